@@ -1,0 +1,71 @@
+//! Grids, region layouts and the rules. No I/O.
+//!
+//! A grid is a slice of cells in reading order: 0 for a blank, else 1 to its size.
+
+mod layout;
+mod rules;
+
+pub use layout::{BoxShape, Layout, LayoutKind, Unit};
+pub use rules::{Clash, clashes, is_solution};
+
+/// The side of the largest grid.
+pub const MAX_SIZE: usize = 25;
+
+/// Givens, and the layout whose rules they are under.
+#[derive(Clone, Copy, Debug)]
+pub struct Puzzle<'a> {
+    pub givens: &'a [u8],
+    pub layout: &'a Layout,
+}
+
+impl Puzzle<'_> {
+    pub fn size(&self) -> usize {
+        self.layout.size()
+    }
+
+    pub fn clues(&self) -> usize {
+        self.givens.iter().filter(|&&digit| digit != 0).count()
+    }
+}
+
+/// The side of a grid with this many cells, if there is such a grid.
+pub fn size_for(cells: usize) -> Option<usize> {
+    let size = cells.isqrt();
+    (size * size == cells && (1..=MAX_SIZE).contains(&size)).then_some(size)
+}
+
+/// A cell as reports spell it: `.`, `1`-`9`, then `A`-`P`.
+#[inline]
+pub fn symbol(digit: u8) -> u8 {
+    match digit {
+        0 => b'.',
+        1..=9 => b'0' + digit,
+        _ => b'A' - 10 + digit,
+    }
+}
+
+/// A grid as one string of [`symbol`]s.
+pub fn to_line(cells: &[u8]) -> String {
+    cells.iter().map(|&d| char::from(symbol(d))).collect()
+}
+
+/// The reverse of [`to_line`].
+pub fn from_line(line: &str) -> Option<Vec<u8>> {
+    let size = size_for(line.len())?;
+    let digit = |c: char| if c == '.' { Some(0) } else { c.to_digit(36) };
+    line.chars().map(|c| digit(c).filter(|&d| d as usize <= size).map(|d| d as u8)).collect()
+}
+
+/// A cell's name in messages, such as `r3c7`.
+pub fn cell_name(cell: usize, size: usize) -> String {
+    format!("r{}c{}", cell / size + 1, cell % size + 1)
+}
+
+/// The positions of a mask's set bits, lowest first.
+pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}

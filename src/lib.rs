@@ -1,0 +1,3 @@
+pub mod grid;
+pub mod sample;
+pub mod solve;

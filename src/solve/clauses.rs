@@ -1,0 +1,137 @@
+//! The clause-learning solver, for puzzles on which backtracking stalls.
+
+use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
+
+use super::budget::Timer;
+use super::{Budget, Ending, Offer};
+use crate::grid::{self, Puzzle};
+
+impl Callbacks for Timer<'_> {
+    fn stop(&self) -> bool {
+        self.expired()
+    }
+}
+
+/// Offers up to two solutions. The givens must not clash.
+pub(super) fn solve(puzzle: Puzzle, budget: Budget, mut offer: impl FnMut(&[u8]) -> Offer) -> Ending {
+    let Some(timer) = budget.start() else { return Ending::OutOfTime };
+    let mut formula = Formula::new(puzzle, timer);
+    let unused = unused_digits(puzzle);
+    formula.order_digits(&unused);
+    loop {
+        let outcome = formula.solver.solve_limited(&[]);
+        if outcome != lbool::TRUE {
+            return if outcome == lbool::FALSE { Ending::Decided } else { Ending::OutOfTime };
+        }
+        let mut grid = formula.model();
+        let mut fate = offer(&grid);
+        if let (Offer::First, &[a, b, ..]) = (fate, unused.as_slice()) {
+            // No given tells these two digits apart, so they can trade places.
+            for digit in grid.iter_mut().filter(|digit| [a, b].contains(digit)) {
+                *digit = a + b - *digit;
+            }
+            fate = offer(&grid);
+        }
+        match fate {
+            Offer::First => formula.forbid(&grid),
+            Offer::Second => return Ending::Decided,
+            Offer::Refused => unreachable!("a model of the rules broke the rules"),
+        }
+    }
+}
+
+fn unused_digits(puzzle: Puzzle) -> Vec<u8> {
+    (1..=puzzle.size() as u8).filter(|digit| !puzzle.givens.contains(digit)).collect()
+}
+
+struct Formula<'a> {
+    puzzle: Puzzle<'a>,
+    solver: Solver<Timer<'a>>,
+    /// By cell, then digit. `None` where the givens settle the matter.
+    literals: Vec<Option<Lit>>,
+    clause: Vec<Lit>,
+}
+
+impl<'a> Formula<'a> {
+    fn new(puzzle: Puzzle<'a>, timer: Timer<'a>) -> Self {
+        let size = puzzle.size();
+        let units: Vec<_> = puzzle.layout.units().map(|unit| puzzle.layout.cells_of(unit)).collect();
+        let given_in = |unit: &[usize]| unit.iter().fold(0u32, |seen, &cell| seen | 1 << puzzle.givens[cell]);
+        let mut taken = vec![0; size * size];
+        for unit in &units {
+            let given = given_in(unit);
+            unit.iter().for_each(|&cell| taken[cell] |= given);
+        }
+        let mut solver = Solver::new(SolverOpts::default(), timer);
+        let open = |index: usize| {
+            puzzle.givens[index / size] == 0 && taken[index / size] >> (index % size + 1) & 1 == 0
+        };
+        let literals = (0..size.pow(3))
+            .map(|index| open(index).then(|| Lit::new(solver.new_var_default(), true)))
+            .collect();
+        let mut formula = Self { puzzle, solver, literals, clause: Vec::new() };
+        for cell in (0..size * size).filter(|&cell| puzzle.givens[cell] == 0) {
+            formula.exactly_one((1..=size as u8).filter_map(|digit| formula.literal(cell, digit)).collect());
+        }
+        for unit in &units {
+            for digit in grid::bits(!given_in(unit) & ((2 << size) - 2)) {
+                formula.exactly_one(
+                    unit.iter().filter_map(|&cell| formula.literal(cell, digit as u8)).collect(),
+                );
+            }
+        }
+        formula
+    }
+
+    fn literal(&self, cell: usize, digit: u8) -> Option<Lit> {
+        self.literals[cell * self.puzzle.size() + usize::from(digit) - 1]
+    }
+
+    fn add(&mut self, literals: impl IntoIterator<Item = Lit>) {
+        self.clause.clear();
+        self.clause.extend(literals);
+        self.solver.add_clause_reuse(&mut self.clause);
+    }
+
+    fn exactly_one(&mut self, literals: Vec<Lit>) {
+        for (index, &a) in literals.iter().enumerate() {
+            literals[..index].iter().for_each(|&b| self.add([!a, !b]));
+        }
+        self.add(literals);
+    }
+
+    /// Digits that no given uses are interchangeable, so it loses nothing to
+    /// ask for them in rising order along one unit. It spares the solver from
+    /// refuting the same dead end once for each of their orders.
+    fn order_digits(&mut self, digits: &[u8]) {
+        let layout = self.puzzle.layout;
+        let blanks = layout.units().map(|unit| {
+            let cells = layout.cells_of(unit).into_iter();
+            cells.filter(|&cell| self.puzzle.givens[cell] == 0).collect::<Vec<_>>()
+        });
+        let cells = blanks.min_by_key(Vec::len).unwrap_or_default();
+        for pair in digits.windows(2) {
+            for (place, &cell) in cells.iter().enumerate() {
+                let earlier = cells[..place].iter().filter_map(|&other| self.literal(other, pair[0]));
+                let clause: Vec<_> = earlier.collect();
+                if let Some(higher) = self.literal(cell, pair[1]) {
+                    self.add(clause.into_iter().chain([!higher]));
+                }
+            }
+        }
+    }
+
+    fn model(&self) -> Vec<u8> {
+        let chosen = |cell| {
+            let holds = |literal| self.solver.value_lit(literal) == lbool::TRUE;
+            (1..=self.puzzle.size() as u8).find(|&digit| self.literal(cell, digit).is_some_and(holds))
+        };
+        let givens = self.puzzle.givens.iter().enumerate();
+        givens.map(|(cell, &given)| chosen(cell).unwrap_or(given)).collect()
+    }
+
+    fn forbid(&mut self, grid: &[u8]) {
+        let chosen = grid.iter().enumerate().filter_map(|(cell, &digit)| self.literal(cell, digit));
+        self.add(chosen.map(|literal| !literal).collect::<Vec<_>>());
+    }
+}
