@@ -1,3 +1,4 @@
 pub mod grid;
 pub mod sample;
 pub mod solve;
+pub mod read;

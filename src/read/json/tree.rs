@@ -1,0 +1,403 @@
+//! Recognises grids in a tree of values from the leaves up, so that no more of
+//! the tree is kept than one grid's worth at each level.
+
+use crate::grid::{BoxShape, MAX_SIZE};
+use crate::read::field::{self, Spot};
+use crate::read::names::{self, Role};
+use crate::read::record::{Cell, Claim, Found, Mark, RawGrid, Record};
+use crate::read::{Note, text};
+
+/// A finished value, reduced to what matters.
+pub enum Value {
+    Scalar {
+        text: String,
+        spot: Spot,
+        quoted: bool,
+    },
+    /// An array of cells.
+    Cells(Vec<Cell>),
+    /// An array of words, such as ipuz's `kind`.
+    Words(String),
+    Grid(RawGrid),
+    /// Nearly a grid.
+    Broken(Note),
+    /// Puzzles from further down.
+    Found(Vec<Found>),
+    /// Anything else; `true` unless it is empty.
+    Other(bool),
+}
+
+/// No array of cells or rows is longer.
+const MAX_PENDING: usize = 700;
+
+fn string_grid(text: &str, spot: Spot) -> Option<RawGrid> {
+    let grid = field::grid(&text::plain(text.get(..text.len().min(field::MAX_GRID_TEXT + 1))?), spot)?;
+    let enough = if grid.size >= 9 { 70 } else { 100 };
+    (grid.size >= 4 && (field::likeness(&grid) >= enough || grid.is_map_like() || field::letters_only(&grid)))
+        .then_some(grid)
+}
+
+impl Value {
+    /// What the value is on its own, once it is known to be no row of a grid.
+    pub fn settle(self) -> Self {
+        match self {
+            Self::Scalar { text, spot, quoted } => match string_grid(&text, spot) {
+                Some(grid) if quoted || grid.size >= 6 => Self::Grid(grid),
+                _ if field::is_damaged(&text, 81)
+                    && (text.len() >= 40 || text::is_rounded(&text) && !quoted) =>
+                {
+                    Self::Broken(spot.note(field::complaint(&text, 9)))
+                }
+                _ => Self::Scalar { text, spot, quoted },
+            },
+            Self::Cells(cells) if cells.len() >= 16 => {
+                let (len, spot) = (cells.len(), spot_of(&cells[0]));
+                match RawGrid::new(cells) {
+                    Some(grid) if field::likeness(&grid) >= if grid.size >= 9 { 70 } else { 100 } || grid.is_map_like() => Self::Grid(grid),
+                    None if len.abs_diff(81) <= 9 => Self::Broken(spot.note(format!("This list has {len} cells, which make no square grid; a 9x9 one has 81. Add or remove cells."))),
+                    _ => Self::Other(true),
+                }
+            }
+            other => other,
+        }
+    }
+
+    fn into_found(self) -> Vec<Found> {
+        match self {
+            Self::Grid(grid) => vec![Record::new(grid).into()],
+            Self::Broken(note) => vec![note.into()],
+            Self::Found(found) => found,
+            _ => Vec::new(),
+        }
+    }
+
+    fn as_cell(&self) -> Option<Cell> {
+        let Self::Scalar { text, spot, .. } = self else { return None };
+        (text.len() <= 5).then(|| spot.cell(0, Mark::of(&text::plain(text))))
+    }
+
+    fn as_row(&self, size: usize) -> Option<Vec<Cell>> {
+        match self {
+            Self::Cells(cells) => Some(cells.clone()),
+            Self::Scalar { text, spot, .. } if text.len() <= 6 * MAX_SIZE => {
+                let text = text::plain(text);
+                let parts: Vec<_> = text.split([' ', ',']).filter(|part| !part.is_empty()).collect();
+                Some(match text.chars().count() != size && parts.len() > 1 {
+                    true => parts
+                        .iter()
+                        .map(|part| spot.cell(text::column_of(&text, part) as usize - 1, Mark::of(part)))
+                        .collect(),
+                    false => {
+                        text.chars().enumerate().map(|(offset, c)| spot.cell(offset, Mark::Char(c))).collect()
+                    }
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether a key says only "puzzle", and so tells no puzzle from another.
+fn is_generic(key: &str) -> bool {
+    names::role(key) != Role::Unknown && !key.contains(|c: char| c.is_ascii_digit())
+}
+
+fn spot_of(cell: &Cell) -> Spot {
+    Spot { line: cell.line, column: cell.column }
+}
+
+#[derive(Default)]
+pub struct Array {
+    /// Items that may yet prove to be the cells or rows of one grid.
+    pending: Vec<Value>,
+    found: Vec<Found>,
+    /// It has proved to be a list of puzzles.
+    is_list: bool,
+    len: usize,
+}
+
+impl Array {
+    pub fn push(&mut self, value: Value) {
+        self.len += 1;
+        let is_part = matches!(value, Value::Scalar { .. } | Value::Cells(_)) && !self.is_list;
+        self.pending.push(value);
+        if !is_part || self.pending.len() > MAX_PENDING {
+            self.settle();
+        }
+    }
+
+    pub fn drop_pending(&mut self) {
+        self.len -= self.pending.drain(..).count();
+    }
+
+    fn settle(&mut self) {
+        for value in self.pending.drain(..).map(Value::settle) {
+            match value {
+                // Among puzzles, other text is a puzzle gone wrong.
+                Value::Scalar { text, spot, .. }
+                    if self.is_list && text.len() >= 20 && !text.contains(' ') =>
+                {
+                    self.found.push(spot.note(field::complaint(&text, 9)).into())
+                }
+                value => self.found.extend(value.into_found()),
+            }
+            self.is_list |= !self.found.is_empty();
+        }
+    }
+
+    pub fn found_mut(&mut self) -> &mut Vec<Found> {
+        &mut self.found
+    }
+
+    pub fn finish(mut self) -> Value {
+        if self.pending.len() == self.len && self.len > 0 {
+            if let Some(cells) = self
+                .pending
+                .iter()
+                .map(Value::as_cell)
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| !self.is_rows_of_text())
+            {
+                return Value::Cells(cells);
+            }
+            if let Some(value) = self.as_grid() {
+                return value;
+            }
+        }
+        let words = self.pending.iter().filter_map(|value| {
+            if let Value::Scalar { text, .. } = value { Some(text.as_str()) } else { None }
+        });
+        let words: Vec<_> = words.take(20).collect();
+        let words = words.join(" ");
+        self.settle();
+        match self.found.is_empty() {
+            true if !words.is_empty() => Value::Words(words),
+            true => Value::Other(self.len > 0),
+            false => Value::Found(self.found),
+        }
+    }
+
+    /// Whether the items are the rows of a small grid, such as four strings of four characters.
+    fn is_rows_of_text(&self) -> bool {
+        let len = self.len;
+        len >= 2 && self.pending.iter().all(|value| matches!(value, Value::Scalar { text, quoted: true, .. } if text.len() == len && text != "null"))
+    }
+
+    fn as_grid(&self) -> Option<Value> {
+        let size = self.pending.len();
+        let rows: Vec<_> = self.pending.iter().map(|value| value.as_row(size)).collect::<Option<_>>()?;
+        let widths = || rows.iter().map(Vec::len);
+        let usual = widths()
+            .max_by_key(|&width| (widths().filter(|&other| other == width).count(), width == size))?;
+        let first = spot_of(rows.iter().flatten().next()?);
+        let cell_like = |cell: &&Cell| {
+            cell.mark.is_blank()
+                || matches!(cell.mark, Mark::Char('1'..='9') | Mark::Number(..=99))
+                || cell
+                    .mark
+                    .char()
+                    .is_some_and(|c| c.is_ascii_alphabetic() && (usual > 9 || c.is_uppercase()))
+        };
+        let nested = matches!(self.pending[0], Value::Cells(_));
+        let fit = rows.iter().flatten().filter(cell_like).count() * 4 >= widths().sum::<usize>() * 3
+            || nested && widths().all(|width| width == size);
+        // Sixteen cells with nothing over 4 are a small puzzle, not a row of a large one.
+        let are_puzzles = [16, 25].contains(&usual)
+            && size != usual
+            && rows
+                .iter()
+                .all(|row| RawGrid::new(row.clone()).is_some_and(|grid| field::likeness(&grid) == 100));
+        if !fit || are_puzzles || usual > MAX_SIZE && usual != size {
+            return None;
+        }
+        if size > MAX_SIZE && usual == size {
+            let is_list = crate::grid::size_for(usual).is_some();
+            return (!is_list).then(|| {
+                Value::Broken(first.note(format!(
+                    "This puzzle is {size}x{size}, past the size limit of {MAX_SIZE}x{MAX_SIZE}."
+                )))
+            });
+        }
+        if widths().all(|width| width == size) {
+            return RawGrid::new(rows.concat()).map(Value::Grid);
+        }
+        if usual < 3 || size.abs_diff(usual) > usual / 2 || usual == 3 && !nested {
+            return None;
+        }
+        Some(Value::Broken(match (1..).zip(&rows).find(|(_, row)| row.len() != usual) {
+            Some((number, row)) => row.first().map_or(first, spot_of).note(format!("The puzzle has uneven rows: row {number} has {} cells, where {usual} are expected. Give every row the same number of cells.", row.len())),
+            None => first.note(format!("The puzzle is not square: it has {size} rows of {usual} cells. Add or remove rows or cells until the two are equal.")),
+        }))
+    }
+}
+
+#[derive(Default)]
+pub struct Object {
+    /// Grids that are this object's own, with their keys.
+    grids: Vec<(String, Value)>,
+    found: Vec<Found>,
+    solutions: Vec<Found>,
+    id: String,
+    box_sides: [Option<usize>; 2],
+    no_boxes: bool,
+    /// The value, if this is a cell with facts about it, such as `{"value": 5}`.
+    cell: Option<Value>,
+    pub extra_rule: Option<String>,
+    len: usize,
+}
+
+impl Object {
+    pub fn push(&mut self, key: &str, value: Value) {
+        self.len += 1;
+        let role = names::role(key);
+        let value =
+            if role == Role::Id && matches!(value, Value::Scalar { .. }) { value } else { value.settle() };
+        match (role, value) {
+            (Role::Ignored, _) => {}
+            (Role::Id, Value::Scalar { text, .. }) if self.id.is_empty() => self.id = text,
+            (Role::Rules, Value::Scalar { text, .. } | Value::Words(text))
+                if names::names_extra_rule(&text) =>
+            {
+                self.extra_rule = Some(text)
+            }
+            (Role::ExtraRule, Value::Scalar { text, .. }) if !names::is_on(&text) => {}
+            (Role::ExtraRule, Value::Other(false)) => {}
+            (Role::ExtraRule, _) => self.extra_rule = Some(key.into()),
+            (Role::Map, Value::Scalar { text, .. }) if key == "boxes" && text == "false" => {
+                self.no_boxes = true
+            }
+            (Role::Solution, Value::Found(found)) => self.solutions = found,
+            (_, Value::Found(found)) => {
+                let lone = found.len() == 1 && !is_generic(key);
+                self.found.extend(found.into_iter().map(|found| found.named(if lone { key } else { "" })));
+            }
+            (_, value @ (Value::Grid(_) | Value::Broken(_))) => {
+                self.grids.push((key.into(), value));
+                if self.grids.len() > MAX_PENDING {
+                    self.list_grids();
+                }
+            }
+            (_, Value::Scalar { text, spot, quoted }) => {
+                match key.to_lowercase().replace(['_', '-'], "").as_str() {
+                    "boxheight" => self.box_sides[0] = text.parse().ok(),
+                    "boxwidth" => self.box_sides[1] = text.parse().ok(),
+                    "value" | "digit" | "cell" if text.len() <= 4 => {
+                        self.cell = Some(Value::Scalar { text, spot, quoted })
+                    }
+                    "puzzle" | "givens" | "quiz" if quoted && text.len() >= 16 && !text.contains(' ') => {
+                        self.grids.push((key.into(), Value::Broken(spot.note(field::complaint(&text, 9)))))
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Like [`Object::push`], for a name that may repeat and so is no id.
+    pub fn push_element(&mut self, name: &str, value: Value) {
+        if self.grids.iter().any(|(key, _)| key == name) || matches!(value, Value::Found(_)) {
+            let grids = self.grids.extract_if(.., |(key, _)| key == name);
+            self.found.extend(grids.flat_map(|(_, grid)| grid.into_found()));
+        }
+        let before = self.found.len();
+        self.push(name, value);
+        self.found[before..].iter_mut().for_each(|found| {
+            if found.id_mut() == name {
+                found.id_mut().clear();
+            }
+        });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Takes the grids as a map from id to puzzle.
+    fn list_grids(&mut self) {
+        for (key, value) in self.grids.drain(..) {
+            self.found.extend(
+                value
+                    .into_found()
+                    .into_iter()
+                    .map(|found| found.named(if is_generic(&key) { "" } else { &key })),
+            );
+        }
+    }
+
+    pub fn found_mut(&mut self) -> &mut Vec<Found> {
+        &mut self.found
+    }
+
+    pub fn finish(mut self) -> Value {
+        let mut take = |role: Role| {
+            let named = |(key, _): &(String, Value)| names::role(key) == role;
+            let index = self
+                .grids
+                .iter()
+                .position(named)
+                .filter(|_| self.grids.len() > 1 || !self.found.is_empty())?;
+            Some(self.grids.remove(index).1)
+        };
+        let (map, solution) = (take(Role::Map), take(Role::Solution));
+        let own = self.grids.len() == 1;
+        self.list_grids();
+        let lone = self.found.len() == 1;
+        let stated = if self.solutions.len() == self.found.len() {
+            std::mem::take(&mut self.solutions)
+        } else {
+            Vec::new()
+        };
+        let mut stated = stated.into_iter();
+        for found in &mut self.found {
+            if lone && !self.id.is_empty() && (own || found.id_mut().is_empty()) {
+                *found.id_mut() = self.id.chars().take(crate::read::record::MAX_ID_CHARS).collect();
+            }
+            let listed = stated.next();
+            let Found::Record(record) = found else { continue };
+            match (&solution, listed) {
+                (Some(Value::Grid(grid)), _) if lone && !grid.marks().all(Mark::is_blank) => {
+                    record.solution = Some(Claim::Grid(grid.clone()))
+                }
+                (_, Some(Found::Record(listed))) => record.solution = Some(Claim::Grid(listed.givens)),
+                (Some(Value::Broken(_)), _) | (_, Some(Found::Malformed { .. })) => {
+                    record.solution = Some(Claim::Damaged)
+                }
+                _ => {}
+            }
+            match (self.box_sides, self.no_boxes) {
+                ([Some(height @ ..=25), Some(width @ ..=25)], _) => {
+                    record.boxes = Some(BoxShape { height, width })
+                }
+                (_, true) => record.boxes = Some(BoxShape { height: 1, width: record.givens.size }),
+                _ => {}
+            }
+            match &map {
+                Some(Value::Grid(map)) => record.map = Some(map.clone()),
+                Some(Value::Broken(note)) => {
+                    *found = Found::from(Note {
+                        message: note.message.replace("puzzle", "box map"),
+                        ..note.clone()
+                    })
+                    .named(&record.id)
+                }
+                _ => {}
+            }
+        }
+        if self.found.is_empty() {
+            self.found = self.solutions;
+        }
+        match (&self.extra_rule, self.found.is_empty()) {
+            (_, true) => self.cell.unwrap_or(Value::Other(self.len > 0)),
+            (Some(rule), false) => {
+                Value::Found(self.found.into_iter().map(|found| found.under_extra_rule(rule)).collect())
+            }
+            (None, false) => Value::Found(self.found),
+        }
+    }
+}
+
+/// The puzzles in the value that a whole document came to.
+pub fn puzzles(value: Value) -> Vec<Found> {
+    value.settle().into_found()
+}
