@@ -1,4 +1,22 @@
+//! sudokud watches a folder for Sudoku puzzles, then validates and solves them.
+//!
+//! The product is the command line and its reports. [`main`] is the library's
+//! only stable item; the hidden modules are public for this crate's own tests,
+//! benchmarks and fuzz targets, and may change in any release.
+
+mod audit;
+mod cli;
+mod config;
+mod daemon;
+#[doc(hidden)]
 pub mod grid;
-pub mod sample;
-pub mod solve;
+mod job;
+#[doc(hidden)]
 pub mod read;
+mod report;
+#[doc(hidden)]
+pub mod sample;
+#[doc(hidden)]
+pub mod solve;
+
+pub use cli::main;

@@ -1,0 +1,155 @@
+//! Opens the files of a run one after another, and cuts them into numbered pieces.
+
+use std::io::{self, Read};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::clock::JobClock;
+use super::{Input, MapInput, Options, Progress};
+use crate::read::{self, Batch, BoxMap, Chunk, FileNotes, Format, Note, Reader};
+
+/// Long enough to keep the lanes full, short enough to share the end of a file evenly.
+const CHUNK_TIME: Duration = Duration::from_millis(25);
+const MIN_CHUNK: usize = 4 << 10;
+const MAX_CHUNK: usize = 768 << 10;
+
+/// What all the chunks of one file have in common.
+#[derive(Debug)]
+pub struct FileContext {
+    pub name: String,
+    pub map_name: Option<String>,
+    pub map: Option<Result<BoxMap, Vec<Note>>>,
+    /// Whether any grid fits the map; found out when first needed.
+    pub map_is_fillable: OnceLock<bool>,
+    pub clock: JobClock,
+}
+
+/// Comes with the last piece of a file.
+#[derive(Debug, Default)]
+pub struct FileEnd {
+    pub format: Option<Format>,
+    pub notes: FileNotes,
+    pub failure: Option<Failure>,
+    pub is_lone_map: bool,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub file: String,
+    pub error: io::Error,
+}
+
+pub struct Piece {
+    pub number: u64,
+    pub file: Arc<FileContext>,
+    pub chunk: Option<Chunk>,
+    pub starts_file: bool,
+    pub end: Option<FileEnd>,
+    /// The size that was asked for.
+    pub bytes: usize,
+}
+
+pub struct Feed {
+    inputs: std::vec::IntoIter<Input>,
+    current: Option<(Arc<FileContext>, Reader)>,
+    progress: Arc<Progress>,
+    pub issued: u64,
+    chunk_bytes: usize,
+}
+
+impl Feed {
+    pub fn new(inputs: Vec<Input>, progress: Arc<Progress>) -> Self {
+        Self { inputs: inputs.into_iter(), current: None, progress, issued: 0, chunk_bytes: 32 << 10 }
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.current.is_some() || self.inputs.len() > 0
+    }
+
+    /// Sizes later pieces from the time that one of `bytes` took.
+    pub fn adapt(&mut self, bytes: usize, took: Duration) {
+        let scale = CHUNK_TIME.div_duration_f64(took).min(4.0);
+        self.chunk_bytes = ((bytes as f64 * scale) as usize).clamp(MIN_CHUNK, MAX_CHUNK);
+    }
+
+    pub fn next(&mut self, options: &Options, spare: Batch) -> Option<Piece> {
+        let starts_file = self.current.is_none();
+        let (file, reader) = match self.current.take() {
+            Some((file, reader)) => (file, Ok(reader)),
+            None => self.inputs.next().map(|input| self.open(input, options))?,
+        };
+        let (chunk, end) = match reader {
+            Err(end) => (None, Some(*end)),
+            Ok(mut reader) => match reader.next_chunk(self.chunk_bytes, spare) {
+                Ok(chunk) if reader.is_done() => (
+                    Some(chunk),
+                    Some(FileEnd { format: reader.format(), notes: reader.notes(), ..FileEnd::default() }),
+                ),
+                Ok(chunk) => {
+                    self.current = Some((file.clone(), reader));
+                    (Some(chunk), None)
+                }
+                Err(error) => (None, Some(*failed(&file.name, error))),
+            },
+        };
+        self.issued += 1;
+        Some(Piece { number: self.issued - 1, file, chunk, starts_file, end, bytes: self.chunk_bytes })
+    }
+
+    fn open(&mut self, input: Input, options: &Options) -> (Arc<FileContext>, Result<Reader, Box<FileEnd>>) {
+        // The last file's puzzles say nothing about this one's.
+        self.chunk_bytes = self.chunk_bytes.min(128 << 10);
+        let map_name = input.maps.first().map(|map| map.name.clone());
+        let (map, map_error) = match read_map(input.maps, options) {
+            Ok(map) => (map, None),
+            Err(error) => (None, Some(error)),
+        };
+        let reader = match (input.bytes.open(), map_error) {
+            (None, _) => Err(Box::new(FileEnd { is_lone_map: true, ..FileEnd::default() })),
+            (Some(Err(error)), _) => Err(failed(&input.name, error)),
+            (_, Some(error)) => Err(failed(map_name.as_ref().unwrap_or(&input.name), error)),
+            (Some(Ok(bytes)), None) => {
+                Ok(Reader::open(Counted { bytes, progress: self.progress.clone() }, &options.read))
+            }
+        };
+        let file = FileContext {
+            name: input.name,
+            map_name,
+            map,
+            map_is_fillable: OnceLock::new(),
+            clock: JobClock::default(),
+        };
+        (Arc::new(file), reader)
+    }
+}
+
+fn failed(file: &str, error: io::Error) -> Box<FileEnd> {
+    Box::new(FileEnd { failure: Some(Failure { file: file.into(), error }), ..FileEnd::default() })
+}
+
+fn read_map(mut maps: Vec<MapInput>, options: &Options) -> io::Result<Option<Result<BoxMap, Vec<Note>>>> {
+    if maps.len() > 1 {
+        let names: Vec<_> = maps.iter().map(|map| map.name.as_str()).collect();
+        let message = format!(
+            "There is more than one box map for this puzzle: {}. Keep one of them.",
+            names.join(" and ")
+        );
+        return Ok(Some(Err(vec![Note::at_line(1, message)])));
+    }
+    let bytes = maps.pop().and_then(|map| map.bytes.open()).transpose()?;
+    bytes.map(|bytes| read::read_map(bytes, options.read.limits)).transpose()
+}
+
+struct Counted {
+    bytes: Box<dyn Read + Send>,
+    progress: Arc<Progress>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.bytes.read(buffer)?;
+        self.progress.bytes.fetch_add(len as u64, Relaxed);
+        Ok(len)
+    }
+}

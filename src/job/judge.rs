@@ -1,0 +1,172 @@
+//! A worker's part: from one chunk's entries to their verdicts.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::explain::Hint;
+use super::feed::FileContext;
+use super::tally::{Digest, Row};
+use super::{Boxes, Goal, Options, Verdict};
+use crate::audit::Keyer;
+use crate::grid::{self, Layout, LayoutKind, Puzzle};
+use crate::read::{Batch, Body, Entry, Stored};
+use crate::solve::{self, Answer, Answers, Budget};
+
+/// The layouts that a run's settings give to puzzles with no map.
+pub struct Judge {
+    pub options: Options,
+    keyer: Keyer,
+    /// By size. Empty under `auto`.
+    layouts: Vec<Option<Layout>>,
+}
+
+/// Why a puzzle that was read well has no layout.
+#[derive(Clone, Copy, Debug)]
+pub enum Misfit {
+    BadMap,
+    MapSize(usize),
+    BoxArea,
+}
+
+/// A chunk's buffers. They go round from chunk to chunk.
+#[derive(Default)]
+pub struct Buffers {
+    pub batch: Batch,
+    pub answers: Answers,
+    pub digest: Digest,
+    /// For each entry, its index in `answers`.
+    slots: Vec<Option<u32>>,
+}
+
+pub struct Judged {
+    pub judge: Arc<Judge>,
+    pub file: Arc<FileContext>,
+    pub buffers: Buffers,
+    /// By entry, in order.
+    hints: Vec<(usize, Hint)>,
+    pub took: Duration,
+}
+
+impl Judge {
+    pub fn new(options: Options) -> Self {
+        let layout = |size| match options.boxes {
+            Boxes::Shape(shape) => (shape.area() == size).then(|| Layout::boxes(shape)),
+            _ => Some(Layout::latin(size)),
+        };
+        let sizes = if options.boxes == Boxes::Auto { 0 } else { grid::MAX_SIZE + 1 };
+        Self { keyer: Keyer::new(options.duplicates), layouts: (0..sizes).map(layout).collect(), options }
+    }
+
+    /// A map file beats a map in the puzzle's file, which beats the `boxes`
+    /// setting, which beats a box shape in the puzzle's file.
+    #[inline]
+    pub fn layout<'a>(&'a self, file: &'a FileContext, stored: &Stored<'a>) -> Result<&'a Layout, Misfit> {
+        match (&file.map, stored.layout) {
+            (None, None) if self.layouts.is_empty() => Ok(Layout::standard(stored.size)),
+            (Some(Err(_)), _) => Err(Misfit::BadMap),
+            (Some(Ok(map)), _) if map.layout.size() == stored.size => Ok(&map.layout),
+            (Some(Ok(map)), _) => Err(Misfit::MapSize(map.layout.size())),
+            (None, Some(own)) if self.layouts.is_empty() || own.kind() == LayoutKind::Map => Ok(own),
+            (None, _) => self.layouts[stored.size].as_ref().ok_or(Misfit::BoxArea),
+        }
+    }
+
+    #[inline]
+    fn puzzle<'a>(&'a self, file: &'a FileContext, entry: &Entry<'a>) -> Option<Puzzle<'a>> {
+        let Body::Puzzle(stored) = &entry.body else { return None };
+        Some(Puzzle { givens: stored.givens, layout: self.layout(file, stored).ok()? })
+    }
+
+    pub fn judge(self: &Arc<Self>, file: Arc<FileContext>, mut buffers: Buffers, budget: Budget) -> Judged {
+        let Buffers { batch, answers, digest, slots } = &mut buffers;
+        digest.clear();
+        slots.clear();
+        let mut puzzles = Vec::with_capacity(batch.len());
+        for entry in batch.entries() {
+            let puzzle = self.puzzle(&file, &entry);
+            slots.push(puzzle.map(|_| puzzles.len() as u32));
+            puzzles.extend(puzzle);
+            digest.lines.push(entry.line);
+            digest.keys.push(puzzle.and_then(|puzzle| self.keyer.key(puzzle)));
+        }
+        match self.options.goal {
+            Goal::Validate => solve::validate_all(&puzzles, answers),
+            Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
+        }
+        let mut hints = Vec::new();
+        let mut last_layout = std::ptr::null();
+        for (index, (entry, slot)) in batch.entries().zip(slots.iter()).enumerate() {
+            let solved = slot.map(|slot| (puzzles[slot as usize], answers.get(slot as usize)));
+            let row = row(&entry, solved, self.options.goal);
+            digest.counts.add(row.verdict, row.wrong_solution);
+            let overridden =
+                file.map.is_some() && matches!(entry.body, Body::Puzzle(Stored { layout: Some(_), .. }));
+            digest.warned |= !entry.warnings.is_empty() || overridden;
+            if row.verdict != Verdict::Unique
+                || row.wrong_solution
+                || !entry.warnings.is_empty()
+                || overridden
+            {
+                digest.notable.push(index);
+                hints.extend(
+                    solved
+                        .and_then(|(puzzle, _)| Hint::find(self, &file, puzzle, row.verdict, budget))
+                        .map(|hint| (index, hint)),
+                );
+            }
+            if let Some((puzzle, _)) = solved.filter(|(puzzle, _)| !std::ptr::eq(puzzle.layout, last_layout))
+            {
+                last_layout = puzzle.layout;
+                digest.note_layout(puzzle.layout.kind());
+            }
+        }
+        Judged { judge: self.clone(), file, buffers, hints, took: Duration::ZERO }
+    }
+}
+
+#[inline]
+fn row<'a>(entry: &Entry<'a>, solved: Option<(Puzzle<'a>, Answer<'a>)>, goal: Goal) -> Row<'a> {
+    let verdict = match solved.map(|(_, answer)| answer) {
+        Some(Answer::Unique(_)) => Verdict::Unique,
+        Some(Answer::Multiple { .. }) => Verdict::Multiple,
+        Some(Answer::Unsolvable) => Verdict::Unsolvable,
+        Some(Answer::Invalid) => Verdict::Invalid,
+        Some(Answer::Timeout) => Verdict::Timeout,
+        None => Verdict::Malformed,
+    };
+    let wrong_solution = match (entry.body, solved) {
+        (Body::Puzzle(Stored { stated: Some(stated), .. }), Some((puzzle, answer)))
+            if goal != Goal::Validate =>
+        {
+            answer.solution() != Some(stated) && !grid::is_solution(puzzle, stated)
+        }
+        _ => false,
+    };
+    let (puzzle, answer) = solved.unzip();
+    Row {
+        line: entry.line,
+        id: entry.id,
+        verdict,
+        puzzle,
+        solution: answer.and_then(Answer::solution),
+        wrong_solution,
+    }
+}
+
+impl Judged {
+    #[inline]
+    pub fn solved(&self, index: usize) -> Option<(Puzzle<'_>, Answer<'_>)> {
+        let puzzle = self.judge.puzzle(&self.file, &self.buffers.batch.entry(index))?;
+        Some((puzzle, self.buffers.answers.get(self.buffers.slots[index]? as usize)))
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> Row<'_> {
+        let entry = self.buffers.batch.entry(index);
+        row(&entry, self.solved(index), self.judge.options.goal)
+    }
+
+    pub fn hint(&self, index: usize) -> Option<Hint> {
+        self.hints.binary_search_by_key(&index, |&(index, _)| index).ok().map(|at| self.hints[at].1)
+    }
+}

@@ -1,0 +1,264 @@
+//! The serial part of a run: takes judged rows in input order, finds
+//! duplicates, keeps the counts and the first problems, and feeds the sink.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::{Counts, FileOutcome, Goal, Outcome, Problem, ProblemKind, Severity, Single, Verdict};
+use crate::audit::{Key, Place, Seen};
+use crate::grid::{LayoutKind, Puzzle};
+
+pub const MAX_PROBLEMS: usize = 1000;
+/// How many keys have their slots fetched at once.
+const LOOKAHEAD: usize = 64;
+
+/// One puzzle's result.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub line: u64,
+    /// UTF-8.
+    pub id: &'a [u8],
+    pub verdict: Verdict,
+    /// `None` if it is malformed.
+    pub puzzle: Option<Puzzle<'a>>,
+    pub solution: Option<&'a [u8]>,
+    pub wrong_solution: bool,
+}
+
+/// Where a duplicate first stood.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    pub file: &'a str,
+    pub line: u64,
+}
+
+/// Sees every row of a run, in input order.
+pub trait Sink: Send + 'static {
+    /// Whether it wants rows at all.
+    fn is_active(&self) -> bool;
+    fn start_file(&mut self, name: &str);
+    fn row(&mut self, row: &Row, duplicate_of: Option<Origin>, message: &str) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// One problem for each kind of fault, as suits a collection.
+    Brief,
+    /// One for each clash and each bad cell.
+    Full,
+}
+
+/// What a worker works out ahead, to keep the serial part short.
+#[derive(Debug, Default)]
+pub struct Digest {
+    pub counts: Counts,
+    pub lines: Vec<u64>,
+    pub keys: Vec<Option<Key>>,
+    /// The rows that have problems, in order.
+    pub notable: Vec<usize>,
+    pub warned: bool,
+    pub boxes: Vec<LayoutKind>,
+}
+
+impl Digest {
+    pub fn clear(&mut self) {
+        (self.counts, self.warned) = (Counts::default(), false);
+        self.lines.clear();
+        self.keys.clear();
+        self.notable.clear();
+        self.boxes.clear();
+    }
+
+    pub fn note_layout(&mut self, kind: LayoutKind) {
+        if !self.boxes.contains(&kind) {
+            self.boxes.push(kind);
+        }
+    }
+}
+
+/// Consecutive rows of one file.
+pub trait Rows {
+    fn digest(&self) -> &Digest;
+    fn row(&self, index: usize) -> Row<'_>;
+    fn problems(&self, index: usize, detail: Detail) -> Vec<Problem>;
+    /// A notable row's problems in one line.
+    fn message(&self, index: usize) -> Cow<'_, str>;
+    fn single(&self, index: usize) -> Single;
+}
+
+pub struct Tally<S> {
+    goal: Goal,
+    strict: bool,
+    outcome: Outcome,
+    /// The first puzzle's problems in full, in case it stays the only one.
+    detailed: Vec<Problem>,
+    seen: Seen,
+    duplicates: Vec<(usize, Place)>,
+    sink: S,
+}
+
+impl<S: Sink> Tally<S> {
+    pub fn new(goal: Goal, strict: bool, sink: S) -> Self {
+        Self {
+            goal,
+            strict,
+            outcome: Outcome::default(),
+            detailed: Vec::new(),
+            seen: Seen::default(),
+            duplicates: Vec::new(),
+            sink,
+        }
+    }
+
+    pub fn start_file(&mut self, file: FileOutcome) {
+        self.sink.start_file(&file.input);
+        self.outcome.files.push(file);
+    }
+
+    /// The file that was started last.
+    pub fn file(&mut self) -> &mut FileOutcome {
+        let last = self.outcome.files.len() - 1;
+        &mut self.outcome.files[last]
+    }
+
+    /// Adds a problem of the file as a whole.
+    pub fn add_problem(&mut self, problem: Problem) {
+        match problem.severity {
+            Severity::Warning => self.file().warned = true,
+            Severity::Error => self.file().unprocessed = true,
+        }
+        self.detailed.extend((self.outcome.counts.puzzles <= 1).then(|| problem.clone()));
+        self.list(problem);
+    }
+
+    fn list(&mut self, problem: Problem) {
+        let problems = &mut self.outcome.problems;
+        // A bad map file fails every puzzle that it applies to, but is one problem.
+        let in_map = self.outcome.files.last().is_some_and(|file| file.input != problem.file);
+        if problems.len() == MAX_PROBLEMS {
+            self.outcome.problems_cut = true;
+        } else if !(in_map
+            && problems
+                .iter()
+                .rev()
+                .any(|listed| listed.file == problem.file && listed.message == problem.message))
+        {
+            problems.push(problem);
+        }
+    }
+
+    pub fn add_rows(&mut self, rows: &impl Rows) -> io::Result<()> {
+        let digest = rows.digest();
+        if self.outcome.counts.puzzles == 0 && digest.counts.puzzles == 1 {
+            self.outcome.single = Some(rows.single(0));
+            self.detailed.extend(rows.problems(0, Detail::Full));
+        }
+        self.find_duplicates(digest);
+        let duplicates = std::mem::take(&mut self.duplicates);
+        let counts = Counts { duplicate: duplicates.len() as u64, ..digest.counts };
+        self.outcome.counts += counts;
+        let file = self.file();
+        file.counts += counts;
+        file.warned |= digest.warned || counts.duplicate > 0;
+        for name in digest.boxes.iter().map(LayoutKind::to_string) {
+            if !file.boxes.contains(&name) {
+                file.boxes.push(name);
+            }
+        }
+        if self.sink.is_active()
+            || !self.outcome.problems_cut && (counts.duplicate > 0 || !digest.notable.is_empty())
+        {
+            self.visit(rows, &duplicates)?;
+        }
+        self.duplicates = duplicates;
+        Ok(())
+    }
+
+    fn find_duplicates(&mut self, digest: &Digest) {
+        let file = self.outcome.files.len() - 1;
+        self.duplicates.clear();
+        if digest.keys.iter().all(Option::is_none) {
+            return;
+        }
+        for (group, keys) in digest.keys.chunks(LOOKAHEAD).enumerate() {
+            self.seen.expect(keys);
+            for (index, key) in (group * LOOKAHEAD..).zip(keys) {
+                if let Some(first) =
+                    key.and_then(|key| self.seen.insert(key, Place::new(file, digest.lines[index])))
+                {
+                    self.duplicates.push((index, first));
+                }
+            }
+        }
+    }
+
+    fn visit(&mut self, rows: &impl Rows, duplicates: &[(usize, Place)]) -> io::Result<()> {
+        let mut notable = rows.digest().notable.iter().peekable();
+        let mut duplicates = duplicates.iter().peekable();
+        let is_active = self.sink.is_active();
+        for index in 0..rows.digest().lines.len() {
+            let is_notable = notable.next_if_eq(&&index).is_some();
+            let first = duplicates.next_if(|(at, _)| *at == index).map(|&(_, first)| first);
+            if is_notable && !self.outcome.problems_cut {
+                rows.problems(index, Detail::Brief).into_iter().for_each(|problem| self.list(problem));
+            }
+            if let Some(first) = first.filter(|_| !self.outcome.problems_cut) {
+                self.list_duplicate(&rows.row(index), first);
+            }
+            if is_active {
+                let origin = first.map(|first| Origin {
+                    file: &self.outcome.files[first.file()].input,
+                    line: first.line(),
+                });
+                let message = if is_notable { rows.message(index) } else { Cow::Borrowed("") };
+                self.sink.row(&rows.row(index), origin, &message)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_duplicate(&mut self, row: &Row, first: Place) {
+        let message = format!(
+            "The puzzle repeats the one at {}:{}. Remove one of the two.",
+            self.outcome.files[first.file()].input,
+            first.line()
+        );
+        let problem = Problem::new(&self.file().input, Some(row.line), ProblemKind::Duplicate, message);
+        self.list(Problem { id: String::from_utf8_lossy(row.id).into(), ..problem });
+    }
+
+    pub fn finish(mut self) -> (Outcome, S) {
+        let outcome = &mut self.outcome;
+        let is_single = outcome.counts.puzzles == 1 && outcome.files.len() == 1;
+        outcome.single.take_if(|_| !is_single);
+        if is_single {
+            outcome.problems = self.detailed;
+        }
+        let tolerates_multiple = is_single && self.goal == Goal::Solve;
+        for problem in outcome
+            .problems
+            .iter_mut()
+            .filter(|problem| tolerates_multiple && problem.kind == ProblemKind::Verdict(Verdict::Multiple))
+        {
+            problem.severity = Severity::Warning;
+        }
+        // A file's own warnings are known last, but belong at their lines.
+        for problems in outcome.problems.chunk_by_mut(|a, b| a.file == b.file) {
+            problems.sort_by_key(|problem| problem.line.unwrap_or(u64::MAX));
+        }
+        for file in &mut outcome.files {
+            let counts = file.counts;
+            let good = match self.goal {
+                Goal::Validate => counts.puzzles - counts.invalid - counts.malformed,
+                _ if tolerates_multiple && !self.strict => counts.unique + counts.multiple,
+                _ => counts.unique,
+            };
+            file.passed = good == counts.puzzles
+                && counts.wrong_solution == 0
+                && !file.unprocessed
+                && !(self.strict && file.warned);
+        }
+        outcome.passed = outcome.files.iter().all(|file| file.passed);
+        (self.outcome, self.sink)
+    }
+}

@@ -1,0 +1,55 @@
+//! Keeps users' text from acting on whatever shows it.
+
+use std::borrow::Cow;
+
+/// Control characters, and those that reorder or break a line.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Text that stays on one line and cannot steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Appends a CSV field that no spreadsheet will run.
+#[inline]
+pub fn csv_field(out: &mut Vec<u8>, text: &[u8]) {
+    if text.is_empty() {
+        return;
+    }
+    let text = String::from_utf8_lossy(text);
+    let text = printable(&text);
+    let quoted = text.contains([',', '"', ';']);
+    out.extend(quoted.then_some(b'"'));
+    out.extend(
+        (text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\'')).then_some(b'\''),
+    );
+    if quoted {
+        out.extend_from_slice(text.replace('"', "\"\"").as_bytes());
+        out.push(b'"');
+    } else {
+        out.extend_from_slice(text.as_bytes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_and_escapes_stay_text() {
+        let field = |text: &str| {
+            let mut out = Vec::new();
+            csv_field(&mut out, text.as_bytes());
+            String::from_utf8(out).unwrap()
+        };
+        assert_eq!(field("=SUM(A1,\"x\")"), "\"'=SUM(A1,\"\"x\"\")\"");
+        assert_eq!(field("'quoted"), "''quoted");
+        assert_eq!(field("-1"), "'-1");
+        assert_eq!(field("a\n\x1b[2J"), "a\\n\\u{1b}[2J");
+    }
+}

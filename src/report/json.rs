@@ -1,0 +1,121 @@
+//! The JSON report. It holds no timings, so equal inputs give equal bytes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{self, LayoutKind};
+use crate::job::{Counts, FileOutcome, Outcome, Problem, Single, Verdict};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    Error,
+}
+
+impl Status {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Ok } else { Self::Error }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    version: u32,
+    input: Option<&'a str>,
+    box_map: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_hash: Option<String>,
+    status: Status,
+    format: Option<String>,
+    boxes: Option<String>,
+    counts: Counts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<PuzzleReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<Vec<FileReport<'a>>>,
+    problems: &'a [Problem],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    problems_cut: bool,
+}
+
+#[derive(Serialize)]
+struct FileReport<'a> {
+    input: &'a str,
+    box_map: Option<&'a str>,
+    status: Status,
+    format: Option<String>,
+    boxes: Option<String>,
+    counts: Counts,
+}
+
+#[derive(Serialize)]
+struct PuzzleReport {
+    verdict: Verdict,
+    size: Option<usize>,
+    givens: Option<String>,
+    solution: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    second_solution: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<String>,
+}
+
+impl<'a> FileReport<'a> {
+    fn new(file: &'a FileOutcome) -> Self {
+        Self {
+            input: &file.input,
+            box_map: file.box_map.as_deref(),
+            status: Status::of(file.passed),
+            format: file.format.map(|format| format.to_string()),
+            boxes: (!file.boxes.is_empty()).then(|| file.boxes.join(", ")),
+            counts: file.counts,
+        }
+    }
+}
+
+impl PuzzleReport {
+    fn new(single: &Single) -> Self {
+        let map = single.layout.as_ref().filter(|layout| layout.kind() == LayoutKind::Map);
+        Self {
+            verdict: single.verdict,
+            size: single.puzzle().map(|puzzle| puzzle.size()),
+            givens: single.puzzle().map(|puzzle| grid::to_line(puzzle.givens)),
+            solution: single.solution.as_deref().map(grid::to_line),
+            second_solution: single.second_solution.as_deref().map(grid::to_line),
+            regions: map
+                .map(|layout| layout.regions().iter().map(|region| char::from(b'A' + region)).collect()),
+        }
+    }
+}
+
+impl<'a> Report<'a> {
+    /// `lists_files` is for a run over several paths or a folder, however many files it found.
+    pub fn new(outcome: &'a Outcome, lists_files: bool) -> Self {
+        let only = outcome.files.first().filter(|_| !lists_files).map(FileReport::new);
+        Self {
+            version: VERSION,
+            input: only.as_ref().map(|file| file.input),
+            box_map: only.as_ref().and_then(|file| file.box_map),
+            source_hash: None,
+            status: Status::of(outcome.passed),
+            format: only.as_ref().and_then(|file| file.format.clone()),
+            boxes: only.and_then(|file| file.boxes),
+            counts: outcome.counts,
+            puzzle: outcome.single.as_ref().map(PuzzleReport::new),
+            files: lists_files.then(|| outcome.files.iter().map(FileReport::new).collect()),
+            problems: &outcome.problems,
+            problems_cut: outcome.problems_cut,
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        pretty(self)
+    }
+}
+
+/// Our documents have only strings for keys, so writing one cannot fail.
+pub fn pretty(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).unwrap_or_default() + "\n"
+}

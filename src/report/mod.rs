@@ -1,0 +1,26 @@
+//! Outcomes as text, JSON and CSV.
+
+pub mod csv;
+mod escape;
+pub mod json;
+mod sinks;
+mod staged;
+pub mod text;
+mod trace;
+
+pub use escape::printable;
+pub use sinks::Sinks;
+pub use staged::Staged;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 puzzle`, `2 puzzles`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
