@@ -100,11 +100,12 @@ pub fn keep_clues(solution: &[u8], clues: usize, rng: &mut Rng) -> Vec<u8> {
     givens
 }
 
-/// Writes a random digit into a random cell, if possible with no clash, so that
-/// it takes a search to see the harm.
+/// Writes a random digit into a random cell, mostly with no clash, so that it
+/// takes a search to see the harm.
 pub fn damage(givens: &mut [u8], layout: &Layout, rng: &mut Rng) {
     let cell = rng.below(givens.len());
-    for digit in rng.order(layout.size()) {
+    let tries = if rng.below(5) == 0 { 1 } else { layout.size() };
+    for digit in rng.order(layout.size()).into_iter().take(tries) {
         givens[cell] = digit as u8 + 1;
         if (0..givens.len()).all(|other| givens[other] != givens[cell] || !layout.sees(cell, other)) {
             break;

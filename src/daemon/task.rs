@@ -199,7 +199,11 @@ impl Task {
         });
         let inputs = files.next().map(|MapInput { name, bytes }| Input {
             name,
-            bytes: if self.input.key.role == Role::Map { Bytes::LoneMap } else { bytes },
+            bytes: if self.input.key.role == Role::Map {
+                Bytes::LoneMap
+            } else {
+                with_test_fault(bytes, &self.input.key)
+            },
             maps: files.collect(),
             len: self.input.stamp.len,
         });
@@ -223,6 +227,19 @@ impl Task {
         write(Kind::Report, report.to_text())?;
         Ok(staged)
     }
+}
+
+/// No input is known to cause a panic, so a debug build can be told to have one.
+fn with_test_fault(bytes: Bytes, key: &Key) -> Bytes {
+    struct Panics;
+    impl Read for Panics {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("SUDOKUD_TEST_PANIC names this file")
+        }
+    }
+    let is_named =
+        cfg!(debug_assertions) && std::env::var_os("SUDOKUD_TEST_PANIC").is_some_and(|name| name == key.name);
+    if is_named { Bytes::Open(Box::new(Panics)) } else { bytes }
 }
 
 fn grade(passed: bool, unreadable: bool, spotless: bool) -> Grade {

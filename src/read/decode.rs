@@ -99,7 +99,9 @@ fn refusal(start: &[u8]) -> Option<String> {
 /// With no byte order mark, UTF-16 shows as a zero in every other byte.
 fn utf16(start: &[u8]) -> Option<&'static Encoding> {
     let zeros = |offset| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly = |offset: usize| zeros(offset) * 3 > start.len() && zeros(1 - offset) * 20 <= start.len();
+    let has_nul = start.as_chunks().0.contains(&[0, 0]);
+    let mostly =
+        |offset: usize| !has_nul && zeros(offset) * 6 > start.len() && zeros(offset) > zeros(1 - offset);
     match start {
         [0xff, 0xfe, ..] => Some(UTF_16LE),
         [0xfe, 0xff, ..] => Some(UTF_16BE),

@@ -105,12 +105,19 @@ pub fn grid(field: &str, spot: Spot) -> Option<RawGrid> {
 }
 
 /// The cells of text that is split by commas, semicolons or tabs, where an empty field is a blank.
-pub fn spread(field: &str, spot: Spot) -> Option<Vec<Cell>> {
+fn spread(field: &str, spot: Spot) -> Option<Vec<Cell>> {
     let delimiter = ['\t', ';', ','].into_iter().find(|&delimiter| field.contains(delimiter))?;
     let cell = |part| {
         Some(spot.cell(column_of(field, part) as usize - 1, Mark::of_short(text::unquote(part).trim())?))
     };
-    field.split(delimiter).map(cell).collect()
+    let cells: Vec<_> = field.split(delimiter).map(cell).collect::<Option<_>>()?;
+    (!has_lost_cell(&cells)).then_some(cells)
+}
+
+/// Where blanks are spelled out, an empty field is a cell that went missing.
+pub fn has_lost_cell(cells: &[Cell]) -> bool {
+    let has = |mark: Mark| cells.iter().any(|cell| cell.mark == mark);
+    has(Mark::Empty) && (has(Mark::Char('0')) || has(Mark::Char('.')))
 }
 
 /// Whether text that is no grid was surely meant as one of about `cells` cells.

@@ -158,7 +158,11 @@ impl RawGrid {
         let first = &self.cells[0].mark;
         let varied = self.marks().filter(|mark| *mark == first).count() <= 3 * size
             && self.marks().filter(|mark| mark.is_blank()).count() <= 2 * size;
-        varied && (all_letters || size >= 4 && joins.sum::<usize>() * 2 >= size * size)
+        let is_label =
+            |mark: &Mark| !matches!(mark, Mark::Word(_)) && (size > 9 || !matches!(mark, Mark::Number(_)));
+        varied
+            && self.marks().all(is_label)
+            && (all_letters || size >= 4 && joins.sum::<usize>() * 2 >= size * size)
     }
 }
 

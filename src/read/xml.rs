@@ -33,6 +33,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(text: String, max_depth: usize) -> Self {
+        let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
         let spot = Spot { line: 1, column: 1 };
         let root = Element { name: String::new(), object: Object::default(), text: String::new(), spot };
         Self {
@@ -139,6 +140,7 @@ impl Document {
         let mut rule = None;
         for element in &mut self.open {
             rule = element.object.extra_rule.clone().or(rule);
+            element.object.list_puzzles();
             for found in std::mem::take(element.object.found_mut()) {
                 batch.push(if let Some(rule) = &rule { found.under_extra_rule(rule) } else { found });
             }

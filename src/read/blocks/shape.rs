@@ -274,8 +274,12 @@ fn plausible(style: Style, rows: &[(&Line, &Row)]) -> bool {
     });
     let any_padded = rows.iter().any(|(_, row)| row.padded);
     let has_content = rows.iter().any(|(line, _)| line.kind == Kind::Content);
+    let all_spaces = |first| texts().all(|text| text.chars().skip(first).step_by(2).all(|c| c == ' '));
+    let spaced_out = || size > 4 && (all_spaces(0) || all_spaces(1));
     match style {
-        Style::Compact | Style::Spaced | Style::Grouped => true,
+        // Across a gap, such lines are two spaced grids and not the bands of one.
+        Style::Compact => !spaced_out() || rows[size - 1].0.number - rows[0].0.number < size as u64,
+        Style::Spaced | Style::Grouped => true,
         Style::Delimited(delimiter) => {
             let has_empty_field = |text: &str| {
                 text.trim_end_matches([delimiter, ' ']).split(delimiter).any(|field| field.trim().is_empty())
@@ -292,8 +296,6 @@ fn plausible(style: Style, rows: &[(&Line, &Row)]) -> bool {
             !spelled_blanks && size >= 4 && texts().filter(|text| text.trim().contains("   ")).count() >= 2
         }
         Style::Stripped => {
-            let spaced_out = size > 3
-                && texts().all(|text| text.trim_start().chars().skip(1).step_by(2).all(|c| c == ' '));
             let column_of_spaces =
                 (0..size).any(|column| rows.iter().all(|(_, row)| row.cells[column].mark == Mark::Char(' ')));
             let dubious = spelled_blanks && column_of_spaces && (size > 9 || texts().any(str::is_empty));
@@ -301,7 +303,7 @@ fn plausible(style: Style, rows: &[(&Line, &Row)]) -> bool {
             has_content
                 && texts()
                     .any(|text| text.trim_end().contains(' ') || text.len() <= size && text.contains(' '))
-                && !spaced_out
+                && !spaced_out()
                 && !dubious
                 && filled_lines * 2 >= size
         }

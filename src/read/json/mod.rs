@@ -162,6 +162,8 @@ impl Document {
                 Ok(true) if out.is_empty() => {}
                 Ok(more) => return more,
                 Err(note) => {
+                    // The innermost puzzle may lack its map, but whole strings in a list are safe.
+                    self.frames.iter_mut().for_each(|frame| frame.array.settle_strings());
                     self.flush(out);
                     out.push(note.into());
                     return false;

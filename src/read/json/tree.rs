@@ -130,6 +130,12 @@ impl Array {
         self.len -= self.pending.drain(..).count();
     }
 
+    /// Sixteen cells may be one row of a large grid, but a long string is a whole puzzle.
+    pub fn settle_strings(&mut self) {
+        self.pending.retain(|value| matches!(value, Value::Scalar { text, .. } if text.len() > MAX_SIZE));
+        self.settle();
+    }
+
     fn settle(&mut self) {
         for value in self.pending.drain(..).map(Value::settle) {
             match value {
@@ -311,6 +317,12 @@ impl Object {
 
     pub fn is_empty(&self) -> bool {
         self.len == 0
+    }
+
+    /// Gives up waiting for solutions and maps.
+    pub fn list_puzzles(&mut self) {
+        self.grids.retain(|(key, _)| !matches!(names::role(key), Role::Solution | Role::Map));
+        self.list_grids();
     }
 
     /// Takes the grids as a map from id to puzzle.

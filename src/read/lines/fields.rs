@@ -168,6 +168,9 @@ fn whole_line(line: &str, body: &str, tokens: &[&str], number: u64, has_index: b
     if !is_grids(cells.len()) {
         cells.pop_if(|cell| cell.mark == Mark::Empty);
     }
+    if field::has_lost_cell(&cells) {
+        return None;
+    }
     let second = crate::grid::size_for(cells.len()).is_none().then(|| cells.split_off(cells.len() / 2));
     let grids = [Some(cells), second].into_iter().flatten().map(RawGrid::new).collect::<Option<Vec<_>>>()?;
     finish(grids, id_before(line, parts[skip]))

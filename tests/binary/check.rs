@@ -1,0 +1,148 @@
+//! `check`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn each_problem_has_its_line_and_none_stops_the_rest() {
+    let good = unique_lines(3, 1);
+    let clash = format!("11{}", ".".repeat(79));
+    let lines =
+        ["# nightly", &good[0], &good[1][1..], &clash, &".".repeat(81), &good[0].replace('.', "0"), &good[2]];
+    let scratch = Scratch::with(&[("a.txt", &lines.join("\n"))]);
+    let output = scratch.run("check --json a.txt --results r.csv");
+    assert_eq!(
+        (output.code, problems(&output.json()).join(" ")),
+        (1, "3:malformed 4:invalid 5:multiple 6:duplicate".into())
+    );
+    let rows = scratch.table("r.csv");
+    assert_eq!(
+        rows.iter().map(|row| row["verdict"].as_str()).collect::<Vec<_>>(),
+        ["unique", "malformed", "invalid", "multiple", "unique", "unique"]
+    );
+    assert_eq!(
+        (&*rows[4]["duplicate_of"], &rows[4]["puzzle"], &*rows[4]["clues"], &*rows[4]["regions"]),
+        ("a.txt:2", &good[0], "25", "")
+    );
+    assert!(scratch.run("check a.txt").stdout.contains("a.txt:4: invalid: Row 1 (11.......) contains"));
+}
+
+#[test]
+fn a_folder_is_one_collection() {
+    let scratch = Scratch::with(&[
+        ("c/b.txt", &collection(3, 1)),
+        ("c/a/j.txt", JIGSAW),
+        ("c/a/j.boxmap.txt", JIGSAW_MAP),
+        ("c/c.txt", &collection(1, 1)),
+        ("c/.hidden", "x"),
+    ]);
+    let output = scratch.run("check --json c");
+    let report = output.json();
+    let names: Vec<_> =
+        report["files"].as_array().unwrap().iter().map(|file| file["input"].as_str().unwrap()).collect();
+    assert_eq!(
+        (output.code, &report["input"], names),
+        (0, &json!(null), vec!["c/a/j.txt", "c/b.txt", "c/c.txt"])
+    );
+    assert_eq!(
+        (&report["counts"]["duplicate"], &report["files"][0]["box_map"]),
+        (&json!(1), &json!("c/a/j.boxmap.txt"))
+    );
+    assert_eq!(
+        [scratch.run("check c --strict").code, scratch.run("check c --strict --duplicates none").code],
+        [1, 0]
+    );
+    assert_eq!(scratch.run("check --json c/a/j.boxmap.txt c/a/j.txt").json()["counts"]["puzzles"], 1);
+    scratch.remove("c/a/j.txt");
+    assert!(scratch.run("check c").stdout.contains("box map has no puzzle"));
+}
+
+#[test]
+fn the_report_is_the_same_for_any_number_of_workers() {
+    let mut rng = sudokud::sample::Rng::new(7);
+    let line = |_| sudokud::grid::to_line(&sudokud::sample::Sample::standard(9, &mut rng).givens) + "\n";
+    let lines: String = (0..8000).map(line).collect();
+    let scratch = Scratch::with(&[("a", &lines.repeat(2))]);
+    let run = |workers| {
+        (
+            scratch.run(&format!("check --json --workers {workers} --results r.csv a")).stdout,
+            scratch.read("r.csv"),
+        )
+    };
+    let one = run(1);
+    assert!(one == run(2) && one == run(7));
+    let report: serde_json::Value = serde_json::from_str(&one.0).unwrap();
+    assert_eq!(
+        (problems(&report).len(), &report["counts"]["duplicate"], one.1.lines().count()),
+        (1000, &json!(8000), 16_001)
+    );
+}
+
+#[test]
+fn stated_solutions_are_checked() {
+    let scratch = Scratch::with(&[(
+        "a.csv",
+        "puzzle,solution\n1..4.4.2.1..4..1,1234341221434321\n1..4.4.2.1..4...,1234341221434312\n1..............4,1243342143122134\n",
+    )]);
+    assert_eq!(problems(&scratch.run("check --json a.csv").json()), ["3:wrong_solution", "4:multiple"]);
+}
+
+#[test]
+fn a_job_that_runs_out_keeps_its_verdicts() {
+    let scratch = Scratch::with(&[("a", &endless()), ("b", CLASSIC)]);
+    let report = scratch.run("RUNTIME=0.5 check --json --duplicates none a b").json();
+    let counts = &report["files"][0]["counts"];
+    assert!(
+        counts["timeout"].as_u64().unwrap() > 4000 && counts["unique"] == 1 && counts["unsolvable"] == 0,
+        "{counts}"
+    );
+    assert_eq!((&counts["puzzles"], &report["files"][1]["status"]), (&json!(5001), &json!("ok")));
+}
+
+#[test]
+fn results_stay_text_and_read_back() {
+    let jigsaw = format!("{} {}", one_line(JIGSAW), one_line(JIGSAW_MAP));
+    let scratch =
+        Scratch::with(&[("=a.txt", &format!("@cmd\x1b[2J {}\n{jigsaw}\n{jigsaw}\n", one_line(CLASSIC)))]);
+    assert!(!scratch.run("check =a.txt --results r.csv").stdout.contains('\x1b'));
+    let rows = scratch.table("r.csv");
+    assert_eq!(
+        (&*rows[0]["file"], &*rows[0]["id"], &*rows[2]["duplicate_of"]),
+        ("'=a.txt", "'@cmd\\u{1b}[2J", "'=a.txt:2")
+    );
+    assert_eq!(scratch.run("check r.csv --results again.csv").code, 0);
+    let columns = |name| {
+        scratch
+            .table(name)
+            .iter()
+            .map(|row| ["id", "puzzle", "solution", "regions"].map(|column| row[column].clone()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(columns("again.csv"), columns("r.csv"));
+    assert_eq!(scratch.run("check r.csv --results r.csv").code, 2);
+}
+
+#[test]
+fn a_bad_map_fails_every_puzzle_but_is_one_problem() {
+    let scratch = Scratch::with(&[("a.txt", &collection(5, 1)), ("a.boxmap", "")]);
+    let report = scratch.run("check --json a.txt").json();
+    assert_eq!(
+        (&report["counts"]["malformed"], problems(&report).len(), &report["problems"][0]["file"]),
+        (&json!(5), 1, &json!("a.boxmap"))
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn endless_input_is_refused_under_a_memory_cap() {
+    let scratch = Scratch::new();
+    for (source, limit) in [
+        ("yes 1 | tr -d '\\n'", "max_line_size"),
+        ("(echo [; yes 1,)", "max_document_size"),
+        ("yes [", "max_d"),
+    ] {
+        scratch
+            .shell(&format!("ulimit -v 1000000; {source} | {BINARY} check --workers 2 - | grep -q {limit}"));
+    }
+}

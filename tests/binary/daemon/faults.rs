@@ -1,0 +1,198 @@
+//! Things that break around the daemon.
+
+use std::os::unix::process::CommandExt;
+
+use super::*;
+
+#[test]
+fn s13_an_unreadable_file_is_named_and_then_read() {
+    let mut daemon = Daemon::prepare("");
+    daemon.write("inbox/p", CLASSIC);
+    // A change through a second link makes no event in the inbox.
+    daemon.shell(&format!("ln inbox/p other; chmod 000 other; chmod 777 . outbox; cp {BINARY} sudokud"));
+    let mut command = daemon.program(daemon.path("sudokud"));
+    command.args(["--config", "s.toml"]);
+    if rustix::process::geteuid().is_root() {
+        command.uid(65534).gid(65534);
+    }
+    daemon.launch(command);
+    let report = daemon.expect("p", "/problems/0/kind", "unreadable");
+    assert!(
+        report["problems"][0]["message"].as_str().unwrap().contains("Permission denied")
+            && report["counts"]["puzzles"] == 0
+    );
+    pause(0.7);
+    assert_eq!(daemon.jobs(), 1);
+    daemon.shell("chmod 644 other");
+    daemon.solved("p");
+}
+
+#[test]
+#[ignore = "needs root and bindfs"]
+fn s14_a_share_with_no_events_is_scanned() {
+    for at in ["inbox", "inbox/share"] {
+        let mut daemon = Daemon::prepare("");
+        daemon.write("s.toml", "");
+        daemon.shell("mkdir server");
+        let _mount = Mount::new(&daemon, "bindfs server", at);
+        daemon.start();
+        daemon.idle_with(0);
+        daemon.write("server/p", CLASSIC);
+        daemon.solved(format!("{at}/p").trim_start_matches("inbox/"));
+        daemon.stop(Signal::TERM);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn s16_an_overflow_of_events_loses_no_file() {
+    let daemon = Daemon::new("scan_interval = 600");
+    daemon.idle_with(0);
+    let queue: usize =
+        fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    daemon.signal(Signal::STOP);
+    (0..queue).for_each(|index| daemon.write(format!("inbox/{}.tmp", index % 2), "x"));
+    (0..200).for_each(|index| daemon.write(format!("inbox/{index}"), CLASSIC));
+    daemon.signal(Signal::CONT);
+    daemon.idle_with(200);
+    assert_eq!(daemon.log().matches("fs.inotify.max_queued_events").count(), 1);
+}
+
+#[test]
+#[ignore = "needs a user namespace, for a watch limit of its own"]
+fn s16_the_watch_limit_leaves_scans() {
+    let mut daemon = Daemon::prepare("");
+    (0..20).for_each(|index| daemon.write(format!("inbox/{index}/first"), CLASSIC));
+    let mut command = daemon.program("unshare");
+    command.args([
+        "-Ur",
+        "sh",
+        "-c",
+        &format!("echo 5 >/proc/sys/user/max_inotify_watches && exec {BINARY} --config s.toml"),
+    ]);
+    daemon.launch(command);
+    (10..30).for_each(|index| daemon.write(format!("inbox/{index}/second"), CLASSIC));
+    daemon.idle_with(40);
+    assert_eq!(
+        (daemon.log().matches("fs.inotify.max_user_watches").count(), &daemon.status()["watching"]),
+        (1, &"scans_only".into())
+    );
+}
+
+#[test]
+fn s18_folders_may_go_and_return() {
+    let daemon = Daemon::new("");
+    daemon.write("inbox/first", CLASSIC);
+    daemon.idle_with(1);
+    for folder in ["inbox", "outbox"] {
+        daemon.rename(folder, format!("old-{folder}"));
+        let says = format!("the {folder} is gone");
+        daemon.until(&says, || daemon.log().contains(&says));
+        pause(0.6);
+        daemon.shell(&format!("mkdir {folder}"));
+        daemon.write(format!("inbox/after-{folder}"), CLASSIC);
+        daemon.solved(&format!("after-{folder}"));
+        assert_eq!(daemon.log().matches(&says).count(), 1);
+    }
+    daemon.solved("after-inbox");
+    assert_eq!(daemon.run("watch --once").code, 2);
+}
+
+#[test]
+#[ignore = "needs root, to mount"]
+fn s18_folders_may_be_mounted_over_and_unmounted() {
+    let daemon = Daemon::new("");
+    daemon.write("inbox/below", CLASSIC);
+    daemon.solved("below");
+    let mounts = ["inbox", "outbox"].map(|folder| Mount::new(&daemon, "mount -t tmpfs none", folder));
+    daemon.write("inbox/above", CLASSIC);
+    daemon.solved("above");
+    drop(mounts);
+    daemon.write("inbox/again", CLASSIC);
+    daemon.solved("again");
+}
+
+#[test]
+#[ignore = "needs root, to mount"]
+fn s19_a_full_outbox_gets_no_partial_report() {
+    let mut daemon = Daemon::prepare("");
+    let _mount = Mount::new(&daemon, "mount -t tmpfs -o size=1m none", "outbox");
+    daemon.start();
+    daemon.shell("head -c 800k /dev/zero >outbox/filler");
+    daemon.write("inbox/big", collection(2000, 1));
+    daemon.until("the complaint", || daemon.log().contains("No space left"));
+    pause(1.0);
+    daemon.until("no temporary file", || daemon.list("outbox") == ["filler"]);
+    daemon.remove("outbox/filler");
+    daemon.expect("big", "/counts/unique", 2000);
+    assert_eq!(
+        (daemon.table("outbox/big.results.csv").len(), daemon.log().matches("No space left").count()),
+        (2000, 1)
+    );
+}
+
+#[test]
+#[ignore = "needs root, to mount"]
+fn s19_a_read_only_outbox_is_waited_out() {
+    let mut daemon = Daemon::prepare("");
+    daemon.start();
+    let mount = Mount::new(&daemon, "mount --bind -o ro outbox", "outbox");
+    daemon.write("inbox/p", CLASSIC);
+    daemon.until("the complaint", || daemon.log().contains("Read-only file system"));
+    drop(mount);
+    daemon.solved("p");
+}
+
+#[test]
+fn s20_kill_at_any_moment_tears_nothing() {
+    let mut daemon = Daemon::prepare("");
+    let mut rng = sudokud::sample::Rng::new(1);
+    for round in 0..12 {
+        (0..30).for_each(|index| {
+            daemon.write(format!("inbox/{round}/{index}"), collection(1 + index % 3 * 400, index as u64))
+        });
+        daemon.start();
+        pause(0.05 + rng.below(100) as f64 / 1000.0);
+        daemon.stop(Signal::KILL);
+        for name in daemon.list("outbox").iter().filter_map(|name| name.strip_suffix(".report.json")) {
+            let puzzles = daemon.try_report(name).unwrap()["counts"]["puzzles"].as_u64().unwrap() as usize;
+            assert!(
+                puzzles <= 1
+                    || daemon.read(format!("outbox/{name}.results.csv")).lines().count() == puzzles + 1
+            );
+        }
+    }
+    assert_eq!(daemon.run("watch --once").code, 0);
+    assert_eq!(daemon.run("watch --once --outbox fresh").code, 0);
+    assert_eq!(daemon.list("outbox"), daemon.list("fresh"));
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn s21_a_panic_spoils_only_its_own_job() {
+    let mut daemon = Daemon::prepare("");
+    daemon.launch(daemon.command("SUDOKUD_TEST_PANIC=bad --config s.toml"));
+    daemon.write("inbox/bad", CLASSIC);
+    daemon.expect("bad", "/problems/0/kind", "crashed");
+    daemon.write("inbox/good", CLASSIC);
+    daemon.solved("good");
+}
+
+#[test]
+fn s21_a_job_that_keeps_killing_the_daemon_is_skipped() {
+    let mut daemon = Daemon::prepare("");
+    daemon.write("inbox/killer", endless());
+    for death in 0..4 {
+        daemon.write(format!("inbox/{death}"), CLASSIC);
+        daemon.start();
+        daemon.solved(&death.to_string());
+        let company = if death == 0 { "shared" } else { "alone" };
+        daemon.until("the record", || daemon.read("outbox/.sudokud/running").contains(company));
+        assert!(daemon.try_report("killer").is_none());
+        daemon.stop(Signal::KILL);
+    }
+    daemon.start();
+    daemon.expect("killer", "/problems/0/kind", "crashed");
+    daemon.stop(Signal::TERM);
+    assert_eq!((daemon.run("watch --once").code, daemon.jobs() > 0), (1, true));
+}

@@ -1,0 +1,104 @@
+//! Real files with known answers. They have many licences, so they live in `../shared`.
+
+use std::fs;
+
+use crate::support::*;
+
+fn rows(table: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(shared(table)).unwrap();
+    let rows: Vec<Vec<_>> =
+        text.lines().skip(1).map(|row| row.split('\t').map(String::from).collect()).collect();
+    assert!(rows.len() > 30);
+    rows
+}
+
+pub fn data() -> Scratch {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(shared("data"), scratch.path("data")).unwrap();
+    scratch
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_file_has_its_expected_counts() {
+    let scratch = data();
+    for row in rows("data/expected.tsv") {
+        let counts = &scratch.run(&format!("check --json data/{}", row[0])).json()["counts"];
+        let found = ["puzzles", "unique", "multiple", "unsolvable", "invalid", "duplicate"]
+            .map(|name| counts[name].to_string());
+        assert_eq!((&found[..], &counts["wrong_solution"]), (&row[1..7], &0.into()), "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn sudokuru_s_samples_keep_their_results() {
+    let scratch = data();
+    let solve = |prefix: &str, names: &[&str], flags: &str| {
+        let paths: Vec<_> = names
+            .iter()
+            .filter(|name| !name.is_empty())
+            .map(|name| format!("data/sudokuru/{name}"))
+            .collect();
+        scratch.run(&format!("{prefix} solve {} {flags}", paths.join(" ")))
+    };
+    for row in rows("data/sudokuru/expected.tsv") {
+        assert_eq!(solve("", &[&row[0], &row[1]], "--json").json()["puzzle"]["verdict"], row[2], "{row:?}");
+        let text = solve("", &[&row[0], &row[1]], "").stdout;
+        assert!(
+            row[3].is_empty()
+                || text.lines().any(|line| line.starts_with("ERROR:") && line.contains(&row[3])),
+            "{row:?}: {text}"
+        );
+    }
+    assert_eq!(
+        solve("", &["no_solution.txt"], "--boxes none --json").json()["puzzle"]["verdict"],
+        "unsolvable"
+    );
+    for (name, flags, start) in [
+        ("starting_row.txt", "--boxes none", "row 3"),
+        ("starting_column.txt", "", "column 4"),
+        ("starting_index.txt", "", "row 6, cell (6,6)"),
+    ] {
+        assert!(
+            solve("DEBUG=yes", &[name], flags).stdout.contains(&format!("Starting at {start}")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_map_is_known_to_be_fillable_or_not() {
+    let scratch = data();
+    for (file, verdict) in
+        [("possible", "multiple"), ("impossible-hard", "unsolvable"), ("impossible-slow", "unsolvable")]
+    {
+        let maps = scratch.read(format!("data/box-maps/{file}.txt"));
+        let lines: Vec<_> = maps
+            .lines()
+            .filter(|map| map.len() >= 81)
+            .map(|map| format!("{} {}", ".".repeat(81), &map[..81]))
+            .collect();
+        scratch.write("maps.txt", lines.join("\n"));
+        assert_eq!(scratch.run("check --json maps.txt").json()["counts"][verdict], lines.len(), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_dropped_collection_gets_verified_solutions() {
+    use sudokud::grid::{Layout, Puzzle, clashes, from_line};
+    let scratch = Scratch::new();
+    scratch.write("inbox/17.txt", fs::read(shared("data/bench/17-clue.txt")).unwrap());
+    assert_eq!(scratch.run("watch --once").code, 0);
+    let rows = scratch.table("outbox/17.txt.results.csv");
+    assert_eq!(rows.len(), 49_158);
+    for row in rows {
+        let (givens, solution) = (from_line(&row["puzzle"]).unwrap(), from_line(&row["solution"]).unwrap());
+        assert!(
+            givens.iter().zip(&solution).all(|(&given, &digit)| digit > 0 && (given == 0 || given == digit))
+        );
+        assert_eq!(clashes(Puzzle { givens: &solution, layout: Layout::standard(9) }), []);
+    }
+}
