@@ -14,6 +14,7 @@ mod job;
 #[doc(hidden)]
 pub mod read;
 mod report;
+mod results;
 #[doc(hidden)]
 pub mod sample;
 #[doc(hidden)]

@@ -81,16 +81,6 @@ pub fn relabel(grid: &[u8], size: usize, rng: &mut Rng) -> Vec<u8> {
     grid.iter().copied().map(renamed).collect()
 }
 
-/// One of the eight turns and flips of a square, chosen by `way` below 8.
-pub fn turn(cells: &[u8], size: usize, way: usize) -> Vec<u8> {
-    let flip = |line: usize, bit: usize| if way & bit == 0 { line } else { size - 1 - line };
-    let moved = (0..size * size).map(|cell| {
-        let (row, column) = (flip(cell / size, 1), flip(cell % size, 2));
-        cells[if way & 4 == 0 { row * size + column } else { column * size + row }]
-    });
-    moved.collect()
-}
-
 /// `solution` with all but `clues` cells blanked.
 pub fn keep_clues(solution: &[u8], clues: usize, rng: &mut Rng) -> Vec<u8> {
     let mut givens = vec![0; solution.len()];

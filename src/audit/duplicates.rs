@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
+use super::canonical;
 use crate::grid::Puzzle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,8 @@ pub enum Duplicates {
     None,
     /// The same size, givens and regions.
     Exact,
+    /// The same but for relabelling and the symmetries of the grid.
+    Equivalent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,6 +38,10 @@ impl Keyer {
     pub fn key(&self, puzzle: Puzzle) -> Option<Key> {
         match self.mode {
             Duplicates::None => None,
+            Duplicates::Equivalent if puzzle.layout.is_classic() => {
+                Some(self.hash(canonical::classic(puzzle.givens).as_flattened(), 0))
+            }
+            Duplicates::Equivalent => Some(self.hash(&canonical::general(puzzle), puzzle.size() as u64)),
             Duplicates::Exact if puzzle.layout.is_standard() => Some(self.hash(puzzle.givens, 0)),
             Duplicates::Exact => Some(self.hash(puzzle.givens, xxh3_64(puzzle.layout.regions()))),
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::config::{Flag, Sources};
+use crate::job::Shard;
 
 const AFTER_HELP: &str = "\
 Environment:
@@ -38,6 +39,10 @@ pub enum Command {
     Validate(Validate),
     /// Validate files and folders as one collection
     Check(Check),
+    /// Join the results files of shards into one report
+    Merge(Merge),
+    /// Check a folder into a dated report, and fail on what is news since the last one
+    Nightly(Nightly),
     /// Show what a running daemon is doing
     Status(Status),
     /// Print a completion script for a shell
@@ -66,6 +71,12 @@ pub struct Solving {
     /// The budget of every job, or `none`
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     runtime: Option<OsString>,
+    /// Rate each puzzle, and name the hardest technique that it needs
+    #[arg(long)]
+    rate: bool,
+    /// Find the clues that each puzzle can do without
+    #[arg(long)]
+    minimal: bool,
     #[command(flatten)]
     judging: Judging,
 }
@@ -75,7 +86,7 @@ pub struct Judging {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Which repeats to report: none or exact (default)
+    /// Which repeats to report: none, exact (default) or equivalent
     #[arg(long, value_name = "KIND")]
     duplicates: Option<OsString>,
 }
@@ -104,6 +115,9 @@ pub struct Solve {
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
+    /// Print the steps that a player could take
+    #[arg(long)]
+    pub explain: bool,
     #[command(flatten)]
     pub solving: Solving,
 }
@@ -123,13 +137,16 @@ pub struct Check {
     /// Files and folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Take only the Kth of N even shares, for `merge` to join
+    #[arg(long, value_name = "K/N", conflicts_with = "baseline")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]
     pub solving: Solving,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct Reports {
     /// Print one JSON document
     #[arg(long)]
@@ -137,6 +154,41 @@ pub struct Reports {
     /// Write a CSV with a row for every puzzle
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
+    /// Write a page that needs no network
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write JUnit XML, for CI
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Compare with an earlier results file, and fail only on what is news
+    #[arg(long, value_name = "RESULTS")]
+    pub baseline: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Merge {
+    /// The results file of every shard
+    #[arg(required = true, value_name = "RESULTS")]
+    pub shards: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reports: Reports,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub struct Nightly {
+    /// The folder to check
+    #[arg(long, value_name = "DIR")]
+    pub collections: PathBuf,
+    /// Where the dated reports and `latest` go
+    #[arg(long, value_name = "DIR")]
+    pub reports: PathBuf,
+    /// How many dated reports to keep
+    #[arg(long, value_name = "N", default_value = "14")]
+    pub keep: std::num::NonZeroUsize,
+    #[command(flatten)]
+    pub solving: Solving,
 }
 
 #[derive(Debug, Args)]
@@ -181,7 +233,12 @@ impl Flags for Judging {
 impl Flags for Solving {
     fn flags(&self) -> Vec<Option<Flag>> {
         [
-            vec![flag("workers", &self.workers), flag("runtime", &self.runtime)],
+            vec![
+                flag("workers", &self.workers),
+                flag("runtime", &self.runtime),
+                switch("rate", self.rate),
+                switch("minimal", self.minimal),
+            ],
             self.reading.flags(),
             self.judging.flags(),
         ]

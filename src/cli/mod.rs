@@ -4,6 +4,8 @@ mod args;
 mod check;
 mod console;
 mod daemon;
+mod nightly;
+mod outputs;
 mod solve;
 
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ fn run(cli: Cli) -> Result<bool> {
         Command::Solve(args) => solve::solve(args, config),
         Command::Validate(args) => solve::validate(args, config),
         Command::Check(args) => check::check(args, config),
+        Command::Merge(args) => check::merge(args, config),
+        Command::Nightly(args) => nightly::nightly(args, config),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "sudokud", &mut script);

@@ -10,7 +10,7 @@ use super::console;
 use crate::config::Settings;
 use crate::job::naming::display;
 use crate::job::{self, Bytes, Goal, Input, MapInput, Outcome};
-use crate::report::{Sinks, json, text};
+use crate::report::{Sinks, explain, json, text};
 
 const SAMPLE: &str = include_str!("../../inbox/classic.txt");
 
@@ -27,10 +27,13 @@ pub fn solve(args: Solve, config: Option<PathBuf>) -> Result<bool> {
     };
     let outcome = run(input, Goal::Solve, &settings)?;
     let style = text::Style { colour: console::has_colour(&io::stdout()), debug: settings.debug };
-    console::print(&if args.json {
-        json::Report::new(&outcome, false).to_text()
-    } else {
-        text::job(&outcome, style)
+    let explained =
+        args.explain.then(|| explain::steps(&outcome, settings.options(Goal::Solve).puzzle_budget));
+    console::print(&match args.json {
+        true => json::Report::new(&outcome, false).with_steps(explained).to_text(),
+        false => {
+            explained.map(|lines| explain::to_text(&lines)).unwrap_or_default() + &text::job(&outcome, style)
+        }
     })?;
     Ok(outcome.passed)
 }

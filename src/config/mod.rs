@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tracing::Level;
 
-use crate::audit::Duplicates;
+use crate::audit::{Duplicates, Wanted};
 use crate::job::naming::Ignore;
 use crate::job::{self, Boxes, Goal};
 use crate::read;
@@ -36,6 +36,7 @@ pub struct Settings {
     pub read: read::Options,
     duplicates: Duplicates,
     strict: bool,
+    audit: Wanted,
     pub settle: Duration,
     pub grace: Duration,
     pub scan_interval: Duration,
@@ -60,6 +61,7 @@ impl Default for Settings {
             read: read::Options::default(),
             duplicates: Duplicates::Exact,
             strict: false,
+            audit: Wanted::default(),
             settle: Duration::from_millis(200),
             grace: Duration::from_secs(2),
             scan_interval: Duration::from_secs(2),
@@ -83,6 +85,8 @@ pub const KEYS: &[&str] = &[
     "format",
     "duplicates",
     "strict",
+    "rate",
+    "minimal",
     "settle",
     "grace",
     "scan_interval",
@@ -173,10 +177,18 @@ impl Settings {
             "boxes" => self.boxes = values::boxes(text)?,
             "format" => self.read.format = if text == "auto" { None } else { Some(text.parse()?) },
             "duplicates" => {
-                self.duplicates =
-                    values::choice(text, &[("none", Duplicates::None), ("exact", Duplicates::Exact)])?
+                self.duplicates = values::choice(
+                    text,
+                    &[
+                        ("none", Duplicates::None),
+                        ("exact", Duplicates::Exact),
+                        ("equivalent", Duplicates::Equivalent),
+                    ],
+                )?
             }
             "strict" => self.strict = values::switch(text)?,
+            "rate" => self.audit.rating = values::switch(text)?,
+            "minimal" => self.audit.minimal = values::switch(text)?,
             "settle" => self.settle = values::seconds(text)?,
             "grace" => self.grace = values::seconds(text)?,
             "scan_interval" => self.scan_interval = values::positive_seconds(text)?,
@@ -198,6 +210,12 @@ impl Settings {
     /// The settings that shape a report, as text. Budgets are left out: a report
     /// with a timeout is tried again anyway, and any other would be the same.
     pub fn fingerprint(&self) -> String {
+        let switches = [self.strict, self.debug, self.audit.rating, self.audit.minimal];
+        format!("{} {} {switches:?}", self.reading_fingerprint(), self.duplicates as u8)
+    }
+
+    /// The part of that which decides what a file holds.
+    pub fn reading_fingerprint(&self) -> String {
         let read::Options { format, limits } = self.read;
         let format = format.map_or("auto".into(), |format| format.to_string());
         let boxes = match self.boxes {
@@ -206,7 +224,7 @@ impl Settings {
             Boxes::Shape(shape) => shape.to_string(),
         };
         let sizes = [limits.collection.0, limits.line.0, limits.document.0, limits.depth as u64];
-        format!("{boxes} {format} {} {} {} {sizes:?}", self.duplicates as u8, self.strict, self.debug)
+        format!("{boxes} {format} {sizes:?}")
     }
 
     /// The first key that differs and that a running daemon cannot change.
@@ -231,6 +249,9 @@ impl Settings {
             boxes: self.boxes,
             duplicates: if goal == Goal::Validate { Duplicates::None } else { self.duplicates },
             strict: self.strict && goal != Goal::Validate,
+            audit: if goal == Goal::Validate { Wanted::default() } else { self.audit },
+            census: self.audit.is_any(),
+            shard: None,
             puzzle_budget: self.runtime,
             collection_budget: self.job_runtime.flatten(),
         }
@@ -239,6 +260,7 @@ impl Settings {
     pub fn daemon_options(&self) -> job::Options {
         job::Options {
             collection_budget: self.job_runtime.unwrap_or(self.collection_runtime),
+            census: true,
             ..self.options(Goal::Solve)
         }
     }

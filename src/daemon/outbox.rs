@@ -156,7 +156,7 @@ impl Published {
         let report: Self = read_json(folder, &Kind::Report.name_for(input))?;
         let text = if report.status == Status::Ok { Kind::Solution } else { Kind::Error };
         let has = |kind: Kind| folder.stamp(&kind.name_for(input)).is_some_and(|stamp| stamp.len > 0);
-        (has(text) && (report.counts.puzzles <= 1 || has(Kind::Results))).then_some(report)
+        (has(text) && (report.counts.puzzles <= 1 || has(Kind::Results) && has(Kind::Page))).then_some(report)
     }
 }
 

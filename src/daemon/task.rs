@@ -15,7 +15,7 @@ use super::suspects::{MAX_DEATHS, Suspects};
 use crate::config::Settings;
 use crate::job::{self, Abort, Bytes, Counts, Input, MapInput, Outcome, ProblemKind, Progress, Turn};
 use crate::report::json::{self, Status};
-use crate::report::{Sinks, csv, text};
+use crate::report::{Sinks, csv, html, text};
 
 /// Raise this when a release corrects results, so that old reports are redone.
 const REVISION: u32 = 1;
@@ -207,7 +207,10 @@ impl Task {
             maps: files.collect(),
             len: self.input.stamp.len,
         });
-        let sinks = Sinks { results: Some(csv::Results::new(LazyResults { staged, file: None })) };
+        let sinks = Sinks {
+            results: Some(csv::Results::new(LazyResults { staged, file: None })),
+            ..Sinks::default()
+        };
         job::run(
             turn,
             inputs.into_iter().collect(),
@@ -222,6 +225,9 @@ impl Task {
         let mut write = |kind, text: String| staged.create(&folder, kind)?.write_all(text.as_bytes());
         let style = text::Style { debug: self.settings.debug, ..text::Style::default() };
         write(if outcome.passed { Kind::Solution } else { Kind::Error }, text::job(outcome, style))?;
+        if outcome.has_page() {
+            write(Kind::Page, html::page(outcome, None))?;
+        }
         let mut report = json::Report::new(outcome, false);
         report.source_hash = Some(hash.into());
         write(Kind::Report, report.to_text())?;

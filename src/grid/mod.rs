@@ -23,8 +23,11 @@ impl Puzzle<'_> {
         self.layout.size()
     }
 
+    #[inline]
     pub fn clues(&self) -> usize {
-        self.givens.iter().filter(|&&digit| digit != 0).count()
+        // Byte sums vectorise well; a chunk is short enough not to overflow one.
+        let count = |cells: &[u8]| cells.iter().fold(0u8, |count, &digit| count.wrapping_add(digit.min(1)));
+        self.givens.chunks(128).map(|cells| usize::from(count(cells))).sum()
     }
 }
 
@@ -68,4 +71,14 @@ pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
         mask &= mask.wrapping_sub(1);
         bit
     })
+}
+
+/// One of the eight turns and flips of a square, chosen by `way` below 8.
+pub fn turn(cells: &[u8], size: usize, way: usize) -> Vec<u8> {
+    let flip = |line: usize, bit: usize| if way & bit == 0 { line } else { size - 1 - line };
+    let moved = (0..size * size).map(|cell| {
+        let (row, column) = (flip(cell / size, 1), flip(cell % size, 2));
+        cells[if way & 4 == 0 { row * size + column } else { column * size + row }]
+    });
+    moved.collect()
 }

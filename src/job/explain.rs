@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::feed::FileContext;
 use super::judge::{Judge, Judged, Misfit};
-use super::tally::{Detail, Digest, Row, Rows};
+use super::rows::{Detail, Digest, Row, Rows};
 use super::{Boxes, Goal, Picture, Problem, ProblemKind, Single, Verdict};
 use crate::grid::{self, BoxShape, Clash, Layout, LayoutKind, Puzzle, cell_name};
 use crate::read::{Alphabet, Body, Note, Stored, WarningKind};
@@ -146,13 +146,9 @@ impl Judged {
             };
             return malformed(&file.name, &[Note::at_line(entry.line, message)]);
         };
-        let problem = |verdict, message: String, marked, unit| Problem {
-            picture: Some(Picture {
-                givens: puzzle.givens.to_vec(),
-                layout: puzzle.layout.clone(),
-                marked,
-                unit,
-            }),
+        let problem = |verdict, message: String, cells, unit| Problem {
+            cells,
+            picture: Some(Picture { givens: puzzle.givens.to_vec(), layout: puzzle.layout.clone(), unit }),
             ..Problem::new(&file.name, Some(entry.line), ProblemKind::Verdict(verdict), message)
         };
         let mut problems = match answer {
@@ -233,6 +229,10 @@ impl Rows for Judged {
                 ));
             }
         }
+        if row.verdict == Verdict::Unique && !self.judge.options.audit.is_met_by(row.facts) {
+            let message = "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
+            problems.push(Problem::new(name, Some(entry.line), ProblemKind::AuditTimeout, message.into()));
+        }
         problems.extend(
             entry
                 .warnings
@@ -264,20 +264,14 @@ impl Rows for Judged {
     }
 
     fn single(&self, index: usize) -> Single {
-        let row = self.row(index);
-        Single {
-            verdict: row.verdict,
-            layout: row.puzzle.map(|puzzle| puzzle.layout.clone()),
-            givens: row.puzzle.map(|puzzle| puzzle.givens.to_vec()).unwrap_or_default(),
-            solution: row.solution.map(<[u8]>::to_vec),
-            second_solution: match self.solved(index) {
-                Some((_, Answer::Multiple { second, .. })) => Some(second.to_vec()),
-                _ => None,
-            },
-            alphabet: match self.buffers.batch.entry(index).body {
-                Body::Puzzle(stored) => stored.alphabet,
-                Body::Malformed(_) => Alphabet::PLAIN,
-            },
-        }
+        let second_solution = match self.solved(index) {
+            Some((_, Answer::Multiple { second, .. })) => Some(second.to_vec()),
+            _ => None,
+        };
+        let alphabet = match self.buffers.batch.entry(index).body {
+            Body::Puzzle(stored) => stored.alphabet,
+            Body::Malformed(_) => Alphabet::PLAIN,
+        };
+        Single::new(&self.row(index), second_solution, alphabet)
     }
 }

@@ -2,11 +2,13 @@
 
 use std::io::{self, Read};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::clock::JobClock;
-use super::{Input, MapInput, Options, Progress};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::clock::{JobClock, lock};
+use super::{Input, MapInput, Options, Progress, Shard, Whole};
 use crate::read::{self, Batch, BoxMap, Chunk, FileNotes, Format, Note, Reader};
 
 /// Long enough to keep the lanes full, short enough to share the end of a file evenly.
@@ -32,6 +34,55 @@ pub struct FileEnd {
     pub notes: FileNotes,
     pub failure: Option<Failure>,
     pub is_lone_map: bool,
+    pub whole: Option<Whole>,
+}
+
+impl FileEnd {
+    /// A file with no puzzle in it counts as one malformed puzzle.
+    pub fn add_missing_puzzle(&self, batch: &mut Batch) {
+        let message = match self.is_lone_map {
+            true => {
+                "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt."
+            }
+            false => "The file is empty, or holds no puzzle. Write one row a line, or one puzzle a line.",
+        };
+        batch.push_missing(vec![Note::at_line(1, message)]);
+    }
+}
+
+/// A shard's place in the input.
+struct Share {
+    shard: Shard,
+    /// Puzzles so far, in the run and in the current file.
+    in_run: u64,
+    in_file: u64,
+    hasher: Arc<Mutex<Xxh3>>,
+}
+
+impl Share {
+    /// Parses here, serially: which puzzles are ours depends on how many came before.
+    fn take(&mut self, piece: &mut Piece) {
+        let mut batch = piece.chunk.take().map_or_else(Batch::default, Chunk::parse);
+        if let Some(end) =
+            piece.end.as_ref().filter(|end| end.failure.is_none() && self.in_file == 0 && batch.is_empty())
+        {
+            end.add_missing_puzzle(&mut batch);
+        }
+        let Shard { number, of } = self.shard;
+        let first = (number - 1 + of - self.in_run % of) % of;
+        self.in_run += batch.len() as u64;
+        self.in_file += batch.len() as u64;
+        batch.thin(first as usize, of as usize);
+        piece.chunk = Some(batch.into());
+        if let Some(end) = &mut piece.end {
+            let mut hasher = std::mem::take(&mut *lock(&self.hasher));
+            hasher.update(format!("{:?}", piece.file.map).as_bytes());
+            end.whole = Some(Whole {
+                puzzles: std::mem::take(&mut self.in_file),
+                hash: format!("{:032x}", hasher.digest128()),
+            });
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -56,11 +107,13 @@ pub struct Feed {
     progress: Arc<Progress>,
     pub issued: u64,
     chunk_bytes: usize,
+    share: Option<Share>,
 }
 
 impl Feed {
-    pub fn new(inputs: Vec<Input>, progress: Arc<Progress>) -> Self {
-        Self { inputs: inputs.into_iter(), current: None, progress, issued: 0, chunk_bytes: 32 << 10 }
+    pub fn new(inputs: Vec<Input>, progress: Arc<Progress>, shard: Option<Shard>) -> Self {
+        let share = shard.map(|shard| Share { shard, in_run: 0, in_file: 0, hasher: Arc::default() });
+        Self { inputs: inputs.into_iter(), current: None, progress, issued: 0, chunk_bytes: 32 << 10, share }
     }
 
     pub fn has_more(&self) -> bool {
@@ -94,7 +147,10 @@ impl Feed {
             },
         };
         self.issued += 1;
-        Some(Piece { number: self.issued - 1, file, chunk, starts_file, end, bytes: self.chunk_bytes })
+        let mut piece =
+            Piece { number: self.issued - 1, file, chunk, starts_file, end, bytes: self.chunk_bytes };
+        self.share.iter_mut().for_each(|share| share.take(&mut piece));
+        Some(piece)
     }
 
     fn open(&mut self, input: Input, options: &Options) -> (Arc<FileContext>, Result<Reader, Box<FileEnd>>) {
@@ -109,9 +165,14 @@ impl Feed {
             (None, _) => Err(Box::new(FileEnd { is_lone_map: true, ..FileEnd::default() })),
             (Some(Err(error)), _) => Err(failed(&input.name, error)),
             (_, Some(error)) => Err(failed(map_name.as_ref().unwrap_or(&input.name), error)),
-            (Some(Ok(bytes)), None) => {
-                Ok(Reader::open(Counted { bytes, progress: self.progress.clone() }, &options.read))
-            }
+            (Some(Ok(bytes)), None) => Ok(Reader::open(
+                Counted {
+                    bytes,
+                    progress: self.progress.clone(),
+                    hasher: self.share.as_ref().map(|share| share.hasher.clone()),
+                },
+                &options.read,
+            )),
         };
         let file = FileContext {
             name: input.name,
@@ -144,12 +205,14 @@ fn read_map(mut maps: Vec<MapInput>, options: &Options) -> io::Result<Option<Res
 struct Counted {
     bytes: Box<dyn Read + Send>,
     progress: Arc<Progress>,
+    hasher: Option<Arc<Mutex<Xxh3>>>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.bytes.read(buffer)?;
         self.progress.bytes.fetch_add(len as u64, Relaxed);
+        self.hasher.iter().for_each(|hasher| lock(hasher).update(&buffer[..len]));
         Ok(len)
     }
 }

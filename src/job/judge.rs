@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::explain::Hint;
 use super::feed::FileContext;
-use super::tally::{Digest, Row};
+use super::rows::{Digest, Row};
 use super::{Boxes, Goal, Options, Verdict};
-use crate::audit::Keyer;
+use crate::audit::{Facts, Keyer, NO_FACTS};
 use crate::grid::{self, Layout, LayoutKind, Puzzle};
-use crate::read::{Batch, Body, Entry, Stored};
+use crate::read::{Batch, Body, Entry, Note, Stored};
 use crate::solve::{self, Answer, Answers, Budget};
 
 /// The layouts that a run's settings give to puzzles with no map.
@@ -44,6 +44,8 @@ pub struct Judged {
     pub buffers: Buffers,
     /// By entry, in order.
     hints: Vec<(usize, Hint)>,
+    /// By index in the answers; empty unless an audit is wanted.
+    facts: Vec<Facts>,
     pub took: Duration,
 }
 
@@ -93,20 +95,22 @@ impl Judge {
             Goal::Validate => solve::validate_all(&puzzles, answers),
             Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
         }
+        let facts = self.audit(&puzzles, answers, budget);
         let mut hints = Vec::new();
         let mut last_layout = std::ptr::null();
         for (index, (entry, slot)) in batch.entries().zip(slots.iter()).enumerate() {
             let solved = slot.map(|slot| (puzzles[slot as usize], answers.get(slot as usize)));
-            let row = row(&entry, solved, self.options.goal);
+            let row = row(&entry, solved, facts_of(&facts, *slot), self.options.goal);
+            if let Some(puzzle) = row.puzzle.filter(|_| self.options.census) {
+                digest.census.add(puzzle, row.facts);
+            }
             digest.counts.add(row.verdict, row.wrong_solution);
             let overridden =
                 file.map.is_some() && matches!(entry.body, Body::Puzzle(Stored { layout: Some(_), .. }));
-            digest.warned |= !entry.warnings.is_empty() || overridden;
-            if row.verdict != Verdict::Unique
-                || row.wrong_solution
-                || !entry.warnings.is_empty()
-                || overridden
-            {
+            let unaudited = row.verdict == Verdict::Unique && !self.options.audit.is_met_by(row.facts);
+            let warned = !entry.warnings.is_empty() || overridden || unaudited;
+            digest.warned |= warned;
+            if row.verdict != Verdict::Unique || row.wrong_solution || warned {
                 digest.notable.push(index);
                 hints.extend(
                     solved
@@ -120,12 +124,34 @@ impl Judge {
                 digest.note_layout(puzzle.layout.kind());
             }
         }
-        Judged { judge: self.clone(), file, buffers, hints, took: Duration::ZERO }
+        Judged { judge: self.clone(), file, buffers, hints, facts, took: Duration::ZERO }
+    }
+
+    fn audit(&self, puzzles: &[Puzzle], answers: &Answers, budget: Budget) -> Vec<Facts> {
+        if !self.options.audit.is_any() {
+            return Vec::new();
+        }
+        let is_unique = |index: &usize| matches!(answers.get(*index), Answer::Unique(_));
+        let unique: Vec<_> = (0..puzzles.len()).filter(is_unique).map(|index| puzzles[index]).collect();
+        let mut found = self.options.audit.facts(&unique, budget).into_iter();
+        (0..puzzles.len())
+            .map(|index| is_unique(&index).then(|| found.next()).flatten().unwrap_or_default())
+            .collect()
     }
 }
 
 #[inline]
-fn row<'a>(entry: &Entry<'a>, solved: Option<(Puzzle<'a>, Answer<'a>)>, goal: Goal) -> Row<'a> {
+fn facts_of(facts: &[Facts], slot: Option<u32>) -> &Facts {
+    slot.and_then(|slot| facts.get(slot as usize)).unwrap_or(&NO_FACTS)
+}
+
+#[inline]
+fn row<'a>(
+    entry: &Entry<'a>,
+    solved: Option<(Puzzle<'a>, Answer<'a>)>,
+    facts: &'a Facts,
+    goal: Goal,
+) -> Row<'a> {
     let verdict = match solved.map(|(_, answer)| answer) {
         Some(Answer::Unique(_)) => Verdict::Unique,
         Some(Answer::Multiple { .. }) => Verdict::Multiple,
@@ -142,6 +168,10 @@ fn row<'a>(entry: &Entry<'a>, solved: Option<(Puzzle<'a>, Answer<'a>)>, goal: Go
         }
         _ => false,
     };
+    let text = match entry.body {
+        Body::Malformed([Note { excerpt: Some(excerpt), .. }, ..]) => excerpt.text.as_str(),
+        _ => "",
+    };
     let (puzzle, answer) = solved.unzip();
     Row {
         line: entry.line,
@@ -150,6 +180,8 @@ fn row<'a>(entry: &Entry<'a>, solved: Option<(Puzzle<'a>, Answer<'a>)>, goal: Go
         puzzle,
         solution: answer.and_then(Answer::solution),
         wrong_solution,
+        facts,
+        text,
     }
 }
 
@@ -163,7 +195,12 @@ impl Judged {
     #[inline]
     pub fn row(&self, index: usize) -> Row<'_> {
         let entry = self.buffers.batch.entry(index);
-        row(&entry, self.solved(index), self.judge.options.goal)
+        row(
+            &entry,
+            self.solved(index),
+            facts_of(&self.facts, self.buffers.slots[index]),
+            self.judge.options.goal,
+        )
     }
 
     pub fn hint(&self, index: usize) -> Option<Hint> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::{Census, Facts};
 use crate::grid::{Layout, Puzzle, Unit};
 use crate::read::{Alphabet, Excerpt, Format, Note, WarningKind};
 
@@ -85,6 +86,7 @@ pub enum ProblemKind {
     Duplicate,
     Unreadable,
     Crashed,
+    AuditTimeout,
     #[serde(untagged)]
     Verdict(Verdict),
     #[serde(untagged)]
@@ -98,6 +100,7 @@ impl ProblemKind {
             Self::Duplicate => "duplicate",
             Self::Unreadable => "unreadable",
             Self::Crashed => "crashed",
+            Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),
             Self::Reading(kind) => kind.name(),
         }
@@ -116,8 +119,6 @@ pub enum Severity {
 pub struct Picture {
     pub givens: Vec<u8>,
     pub layout: Layout,
-    /// The cells that clash, or in which two solutions differ.
-    pub marked: Vec<usize>,
     /// The one unit that the problem is about.
     pub unit: Option<Unit>,
 }
@@ -134,7 +135,10 @@ pub struct Problem {
     pub kind: ProblemKind,
     pub severity: Severity,
     pub message: String,
-    #[serde(skip)]
+    /// The cells that clash or are in doubt, as positions in the grid's string.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
     #[serde(skip)]
     pub picture: Option<Picture>,
@@ -143,7 +147,7 @@ pub struct Problem {
 impl Problem {
     pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: String) -> Self {
         let severity = match kind {
-            ProblemKind::Duplicate | ProblemKind::Reading(_) => Severity::Warning,
+            ProblemKind::Duplicate | ProblemKind::AuditTimeout | ProblemKind::Reading(_) => Severity::Warning,
             _ => Severity::Error,
         };
         Self {
@@ -154,6 +158,7 @@ impl Problem {
             kind,
             severity,
             message,
+            cells: Vec::new(),
             excerpt: None,
             picture: None,
         }
@@ -187,6 +192,16 @@ pub struct FileOutcome {
     /// It has a warning other than `multiple`.
     pub warned: bool,
     pub passed: bool,
+    /// Known in a shard's run only.
+    pub whole: Option<Whole>,
+}
+
+/// A file in full, of which a shard took only a share.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Whole {
+    pub puzzles: u64,
+    /// Of its bytes and its map.
+    pub hash: String,
 }
 
 /// The only puzzle of a run, in full.
@@ -199,9 +214,22 @@ pub struct Single {
     pub solution: Option<Vec<u8>>,
     pub second_solution: Option<Vec<u8>>,
     pub alphabet: Alphabet,
+    pub facts: Facts,
 }
 
 impl Single {
+    pub fn new(row: &super::Row, second_solution: Option<Vec<u8>>, alphabet: Alphabet) -> Self {
+        Self {
+            verdict: row.verdict,
+            layout: row.puzzle.map(|puzzle| puzzle.layout.clone()),
+            givens: row.puzzle.map(|puzzle| puzzle.givens.to_vec()).unwrap_or_default(),
+            solution: row.solution.map(<[u8]>::to_vec),
+            second_solution,
+            alphabet,
+            facts: row.facts.clone(),
+        }
+    }
+
     pub fn puzzle(&self) -> Option<Puzzle<'_>> {
         Some(Puzzle { givens: &self.givens, layout: self.layout.as_ref()? })
     }
@@ -216,6 +244,7 @@ pub struct Outcome {
     /// Some problems are not in the list.
     pub problems_cut: bool,
     pub single: Option<Single>,
+    pub census: Census,
     pub passed: bool,
     pub elapsed: Duration,
 }
@@ -228,6 +257,10 @@ impl Outcome {
             problems: vec![Problem::new(input, None, kind, message)],
             ..Self::default()
         }
+    }
+
+    pub fn has_page(&self) -> bool {
+        self.is_collection()
     }
 
     pub fn is_collection(&self) -> bool {

@@ -12,7 +12,7 @@ use super::feed::{Feed, FileEnd, Piece};
 use super::judge::{Buffers, Judge, Judged};
 use super::tally::Tally;
 use super::{FileOutcome, Input, Options, Outcome, Problem, ProblemKind, Progress, Sink, Turn};
-use crate::read::{Batch, Note};
+use crate::read::Batch;
 use crate::solve::{Budget, Unpaced};
 
 /// Why a run has no outcome.
@@ -62,8 +62,8 @@ pub fn run<S: Sink>(
     let started = Instant::now();
     let tally = Some(Box::new(Tally::new(options.goal, options.strict, sink)));
     let run = Arc::new(Run {
+        feed: Mutex::new(Feed::new(inputs, progress.clone(), options.shard)),
         judge: Arc::new(Judge::new(options)),
-        feed: Mutex::new(Feed::new(inputs, progress.clone())),
         progress,
         queue: Mutex::new(Queue {
             waiting: BTreeMap::new(),
@@ -199,30 +199,24 @@ impl<S: Sink> Run<S> {
         self.progress.puzzles.fetch_add(judged.buffers.batch.len() as u64, Relaxed);
         let Some(end) = end else { return Ok(judged.buffers) };
         tally.file().format = end.format;
-        let puzzles = tally.file().counts.puzzles;
-        if let Some(failure) = end.failure {
+        let puzzles = end.whole.as_ref().map_or(tally.file().counts.puzzles, |whole| whole.puzzles);
+        tally.file().whole = end.whole.clone();
+        if let Some(failure) = &end.failure {
             let message = format!(
                 "The file cannot be read: {}. Check that it exists and that this user may read it.",
                 failure.error
             );
             tally.add_problem(Problem::new(&failure.file, None, ProblemKind::Unreadable, message));
         } else if puzzles == 0 {
-            tally.add_rows(&self.missing_puzzle(&judged, end.is_lone_map))?;
+            tally.add_rows(&self.missing_puzzle(&judged, &end))?;
         }
         end.notes.into_warnings(puzzles).iter().for_each(|each| tally.add_problem(warning(&file.name, each)));
         Ok(judged.buffers)
     }
 
-    /// A file with no puzzle in it counts as one malformed puzzle.
-    fn missing_puzzle(&self, last: &Judged, is_lone_map: bool) -> Judged {
-        let message = match is_lone_map {
-            true => {
-                "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt."
-            }
-            false => "The file is empty, or holds no puzzle. Write one row a line, or one puzzle a line.",
-        };
+    fn missing_puzzle(&self, last: &Judged, end: &FileEnd) -> Judged {
         let mut buffers = Buffers::default();
-        buffers.batch.push_missing(vec![Note::at_line(1, message)]);
+        end.add_missing_puzzle(&mut buffers.batch);
         self.judge.judge(last.file.clone(), buffers, Budget { clock: &Unpaced::default(), per_puzzle: None })
     }
 }

@@ -4,87 +4,16 @@
 use std::borrow::Cow;
 use std::io;
 
-use super::{Counts, FileOutcome, Goal, Outcome, Problem, ProblemKind, Severity, Single, Verdict};
-use crate::audit::{Key, Place, Seen};
-use crate::grid::{LayoutKind, Puzzle};
+use super::{
+    Counts, Detail, Digest, FileOutcome, Goal, Origin, Outcome, Problem, ProblemKind, Row, Rows, Severity,
+    Sink, Verdict,
+};
+use crate::audit::{Place, Seen};
+use crate::grid::LayoutKind;
 
 pub const MAX_PROBLEMS: usize = 1000;
 /// How many keys have their slots fetched at once.
 const LOOKAHEAD: usize = 64;
-
-/// One puzzle's result.
-#[derive(Clone, Copy, Debug)]
-pub struct Row<'a> {
-    pub line: u64,
-    /// UTF-8.
-    pub id: &'a [u8],
-    pub verdict: Verdict,
-    /// `None` if it is malformed.
-    pub puzzle: Option<Puzzle<'a>>,
-    pub solution: Option<&'a [u8]>,
-    pub wrong_solution: bool,
-}
-
-/// Where a duplicate first stood.
-#[derive(Clone, Copy, Debug)]
-pub struct Origin<'a> {
-    pub file: &'a str,
-    pub line: u64,
-}
-
-/// Sees every row of a run, in input order.
-pub trait Sink: Send + 'static {
-    /// Whether it wants rows at all.
-    fn is_active(&self) -> bool;
-    fn start_file(&mut self, name: &str);
-    fn row(&mut self, row: &Row, duplicate_of: Option<Origin>, message: &str) -> io::Result<()>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    /// One problem for each kind of fault, as suits a collection.
-    Brief,
-    /// One for each clash and each bad cell.
-    Full,
-}
-
-/// What a worker works out ahead, to keep the serial part short.
-#[derive(Debug, Default)]
-pub struct Digest {
-    pub counts: Counts,
-    pub lines: Vec<u64>,
-    pub keys: Vec<Option<Key>>,
-    /// The rows that have problems, in order.
-    pub notable: Vec<usize>,
-    pub warned: bool,
-    pub boxes: Vec<LayoutKind>,
-}
-
-impl Digest {
-    pub fn clear(&mut self) {
-        (self.counts, self.warned) = (Counts::default(), false);
-        self.lines.clear();
-        self.keys.clear();
-        self.notable.clear();
-        self.boxes.clear();
-    }
-
-    pub fn note_layout(&mut self, kind: LayoutKind) {
-        if !self.boxes.contains(&kind) {
-            self.boxes.push(kind);
-        }
-    }
-}
-
-/// Consecutive rows of one file.
-pub trait Rows {
-    fn digest(&self) -> &Digest;
-    fn row(&self, index: usize) -> Row<'_>;
-    fn problems(&self, index: usize, detail: Detail) -> Vec<Problem>;
-    /// A notable row's problems in one line.
-    fn message(&self, index: usize) -> Cow<'_, str>;
-    fn single(&self, index: usize) -> Single;
-}
 
 pub struct Tally<S> {
     goal: Goal,
@@ -123,6 +52,7 @@ impl<S: Sink> Tally<S> {
 
     /// Adds a problem of the file as a whole.
     pub fn add_problem(&mut self, problem: Problem) {
+        self.sink.file_problem(&problem);
         match problem.severity {
             Severity::Warning => self.file().warned = true,
             Severity::Error => self.file().unprocessed = true,
@@ -157,12 +87,14 @@ impl<S: Sink> Tally<S> {
         let duplicates = std::mem::take(&mut self.duplicates);
         let counts = Counts { duplicate: duplicates.len() as u64, ..digest.counts };
         self.outcome.counts += counts;
+        self.outcome.census.merge(&digest.census);
         let file = self.file();
         file.counts += counts;
         file.warned |= digest.warned || counts.duplicate > 0;
         for name in digest.boxes.iter().map(LayoutKind::to_string) {
             if !file.boxes.contains(&name) {
                 file.boxes.push(name);
+                file.boxes.sort();
             }
         }
         if self.sink.is_active()
@@ -211,6 +143,7 @@ impl<S: Sink> Tally<S> {
                     line: first.line(),
                 });
                 let message = if is_notable { rows.message(index) } else { Cow::Borrowed("") };
+                self.sink.look_at(rows, index, is_notable);
                 self.sink.row(&rows.row(index), origin, &message)?;
             }
         }
@@ -219,7 +152,7 @@ impl<S: Sink> Tally<S> {
 
     fn list_duplicate(&mut self, row: &Row, first: Place) {
         let message = format!(
-            "The puzzle repeats the one at {}:{}. Remove one of the two.",
+            "The puzzle is a duplicate of the one at {}:{}. Remove one of the two.",
             self.outcome.files[first.file()].input,
             first.line()
         );

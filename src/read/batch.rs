@@ -150,6 +150,11 @@ impl Batch {
         (0..self.len()).map(|index| self.entry(index))
     }
 
+    /// Keeps every `step`th entry, starting with the one at `first`.
+    pub fn thin(&mut self, first: usize, step: usize) {
+        self.entries = self.entries.iter().skip(first).step_by(step).copied().collect();
+    }
+
     pub(super) fn reset(&mut self, purpose: Purpose) {
         self.purpose = purpose;
         self.text.clear();

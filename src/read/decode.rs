@@ -98,7 +98,10 @@ fn refusal(start: &[u8]) -> Option<String> {
 
 /// With no byte order mark, UTF-16 shows as a zero in every other byte.
 fn utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |offset| start.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
+    let is_ascii = |unit: &&[u8; 2], zero: usize| {
+        unit[zero] == 0 && matches!(unit[1 - zero], b' '..=b'~' | b'\t' | b'\n' | b'\r')
+    };
+    let zeros = |offset| start.as_chunks().0.iter().filter(|unit| is_ascii(unit, offset)).count();
     let has_nul = start.as_chunks().0.contains(&[0, 0]);
     let mostly =
         |offset: usize| !has_nul && zeros(offset) * 6 > start.len() && zeros(offset) > zeros(1 - offset);

@@ -115,7 +115,14 @@ fn tree_format(lines: &[&str]) -> Option<Format> {
     let mut content =
         lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty() && text::comment(line).is_none());
     let first = content.next()?;
-    if first.starts_with('<') && first[1..].starts_with(|c: char| c.is_alphabetic() || c == '?' || c == '!') {
+    // An id may look like a tag, but XML has no puzzle after the last tag of a line.
+    let after_tags = first.rsplit('>').next().filter(|_| first.contains('>')).unwrap_or("");
+    let is_id = first.rfind('<') < first.rfind('>')
+        && after_tags.matches(|c: char| c.is_ascii_digit() || c == '.').count() >= 16;
+    if first.starts_with('<')
+        && !is_id
+        && first[1..].starts_with(|c: char| c.is_alphabetic() || c == '?' || c == '!')
+    {
         return Some(Format::Xml);
     }
     let (before, bracketed) = first.split_at(first.find(['[', '{'])?);

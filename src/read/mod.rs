@@ -84,6 +84,12 @@ enum Unparsed {
     JsonLines { first_line: u64, depth: usize },
 }
 
+impl From<Batch> for Chunk {
+    fn from(batch: Batch) -> Self {
+        Self { batch, unparsed: Unparsed::Nothing }
+    }
+}
+
 impl Chunk {
     pub fn parse(mut self) -> Batch {
         match self.unparsed {

@@ -13,7 +13,7 @@ pub struct Note {
 }
 
 /// The offending line, or the part of it around the spot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub text: String,
     /// Characters of `text` before the spot.

@@ -111,7 +111,7 @@ impl Document {
                 self.open.last_mut().filter(|element| element.text.len() <= super::field::MAX_GRID_TEXT)
             {
                 if element.text.is_empty() {
-                    element.spot = after(spot, text[..text.len() - text.trim_start().len()].as_bytes());
+                    element.spot = after(spot, &text.as_bytes()[..text.len() - text.trim_start().len()]);
                 }
                 element.text += if element.text.is_empty() { text.trim_start() } else { text };
             }

@@ -4,11 +4,11 @@
 use std::io::{self, Write};
 
 use super::escape::csv_field;
+use crate::audit::Symmetry;
 use crate::grid::{self, LayoutKind};
 use crate::job::{Origin, Row};
 
-const HEADER: &str =
-    "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,wrong_solution\n";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text";
 /// Small enough to stay in the cache until the system copies it.
 const BUFFER: usize = 128 << 10;
 
@@ -17,11 +17,17 @@ pub struct Results<W> {
     buffer: Vec<u8>,
     /// The current file's name as a field.
     file: Vec<u8>,
+    has_details: bool,
 }
 
 impl<W: Write> Results<W> {
     pub fn new(out: W) -> Self {
-        Self { out, buffer: HEADER.into(), file: Vec::new() }
+        Self { out, buffer: format!("{HEADER}\n").into(), file: Vec::new(), has_details: false }
+    }
+
+    /// A shard's file has one more column, with what `merge` needs to list its problems.
+    pub fn with_details(out: W) -> Self {
+        Self { buffer: format!("{HEADER},details\n").into(), has_details: true, ..Self::new(out) }
     }
 
     pub fn start_file(&mut self, name: &str) {
@@ -30,7 +36,13 @@ impl<W: Write> Results<W> {
     }
 
     #[inline]
-    pub fn row(&mut self, row: &Row, duplicate_of: Option<Origin>, message: &str) -> io::Result<()> {
+    pub fn row(
+        &mut self,
+        row: &Row,
+        duplicate_of: Option<Origin>,
+        message: &str,
+        details: &str,
+    ) -> io::Result<()> {
         let out = &mut self.buffer;
         let mut number = itoa::Buffer::new();
         out.extend_from_slice(&self.file);
@@ -60,7 +72,13 @@ impl<W: Write> Results<W> {
         }
         out.push(b',');
         csv_field(out, message.as_bytes());
-        out.extend_from_slice(if row.wrong_solution { b",true" } else { b"," });
+        write_audit(out, row)?;
+        out.extend_from_slice(if row.wrong_solution { b",true," } else { b",," });
+        csv_field(out, row.text.as_bytes());
+        if self.has_details {
+            out.push(b',');
+            csv_field(out, details.as_bytes());
+        }
         out.push(b'\n');
         if out.len() >= BUFFER {
             self.out.write_all(out)?;
@@ -74,4 +92,24 @@ impl<W: Write> Results<W> {
         self.out.write_all(&self.buffer)?;
         Ok(self.out)
     }
+}
+
+#[inline]
+fn write_audit(out: &mut Vec<u8>, row: &Row) -> io::Result<()> {
+    let Some(puzzle) = row.puzzle else { return out.write_all(b",,,,,") };
+    match Symmetry::of(puzzle) {
+        symmetry if symmetry.is_none() => out.extend_from_slice(b",none,"),
+        symmetry => write!(out, ",{symmetry},")?,
+    }
+    if let Some(is_minimal) = row.facts.is_minimal() {
+        write!(out, "{is_minimal}")?;
+    }
+    match row.facts.rating {
+        Some(rating) => write!(out, ",{},{},", rating.difficulty, rating.technique.name())?,
+        None => out.extend_from_slice(b",,,"),
+    }
+    for (index, &cell) in row.facts.removable.iter().flatten().enumerate() {
+        write!(out, "{}{}", if index == 0 { "" } else { " " }, grid::cell_name(cell, puzzle.size()))?;
+    }
+    Ok(())
 }

@@ -15,6 +15,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
+/// Text for HTML and XML, in an element or in an attribute.
+pub fn markup(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.into_iter().fold(printable(text).into(), |text: String, (c, entity)| text.replace(c, entity))
+}
+
 /// Appends a CSV field that no spreadsheet will run.
 #[inline]
 pub fn csv_field(out: &mut Vec<u8>, text: &[u8]) {

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::{Census, Facts, Symmetry, Technique};
 use crate::grid::{self, LayoutKind};
 use crate::job::{Counts, FileOutcome, Outcome, Problem, Single, Verdict};
+use crate::results::News;
 
 const VERSION: u32 = 1;
 
@@ -38,6 +40,12 @@ pub struct Report<'a> {
     problems: &'a [Problem],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     problems_cut: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<&'a Census>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<&'a News>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +68,18 @@ struct PuzzleReport {
     second_solution: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<String>,
+    #[serde(flatten)]
+    audit: Option<Audit>,
+}
+
+#[derive(Serialize)]
+struct Audit {
+    clues: usize,
+    symmetry: String,
+    minimal: Option<bool>,
+    removable: Option<Vec<String>>,
+    rating: Option<f64>,
+    technique: Option<Technique>,
 }
 
 impl<'a> FileReport<'a> {
@@ -77,9 +97,24 @@ impl<'a> FileReport<'a> {
 
 impl PuzzleReport {
     fn new(single: &Single) -> Self {
-        let map = single.layout.as_ref().filter(|layout| layout.kind() == LayoutKind::Map);
+        let map = single
+            .layout
+            .as_ref()
+            .filter(|layout| !layout.is_standard() && layout.kind() != LayoutKind::Latin);
         Self {
             verdict: single.verdict,
+            audit: single.puzzle().filter(|_| single.facts != Facts::default()).map(|puzzle| Audit {
+                clues: puzzle.clues(),
+                symmetry: Symmetry::of(puzzle).to_string(),
+                minimal: single.facts.is_minimal(),
+                removable: single
+                    .facts
+                    .removable
+                    .as_ref()
+                    .map(|cells| cells.iter().map(|&cell| grid::cell_name(cell, puzzle.size())).collect()),
+                rating: single.facts.rating.map(|rating| rating.difficulty.value()),
+                technique: single.facts.rating.map(|rating| rating.technique),
+            }),
             size: single.puzzle().map(|puzzle| puzzle.size()),
             givens: single.puzzle().map(|puzzle| grid::to_line(puzzle.givens)),
             solution: single.solution.as_deref().map(grid::to_line),
@@ -107,7 +142,18 @@ impl<'a> Report<'a> {
             files: lists_files.then(|| outcome.files.iter().map(FileReport::new).collect()),
             problems: &outcome.problems,
             problems_cut: outcome.problems_cut,
+            census: Some(&outcome.census).filter(|census| outcome.is_collection() && census.is_audited()),
+            baseline: None,
+            steps: None,
         }
+    }
+
+    pub fn with_news(self, baseline: Option<&'a News>) -> Self {
+        Self { baseline, ..self }
+    }
+
+    pub fn with_steps(self, steps: Option<Vec<String>>) -> Self {
+        Self { steps, ..self }
     }
 
     pub fn to_text(&self) -> String {

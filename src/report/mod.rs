@@ -1,14 +1,17 @@
-//! Outcomes as text, JSON and CSV.
+//! Outcomes as text, JSON, CSV, HTML and JUnit XML.
 
 pub mod csv;
 mod escape;
+pub mod explain;
+pub mod html;
 pub mod json;
+pub mod junit;
 mod sinks;
 mod staged;
 pub mod text;
 mod trace;
 
-pub use escape::printable;
+pub use escape::{markup, printable};
 pub use sinks::Sinks;
 pub use staged::Staged;
 

@@ -1,9 +1,11 @@
 //! Reports for people.
 
 use super::{counted, grouped, printable, trace};
+use crate::audit::{Facts, Symmetry};
 use crate::grid::Unit;
 use crate::job::{Counts, FileOutcome, MAX_PROBLEMS, Outcome, Picture, Problem, Severity, Single, Verdict};
 use crate::read::Alphabet;
+use crate::results::News;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -29,7 +31,7 @@ impl Style {
 /// The report of one job, whether it holds one puzzle or many.
 pub fn job(outcome: &Outcome, style: Style) -> String {
     if outcome.is_collection() {
-        return collection(outcome, style);
+        return collection(outcome, None, style);
     }
     let mut out = String::new();
     if let Some(single) = &outcome.single {
@@ -65,7 +67,7 @@ pub fn validation(outcome: &Outcome, style: Style) -> String {
 }
 
 /// The problems a line each, then the counts.
-pub fn collection(outcome: &Outcome, style: Style) -> String {
+pub fn collection(outcome: &Outcome, news: Option<&News>, style: Style) -> String {
     let mut out = problem_list(outcome, style);
     match &outcome.files[..] {
         [file] => out += &source(file),
@@ -81,6 +83,8 @@ pub fn collection(outcome: &Outcome, style: Style) -> String {
             }
         }
     }
+    out += &audit(outcome);
+    out += &news.map(changes).unwrap_or_default();
     let verdict =
         if outcome.passed { style.good("SUCCESS!") } else { style.by_severity(Severity::Error, "FAILED:") };
     let gap = if out.is_empty() { "" } else { "\n" };
@@ -91,6 +95,67 @@ pub fn collection(outcome: &Outcome, style: Style) -> String {
         "{out}{gap}{verdict} {}{unread}. Checked {files} in {seconds:.3} seconds.\n",
         summary(outcome.counts)
     )
+}
+
+fn audit(outcome: &Outcome) -> String {
+    let census = &outcome.census;
+    let Some(clues) = census.clue_range().filter(|_| census.is_audited()) else { return String::new() };
+    let mut out = format!("\nClues: {} to {}\n", clues.start(), clues.end());
+    out += &census.minimal.map(|minimal| format!("Minimal: {}\n", grouped(minimal))).unwrap_or_default();
+    out += if census.techniques.is_empty() { "" } else { "Hardest technique needed:\n" };
+    for (technique, &count) in &census.techniques {
+        out += &format!(
+            "  {:>4} {:<24} {:>9}\n",
+            technique.difficulty().to_string(),
+            technique.name(),
+            grouped(count)
+        );
+    }
+    out
+}
+
+fn changes(news: &News) -> String {
+    let mut out = format!("\nSince the baseline: {}.\n", news.summary());
+    out.extend(news.vanished_files.iter().map(|file| format!("  vanished: {}\n", printable(file))));
+    for (title, changes, most) in news
+        .sections()
+        .map(|(title, changes)| (title, changes, if title == "newly broken" { MAX_PROBLEMS } else { 10 }))
+    {
+        out.extend(changes.listed.iter().take(most).map(|change| {
+            format!("  {title}: {}:{} ({})\n", printable(&change.file), change.line, change.verdict.name())
+        }));
+        out.extend(
+            changes
+                .count
+                .checked_sub(most as u64)
+                .filter(|&more| more > 0)
+                .map(|more| format!("  {title}: {} more\n", grouped(more))),
+        );
+    }
+    out
+}
+
+/// What the audit found in a single puzzle, a fact a line.
+pub fn facts(single: &Single) -> Vec<String> {
+    let Some(puzzle) = single.puzzle().filter(|_| single.facts != Facts::default()) else {
+        return Vec::new();
+    };
+    let mut lines = vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle))];
+    lines.extend(
+        single
+            .facts
+            .rating
+            .map(|rating| format!("Rating: {} ({})", rating.difficulty, rating.technique.name())),
+    );
+    lines.extend(single.facts.removable.as_ref().map(|cells| {
+        let names: Vec<_> = cells.iter().map(|&cell| crate::grid::cell_name(cell, puzzle.size())).collect();
+        if cells.is_empty() {
+            "Minimal: yes".into()
+        } else {
+            format!("Minimal: no; any one of these can go: {}", names.join(" "))
+        }
+    }));
+    lines
 }
 
 /// `3 puzzles: 2 unique, 1 invalid`.
@@ -121,7 +186,7 @@ fn boxes(file: &FileOutcome) -> Option<String> {
     (!file.boxes.is_empty()).then(|| file.boxes.iter().map(words).collect::<Vec<_>>().join(", "))
 }
 
-fn how_read(file: &FileOutcome) -> String {
+pub fn how_read(file: &FileOutcome) -> String {
     let facts: Vec<_> =
         file.format.map(|format| format!("format {format}")).into_iter().chain(boxes(file)).collect();
     if facts.is_empty() { String::new() } else { format!(" ({})", facts.join("; ")) }
@@ -168,6 +233,7 @@ fn solution(single: &Single, outcome: &Outcome, style: Style) -> String {
     } else if outcome.problems.is_empty() {
         out += "The solution is unique.\n";
     }
+    out.extend(facts(single).into_iter().map(|line| line + "\n"));
     if puzzle.size() > 9 {
         out += &format!("Symbols: {}\n", single.alphabet.describe(puzzle.size()));
     }

@@ -1,6 +1,6 @@
 //! Verdicts within a budget. No I/O, no async.
 //!
-//! Classic puzzles go to the [`lanes`], other shapes to the [`planes`] search,
+//! Classic puzzles go to the [`lanes`], other shapes to the [`shapes`] search,
 //! and whatever outlasts either to the clause-learning solver in [`clauses`].
 //! Every hand-over counts steps, not time, so a puzzle gets the same answer
 //! whatever the machine, the load or its neighbours in the batch.
@@ -9,14 +9,14 @@ mod answers;
 mod budget;
 mod clauses;
 mod lanes;
-mod planes;
 pub mod reference;
+mod shapes;
 #[cfg(test)]
 mod tests;
 pub mod trace;
 
 pub use answers::{Answer, Answers};
-pub use budget::{Budget, Clock, Unpaced};
+pub use budget::{Budget, Clock, Timer, Unpaced};
 pub use lanes::instruction_set;
 
 use crate::grid::{self, Puzzle};
@@ -47,7 +47,7 @@ fn solve_all_on(level: fearless_simd::Level, puzzles: &[Puzzle], budget: Budget,
     answers.reset(puzzles);
     if budget.start().is_some() {
         lanes::solve_classics(level, puzzles, budget, answers);
-        planes::solve_others(puzzles, budget, answers);
+        shapes::solve_others(level, puzzles, budget, answers);
     }
     mark_clashes(puzzles, answers);
     // Stubborn puzzles go last, so that they hold up none of the others.

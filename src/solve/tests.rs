@@ -106,8 +106,10 @@ fn other_shapes(seed: u64) -> Vec<Sample> {
 fn other_shapes_agree_with_the_reference() {
     let samples = other_shapes(4);
     let puzzles = puzzles_of(&samples);
-    let seen = compare_with_reference(&puzzles, &solve_on(Level::new(), &puzzles));
-    assert!(seen.iter().all(|&count| count > 5), "{seen:?}");
+    for level in [Level::new(), Level::baseline(), Level::fallback()] {
+        let seen = compare_with_reference(&puzzles, &solve_on(level, &puzzles));
+        assert!(seen.iter().all(|&count| count > 5), "{seen:?}");
+    }
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Tests that drive the real binary in scratch folders.
 
+mod audit;
 mod check;
 mod daemon;
 mod nightly;
 mod settings;
+mod shards;
 mod shared_data;
 mod solve;
 mod support;

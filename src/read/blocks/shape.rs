@@ -62,7 +62,7 @@ pub fn find(lines: &[Line], reading: Reading, checked_to: &mut u64) -> Option<Ma
     let mut best: Option<(Cost, Vec<usize>)> = None;
     let mut ambiguous = false;
     let (mut skipped, mut strays) = (0, 0);
-    for start in 0..lines.len().min(40) {
+    for (start, line) in lines.iter().enumerate().take(40) {
         let bands = (1..=size).rev().filter(|band| size.is_multiple_of(*band));
         for band in bands {
             let Some(rows) = fitter.rows_from(start, band) else { continue };
@@ -78,12 +78,10 @@ pub fn find(lines: &[Line], reading: Reading, checked_to: &mut u64) -> Option<Ma
         }
         match fitter.fit(start) {
             Fit::Gap | Fit::Ruling => {}
-            Fit::Either(_) => skipped += usize::from(!lines[start].text.is_empty()),
+            Fit::Either(_) => skipped += usize::from(!line.text.is_empty()),
             _ if best.is_some() => break,
             Fit::Stray | Fit::Title if size >= 4 && strays < MAX_STRAYS => strays += 1,
-            _ if strays < MAX_STRAYS && is_header(&lines[start].text, size) => {
-                (strays, skipped) = (strays + 1, 0)
-            }
+            _ if strays < MAX_STRAYS && is_header(&line.text, size) => (strays, skipped) = (strays + 1, 0),
             _ => break,
         }
     }

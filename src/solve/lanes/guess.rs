@@ -35,8 +35,7 @@ pub fn split(state: &mut State) -> Option<State> {
     }
     let choices = if pairs == [0; 3] { open } else { pairs };
     let mut best = 0;
-    for band in 0..3 {
-        let mut cells = choices[band];
+    for (band, mut cells) in choices.into_iter().enumerate() {
         while cells != 0 {
             let bit = cells.trailing_zeros() as usize;
             cells &= cells - 1;

@@ -1,31 +1,33 @@
-//! One node of the general search, and the rules that narrow it.
+//! Grids from 10x10 up. A position is a set of cells for each digit, in `W` words
+//! for up to `N` digits.
 
-#![expect(clippy::needless_range_loop, reason = "one index walks several arrays")]
-
+use super::Rules;
 use super::cells::Cells;
-use crate::grid::{Layout, MAX_SIZE};
+use crate::grid::{Layout, MAX_SIZE, Puzzle};
 
 /// More places than this rarely all see one cell.
-const MAX_PLACES: u32 = 4;
+const MAX_PLACES: u32 = 3;
 
 /// A layout as sets of cells.
 #[derive(Default)]
-pub struct Geometry<const W: usize> {
+pub struct Geometry<const W: usize, const N: usize> {
     size: usize,
     regions: Vec<u8>,
     all: Vec<Cells<W>>,
     /// Rows, columns, then regions.
     units: Vec<Cells<W>>,
-    /// For each cell, the other cells of its units.
+    /// For each cell, the other cells of its units. Past the last cell, all cells.
     peers: Vec<Cells<W>>,
     /// For each cell, a bit for each of its units.
     units_of: Vec<u128>,
+    /// Scratch space.
     list: Vec<u16>,
+    narrow: Vec<Cells<W>>,
 }
 
-impl<const W: usize> Geometry<W> {
+impl<const W: usize, const N: usize> Geometry<W, N> {
     #[inline(always)]
-    pub fn set(&mut self, layout: &Layout) {
+    fn set(&mut self, layout: &Layout) {
         let size = layout.size();
         if size == self.size && layout.regions() == self.regions {
             return;
@@ -62,6 +64,8 @@ impl<const W: usize> Geometry<W> {
             }
         }
         self.all = vec![all];
+        self.peers.resize(64 * W + 1, all);
+        self.narrow.resize(self.units.len() + 1, Cells::NONE);
     }
 }
 
@@ -80,7 +84,7 @@ pub struct Position<const W: usize, const N: usize> {
 
 impl<const W: usize, const N: usize> Position<W, N> {
     #[inline(always)]
-    pub fn new(geometry: &Geometry<W>, givens: &[u8]) -> Self {
+    fn new(geometry: &Geometry<W, N>, givens: &[u8]) -> Self {
         let mut given = [Cells::NONE; MAX_SIZE + 1];
         for (cell, &digit) in givens.iter().enumerate() {
             given[usize::from(digit)].insert(cell);
@@ -91,7 +95,7 @@ impl<const W: usize, const N: usize> Position<W, N> {
         }
         Self {
             planes,
-            examined: [Cells::NONE; N],
+            examined: [!Cells::NONE; N],
             lacking: [(1 << geometry.units.len()) - 1; N],
             open: geometry.all[0],
             pairs: Cells::NONE,
@@ -100,38 +104,28 @@ impl<const W: usize, const N: usize> Position<W, N> {
 
     /// Applies the rules until they find no more. False at a contradiction.
     #[inline(always)]
-    pub fn propagate(&mut self, geometry: &mut Geometry<W>) -> bool {
-        let mut digit = 0;
+    fn propagate(&mut self, geometry: &mut Geometry<W, N>) -> bool {
         loop {
             if !self.place_naked_singles(geometry) {
                 return false;
             }
-            if self.open.is_empty() {
-                return true;
-            }
-            let mut quiet = 0;
-            while quiet < geometry.size {
-                quiet += 1;
-                digit = if digit + 1 < geometry.size { digit + 1 } else { 0 };
+            let mut is_quiet = true;
+            for digit in 0..geometry.size {
                 if self.planes[digit] != self.examined[digit] {
-                    let before = self.planes[digit];
-                    let open = self.open;
+                    is_quiet = false;
                     if !self.examine_units(digit, geometry) {
                         return false;
                     }
-                    if before != self.planes[digit] || open != self.open {
-                        quiet = usize::MAX;
-                    }
                 }
             }
-            if quiet != usize::MAX {
+            if is_quiet {
                 return true;
             }
         }
     }
 
     #[inline(always)]
-    fn place_naked_singles(&mut self, geometry: &mut Geometry<W>) -> bool {
+    fn place_naked_singles(&mut self, geometry: &mut Geometry<W, N>) -> bool {
         loop {
             let (mut one, mut two, mut three) = (Cells::NONE, Cells::NONE, Cells::NONE);
             for &plane in &self.planes[..geometry.size] {
@@ -164,39 +158,40 @@ impl<const W: usize, const N: usize> Position<W, N> {
     /// In each unit the digit goes in one of its places, so it cannot go in a
     /// cell that sees them all. With one place, that is a hidden single.
     #[inline(always)]
-    fn examine_units(&mut self, digit: usize, geometry: &mut Geometry<W>) -> bool {
+    fn examine_units(&mut self, digit: usize, geometry: &mut Geometry<W, N>) -> bool {
         let mut plane = self.planes[digit];
         let changed = self.examined[digit] & !plane;
-        let first = self.examined[digit].is_empty();
         self.examined[digit] = plane;
-        let mut placed = Cells::NONE;
+        // Which units matter is a coin toss, so they are gathered and used with no branch.
+        let mut narrow = 0;
+        let mut is_missing = false;
         let mut units = self.lacking[digit];
         while units != 0 {
             let unit = geometry.units[units.trailing_zeros() as usize];
             units &= units - 1;
-            if !first && (unit & changed).is_empty() {
-                continue;
-            }
-            let places = plane & unit;
-            let count = places.len();
-            if count > MAX_PLACES {
-                continue;
-            }
-            let places_list = places.list(&mut geometry.list);
-            let mut seen_by_all = plane;
-            for &cell in places_list {
-                seen_by_all &= geometry.peers[usize::from(cell)];
+            let count = (plane & unit).len();
+            geometry.narrow[narrow] = plane & unit;
+            narrow += usize::from((count <= MAX_PLACES) & !(unit & changed).is_empty());
+            is_missing |= count == 0;
+        }
+        if is_missing {
+            return false;
+        }
+        let mut placed = Cells::NONE;
+        for &places in &geometry.narrow[..narrow] {
+            let mut rest = places;
+            let first = rest.pop();
+            let is_single = rest.is_empty();
+            placed |= std::hint::select_unpredictable(is_single, places, Cells::NONE);
+            self.lacking[digit] &= !std::hint::select_unpredictable(is_single, geometry.units_of[first], 0);
+            let mut seen_by_all = geometry.peers[first];
+            for _ in 1..MAX_PLACES {
+                seen_by_all &= geometry.peers[rest.pop()];
             }
             plane &= !seen_by_all;
-            match places_list {
-                [] => return false,
-                &[cell] => {
-                    placed |= places;
-                    self.lacking[digit] &= !geometry.units_of[usize::from(cell)];
-                    units &= self.lacking[digit];
-                }
-                _ => {}
-            }
+        }
+        if !(placed & !plane).is_empty() {
+            return false;
         }
         if !placed.is_empty() {
             for other in &mut self.planes[..geometry.size] {
@@ -211,7 +206,7 @@ impl<const W: usize, const N: usize> Position<W, N> {
     /// Keeps the half where some cell has a digit, and returns the half where
     /// it does not. `None` if the grid is full.
     #[inline(always)]
-    pub fn split(&mut self, geometry: &mut Geometry<W>) -> Option<Self> {
+    fn split(&mut self, geometry: &mut Geometry<W, N>) -> Option<Self> {
         let choices = if self.pairs.is_empty() { self.open } else { self.pairs };
         let mut best = None;
         let mut best_score = 0;
@@ -247,13 +242,36 @@ impl<const W: usize, const N: usize> Position<W, N> {
     }
 
     #[inline(always)]
-    pub fn write_grid(&self, geometry: &mut Geometry<W>, grid: &mut Vec<u8>) {
-        grid.clear();
-        grid.resize(geometry.size * geometry.size, 0);
+    fn write_grid(&self, geometry: &mut Geometry<W, N>, grid: &mut [u8]) {
         for digit in 0..geometry.size {
             for &cell in self.planes[digit].list(&mut geometry.list) {
                 grid[usize::from(cell)] = digit as u8 + 1;
             }
         }
+    }
+}
+
+impl<const W: usize, const N: usize> Rules for Geometry<W, N> {
+    type Position = Position<W, N>;
+
+    #[inline(always)]
+    fn start(&mut self, puzzle: Puzzle) -> Self::Position {
+        self.set(puzzle.layout);
+        Position::new(self, puzzle.givens)
+    }
+
+    #[inline(always)]
+    fn propagate(&mut self, position: &mut Self::Position) -> bool {
+        position.propagate(self)
+    }
+
+    #[inline(always)]
+    fn split(&mut self, position: &mut Self::Position) -> Option<Self::Position> {
+        position.split(self)
+    }
+
+    #[inline(always)]
+    fn write_grid(&mut self, position: &Self::Position, grid: &mut [u8]) {
+        position.write_grid(self, grid);
     }
 }

@@ -37,6 +37,19 @@ impl<const W: usize> Cells<W> {
         len
     }
 
+    /// Takes out the first cell, with no branch. An empty set gives `64 * W`.
+    #[inline(always)]
+    pub fn pop(&mut self) -> usize {
+        let (mut cell, mut borrow) = (0, 1u64);
+        for word in &mut self.0 {
+            cell += (u64::from(word.trailing_zeros()) & borrow.wrapping_neg()) as usize;
+            let (less, is_zero) = word.overflowing_sub(borrow);
+            *word &= less;
+            borrow = is_zero.into();
+        }
+        cell
+    }
+
     /// Writes the cells to the front of `list`, and returns that part.
     #[inline(always)]
     pub fn list(self, list: &mut [u16]) -> &[u16] {

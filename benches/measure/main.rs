@@ -1,0 +1,67 @@
+//! Measures the release binary as a whole process, against peers in the same run.
+//! Run it on an otherwise idle Linux machine; `docs/performance.md` has the method.
+
+mod daemon;
+mod process;
+mod scale;
+mod sets;
+mod solver;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+struct Args {
+    #[command(subcommand)]
+    what: Option<What>,
+    /// Cargo passes this.
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+    /// Each figure is the best of this many runs
+    #[arg(long, global = true, default_value_t = 3)]
+    runs: usize,
+}
+
+#[derive(Subcommand)]
+enum What {
+    /// `check --workers 1` against peers, on each set
+    Solver {
+        files: Vec<PathBuf>,
+        /// NAME=COMMAND, run by the shell with {} for the file. If the command
+        /// prints `seconds=N`, that is taken in place of its whole time
+        #[arg(long = "peer")]
+        peers: Vec<String>,
+        /// More options for `check`
+        #[arg(long, default_value = "", allow_hyphen_values = true)]
+        options: String,
+        /// Use the files as they are, without growing them
+        #[arg(long)]
+        as_is: bool,
+    },
+    /// Two workers against one, and the cost of the results file
+    Workers { files: Vec<PathBuf> },
+    /// The slowest single puzzle of each file. A line of region labels counts as an empty grid
+    Stalls { files: Vec<PathBuf> },
+    /// Time and memory for a million lines and for ten million
+    Scale { file: PathBuf },
+    /// Latency, throughput against a loop over qqwing, and the cost of a large inbox
+    Daemon { file: PathBuf },
+}
+
+fn main() -> anyhow::Result<()> {
+    let Args { what, runs, .. } = Args::parse();
+    let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let scratch = scratch.path();
+    let samples = || vec![PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/inbox/collection.txt"))];
+    match what {
+        None => solver::against_peers(scratch, &samples(), &[], "", false, runs),
+        Some(What::Solver { files, peers, options, as_is }) => {
+            solver::against_peers(scratch, &files, &peers, &options, as_is, runs)
+        }
+        Some(What::Workers { files }) => solver::workers(scratch, &files, runs),
+        Some(What::Stalls { files }) => solver::stalls(scratch, &files),
+        Some(What::Scale { file }) => scale::run(scratch, &file, runs),
+        Some(What::Daemon { file }) => daemon::run(scratch, &file),
+    }
+}

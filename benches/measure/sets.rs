@@ -1,0 +1,61 @@
+//! Grows a set with random equivalents of its puzzles, written as plain lines.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use sudokud::grid::{self, Layout};
+use sudokud::read::{Batch, Body, Options, Reader};
+use sudokud::sample::{self, Rng, Sample};
+
+pub struct Set(Vec<Sample>);
+
+impl Set {
+    pub fn load(path: &Path) -> Result<Self> {
+        let mut reader = Reader::open(File::open(path)?, &Options::default());
+        let mut samples = Vec::new();
+        while !reader.is_done() {
+            for entry in reader.next_chunk(1 << 20, Batch::default())?.parse().entries() {
+                if let Body::Puzzle(stored) = entry.body {
+                    samples.push(Sample {
+                        givens: stored.givens.into(),
+                        layout: stored.layout.unwrap_or(Layout::standard(stored.size)).clone(),
+                    });
+                }
+            }
+        }
+        ensure!(!samples.is_empty(), "{} has no puzzle", path.display());
+        Ok(Self(samples))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let mut rng = Rng::new(1);
+        self.0.iter().cycle().map(move |Sample { givens, layout }| {
+            let size = layout.size();
+            if layout.is_standard() {
+                return grid::to_line(&sample::disguise(givens, size, &mut rng));
+            }
+            let way = rng.below(8);
+            let map: String = grid::turn(layout.regions(), size, way)
+                .iter()
+                .map(|region| char::from(b'A' + region))
+                .collect();
+            format!(
+                "{} {map}",
+                grid::to_line(&sample::relabel(&grid::turn(givens, size, way), size, &mut rng))
+            )
+        })
+    }
+}
+
+/// Synced, so that its writing back does not disturb the runs.
+pub fn write(path: &Path, lines: impl Iterator<Item = String>) -> Result<()> {
+    let mut file = BufWriter::new(File::create(path)?);
+    lines.into_iter().try_for_each(|line| writeln!(file, "{line}"))?;
+    Ok(file.into_inner()?.sync_all()?)
+}

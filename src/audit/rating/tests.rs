@@ -1,0 +1,96 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::grid::{Layout, LayoutKind};
+use crate::sample::{self, Rng, Sample};
+use crate::solve::{Answer, Unpaced, solve_one};
+
+/// A minimal puzzle and its solution.
+fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {
+    let solution = sample::full_grid(size, rng);
+    let layout = match kind {
+        LayoutKind::Map => sample::jigsaw_for(&solution, size, rng),
+        LayoutKind::Latin => Layout::latin(size),
+        LayoutKind::Boxes(_) => Layout::standard(size).clone(),
+    };
+    let mut sample = Sample { givens: solution.clone(), layout };
+    for cell in rng.order(size * size) {
+        sample.givens[cell] = 0;
+        if !matches!(
+            solve_one(sample.puzzle(), Budget { clock: &Unpaced::default(), per_puzzle: None }).get(0),
+            Answer::Unique(_)
+        ) {
+            sample.givens[cell] = solution[cell];
+        }
+    }
+    (sample, solution)
+}
+
+/// Every technique is tried at every stage, not only when it is the easiest.
+#[test]
+fn no_technique_ever_removes_a_digit_of_the_solution() {
+    let mut rng = Rng::new(1);
+    let clock = Unpaced::default();
+    let timer = Budget { clock: &clock, per_puzzle: None }.start().unwrap();
+    let mut fired = BTreeSet::new();
+    let boxes = Layout::standard(9).kind();
+    for (size, kind) in
+        [(9, boxes), (9, boxes), (9, boxes), (9, LayoutKind::Map), (6, boxes), (7, LayoutKind::Latin)]
+            .repeat(40)
+    {
+        let (sample, solution) = minimal(size, kind, &mut rng);
+        let mut board = Board::new(sample.puzzle(), Alphabet::PLAIN);
+        loop {
+            let mut easiest = None;
+            for rung in &LADDER {
+                let mut found = Findings::new(timer, false);
+                (rung.find)(&board, &mut found);
+                for &action in found.actions() {
+                    let is_sound = match action {
+                        Action::Place { cell, digit } => solution[cell] == digit,
+                        Action::Remove { cell, digit } => solution[cell] != digit,
+                    };
+                    assert!(is_sound, "{} {action:?} in {sample:?}", rung.name);
+                    fired.insert(rung.technique);
+                }
+                easiest = easiest.or((!found.is_empty()).then_some(found));
+                // The harder ones take it that no single is left.
+                if easiest.is_some() && rung.technique == Technique::NakedSingle {
+                    break;
+                }
+            }
+            let Some(mut easiest) = easiest else { break };
+            easiest.apply(&mut board);
+        }
+    }
+    assert_eq!(fired.len(), LADDER.len() - 2, "{fired:?}");
+}
+
+#[test]
+fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
+    let mut rng = Rng::new(2);
+    let budget = Budget { clock: &Unpaced::default(), per_puzzle: None };
+    let mut techniques = BTreeSet::new();
+    for _ in 0..100 {
+        let (sample, _) = minimal(9, Layout::standard(9).kind(), &mut rng);
+        let rating = rate(sample.puzzle(), budget).unwrap();
+        let disguise = sample::disguise(&sample.givens, 9, &mut rng);
+        let explained =
+            explain(Puzzle { givens: &disguise, ..sample.puzzle() }, budget, Alphabet::PLAIN).unwrap();
+        assert_eq!(explained.rating, rating);
+        let placed = explained
+            .steps
+            .iter()
+            .flat_map(|(_, step)| &step.actions)
+            .filter(|action| matches!(action, Action::Place { .. }));
+        assert_eq!(placed.count() + sample.puzzle().clues() == 81, rating.technique != Technique::Beyond);
+        techniques.insert(rating.technique);
+    }
+    assert!(techniques.len() >= 8);
+}
+
+#[test]
+fn the_ladder_is_in_order() {
+    assert!(LADDER.iter().enumerate().all(|(index, rung)| rung.technique as usize == index));
+    assert!(LADDER.is_sorted_by(|a, b| a.difficulty < b.difficulty));
+}

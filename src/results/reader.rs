@@ -1,0 +1,159 @@
+//! The rows of a results file. Columns are found by name, so more may come.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::Error;
+use crate::audit::rating::Difficulty;
+use crate::audit::{Facts, Rating};
+use crate::grid::{self, Layout, Puzzle};
+use crate::job::{Row, Verdict};
+
+#[derive(Deserialize)]
+struct Fields<'a> {
+    file: &'a str,
+    line: u64,
+    id: &'a str,
+    verdict: Verdict,
+    puzzle: &'a str,
+    solution: &'a str,
+    regions: &'a str,
+    duplicate_of: &'a str,
+    message: &'a str,
+    #[serde(default)]
+    minimal: &'a str,
+    #[serde(default)]
+    rating: Option<f64>,
+    #[serde(default)]
+    technique: &'a str,
+    #[serde(default)]
+    removable: &'a str,
+    #[serde(default)]
+    wrong_solution: &'a str,
+    #[serde(default)]
+    text: &'a str,
+    #[serde(default)]
+    details: &'a str,
+}
+
+pub struct StoredRow {
+    pub file: String,
+    pub line: u64,
+    pub id: String,
+    pub verdict: Verdict,
+    /// Empty if it is malformed.
+    givens: Vec<u8>,
+    /// `None` for standard boxes.
+    layout: Option<Layout>,
+    solution: Option<Vec<u8>>,
+    wrong_solution: bool,
+    facts: Facts,
+    pub is_duplicate: bool,
+    pub message: String,
+    text: String,
+    pub details: String,
+}
+
+impl StoredRow {
+    fn new(fields: Fields) -> Option<Self> {
+        let text = |field: &str| field.strip_prefix('\'').unwrap_or(field).to_owned();
+        let cells =
+            |field: &str| if field.is_empty() { Some(None) } else { grid::from_line(field).map(Some) };
+        let givens = cells(fields.puzzle)?.unwrap_or_default();
+        let size = givens.len().isqrt();
+        let layout = match fields.regions {
+            "" => None,
+            "none" => Some(Layout::latin(size)),
+            regions => Some(
+                Layout::from_keys(regions.as_bytes(), |key| char::from(key).into())
+                    .filter(|layout| layout.size() == size)?,
+            ),
+        };
+        let cell = |name: &str| {
+            let (row, column) = name.strip_prefix('r')?.split_once('c')?;
+            let index =
+                |number: &str| number.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < size);
+            Some(index(row)? * size + index(column)?)
+        };
+        let removable = if fields.minimal.is_empty() {
+            None
+        } else {
+            Some(fields.removable.split_whitespace().map(cell).collect::<Option<_>>()?)
+        };
+        let rating = fields
+            .rating
+            .zip(fields.technique.parse().ok())
+            .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
+        (givens.is_empty() == (fields.verdict == Verdict::Malformed)).then_some(Self {
+            file: text(fields.file),
+            line: fields.line,
+            id: text(fields.id),
+            verdict: fields.verdict,
+            solution: cells(fields.solution)?.filter(|solution| solution.len() == givens.len()),
+            givens,
+            layout,
+            wrong_solution: fields.wrong_solution == "true",
+            facts: Facts { rating, removable },
+            is_duplicate: !fields.duplicate_of.is_empty(),
+            message: text(fields.message),
+            text: text(fields.text),
+            details: fields.details.into(),
+        })
+    }
+
+    pub fn row(&self) -> Row<'_> {
+        let layout = || self.layout.as_ref().unwrap_or_else(|| Layout::standard(self.givens.len().isqrt()));
+        Row {
+            line: self.line,
+            id: self.id.as_bytes(),
+            verdict: self.verdict,
+            puzzle: (!self.givens.is_empty()).then(|| Puzzle { givens: &self.givens, layout: layout() }),
+            solution: self.solution.as_deref(),
+            wrong_solution: self.wrong_solution,
+            facts: &self.facts,
+            text: &self.text,
+        }
+    }
+}
+
+pub struct Reader {
+    path: PathBuf,
+    reader: csv::Reader<File>,
+    header: csv::StringRecord,
+    record: csv::StringRecord,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let mut reader = csv::Reader::from_path(path).map_err(|error| Error::new(path, error))?;
+        let header = reader.headers().cloned().unwrap_or_default();
+        if !["file", "line", "verdict", "puzzle"]
+            .iter()
+            .all(|name| header.iter().any(|column| column == *name))
+        {
+            return Err(Error::new(path, "this is not a results file; name one that --results wrote"));
+        }
+        Ok(Self { path: path.into(), reader, header, record: csv::StringRecord::new() })
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<StoredRow>, Error> {
+        let line = self.reader.position().line();
+        let damaged = || {
+            Error::new(
+                &self.path,
+                format!("line {line} is damaged or cut short; use the file as --results wrote it"),
+            )
+        };
+        if !self.reader.read_record(&mut self.record).map_err(|_| damaged())? {
+            return Ok(None);
+        }
+        self.record
+            .deserialize(Some(&self.header))
+            .ok()
+            .and_then(StoredRow::new)
+            .map(Some)
+            .ok_or_else(damaged)
+    }
+}
