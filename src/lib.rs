@@ -11,6 +11,9 @@ mod daemon;
 #[doc(hidden)]
 pub mod grid;
 mod job;
+#[cfg(feature = "photo")]
+#[doc(hidden)]
+pub mod photo;
 #[doc(hidden)]
 pub mod read;
 mod report;
@@ -19,5 +22,7 @@ mod results;
 pub mod sample;
 #[doc(hidden)]
 pub mod solve;
+#[cfg(feature = "web")]
+mod web;
 
 pub use cli::main;

@@ -68,7 +68,7 @@ pub fn against_peers(
 
 pub fn workers(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
     println!(
-        "| Set | Two workers against one | Two processes against one | CPU for the CSV, µs a puzzle |\n| --- | --- | --- | --- |"
+        "| Set | Two workers against one | Two processes against one | CPU for the CSV, µs a puzzle | Without the disk's part |\n| --- | --- | --- | --- | --- |"
     );
     for file in files {
         let path = scratch.join("grown.txt");
@@ -77,15 +77,22 @@ pub fn workers(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
         // A new name each time: removing the last file is no part of writing this one.
         let results = check(&format!("--workers 1 --results '{}'/$$.csv", scratch.display()));
         // Two separate processes show what the machine itself allows.
-        let times =
-            best(&[one.clone(), check("--workers 2"), format!("{one} & {one}; wait"), results], &path, runs)?;
+        let times = best(
+            &[
+                one.clone(),
+                check("--workers 2"),
+                format!("{one} & {one}; wait"),
+                results,
+                check("--workers 1 --results /dev/null"),
+            ],
+            &path,
+            runs,
+        )?;
         let (workers, processes) =
             (times[0].seconds / times[1].seconds, 2.0 * times[0].seconds / times[2].seconds);
-        println!(
-            "| {} | {workers:.2} | {processes:.2} | {:.2} |",
-            name(file),
-            (times[3].cpu_seconds - times[0].cpu_seconds) * 1e6 / count as f64
-        );
+        let [file_cost, own_cost] =
+            [3, 4].map(|index| (times[index].cpu_seconds - times[0].cpu_seconds) * 1e6 / count as f64);
+        println!("| {} | {workers:.2} | {processes:.2} | {file_cost:.2} | {own_cost:.2} |", name(file));
         std::fs::read_dir(scratch)?.try_for_each(|entry| std::fs::remove_file(entry?.path()))?;
     }
     Ok(())

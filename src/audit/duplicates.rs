@@ -83,24 +83,28 @@ struct First {
 /// The keys met so far.
 ///
 /// A general hash map would take up to 85 bytes a key while it doubles. Here a
-/// key takes 16 in `firsts` and at most 23 in `slots`, doubling included.
+/// key takes 16 in `firsts`, and about 14 in `slots` if the forecast holds; if there
+/// is none, up to 20, and 30 for the moment of a doubling.
 #[derive(Default)]
 pub struct Seen {
     /// Open addressing. A slot has a tag in its top half and, in the other, an
-    /// index into `firsts` plus one. Tags map to slots in rising order.
+    /// index into `firsts`. Tags map to slots in rising order.
     slots: Vec<u64>,
     /// In pages, so that growing never copies.
     firsts: Vec<Vec<First>>,
     len: usize,
+    forecast: usize,
 }
 
+/// Not 0: pages of zeros would fault twice, once when read and once when written.
+const FREE: u64 = u64::MAX;
 const PAGE: usize = 1 << 16;
 
 impl Seen {
     /// Makes room for these keys and pulls their slots into the cache. Loads
     /// that do not depend on each other overlap, which a plain insert's cannot.
     pub fn expect(&mut self, keys: &[Option<Key>]) {
-        while (self.len + keys.len()) * 10 > self.slots.len() * 7 {
+        while (self.len + keys.len()) * 10 > self.slots.len() * 8 {
             self.grow();
         }
         let touched = keys.iter().flatten().fold(0, |sum, key| sum ^ self.slots[self.home(key.tag)]);
@@ -113,40 +117,50 @@ impl Seen {
     }
 
     fn grow(&mut self) {
-        // Small tables grow fast: their size does not matter, and each step rehashes.
-        let len =
-            if self.slots.len() < 1 << 20 { (self.slots.len() * 8).max(32) } else { self.slots.len() * 2 };
-        for slot in std::mem::replace(&mut self.slots, vec![0; len]) {
-            if slot != 0 {
-                let mut at = self.home((slot >> 32) as u32);
-                while self.slots[at] != 0 {
-                    at = (at + 1) & (len - 1);
-                }
-                self.slots[at] = slot;
+        // Each step rehashes, so go straight for the forecast, as far as it can be trusted yet.
+        let doubled = (self.slots.len() * 2).max(32);
+        let len = (self.forecast * 7 / 4).clamp(doubled, doubled * 16);
+        for slot in
+            std::mem::replace(&mut self.slots, vec![FREE; len]).into_iter().filter(|&slot| slot != FREE)
+        {
+            let mut at = self.home((slot >> 32) as u32);
+            while self.slots[at] != FREE {
+                at = self.after(at);
             }
+            self.slots[at] = slot;
         }
+    }
+
+    #[inline]
+    fn after(&self, at: usize) -> usize {
+        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+    }
+
+    /// Says how many times more keys there will be in the end than now.
+    pub fn forecast(&mut self, factor: f64) {
+        self.forecast = (self.len as f64 * factor).min(u32::MAX.into()) as usize;
     }
 
     /// Where the key was first met, if it was. It must have been passed to [`Seen::expect`].
     #[inline]
     pub fn insert(&mut self, key: Key, place: Place) -> Option<Place> {
         let mut at = self.home(key.tag);
-        while self.slots[at] != 0 {
+        while self.slots[at] != FREE {
             if (self.slots[at] >> 32) as u32 == key.tag {
-                let index = self.slots[at] as u32 as usize - 1;
+                let index = self.slots[at] as u32 as usize;
                 let first = &self.firsts[index / PAGE][index % PAGE];
                 if first.rest == key.rest {
                     return Some(first.place);
                 }
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = self.after(at);
         }
         if self.len.is_multiple_of(PAGE) {
             self.firsts.push(Vec::with_capacity(if self.len == 0 { 0 } else { PAGE }));
         }
         self.firsts[self.len / PAGE].push(First { rest: key.rest, place });
-        self.len += 1;
         self.slots[at] = u64::from(key.tag) << 32 | self.len as u64;
+        self.len += 1;
         None
     }
 }

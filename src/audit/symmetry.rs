@@ -16,8 +16,18 @@ impl Symmetry {
     /// is compared with no branch, since one for each cell would be a coin toss.
     #[inline]
     pub fn of(puzzle: Puzzle) -> Self {
-        let (size, last) = (puzzle.size(), puzzle.size() - 1);
-        let is_clue = |row: usize, column: usize| puzzle.givens[row * size + column] != 0;
+        // A constant size lets the compiler unroll it.
+        if puzzle.size() == 9 {
+            Self::of_size(&puzzle.givens[..81], 9)
+        } else {
+            Self::of_size(puzzle.givens, puzzle.size())
+        }
+    }
+
+    #[inline(always)]
+    fn of_size(givens: &[u8], size: usize) -> Self {
+        let last = size - 1;
+        let is_clue = |row: usize, column: usize| givens[row * size + column] != 0;
         let mut holds = (1 << NAMES.len()) - 1;
         for row in 0..size {
             for column in 0..size {

@@ -99,6 +99,9 @@ pub struct Watch {
     /// Where reports go (default: outbox)
     #[arg(long, value_name = "DIR")]
     outbox: Option<OsString>,
+    /// Serve the web page and API, such as on 127.0.0.1:8080
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<OsString>,
     /// Do what is in the inbox, then exit
     #[arg(long)]
     pub once: bool,
@@ -248,7 +251,11 @@ impl Flags for Solving {
 
 impl Flags for Watch {
     fn flags(&self) -> Vec<Option<Flag>> {
-        [vec![flag("inbox", &self.inbox), flag("outbox", &self.outbox)], self.solving.flags()].concat()
+        [
+            vec![flag("inbox", &self.inbox), flag("outbox", &self.outbox), flag("listen", &self.listen)],
+            self.solving.flags(),
+        ]
+        .concat()
     }
 }
 

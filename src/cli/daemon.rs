@@ -20,8 +20,16 @@ pub fn watch(args: Watch, config: Option<PathBuf>) -> Result<bool> {
     daemon::logging::init(settings.log_level, console::has_colour(&io::stderr()));
     // A reload may raise the number of workers, so the threads are bounded for any.
     let runtime = console::runtime(1024)?;
-    let passed =
-        runtime.block_on(daemon::run(settings, sources, if args.once { Mode::Once } else { Mode::Watch }));
+    let mode = if args.once { Mode::Once } else { Mode::Watch };
+    let (window, questions) = daemon::window::channel();
+    if let Some(address) = settings.web.listen.filter(|_| mode == Mode::Watch) {
+        #[cfg(feature = "web")]
+        crate::web::start(address, &settings, window)?;
+        #[cfg(not(feature = "web"))]
+        return Err(anyhow::anyhow!("cannot listen on {address}: this build has no `web` feature"))
+            .inspect_err(|_| drop(window));
+    }
+    let passed = runtime.block_on(daemon::run(settings, sources, mode, questions));
     // A thread that hangs on a dead share must not keep the process.
     runtime.shutdown_timeout(std::time::Duration::from_millis(500));
     Ok(passed?)

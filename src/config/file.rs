@@ -78,7 +78,7 @@ mod tests {
                 .find(|line| line.starts_with(&format!("#{key} = ")))
                 .unwrap_or_else(|| panic!("{key} is missing"));
             let (set, default) = (load(&line[1..]).unwrap(), Settings::default());
-            if !["workers", "archive", "listen", "token", "token_file"].contains(key) {
+            if !["workers", "archive"].contains(key) {
                 assert_eq!(format!("{set:?}"), format!("{default:?}"), "{key}");
             }
         }

@@ -4,6 +4,7 @@
 mod file;
 mod values;
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -44,6 +45,17 @@ pub struct Settings {
     pub archive_after: Duration,
     pub ignore: Ignore,
     pub log_level: Level,
+    pub web: Web,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Web {
+    pub listen: Option<SocketAddr>,
+    pub token: Option<String>,
+    /// In lower case.
+    pub allowed_hosts: Vec<String>,
+    pub max_upload_size: read::ByteSize,
+    pub client_timeout: Duration,
 }
 
 impl Default for Settings {
@@ -69,6 +81,13 @@ impl Default for Settings {
             archive_after: Duration::from_secs(60),
             ignore: Ignore::built_in(),
             log_level: Level::INFO,
+            web: Web {
+                listen: None,
+                token: None,
+                allowed_hosts: Vec::new(),
+                max_upload_size: read::ByteSize(256 << 20),
+                client_timeout: Duration::from_secs(15),
+            },
         }
     }
 }
@@ -98,6 +117,13 @@ pub const KEYS: &[&str] = &[
     "max_line_size",
     "max_document_size",
     "max_depth",
+    "max_photo_size",
+    "max_photo_megapixels",
+    "listen",
+    "token",
+    "allowed_hosts",
+    "max_upload_size",
+    "client_timeout",
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -201,6 +227,13 @@ impl Settings {
             "max_collection_size" => limits.collection = text.parse()?,
             "max_line_size" => limits.line = text.parse()?,
             "max_document_size" => limits.document = text.parse()?,
+            "max_photo_size" => limits.photo = text.parse()?,
+            "max_photo_megapixels" => limits.photo_megapixels = values::count(text, 1000)? as u64,
+            "listen" => self.web.listen = values::address(text)?,
+            "token" => self.web.token = Some(text.to_owned()).filter(|token| !token.is_empty()),
+            "allowed_hosts" => self.web.allowed_hosts = values::list(&text.to_lowercase()),
+            "max_upload_size" => self.web.max_upload_size = text.parse()?,
+            "client_timeout" => self.web.client_timeout = values::positive_seconds(text)?,
             "max_depth" => limits.depth = values::count(text, 1024)?,
             _ => return Err("there is no such setting".into()),
         }
@@ -223,7 +256,14 @@ impl Settings {
             Boxes::None => "none".into(),
             Boxes::Shape(shape) => shape.to_string(),
         };
-        let sizes = [limits.collection.0, limits.line.0, limits.document.0, limits.depth as u64];
+        let sizes = [
+            limits.collection.0,
+            limits.line.0,
+            limits.document.0,
+            limits.depth as u64,
+            limits.photo.0,
+            limits.photo_megapixels,
+        ];
         format!("{boxes} {format} {sizes:?}")
     }
 
@@ -233,6 +273,7 @@ impl Settings {
             ("inbox", self.inbox != old.inbox),
             ("outbox", self.outbox != old.outbox),
             ("log_level", self.log_level != old.log_level),
+            ("listen, token, allowed_hosts, max_upload_size or client_timeout", self.web != old.web),
         ];
         changes.into_iter().find(|(_, differs)| *differs).map(|(key, _)| key)
     }

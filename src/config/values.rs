@@ -75,3 +75,9 @@ pub fn boxes(text: &str) -> Result<Boxes, String> {
 pub fn list(text: &str) -> Vec<String> {
     text.split(['\n', '/']).filter(|item| !item.is_empty()).map(Into::into).collect()
 }
+
+/// Empty means off.
+pub fn address(text: &str) -> Result<Option<std::net::SocketAddr>, String> {
+    let address = (!text.is_empty()).then(|| text.replace("localhost:", "127.0.0.1:").parse());
+    address.transpose().map_err(|_| "use an IP address and a port, such as 127.0.0.1:8080".into())
+}

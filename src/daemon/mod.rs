@@ -7,10 +7,10 @@
 
 mod archive;
 mod events;
-mod folder;
+pub mod folder;
 mod index;
 pub mod logging;
-mod outbox;
+pub mod outbox;
 mod publisher;
 mod scan;
 mod scheduler;
@@ -18,6 +18,8 @@ mod service;
 pub mod status;
 mod suspects;
 mod task;
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the web page asks"))]
+pub mod window;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -140,6 +140,7 @@ impl Drop for Staged {
 pub struct Published {
     pub source_hash: String,
     pub status: Status,
+    format: Option<String>,
     pub counts: Counts,
     pub problems: Vec<PublishedProblem>,
 }
@@ -155,8 +156,10 @@ impl Published {
     pub fn read(folder: &Folder, input: &OsStr) -> Option<Self> {
         let report: Self = read_json(folder, &Kind::Report.name_for(input))?;
         let text = if report.status == Status::Ok { Kind::Solution } else { Kind::Error };
+        let has_page = report.counts.puzzles > 1 || report.format.as_deref() == Some("photo");
         let has = |kind: Kind| folder.stamp(&kind.name_for(input)).is_some_and(|stamp| stamp.len > 0);
-        (has(text) && (report.counts.puzzles <= 1 || has(Kind::Results) && has(Kind::Page))).then_some(report)
+        (has(text) && (report.counts.puzzles <= 1 || has(Kind::Results)) && (!has_page || has(Kind::Page)))
+            .then_some(report)
     }
 }
 

@@ -17,6 +17,7 @@ use super::scan::{Scan, scan};
 use super::scheduler::{Finished, Scheduler};
 use super::status::{self, Snapshot, Watching};
 use super::suspects::Suspects;
+use super::window::Question;
 use super::{StartError, prepare_folders};
 use crate::config::{After, Settings, Sources};
 use crate::job::naming::display;
@@ -64,7 +65,12 @@ fn tell_systemd(states: &[NotifyState]) {
 }
 
 /// Runs until a signal, or in [`Mode::Once`] until all is done. Returns whether all passed.
-pub async fn run(settings: Settings, sources: Sources, mode: Mode) -> Result<bool, StartError> {
+pub async fn run(
+    settings: Settings,
+    sources: Sources,
+    mode: Mode,
+    mut questions: mpsc::Receiver<Question>,
+) -> Result<bool, StartError> {
     let listen = |kind| signal(kind).map_err(StartError::Signals);
     let (mut interrupt, mut terminate, mut hangup) =
         (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?);
@@ -91,6 +97,11 @@ pub async fn run(settings: Settings, sources: Sources, mode: Mode) -> Result<boo
             Some(first) = finished.recv() => {
                 let more = std::iter::from_fn(|| finished.try_recv().ok());
                 [first].into_iter().chain(more).for_each(|job| service.scheduler.finish(job));
+            }
+            Some(question) = questions.recv() => {
+                let status = service.current_status();
+                question.answer(&service.scheduler, status);
+                continue;
             }
             Some(scan) = scanned.recv() => service.absorb(scan),
             () = tokio::time::sleep_until(wake.into()) => continue,
@@ -307,7 +318,7 @@ impl Service {
         self.scheduler.paused = self.inbox.is_none() || self.lock.is_none();
     }
 
-    fn publish_status(&mut self, always: bool) {
+    fn current_status(&self) -> Snapshot {
         let away = [
             self.inbox.is_none().then_some("the inbox is gone"),
             self.lock.is_none().then_some("the outbox is gone"),
@@ -323,6 +334,11 @@ impl Service {
             ..self.snapshot.clone()
         };
         self.scheduler.describe(&mut snapshot);
+        snapshot
+    }
+
+    fn publish_status(&mut self, always: bool) {
+        let snapshot = self.current_status();
         let has_changed = always || snapshot != self.snapshot;
         self.next_status =
             (has_changed || self.scheduler.has_flights()).then(|| Instant::now() + STATUS_INTERVAL);

@@ -40,11 +40,9 @@ pub fn size_for(cells: usize) -> Option<usize> {
 /// A cell as reports spell it: `.`, `1`-`9`, then `A`-`P`.
 #[inline]
 pub fn symbol(digit: u8) -> u8 {
-    match digit {
-        0 => b'.',
-        1..=9 => b'0' + digit,
-        _ => b'A' - 10 + digit,
-    }
+    // Sums instead of branches, so that a loop over it vectorises.
+    let shift = (u8::from(digit > 9) * (b'A' - b'9' - 1)).wrapping_sub(u8::from(digit == 0) * (b'0' - b'.'));
+    b'0'.wrapping_add(digit).wrapping_add(shift)
 }
 
 /// A grid as one string of [`symbol`]s.

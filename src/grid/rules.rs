@@ -1,5 +1,7 @@
 //! The rule checks: whether givens clash, and whether a grid solves a puzzle.
 
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
+
 use super::{MAX_SIZE, Puzzle, Unit};
 
 /// A unit that holds some digit more than once.
@@ -48,13 +50,13 @@ pub fn clashes(puzzle: Puzzle) -> Vec<Clash> {
 #[inline]
 pub fn is_solution(puzzle: Puzzle, grid: &[u8]) -> bool {
     match (<&[u8; 81]>::try_from(puzzle.givens), <&[u8; 81]>::try_from(grid)) {
-        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => keeps(givens, grid) && is_full_classic(grid),
+        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => {
+            dispatch!(Level::new(), simd => is_classic_solution(simd, givens, grid))
+        }
         _ => grid.len() == puzzle.givens.len() && keeps(puzzle.givens, grid) && is_full(puzzle, grid),
     }
 }
 
-/// Written without an early exit, so that it compiles to a few vector steps.
-#[inline(always)]
 fn keeps(givens: &[u8], grid: &[u8]) -> bool {
     let changed = givens.iter().zip(grid).map(|(&given, &digit)| given.min(given ^ digit));
     changed.fold(0, |any, one| any | one) == 0
@@ -83,34 +85,35 @@ fn is_full(puzzle: Puzzle, grid: &[u8]) -> bool {
     complete(&columns) && (puzzle.layout.regions().is_empty() || complete(&regions))
 }
 
-/// Packs a row's three triads into one word, ten bits apiece, so that one OR
-/// serves three units.
+/// Digits 1-8 get a bit each and 9 none. Nine such cells XOR to all ones only if
+/// each bit comes once, which leaves the ninth cell a 9.
 #[inline(always)]
-fn is_full_classic(grid: &[u8; 81]) -> bool {
-    const ALL: u32 = 0x3fe;
-    const ALL_THREE: u32 = ALL | ALL << 10 | ALL << 20;
-    if grid.iter().fold(0, |most, &digit| digit.max(most)) > 9 {
-        return false;
+fn is_classic_solution<S: Simd>(simd: S, givens: &[u8; 81], grid: &[u8; 81]) -> bool {
+    const BITS: [[u8; 16]; 2] = [[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]; 2];
+    const TRIADS: u64 = 0x00ff_0000_ff00_00ff;
+    let mut bits = [0; 88];
+    let mut faults = u8x32::splat(simd, 0);
+    for start in [0, 32, 49] {
+        let given = u8x32::from_slice(simd, &givens[start..start + 32]);
+        let digits = u8x32::from_slice(simd, &grid[start..start + 32]);
+        faults |= given.min(given ^ digits) | (digits ^ digits.max(1).min(9));
+        u8x32::from_slice(simd, BITS.as_flattened())
+            .swizzle_dyn_within_blocks(digits)
+            .store_slice(&mut bits[start..start + 32]);
     }
-    let mut columns = [0; 3];
-    let (mut rows, mut boxes) = (ALL, ALL_THREE);
-    for band in grid.as_chunks::<27>().0 {
+    let eight = |at: usize| u64::from_le_bytes(std::array::from_fn(|index| bits[at + index]));
+    let (mut columns, mut rows, mut boxes) = ([0; 2], 0xff, TRIADS);
+    for band in [0, 27, 54] {
         let mut band_boxes = 0;
-        for row in band.as_chunks::<9>().0 {
-            let mut triads = 0u32;
-            for (offset, column) in columns.iter_mut().enumerate() {
-                let packed = 1u32.wrapping_shl(row[offset].into())
-                    | (1u32 << 10).wrapping_shl(row[offset + 3].into())
-                    | (1u32 << 20).wrapping_shl(row[offset + 6].into());
-                *column |= packed;
-                triads |= packed;
-            }
-            rows &= triads | triads >> 10 | triads >> 20;
-            band_boxes |= triads;
+        for row in [band, band + 9, band + 18] {
+            let triads = eight(row) ^ eight(row + 1) ^ eight(row + 2);
+            columns = [columns[0] ^ eight(row), columns[1] ^ eight(row + 1)];
+            rows &= triads ^ triads >> 24 ^ triads >> 48;
+            band_boxes ^= triads;
         }
         boxes &= band_boxes;
     }
-    rows == ALL && boxes & columns[0] & columns[1] & columns[2] == ALL_THREE
+    faults.simd_eq(0).all_true() && rows == 0xff && boxes == TRIADS && columns == [u64::MAX; 2]
 }
 
 #[cfg(test)]

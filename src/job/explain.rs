@@ -30,6 +30,9 @@ impl Hint {
         let fails = matches!(verdict, Verdict::Invalid | Verdict::Unsolvable);
         match puzzle.layout.kind() {
             _ if judge.options.goal == Goal::Validate => None,
+            LayoutKind::Map if verdict == Verdict::Unsolvable && puzzle.clues() == 0 => {
+                Some(Self::MapCannotBeFilled)
+            }
             LayoutKind::Map if verdict == Verdict::Unsolvable => {
                 let empty = vec![0; puzzle.givens.len()];
                 // The search may give way to other workers, so it must not run under the cell's lock.
@@ -127,6 +130,9 @@ impl Judged {
             _ => Vec::new(),
         };
         let stored = match entry.body {
+            Body::Malformed([note]) if self.sight.is_out_of_time => {
+                return vec![Problem::from_note(&file.name, ProblemKind::Verdict(Verdict::Timeout), note)];
+            }
             Body::Malformed(notes) if detail == Detail::Full => {
                 return [malformed(&file.name, notes), map_faults()].concat();
             }
@@ -233,6 +239,7 @@ impl Rows for Judged {
             let message = "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
             problems.push(Problem::new(name, Some(entry.line), ProblemKind::AuditTimeout, message.into()));
         }
+        problems.extend(self.sight.warnings.iter().cloned());
         problems.extend(
             entry
                 .warnings
@@ -248,7 +255,8 @@ impl Rows for Judged {
         // These may be most of a collection, so they skip the full wording.
         let plain = !row.wrong_solution
             && self.buffers.batch.entry(index).warnings.is_empty()
-            && self.hint(index).is_none();
+            && self.hint(index).is_none()
+            && self.sight.warnings.is_empty();
         match row.verdict {
             Verdict::Multiple if plain => MULTIPLE.into(),
             Verdict::Unsolvable if plain => UNSOLVABLE.into(),
@@ -272,6 +280,6 @@ impl Rows for Judged {
             Body::Puzzle(stored) => stored.alphabet,
             Body::Malformed(_) => Alphabet::PLAIN,
         };
-        Single::new(&self.row(index), second_solution, alphabet)
+        Single { photo: self.sight.photo.clone(), ..Single::new(&self.row(index), second_solution, alphabet) }
     }
 }

@@ -44,7 +44,9 @@ impl FileEnd {
             true => {
                 "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt."
             }
-            false => "The file is empty, or holds no puzzle. Write one row a line, or one puzzle a line.",
+            false => {
+                "The file is empty, or holds no puzzle. Write one row a line or one puzzle a line; in JSON or XML, give each grid as one string."
+            }
         };
         batch.push_missing(vec![Note::at_line(1, message)]);
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::explain::Hint;
 use super::feed::FileContext;
 use super::rows::{Digest, Row};
-use super::{Boxes, Goal, Options, Verdict};
+use super::{Boxes, Goal, Options, Sight, Verdict};
 use crate::audit::{Facts, Keyer, NO_FACTS};
 use crate::grid::{self, Layout, LayoutKind, Puzzle};
 use crate::read::{Batch, Body, Entry, Note, Stored};
@@ -46,6 +46,7 @@ pub struct Judged {
     hints: Vec<(usize, Hint)>,
     /// By index in the answers; empty unless an audit is wanted.
     facts: Vec<Facts>,
+    pub sight: Sight,
     pub took: Duration,
 }
 
@@ -81,6 +82,10 @@ impl Judge {
 
     pub fn judge(self: &Arc<Self>, file: Arc<FileContext>, mut buffers: Buffers, budget: Budget) -> Judged {
         let Buffers { batch, answers, digest, slots } = &mut buffers;
+        #[cfg(feature = "photo")]
+        let sight = super::sight::look(batch, self, &file, budget).unwrap_or_default();
+        #[cfg(not(feature = "photo"))]
+        let sight = Sight::default();
         digest.clear();
         slots.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
@@ -100,7 +105,7 @@ impl Judge {
         let mut last_layout = std::ptr::null();
         for (index, (entry, slot)) in batch.entries().zip(slots.iter()).enumerate() {
             let solved = slot.map(|slot| (puzzles[slot as usize], answers.get(slot as usize)));
-            let row = row(&entry, solved, facts_of(&facts, *slot), self.options.goal);
+            let row = row(&entry, solved, facts_of(&facts, *slot), &sight, self.options.goal);
             if let Some(puzzle) = row.puzzle.filter(|_| self.options.census) {
                 digest.census.add(puzzle, row.facts);
             }
@@ -108,7 +113,7 @@ impl Judge {
             let overridden =
                 file.map.is_some() && matches!(entry.body, Body::Puzzle(Stored { layout: Some(_), .. }));
             let unaudited = row.verdict == Verdict::Unique && !self.options.audit.is_met_by(row.facts);
-            let warned = !entry.warnings.is_empty() || overridden || unaudited;
+            let warned = !entry.warnings.is_empty() || overridden || unaudited || !sight.warnings.is_empty();
             digest.warned |= warned;
             if row.verdict != Verdict::Unique || row.wrong_solution || warned {
                 digest.notable.push(index);
@@ -124,7 +129,7 @@ impl Judge {
                 digest.note_layout(puzzle.layout.kind());
             }
         }
-        Judged { judge: self.clone(), file, buffers, hints, facts, took: Duration::ZERO }
+        Judged { judge: self.clone(), file, buffers, hints, facts, sight, took: Duration::ZERO }
     }
 
     fn audit(&self, puzzles: &[Puzzle], answers: &Answers, budget: Budget) -> Vec<Facts> {
@@ -145,11 +150,12 @@ fn facts_of(facts: &[Facts], slot: Option<u32>) -> &Facts {
     slot.and_then(|slot| facts.get(slot as usize)).unwrap_or(&NO_FACTS)
 }
 
-#[inline]
+#[inline(always)]
 fn row<'a>(
     entry: &Entry<'a>,
     solved: Option<(Puzzle<'a>, Answer<'a>)>,
     facts: &'a Facts,
+    sight: &Sight,
     goal: Goal,
 ) -> Row<'a> {
     let verdict = match solved.map(|(_, answer)| answer) {
@@ -158,6 +164,7 @@ fn row<'a>(
         Some(Answer::Unsolvable) => Verdict::Unsolvable,
         Some(Answer::Invalid) => Verdict::Invalid,
         Some(Answer::Timeout) => Verdict::Timeout,
+        None if sight.is_out_of_time && goal != Goal::Validate => Verdict::Timeout,
         None => Verdict::Malformed,
     };
     let wrong_solution = match (entry.body, solved) {
@@ -199,6 +206,7 @@ impl Judged {
             &entry,
             self.solved(index),
             facts_of(&self.facts, self.buffers.slots[index]),
+            &self.sight,
             self.judge.options.goal,
         )
     }

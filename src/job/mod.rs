@@ -13,6 +13,8 @@ mod outcome;
 mod pool;
 mod rows;
 mod run;
+#[cfg(feature = "photo")]
+mod sight;
 mod tally;
 mod walk;
 
@@ -21,7 +23,8 @@ use std::time::Duration;
 
 pub use input::{Bytes, Input, MapInput};
 pub use outcome::{
-    Counts, FileOutcome, Outcome, Picture, Problem, ProblemKind, Severity, Single, Verdict, Whole,
+    Counts, FileOutcome, Outcome, Photo, Picture, Problem, ProblemKind, Severity, Sight, Single, Verdict,
+    Whole,
 };
 pub use pool::{Pool, Turn};
 pub use rows::{Detail, Digest, Origin, Row, Rows, Sink};

@@ -87,6 +87,7 @@ pub enum ProblemKind {
     Unreadable,
     Crashed,
     AuditTimeout,
+    PleaseCheck,
     #[serde(untagged)]
     Verdict(Verdict),
     #[serde(untagged)]
@@ -100,6 +101,7 @@ impl ProblemKind {
             Self::Duplicate => "duplicate",
             Self::Unreadable => "unreadable",
             Self::Crashed => "crashed",
+            Self::PleaseCheck => "please_check",
             Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),
             Self::Reading(kind) => kind.name(),
@@ -147,7 +149,10 @@ pub struct Problem {
 impl Problem {
     pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: String) -> Self {
         let severity = match kind {
-            ProblemKind::Duplicate | ProblemKind::AuditTimeout | ProblemKind::Reading(_) => Severity::Warning,
+            ProblemKind::Duplicate
+            | ProblemKind::AuditTimeout
+            | ProblemKind::PleaseCheck
+            | ProblemKind::Reading(_) => Severity::Warning,
             _ => Severity::Error,
         };
         Self {
@@ -204,6 +209,23 @@ pub struct Whole {
     pub hash: String,
 }
 
+/// A grid as it was found in a picture.
+#[derive(Clone, Debug)]
+pub struct Photo {
+    /// Straightened and upright.
+    pub jpeg: Vec<u8>,
+    /// The likeliest digits, even if they were not good enough to solve.
+    pub reading: Vec<u8>,
+}
+
+/// What came of looking at a picture, apart from its puzzle.
+#[derive(Clone, Debug, Default)]
+pub struct Sight {
+    pub photo: Option<Photo>,
+    pub warnings: Vec<Problem>,
+    pub is_out_of_time: bool,
+}
+
 /// The only puzzle of a run, in full.
 #[derive(Clone, Debug)]
 pub struct Single {
@@ -215,6 +237,7 @@ pub struct Single {
     pub second_solution: Option<Vec<u8>>,
     pub alphabet: Alphabet,
     pub facts: Facts,
+    pub photo: Option<Photo>,
 }
 
 impl Single {
@@ -227,6 +250,7 @@ impl Single {
             second_solution,
             alphabet,
             facts: row.facts.clone(),
+            photo: None,
         }
     }
 
@@ -260,7 +284,7 @@ impl Outcome {
     }
 
     pub fn has_page(&self) -> bool {
-        self.is_collection()
+        self.is_collection() || self.files.iter().any(|file| file.format == Some(Format::Photo))
     }
 
     pub fn is_collection(&self) -> bool {

@@ -49,6 +49,7 @@ struct Run<S> {
     queue: Mutex<Queue<S>>,
     changed: Condvar,
     hands: AtomicUsize,
+    total_bytes: u64,
 }
 
 /// Takes `inputs` through the pipeline, with as many helpers as the pool can spare.
@@ -62,6 +63,7 @@ pub fn run<S: Sink>(
     let started = Instant::now();
     let tally = Some(Box::new(Tally::new(options.goal, options.strict, sink)));
     let run = Arc::new(Run {
+        total_bytes: inputs.iter().map(|input| input.len).sum(),
         feed: Mutex::new(Feed::new(inputs, progress.clone(), options.shard)),
         judge: Arc::new(Judge::new(options)),
         progress,
@@ -196,6 +198,7 @@ impl<S: Sink> Run<S> {
             }
         }
         tally.add_rows(&judged)?;
+        tally.forecast(self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64);
         self.progress.puzzles.fetch_add(judged.buffers.batch.len() as u64, Relaxed);
         let Some(end) = end else { return Ok(judged.buffers) };
         tally.file().format = end.format;

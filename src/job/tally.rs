@@ -44,6 +44,11 @@ impl<S: Sink> Tally<S> {
         self.outcome.files.push(file);
     }
 
+    /// The input as a whole is about `factor` times what has been added.
+    pub fn forecast(&mut self, factor: f64) {
+        self.seen.forecast(factor);
+    }
+
     /// The file that was started last.
     pub fn file(&mut self) -> &mut FileOutcome {
         let last = self.outcome.files.len() - 1;

@@ -73,6 +73,7 @@ pub struct Batch {
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
+    image: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,7 +123,7 @@ impl Batch {
         self.entries.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, index: usize) -> Entry<'_> {
         let packed = &self.entries[index];
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
@@ -161,6 +162,7 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
+        self.image = None;
     }
 
     pub(super) fn purpose(&self) -> Purpose {
@@ -184,6 +186,7 @@ impl Batch {
         at: usize,
         givens: &[u8; 81],
         stated: Option<&[u8; 81]>,
+        layout: Option<Layout>,
     ) {
         let mut store = |cells: &[u8; 81]| {
             self.cells.extend_from_slice(cells);
@@ -191,13 +194,15 @@ impl Batch {
         };
         let (givens, stated) = (store(givens), stated.map(store).unwrap_or_default());
         let typed = (at..at + 81).into();
+        let extra =
+            layout.and_then(|layout| self.push_extra(Extra { layout: Some(layout), ..Extra::default() }));
         self.entries.push(Packed {
             line,
             id: Span::default(),
             givens,
             typed,
             stated,
-            extra: None,
+            extra,
             size: 9,
             alphabet: Alphabet::PLAIN,
         });
@@ -234,6 +239,29 @@ impl Batch {
 
     pub(super) fn push_malformed(&mut self, id: &str, notes: Vec<Note>) {
         self.push_faults(notes.first().map_or(1, |note| note.line), id, notes);
+    }
+
+    /// A picture is one malformed entry until someone takes it and reads it.
+    pub(super) fn push_image(&mut self, bytes: Vec<u8>) {
+        self.image = Some(bytes);
+        self.push_missing(vec![Note::at_line(1, match self.purpose {
+            Purpose::Puzzles => "This is a picture, and this build has no `photo` feature. Type the puzzle into a text file.",
+            Purpose::Map => "This is a picture, and a box map must be text. Write one row of letters a line.",
+        })]);
+    }
+
+    /// Takes out the picture and its entry.
+    #[cfg(feature = "photo")]
+    pub fn take_image(&mut self) -> Option<Vec<u8>> {
+        self.image.take().filter(|_| self.entries.pop().is_some())
+    }
+
+    /// Adds a 9x9 puzzle that came from a picture.
+    #[cfg(feature = "photo")]
+    pub fn push_seen(&mut self, givens: &[u8]) {
+        let at = self.text.len();
+        self.text.extend(givens.iter().map(|&digit| if digit == 0 { b'-' } else { b'0' + digit }));
+        self.push_classic(1, at, &std::array::from_fn(|cell| givens[cell]), None, None);
     }
 
     /// Stands for the puzzle that a file should have held.
@@ -288,6 +316,15 @@ impl Batch {
             }
         };
         let alphabet = decoded.alphabet;
+        if self.purpose == Purpose::Puzzles
+            && !matches!(alphabet, Alphabet::FromZero { .. })
+            && record.givens.may_count_from_zero()
+        {
+            let message = format!(
+                "0 was read as a blank, but this puzzle may count from 0: it has other blanks, and no {size}. If it does, write {size} for each 0."
+            );
+            warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(record.line, message)));
+        }
         let digit = |mark| alphabet.value(mark).filter(|&value| value as usize <= size).unwrap_or(0) as u8;
         let stated = match claimed {
             Some(grid) => Span::push(&mut self.cells, grid.marks().map(digit)),

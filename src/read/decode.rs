@@ -15,6 +15,7 @@ type Input = Box<dyn Read + Send>;
 pub enum Content {
     Text(Source),
     Zip(Vec<u8>),
+    Image(Vec<u8>),
 }
 
 const SNIFF_BYTES: u64 = 512;
@@ -27,6 +28,19 @@ pub fn decode(input: Input, limits: &Limits) -> Result<Content, Stop> {
     }
     if let Some(refusal) = refusal(&start) {
         return Err(Stop::bad(refusal));
+    }
+    if start.starts_with(b"\x89PNG")
+        || start.starts_with(b"\xff\xd8\xff")
+        || start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WEBP")
+    {
+        let limit = limits.photo;
+        rest.take((limit.0 + 1).saturating_sub(start.len() as u64)).read_to_end(&mut start)?;
+        return match start.len() > limit.bytes() {
+            true => Err(Stop::bad(format!(
+                "The picture is past the limit of {limit}. Scale it down, or raise max_photo_size."
+            ))),
+            false => Ok(Content::Image(start)),
+        };
     }
     let is_zip = start.starts_with(b"PK\x03\x04");
     let utf16 = utf16(&start);
@@ -57,7 +71,7 @@ fn refusal(start: &[u8]) -> Option<String> {
     const AS_TEXT: &str = "Copy the puzzle into a plain text file.";
     const UNPACK: &str = "Unpack it, and use the files inside.";
     const AS_UTF8: &str = "Save it as UTF-8.";
-    const TYPE_IT: &str = "Type the puzzle into a plain text file.";
+    const AS_JPEG: &str = "Export it as JPEG or PNG.";
     const KINDS: &[(usize, &[u8], &str, &str)] = &[
         (
             0,
@@ -85,11 +99,8 @@ fn refusal(start: &[u8]) -> Option<String> {
         (257, b"ustar", "a tar archive", UNPACK),
         (0, b"\xff\xfe\0\0", "UTF-32 text", AS_UTF8),
         (0, b"\0\0\xfe\xff", "UTF-32 text", AS_UTF8),
-        (0, b"\x89PNG", "a PNG picture", TYPE_IT),
-        (0, b"\xff\xd8\xff", "a JPEG picture", TYPE_IT),
-        (8, b"WEBP", "a WebP picture", TYPE_IT),
-        (0, b"GIF8", "a GIF picture", TYPE_IT),
-        (4, b"ftyp", "a HEIC or AVIF picture, or a video", TYPE_IT),
+        (0, b"GIF8", "a GIF picture", AS_JPEG),
+        (4, b"ftyp", "a HEIC or AVIF picture, or a video", AS_JPEG),
     ];
     let matches = |at: usize, magic| start.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
     let (_, _, what, fix) = KINDS.iter().find(|(at, magic, ..)| matches(*at, magic))?;

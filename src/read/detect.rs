@@ -16,11 +16,12 @@ pub enum Format {
     JsonLines,
     Xml,
     Xlsx,
+    Photo,
 }
 
 impl Format {
     /// The first name of each format is the one that reports use.
-    const NAMES: [(&str, Self); 13] = [
+    const NAMES: [(&str, Self); 14] = [
         ("lines", Self::Lines),
         ("csv", Self::Csv),
         ("grid", Self::Grid),
@@ -28,6 +29,7 @@ impl Format {
         ("jsonl", Self::JsonLines),
         ("xml", Self::Xml),
         ("xlsx", Self::Xlsx),
+        ("photo", Self::Photo),
         ("tsv", Self::Csv),
         ("sdm", Self::Lines),
         ("sdk", Self::Grid),
@@ -50,7 +52,7 @@ impl FromStr for Format {
         let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         found
             .map(|&(_, format)| format)
-            .ok_or_else(|| "use auto, lines, csv, grid, json, jsonl, xml or xlsx".into())
+            .ok_or_else(|| "use auto, lines, csv, grid, json, jsonl, xml, xlsx or photo".into())
     }
 }
 
@@ -140,6 +142,15 @@ fn tree_format(lines: &[&str]) -> Option<Format> {
     };
     match content.next() {
         Some(_) if before.is_empty() && is_document(first) => Some(Format::JsonLines),
+        // Rows with no brackets around them all: blank lines may part several grids.
+        Some(next)
+            if before.is_empty()
+                && [first, next]
+                    .iter()
+                    .all(|row| row.matches('[').count() == 1 && row.trim_end_matches(',').ends_with(']')) =>
+        {
+            None
+        }
         // An id in brackets, and then the puzzle.
         _ if before.is_empty()
             && first.split_once(']').is_some_and(|(id, rest)| {

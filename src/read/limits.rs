@@ -12,6 +12,8 @@ pub struct Limits {
     pub document: ByteSize,
     /// Nesting of JSON, XML and folders.
     pub depth: usize,
+    pub photo: ByteSize,
+    pub photo_megapixels: u64,
 }
 
 impl Default for Limits {
@@ -21,6 +23,8 @@ impl Default for Limits {
             line: ByteSize(1 << 20),
             document: ByteSize(256 << 20),
             depth: 64,
+            photo: ByteSize(50_000_000),
+            photo_megapixels: 64,
         }
     }
 }

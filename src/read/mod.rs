@@ -63,6 +63,7 @@ enum Part {
     Lines { source: Source, plan: Arc<lines::Plan> },
     JsonLines { source: Source, depth: usize },
     Records(Box<dyn Records>),
+    Image(Vec<u8>),
     Stopped(Stop),
 }
 
@@ -125,8 +126,13 @@ impl Reader {
 
     fn add_parts(&mut self, input: Box<dyn Read + Send>, options: &Options) -> Result<(), Stop> {
         match decode::decode(input, &options.limits)? {
-            Content::Text(_) if options.format == Some(Format::Xlsx) => {
-                Err(Stop::bad("This is not an xlsx workbook. Leave out the format setting."))
+            Content::Image(bytes) => {
+                self.format = Some(Format::Photo);
+                self.parts.push_back(Part::Image(bytes));
+                Ok(())
+            }
+            Content::Text(_) if matches!(options.format, Some(Format::Xlsx | Format::Photo)) => {
+                Err(Stop::bad("This is text, not a workbook or a picture. Leave out the format setting."))
             }
             Content::Text(source) => self.add_text(source, options.format, &options.limits),
             Content::Zip(bytes) => {
@@ -204,6 +210,10 @@ impl Reader {
     fn read_part(&mut self, mut part: Part, bytes: usize, batch: &mut Batch) -> Result<Unparsed, Stop> {
         let (unparsed, more) = match part {
             Part::Stopped(stop) => return Err(stop),
+            Part::Image(bytes) => {
+                batch.push_image(bytes);
+                return Ok(Unparsed::Nothing);
+            }
             Part::Lines { ref mut source, ref plan } => {
                 let first_line = source.next_lines(bytes, batch.text_mut(), |text| plan.safe_cut(text))?;
                 (Unparsed::Lines { first_line, plan: plan.clone() }, !source.is_done())

@@ -22,7 +22,8 @@ impl Mark {
             (Some(c), None) => return Self::Char(c),
             _ => {}
         }
-        // Data frames write 5 as 5.0, and a missing value as NaN.
+        // Data frames write 5 as 5.0 or 5.000e+00, and a missing value as NaN.
+        let field = field.strip_suffix("e+00").unwrap_or(field);
         let whole = field
             .split_once(['.', ','])
             .filter(|(_, zeros)| !zeros.is_empty() && zeros.bytes().all(|byte| byte == b'0'));
@@ -30,7 +31,7 @@ impl Mark {
             Ok(0) if !field.starts_with(['-', '+']) => Self::Empty,
             Ok(digit @ 1..=9) if !field.starts_with('+') => Self::Char(char::from(b'0' + digit as u8)),
             Ok(number @ (-1 | 10..)) if !field.starts_with('+') => Self::Number(number),
-            _ if ["null", "none", "nan", "nil", "..", "--", "__"]
+            _ if ["null", "none", "nan", "na", "nil", "..", "--", "__"]
                 .iter()
                 .any(|word| field.eq_ignore_ascii_case(word)) =>
             {
@@ -48,7 +49,8 @@ impl Mark {
             field.len() <= 5
                 && (field.contains(['n', 'N']) || field[1..].contains(".0") && !field.starts_with('.'))
         };
-        let mark = (short || field.is_ascii() && spelled()).then(|| Self::of(field))?;
+        let mark =
+            (short || field.is_ascii() && (spelled() || field.ends_with("e+00"))).then(|| Self::of(field))?;
         (short || !matches!(mark, Self::Word(_))).then_some(mark)
     }
 
@@ -142,6 +144,34 @@ impl RawGrid {
     pub fn extends(&self, puzzle: &Self) -> bool {
         self.size == puzzle.size
             && puzzle.marks().zip(self.marks()).all(|(given, mark)| given == mark || given.is_blank())
+    }
+
+    /// Whether it only flags cells, with 0 and 1.
+    pub fn is_mask(&self) -> bool {
+        let ones = self.marks().filter(|mark| **mark == Mark::Char('1')).count();
+        ones > self.size && ones + self.marks().filter(|mark| mark.is_blank()).count() == self.cells.len()
+    }
+
+    /// Whether `0` may be a digit here, though it is read as a blank.
+    pub fn may_count_from_zero(&self) -> bool {
+        let size = self.size;
+        let zeros: Vec<_> = (0..size * size)
+            .filter(|&cell| self.cells[cell].mark == Mark::Char('0'))
+            .take(size + 1)
+            .collect();
+        let clash = |(index, a): (usize, &usize)| {
+            zeros[..index].iter().any(|b| a / size == b / size || a % size == b % size)
+        };
+        let is_top = |mark: &Mark| {
+            *mark == Mark::Number(size as i32)
+                || mark.char().and_then(|c| c.to_digit(36)) == Some(size as u32)
+        };
+        let blanks = || self.marks().filter(|mark| mark.is_blank()).count();
+        size >= 6
+            && !zeros.is_empty()
+            && !zeros.iter().enumerate().any(clash)
+            && !self.marks().any(is_top)
+            && blanks() > 2 * size
     }
 
     /// Whether the symbols form patches, as region labels do and digits must not.

@@ -49,12 +49,25 @@ pub fn dash_readings(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 pub fn comment(line: &str) -> Option<&str> {
     let line = line.trim_start().trim_start_matches('"');
     let marked = ["#", "%", "//", "```"].iter().find_map(|mark| line.strip_prefix(mark));
-    marked.map(str::trim)
+    // A spreadsheet's error value, or a row with `#` for blanks, is data gone wrong.
+    let is_error = ["#REF!", "#DIV/0!", "#N/A", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"]
+        .iter()
+        .any(|error| line.starts_with(error));
+    let is_cells = line.matches('#').count() >= 3
+        && line.matches(|c: char| c.is_ascii_digit()).count() >= 2
+        && line.chars().all(|c| c.is_ascii_digit() || "# ,".contains(c));
+    let is_framed_number =
+        line.trim_matches(['#', ' ']).bytes().all(|byte| byte.is_ascii_digit()) && line.contains(' ');
+    marked.filter(|_| !is_error && (!is_cells || is_framed_number)).map(str::trim)
 }
 
 /// A line less the comment at its end.
 pub fn without_comment(line: &str) -> &str {
-    let start = [" #", "\t#", "//"].iter().filter_map(|mark| line.find(mark)).min();
+    let start = [" #", "\t#", "//"]
+        .iter()
+        .filter_map(|mark| line.find(mark))
+        .filter(|&at| !line[..at].ends_with(':'))
+        .min();
     start.map_or(line, |start| line[..start].trim_end())
 }
 

@@ -91,7 +91,7 @@ impl Document {
             scalar
         } else {
             object.push(&name, scalar);
-            object.finish()
+            object.finish(spot)
         };
         if let Some(parent) = self.open.last_mut() {
             if rule.is_some() && !matches!(value, Value::Found(_)) {
@@ -170,7 +170,7 @@ impl Records for Document {
             self.flush(batch);
         }
         if let Ok(false) = more {
-            let found = self.open.pop().into_iter().flat_map(|root| puzzles(root.object.finish()));
+            let found = self.open.pop().into_iter().flat_map(|root| puzzles(root.object.finish(root.spot)));
             found.for_each(|found: Found| batch.push(found));
         }
         more.map_err(Stop::Bad)

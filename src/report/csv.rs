@@ -54,7 +54,12 @@ impl<W: Write> Results<W> {
         out.extend_from_slice(row.verdict.name().as_bytes());
         for cells in [row.puzzle.map(|puzzle| puzzle.givens), row.solution] {
             out.push(b',');
-            out.extend(cells.unwrap_or_default().iter().map(|&digit| grid::symbol(digit)));
+            match <&[u8; 81]>::try_from(cells.unwrap_or_default()) {
+                Ok(cells) => {
+                    out.extend_from_slice(&std::array::from_fn::<_, 81, _>(|cell| grid::symbol(cells[cell])))
+                }
+                Err(_) => out.extend(cells.unwrap_or_default().iter().map(|&digit| grid::symbol(digit))),
+            }
         }
         out.push(b',');
         match row.puzzle.map(|puzzle| puzzle.layout).filter(|layout| !layout.is_standard()) {

@@ -68,6 +68,9 @@ struct PuzzleReport {
     second_solution: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<String>,
+    /// What a picture was read as.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reading: Option<String>,
     #[serde(flatten)]
     audit: Option<Audit>,
 }
@@ -103,6 +106,7 @@ impl PuzzleReport {
             .filter(|layout| !layout.is_standard() && layout.kind() != LayoutKind::Latin);
         Self {
             verdict: single.verdict,
+            reading: single.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             audit: single.puzzle().filter(|_| single.facts != Facts::default()).map(|puzzle| Audit {
                 clues: puzzle.clues(),
                 symmetry: Symmetry::of(puzzle).to_string(),

@@ -41,6 +41,11 @@ pub fn job(outcome: &Outcome, style: Style) -> String {
         out += &solution(single, outcome, style);
     }
     out += &problems_in_full(outcome, style);
+    if let Some(photo) = outcome.single.as_ref().and_then(|single| single.photo.as_ref()) {
+        // Not indented, so that it can be saved as it is.
+        let rows = rows(photo.reading.iter().map(|&digit| Alphabet::PLAIN.spell(digit)).collect(), 9);
+        out += &format!("The picture was read as:\n\n{}\n\n", rows.join("\n"));
+    }
     if !outcome.passed && outcome.problems.iter().all(|problem| problem.severity == Severity::Warning) {
         out += &format!(
             "{} Warnings fail in strict mode. Please fix and rerun.\n\n",

@@ -86,21 +86,22 @@ impl StoredRow {
             .rating
             .zip(fields.technique.parse().ok())
             .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
-        (givens.is_empty() == (fields.verdict == Verdict::Malformed)).then_some(Self {
-            file: text(fields.file),
-            line: fields.line,
-            id: text(fields.id),
-            verdict: fields.verdict,
-            solution: cells(fields.solution)?.filter(|solution| solution.len() == givens.len()),
-            givens,
-            layout,
-            wrong_solution: fields.wrong_solution == "true",
-            facts: Facts { rating, removable },
-            is_duplicate: !fields.duplicate_of.is_empty(),
-            message: text(fields.message),
-            text: text(fields.text),
-            details: fields.details.into(),
-        })
+        (givens.is_empty() == (fields.verdict == Verdict::Malformed) || fields.verdict == Verdict::Timeout)
+            .then_some(Self {
+                file: text(fields.file),
+                line: fields.line,
+                id: text(fields.id),
+                verdict: fields.verdict,
+                solution: cells(fields.solution)?.filter(|solution| solution.len() == givens.len()),
+                givens,
+                layout,
+                wrong_solution: fields.wrong_solution == "true",
+                facts: Facts { rating, removable },
+                is_duplicate: !fields.duplicate_of.is_empty(),
+                message: text(fields.message),
+                text: text(fields.text),
+                details: fields.details.into(),
+            })
     }
 
     pub fn row(&self) -> Row<'_> {

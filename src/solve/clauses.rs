@@ -18,6 +18,9 @@ pub(super) fn solve(puzzle: Puzzle, budget: Budget, mut offer: impl FnMut(&[u8])
     let mut formula = Formula::new(puzzle, timer);
     let unused = unused_digits(puzzle);
     formula.order_digits(&unused);
+    if puzzle.layout.kind() == grid::LayoutKind::Map {
+        formula.add_leftovers();
+    }
     loop {
         let outcome = formula.solver.solve_limited(&[]);
         if outcome != lbool::TRUE {
@@ -116,6 +119,48 @@ impl<'a> Formula<'a> {
                 let clause: Vec<_> = earlier.collect();
                 if let Some(higher) = self.literal(cell, pair[1]) {
                     self.add(clause.into_iter().chain([!higher]));
+                }
+            }
+        }
+    }
+
+    /// Some lines hold the same digits as equally many regions, so the cells that
+    /// stick out on one side hold the same as those on the other. The rules imply
+    /// this, but only by counting, which clause learning is very slow to find.
+    fn add_leftovers(&mut self) {
+        const MAX_LEFTOVERS: usize = 8;
+        let (size, regions) = (self.puzzle.size(), self.puzzle.layout.regions());
+        let ranges = (0..size).flat_map(|start| (start + 1..=size).map(move |end| start..end));
+        for (lines, step) in ranges.flat_map(|lines| [(lines.clone(), 1), (lines, size)]) {
+            let in_lines = |cell: usize| lines.contains(&(cell / step % size));
+            let mut inside = vec![0; size];
+            (0..size * size)
+                .filter(|&cell| in_lines(cell))
+                .for_each(|cell| inside[usize::from(regions[cell])] += 1);
+            let mut chosen: Vec<usize> = (0..size).collect();
+            chosen.sort_by_key(|&region| std::cmp::Reverse(inside[region]));
+            let in_regions = |cell: usize| chosen[..lines.len()].contains(&regions[cell].into());
+            let (ins, outs): (Vec<_>, Vec<_>) = (0..size * size)
+                .filter(|&cell| in_lines(cell) != in_regions(cell))
+                .partition(|&cell| in_lines(cell));
+            if ins.len() <= MAX_LEFTOVERS {
+                self.imply(&ins, &outs);
+                self.imply(&outs, &ins);
+            }
+        }
+    }
+
+    /// Each digit of `cells` is also in one of `others`.
+    fn imply(&mut self, cells: &[usize], others: &[usize]) {
+        let givens = self.puzzle.givens;
+        for digit in
+            (1..=self.puzzle.size() as u8).filter(|&digit| others.iter().all(|&other| givens[other] != digit))
+        {
+            let places: Vec<_> = others.iter().filter_map(|&other| self.literal(other, digit)).collect();
+            for &cell in cells {
+                let own = self.literal(cell, digit);
+                if own.is_some() || givens[cell] == digit {
+                    self.add(places.iter().copied().chain(own.map(|own| !own)));
                 }
             }
         }

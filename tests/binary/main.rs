@@ -4,6 +4,8 @@ mod audit;
 mod check;
 mod daemon;
 mod nightly;
+#[cfg(feature = "photo")]
+mod photo;
 mod settings;
 mod shards;
 mod shared_data;

@@ -158,6 +158,7 @@ impl Scheduler {
         if let Step::Published(Ok(()), summary) = &step {
             Self::note_fault(&mut self.write_fault, "write to the outbox", None);
             logging::job(&key.display(), summary);
+            self.history.add(key.path(), summary);
         }
         match step {
             Step::Archived(result, files) => self.archived(&key, result, &files),

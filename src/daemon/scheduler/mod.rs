@@ -26,6 +26,7 @@ use super::index::{Grade, Index, Key, Role, State};
 use super::publisher::Publisher;
 use super::status::{Failure, RunningJob, Snapshot};
 use super::suspects::Suspects;
+use super::window::History;
 use crate::config::Settings;
 use crate::job::{Pool, Progress};
 
@@ -68,6 +69,7 @@ pub struct Scheduler {
     /// Before this, files were found by the first scan and not newly dropped.
     backlog_until: Instant,
     recent_failures: VecDeque<Failure>,
+    pub history: History,
     write_fault: Option<String>,
     archive_fault: Option<String>,
 }
@@ -91,6 +93,7 @@ impl Scheduler {
             paused: false,
             backlog_until: Instant::now(),
             recent_failures: VecDeque::new(),
+            history: History::default(),
             write_fault: None,
             archive_fault: None,
         }

@@ -1,5 +1,6 @@
 //! Grids with one row a line, plain or drawn, with titles and rulings between.
 
+mod margins;
 mod pairing;
 mod readings;
 mod shape;
@@ -41,6 +42,7 @@ struct Line {
 
 impl Line {
     fn new(number: u64, text: &str) -> Self {
+        let text = &*undecorated(text);
         let body = text::without_comment(text);
         let is_ruling = |text: &str| {
             text.contains("--") && text.contains(['+', ':', '\''])
@@ -62,6 +64,18 @@ impl Line {
 
     fn body(&self) -> &str {
         text::without_comment(&self.text)
+    }
+}
+
+/// Blanks out a YAML list's dash, and makes walls of stars that stand among nine other cells.
+fn undecorated(line: &str) -> std::borrow::Cow<'_, str> {
+    let cells = || line.matches(|c: char| c.is_ascii_digit() || c == '.').count();
+    if line.trim_start().starts_with("- [") {
+        line.replacen('-', " ", 1).into()
+    } else if matches!(line.matches('*').count(), 2 | 4) && cells() == 9 && line.contains(['.', '0']) {
+        line.replace('*', "|").into()
+    } else {
+        line.into()
     }
 }
 

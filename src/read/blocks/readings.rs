@@ -230,7 +230,8 @@ pub fn diagnose(lines: &[Line], last: Option<Reading>, purpose: Purpose) -> Wrec
     let what = if purpose == Purpose::Map { "box map" } else { "puzzle" };
     let first = rows.first().map_or(lines[0].number, |line| line.number);
     let is_candidates = purpose == Purpose::Puzzles && is_candidate_grid(&rows);
-    let uneven = (1..).zip(&rows).filter(|(_, line)| width_in(style, line) != Some(width)).take(20);
+    let uneven =
+        (1..).zip(&rows).filter(|(_, line)| width > 0 && width_in(style, line) != Some(width)).take(20);
     let mut notes: Vec<_> = uneven.map(|(row, line)| {
         let has = width_in(style, line).map_or("cells that cannot be told apart".into(), |width| format!("{width} cell{}", if width == 1 { "" } else { "s" }));
         Note::at_line(line.number, format!("The {what} has uneven rows: row {row} has {has}, where {width} are expected. Give every row the same number of cells.")).quoting(&line.text)
@@ -249,7 +250,7 @@ pub fn diagnose(lines: &[Line], last: Option<Reading>, purpose: Purpose) -> Wrec
             first,
             format!("The {what} is {count}x{width}, past the size limit of {MAX_SIZE}x{MAX_SIZE}."),
         )];
-    } else if count != width && (notes.len() * 2 < count || notes.is_empty()) {
+    } else if width > 0 && count != width && (notes.len() * 2 < count || notes.is_empty()) {
         let s = if count == 1 { "" } else { "s" };
         notes.push(Note::at_line(first, format!("The {what} is not square: it has {count} row{s} of {width} cells. Add or remove rows or cells until the two are equal.")).quoting(&lines[0].text));
     } else if notes.is_empty() {

@@ -88,6 +88,19 @@ pub fn find(lines: &[Line], reading: Reading, checked_to: &mut u64) -> Option<Ma
     fitter.finish(&best?.1, ambiguous)
 }
 
+/// A date, or a word with letters that no small grid has and without the runs of a map's row.
+fn is_heading(line: &str) -> bool {
+    let is_word = |word: &str| {
+        let repeats = word.as_bytes().windows(2).filter(|pair| pair[0] == pair[1]).count();
+        let is_far = |c: char| !c.is_ascii() || c.to_ascii_lowercase() > 'i' && !c.eq_ignore_ascii_case(&'x');
+        word.len() >= 3 && repeats * 4 < word.len() && word.contains(is_far) && !Mark::of(word).is_blank()
+    };
+    let is_date = line.trim().split(['-', '/', '.']).map(str::len).eq([4, 2, 2])
+        && line.trim().starts_with(['1', '2'])
+        && line.matches(char::is_numeric).count() == 8;
+    is_date || line.split(|c: char| !c.is_alphabetic()).any(is_word)
+}
+
 /// Whether a line numbers or letters the columns.
 fn is_header(line: &str, size: usize) -> bool {
     let labels: Vec<_> =
@@ -142,6 +155,7 @@ impl Fitter<'_> {
                 _ if line.text.chars().all(|c| ",;\t\" ".contains(c)) => Fit::Gap,
                 _ => Fit::Ruling,
             },
+            Kind::Content if size <= 9 && is_heading(line.body()) => Fit::Stray,
             Kind::Content => match row() {
                 // A lone size number is no row, however well it could be padded.
                 Some(row) if row.padded && style == Style::Pitched && line.text.len() == 1 && size >= 4 => {
@@ -251,9 +265,11 @@ impl Fitter<'_> {
             cells.map(|cell| Cell { mark: cell.mark.clone(), line: line.number, column: cell.column })
         });
         let source = rows.iter().map(|(line, _)| SourceLine { number: line.number, text: line.text.clone() });
+        let mut grid = RawGrid { size, cells: cells.collect(), source: source.collect() };
+        let ambiguous = ambiguous | (matches!(style, Style::Delimited(_)) && super::margins::trim(&mut grid));
         Some(Match {
             reading: self.reading,
-            grid: RawGrid { size, cells: cells.collect(), source: source.collect() },
+            grid,
             start: indexes[0],
             end: indexes[size - 1] + 1,
             padded_lines: rows.iter().filter(|(_, row)| row.padded).map(|(line, _)| line.number).collect(),

@@ -1,11 +1,13 @@
 //! JSON, JSON Lines, and arrays pasted from code.
 
+mod object;
 mod tokens;
 mod tree;
 
+pub use self::object::Object;
 use self::tokens::{Cursor, Token};
 use self::tree::Array;
-pub use self::tree::{Object, Value, puzzles};
+pub use self::tree::{Value, puzzles};
 use super::field::Spot;
 use super::record::Found;
 use super::source::Stop;
@@ -49,7 +51,7 @@ impl Frame {
     }
 
     fn finish(self) -> Value {
-        self.object.map_or_else(|| self.array.finish(), Object::finish)
+        self.object.map_or_else(|| self.array.finish(), |object| object.finish(self.spot))
     }
 }
 
@@ -88,7 +90,8 @@ impl Document {
             };
         match token {
             Token::Text(text) => scalar(&text, true, &mut self.cursor),
-            Token::Bare(text) => scalar(text, false, &mut self.cursor),
+            // NumPy prints 5.0 as `5.`.
+            Token::Bare(text) => scalar(text.strip_suffix('.').filter(|whole| whole.parse::<u8>().is_ok()).unwrap_or(text), false, &mut self.cursor),
             Token::Comma => {}
             // What came before was a declaration, such as `grid[9][9]`.
             Token::Assign if depth == 0 => frame.array.drop_pending(),

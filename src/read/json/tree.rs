@@ -1,9 +1,8 @@
 //! Recognises grids in a tree of values from the leaves up, so that no more of
 //! the tree is kept than one grid's worth at each level.
 
-use crate::grid::{BoxShape, MAX_SIZE};
+use crate::grid::MAX_SIZE;
 use crate::read::field::{self, Spot};
-use crate::read::names::{self, Role};
 use crate::read::record::{Cell, Claim, Found, Mark, RawGrid, Record};
 use crate::read::{Note, text};
 
@@ -28,7 +27,7 @@ pub enum Value {
 }
 
 /// No array of cells or rows is longer.
-const MAX_PENDING: usize = 700;
+pub const MAX_PENDING: usize = 700;
 
 fn string_grid(text: &str, spot: Spot) -> Option<RawGrid> {
     let grid = field::grid(&text::plain(text.get(..text.len().min(field::MAX_GRID_TEXT + 1))?), spot)?;
@@ -62,7 +61,7 @@ impl Value {
         }
     }
 
-    fn into_found(self) -> Vec<Found> {
+    pub fn into_found(self) -> Vec<Found> {
         match self {
             Self::Grid(grid) => vec![Record::new(grid).into()],
             Self::Broken(note) => vec![note.into()],
@@ -95,11 +94,6 @@ impl Value {
             _ => None,
         }
     }
-}
-
-/// Whether a key says only "puzzle", and so tells no puzzle from another.
-fn is_generic(key: &str) -> bool {
-    names::role(key) != Role::Unknown && !key.contains(|c: char| c.is_ascii_digit())
 }
 
 fn spot_of(cell: &Cell) -> Spot {
@@ -145,6 +139,17 @@ impl Array {
                 {
                     self.found.push(spot.note(field::complaint(&text, 9)).into())
                 }
+                Value::Grid(grid) => match self.found.last_mut() {
+                    Some(Found::Record(last))
+                        if last.solution.is_none()
+                            && grid.is_full()
+                            && !last.givens.is_full()
+                            && grid.extends(&last.givens) =>
+                    {
+                        last.solution = Some(Claim::Grid(grid))
+                    }
+                    _ => self.found.push(Record::new(grid).into()),
+                },
                 value => self.found.extend(value.into_found()),
             }
             self.is_list |= !self.found.is_empty();
@@ -234,178 +239,6 @@ impl Array {
             Some((number, row)) => row.first().map_or(first, spot_of).note(format!("The puzzle has uneven rows: row {number} has {} cells, where {usual} are expected. Give every row the same number of cells.", row.len())),
             None => first.note(format!("The puzzle is not square: it has {size} rows of {usual} cells. Add or remove rows or cells until the two are equal.")),
         }))
-    }
-}
-
-#[derive(Default)]
-pub struct Object {
-    /// Grids that are this object's own, with their keys.
-    grids: Vec<(String, Value)>,
-    found: Vec<Found>,
-    solutions: Vec<Found>,
-    id: String,
-    box_sides: [Option<usize>; 2],
-    no_boxes: bool,
-    /// The value, if this is a cell with facts about it, such as `{"value": 5}`.
-    cell: Option<Value>,
-    pub extra_rule: Option<String>,
-    len: usize,
-}
-
-impl Object {
-    pub fn push(&mut self, key: &str, value: Value) {
-        self.len += 1;
-        let role = names::role(key);
-        let value =
-            if role == Role::Id && matches!(value, Value::Scalar { .. }) { value } else { value.settle() };
-        match (role, value) {
-            (Role::Ignored, _) => {}
-            (Role::Id, Value::Scalar { text, .. }) if self.id.is_empty() => self.id = text,
-            (Role::Rules, Value::Scalar { text, .. } | Value::Words(text))
-                if names::names_extra_rule(&text) =>
-            {
-                self.extra_rule = Some(text)
-            }
-            (Role::ExtraRule, Value::Scalar { text, .. }) if !names::is_on(&text) => {}
-            (Role::ExtraRule, Value::Other(false)) => {}
-            (Role::ExtraRule, _) => self.extra_rule = Some(key.into()),
-            (Role::Map, Value::Scalar { text, .. }) if key == "boxes" && text == "false" => {
-                self.no_boxes = true
-            }
-            (Role::Solution, Value::Found(found)) => self.solutions = found,
-            (_, Value::Found(found)) => {
-                let lone = found.len() == 1 && !is_generic(key);
-                self.found.extend(found.into_iter().map(|found| found.named(if lone { key } else { "" })));
-            }
-            (_, value @ (Value::Grid(_) | Value::Broken(_))) => {
-                self.grids.push((key.into(), value));
-                if self.grids.len() > MAX_PENDING {
-                    self.list_grids();
-                }
-            }
-            (_, Value::Scalar { text, spot, quoted }) => {
-                match key.to_lowercase().replace(['_', '-'], "").as_str() {
-                    "boxheight" => self.box_sides[0] = text.parse().ok(),
-                    "boxwidth" => self.box_sides[1] = text.parse().ok(),
-                    "value" | "digit" | "cell" if text.len() <= 4 => {
-                        self.cell = Some(Value::Scalar { text, spot, quoted })
-                    }
-                    "puzzle" | "givens" | "quiz" if quoted && text.len() >= 16 && !text.contains(' ') => {
-                        self.grids.push((key.into(), Value::Broken(spot.note(field::complaint(&text, 9)))))
-                    }
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Like [`Object::push`], for a name that may repeat and so is no id.
-    pub fn push_element(&mut self, name: &str, value: Value) {
-        if self.grids.iter().any(|(key, _)| key == name) || matches!(value, Value::Found(_)) {
-            let grids = self.grids.extract_if(.., |(key, _)| key == name);
-            self.found.extend(grids.flat_map(|(_, grid)| grid.into_found()));
-        }
-        let before = self.found.len();
-        self.push(name, value);
-        self.found[before..].iter_mut().for_each(|found| {
-            if found.id_mut() == name {
-                found.id_mut().clear();
-            }
-        });
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// Gives up waiting for solutions and maps.
-    pub fn list_puzzles(&mut self) {
-        self.grids.retain(|(key, _)| !matches!(names::role(key), Role::Solution | Role::Map));
-        self.list_grids();
-    }
-
-    /// Takes the grids as a map from id to puzzle.
-    fn list_grids(&mut self) {
-        for (key, value) in self.grids.drain(..) {
-            self.found.extend(
-                value
-                    .into_found()
-                    .into_iter()
-                    .map(|found| found.named(if is_generic(&key) { "" } else { &key })),
-            );
-        }
-    }
-
-    pub fn found_mut(&mut self) -> &mut Vec<Found> {
-        &mut self.found
-    }
-
-    pub fn finish(mut self) -> Value {
-        let mut take = |role: Role| {
-            let named = |(key, _): &(String, Value)| names::role(key) == role;
-            let index = self
-                .grids
-                .iter()
-                .position(named)
-                .filter(|_| self.grids.len() > 1 || !self.found.is_empty())?;
-            Some(self.grids.remove(index).1)
-        };
-        let (map, solution) = (take(Role::Map), take(Role::Solution));
-        let own = self.grids.len() == 1;
-        self.list_grids();
-        let lone = self.found.len() == 1;
-        let stated = if self.solutions.len() == self.found.len() {
-            std::mem::take(&mut self.solutions)
-        } else {
-            Vec::new()
-        };
-        let mut stated = stated.into_iter();
-        for found in &mut self.found {
-            if lone && !self.id.is_empty() && (own || found.id_mut().is_empty()) {
-                *found.id_mut() = self.id.chars().take(crate::read::record::MAX_ID_CHARS).collect();
-            }
-            let listed = stated.next();
-            let Found::Record(record) = found else { continue };
-            match (&solution, listed) {
-                (Some(Value::Grid(grid)), _) if lone && !grid.marks().all(Mark::is_blank) => {
-                    record.solution = Some(Claim::Grid(grid.clone()))
-                }
-                (_, Some(Found::Record(listed))) => record.solution = Some(Claim::Grid(listed.givens)),
-                (Some(Value::Broken(_)), _) | (_, Some(Found::Malformed { .. })) => {
-                    record.solution = Some(Claim::Damaged)
-                }
-                _ => {}
-            }
-            match (self.box_sides, self.no_boxes) {
-                ([Some(height @ ..=25), Some(width @ ..=25)], _) => {
-                    record.boxes = Some(BoxShape { height, width })
-                }
-                (_, true) => record.boxes = Some(BoxShape { height: 1, width: record.givens.size }),
-                _ => {}
-            }
-            match &map {
-                Some(Value::Grid(map)) => record.map = Some(map.clone()),
-                Some(Value::Broken(note)) => {
-                    *found = Found::from(Note {
-                        message: note.message.replace("puzzle", "box map"),
-                        ..note.clone()
-                    })
-                    .named(&record.id)
-                }
-                _ => {}
-            }
-        }
-        if self.found.is_empty() {
-            self.found = self.solutions;
-        }
-        match (&self.extra_rule, self.found.is_empty()) {
-            (_, true) => self.cell.unwrap_or(Value::Other(self.len > 0)),
-            (Some(rule), false) => {
-                Value::Found(self.found.into_iter().map(|found| found.under_extra_rule(rule)).collect())
-            }
-            (None, false) => Value::Found(self.found),
-        }
     }
 }
 

@@ -26,6 +26,7 @@ pub fn scan(line: &str, number: u64, usual: Option<usize>, has_index: bool) -> S
     let tokens: Vec<&str> = body
         .split(is_separator)
         .map(before_glued_comment)
+        .flat_map(unglued)
         .filter(|token| !token.is_empty())
         .take(2000)
         .collect();
@@ -116,6 +117,14 @@ fn before_glued_comment(token: &str) -> &str {
         .map_or(token, |(before, _)| before)
 }
 
+/// A puzzle and its solution may have nothing between them.
+fn unglued(token: &str) -> [&str; 2] {
+    let halves = token.split_at_checked(81).filter(|(_, solution)| {
+        solution.len() == 81 && solution.bytes().all(|byte| (b'1'..=b'9').contains(&byte))
+    });
+    halves.map_or([token, ""], Into::into)
+}
+
 /// Region labels come in runs.
 fn is_broken_map(token: &str, cells: usize) -> bool {
     let runs = token
@@ -196,6 +205,8 @@ pub fn is_prose(line: &str) -> bool {
         "hard", "expert", "total",
     ];
     let title = TITLES.contains(&first.strip_suffix('s').unwrap_or(&first)) && words.len() <= 3;
+    let is_count = matches!(words[..], [count, noun] if count.parse::<u64>().is_ok() && TITLES.contains(&noun.to_lowercase().trim_end_matches('s')));
+    let title = title || is_count || ["end", "eof"].contains(&line.to_lowercase().as_str());
     let ruling = !line.contains(|c: char| c.is_alphanumeric() || c == '.' || c == '?');
     (sentence || statistic || title || ruling) && words.iter().all(|word| ruling || word.len() < 30)
 }

@@ -1,6 +1,6 @@
 //! The short cut for the lines that big collections are made of: 81 cells, and
-//! perhaps a solution or a short remark. It takes only what it is sure that the
-//! general path would read the same way.
+//! perhaps a solution, a map or a short remark. It takes only what it is sure that
+//! the general path would read the same way.
 
 use std::ops::Range;
 
@@ -32,6 +32,7 @@ fn run<S: Simd>(
         let Some(has_blanks) = cells(simd, line, &mut givens) else { break };
         let rest = &line[81..];
         let separated = rest.first().is_some_and(|&byte| plan.separates(byte));
+        let mut map = None;
         let (len, stated) =
             if let Some(end) = line_end(rest).filter(|_| !plan.has_solutions && plan.table.is_none()) {
                 (81 + end, None)
@@ -48,10 +49,18 @@ fn run<S: Simd>(
                 && let Some(end) = line_end(&rest[1 + len..])
             {
                 (82 + len + end, None)
+            } else if separated
+                && has_blanks
+                && plan.table.is_none()
+                && let Some(end) = rest.get(82..).and_then(line_end)
+                && let Some(layout) = whole_regions(&rest[1..82])
+            {
+                map = Some(layout);
+                (163 + end, None)
             } else {
                 break;
             };
-        batch.push_classic(number, start, &givens, stated);
+        batch.push_classic(number, start, &givens, stated, map);
         if !has_blanks {
             batch.join_solution();
         }
@@ -90,4 +99,13 @@ fn remark(text: &[u8]) -> Option<usize> {
     text.iter()
         .take(16)
         .position(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b' ' | b'\t' | b',' | b';' | b':'))
+}
+
+/// A map of capital letters that calls for no error and no warning.
+fn whole_regions(labels: &[u8]) -> Option<Layout> {
+    let layout = labels
+        .iter()
+        .all(u8::is_ascii_uppercase)
+        .then(|| Layout::from_keys(labels, |key| char::from(key).into()))??;
+    layout.split_regions().is_empty().then_some(layout)
 }

@@ -225,5 +225,7 @@ fn has_index(content: &[(u64, &str)]) -> bool {
     let one_over = |len: usize| [36, 81, 162, 256, 512].contains(&len.wrapping_sub(1));
     let rows = content.iter().map(|(_, line)| short_fields(line)).filter(|fields| one_over(fields.len()));
     let firsts: Vec<u64> = rows.filter_map(|fields| fields[0].parse().ok()).collect();
-    firsts.len() >= 2 && firsts.is_sorted_by(|a, b| a < b)
+    firsts.len() >= 2
+        && (firsts.is_sorted_by(|a, b| a.checked_add(1) == Some(*b))
+            || firsts.iter().any(|&first| first > 25))
 }

@@ -65,7 +65,7 @@ impl Table {
             })
         };
         let mut taken = Vec::new();
-        let mut pick = |role: Role, looks_right: &dyn Fn(&RawGrid) -> bool, may_be_blank: bool| {
+        let mut pick = |role: Role, looks_right: &dyn Fn(&RawGrid) -> bool| {
             let free = || (0..grids.len()).filter(|column| !taken.contains(column));
             let mostly = |column: usize| {
                 grids[column].iter().filter(|grid| looks_right(grid)).count() * 2 > grids[column].len()
@@ -76,13 +76,13 @@ impl Table {
             let column = (named().find(|&column| mostly(column)))
                 .or_else(|| named().find(|&column| has_grids(column)))
                 .or_else(|| free().find(|&column| unclaimed(column) && mostly(column)))
-                .or_else(|| named().find(|&column| may_be_blank && is_blank(column)));
+                .or_else(|| named().find(|&column| is_blank(column)));
             taken.extend(column);
             column
         };
-        let puzzle = pick(Role::Puzzle, &|grid| !grid.is_full() && !grid.is_map_like(), false)?;
-        let map = pick(Role::Map, &RawGrid::is_map_like, true);
-        let solution = pick(Role::Solution, &RawGrid::is_full, true);
+        let puzzle = pick(Role::Puzzle, &|grid| !grid.is_full() && !grid.is_map_like())?;
+        let map = pick(Role::Map, &RawGrid::is_map_like);
+        let solution = pick(Role::Solution, &RawGrid::is_full);
         let unnamed_index = (names[0].is_empty() && !is_blank(0)).then_some(0);
         let id = (0..names.len())
             .filter(|column| !taken.contains(column))
@@ -116,7 +116,7 @@ impl Table {
         let puzzle = fields.get(self.puzzle).copied().unwrap_or(&line[line.len()..]);
         let Some(givens) = grid(puzzle).filter(|grid| grid.size == size || field::likeness(grid) == 100)
         else {
-            let is_row = columns >= self.names.len() && fields.len() > 1;
+            let is_row = columns >= self.names.len();
             return is_row.then(|| bad(puzzle, field::complaint(text::unquote(puzzle), size)).named(&id));
         };
         // A full grid in a short row may be a solution that slid into the puzzle's column.

@@ -310,6 +310,7 @@ fn chunks_and_the_short_cut_change_nothing() {
             3 => line[1..].into(),
             4 => format!("{line}\r"),
             5 => solution,
+            6 => format!("{line} {}", include_str!("../../../inbox/jigsaw.boxmap.txt").replace('\n', "")),
             _ => line,
         });
     }

@@ -218,8 +218,13 @@ fn a_file_that_is_cut_short_keeps_what_it_has_and_says_so() {
 
 #[test]
 fn each_limit_is_named() {
-    let limits =
-        Limits { collection: ByteSize(9000), line: ByteSize(200), document: ByteSize(1000), depth: 3 };
+    let limits = Limits {
+        collection: ByteSize(9000),
+        line: ByteSize(200),
+        document: ByteSize(1000),
+        depth: 3,
+        ..Limits::default()
+    };
     let last = |bytes: &[u8]| {
         let found = read_with(bytes, &Options { format: None, limits }, 1 << 16).0;
         (found.len(), found.last().unwrap().line, found.last().unwrap().faults[0].message.clone())
@@ -237,4 +242,49 @@ fn each_limit_is_named() {
     assert_eq!(named(last(&workbook(&vec![vec![LINE.into()]; 20])), "max_document_size"), (1, 1, true));
     assert_eq!(named(last(b"[[[[1]]]]"), "max_depth"), (1, 1, true));
     assert_eq!(named(last(b"<a><a><a><a/></a></a></a>"), "max_depth"), (1, 1, true));
+}
+
+#[test]
+fn nothing_is_dropped_or_replaced_in_silence() {
+    let full = solution();
+    assert_eq!(givens(format!("puzzle,solution\n#REF!,{full}\n{LINE},{full}\n")), ["", LINE]);
+    assert_eq!(givens(format!("solution,puzzle\n#DIV/0!,{LINE}\n{full},\n")), [LINE, ""]);
+    assert_eq!(
+        givens(format!(
+            r#"[{{"puzzle": "{LINE}"}}, {{"puzzle": null, "solution": "{full}"}}, {{"puzzle": "53"}}, {{"puzzle": []}}]"#
+        )),
+        [LINE, "", "", ""]
+    );
+    assert_refused(format!(r#"{{"grid": "{LINE}", "regions": [[[0, 0], [0, 1], [0, 2]]]}}"#), "regions");
+    assert_eq!(
+        read(LINE.replacen('9', "0", 1).replace('9', "."))[0].warnings,
+        [WarningKind::AmbiguousFormat]
+    );
+}
+
+#[test]
+fn companions_in_json_are_known_by_their_content() {
+    let mask: String = LINE.chars().map(|c| if c == '.' { '0' } else { '1' }).collect();
+    let map = include_str!("../../../inbox/jigsaw.boxmap.txt").replace('\n', "");
+    for text in [
+        format!(r#"[["{LINE}", "{}"]]"#, solution()),
+        format!(r#"{{"tablero": "{LINE}", "solucion": "{}"}}"#, solution()),
+    ] {
+        assert_eq!(read(text).into_iter().map(|read| read.stated).collect::<Vec<_>>(), [Some(solution())]);
+    }
+    let found = read(format!(r#"{{"grid": "{LINE}", "fixed": "{mask}", "zones": "{map}"}}"#));
+    assert_eq!((found.len(), found[0].givens.as_str(), found[0].regions.is_some()), (1, LINE, true));
+}
+
+#[test]
+fn titles_and_margins_are_no_cells() {
+    for title in ["difficult", "2020-01-05", "phone 5s\n960x1280: 24 JPG"] {
+        assert_eq!(givens(format!("{title}\n{}", block(LINE))), [LINE], "{title}");
+    }
+    let rows: String = block(LINE)
+        .lines()
+        .map(|row| row.chars().map(|c| format!(",{c}")).collect::<String>().replace('.', "") + "\n")
+        .collect();
+    assert_eq!(givens(format!(",,,,,,,,,\n{rows}")), [LINE]);
+    assert_eq!(givens(format!("{LINE}\n{LINE}{}\nend\n2 puzzles\n", solution())), [LINE; 2]);
 }

@@ -144,6 +144,17 @@ fn single_puzzle(single: &Single, outcome: &Outcome) -> String {
         outcome.problems.iter().flat_map(|problem| problem.cells.iter().copied()).collect();
     let class = if outcome.passed { "warning" } else { "error" };
     let mut figures = String::new();
+    if let Some(photo) = &single.photo {
+        let jpeg = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, &photo.jpeg);
+        figures += &figure(
+            "The picture, straightened",
+            &format!(r#"<img alt="The grid in the picture" src="data:image/jpeg;base64,{jpeg}">"#),
+        );
+        let draft = Puzzle { givens: &photo.reading, layout: crate::grid::Layout::standard(9) };
+        figures.extend(
+            single.layout.is_none().then(|| figure("The best reading", &drawing::grid(draft, None, &marked))),
+        );
+    }
     if let Some(puzzle) = single.puzzle() {
         figures += &figure("The puzzle as read", &drawing::grid(puzzle, None, &marked));
         let caption = if single.verdict == Verdict::Unique { "The solution" } else { "One solution" };

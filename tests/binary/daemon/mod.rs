@@ -5,6 +5,8 @@ mod faults;
 mod model;
 mod names;
 mod service;
+#[cfg(feature = "web")]
+mod web;
 mod writers;
 
 use std::fs::{self, File};

@@ -1,0 +1,9 @@
+#![no_main]
+
+use sudokud::read::{Limits, read_map};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Err(notes) = read_map(std::io::Cursor::new(bytes.to_vec()), Limits::default()).unwrap() {
+        assert!(!notes.is_empty());
+    }
+});

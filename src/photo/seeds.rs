@@ -1,0 +1,111 @@
+//! Finds closed, roughly square patches between lines: cells, boxes, or mere chance.
+
+use std::ops::Range;
+
+use super::gray::{Gray, Point};
+use super::lattice::{Frame, Ink};
+
+const MIN_AREA: f32 = 90.0;
+const MAX_PATCHES: usize = 1500;
+
+struct Run {
+    row: usize,
+    columns: Range<usize>,
+    parent: usize,
+}
+
+fn root(runs: &mut [Run], mut index: usize) -> usize {
+    while runs[index].parent != index {
+        runs[index].parent = runs[runs[index].parent].parent;
+        index = runs[index].parent;
+    }
+    index
+}
+
+/// The stretches of each row that are not ink, joined up into patches.
+fn runs(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    let mut above = 0..0;
+    for (row, (pixels, means)) in
+        image.pixels.chunks(image.width).zip(surround.pixels.chunks(image.width)).enumerate()
+    {
+        let is_paper = |x: usize| (means[x] - pixels[x]) * ink.sign() < 1.5 + 0.012 * means[x];
+        let (first, mut x) = (runs.len(), 0);
+        while let Some(start) = (x..image.width).find(|&x| is_paper(x)) {
+            x = (start..image.width).find(|&x| !is_paper(x)).unwrap_or(image.width);
+            let own = runs.len();
+            runs.push(Run { row, columns: start..x, parent: own });
+            while !above.is_empty() && runs[above.start].columns.end <= start {
+                above.start += 1;
+            }
+            for other in above.clone() {
+                if runs[other].columns.start >= x {
+                    break;
+                }
+                let (mine, theirs) = (root(&mut runs, own), root(&mut runs, other));
+                runs[mine.max(theirs)].parent = mine.min(theirs);
+            }
+        }
+        above = first..runs.len();
+    }
+    runs
+}
+
+/// The patch's frame, if its outline is nearly a square seen at some angle.
+fn as_square(outline: &[Point], area: f32) -> Option<Frame> {
+    let farthest =
+        |score: &dyn Fn(Point) -> f32| outline.iter().copied().max_by(|a, b| score(*a).total_cmp(&score(*b)));
+    let middle =
+        outline.iter().fold(Point::default(), |sum, &point| sum + point) * (1.0 / outline.len() as f32);
+    let a = farthest(&|point| (point - middle).len())?;
+    let c = farthest(&|point| (point - a).len())?;
+    let (b, d) = (farthest(&|point| (point - a).cross(c - a))?, farthest(&|point| (c - a).cross(point - a))?);
+    let (right, down) = ((b - a + c - d) * 0.5, (d - a + c - b) * 0.5);
+    let (own_area, skew) = (right.cross(down), (b - a - (c - d)).len());
+    let is_square = (0.62..1.6).contains(&(right.len() / down.len()))
+        && own_area > 0.85 * right.len() * down.len()
+        && skew < 0.25 * right.len();
+    let turns = [(right, down), (down, right * -1.0), (right * -1.0, down * -1.0), (down * -1.0, right)];
+    let (right, down) = turns.into_iter().max_by(|one, other| one.0.x.total_cmp(&other.0.x))?;
+    // The lines around the patch belong to the cell too.
+    let (right, down) = (right * (1.05 + 2.0 / right.len()), down * (1.05 + 2.0 / down.len()));
+    (is_square && (0.5..1.35).contains(&(area / own_area))).then(|| Frame {
+        origin: (a + b + c + d) * 0.25 - (right + down) * 0.5,
+        right,
+        down,
+    })
+}
+
+/// The square patches, those with the most like neighbours first.
+pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Frame> {
+    let mut runs = runs(image, surround, ink);
+    let roots: Vec<_> = (0..runs.len()).map(|index| root(&mut runs, index)).collect();
+    let mut areas = vec![0.0; runs.len()];
+    runs.iter().zip(&roots).for_each(|(run, &root)| areas[root] += run.columns.len() as f32);
+    let mut outlines = std::collections::BTreeMap::<usize, Vec<Point>>::new();
+    for (run, &root) in runs.iter().zip(&roots).filter(|(_, root)| areas[**root] >= MIN_AREA) {
+        outlines
+            .entry(root)
+            .or_default()
+            .extend([run.columns.start, run.columns.end - 1].map(|x| Point::new(x as f32, run.row as f32)));
+    }
+    let squares: Vec<_> = outlines
+        .iter()
+        .filter_map(|(&root, outline)| as_square(outline, areas[root]))
+        .take(MAX_PATCHES)
+        .collect();
+    let company = |own: &Frame| {
+        let is_like = |other: &&Frame| {
+            (0.8..1.25).contains(&(other.pitch() / own.pitch()))
+                && (other.origin - own.origin).len() < 2.4 * own.pitch()
+        };
+        squares.iter().filter(is_like).count()
+    };
+    let mut ranked: Vec<_> = squares
+        .iter()
+        .map(|square| (company(square), *square))
+        .filter(|(company, _)| *company >= 3)
+        .collect();
+    ranked.sort_by(|(a, one), (b, other)| (*b as f32 * other.pitch()).total_cmp(&(*a as f32 * one.pitch())));
+    ranked.into_iter().map(|(_, square)| square).collect()
+}

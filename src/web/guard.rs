@@ -1,0 +1,108 @@
+//! Who may ask: the host, the origin and the token.
+
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::ensure;
+use hyper::StatusCode;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use subtle::ConstantTimeEq;
+
+use super::Request;
+use super::reply::{self, Refusal, Reply};
+use crate::config::Web;
+
+const COOKIE: &str = "sudokud_token=";
+
+pub struct Guard {
+    address: IpAddr,
+    token: Option<String>,
+    allowed_hosts: Vec<String>,
+}
+
+fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
+    request.headers().get(name).map(|value| value.to_str().unwrap_or("?"))
+}
+
+fn without_port(host: &str) -> &str {
+    host.rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name)
+        .trim_matches(['[', ']'])
+}
+
+fn is_local(name: &str) -> bool {
+    name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
+
+impl Guard {
+    pub fn new(address: SocketAddr, web: &Web) -> anyhow::Result<Self> {
+        let allowed_hosts: Vec<String> =
+            web.allowed_hosts.iter().map(|host| without_port(host).into()).collect();
+        let is_private = address.ip().is_loopback() && allowed_hosts.iter().all(|host| is_local(host));
+        ensure!(
+            is_private || web.token.is_some(),
+            "listening beyond loopback, or allowing a host that is not local, needs a token; set `token` in the settings, or SUDOKUD_TOKEN"
+        );
+        Ok(Self { address: address.ip(), token: web.token.clone(), allowed_hosts })
+    }
+
+    /// An unknown host is how another site would rebind its name to this address.
+    pub fn check_origin(&self, request: &Request) -> Result<(), Refusal> {
+        let host = header(request, "host").unwrap_or("").to_lowercase();
+        let name = without_port(&host);
+        let is_own_address = name
+            .parse::<IpAddr>()
+            .is_ok_and(|address| address == self.address || self.address.is_unspecified());
+        if !(is_local(name) || is_own_address || self.allowed_hosts.iter().any(|allowed| allowed == name)) {
+            return Err(Refusal::new(
+                StatusCode::FORBIDDEN,
+                "This host name is not expected. Add it to allowed_hosts.",
+            ));
+        }
+        let is_other = |origin: &str| {
+            ["http://", "https://"]
+                .iter()
+                .all(|scheme| origin.to_lowercase().strip_prefix(scheme) != Some(&host))
+        };
+        // A link from elsewhere may open the page itself.
+        let is_from_elsewhere = matches!(header(request, "sec-fetch-site"), Some("cross-site" | "same-site"))
+            && request.uri().path() != "/";
+        if header(request, "origin").is_some_and(is_other) || is_from_elsewhere {
+            return Err(Refusal::new(StatusCode::FORBIDDEN, "Requests from another origin are refused."));
+        }
+        Ok(())
+    }
+
+    pub fn check_token(&self, request: &Request) -> Result<(), Refusal> {
+        let Some(token) = &self.token else { return Ok(()) };
+        let bearer = header(request, "authorization")
+            .and_then(|value| value.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let cookie = header(request, "cookie")
+            .and_then(|cookies| cookies.split(';').find_map(|cookie| cookie.trim().strip_prefix(COOKIE)));
+        let offered = bearer
+            .map(|(_, token)| token.trim().as_bytes().to_vec())
+            .or(cookie.map(|cookie| percent_decode_str(cookie).collect()));
+        match offered.is_some_and(|offered| offered.ct_eq(token.as_bytes()).into()) {
+            true => Ok(()),
+            false => Err(Refusal::new(
+                StatusCode::UNAUTHORIZED,
+                "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
+            )),
+        }
+    }
+
+    /// Trades a good token for a cookie, which scripts cannot read and download links can use.
+    pub fn login(&self, request: &Request) -> Reply {
+        let mut reply = reply::json(StatusCode::OK, &serde_json::json!({}));
+        let secure = if header(request, "origin").is_some_and(|origin| origin.starts_with("https:")) {
+            "; Secure"
+        } else {
+            ""
+        };
+        let value = utf8_percent_encode(self.token.as_deref().unwrap_or(""), NON_ALPHANUMERIC);
+        let cookie = format!("{COOKIE}{value}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict{secure}");
+        reply.headers_mut().extend(cookie.parse().ok().map(|cookie| (hyper::header::SET_COOKIE, cookie)));
+        reply
+    }
+}
