@@ -1,6 +1,7 @@
 //! Measures the release binary as a whole process, against peers in the same run.
 //! Run it on an otherwise idle Linux machine; `docs/performance.md` has the method.
 
+mod agree;
 mod daemon;
 mod process;
 mod scale;
@@ -43,6 +44,16 @@ enum What {
     Workers { files: Vec<PathBuf> },
     /// The slowest single puzzle of each file. A line of region labels counts as an empty grid
     Stalls { files: Vec<PathBuf> },
+    /// Verdicts against a peer that prints 0, 1 or 2 for each line. With no files, on jigsaws and other sizes
+    Agree {
+        files: Vec<PathBuf>,
+        #[arg(long)]
+        peer: String,
+        #[arg(long)]
+        count: usize,
+    },
+    /// The median and worst time, and the peak memory, of `solve` on each picture
+    Photos { files: Vec<PathBuf> },
     /// Time and memory for a million lines and for ten million
     Scale { file: PathBuf },
     /// Latency, throughput against a loop over qqwing, and the cost of a large inbox
@@ -61,6 +72,8 @@ fn main() -> anyhow::Result<()> {
         }
         Some(What::Workers { files }) => solver::workers(scratch, &files, runs),
         Some(What::Stalls { files }) => solver::stalls(scratch, &files),
+        Some(What::Agree { files, peer, count }) => agree::compare(scratch, &files, &peer, count),
+        Some(What::Photos { files }) => scale::photos(&files),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
         Some(What::Daemon { file }) => daemon::run(scratch, &file),
     }

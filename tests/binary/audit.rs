@@ -43,7 +43,7 @@ fn facts_are_columns_and_no_faults() {
             "4 rotate180+diagonal+antidiagonal true 1.0 hidden_single_in_box"
         ]
     );
-    assert!(scratch.table("r.csv")[0]["removable"].starts_with("r1c1 "));
+    assert_eq!(scratch.table("r.csv")[0]["removable"], "r2c2 r3c2 r4c4");
     scratch.run("--once --config s.toml");
     assert_eq!(facts("outbox/a.results.csv"), facts("r.csv"));
     assert!(scratch.read("outbox/a.report.html").contains("hidden single in box"));

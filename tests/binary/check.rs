@@ -146,3 +146,19 @@ fn endless_input_is_refused_under_a_memory_cap() {
             .shell(&format!("ulimit -v 1000000; {source} | {BINARY} check --workers 2 - | grep -q {limit}"));
     }
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+#[ignore = "needs qemu-user"]
+fn a_cpu_without_avx2_gives_the_same_results() {
+    let jigsaw = format!("{} {}\n", one_line(JIGSAW), one_line(JIGSAW_MAP));
+    let scratch = Scratch::with(&[("inbox/a", &(collection(600, 1) + &jigsaw + &".".repeat(81)))]);
+    scratch.run("--once");
+    for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", "SSE4.2")] {
+        scratch.shell(&format!("qemu-x86_64 -cpu {cpu} {BINARY} --once --outbox {cpu} 2>log || [ $? = 1 ]"));
+        assert!(
+            scratch.read("log").contains(name)
+                && scratch.read(format!("{cpu}/a.results.csv")) == scratch.read("outbox/a.results.csv")
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! Compares verdicts with an independent solver's, on generated and damaged puzzles.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use sudokud::grid::{self, Layout, LayoutKind};
+use sudokud::sample::{self, Rng, Sample};
+
+use crate::process::{check, run};
+use crate::sets::{self, Set};
+
+/// With files: half generated classics, half theirs with a clue changed or gone. With none: other shapes.
+pub fn compare(scratch: &Path, files: &[PathBuf], peer: &str, count: usize) -> Result<()> {
+    let sets = files.iter().map(|file| Set::load(file)).collect::<Result<Vec<_>>>()?;
+    let mut sources: Vec<_> = sets.iter().map(Set::lines).collect();
+    let mut rng = Rng::new(5);
+    let mut line = |index: usize| {
+        if files.is_empty() {
+            let size = [4, 5, 6, 6, 7, 8, 9, 9, 9, 9, 10, 12][rng.below(12)];
+            let sample = Sample::new(
+                size,
+                if size == 9 || index.is_multiple_of(2) {
+                    LayoutKind::Map
+                } else {
+                    Layout::standard(size).kind()
+                },
+                &mut rng,
+            );
+            let map: String =
+                sample.layout.regions().iter().map(|region| char::from(b'A' + region)).collect();
+            return format!("{} {map}", grid::to_line(&sample.givens));
+        }
+        let source = sources.get_mut(rng.below(2 * files.len()));
+        let Some(mut givens) = source.and_then(|source| grid::from_line(&source.next()?)) else {
+            return grid::to_line(&Sample::standard(9, &mut rng).givens);
+        };
+        givens[rng.below(81)] = 0;
+        (0..rng.below(3)).for_each(|_| sample::damage(&mut givens, Layout::standard(9), &mut rng));
+        grid::to_line(&givens)
+    };
+    let path = scratch.join("mixed.txt");
+    sets::write(&path, (0..count).map(&mut line))?;
+    let ours = run(
+        &format!(
+            "{} | cut -d, -f4 | tail -n +2",
+            check("--duplicates none --results /dev/fd/3 3>&1 >/dev/null")
+        ),
+        &path,
+    )?
+    .stdout;
+    let theirs = run(peer, &path)?.stdout;
+    ensure!(ours.lines().count() == count && theirs.lines().count() == count, "not every line has an answer");
+    let mut table = std::collections::BTreeMap::<_, usize>::new();
+    ours.lines().zip(theirs.lines()).for_each(|pair| *table.entry(pair).or_default() += 1);
+    println!("(Verdict, the peer's count of solutions): {table:?}");
+    ensure!(
+        table.keys().all(|pair| matches!(
+            *pair,
+            ("unique", "1") | ("multiple", "2") | ("unsolvable" | "invalid", "0")
+        )),
+        "the verdicts differ"
+    );
+    Ok(())
+}
