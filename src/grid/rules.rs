@@ -101,7 +101,9 @@ fn is_classic_solution<S: Simd>(simd: S, givens: &[u8; 81], grid: &[u8; 81]) -> 
             .swizzle_dyn_within_blocks(digits)
             .store_slice(&mut bits[start..start + 32]);
     }
-    let eight = |at: usize| u64::from_le_bytes(std::array::from_fn(|index| bits[at + index]));
+    // Left to itself, the compiler picks the bytes out of the vectors one by one.
+    let bits = std::hint::black_box(&bits);
+    let eight = |at: usize| bits[at..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
     let (mut columns, mut rows, mut boxes) = ([0; 2], 0xff, TRIADS);
     for band in [0, 27, 54] {
         let mut band_boxes = 0;

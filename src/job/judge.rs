@@ -89,7 +89,8 @@ impl Judge {
         digest.clear();
         slots.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
-        for entry in batch.entries() {
+        for index in 0..batch.len() {
+            let entry = batch.entry(index);
             let puzzle = self.puzzle(&file, &entry);
             slots.push(puzzle.map(|_| puzzles.len() as u32));
             puzzles.extend(puzzle);
@@ -103,7 +104,8 @@ impl Judge {
         let facts = self.audit(&puzzles, answers, budget);
         let mut hints = Vec::new();
         let mut last_layout = std::ptr::null();
-        for (index, (entry, slot)) in batch.entries().zip(slots.iter()).enumerate() {
+        for (index, slot) in slots.iter().enumerate() {
+            let entry = batch.entry(index);
             let solved = slot.map(|slot| (puzzles[slot as usize], answers.get(slot as usize)));
             let row = row(&entry, solved, facts_of(&facts, *slot), &sight, self.options.goal);
             if let Some(puzzle) = row.puzzle.filter(|_| self.options.census) {

@@ -15,7 +15,7 @@ impl Callbacks for Timer<'_> {
 /// Offers up to two solutions. The givens must not clash.
 pub(super) fn solve(puzzle: Puzzle, budget: Budget, mut offer: impl FnMut(&[u8]) -> Offer) -> Ending {
     let Some(timer) = budget.start() else { return Ending::OutOfTime };
-    let mut formula = Formula::new(puzzle, timer);
+    let Some(mut formula) = Formula::new(puzzle, timer) else { return Ending::OutOfTime };
     let unused = unused_digits(puzzle);
     formula.order_digits(&unused);
     if puzzle.layout.kind() == grid::LayoutKind::Map {
@@ -56,7 +56,8 @@ struct Formula<'a> {
 }
 
 impl<'a> Formula<'a> {
-    fn new(puzzle: Puzzle<'a>, timer: Timer<'a>) -> Self {
+    /// `None` if time runs out: a 25x25 formula has 750,000 clauses.
+    fn new(puzzle: Puzzle<'a>, timer: Timer<'a>) -> Option<Self> {
         let size = puzzle.size();
         let units: Vec<_> = puzzle.layout.units().map(|unit| puzzle.layout.cells_of(unit)).collect();
         let given_in = |unit: &[usize]| unit.iter().fold(0u32, |seen, &cell| seen | 1 << puzzle.givens[cell]);
@@ -75,15 +76,21 @@ impl<'a> Formula<'a> {
         let mut formula = Self { puzzle, solver, literals, clause: Vec::new() };
         for cell in (0..size * size).filter(|&cell| puzzle.givens[cell] == 0) {
             formula.exactly_one((1..=size as u8).filter_map(|digit| formula.literal(cell, digit)).collect());
+            if cell % size == 0 && timer.expired() {
+                return None;
+            }
         }
         for unit in &units {
+            if timer.expired() {
+                return None;
+            }
             for digit in grid::bits(!given_in(unit) & ((2 << size) - 2)) {
                 formula.exactly_one(
                     unit.iter().filter_map(|&cell| formula.literal(cell, digit as u8)).collect(),
                 );
             }
         }
-        formula
+        Some(formula)
     }
 
     fn literal(&self, cell: usize, digit: u8) -> Option<Lit> {
