@@ -178,14 +178,20 @@ pub fn locate(image: &Gray, timer: &Timer) -> Result<Located, Refusal> {
     let smaller = |image: &Gray| (image.width.min(image.height) >= 300).then(|| image.halved());
     let pyramid: Vec<Gray> = std::iter::successors(Some(image.clone()), smaller).collect();
     let mut finds: Vec<Find> = Vec::new();
-    for (level, image) in
-        pyramid.iter().enumerate().filter(|(_, image)| image.pixels.len() <= SEED_PIXELS).take(2)
+    let levels = pyramid.iter().enumerate().filter(|(_, image)| image.pixels.len() <= SEED_PIXELS).take(2);
+    for (is_crisp, (level, image)) in
+        [false, true].into_iter().flat_map(|is_crisp| levels.clone().map(move |level| (is_crisp, level)))
     {
-        let surround = image.box_blurred(7);
+        if is_crisp && finds.iter().any(|find| matches!(find.shape, Shape::Nine { .. })) {
+            break;
+        }
+        let mean = image.box_blurred(7);
         for ink in [Ink::Dark, Ink::Light] {
+            let crisp = is_crisp.then(|| seeds::crisp_surround(image, ink));
             let mut tried: Vec<Frame> = Vec::new();
-            for seed in
-                seeds::seeds(image, &surround, ink).into_iter().map(|seed| seed.scaled((1 << level) as f32))
+            for seed in seeds::seeds(image, crisp.as_ref().unwrap_or(&mean), ink)
+                .into_iter()
+                .map(|seed| seed.scaled((1 << level) as f32))
             {
                 let is_settled = |find: &Find| {
                     !matches!(find.shape, Shape::Nine { drawn: ..0.95, .. })

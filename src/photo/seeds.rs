@@ -76,6 +76,18 @@ fn as_square(outline: &[Point], area: f32) -> Option<Frame> {
     })
 }
 
+/// A surround for a screen's faint hairlines, which a local mean loses wherever
+/// they meet a thick line: the lesser of the two pixels to either side.
+pub fn crisp_surround(image: &Gray, ink: Ink) -> Gray {
+    let mut surround = image.box_blurred(7);
+    let (width, sign) = (image.width, ink.sign());
+    for index in 2 * width..image.pixels.len().saturating_sub(2 * width) {
+        let sides = |step: usize| (image.pixels[index - step] * sign).min(image.pixels[index + step] * sign);
+        surround.pixels[index] = (surround.pixels[index] * sign).max(sides(2)).max(sides(2 * width)) * sign;
+    }
+    surround
+}
+
 /// The square patches, those with the most like neighbours first.
 pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Frame> {
     let mut runs = runs(image, surround, ink);

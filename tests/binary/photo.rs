@@ -76,6 +76,13 @@ fn every_theme_turn_and_file_type_is_read() {
 }
 
 #[test]
+fn faint_hairlines_between_black_walls_are_found() {
+    let scratch = Scratch::with(&[("p.boxmap", JIGSAW_MAP)]);
+    scratch.write("p.png", include_bytes!("../../docs/page.png"));
+    assert_eq!(scratch.run("solve --json p.png").json()["puzzle"]["givens"], one_line(JIGSAW));
+}
+
+#[test]
 fn a_printed_fault_is_reported_and_not_repaired() {
     for (start, verdict) in [("66", "invalid"), ("..", "multiple")] {
         let line = format!("{start}{}", &one_line(CLASSIC)[2..]);
