@@ -23,8 +23,7 @@ use std::time::Duration;
 
 pub use input::{Bytes, Input, MapInput};
 pub use outcome::{
-    Counts, FileOutcome, Outcome, Photo, Picture, Problem, ProblemKind, Severity, Sight, Single, Verdict,
-    Whole,
+    Counts, FileOutcome, Outcome, Picture, Problem, ProblemKind, Severity, Sight, Single, Verdict, Whole,
 };
 pub use pool::{Pool, Turn};
 pub use rows::{Detail, Digest, Origin, Row, Rows, Sink};

@@ -2,7 +2,8 @@
 
 use super::feed::FileContext;
 use super::judge::Judge;
-use super::{Photo, Problem, ProblemKind, Sight};
+use super::outcome::Photo;
+use super::{Problem, ProblemKind, Sight};
 use crate::grid::{self, cell_name};
 use crate::photo::{self, Doubt, Refusal, net::Net};
 use crate::read::{Batch, Note};
