@@ -30,7 +30,11 @@ pub fn scan(line: &str, number: u64, usual: Option<usize>, has_index: bool) -> S
         .filter(|token| !token.is_empty())
         .take(2000)
         .collect();
+    // Sixteen letters alone may be a word or a row; beside sixteen cells they are a map.
+    let has_companion =
+        |grid: &RawGrid| tokens.iter().filter(|token| token.len() == grid.cells.len()).count() > 1;
     let plausible = |grid: &RawGrid| match Some(grid.size) == usual {
+        _ if grid.size >= 4 && has_companion(grid) && grid.is_map_like() => true,
         true => field::likeness(grid) >= 70 || grid.is_map_like() || field::letters_only(grid),
         false => {
             grid.size >= 4

@@ -288,3 +288,9 @@ fn titles_and_margins_are_no_cells() {
     assert_eq!(givens(format!(",,,,,,,,,\n{rows}")), [LINE]);
     assert_eq!(givens(format!("{LINE}\n{LINE}{}\nend\n2 puzzles\n", solution())), [LINE; 2]);
 }
+
+#[test]
+fn a_small_jigsaw_keeps_its_map_among_larger_puzzles() {
+    let found = read(format!("{LINE}\n{LINE}\n1..4.4.2.1..4..1 AABBACCBACCBDDDD\n"));
+    assert_eq!(found[2].regions.as_deref(), Some(&[0, 0, 1, 1, 0, 2, 2, 1, 0, 2, 2, 1, 3, 3, 3, 3][..]));
+}
