@@ -22,6 +22,7 @@ mod results;
 pub mod sample;
 #[doc(hidden)]
 pub mod solve;
+mod sync;
 #[cfg(feature = "web")]
 mod web;
 

@@ -1,8 +1,8 @@
 //! The symmetry of the pattern that the clues make.
 
-use std::fmt;
+use std::sync::LazyLock;
 
-use crate::grid::Puzzle;
+use crate::grid::{self, Puzzle};
 
 /// A set of the ways below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,19 +12,39 @@ const NAMES: [&str; 6] =
     ["rotate180", "rotate90", "mirror_left_right", "mirror_top_bottom", "diagonal", "antidiagonal"];
 
 impl Symmetry {
-    /// Most patterns have no symmetry, and show it in their first row. That row
-    /// is compared with no branch, since one for each cell would be a coin toss.
     #[inline]
     pub fn of(puzzle: Puzzle) -> Self {
-        // A constant size lets the compiler unroll it.
-        if puzzle.size() == 9 {
-            Self::of_size(&puzzle.givens[..81], 9)
-        } else {
-            Self::of_size(puzzle.givens, puzzle.size())
+        match puzzle.givens.try_into() {
+            Ok(givens) => Self::of_nine(givens),
+            Err(_) => Self::of_size(puzzle.givens, puzzle.size()),
         }
     }
 
-    #[inline(always)]
+    /// With a bit for each clue, a mirror image is a few trades of bits: first of
+    /// whole boxes, then of the cells within them.
+    #[inline]
+    fn of_nine(givens: &[u8; 81]) -> Self {
+        const ROW: u128 = 0o777;
+        const COLUMN: u128 = 0o001_001_001_001_001_001_001_001_001;
+        const BOX: u128 = 0o007_007_007;
+        const CORNERS: u128 = 0o111 | 0o111 << 27 | 0o111 << 54;
+        let clues = clue_bits(givens);
+        let left_right = trade(trade(clues, COLUMN * 0o7, 6), COLUMN * 0o111, 2);
+        let flip = |bits| trade(trade(bits, (1 << 27) - 1, 54), ROW | ROW << 27 | ROW << 54, 18);
+        let (top_bottom, half_turn) = (flip(clues), flip(left_right));
+        let by_boxes = trade(trade(clues, BOX << 3 | BOX << 33, 24), BOX << 6, 48);
+        let transposed = trade(trade(by_boxes, CORNERS << 1 | CORNERS << 11, 8), CORNERS << 2, 16);
+        let holds = [
+            half_turn == clues,
+            left_right == transposed,
+            left_right == clues,
+            top_bottom == clues,
+            transposed == clues,
+            half_turn == transposed,
+        ];
+        Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
+    }
+
     fn of_size(givens: &[u8], size: usize) -> Self {
         let last = size - 1;
         let is_clue = |row: usize, column: usize| givens[row * size + column] != 0;
@@ -53,16 +73,36 @@ impl Symmetry {
         Self(holds)
     }
 
-    pub fn is_none(self) -> bool {
-        self.0 == 0
+    /// Such as `rotate180+diagonal`, or `none`.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        static BY_SET: LazyLock<[String; 1 << NAMES.len()]> = LazyLock::new(|| {
+            std::array::from_fn(|set| {
+                grid::bits(set as u32).map(|way| NAMES[way]).collect::<Vec<_>>().join("+")
+            })
+        });
+        if self.0 == 0 { "none" } else { &BY_SET[usize::from(self.0)] }
     }
 }
 
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = crate::grid::bits(self.0.into()).map(|way| NAMES[way]).collect();
-        f.write_str(&if names.is_empty() { "none".into() } else { names.join("+") })
+#[inline]
+fn clue_bits(givens: &[u8; 81]) -> u128 {
+    const ONES: u64 = u64::MAX / 255;
+    let mut bytes = [0; 16];
+    for (byte, cells) in bytes.iter_mut().zip(givens.as_chunks().0) {
+        // The sum sets the top bit of each byte that is not 0, and the product gathers those bits.
+        let tops = (u64::from_le_bytes(*cells) + 0x7f * ONES) & (0x80 * ONES);
+        *byte = (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
     }
+    bytes[10] = givens[80].min(1);
+    u128::from_le_bytes(bytes)
+}
+
+/// Swaps the bits under `mask` with those `distance` places higher.
+#[inline(always)]
+fn trade(bits: u128, mask: u128, distance: u32) -> u128 {
+    let differing = (bits ^ bits >> distance) & mask;
+    bits ^ differing ^ differing << distance
 }
 
 #[cfg(test)]
@@ -73,8 +113,7 @@ mod tests {
     #[test]
     fn names_each_symmetry_that_holds() {
         let of = |line| {
-            Symmetry::of(Puzzle { givens: &from_line(line).unwrap(), layout: Layout::standard(4) })
-                .to_string()
+            Symmetry::of(Puzzle { givens: &from_line(line).unwrap(), layout: Layout::standard(4) }).name()
         };
         assert_eq!(of(".1.............."), "none");
         assert_eq!(of(".1............2."), "rotate180");
@@ -83,5 +122,23 @@ mod tests {
         assert_eq!(of(".1...........2.."), "mirror_top_bottom");
         assert_eq!(of(".1..2..........."), "diagonal");
         assert_eq!(of("..1....2........"), "antidiagonal");
+    }
+
+    #[test]
+    fn the_short_cut_for_nine_agrees_with_the_general_path() {
+        let mut rng = crate::sample::Rng::new(1);
+        let mut seen = std::collections::BTreeSet::new();
+        for _ in 0..5000 {
+            let mut givens = crate::sample::keep_clues(&[9; 81], 1 + rng.below(6), &mut rng);
+            for way in [rng.below(8), rng.below(8)].repeat(2) {
+                givens = grid::turn(&givens, 9, way).iter().zip(&givens).map(|(a, b)| *a.max(b)).collect();
+            }
+            givens[rng.below(81)] |= u8::from(rng.below(4) == 0);
+            let symmetry = Symmetry::of(Puzzle { givens: &givens, layout: Layout::standard(9) });
+            assert_eq!(symmetry, Symmetry::of_size(&givens, 9));
+            seen.insert(symmetry.name());
+        }
+        // A square's symmetries have ten subgroups.
+        assert_eq!(seen.len(), 10, "{seen:?}");
     }
 }

@@ -16,6 +16,7 @@ use crate::results::{Shards, manifest_path};
 
 pub fn check(args: Check, config: Option<PathBuf>) -> Result<bool> {
     let settings = args.solving.sources(config).load()?;
+    crate::daemon::logging::init(settings.log_level, console::has_colour(&io::stderr()));
     print(&run(&args.paths, args.shard, &args.reports, &settings)?, &args.reports)
 }
 

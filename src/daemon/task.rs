@@ -15,7 +15,7 @@ use super::suspects::{MAX_DEATHS, Suspects};
 use crate::config::Settings;
 use crate::job::{self, Abort, Bytes, Counts, Input, MapInput, Outcome, ProblemKind, Progress, Turn};
 use crate::report::json::{self, Status};
-use crate::report::{Sinks, csv, html, text};
+use crate::report::{Sinks, WriteBehind, csv, html, text};
 
 /// Raise this when a release corrects results, so that old reports are redone.
 const REVISION: u32 = 1;
@@ -260,15 +260,13 @@ fn grade(passed: bool, unreadable: bool, spotless: bool) -> Grade {
 /// A results file that is made at the first write, so that a single puzzle never has one.
 struct LazyResults {
     staged: Staged,
-    file: Option<File>,
+    file: Option<WriteBehind>,
 }
 
 impl LazyResults {
     /// A large file is synced here, where it holds up no other job's reports.
     fn finish(self, turn: &Turn) -> io::Result<Staged> {
-        if let Some(file) =
-            self.file.filter(|file| file.metadata().is_ok_and(|metadata| metadata.len() > 1 << 20))
-        {
+        if let Some(file) = self.file.filter(|file| file.written() > 1 << 20) {
             let mut synced = Ok(());
             turn.step_aside(|| synced = file.sync_data());
             synced?;
@@ -282,7 +280,9 @@ impl Write for LazyResults {
         let file = match &mut self.file {
             Some(file) => file,
             None => self.file.insert(
-                self.staged.create(&Folder::make(&self.staged.root, &self.staged.folder)?, Kind::Results)?,
+                self.staged
+                    .create(&Folder::make(&self.staged.root, &self.staged.folder)?, Kind::Results)?
+                    .into(),
             ),
         };
         file.write(bytes)

@@ -67,15 +67,22 @@ pub struct Layout {
     /// Each cell's region, numbered by first appearance so that equal cuts
     /// compare equal whatever their labels. Empty for [`LayoutKind::Latin`].
     regions: Vec<u8>,
-    /// What the user called each region. Empty means A, B, C and so on.
-    labels: Vec<String>,
+    /// What the user called each region. `None` means A, B, C and so on.
+    labels: Option<Labels>,
     standard: bool,
+}
+
+/// Spelled out only for messages: a collection may have a map for each puzzle.
+#[derive(Clone, Copy, Debug)]
+struct Labels {
+    keys: [u8; MAX_SIZE],
+    spell: fn(u8) -> String,
 }
 
 impl Layout {
     pub fn latin(size: usize) -> Self {
         let standard = BoxShape::squarest(size).is_none();
-        Self { size, kind: LayoutKind::Latin, regions: Vec::new(), labels: Vec::new(), standard }
+        Self { size, kind: LayoutKind::Latin, regions: Vec::new(), labels: None, standard }
     }
 
     pub fn boxes(shape: BoxShape) -> Self {
@@ -88,7 +95,7 @@ impl Layout {
             size,
             kind: LayoutKind::Boxes(shape),
             regions: (0..size * size).map(|cell| region(cell) as u8).collect(),
-            labels: Vec::new(),
+            labels: None,
             standard: BoxShape::squarest(size) == Some(shape),
         }
     }
@@ -99,26 +106,27 @@ impl Layout {
         LAYOUTS[size].get_or_init(|| BoxShape::squarest(size).map_or_else(|| Self::latin(size), Self::boxes))
     }
 
-    /// A layout from one key a cell; `label` names the region of a key.
+    /// A layout from one key a cell; `spell` names the region of a key.
     /// `None` unless the keys cut a square grid into regions of one side's area.
-    pub fn from_keys(keys: &[u8], label: impl Fn(u8) -> String) -> Option<Self> {
+    pub fn from_keys(keys: &[u8], spell: fn(u8) -> String) -> Option<Self> {
         let size = super::size_for(keys.len())?;
         let mut region_of_key = [u8::MAX; 256];
         let mut areas = [0; MAX_SIZE];
-        let mut labels = Vec::with_capacity(size);
-        let mut regions = Vec::with_capacity(keys.len());
-        for &key in keys {
-            let region = &mut region_of_key[usize::from(key)];
+        let (mut labels, mut count) = (Labels { keys: [0; _], spell }, 0);
+        let mut regions = keys.to_vec();
+        for cell in &mut regions {
+            let region = &mut region_of_key[usize::from(*cell)];
             if *region == u8::MAX {
-                *region = labels.len() as u8;
-                labels.push(label(key));
+                *labels.keys.get_mut(count)? = *cell;
+                *region = count as u8;
+                count += 1;
             }
-            *areas.get_mut(usize::from(*region))? += 1;
-            regions.push(*region);
+            areas[usize::from(*region)] += 1;
+            *cell = *region;
         }
         let standard = regions == Self::standard(size).regions;
         let even = areas[..size].iter().all(|&area| area == size);
-        even.then_some(Self { size, kind: LayoutKind::Map, regions, labels, standard })
+        even.then_some(Self { size, kind: LayoutKind::Map, regions, labels: Some(labels), standard })
     }
 
     #[inline]
@@ -148,7 +156,7 @@ impl Layout {
 
     pub fn label(&self, region: usize) -> String {
         let letter = || char::from(b'A' + region as u8).to_string();
-        self.labels.get(region).cloned().unwrap_or_else(letter)
+        self.labels.map_or_else(letter, |labels| (labels.spell)(labels.keys[region]))
     }
 
     /// A unit's name in messages, such as `row 3` or `box A`.
@@ -187,29 +195,39 @@ impl Layout {
 
     /// The regions whose cells do not all join up edge to edge.
     pub fn split_regions(&self) -> Vec<usize> {
-        let size = self.size;
-        // Union-find over the cells: each join of two pieces leaves one fewer.
-        let mut parents: [u16; MAX_SIZE * MAX_SIZE] = std::array::from_fn(|cell| cell as u16);
-        let mut pieces = [size; MAX_SIZE];
-        let root = |parents: &[u16], mut cell: usize| {
-            while usize::from(parents[cell]) != cell {
-                cell = usize::from(parents[cell]);
-            }
-            cell
-        };
-        for (row, regions) in self.regions.chunks(size).enumerate() {
-            for (column, &region) in regions.iter().enumerate() {
-                let cell = row * size + column;
-                let earlier = [(column > 0).then(|| cell - 1), cell.checked_sub(size)];
-                for other in earlier.into_iter().flatten().filter(|&other| self.regions[other] == region) {
-                    let (mine, theirs) = (root(&parents, cell), root(&parents, other));
-                    parents[mine] = theirs as u16;
-                    pieces[usize::from(region)] -= usize::from(mine != theirs);
+        // By row, with a spare one on each side. A bit for each cell that is in the
+        // region of the one to its left, or above it, or is joined to its region's first.
+        let [mut like_left, mut like_above, mut reached] = [[0u32; MAX_SIZE + 2]; 3];
+        let (size, mut count) = (self.size, 0);
+        let mut above: &[u8] = &[u8::MAX; MAX_SIZE];
+        for (row, regions) in (1..).zip(self.regions.chunks(size)) {
+            let (mut left, mut masks) = (u8::MAX, [0; 3]);
+            for (column, (&region, &upper)) in regions.iter().zip(above).enumerate() {
+                for (mask, other) in masks.iter_mut().zip([left, upper, count]) {
+                    *mask |= u32::from(region == other) << column;
                 }
+                count += u8::from(region == count);
+                left = region;
+            }
+            [like_left[row], like_above[row], reached[row]] = masks;
+            above = regions;
+        }
+        let mut grown = 1;
+        while std::mem::take(&mut grown) != 0 {
+            for row in 1..=size {
+                let here = reached[row];
+                reached[row] |= here << 1 & like_left[row]
+                    | (here & like_left[row]) >> 1
+                    | reached[row - 1] & like_above[row]
+                    | reached[row + 1] & like_above[row + 1];
+                grown |= here ^ reached[row];
             }
         }
-        let count = if self.regions.is_empty() { 0 } else { size };
-        (0..count).filter(|&region| pieces[region] > 1).collect()
+        let mut split = 0;
+        for (regions, reached) in self.regions.chunks(size).zip(&reached[1..]) {
+            super::bits(!reached & ((1 << size) - 1)).for_each(|column| split |= 1 << regions[column]);
+        }
+        super::bits(split).collect()
     }
 }
 
@@ -245,5 +263,30 @@ mod tests {
     fn finds_regions_in_pieces() {
         assert_eq!(map("ABBA").unwrap().split_regions(), [0, 1]);
         assert_eq!(map("ABBBAABCDACCDDDC").unwrap().split_regions(), [0usize; 0]);
+    }
+
+    #[test]
+    fn regions_in_pieces_are_those_that_a_walk_does_not_cover() {
+        let mut rng = crate::sample::Rng::new(1);
+        let mut whole = 0;
+        for size in [2, 4, 5, 9, 9, 16, 25].repeat(40) {
+            let mut keys = crate::sample::Sample::new(size, LayoutKind::Map, &mut rng).layout.regions;
+            (0..rng.below(3)).for_each(|_| keys.swap(rng.below(size * size), rng.below(size * size)));
+            let layout = Layout::from_keys(&keys, |_| String::new()).unwrap();
+            let touch =
+                |a: usize, b: usize| (a / size).abs_diff(b / size) + (a % size).abs_diff(b % size) == 1;
+            let is_split = |&region: &usize| {
+                let mut left = layout.cells_of(Unit::Region(region));
+                let mut walk = left.split_off(size - 1);
+                while let Some(cell) = walk.pop() {
+                    walk.extend(left.extract_if(.., |other| touch(cell, *other)));
+                }
+                !left.is_empty()
+            };
+            let expected: Vec<_> = (0..size).filter(is_split).collect();
+            assert_eq!(layout.split_regions(), expected);
+            whole += usize::from(expected.is_empty());
+        }
+        assert!((20..260).contains(&whole), "{whole}");
     }
 }

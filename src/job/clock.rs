@@ -2,17 +2,13 @@
 //! spent queued does not count.
 
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Turn;
 use crate::solve::Clock;
-
-/// A panic elsewhere ends the run anyway, so a poisoned lock is of no interest.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::sync::lock;
 
 #[derive(Debug, Default)]
 pub struct JobClock(Mutex<Ledger>);

@@ -206,7 +206,7 @@ impl Rows for Judged {
         &self.buffers.digest
     }
 
-    #[inline]
+    #[inline(always)]
     fn row(&self, index: usize) -> Row<'_> {
         Judged::row(self, index)
     }

@@ -3,16 +3,17 @@
 use std::io::{self, Read};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::clock::{JobClock, lock};
+use super::clock::JobClock;
 use super::{Input, MapInput, Options, Progress, Shard, Whole};
 use crate::read::{self, Batch, BoxMap, Chunk, FileNotes, Format, Note, Reader};
+use crate::sync::lock;
 
 /// Long enough to keep the lanes full, short enough to share the end of a file evenly.
-const CHUNK_TIME: Duration = Duration::from_millis(25);
+const CHUNK_TIME: Duration = Duration::from_millis(10);
 const MIN_CHUNK: usize = 4 << 10;
 const MAX_CHUNK: usize = 768 << 10;
 
@@ -77,8 +78,7 @@ impl Share {
         batch.thin(first as usize, of as usize);
         piece.chunk = Some(batch.into());
         if let Some(end) = &mut piece.end {
-            let mut hasher = std::mem::take(&mut *lock(&self.hasher));
-            hasher.update(format!("{:?}", piece.file.map).as_bytes());
+            let hasher = std::mem::take(&mut *lock(&self.hasher));
             end.whole = Some(Whole {
                 puzzles: std::mem::take(&mut self.in_file),
                 hash: format!("{:032x}", hasher.digest128()),
@@ -108,6 +108,8 @@ pub struct Feed {
     current: Option<(Arc<FileContext>, Reader)>,
     progress: Arc<Progress>,
     pub issued: u64,
+    /// The time spent on those pieces.
+    pub took: Duration,
     chunk_bytes: usize,
     share: Option<Share>,
 }
@@ -115,7 +117,15 @@ pub struct Feed {
 impl Feed {
     pub fn new(inputs: Vec<Input>, progress: Arc<Progress>, shard: Option<Shard>) -> Self {
         let share = shard.map(|shard| Share { shard, in_run: 0, in_file: 0, hasher: Arc::default() });
-        Self { inputs: inputs.into_iter(), current: None, progress, issued: 0, chunk_bytes: 32 << 10, share }
+        Self {
+            inputs: inputs.into_iter(),
+            current: None,
+            progress,
+            issued: 0,
+            took: Duration::ZERO,
+            chunk_bytes: 32 << 10,
+            share,
+        }
     }
 
     pub fn has_more(&self) -> bool {
@@ -129,6 +139,7 @@ impl Feed {
     }
 
     pub fn next(&mut self, options: &Options, spare: Batch) -> Option<Piece> {
+        let started = Instant::now();
         let starts_file = self.current.is_none();
         let (file, reader) = match self.current.take() {
             Some((file, reader)) => (file, Ok(reader)),
@@ -152,6 +163,7 @@ impl Feed {
         let mut piece =
             Piece { number: self.issued - 1, file, chunk, starts_file, end, bytes: self.chunk_bytes };
         self.share.iter_mut().for_each(|share| share.take(&mut piece));
+        self.took += started.elapsed();
         Some(piece)
     }
 
@@ -159,7 +171,15 @@ impl Feed {
         // The last file's puzzles say nothing about this one's.
         self.chunk_bytes = self.chunk_bytes.min(128 << 10);
         let map_name = input.maps.first().map(|map| map.name.clone());
-        let (map, map_error) = match read_map(input.maps, options) {
+        let counted = |bytes| Counted {
+            bytes,
+            progress: self.progress.clone(),
+            hasher: self.share.as_ref().map(|share| share.hasher.clone()),
+        };
+        let (map, map_error) = match read_map(input.maps, options, |bytes| Counted {
+            progress: Arc::default(),
+            ..counted(bytes)
+        }) {
             Ok(map) => (map, None),
             Err(error) => (None, Some(error)),
         };
@@ -167,14 +187,7 @@ impl Feed {
             (None, _) => Err(Box::new(FileEnd { is_lone_map: true, ..FileEnd::default() })),
             (Some(Err(error)), _) => Err(failed(&input.name, error)),
             (_, Some(error)) => Err(failed(map_name.as_ref().unwrap_or(&input.name), error)),
-            (Some(Ok(bytes)), None) => Ok(Reader::open(
-                Counted {
-                    bytes,
-                    progress: self.progress.clone(),
-                    hasher: self.share.as_ref().map(|share| share.hasher.clone()),
-                },
-                &options.read,
-            )),
+            (Some(Ok(bytes)), None) => Ok(Reader::open(counted(bytes), &options.read)),
         };
         let file = FileContext {
             name: input.name,
@@ -191,7 +204,11 @@ fn failed(file: &str, error: io::Error) -> Box<FileEnd> {
     Box::new(FileEnd { failure: Some(Failure { file: file.into(), error }), ..FileEnd::default() })
 }
 
-fn read_map(mut maps: Vec<MapInput>, options: &Options) -> io::Result<Option<Result<BoxMap, Vec<Note>>>> {
+fn read_map(
+    mut maps: Vec<MapInput>,
+    options: &Options,
+    counted: impl Fn(Box<dyn Read + Send>) -> Counted,
+) -> io::Result<Option<Result<BoxMap, Vec<Note>>>> {
     if maps.len() > 1 {
         let names: Vec<_> = maps.iter().map(|map| map.name.as_str()).collect();
         let message = format!(
@@ -201,7 +218,7 @@ fn read_map(mut maps: Vec<MapInput>, options: &Options) -> io::Result<Option<Res
         return Ok(Some(Err(vec![Note::at_line(1, message)])));
     }
     let bytes = maps.pop().and_then(|map| map.bytes.open()).transpose()?;
-    bytes.map(|bytes| read::read_map(bytes, options.read.limits)).transpose()
+    bytes.map(|bytes| read::read_map(counted(bytes), options.read.limits)).transpose()
 }
 
 struct Counted {

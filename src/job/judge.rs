@@ -62,7 +62,7 @@ impl Judge {
 
     /// A map file beats a map in the puzzle's file, which beats the `boxes`
     /// setting, which beats a box shape in the puzzle's file.
-    #[inline]
+    #[inline(always)]
     pub fn layout<'a>(&'a self, file: &'a FileContext, stored: &Stored<'a>) -> Result<&'a Layout, Misfit> {
         match (&file.map, stored.layout) {
             (None, None) if self.layouts.is_empty() => Ok(Layout::standard(stored.size)),
@@ -74,7 +74,7 @@ impl Judge {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn puzzle<'a>(&'a self, file: &'a FileContext, entry: &Entry<'a>) -> Option<Puzzle<'a>> {
         let Body::Puzzle(stored) = &entry.body else { return None };
         Some(Puzzle { givens: stored.givens, layout: self.layout(file, stored).ok()? })
@@ -147,7 +147,7 @@ impl Judge {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn facts_of(facts: &[Facts], slot: Option<u32>) -> &Facts {
     slot.and_then(|slot| facts.get(slot as usize)).unwrap_or(&NO_FACTS)
 }
@@ -195,13 +195,13 @@ fn row<'a>(
 }
 
 impl Judged {
-    #[inline]
+    #[inline(always)]
     pub fn solved(&self, index: usize) -> Option<(Puzzle<'_>, Answer<'_>)> {
         let puzzle = self.judge.puzzle(&self.file, &self.buffers.batch.entry(index))?;
         Some((puzzle, self.buffers.answers.get(self.buffers.slots[index]? as usize)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, index: usize) -> Row<'_> {
         let entry = self.buffers.batch.entry(index);
         row(

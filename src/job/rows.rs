@@ -23,23 +23,37 @@ pub struct Row<'a> {
     pub text: &'a str,
 }
 
-/// Where a duplicate first stood.
+/// A row that repeats an earlier one, and where that one stands.
 #[derive(Clone, Copy, Debug)]
-pub struct Origin<'a> {
+pub struct Repeat<'a> {
+    pub index: usize,
     pub file: &'a str,
     pub line: u64,
 }
 
+/// Rows as text. It lacks only their [`Repeat`]s, which take all earlier rows to know.
+#[derive(Debug, Default)]
+pub struct Draft {
+    pub text: Vec<u8>,
+    /// For each row, where in the text its repeat belongs.
+    pub gaps: Vec<usize>,
+}
+
 /// Sees every row of a run, in input order.
 pub trait Sink: Send + 'static {
-    /// Whether it wants rows at all.
-    fn is_active(&self) -> bool;
-    fn start_file(&mut self, name: &str);
+    /// Whether workers should call [`Sink::draft`], to keep that out of the serial part.
+    fn wants_drafts(&self) -> bool;
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft);
+    fn start_file(&mut self);
     /// A problem of the current file as a whole.
     fn file_problem(&mut self, problem: &Problem);
-    /// Comes before [`Sink::row`], for a sink that wants more of a row than that gives.
-    fn look_at(&mut self, rows: &dyn Rows, index: usize, is_notable: bool);
-    fn row(&mut self, row: &Row, duplicate_of: Option<Origin>, message: &str) -> io::Result<()>;
+    fn add_rows<'a>(
+        &mut self,
+        file: &str,
+        rows: &impl Rows,
+        draft: Option<&Draft>,
+        repeats: impl Iterator<Item = Repeat<'a>> + Clone,
+    ) -> io::Result<()>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +85,13 @@ impl Digest {
         self.notable.clear();
         self.boxes.clear();
         self.census = Census::default();
+    }
+
+    /// Each row's index, and whether it is notable.
+    #[inline]
+    pub fn indexes(&self) -> impl Iterator<Item = (usize, bool)> {
+        let mut notable = self.notable.iter().peekable();
+        (0..self.lines.len()).map(move |index| (index, notable.next_if_eq(&&index).is_some()))
     }
 
     pub fn note_layout(&mut self, kind: LayoutKind) {

@@ -5,15 +5,16 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::clock::{Shift, lock};
+use super::clock::Shift;
 use super::feed::{Feed, FileEnd, Piece};
 use super::judge::{Buffers, Judge, Judged};
 use super::tally::Tally;
-use super::{FileOutcome, Input, Options, Outcome, Problem, ProblemKind, Progress, Sink, Turn};
+use super::{Draft, FileOutcome, Input, Options, Outcome, Problem, ProblemKind, Progress, Sink, Turn};
 use crate::read::Batch;
 use crate::solve::{Budget, Unpaced};
+use crate::sync::lock;
 
 /// Why a run has no outcome.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +29,7 @@ pub enum Abort {
 
 struct Done {
     judged: Judged,
+    draft: Option<Draft>,
     starts_file: bool,
     end: Option<FileEnd>,
 }
@@ -39,7 +41,10 @@ struct Queue<S> {
     /// Absent while a worker is feeding it.
     tally: Option<Box<Tally<S>>>,
     spare: Vec<Buffers>,
+    spare_drafts: Vec<Draft>,
     abort: Option<Abort>,
+    /// The time spent in the tally.
+    took: Duration,
 }
 
 struct Run<S> {
@@ -50,6 +55,7 @@ struct Run<S> {
     changed: Condvar,
     hands: AtomicUsize,
     total_bytes: u64,
+    wants_drafts: bool,
 }
 
 /// Takes `inputs` through the pipeline, with as many helpers as the pool can spare.
@@ -61,6 +67,7 @@ pub fn run<S: Sink>(
     sink: S,
 ) -> Result<(Outcome, S), Abort> {
     let started = Instant::now();
+    let wants_drafts = sink.wants_drafts();
     let tally = Some(Box::new(Tally::new(options.goal, options.strict, sink)));
     let run = Arc::new(Run {
         total_bytes: inputs.iter().map(|input| input.len).sum(),
@@ -72,18 +79,28 @@ pub fn run<S: Sink>(
             tallied: 0,
             tally,
             spare: Vec::new(),
+            spare_drafts: Vec::new(),
             abort: None,
+            took: Duration::ZERO,
         }),
         changed: Condvar::new(),
         hands: AtomicUsize::new(1),
+        wants_drafts,
     });
     run.work_safely(turn);
-    let issued = lock(&run.feed).issued;
+    let Feed { issued, took: reading, .. } = *lock(&run.feed);
     run.wait_while(turn, |queue| queue.tallied < issued || queue.tally.is_none());
     let mut queue = lock(&run.queue);
     // What is left in place of the cause sends the last helpers home.
     match (queue.abort.replace(Abort::Cancelled), queue.tally.take()) {
         (None, Some(tally)) if !run.progress.cancelled.load(Relaxed) => {
+            let [reading, tallying] = [reading, queue.took].map(|took| took.as_secs_f64());
+            tracing::debug!(
+                reading,
+                tallying,
+                total = started.elapsed().as_secs_f64(),
+                "seconds in the serial steps"
+            );
             let (outcome, sink) = tally.finish();
             Ok((Outcome { elapsed: started.elapsed(), ..outcome }, sink))
         }
@@ -123,6 +140,7 @@ impl<S: Sink> Run<S> {
                 return Err(Abort::Cancelled);
             }
             let mut buffers = queue.spare.pop().unwrap_or_default();
+            let draft = self.wants_drafts.then(|| queue.spare_drafts.pop().unwrap_or_default());
             drop(queue);
 
             let mut feed = lock(&self.feed);
@@ -139,13 +157,13 @@ impl<S: Sink> Run<S> {
             drop(feed);
 
             let (number, bytes) = (piece.number, piece.bytes);
-            let done = self.judge_piece(turn, piece, buffers);
+            let done = self.judge_piece(turn, piece, buffers, draft);
             last = done.end.is_none().then_some((bytes, done.judged.took));
             self.hand_in(number, done)?;
         }
     }
 
-    fn judge_piece(&self, turn: &Turn, piece: Piece, mut buffers: Buffers) -> Done {
+    fn judge_piece(&self, turn: &Turn, piece: Piece, mut buffers: Buffers, mut draft: Option<Draft>) -> Done {
         let options = &self.judge.options;
         let started = Instant::now();
         buffers.batch = piece.chunk.map_or_else(Batch::default, |chunk| chunk.parse());
@@ -158,8 +176,9 @@ impl<S: Sink> Run<S> {
             buffers,
             Budget { clock: &shift, per_puzzle: options.puzzle_budget },
         );
+        draft.iter_mut().for_each(|draft| S::draft(&piece.file.name, &judged, draft));
         judged.took = parsing + shift.worked();
-        Done { judged, starts_file: piece.starts_file, end: piece.end }
+        Done { judged, draft, starts_file: piece.starts_file, end: piece.end }
     }
 
     /// Whoever finds the tally free feeds it every piece that is next in line.
@@ -171,18 +190,27 @@ impl<S: Sink> Run<S> {
             let next = queue.tallied;
             let Some(done) = queue.waiting.remove(&next) else { break };
             drop(queue);
-            let buffers = self.tally_piece(&mut tally, done)?;
+            let (Done { judged, draft, starts_file, end }, started) = (done, Instant::now());
+            self.tally_piece(&mut tally, &judged, draft.as_ref(), starts_file, end)?;
             queue = lock(&self.queue);
-            queue.spare.push(buffers);
+            queue.spare.push(judged.buffers);
+            queue.spare_drafts.extend(draft);
             queue.tallied += 1;
+            queue.took += started.elapsed();
             self.changed.notify_all();
         }
         queue.tally = Some(tally);
         Ok(())
     }
 
-    fn tally_piece(&self, tally: &mut Tally<S>, done: Done) -> io::Result<Buffers> {
-        let Done { judged, starts_file, end } = done;
+    fn tally_piece(
+        &self,
+        tally: &mut Tally<S>,
+        judged: &Judged,
+        draft: Option<&Draft>,
+        starts_file: bool,
+        end: Option<FileEnd>,
+    ) -> io::Result<()> {
         let file = &judged.file;
         let warning = |name: &str, warning: &crate::read::Warning| {
             Problem::from_note(name, ProblemKind::Reading(warning.kind), &warning.note)
@@ -197,10 +225,10 @@ impl<S: Sink> Run<S> {
                 map.warnings.iter().for_each(|each| tally.add_problem(warning(name, each)));
             }
         }
-        tally.add_rows(&judged)?;
+        tally.add_rows(judged, draft)?;
         tally.forecast(self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64);
         self.progress.puzzles.fetch_add(judged.buffers.batch.len() as u64, Relaxed);
-        let Some(end) = end else { return Ok(judged.buffers) };
+        let Some(end) = end else { return Ok(()) };
         tally.file().format = end.format;
         let puzzles = end.whole.as_ref().map_or(tally.file().counts.puzzles, |whole| whole.puzzles);
         tally.file().whole = end.whole.clone();
@@ -211,10 +239,10 @@ impl<S: Sink> Run<S> {
             );
             tally.add_problem(Problem::new(&failure.file, None, ProblemKind::Unreadable, message));
         } else if puzzles == 0 {
-            tally.add_rows(&self.missing_puzzle(&judged, &end))?;
+            tally.add_rows(&self.missing_puzzle(judged, &end), None)?;
         }
         end.notes.into_warnings(puzzles).iter().for_each(|each| tally.add_problem(warning(&file.name, each)));
-        Ok(judged.buffers)
+        Ok(())
     }
 
     fn missing_puzzle(&self, last: &Judged, end: &FileEnd) -> Judged {

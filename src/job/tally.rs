@@ -1,19 +1,16 @@
 //! The serial part of a run: takes judged rows in input order, finds
 //! duplicates, keeps the counts and the first problems, and feeds the sink.
 
-use std::borrow::Cow;
 use std::io;
 
 use super::{
-    Counts, Detail, Digest, FileOutcome, Goal, Origin, Outcome, Problem, ProblemKind, Row, Rows, Severity,
-    Sink, Verdict,
+    Counts, Detail, Digest, Draft, FileOutcome, Goal, Outcome, Problem, ProblemKind, Repeat, Row, Rows,
+    Severity, Sink, Verdict,
 };
 use crate::audit::{Place, Seen};
 use crate::grid::LayoutKind;
 
 pub const MAX_PROBLEMS: usize = 1000;
-/// How many keys have their slots fetched at once.
-const LOOKAHEAD: usize = 64;
 
 pub struct Tally<S> {
     goal: Goal,
@@ -40,7 +37,7 @@ impl<S: Sink> Tally<S> {
     }
 
     pub fn start_file(&mut self, file: FileOutcome) {
-        self.sink.start_file(&file.input);
+        self.sink.start_file();
         self.outcome.files.push(file);
     }
 
@@ -82,7 +79,7 @@ impl<S: Sink> Tally<S> {
         }
     }
 
-    pub fn add_rows(&mut self, rows: &impl Rows) -> io::Result<()> {
+    pub fn add_rows(&mut self, rows: &impl Rows, draft: Option<&Draft>) -> io::Result<()> {
         let digest = rows.digest();
         if self.outcome.counts.puzzles == 0 && digest.counts.puzzles == 1 {
             self.outcome.single = Some(rows.single(0));
@@ -102,11 +99,16 @@ impl<S: Sink> Tally<S> {
                 file.boxes.sort();
             }
         }
-        if self.sink.is_active()
-            || !self.outcome.problems_cut && (counts.duplicate > 0 || !digest.notable.is_empty())
-        {
-            self.visit(rows, &duplicates)?;
+        if counts.duplicate > 0 || !digest.notable.is_empty() {
+            self.list_rows(rows, &duplicates);
         }
+        let files = &self.outcome.files;
+        let repeats = duplicates.iter().map(|&(index, first)| Repeat {
+            index,
+            file: &files[first.file()].input,
+            line: first.line(),
+        });
+        self.sink.add_rows(&files[files.len() - 1].input, rows, draft, repeats)?;
         self.duplicates = duplicates;
         Ok(())
     }
@@ -114,45 +116,26 @@ impl<S: Sink> Tally<S> {
     fn find_duplicates(&mut self, digest: &Digest) {
         let file = self.outcome.files.len() - 1;
         self.duplicates.clear();
-        if digest.keys.iter().all(Option::is_none) {
-            return;
-        }
-        for (group, keys) in digest.keys.chunks(LOOKAHEAD).enumerate() {
-            self.seen.expect(keys);
-            for (index, key) in (group * LOOKAHEAD..).zip(keys) {
-                if let Some(first) =
-                    key.and_then(|key| self.seen.insert(key, Place::new(file, digest.lines[index])))
-                {
-                    self.duplicates.push((index, first));
-                }
-            }
-        }
+        self.seen.add(
+            &digest.keys,
+            |index| Place::new(file, digest.lines[index]),
+            |index, first| self.duplicates.push((index, first)),
+        );
     }
 
-    fn visit(&mut self, rows: &impl Rows, duplicates: &[(usize, Place)]) -> io::Result<()> {
-        let mut notable = rows.digest().notable.iter().peekable();
+    fn list_rows(&mut self, rows: &impl Rows, duplicates: &[(usize, Place)]) {
         let mut duplicates = duplicates.iter().peekable();
-        let is_active = self.sink.is_active();
-        for index in 0..rows.digest().lines.len() {
-            let is_notable = notable.next_if_eq(&&index).is_some();
-            let first = duplicates.next_if(|(at, _)| *at == index).map(|&(_, first)| first);
-            if is_notable && !self.outcome.problems_cut {
+        for (index, is_notable) in rows.digest().indexes() {
+            if self.outcome.problems_cut {
+                return;
+            }
+            if is_notable {
                 rows.problems(index, Detail::Brief).into_iter().for_each(|problem| self.list(problem));
             }
-            if let Some(first) = first.filter(|_| !self.outcome.problems_cut) {
+            if let Some(&(_, first)) = duplicates.next_if(|(at, _)| *at == index) {
                 self.list_duplicate(&rows.row(index), first);
             }
-            if is_active {
-                let origin = first.map(|first| Origin {
-                    file: &self.outcome.files[first.file()].input,
-                    line: first.line(),
-                });
-                let message = if is_notable { rows.message(index) } else { Cow::Borrowed("") };
-                self.sink.look_at(rows, index, is_notable);
-                self.sink.row(&rows.row(index), origin, &message)?;
-            }
         }
-        Ok(())
     }
 
     fn list_duplicate(&mut self, row: &Row, first: Place) {

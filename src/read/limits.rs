@@ -3,6 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+/// In JSON and XML, this many puzzles may wait for what their parents say about them.
+pub const MAX_HELD: usize = 1024;
+
+pub fn too_deep(limit: usize) -> String {
+    format!("The nesting is past the limit of {limit} levels. Flatten it, or raise max_depth.")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// A streamed file, after decompression.

@@ -112,7 +112,7 @@ impl Source {
         buffer.reserve(if self.ended { 0 } else { bytes });
         buffer.append(&mut self.pending);
         let mut wanted = bytes;
-        let cut = loop {
+        let (cut, lines) = loop {
             self.fill(buffer, wanted);
             self.mend_line_ends(buffer);
             self.drop_from_long_line(buffer);
@@ -120,17 +120,19 @@ impl Source {
             if !self.ended || self.stop.is_some() {
                 end = memrchr(b'\n', buffer).map_or(0, |newline| newline + 1);
             }
-            let crowded = memchr_iter(b'\n', &buffer[..end]).count() > MAX_CHUNK_LINES;
+            let mut lines = count_lines(&buffer[..end]);
+            let crowded = lines > MAX_CHUNK_LINES;
             if crowded {
                 end = memchr_iter(b'\n', buffer).nth(MAX_CHUNK_LINES).map_or(end, |newline| newline + 1);
+                lines = MAX_CHUNK_LINES + 1;
             } else if self.ended {
                 buffer.truncate(end);
-                break end;
+                break (end, lines);
             }
             match safe_cut(&buffer[..end]) {
-                0 if crowded => break end,
+                0 if crowded => break (end, lines),
                 0 => wanted = buffer.len() * 2,
-                cut => break cut,
+                cut => break (cut, lines - count_lines(&buffer[cut..end])),
             }
         };
         if cut == 0 {
@@ -143,7 +145,7 @@ impl Source {
         self.pending.extend_from_slice(&buffer[cut..]);
         buffer.truncate(cut);
         let first_line = self.next_line;
-        self.next_line += memchr_iter(b'\n', buffer).count() as u64;
+        self.next_line += lines as u64;
         Ok(first_line)
     }
 
@@ -186,6 +188,10 @@ impl Source {
         }
         Ok(String::from_utf8(bytes).unwrap_or_else(|error| text::decode(error.as_bytes()).into_owned()))
     }
+}
+
+fn count_lines(text: &[u8]) -> usize {
+    memchr_iter(b'\n', text).count()
 }
 
 pub fn too_large(limits: &Limits) -> Stop {

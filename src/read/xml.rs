@@ -7,12 +7,10 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::field::Spot;
 use super::json::{Object, Value, puzzles};
+use super::limits::{MAX_HELD, too_deep};
 use super::record::Found;
 use super::source::Stop;
 use super::{Batch, Note, Records};
-
-/// Puzzles wait this long for what their parents may say about them.
-const MAX_HELD: usize = 1024;
 
 struct Element {
     name: String,
@@ -55,10 +53,7 @@ impl Document {
 
     fn start(&mut self, tag: &BytesStart, spot: Spot) -> Result<(), Note> {
         if self.open.len() > self.max_depth {
-            return Err(spot.note(format!(
-                "The nesting is past the limit of {} levels. Flatten it, or raise max_depth.",
-                self.max_depth
-            )));
+            return Err(spot.note(too_deep(self.max_depth)));
         }
         let name = tag.local_name().as_ref().to_owned();
         let mut object = Object::default();

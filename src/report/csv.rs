@@ -4,92 +4,50 @@
 use std::io::{self, Write};
 
 use super::escape::csv_field;
-use crate::audit::Symmetry;
+use crate::audit::{Facts, NO_FACTS, Symmetry};
 use crate::grid::{self, LayoutKind};
-use crate::job::{Origin, Row};
+use crate::job::{Draft, Repeat, Row, Rows};
 
 const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text";
-/// Small enough to stay in the cache until the system copies it.
+/// Shorter stretches of text are gathered before they are written.
 const BUFFER: usize = 128 << 10;
 
+/// Puts drafts together into a file.
 pub struct Results<W> {
     out: W,
     buffer: Vec<u8>,
-    /// The current file's name as a field.
-    file: Vec<u8>,
-    has_details: bool,
 }
 
 impl<W: Write> Results<W> {
     pub fn new(out: W) -> Self {
-        Self { out, buffer: format!("{HEADER}\n").into(), file: Vec::new(), has_details: false }
+        Self { out, buffer: format!("{HEADER}\n").into() }
     }
 
     /// A shard's file has one more column, with what `merge` needs to list its problems.
     pub fn with_details(out: W) -> Self {
-        Self { buffer: format!("{HEADER},details\n").into(), has_details: true, ..Self::new(out) }
+        Self { out, buffer: format!("{HEADER},details\n").into() }
     }
 
-    pub fn start_file(&mut self, name: &str) {
-        self.file.clear();
-        csv_field(&mut self.file, name.as_bytes());
+    pub fn add<'a>(&mut self, draft: &Draft, repeats: impl Iterator<Item = Repeat<'a>>) -> io::Result<()> {
+        let (mut done, mut place) = (0, Vec::new());
+        for Repeat { index, file, line } in repeats {
+            self.put(&draft.text[done..draft.gaps[index]])?;
+            done = draft.gaps[index];
+            place.clear();
+            place.extend_from_slice(file.as_bytes());
+            place.push(b':');
+            number(&mut place, line);
+            csv_field(&mut self.buffer, &place);
+        }
+        self.put(&draft.text[done..])
     }
 
-    #[inline]
-    pub fn row(
-        &mut self,
-        row: &Row,
-        duplicate_of: Option<Origin>,
-        message: &str,
-        details: &str,
-    ) -> io::Result<()> {
-        let out = &mut self.buffer;
-        let mut number = itoa::Buffer::new();
-        out.extend_from_slice(&self.file);
-        out.push(b',');
-        out.extend_from_slice(number.format(row.line).as_bytes());
-        out.push(b',');
-        csv_field(out, row.id);
-        out.push(b',');
-        out.extend_from_slice(row.verdict.name().as_bytes());
-        for cells in [row.puzzle.map(|puzzle| puzzle.givens), row.solution] {
-            out.push(b',');
-            match <&[u8; 81]>::try_from(cells.unwrap_or_default()) {
-                Ok(cells) => {
-                    out.extend_from_slice(&std::array::from_fn::<_, 81, _>(|cell| grid::symbol(cells[cell])))
-                }
-                Err(_) => out.extend(cells.unwrap_or_default().iter().map(|&digit| grid::symbol(digit))),
-            }
+    fn put(&mut self, text: &[u8]) -> io::Result<()> {
+        if self.buffer.len() + text.len() >= BUFFER {
+            self.out.write_all(&self.buffer)?;
+            self.buffer.clear();
         }
-        out.push(b',');
-        match row.puzzle.map(|puzzle| puzzle.layout).filter(|layout| !layout.is_standard()) {
-            Some(layout) if layout.kind() == LayoutKind::Latin => out.extend_from_slice(b"none"),
-            Some(layout) => out.extend(layout.regions().iter().map(|region| b'A' + region)),
-            None => {}
-        }
-        out.push(b',');
-        if let Some(puzzle) = row.puzzle {
-            out.extend_from_slice(number.format(puzzle.clues()).as_bytes());
-        }
-        out.push(b',');
-        if let Some(origin) = duplicate_of {
-            csv_field(out, format!("{}:{}", origin.file, origin.line).as_bytes());
-        }
-        out.push(b',');
-        csv_field(out, message.as_bytes());
-        write_audit(out, row)?;
-        out.extend_from_slice(if row.wrong_solution { b",true," } else { b",," });
-        csv_field(out, row.text.as_bytes());
-        if self.has_details {
-            out.push(b',');
-            csv_field(out, details.as_bytes());
-        }
-        out.push(b'\n');
-        if out.len() >= BUFFER {
-            self.out.write_all(out)?;
-            out.clear();
-        }
-        Ok(())
+        if text.len() >= BUFFER { self.out.write_all(text) } else { self.buffer.write_all(text) }
     }
 
     /// Nothing reaches the writer before the buffer fills or this is called.
@@ -99,22 +57,95 @@ impl<W: Write> Results<W> {
     }
 }
 
-#[inline]
-fn write_audit(out: &mut Vec<u8>, row: &Row) -> io::Result<()> {
-    let Some(puzzle) = row.puzzle else { return out.write_all(b",,,,,") };
-    match Symmetry::of(puzzle) {
-        symmetry if symmetry.is_none() => out.extend_from_slice(b",none,"),
-        symmetry => write!(out, ",{symmetry},")?,
+/// Replaces `draft` with these rows of `file`. `details` gets each row's index
+/// and whether it is notable, and gives its last column if the file has that one.
+pub fn draft(
+    file: &str,
+    rows: &impl Rows,
+    mut details: impl FnMut(usize, bool) -> Option<String>,
+    draft: &mut Draft,
+) {
+    let Draft { text: out, gaps } = draft;
+    out.clear();
+    gaps.clear();
+    let mut name = Vec::new();
+    csv_field(&mut name, file.as_bytes());
+    name.push(b',');
+    for (index, is_notable) in rows.digest().indexes() {
+        let row = rows.row(index);
+        out.extend_from_slice(&name);
+        write_puzzle(out, &row);
+        gaps.push(out.len());
+        out.push(b',');
+        if is_notable {
+            csv_field(out, rows.message(index).as_bytes());
+        }
+        out.push(b',');
+        match row.puzzle {
+            Some(puzzle) => {
+                out.extend_from_slice(Symmetry::of(puzzle).name().as_bytes());
+                write_facts(out, row.facts, puzzle.size());
+            }
+            None => write_facts(out, &NO_FACTS, 0),
+        }
+        if row.wrong_solution {
+            out.extend_from_slice(b"true");
+        }
+        out.push(b',');
+        csv_field(out, row.text.as_bytes());
+        if let Some(details) = details(index, is_notable) {
+            out.push(b',');
+            csv_field(out, details.as_bytes());
+        }
+        out.push(b'\n');
     }
-    if let Some(is_minimal) = row.facts.is_minimal() {
-        write!(out, "{is_minimal}")?;
+}
+
+#[inline(always)]
+fn number(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+/// The columns from `line` to `clues`, each with the comma after it.
+#[inline(always)]
+fn write_puzzle(out: &mut Vec<u8>, row: &Row) {
+    number(out, row.line);
+    out.push(b',');
+    csv_field(out, row.id);
+    out.push(b',');
+    out.extend_from_slice(row.verdict.name().as_bytes());
+    write_grid(out, row.puzzle.map_or(&[], |puzzle| puzzle.givens));
+    write_grid(out, row.solution.unwrap_or_default());
+    out.push(b',');
+    match row.puzzle.map(|puzzle| puzzle.layout).filter(|layout| !layout.is_standard()) {
+        Some(layout) if layout.kind() == LayoutKind::Latin => out.extend_from_slice(b"none"),
+        Some(layout) => out.extend(layout.regions().iter().map(|region| b'A' + region)),
+        None => {}
     }
-    match row.facts.rating {
-        Some(rating) => write!(out, ",{},{},", rating.difficulty, rating.technique.name())?,
-        None => out.extend_from_slice(b",,,"),
+    out.push(b',');
+    if let Some(puzzle) = row.puzzle {
+        number(out, puzzle.clues() as u64);
     }
-    for (index, &cell) in row.facts.removable.iter().flatten().enumerate() {
-        write!(out, "{}{}", if index == 0 { "" } else { " " }, grid::cell_name(cell, puzzle.size()))?;
+    out.push(b',');
+}
+
+#[inline(always)]
+fn write_grid(out: &mut Vec<u8>, cells: &[u8]) {
+    out.push(b',');
+    // Left to itself, the compiler would do the last 17 cells of 81 one by one.
+    let (groups, rest) = cells.as_chunks::<16>();
+    groups.iter().for_each(|group| out.extend_from_slice(&group.map(grid::symbol)));
+    out.extend(rest.iter().map(|&digit| grid::symbol(digit)));
+}
+
+/// The columns from `minimal` to `removable`, with the commas around them.
+#[inline(always)]
+fn write_facts(out: &mut Vec<u8>, facts: &Facts, size: usize) {
+    if facts.rating.is_none() && facts.removable.is_none() {
+        return out.extend_from_slice(b",,,,,");
     }
-    Ok(())
+    let minimal = facts.is_minimal().map(|is_minimal| is_minimal.to_string()).unwrap_or_default();
+    let rating = facts.rating.map_or(",".into(), |it| format!("{},{}", it.difficulty, it.technique.name()));
+    let cells: Vec<_> = facts.removable.iter().flatten().map(|&cell| grid::cell_name(cell, size)).collect();
+    out.extend_from_slice(format!(",{minimal},{rating},{},", cells.join(" ")).as_bytes());
 }

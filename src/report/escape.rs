@@ -24,9 +24,24 @@ pub fn markup(text: &str) -> String {
 /// Appends a CSV field that no spreadsheet will run.
 #[inline]
 pub fn csv_field(out: &mut Vec<u8>, text: &[u8]) {
-    if text.is_empty() {
-        return;
+    if !text.is_empty() {
+        filled_field(out, text);
     }
+}
+
+fn filled_field(out: &mut Vec<u8>, text: &[u8]) {
+    // Ids and messages are nearly always like this. The folds have no branch, so they vectorise.
+    let is_tame = |byte: &u8| (b' '..=b'~').contains(byte) & (*byte != b'"');
+    if !text[0].is_ascii_alphanumeric() || !text.iter().fold(true, |all, byte| all & is_tame(byte)) {
+        return any_field(out, text);
+    }
+    let quote = text.iter().fold(false, |any, &byte| any | (byte == b',') | (byte == b';')).then_some(b'"');
+    out.extend(quote);
+    out.extend_from_slice(text);
+    out.extend(quote);
+}
+
+fn any_field(out: &mut Vec<u8>, text: &[u8]) {
     let text = String::from_utf8_lossy(text);
     let text = printable(&text);
     let quoted = text.contains([',', '"', ';']);
@@ -57,5 +72,18 @@ mod tests {
         assert_eq!(field("'quoted"), "''quoted");
         assert_eq!(field("-1"), "'-1");
         assert_eq!(field("a\n\x1b[2J"), "a\\n\\u{1b}[2J");
+    }
+
+    #[test]
+    fn the_short_cut_writes_what_the_general_path_would() {
+        let mut rng = crate::sample::Rng::new(1);
+        let bytes = b"aZ09aZ09 ,;\"'=+-@~\t\n\x7f\xc3\xa9";
+        for _ in 0..20_000 {
+            let text: Vec<_> = (0..rng.below(6)).map(|_| bytes[rng.below(bytes.len())]).collect();
+            let (mut short, mut general) = (Vec::new(), Vec::new());
+            csv_field(&mut short, &text);
+            any_field(&mut general, &text);
+            assert_eq!(short, general);
+        }
     }
 }

@@ -109,7 +109,7 @@ impl PuzzleReport {
             reading: single.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             audit: single.puzzle().filter(|_| single.facts != Facts::default()).map(|puzzle| Audit {
                 clues: puzzle.clues(),
-                symmetry: Symmetry::of(puzzle).to_string(),
+                symmetry: Symmetry::of(puzzle).name().into(),
                 minimal: single.facts.is_minimal(),
                 removable: single
                     .facts

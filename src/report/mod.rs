@@ -10,10 +10,12 @@ mod sinks;
 mod staged;
 pub mod text;
 mod trace;
+mod write_behind;
 
 pub use escape::{markup, printable};
 pub use sinks::Sinks;
 pub use staged::Staged;
+pub use write_behind::WriteBehind;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::csv::Results;
-use crate::job::{Origin, Problem, Row, Rows, Sink};
+use super::csv::{self, Results};
+use crate::job::{Draft, Problem, Repeat, Rows, Sink};
 use crate::results::{Baseline, ShardLog};
 
 pub struct Sinks<W> {
@@ -19,13 +19,16 @@ impl<W> Default for Sinks<W> {
 }
 
 impl<W: Write + Send + 'static> Sink for Sinks<W> {
-    fn is_active(&self) -> bool {
-        self.results.is_some() || self.baseline.is_some()
+    /// A shard's details depend on the rows before, so it drafts in order.
+    fn wants_drafts(&self) -> bool {
+        self.results.is_some() && self.shard.is_none()
     }
 
-    fn start_file(&mut self, name: &str) {
-        self.results.iter_mut().for_each(|results| results.start_file(name));
-        self.baseline.iter_mut().for_each(|baseline| baseline.start_file(name));
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft) {
+        csv::draft(file, rows, |_, _| None, draft);
+    }
+
+    fn start_file(&mut self) {
         self.shard.iter_mut().for_each(ShardLog::start_file);
     }
 
@@ -33,15 +36,23 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         self.shard.iter_mut().for_each(|shard| shard.file_problem(problem));
     }
 
-    #[inline]
-    fn look_at(&mut self, rows: &dyn Rows, index: usize, is_notable: bool) {
-        self.shard.iter_mut().for_each(|shard| shard.look_at(rows, index, is_notable));
-    }
-
-    #[inline]
-    fn row(&mut self, row: &Row, duplicate_of: Option<Origin>, message: &str) -> io::Result<()> {
-        self.baseline.iter_mut().for_each(|baseline| baseline.row(row, duplicate_of.is_some(), message));
-        let details = self.shard.as_ref().map_or("", ShardLog::details);
-        self.results.as_mut().map_or(Ok(()), |results| results.row(row, duplicate_of, message, details))
+    fn add_rows<'a>(
+        &mut self,
+        file: &str,
+        rows: &impl Rows,
+        draft: Option<&Draft>,
+        repeats: impl Iterator<Item = Repeat<'a>> + Clone,
+    ) -> io::Result<()> {
+        if let Some(baseline) = &mut self.baseline {
+            baseline.add_rows(file, rows, repeats.clone().map(|repeat| repeat.index));
+        }
+        let Some(results) = &mut self.results else { return Ok(()) };
+        if let Some(draft) = draft {
+            return results.add(draft, repeats);
+        }
+        let mut draft = Draft::default();
+        let details = |index, is_notable| Some(self.shard.as_mut()?.details(rows, index, is_notable));
+        csv::draft(file, rows, details, &mut draft);
+        results.add(&draft, repeats)
     }
 }

@@ -145,7 +145,8 @@ pub fn facts(single: &Single) -> Vec<String> {
     let Some(puzzle) = single.puzzle().filter(|_| single.facts != Facts::default()) else {
         return Vec::new();
     };
-    let mut lines = vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle))];
+    let mut lines =
+        vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle).name())];
     lines.extend(
         single
             .facts

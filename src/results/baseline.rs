@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Error;
 use super::reader::Reader;
 use crate::audit::{Duplicates, Key, Keyer, Place};
-use crate::job::{MAX_PROBLEMS, Row, Verdict};
+use crate::job::{MAX_PROBLEMS, Row, Rows, Verdict};
 use crate::report::{counted, grouped, printable};
 
 #[derive(Clone, Debug, Serialize)]
@@ -103,7 +103,6 @@ pub struct Baseline {
     is_absent: Vec<bool>,
     /// By key and health. Those of files that are still there come first, and so are matched first.
     earlier: Vec<Earlier>,
-    file: String,
     news: News,
 }
 
@@ -116,7 +115,7 @@ impl Baseline {
             files: Vec::new(),
             is_absent: Vec::new(),
             earlier: Vec::new(),
-            file: String::new(),
+
             news: News::default(),
         };
         let mut reader = Reader::open(path)?;
@@ -149,10 +148,6 @@ impl Baseline {
         (row.puzzle.and_then(|puzzle| self.keyer.key(puzzle)).unwrap_or_else(by_text), health)
     }
 
-    pub fn start_file(&mut self, name: &str) {
-        name.clone_into(&mut self.file);
-    }
-
     /// Matches an earlier puzzle with this key whose health is `wanted`.
     fn take(&mut self, key: Key, wanted: impl Fn(Health) -> bool) -> bool {
         let mut start = self.earlier.partition_point(|earlier| earlier.key < key);
@@ -169,7 +164,15 @@ impl Baseline {
         false
     }
 
-    pub fn row(&mut self, row: &Row, is_duplicate: bool, message: &str) {
+    pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: impl Iterator<Item = usize>) {
+        let mut duplicates = duplicates.peekable();
+        for (index, is_notable) in rows.digest().indexes() {
+            let message = if is_notable { rows.message(index) } else { "".into() };
+            self.add_row(file, &rows.row(index), duplicates.next_if_eq(&index).is_some(), &message);
+        }
+    }
+
+    fn add_row(&mut self, file: &str, row: &Row, is_duplicate: bool, message: &str) {
         let (key, health) = self.describe(row, is_duplicate, message);
         // Running out of time on a puzzle that was broken anyway says nothing new.
         if self.take(key, |earlier| earlier == health)
@@ -183,9 +186,9 @@ impl Baseline {
             (false, true) => &mut self.news.fixed,
             (false, false) => &mut self.news.added,
         };
-        changes.add(&self.file, row.line, row.verdict);
-        if health.is_broken() && !self.news.broken_files.contains(&self.file) {
-            self.news.broken_files.insert(self.file.clone());
+        changes.add(file, row.line, row.verdict);
+        if health.is_broken() && !self.news.broken_files.contains(file) {
+            self.news.broken_files.insert(file.into());
         }
     }
 

@@ -146,7 +146,7 @@ impl Shards {
                     rows.push(readers[shard].next_row()?.ok_or_else(short)?, &keyer);
                     left -= 1;
                 }
-                tally.add_rows(&rows)?;
+                tally.add_rows(&rows, None)?;
             }
             file.problems
                 .iter()

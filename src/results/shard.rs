@@ -70,7 +70,6 @@ pub struct Details {
 pub struct ShardLog {
     file_problems: Vec<Vec<Problem>>,
     has_rows: bool,
-    details: String,
 }
 
 impl ShardLog {
@@ -82,11 +81,12 @@ impl ShardLog {
         self.file_problems.iter_mut().rev().take(1).for_each(|problems| problems.push(problem.clone()));
     }
 
-    pub fn look_at(&mut self, rows: &dyn Rows, index: usize, is_notable: bool) {
+    /// A row's `details` column. Rows must come in order.
+    pub fn details(&mut self, rows: &impl Rows, index: usize, is_notable: bool) -> String {
         let is_first = !std::mem::replace(&mut self.has_rows, true);
         let id = String::from_utf8_lossy(rows.row(index).id);
         let id = (crate::report::printable(&id) != id).then(|| id.to_string());
-        self.details.clear();
+        let mut text = String::new();
         if is_notable || id.is_some() {
             let problems =
                 |wanted: bool, detail| if wanted { rows.problems(index, detail) } else { Vec::new() };
@@ -101,16 +101,12 @@ impl ShardLog {
             // As pure ASCII, it passes through the CSV's own escaping unchanged.
             for unit in serde_json::to_string(&details).unwrap_or_default().encode_utf16() {
                 match unit {
-                    0x20..0x7f => self.details.push(char::from(unit as u8)),
-                    _ => self.details += &format!("\\u{unit:04x}"),
+                    0x20..0x7f => text.push(char::from(unit as u8)),
+                    _ => text += &format!("\\u{unit:04x}"),
                 }
             }
         }
-    }
-
-    /// For the row that was last looked at.
-    pub fn details(&self) -> &str {
-        &self.details
+        text
     }
 
     /// `results` must be complete.

@@ -42,7 +42,7 @@ struct Slot {
 }
 
 impl Answers {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Answer<'_> {
         let slot = &self.slots[index];
         let solution = |which: usize| &self.solutions[slot.starts[which] as usize..][..slot.cells.into()];

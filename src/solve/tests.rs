@@ -9,6 +9,18 @@ use super::*;
 use crate::grid::{Layout, LayoutKind, from_line};
 use crate::sample::{self, Rng, Sample};
 
+/// Every instruction set that this CPU has, and so every width of the lanes.
+fn levels() -> Vec<Level> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let between = [None];
+    [Level::new(), Level::baseline(), Level::fallback()]
+        .into_iter()
+        .chain(between.into_iter().flatten())
+        .collect()
+}
+
 fn solve_on(level: Level, puzzles: &[Puzzle]) -> Answers {
     let mut answers = Answers::default();
     solve_all_on(level, puzzles, Budget { clock: &Unpaced::default(), per_puzzle: None }, &mut answers);
@@ -72,7 +84,7 @@ fn lanes_agree_with_the_reference_on_every_instruction_set() {
     let best = solve_on(Level::new(), &puzzles);
     let seen = compare_with_reference(&puzzles, &best);
     assert!(seen[0] > 0 && seen[1..].iter().all(|&count| count > 100), "{seen:?}");
-    for level in [Level::baseline(), Level::fallback()] {
+    for level in levels() {
         let answers = solve_on(level, &puzzles);
         (0..puzzles.len()).for_each(|index| assert_eq!(answers.get(index), best.get(index)));
     }
@@ -106,7 +118,7 @@ fn other_shapes(seed: u64) -> Vec<Sample> {
 fn other_shapes_agree_with_the_reference() {
     let samples = other_shapes(4);
     let puzzles = puzzles_of(&samples);
-    for level in [Level::new(), Level::baseline(), Level::fallback()] {
+    for level in levels() {
         let seen = compare_with_reference(&puzzles, &solve_on(level, &puzzles));
         assert!(seen.iter().all(|&count| count > 5), "{seen:?}");
     }

@@ -92,6 +92,12 @@ fn shards_that_do_not_belong_together_are_refused() {
         let output = scratch.run(&format!("merge 1 {others}"));
         assert!(output.code == 2 && output.stderr.contains(reason), "{others}: {}", output.stderr);
     }
+    scratch.write("j", JIGSAW);
+    for (number, map) in [(1, JIGSAW_MAP), (2, "AB\nBA")] {
+        scratch.write("j.boxmap", map);
+        scratch.run(&format!("check j --results {number} --shard {number}/2"));
+    }
+    assert!(scratch.run("merge 1 2").stderr.contains("other input"));
     assert_eq!([scratch.run("check a --shard 0/2").code, scratch.run("check a --shard 3/2").code], [2, 2]);
 }
 

@@ -9,12 +9,10 @@ use self::tokens::{Cursor, Token};
 use self::tree::Array;
 pub use self::tree::{Value, puzzles};
 use super::field::Spot;
+use super::limits::{MAX_HELD, too_deep};
 use super::record::Found;
 use super::source::Stop;
 use super::{Batch, Note, Records, names, text};
-
-/// Puzzles wait this long for what their parents may say about them.
-const MAX_HELD: usize = 1024;
 
 struct Frame {
     opener: char,
@@ -98,7 +96,7 @@ impl Document {
             Token::Assign => {}
             Token::Unclosed => return Err(spot.note("This string is not closed. The file may be cut short: copy it again, or add the closing quote.")),
             Token::Open(_) if depth >= self.max_depth => {
-                return Err(spot.note(format!("The nesting is past the limit of {} levels. Flatten it, or raise max_depth.", self.max_depth)));
+                return Err(spot.note(too_deep(self.max_depth)));
             }
             Token::Open(opener) => self.frames.push(Frame::new(opener, spot)),
             Token::Close(']') if depth == 0 || after_row && depth == 1 && self.cursor.is_before_row(&self.text) => {}

@@ -37,6 +37,11 @@ pub struct Votes {
     pub rows: usize,
 }
 
+/// A line of punctuation that is not as long as an empty grid.
+fn is_ruling(line: &str, size: usize) -> bool {
+    !line.contains(|c: char| c.is_alphanumeric() || c == '.') && line.chars().count() != size * size
+}
+
 impl Plan {
     /// `lines` are the file's first. `insist` accepts 2x2 and 3x3 puzzles too.
     pub fn new(lines: &[&str], insist: bool, purpose: Purpose) -> Self {
@@ -44,14 +49,13 @@ impl Plan {
         let content: Vec<_> =
             (1..).zip(lines.iter().copied()).filter(|(_, line)| is_content(line)).take(SAMPLE).collect();
         let has_index = has_index(&content);
-        let is_ruling =
-            |line: &str| !line.contains(|c: char| c.is_alphanumeric() || c == '.') && line.len() != 81;
+
         let scan_all = |size| -> Vec<Scan> {
             content
                 .iter()
                 .map(
                     |&(number, line)| {
-                        if is_ruling(line) { Scan::Other } else { scan(line, number, size, has_index) }
+                        if is_ruling(line, 9) { Scan::Other } else { scan(line, number, size, has_index) }
                     },
                 )
                 .collect()
@@ -82,7 +86,7 @@ impl Plan {
                 Scan::Damaged(_) => votes.damaged += 1,
                 Scan::Other => {
                     votes.rows += usize::from(
-                        !is_ruling(line)
+                        !is_ruling(line, 9)
                             && !is_prose(line)
                             && (!text::is_wordy(line)
                                 && line.contains(|c: char| c.is_ascii_digit() || c == '.')
@@ -167,10 +171,9 @@ impl Plan {
     fn read_by_content(&self, line: &str, number: u64) -> Option<Found> {
         let lost_puzzle =
             |record: &Record| self.has_solutions && record.solution.is_none() && record.givens.is_full();
-        let is_ruling = !line.contains(|c: char| c.is_alphanumeric() || c == '.')
-            && line.chars().count() != self.size * self.size;
+
         match scan(line, number, Some(self.size), self.has_index) {
-            _ if is_ruling && line.contains(['-', '=', '_', '*', ',', ';']) => None,
+            _ if is_ruling(line, self.size) && line.contains(['-', '=', '_', '*', ',', ';']) => None,
             Scan::Puzzle(record) if lost_puzzle(&record) => {
                 Some(Note::at_line(number, field::complaint("", self.size)).quoting(line).into())
             }

@@ -1,62 +1,92 @@
-//! Where a lane branches when propagation has run dry.
+//! Where to branch, worked out for all lanes at once: at the two-candidate cell
+//! that sees the most open cells.
+//!
+//! A number here is an array of vectors, one for each binary place, lowest first.
 
-use super::sweep::State;
+use fearless_simd::{Simd, prelude::*};
 
-/// For each cell, its row, column and box as three band masks.
-const PEERS: [[u32; 3]; 81] = {
-    let mut peers = [[0; 3]; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        let column = 0o001_001_001 << (cell % 9);
-        peers[cell] = [column; 3];
-        peers[cell][cell / 27] |= 0o777 << (cell % 27 / 9 * 9) | 0o007_007_007 << (cell % 9 / 3 * 3);
-        cell += 1;
-    }
-    peers
-};
+use super::board::Bits;
+use super::state::{CHOICE, bit_of};
 
-/// Cuts `state` in two at the two-candidate cell that sees the most open cells.
-/// It keeps the half where the cell lacks a digit, and returns the half where
-/// the cell has it. `None` if no cell is open.
+/// Writes each lane's cell into its state.
 #[inline(always)]
-pub fn split(state: &mut State) -> Option<State> {
-    let mut open = [0; 3];
-    let mut pairs = [0; 3];
-    for band in 0..3 {
-        let (mut one, mut two, mut three) = (0, 0, 0);
+pub fn choose<S: Simd>(simd: S, bits: &mut Bits<S>) {
+    let zero = S::u8s::splat(simd, 0);
+    let (mut open, mut pair) = ([zero; 81], [zero; 81]);
+    for cell in 0..81 {
+        let (mut one, mut two, mut three) = (zero, zero, zero);
         for digit in 0..9 {
-            let cells = state[3 * digit + band];
-            three |= two & cells;
-            two |= one & cells;
-            one |= cells;
+            let candidate = bits[bit_of(cell, digit)];
+            three |= two & candidate;
+            two |= one & candidate;
+            one |= candidate;
         }
-        open[band] = two;
-        pairs[band] = two & !three;
+        (open[cell], pair[cell]) = (two, two & !three);
     }
-    let choices = if pairs == [0; 3] { open } else { pairs };
-    let mut best = 0;
-    for (band, mut cells) in choices.into_iter().enumerate() {
-        while cells != 0 {
-            let bit = cells.trailing_zeros() as usize;
-            cells &= cells - 1;
-            let cell = 27 * band + bit;
-            let peers = &PEERS[cell];
-            let score = (u64::from(open[0] & peers[0]) << 32 | u64::from(open[1] & peers[1])).count_ones()
-                + (open[2] & peers[2]).count_ones();
-            best = best.max((score + 1) << 8 | cell as u32);
+
+    // The open cells of each line within each box: by row and stack, and by column and band.
+    let (mut across, mut down) = ([[[zero; 2]; 3]; 9], [[[zero; 2]; 3]; 9]);
+    for line in 0..9 {
+        for third in 0..3 {
+            let (left, top) = (9 * line + 3 * third, 27 * third + line);
+            across[line][third] = add_bits::<S>(open[left], open[left + 1], open[left + 2]);
+            down[line][third] = add_bits::<S>(open[top], open[top + 9], open[top + 18]);
         }
     }
-    if best == 0 {
-        return None;
+
+    let (mut best, mut choice) = ([zero; 6], [zero; 7]);
+    for here in 0..9 {
+        let (band, stack) = (here / 3, here % 3);
+        let in_two: [_; 3] = add::<S, _>(zero, &across[3 * band][stack], &across[3 * band + 1][stack]);
+        let in_box: [_; 4] = add::<S, _>(zero, &in_two, &across[3 * band + 2][stack]);
+        let mut above = [[zero; 3]; 3];
+        for column in 0..3 {
+            let thirds = &down[3 * stack + column];
+            above[column] = add::<S, _>(zero, &thirds[(band + 1) % 3], &thirds[(band + 2) % 3]);
+        }
+        for row in 3 * band..3 * band + 3 {
+            let beside: [_; 3] =
+                add::<S, _>(zero, &across[row][(stack + 1) % 3], &across[row][(stack + 2) % 3]);
+            let near: [_; 4] = add::<S, _>(zero, &in_box, &beside);
+            for column in 0..3 {
+                let cell = 9 * row + 3 * stack + column;
+                let mut score: [_; 6] = add::<S, _>(zero, &near, &above[column]);
+                score[5] = pair[cell];
+                let mut better = zero;
+                for place in 0..6 {
+                    better = majority::<S>(score[place], !best[place], better);
+                }
+                better &= open[cell];
+                for place in 0..6 {
+                    best[place] ^= (best[place] ^ score[place]) & better;
+                }
+                for place in 0..7 {
+                    let bit = S::u8s::splat(simd, 0u8.wrapping_sub(cell as u8 >> place & 1));
+                    choice[place] ^= (choice[place] ^ bit) & better;
+                }
+            }
+        }
     }
-    let cell = (best & 0xff) as usize;
-    let (band, bit) = (cell / 27, 1 << (cell % 27));
-    let digit = (0..9).find(|digit| state[3 * digit + band] & bit != 0)?;
-    let mut with = *state;
-    for other in 0..9 {
-        with[3 * other + band] &= !bit;
+    bits[8 * CHOICE..][..7].copy_from_slice(&choice);
+    bits[8 * CHOICE + 7] = zero;
+}
+
+#[inline(always)]
+fn majority<S: Simd>(a: S::u8s, b: S::u8s, c: S::u8s) -> S::u8s {
+    a & b | c & (a ^ b)
+}
+
+#[inline(always)]
+fn add_bits<S: Simd>(a: S::u8s, b: S::u8s, c: S::u8s) -> [S::u8s; 2] {
+    [a ^ b ^ c, majority::<S>(a, b, c)]
+}
+
+#[inline(always)]
+fn add<S: Simd, const PLACES: usize>(zero: S::u8s, a: &[S::u8s], b: &[S::u8s]) -> [S::u8s; PLACES] {
+    let (mut sum, mut carry) = ([zero; PLACES], zero);
+    for place in 0..PLACES {
+        [sum[place], carry] =
+            add_bits::<S>(*a.get(place).unwrap_or(&zero), *b.get(place).unwrap_or(&zero), carry);
     }
-    with[3 * digit + band] |= bit;
-    state[3 * digit + band] &= !bit;
-    Some(with)
+    sum
 }

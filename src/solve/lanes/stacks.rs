@@ -1,0 +1,65 @@
+//! Each lane's untried states. All stacks share one store, in which the slot
+//! freed last is used first, while it is still in the cache.
+
+use super::set::MAX_LANES;
+use super::state::State;
+
+const BOTTOM: u32 = u32::MAX;
+
+pub struct Stacks {
+    states: Vec<State>,
+    /// For each slot, the next in its stack or in the list of free ones.
+    below: Vec<u32>,
+    tops: [u32; MAX_LANES],
+    free: u32,
+}
+
+impl Stacks {
+    pub fn new() -> Self {
+        Self { states: Vec::new(), below: Vec::new(), tops: [BOTTOM; _], free: BOTTOM }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, lane: usize) -> &mut State {
+        if self.free == BOTTOM {
+            self.grow();
+        }
+        let slot = self.free as usize;
+        self.free = std::mem::replace(&mut self.below[slot], self.tops[lane]);
+        self.tops[lane] = slot as u32;
+
+        &mut self.states[slot]
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.free = self.states.len() as u32;
+        self.states.push(State([0; _]));
+        self.below.push(BOTTOM);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self, lane: usize) -> Option<&State> {
+        let slot = self.tops[lane];
+        self.tops[lane] = std::mem::replace(self.below.get_mut(slot as usize)?, self.free);
+        self.free = slot;
+        Some(&self.states[slot as usize])
+    }
+
+    /// Takes out the state at the bottom.
+    #[inline(always)]
+    pub fn take_oldest(&mut self, lane: usize) -> Option<&State> {
+        let (mut above, mut slot) = (None, self.tops[lane] as usize);
+        while *self.below.get(slot)? != BOTTOM {
+            (above, slot) = (Some(slot), self.below[slot] as usize);
+        }
+        *above.map_or(&mut self.tops[lane], |above| &mut self.below[above]) = BOTTOM;
+        self.below[slot] = std::mem::replace(&mut self.free, slot as u32);
+        Some(&self.states[slot])
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, lane: usize) {
+        while self.pop(lane).is_some() {}
+    }
+}

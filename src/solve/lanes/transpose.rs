@@ -1,0 +1,105 @@
+//! Transposes 128x128 bit matrices: one for each 16 bytes of a vector's width.
+
+use fearless_simd::{Simd, prelude::*};
+
+pub const SIDE: usize = 128;
+
+/// Bytes first, then the bits within them: each step fits in the registers.
+#[inline(always)]
+pub fn transpose<S: Simd>(simd: S, rows: &mut [S::u8s; SIDE]) {
+    for first in 0..8 {
+        let mut group = [rows[0]; 16];
+        for row in 0..16 {
+            group[row] = rows[first + 8 * row];
+        }
+        group = riffle(simd, riffle(simd, riffle(simd, riffle(simd, group))));
+        for row in 0..16 {
+            rows[first + 8 * row] = group[row];
+        }
+    }
+    for stored in rows.as_chunks_mut::<8>().0 {
+        let mut group = *stored;
+        exchange::<S, 4>(&mut group, 0x0f0f_0f0f);
+        exchange::<S, 2>(&mut group, 0x3333_3333);
+        exchange::<S, 1>(&mut group, 0x5555_5555);
+        *stored = group;
+    }
+}
+
+/// Shuffles 256 bytes like a pack of cards. Four times over, that transposes them.
+#[inline(always)]
+fn riffle<S: Simd>(simd: S, rows: [S::u8s; 16]) -> [S::u8s; 16] {
+    let mut riffled = rows;
+    for row in 0..8 {
+        (riffled[2 * row], riffled[2 * row + 1]) = interleave_blocks(simd, rows[row], rows[row + 8]);
+    }
+    riffled
+}
+
+/// Trades the high `GAP` bits of each group in a row for the low ones of the row `GAP` on.
+#[inline(always)]
+fn exchange<S: Simd, const GAP: usize>(rows: &mut [S::u8s; 8], low: u32) {
+    for row in 0..8 {
+        if row & GAP == 0 {
+            let (upper, lower): (S::u32s, S::u32s) = (rows[row].bitcast(), rows[row + GAP].bitcast());
+            let traded = (upper >> GAP as u32 ^ lower) & low;
+            rows[row] = (upper ^ traded << GAP as u32).bitcast();
+            rows[row + GAP] = (lower ^ traded).bitcast();
+        }
+    }
+}
+
+/// Interleaves each 16 bytes on their own. The portable operation works across
+/// the whole vector, which is the same only at a width of 16.
+#[inline(always)]
+fn interleave_blocks<S: Simd>(simd: S, a: S::u8s, b: S::u8s) -> (S::u8s, S::u8s) {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(pair) = wide::interleave_blocks(simd, a, b) {
+        return pair;
+    }
+    assert!(S::u8s::LEN == 16);
+    a.interleave(b)
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod wide {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::*;
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::*;
+
+    use fearless_simd::{Simd, kernel, prelude::*, u8x32, u8x64};
+
+    kernel!(
+        #[inline(always)]
+        fn unpack_32(avx2: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        fn unpack_64(avx512: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
+            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
+        }
+    );
+
+    #[inline(always)]
+    pub fn interleave_blocks<S: Simd>(simd: S, a: S::u8s, b: S::u8s) -> Option<(S::u8s, S::u8s)> {
+        macro_rules! unpack {
+            ($unpack:ident, $token:expr, $vector:ident) => {{
+                let token = $token?;
+                let (a, b) =
+                    ($vector::from_slice(token, a.as_slice()), $vector::from_slice(token, b.as_slice()));
+                let [low, high] = $unpack(token, a.into(), b.into());
+                let (low, high): ($vector<_>, $vector<_>) = (low.simd_into(token), high.simd_into(token));
+                Some((S::u8s::from_slice(simd, low.as_slice()), S::u8s::from_slice(simd, high.as_slice())))
+            }};
+        }
+        match S::u8s::LEN {
+            32 => unpack!(unpack_32, simd.level().as_avx2(), u8x32),
+            64 => unpack!(unpack_64, simd.level().as_avx512(), u8x64),
+            _ => None,
+        }
+    }
+}
