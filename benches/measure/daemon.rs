@@ -126,7 +126,7 @@ fn large_inbox(root: &Path, set: &Set, count: usize) -> Result<()> {
         println!("  the qqwing loop: {:.0} a second; ratio {:.1}", count as f64 / peer, peer / seconds);
     }
     // Long enough to take in two scans, however they are stretched.
-    let idle = daemon.idle_percent(20 + count as u64 / 1000)?;
+    let idle = daemon.idle_percent(20 + count as u64 / 300)?;
     println!(
         "  idle: {idle:.2}% of a core, {:.0} MB; peak {:.0} MB",
         daemon.megabytes("VmRSS")?,

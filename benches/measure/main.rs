@@ -7,6 +7,7 @@ mod process;
 mod scale;
 mod sets;
 mod solver;
+mod workers;
 
 use std::path::PathBuf;
 
@@ -40,8 +41,10 @@ enum What {
         #[arg(long)]
         as_is: bool,
     },
-    /// Two workers against one, and the cost of the results file
+    /// Two workers against one, and the share of the serial steps
     Workers { files: Vec<PathBuf> },
+    /// The CPU that the results file takes, in `check` and in the daemon
+    Results { files: Vec<PathBuf> },
     /// The slowest single puzzle of each file. A line of region labels counts as an empty grid
     Stalls { files: Vec<PathBuf> },
     /// Verdicts against a peer that prints 0, 1 or 2 for each line. With no files, on jigsaws and other sizes
@@ -70,7 +73,8 @@ fn main() -> anyhow::Result<()> {
         Some(What::Solver { files, peers, options, as_is }) => {
             solver::against_peers(scratch, &files, &peers, &options, as_is, runs)
         }
-        Some(What::Workers { files }) => solver::workers(scratch, &files, runs),
+        Some(What::Workers { files }) => workers::speed_up(scratch, &files, runs),
+        Some(What::Results { files }) => workers::results_cost(scratch, &files, runs),
         Some(What::Stalls { files }) => solver::stalls(scratch, &files),
         Some(What::Agree { files, peer, count }) => agree::compare(scratch, &files, &peer, count),
         Some(What::Photos { files }) => scale::photos(&files),

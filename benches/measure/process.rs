@@ -13,6 +13,7 @@ pub struct Run {
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub stdout: String,
+    pub stderr: String,
 }
 
 /// The sum of some tick counts in `/proc/PID/stat`, numbered as in proc(5).
@@ -39,7 +40,12 @@ pub fn run(command: &str, file: &Path) -> Result<Run> {
     );
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
     let own = stdout.lines().find_map(|line| line.strip_prefix("seconds=")?.parse().ok());
-    Ok(Run { seconds: own.unwrap_or(seconds), cpu_seconds: children()? - cpu_before, stdout })
+    Ok(Run {
+        seconds: own.unwrap_or(seconds),
+        cpu_seconds: children()? - cpu_before,
+        stdout,
+        stderr: String::from_utf8_lossy(&output.stderr).into(),
+    })
 }
 
 /// The best run of each command. They take turns, so that drift hits all alike.

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use crate::process::{best, check, run};
 use crate::sets::{self, Set};
 
-fn name(file: &Path) -> String {
+pub fn name(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// Writes whole rounds of the set until `command` takes `seconds` on it, and returns the count.
-fn grow(set: &Set, path: &Path, command: &str, seconds: f64) -> Result<usize> {
+pub fn grow(set: &Set, path: &Path, command: &str, seconds: f64) -> Result<usize> {
     let mut count = set.len();
     loop {
         sets::write(path, set.lines().take(count))?;
@@ -62,38 +62,6 @@ pub fn against_peers(
             name(file),
             ratio.map_or("-".into(), |ratio| format!("{ratio:.1}"))
         );
-    }
-    Ok(())
-}
-
-pub fn workers(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
-    println!(
-        "| Set | Two workers against one | Two processes against one | CPU for the CSV, µs a puzzle | Without the disk's part |\n| --- | --- | --- | --- | --- |"
-    );
-    for file in files {
-        let path = scratch.join("grown.txt");
-        let one = check("--workers 1");
-        let count = grow(&Set::load(file)?, &path, &one, 1.0)?;
-        // A new name each time: removing the last file is no part of writing this one.
-        let results = check(&format!("--workers 1 --results '{}'/$$.csv", scratch.display()));
-        // Two separate processes show what the machine itself allows.
-        let times = best(
-            &[
-                one.clone(),
-                check("--workers 2"),
-                format!("{one} & {one}; wait"),
-                results,
-                check("--workers 1 --results /dev/null"),
-            ],
-            &path,
-            runs,
-        )?;
-        let (workers, processes) =
-            (times[0].seconds / times[1].seconds, 2.0 * times[0].seconds / times[2].seconds);
-        let [file_cost, own_cost] =
-            [3, 4].map(|index| (times[index].cpu_seconds - times[0].cpu_seconds) * 1e6 / count as f64);
-        println!("| {} | {workers:.2} | {processes:.2} | {file_cost:.2} | {own_cost:.2} |", name(file));
-        std::fs::read_dir(scratch)?.try_for_each(|entry| std::fs::remove_file(entry?.path()))?;
     }
     Ok(())
 }

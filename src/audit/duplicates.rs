@@ -1,7 +1,7 @@
 //! What makes two puzzles the same: a 96-bit fingerprint.
 
 use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
@@ -19,7 +19,7 @@ pub enum Duplicates {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
-    /// Never 0, which marks a free slot in [`super::Seen`].
+    /// Never 0, which marks a free slot in the [`super::Register`].
     pub(super) tag: NonZeroU32,
     pub(super) rest: u64,
 }
@@ -58,21 +58,22 @@ impl Keyer {
 
 /// Where a puzzle stands: a file's number in the run, and a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(u64);
+pub struct Place(NonZeroU64);
 
 const LINE_BITS: u32 = 38;
 
 impl Place {
     #[inline]
     pub fn new(file: usize, line: u64) -> Self {
-        Self((file as u64) << LINE_BITS | line.min((1 << LINE_BITS) - 1))
+        // One is added, so that an absent place takes no more room.
+        Self(NonZeroU64::MIN.saturating_add((file as u64) << LINE_BITS | line.min((1 << LINE_BITS) - 1)))
     }
 
     pub fn file(self) -> usize {
-        (self.0 >> LINE_BITS) as usize
+        ((self.0.get() - 1) >> LINE_BITS) as usize
     }
 
     pub fn line(self) -> u64 {
-        self.0 & ((1 << LINE_BITS) - 1)
+        (self.0.get() - 1) & ((1 << LINE_BITS) - 1)
     }
 }

@@ -5,14 +5,14 @@ mod census;
 mod duplicates;
 mod minimal;
 pub mod rating;
-mod seen;
+mod register;
 
 mod symmetry;
 
 pub use census::Census;
 pub use duplicates::{Duplicates, Key, Keyer, Place};
 pub use rating::{Rating, Technique};
-pub use seen::Seen;
+pub use register::{Firsts, Register, Ticket};
 pub use symmetry::Symmetry;
 
 use crate::grid::Puzzle;

@@ -27,7 +27,11 @@ impl Puzzle<'_> {
     pub fn clues(&self) -> usize {
         // Byte sums vectorise well; a chunk is short enough not to overflow one.
         let count = |cells: &[u8]| cells.iter().fold(0u8, |count, &digit| count.wrapping_add(digit.min(1)));
-        self.givens.chunks(128).map(|cells| usize::from(count(cells))).sum()
+        match self.givens {
+            // A fixed length, in whole vectors, leaves no slow tail.
+            [cells @ .., last] if cells.len() == 80 => usize::from(count(cells) + last.min(&1)),
+            cells => cells.chunks(128).map(|cells| usize::from(count(cells))).sum(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 
 use super::{Counts, Problem, Single, Verdict};
-use crate::audit::{Census, Facts, Key};
+use crate::audit::{Census, Facts, Key, Register, Ticket};
 use crate::grid::{LayoutKind, Puzzle};
 
 /// One puzzle's result.
@@ -70,6 +70,7 @@ pub struct Digest {
     pub counts: Counts,
     pub lines: Vec<u64>,
     pub keys: Vec<Option<Key>>,
+    pub tickets: Vec<Option<Ticket>>,
     /// The rows that have problems, in order.
     pub notable: Vec<usize>,
     pub warned: bool,
@@ -82,6 +83,7 @@ impl Digest {
         (self.counts, self.warned) = (Counts::default(), false);
         self.lines.clear();
         self.keys.clear();
+        self.tickets.clear();
         self.notable.clear();
         self.boxes.clear();
         self.census = Census::default();
@@ -92,6 +94,11 @@ impl Digest {
     pub fn indexes(&self) -> impl Iterator<Item = (usize, bool)> {
         let mut notable = self.notable.iter().peekable();
         (0..self.lines.len()).map(move |index| (index, notable.next_if_eq(&&index).is_some()))
+    }
+
+    /// Gets the keys their tickets; see [`Register::enter`].
+    pub fn register(&mut self, register: &Register, forecast: f64) {
+        register.enter(&self.keys, forecast, &mut self.tickets);
     }
 
     pub fn note_layout(&mut self, kind: LayoutKind) {

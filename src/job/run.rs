@@ -12,6 +12,7 @@ use super::feed::{Feed, FileEnd, Piece};
 use super::judge::{Buffers, Judge, Judged};
 use super::tally::Tally;
 use super::{Draft, FileOutcome, Input, Options, Outcome, Problem, ProblemKind, Progress, Sink, Turn};
+use crate::audit::Register;
 use crate::read::Batch;
 use crate::solve::{Budget, Unpaced};
 use crate::sync::lock;
@@ -51,6 +52,7 @@ struct Run<S> {
     judge: Arc<Judge>,
     progress: Arc<Progress>,
     feed: Mutex<Feed>,
+    register: Register,
     queue: Mutex<Queue<S>>,
     changed: Condvar,
     hands: AtomicUsize,
@@ -74,6 +76,7 @@ pub fn run<S: Sink>(
         feed: Mutex::new(Feed::new(inputs, progress.clone(), options.shard)),
         judge: Arc::new(Judge::new(options)),
         progress,
+        register: Register::default(),
         queue: Mutex::new(Queue {
             waiting: BTreeMap::new(),
             tallied: 0,
@@ -176,6 +179,8 @@ impl<S: Sink> Run<S> {
             buffers,
             Budget { clock: &shift, per_puzzle: options.puzzle_budget },
         );
+        let forecast = self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64;
+        judged.buffers.digest.register(&self.register, forecast);
         draft.iter_mut().for_each(|draft| S::draft(&piece.file.name, &judged, draft));
         judged.took = parsing + shift.worked();
         Done { judged, draft, starts_file: piece.starts_file, end: piece.end }
@@ -226,7 +231,7 @@ impl<S: Sink> Run<S> {
             }
         }
         tally.add_rows(judged, draft)?;
-        tally.forecast(self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64);
+
         self.progress.puzzles.fetch_add(judged.buffers.batch.len() as u64, Relaxed);
         let Some(end) = end else { return Ok(()) };
         tally.file().format = end.format;

@@ -7,7 +7,7 @@ use super::{
     Counts, Detail, Digest, Draft, FileOutcome, Goal, Outcome, Problem, ProblemKind, Repeat, Row, Rows,
     Severity, Sink, Verdict,
 };
-use crate::audit::{Place, Seen};
+use crate::audit::{Firsts, Place};
 use crate::grid::LayoutKind;
 
 pub const MAX_PROBLEMS: usize = 1000;
@@ -18,7 +18,7 @@ pub struct Tally<S> {
     outcome: Outcome,
     /// The first puzzle's problems in full, in case it stays the only one.
     detailed: Vec<Problem>,
-    seen: Seen,
+    firsts: Firsts,
     duplicates: Vec<(usize, Place)>,
     sink: S,
 }
@@ -30,7 +30,7 @@ impl<S: Sink> Tally<S> {
             strict,
             outcome: Outcome::default(),
             detailed: Vec::new(),
-            seen: Seen::default(),
+            firsts: Firsts::default(),
             duplicates: Vec::new(),
             sink,
         }
@@ -39,11 +39,6 @@ impl<S: Sink> Tally<S> {
     pub fn start_file(&mut self, file: FileOutcome) {
         self.sink.start_file();
         self.outcome.files.push(file);
-    }
-
-    /// The input as a whole is about `factor` times what has been added.
-    pub fn forecast(&mut self, factor: f64) {
-        self.seen.forecast(factor);
     }
 
     /// The file that was started last.
@@ -116,11 +111,11 @@ impl<S: Sink> Tally<S> {
     fn find_duplicates(&mut self, digest: &Digest) {
         let file = self.outcome.files.len() - 1;
         self.duplicates.clear();
-        self.seen.add(
-            &digest.keys,
-            |index| Place::new(file, digest.lines[index]),
-            |index, first| self.duplicates.push((index, first)),
-        );
+        for (index, (ticket, &line)) in digest.tickets.iter().zip(&digest.lines).enumerate() {
+            if let Some(first) = ticket.and_then(|ticket| self.firsts.meet(ticket, Place::new(file, line))) {
+                self.duplicates.push((index, first));
+            }
+        }
     }
 
     fn list_rows(&mut self, rows: &impl Rows, duplicates: &[(usize, Place)]) {

@@ -132,10 +132,15 @@ fn write_puzzle(out: &mut Vec<u8>, row: &Row) {
 #[inline(always)]
 fn write_grid(out: &mut Vec<u8>, cells: &[u8]) {
     out.push(b',');
-    // Left to itself, the compiler would do the last 17 cells of 81 one by one.
-    let (groups, rest) = cells.as_chunks::<16>();
-    groups.iter().for_each(|group| out.extend_from_slice(&group.map(grid::symbol)));
-    out.extend(rest.iter().map(|&digit| grid::symbol(digit)));
+    let Ok(cells) = <&[u8; 81]>::try_from(cells) else {
+        return out.extend(cells.iter().map(|&digit| grid::symbol(digit)));
+    };
+    // Left to itself, the compiler would do the last 17 cells one by one.
+    let mut text = [grid::symbol(cells[80]); 81];
+    for (text, group) in text.as_chunks_mut::<16>().0.iter_mut().zip(cells.as_chunks::<16>().0) {
+        *text = group.map(grid::symbol);
+    }
+    out.extend_from_slice(&text);
 }
 
 /// The columns from `minimal` to `removable`, with the commas around them.

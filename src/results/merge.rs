@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::Error;
 use super::reader::{Reader, StoredRow};
 use super::shard::{Details, Manifest, ManifestFile, VERSION, hash_file, manifest_path};
-use crate::audit::Keyer;
+use crate::audit::{Keyer, Register};
 use crate::grid;
 use crate::job::{
     Detail, Digest, FileOutcome, Options, Outcome, Picture, Problem, ProblemKind, Row, Rows, Severity,
@@ -115,7 +115,7 @@ impl Shards {
         let started = Instant::now();
         let mut readers = self.0.iter().map(|(path, _)| Reader::open(path)).collect::<Result<Vec<_>, _>>()?;
         let mut tally = Tally::new(options.goal, options.strict, sink);
-        let keyer = Keyer::new(options.duplicates);
+        let (keyer, register) = (Keyer::new(options.duplicates), Register::default());
         let mut turn = (0..readers.len()).cycle();
         for (index, file) in self.0[0].1.files.iter().enumerate() {
             let mut boxes: Vec<_> =
@@ -146,6 +146,7 @@ impl Shards {
                     rows.push(readers[shard].next_row()?.ok_or_else(short)?, &keyer);
                     left -= 1;
                 }
+                rows.digest.register(&register, 1.0);
                 tally.add_rows(&rows, None)?;
             }
             file.problems

@@ -1,0 +1,84 @@
+//! What more workers give, and what the results file takes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::process::{BINARY, best, check, run};
+use crate::sets::Set;
+use crate::solver::{grow, name};
+
+/// The share of a one-worker run that goes to reading and to the tally.
+fn serial_share(options: &str, file: &Path, runs: usize) -> Result<f64> {
+    let command = format!("SUDOKUD_LOG_LEVEL=debug {}", check(&format!("--workers 1 {options}")));
+    let (mut serial, mut whole) = (0.0, 0.0);
+    for _ in 0..runs {
+        let timed = run(&command, file)?;
+        let logged = |field: &str| -> Option<f64> {
+            timed.stderr.split_whitespace().find_map(|word| word.strip_prefix(field)?.parse().ok())
+        };
+        serial += logged("reading=").context("no time was logged")?;
+        serial += logged("tallying=").context("no time was logged")?;
+        whole += timed.seconds;
+    }
+    Ok(serial / whole)
+}
+
+pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
+    println!(
+        "| Set | Two workers against one | Two processes against one | Serial share | Allows on 16 cores | On 64 | Serial share with `--results` |\n|{}",
+        " --- |".repeat(7)
+    );
+    for file in files {
+        let (path, results) = (scratch.join("grown.txt"), scratch.join("results.csv"));
+        let one = check("--workers 1");
+        grow(&Set::load(file)?, &path, &one, 1.0)?;
+        // Two separate processes show what the machine itself allows.
+        let times = best(&[one.clone(), check("--workers 2"), format!("{one} & {one}; wait")], &path, runs)?;
+        let [workers, processes] = [1, 2].map(|index| index as f64 * times[0].seconds / times[index].seconds);
+        let serial = serial_share("", &path, 3)?;
+        let with_results = serial_share(&format!("--results '{}'", results.display()), &path, 1)?;
+        fs::remove_file(results)?;
+        let [on_16, on_64] = [16.0, 64.0].map(|cores| 1.0 / (serial + (1.0 - serial) / cores));
+        println!(
+            "| {} | {workers:.2} | {processes:.2} | {:.1}% | {on_16:.0} | {on_64:.0} | {:.1}% |",
+            name(file),
+            serial * 100.0,
+            with_results * 100.0
+        );
+    }
+    Ok(())
+}
+
+pub fn results_cost(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
+    println!("Microseconds of CPU a puzzle, beyond `check` with no results file.\n");
+    println!("| Set | `check --results` | The daemon, with all its reports |\n| --- | --- | --- |");
+    let (inbox, out) = (scratch.join("inbox"), scratch.join("out"));
+    fs::create_dir(&inbox)?;
+    for file in files {
+        let path = inbox.join("grown.txt");
+        let plain = check("--workers 1");
+        let count = grow(&Set::load(file)?, &path, &plain, 0.5)?;
+        let commands = [
+            plain,
+            check(&format!("--workers 1 --results '{}/results.csv'", out.display())),
+            format!(
+                "'{BINARY}' --once --workers 1 --inbox '{}' --outbox '{}'",
+                inbox.display(),
+                out.display()
+            ),
+        ];
+        let mut least = [f64::MAX; 3];
+        for _ in 0..runs {
+            for (command, least) in commands.iter().zip(&mut least) {
+                fs::create_dir(&out)?;
+                *least = least.min(run(command, &path)?.cpu_seconds);
+                fs::remove_dir_all(&out)?;
+            }
+        }
+        let [in_check, in_daemon] = [1, 2].map(|index| (least[index] - least[0]) * 1e6 / count as f64);
+        println!("| {} | {in_check:.2} | {in_daemon:.2} |", name(file));
+    }
+    Ok(())
+}
