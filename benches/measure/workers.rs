@@ -9,20 +9,20 @@ use crate::process::{BINARY, best, check, run};
 use crate::sets::Set;
 use crate::solver::{grow, name};
 
-/// The share of a one-worker run that goes to reading and to the tally.
+/// The share of a one-worker run that goes to reading, to the tally, and to starting and ending.
 fn serial_share(options: &str, file: &Path, runs: usize) -> Result<f64> {
     let command = format!("SUDOKUD_LOG_LEVEL=debug {}", check(&format!("--workers 1 {options}")));
-    let (mut serial, mut whole) = (0.0, 0.0);
+    let (mut parallel, mut whole) = (0.0, 0.0);
     for _ in 0..runs {
         let timed = run(&command, file)?;
-        let logged = |field: &str| -> Option<f64> {
-            timed.stderr.split_whitespace().find_map(|word| word.strip_prefix(field)?.parse().ok())
+        let logged = |field: &str| -> Result<f64> {
+            let mut words = timed.stderr.split_whitespace();
+            words.find_map(|word| word.strip_prefix(field)?.parse().ok()).context("no time was logged")
         };
-        serial += logged("reading=").context("no time was logged")?;
-        serial += logged("tallying=").context("no time was logged")?;
+        parallel += logged("total=")? - logged("reading=")? - logged("tallying=")?;
         whole += timed.seconds;
     }
-    Ok(serial / whole)
+    Ok(1.0 - parallel / whole)
 }
 
 pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
@@ -36,7 +36,8 @@ pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
         grow(&Set::load(file)?, &path, &one, 1.0)?;
         // Two separate processes show what the machine itself allows.
         let times = best(&[one.clone(), check("--workers 2"), format!("{one} & {one}; wait")], &path, runs)?;
-        let [workers, processes] = [1, 2].map(|index| index as f64 * times[0].seconds / times[index].seconds);
+        let [workers, processes] =
+            [times[0].seconds / times[1].seconds, 2.0 * times[0].seconds / times[2].seconds];
         let serial = serial_share("", &path, 3)?;
         let with_results = serial_share(&format!("--results '{}'", results.display()), &path, 1)?;
         fs::remove_file(results)?;
@@ -59,7 +60,7 @@ pub fn results_cost(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()
     for file in files {
         let path = inbox.join("grown.txt");
         let plain = check("--workers 1");
-        let count = grow(&Set::load(file)?, &path, &plain, 0.5)?;
+        let count = grow(&Set::load(file)?, &path, &plain, 1.0)?;
         let commands = [
             plain,
             check(&format!("--workers 1 --results '{}/results.csv'", out.display())),

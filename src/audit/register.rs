@@ -5,7 +5,8 @@
 //! input order, and that takes no search.
 //!
 //! A general hash map would take up to 85 bytes a key while it doubles. Here a key
-//! takes 16, and 13 more in the buckets if the forecast holds; if not, up to 20.
+//! takes 16, and the buckets 13 for each key of the forecast, or up to 20 a key if
+//! the forecast falls short.
 
 use std::sync::Mutex;
 

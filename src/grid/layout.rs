@@ -195,8 +195,8 @@ impl Layout {
 
     /// The regions whose cells do not all join up edge to edge.
     pub fn split_regions(&self) -> Vec<usize> {
-        // By row, with a spare one on each side. A bit for each cell that is in the
-        // region of the one to its left, or above it, or is joined to its region's first.
+        // A flood from each region's first cell, with a word for each row and a spare on
+        // each side. The first two arrays mark the cells that share a region with a neighbour.
         let [mut like_left, mut like_above, mut reached] = [[0u32; MAX_SIZE + 2]; 3];
         let (size, mut count) = (self.size, 0);
         let mut above: &[u8] = &[u8::MAX; MAX_SIZE];
@@ -206,6 +206,7 @@ impl Layout {
                 for (mask, other) in masks.iter_mut().zip([left, upper, count]) {
                     *mask |= u32::from(region == other) << column;
                 }
+                // Regions are numbered by first appearance, so that was a first cell.
                 count += u8::from(region == count);
                 left = region;
             }

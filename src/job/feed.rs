@@ -108,8 +108,7 @@ pub struct Feed {
     current: Option<(Arc<FileContext>, Reader)>,
     progress: Arc<Progress>,
     pub issued: u64,
-    /// The time spent on those pieces.
-    pub took: Duration,
+    pub read_time: Duration,
     chunk_bytes: usize,
     share: Option<Share>,
 }
@@ -122,7 +121,7 @@ impl Feed {
             current: None,
             progress,
             issued: 0,
-            took: Duration::ZERO,
+            read_time: Duration::ZERO,
             chunk_bytes: 32 << 10,
             share,
         }
@@ -163,7 +162,7 @@ impl Feed {
         let mut piece =
             Piece { number: self.issued - 1, file, chunk, starts_file, end, bytes: self.chunk_bytes };
         self.share.iter_mut().for_each(|share| share.take(&mut piece));
-        self.took += started.elapsed();
+        self.read_time += started.elapsed();
         Some(piece)
     }
 

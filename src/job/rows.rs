@@ -31,19 +31,27 @@ pub struct Repeat<'a> {
     pub line: u64,
 }
 
-/// Rows as text. It lacks only their [`Repeat`]s, which take all earlier rows to know.
+/// Rows as text. They lack their [`Repeat`]s, which take all earlier rows to know,
+/// and their file's name, which may be many times longer than the rest.
 #[derive(Debug, Default)]
 pub struct Draft {
     pub text: Vec<u8>,
-    /// For each row, where in the text its repeat belongs.
-    pub gaps: Vec<usize>,
+    pub rows: Vec<DraftRow>,
+}
+
+/// Offsets in a draft's text.
+#[derive(Clone, Copy, Debug)]
+pub struct DraftRow {
+    /// Where its repeat belongs.
+    pub gap: usize,
+    pub end: usize,
 }
 
 /// Sees every row of a run, in input order.
 pub trait Sink: Send + 'static {
     /// Whether workers should call [`Sink::draft`], to keep that out of the serial part.
     fn wants_drafts(&self) -> bool;
-    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft);
+    fn draft(rows: &impl Rows, draft: &mut Draft);
     fn start_file(&mut self);
     /// A problem of the current file as a whole.
     fn file_problem(&mut self, problem: &Problem);

@@ -44,8 +44,7 @@ struct Queue<S> {
     spare: Vec<Buffers>,
     spare_drafts: Vec<Draft>,
     abort: Option<Abort>,
-    /// The time spent in the tally.
-    took: Duration,
+    tally_time: Duration,
 }
 
 struct Run<S> {
@@ -84,20 +83,20 @@ pub fn run<S: Sink>(
             spare: Vec::new(),
             spare_drafts: Vec::new(),
             abort: None,
-            took: Duration::ZERO,
+            tally_time: Duration::ZERO,
         }),
         changed: Condvar::new(),
         hands: AtomicUsize::new(1),
         wants_drafts,
     });
     run.work_safely(turn);
-    let Feed { issued, took: reading, .. } = *lock(&run.feed);
+    let Feed { issued, read_time: reading, .. } = *lock(&run.feed);
     run.wait_while(turn, |queue| queue.tallied < issued || queue.tally.is_none());
     let mut queue = lock(&run.queue);
     // What is left in place of the cause sends the last helpers home.
     match (queue.abort.replace(Abort::Cancelled), queue.tally.take()) {
         (None, Some(tally)) if !run.progress.cancelled.load(Relaxed) => {
-            let [reading, tallying] = [reading, queue.took].map(|took| took.as_secs_f64());
+            let [reading, tallying] = [reading, queue.tally_time].map(|took| took.as_secs_f64());
             tracing::debug!(
                 reading,
                 tallying,
@@ -181,7 +180,7 @@ impl<S: Sink> Run<S> {
         );
         let forecast = self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64;
         judged.buffers.digest.register(&self.register, forecast);
-        draft.iter_mut().for_each(|draft| S::draft(&piece.file.name, &judged, draft));
+        draft.iter_mut().for_each(|draft| S::draft(&judged, draft));
         judged.took = parsing + shift.worked();
         Done { judged, draft, starts_file: piece.starts_file, end: piece.end }
     }
@@ -201,7 +200,7 @@ impl<S: Sink> Run<S> {
             queue.spare.push(judged.buffers);
             queue.spare_drafts.extend(draft);
             queue.tallied += 1;
-            queue.took += started.elapsed();
+            queue.tally_time += started.elapsed();
             self.changed.notify_all();
         }
         queue.tally = Some(tally);

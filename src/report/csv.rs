@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use super::escape::csv_field;
 use crate::audit::{Facts, NO_FACTS, Symmetry};
 use crate::grid::{self, LayoutKind};
-use crate::job::{Draft, Repeat, Row, Rows};
+use crate::job::{Draft, DraftRow, Repeat, Row, Rows};
 
 const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text";
-/// Shorter stretches of text are gathered before they are written.
+/// Small enough to stay in the cache until the system copies it. Writes of exactly
+/// this size let the system use its largest pages.
 const BUFFER: usize = 128 << 10;
 
 /// Puts drafts together into a file.
@@ -28,26 +29,34 @@ impl<W: Write> Results<W> {
         Self { out, buffer: format!("{HEADER},details\n").into() }
     }
 
-    pub fn add<'a>(&mut self, draft: &Draft, repeats: impl Iterator<Item = Repeat<'a>>) -> io::Result<()> {
-        let (mut done, mut place) = (0, Vec::new());
-        for Repeat { index, file, line } in repeats {
-            self.put(&draft.text[done..draft.gaps[index]])?;
-            done = draft.gaps[index];
-            place.clear();
-            place.extend_from_slice(file.as_bytes());
-            place.push(b':');
-            number(&mut place, line);
-            csv_field(&mut self.buffer, &place);
+    pub fn add<'a>(
+        &mut self,
+        file: &str,
+        draft: &Draft,
+        repeats: impl Iterator<Item = Repeat<'a>>,
+    ) -> io::Result<()> {
+        let mut name = Vec::new();
+        csv_field(&mut name, file.as_bytes());
+        let (mut repeats, mut done, mut place) = (repeats.peekable(), 0, Vec::new());
+        for (index, &DraftRow { gap, end }) in draft.rows.iter().enumerate() {
+            self.buffer.extend_from_slice(&name);
+            if let Some(Repeat { file, line, .. }) = repeats.next_if(|repeat| repeat.index == index) {
+                self.buffer.extend_from_slice(&draft.text[done..gap]);
+                done = gap;
+                place.clear();
+                place.extend_from_slice(file.as_bytes());
+                place.push(b':');
+                number(&mut place, line);
+                csv_field(&mut self.buffer, &place);
+            }
+            self.buffer.extend_from_slice(&draft.text[done..end]);
+            done = end;
+            while let Some(full) = self.buffer.get(..BUFFER) {
+                self.out.write_all(full)?;
+                self.buffer.drain(..BUFFER);
+            }
         }
-        self.put(&draft.text[done..])
-    }
-
-    fn put(&mut self, text: &[u8]) -> io::Result<()> {
-        if self.buffer.len() + text.len() >= BUFFER {
-            self.out.write_all(&self.buffer)?;
-            self.buffer.clear();
-        }
-        if text.len() >= BUFFER { self.out.write_all(text) } else { self.buffer.write_all(text) }
+        Ok(())
     }
 
     /// Nothing reaches the writer before the buffer fills or this is called.
@@ -57,25 +66,16 @@ impl<W: Write> Results<W> {
     }
 }
 
-/// Replaces `draft` with these rows of `file`. `details` gets each row's index
+/// Replaces `draft` with these rows. `details` gets each row's index
 /// and whether it is notable, and gives its last column if the file has that one.
-pub fn draft(
-    file: &str,
-    rows: &impl Rows,
-    mut details: impl FnMut(usize, bool) -> Option<String>,
-    draft: &mut Draft,
-) {
-    let Draft { text: out, gaps } = draft;
+pub fn draft(rows: &impl Rows, mut details: impl FnMut(usize, bool) -> Option<String>, draft: &mut Draft) {
+    let out = &mut draft.text;
     out.clear();
-    gaps.clear();
-    let mut name = Vec::new();
-    csv_field(&mut name, file.as_bytes());
-    name.push(b',');
+    draft.rows.clear();
     for (index, is_notable) in rows.digest().indexes() {
         let row = rows.row(index);
-        out.extend_from_slice(&name);
         write_puzzle(out, &row);
-        gaps.push(out.len());
+        let gap = out.len();
         out.push(b',');
         if is_notable {
             csv_field(out, rows.message(index).as_bytes());
@@ -98,6 +98,7 @@ pub fn draft(
             csv_field(out, details.as_bytes());
         }
         out.push(b'\n');
+        draft.rows.push(DraftRow { gap, end: out.len() });
     }
 }
 
@@ -106,9 +107,10 @@ fn number(out: &mut Vec<u8>, number: u64) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// The columns from `line` to `clues`, each with the comma after it.
+/// The columns from `line` to `clues`, with the commas around them.
 #[inline(always)]
 fn write_puzzle(out: &mut Vec<u8>, row: &Row) {
+    out.push(b',');
     number(out, row.line);
     out.push(b',');
     csv_field(out, row.id);

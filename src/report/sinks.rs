@@ -24,8 +24,8 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         self.results.is_some() && self.shard.is_none()
     }
 
-    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft) {
-        csv::draft(file, rows, |_, _| None, draft);
+    fn draft(rows: &impl Rows, draft: &mut Draft) {
+        csv::draft(rows, |_, _| None, draft);
     }
 
     fn start_file(&mut self) {
@@ -48,11 +48,11 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         }
         let Some(results) = &mut self.results else { return Ok(()) };
         if let Some(draft) = draft {
-            return results.add(draft, repeats);
+            return results.add(file, draft, repeats);
         }
         let mut draft = Draft::default();
         let details = |index, is_notable| Some(self.shard.as_mut()?.details(rows, index, is_notable));
-        csv::draft(file, rows, details, &mut draft);
-        results.add(&draft, repeats)
+        csv::draft(rows, details, &mut draft);
+        results.add(file, &draft, repeats)
     }
 }

@@ -115,7 +115,6 @@ impl Baseline {
             files: Vec::new(),
             is_absent: Vec::new(),
             earlier: Vec::new(),
-
             news: News::default(),
         };
         let mut reader = Reader::open(path)?;

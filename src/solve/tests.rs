@@ -179,6 +179,20 @@ fn a_stubborn_puzzle_spends_only_its_own_time() {
 }
 
 #[test]
+fn two_clashing_givens_end_the_search_in_its_first_rounds() {
+    let layout = Layout::standard(9);
+    for other in (0..81).filter(|&other| layout.sees(40, other)) {
+        let mut givens = [0; 81];
+        (givens[40], givens[other]) = (9, 9);
+        let clock = SteppedClock { now: Cell::new(0), calls: u64::MAX };
+        let answers =
+            solve_one(Puzzle { givens: &givens, layout }, Budget { clock: &clock, per_puzzle: None });
+        // The clock is read twice at the start, and then every few rounds.
+        assert_eq!((answers.get(0), clock.now.get()), (Answer::Invalid, 2), "{other}");
+    }
+}
+
+#[test]
 fn empty_grids_have_several_solutions() {
     for size in 2..=grid::MAX_SIZE {
         let givens = vec![0; size * size];

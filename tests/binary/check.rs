@@ -59,6 +59,25 @@ fn a_folder_is_one_collection() {
 }
 
 #[test]
+fn each_repeat_names_the_first_of_its_kind_across_pieces_and_workers() {
+    let puzzles = unique_lines(50, 3);
+    let mut rng = sudokud::sample::Rng::new(4);
+    let picks: Vec<_> = (0..20_000).map(|line| rng.below(1 + line / 400)).collect();
+    let text: String = picks.iter().map(|&pick| format!("{}\n", puzzles[pick])).collect();
+    let scratch = Scratch::with(&[("a,b", &text)]);
+    let output = scratch.run("SUDOKUD_LOG_LEVEL=debug check --workers 5 --results r.csv a,b");
+    assert!(output.stderr.contains("seconds in the serial steps"), "{}", output.stderr);
+    let rows = scratch.table("r.csv");
+    let mut firsts = std::collections::HashMap::new();
+    assert_eq!(rows.len(), picks.len());
+    for ((line, row), &pick) in (1..).zip(&rows).zip(&picks) {
+        let first = *firsts.entry(pick).or_insert(line);
+        let repeat = if first == line { String::new() } else { format!("a,b:{first}") };
+        assert_eq!((&*row["file"], &row["puzzle"], &row["duplicate_of"]), ("a,b", &puzzles[pick], &repeat));
+    }
+}
+
+#[test]
 fn the_report_is_the_same_for_any_number_of_workers() {
     let mut rng = sudokud::sample::Rng::new(7);
     let line = |_| sudokud::grid::to_line(&sudokud::sample::Sample::standard(9, &mut rng).givens) + "\n";
@@ -150,11 +169,11 @@ fn endless_input_is_refused_under_a_memory_cap() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 #[ignore = "needs qemu-user"]
-fn a_cpu_without_avx2_gives_the_same_results() {
+fn an_older_cpu_gives_the_same_results() {
     let jigsaw = format!("{} {}\n", one_line(JIGSAW), one_line(JIGSAW_MAP));
     let scratch = Scratch::with(&[("inbox/a", &(collection(600, 1) + &jigsaw + &".".repeat(81)))]);
     scratch.run("--once");
-    for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", "SSE4.2")] {
+    for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", "SSE4.2"), ("Haswell", "AVX2")] {
         scratch.shell(&format!("qemu-x86_64 -cpu {cpu} {BINARY} --once --outbox {cpu} 2>log || [ $? = 1 ]"));
         assert!(
             scratch.read("log").contains(name)

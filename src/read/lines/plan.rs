@@ -49,7 +49,6 @@ impl Plan {
         let content: Vec<_> =
             (1..).zip(lines.iter().copied()).filter(|(_, line)| is_content(line)).take(SAMPLE).collect();
         let has_index = has_index(&content);
-
         let scan_all = |size| -> Vec<Scan> {
             content
                 .iter()
@@ -171,7 +170,6 @@ impl Plan {
     fn read_by_content(&self, line: &str, number: u64) -> Option<Found> {
         let lost_puzzle =
             |record: &Record| self.has_solutions && record.solution.is_none() && record.givens.is_full();
-
         match scan(line, number, Some(self.size), self.has_index) {
             _ if is_ruling(line, self.size) && line.contains(['-', '=', '_', '*', ',', ';']) => None,
             Scan::Puzzle(record) if lost_puzzle(&record) => {

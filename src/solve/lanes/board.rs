@@ -102,7 +102,7 @@ impl<S: Simd> Board<S> {
     #[inline(always)]
     fn transpose(&mut self) {
         for block in self.bits.as_chunks_mut().0 {
-            transpose(self.simd, block);
+            transpose::<S>(block);
         }
     }
 }

@@ -32,7 +32,6 @@ struct Search {
     puzzle: usize,
     lanes: u16,
     guesses: u32,
-
     sharing: Sharing,
     started: Duration,
 }

@@ -4,8 +4,8 @@
 //! serves them: a lane backs up, guesses, or takes the next puzzle. None waits
 //! for another.
 //!
-//! The hot code is `#[inline(always)]` and free of closures: only code that is
-//! inlined into the dispatch point gets that point's instruction set.
+//! All hot code is `#[inline(always)]`: only code that is inlined into the
+//! dispatch point gets that point's instruction set.
 
 #![expect(clippy::needless_range_loop, reason = "one index walks several arrays")]
 
@@ -61,6 +61,7 @@ fn run<S: Simd>(simd: S, puzzles: &[Puzzle], budget: Budget, answers: &mut Answe
         if crew.is_done() {
             break;
         }
+        // Each half is a function of its own, and so has all the registers.
         let findings = simd.vectorize(
             #[inline(always)]
             || board.propagate(),

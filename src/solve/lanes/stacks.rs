@@ -19,6 +19,7 @@ impl Stacks {
         Self { states: Vec::new(), below: Vec::new(), tops: [BOTTOM; _], free: BOTTOM }
     }
 
+    /// Returns the new top, for the caller to fill.
     #[inline(always)]
     pub fn push(&mut self, lane: usize) -> &mut State {
         if self.free == BOTTOM {
@@ -27,7 +28,6 @@ impl Stacks {
         let slot = self.free as usize;
         self.free = std::mem::replace(&mut self.below[slot], self.tops[lane]);
         self.tops[lane] = slot as u32;
-
         &mut self.states[slot]
     }
 

@@ -9,10 +9,10 @@ const SWEEPS: usize = 3;
 /// Each box shares a band or a stack with the one before, so news travels on.
 const TOUR: [usize; 9] = [0, 1, 2, 5, 3, 4, 7, 8, 6];
 
-/// Runs a block for each digit. The 9s lie apart from the rest, and on their
-/// own turn every candidate's place is a fixed offset.
+/// Runs a block for each digit. A state keeps its 9s apart, so they get a copy of
+/// the block outside the loop, and no candidate's place takes a test at run time.
 macro_rules! each_digit {
-    ($digit:ident $body:block) => {
+    (|$digit:ident| $body:block) => {
         for $digit in 0..8 $body
         let $digit = 8;
         $body
@@ -58,7 +58,7 @@ impl<S: Simd> Sweeper<S> {
     #[inline(always)]
     pub fn run(&mut self, bits: &mut Bits<S>) -> Swept<S> {
         for here in 0..9 {
-            each_digit!(digit {
+            each_digit!(|digit| {
                 self.triads[here][digit] = triads_of(&load::<S>(bits, here, digit));
             });
         }
@@ -85,9 +85,10 @@ impl<S: Simd> Sweeper<S> {
 
         // Locked candidates.
         let mut spread = [zero; 9];
-        each_digit!(digit {
+        each_digit!(|digit| {
             let rows = room::<S>(&self.triads[beside[0]][digit].rows, &self.triads[beside[1]][digit].rows);
-            let columns = room::<S>(&self.triads[above[0]][digit].columns, &self.triads[above[1]][digit].columns);
+            let columns =
+                room::<S>(&self.triads[above[0]][digit].columns, &self.triads[above[1]][digit].columns);
             let mut cells = load::<S>(bits, here, digit);
             for cell in 0..9 {
                 cells[cell] &= rows[cell / 3] & columns[cell % 3];
@@ -117,21 +118,23 @@ impl<S: Simd> Sweeper<S> {
 
         // A digit that is alone in a cell leaves the rest of the box.
         let unsettled = self.unsettled[here];
-        each_digit!(digit {
-                    let mut cells = load::<S>(bits, here, digit);
-                    let mut placed = zero;
-                    for cell in 0..9 {
-         placed |= cells[cell] & !unsettled[cell];
-        }
-                    for cell in 0..9 {
-                        cells[cell] &= !(placed & unsettled[cell]);
-                        bits[place(here, cell, digit)] = cells[cell];
-                    }
-                    let triads = triads_of(&cells);
-        self.triads[here][digit] = triads;
-        // The digit is alone in two cells. That does not go away, so one look a round will do.
-        if is_last { swept.dead |= placed & is_spread(&triads); }
-                });
+        each_digit!(|digit| {
+            let mut cells = load::<S>(bits, here, digit);
+            let mut placed = zero;
+            for cell in 0..9 {
+                placed |= cells[cell] & !unsettled[cell];
+            }
+            for cell in 0..9 {
+                cells[cell] &= !(placed & unsettled[cell]);
+                bits[place(here, cell, digit)] = cells[cell];
+            }
+            let triads = triads_of(&cells);
+            self.triads[here][digit] = triads;
+            // The digit is alone in two cells. That does not go away, so one look a round will do.
+            if is_last {
+                swept.dead |= placed & is_spread(&triads);
+            }
+        });
     }
 }
 

@@ -6,13 +6,13 @@ pub const SIDE: usize = 128;
 
 /// Bytes first, then the bits within them: each step fits in the registers.
 #[inline(always)]
-pub fn transpose<S: Simd>(simd: S, rows: &mut [S::u8s; SIDE]) {
+pub fn transpose<S: Simd>(rows: &mut [S::u8s; SIDE]) {
     for first in 0..8 {
         let mut group = [rows[0]; 16];
         for row in 0..16 {
             group[row] = rows[first + 8 * row];
         }
-        group = riffle(simd, riffle(simd, riffle(simd, riffle(simd, group))));
+        group = riffle::<S>(riffle::<S>(riffle::<S>(riffle::<S>(group))));
         for row in 0..16 {
             rows[first + 8 * row] = group[row];
         }
@@ -28,10 +28,10 @@ pub fn transpose<S: Simd>(simd: S, rows: &mut [S::u8s; SIDE]) {
 
 /// Shuffles 256 bytes like a pack of cards. Four times over, that transposes them.
 #[inline(always)]
-fn riffle<S: Simd>(simd: S, rows: [S::u8s; 16]) -> [S::u8s; 16] {
+fn riffle<S: Simd>(rows: [S::u8s; 16]) -> [S::u8s; 16] {
     let mut riffled = rows;
     for row in 0..8 {
-        (riffled[2 * row], riffled[2 * row + 1]) = interleave_blocks(simd, rows[row], rows[row + 8]);
+        (riffled[2 * row], riffled[2 * row + 1]) = interleave_blocks::<S>(rows[row], rows[row + 8]);
     }
     riffled
 }
@@ -52,9 +52,9 @@ fn exchange<S: Simd, const GAP: usize>(rows: &mut [S::u8s; 8], low: u32) {
 /// Interleaves each 16 bytes on their own. The portable operation works across
 /// the whole vector, which is the same only at a width of 16.
 #[inline(always)]
-fn interleave_blocks<S: Simd>(simd: S, a: S::u8s, b: S::u8s) -> (S::u8s, S::u8s) {
+fn interleave_blocks<S: Simd>(a: S::u8s, b: S::u8s) -> (S::u8s, S::u8s) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(pair) = wide::interleave_blocks(simd, a, b) {
+    if let Some(pair) = wide::interleave_blocks::<S>(a.token(), a, b) {
         return pair;
     }
     assert!(S::u8s::LEN == 16);
