@@ -12,40 +12,10 @@ const NAMES: [&str; 6] =
     ["rotate180", "rotate90", "mirror_left_right", "mirror_top_bottom", "diagonal", "antidiagonal"];
 
 impl Symmetry {
-    #[inline]
+    pub const NONE: Self = Self(0);
+
     pub fn of(puzzle: Puzzle) -> Self {
-        match puzzle.givens.try_into() {
-            Ok(givens) => Self::of_nine(givens),
-            Err(_) => Self::of_size(puzzle.givens, puzzle.size()),
-        }
-    }
-
-    /// With a bit for each clue, a mirror image is a few trades of bits: first of
-    /// whole boxes, then of the cells within them.
-    #[inline]
-    fn of_nine(givens: &[u8; 81]) -> Self {
-        const ROW: u128 = 0o777;
-        const COLUMN: u128 = 0o001_001_001_001_001_001_001_001_001;
-        const BOX: u128 = 0o007_007_007;
-        const CORNERS: u128 = 0o111 | 0o111 << 27 | 0o111 << 54;
-        let clues = clue_bits(givens);
-        let left_right = trade(trade(clues, COLUMN * 0o7, 6), COLUMN * 0o111, 2);
-        let flip = |bits| trade(trade(bits, (1 << 27) - 1, 54), ROW | ROW << 27 | ROW << 54, 18);
-        let (top_bottom, half_turn) = (flip(clues), flip(left_right));
-        let by_boxes = trade(trade(clues, BOX << 3 | BOX << 33, 24), BOX << 6, 48);
-        let transposed = trade(trade(by_boxes, CORNERS << 1 | CORNERS << 11, 8), CORNERS << 2, 16);
-        let holds = [
-            half_turn == clues,
-            left_right == transposed,
-            left_right == clues,
-            top_bottom == clues,
-            transposed == clues,
-            half_turn == transposed,
-        ];
-        Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
-    }
-
-    fn of_size(givens: &[u8], size: usize) -> Self {
+        let (givens, size) = (puzzle.givens, puzzle.size());
         let last = size - 1;
         let is_clue = |row: usize, column: usize| givens[row * size + column] != 0;
         let mut holds = (1 << NAMES.len()) - 1;
@@ -73,8 +43,31 @@ impl Symmetry {
         Self(holds)
     }
 
+    /// The same for a 9x9 grid, from its [`grid::clue_bits`]. A mirror image is a few
+    /// trades of bits: first of whole boxes, then of the cells within them.
+    #[inline(always)]
+    pub fn of_nine(clues: u128) -> Self {
+        const ROW: u128 = 0o777;
+        const COLUMN: u128 = 0o001_001_001_001_001_001_001_001_001;
+        const BOX: u128 = 0o007_007_007;
+        const CORNERS: u128 = 0o111 | 0o111 << 27 | 0o111 << 54;
+        let left_right = trade(trade(clues, COLUMN * 0o7, 6), COLUMN * 0o111, 2);
+        let flip = |bits| trade(trade(bits, (1 << 27) - 1, 54), ROW | ROW << 27 | ROW << 54, 18);
+        let (top_bottom, half_turn) = (flip(clues), flip(left_right));
+        let by_boxes = trade(trade(clues, BOX << 3 | BOX << 33, 24), BOX << 6, 48);
+        let transposed = trade(trade(by_boxes, CORNERS << 1 | CORNERS << 11, 8), CORNERS << 2, 16);
+        let holds = [
+            half_turn == clues,
+            left_right == transposed,
+            left_right == clues,
+            top_bottom == clues,
+            transposed == clues,
+            half_turn == transposed,
+        ];
+        Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
+    }
+
     /// Such as `rotate180+diagonal`, or `none`.
-    #[inline]
     pub fn name(self) -> &'static str {
         static BY_SET: LazyLock<[String; 1 << NAMES.len()]> = LazyLock::new(|| {
             std::array::from_fn(|set| {
@@ -83,19 +76,6 @@ impl Symmetry {
         });
         if self.0 == 0 { "none" } else { &BY_SET[usize::from(self.0)] }
     }
-}
-
-#[inline]
-fn clue_bits(givens: &[u8; 81]) -> u128 {
-    const ONES: u64 = u64::MAX / 255;
-    let mut bytes = [0; 16];
-    for (byte, cells) in bytes.iter_mut().zip(givens.as_chunks().0) {
-        // The sum sets the top bit of each byte that is not 0, and the product gathers those bits.
-        let tops = (u64::from_le_bytes(*cells) + 0x7f * ONES) & (0x80 * ONES);
-        *byte = (tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
-    }
-    bytes[10] = givens[80].min(1);
-    u128::from_le_bytes(bytes)
 }
 
 /// Swaps the bits under `mask` with those `distance` places higher.
@@ -135,7 +115,8 @@ mod tests {
             }
             givens[rng.below(81)] |= u8::from(rng.below(4) == 0);
             let symmetry = Symmetry::of(Puzzle { givens: &givens, layout: Layout::standard(9) });
-            assert_eq!(symmetry, Symmetry::of_size(&givens, 9));
+            let clues = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => grid::clue_bits(simd, givens[..].try_into().unwrap()));
+            assert_eq!(Symmetry::of_nine(clues), symmetry);
             seen.insert(symmetry.name());
         }
         // A square's symmetries have ten subgroups.

@@ -5,6 +5,8 @@
 mod layout;
 mod rules;
 
+use fearless_simd::{Simd, prelude::*, u8x32};
+
 pub use layout::{BoxShape, Layout, LayoutKind, Unit};
 pub use rules::{Clash, clashes, is_solution};
 
@@ -33,6 +35,17 @@ impl Puzzle<'_> {
             cells => cells.chunks(128).map(|cells| usize::from(count(cells))).sum(),
         }
     }
+}
+
+/// A bit for each cell of a 9x9 grid that is not blank.
+#[inline(always)]
+pub fn clue_bits<S: Simd>(simd: S, cells: &[u8; 81]) -> u128 {
+    let mut bits = 0;
+    for start in [0, 32, 49] {
+        bits |=
+            u128::from(u8x32::from_slice(simd, &cells[start..start + 32]).simd_ne(0).to_bitmask()) << start;
+    }
+    bits
 }
 
 /// The side of a grid with this many cells, if there is such a grid.

@@ -250,6 +250,7 @@ impl Rows for Judged {
         problems
     }
 
+    #[inline(always)]
     fn message(&self, index: usize) -> Cow<'_, str> {
         let row = self.row(index);
         // These may be most of a collection, so they skip the full wording.

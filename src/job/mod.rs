@@ -26,7 +26,7 @@ pub use outcome::{
     Counts, FileOutcome, Outcome, Picture, Problem, ProblemKind, Severity, Sight, Single, Verdict, Whole,
 };
 pub use pool::{Pool, Turn};
-pub use rows::{Detail, Digest, Draft, DraftRow, Repeat, Row, Rows, Sink};
+pub use rows::{Detail, Digest, Draft, Repeat, Row, Rows, Sink};
 pub use run::{Abort, run};
 pub use tally::{MAX_PROBLEMS, Tally};
 pub use walk::{find_inputs, pair};

@@ -31,27 +31,28 @@ pub struct Repeat<'a> {
     pub line: u64,
 }
 
-/// Rows as text. They lack their [`Repeat`]s, which take all earlier rows to know,
-/// and their file's name, which may be many times longer than the rest.
+/// Some of a piece's rows as text. It lacks only their [`Repeat`]s, which take all earlier rows to know.
 #[derive(Debug, Default)]
 pub struct Draft {
+    /// The index of its first row.
+    pub start: usize,
     pub text: Vec<u8>,
-    pub rows: Vec<DraftRow>,
+    /// For each row, where in the text its repeat belongs.
+    pub gaps: Vec<usize>,
 }
 
-/// Offsets in a draft's text.
-#[derive(Clone, Copy, Debug)]
-pub struct DraftRow {
-    /// Where its repeat belongs.
-    pub gap: usize,
-    pub end: usize,
+impl Draft {
+    /// The index of the first row that it leaves out.
+    pub fn end(&self) -> usize {
+        self.start + self.gaps.len()
+    }
 }
 
 /// Sees every row of a run, in input order.
 pub trait Sink: Send + 'static {
     /// Whether workers should call [`Sink::draft`], to keep that out of the serial part.
     fn wants_drafts(&self) -> bool;
-    fn draft(rows: &impl Rows, draft: &mut Draft);
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft);
     fn start_file(&mut self);
     /// A problem of the current file as a whole.
     fn file_problem(&mut self, problem: &Problem);

@@ -180,7 +180,7 @@ impl<S: Sink> Run<S> {
         );
         let forecast = self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64;
         judged.buffers.digest.register(&self.register, forecast);
-        draft.iter_mut().for_each(|draft| S::draft(&judged, draft));
+        draft.iter_mut().for_each(|draft| S::draft(&piece.file.name, &judged, draft));
         judged.took = parsing + shift.worked();
         Done { judged, draft, starts_file: piece.starts_file, end: piece.end }
     }

@@ -1,17 +1,22 @@
 //! The results file: a row for every puzzle. It is written by hand because a
 //! row costs about as much as solving an easy puzzle does.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::iter::Peekable;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16};
 
 use super::escape::csv_field;
 use crate::audit::{Facts, NO_FACTS, Symmetry};
-use crate::grid::{self, LayoutKind};
-use crate::job::{Draft, DraftRow, Repeat, Row, Rows};
+use crate::grid::{self, LayoutKind, Puzzle};
+use crate::job::{Draft, Repeat, Row, Rows, Verdict};
 
 const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text";
-/// Small enough to stay in the cache until the system copies it. Writes of exactly
-/// this size let the system use its largest pages.
+/// Shorter stretches of text are gathered before they are written.
 const BUFFER: usize = 128 << 10;
+/// A draft ends early past this size: a long file name is in every row, however short the lines.
+const MAX_DRAFT: usize = 4 << 20;
 
 /// Puts drafts together into a file.
 pub struct Results<W> {
@@ -29,34 +34,32 @@ impl<W: Write> Results<W> {
         Self { out, buffer: format!("{HEADER},details\n").into() }
     }
 
+    /// Takes the repeats that fall within the draft.
     pub fn add<'a>(
         &mut self,
-        file: &str,
         draft: &Draft,
-        repeats: impl Iterator<Item = Repeat<'a>>,
+        repeats: &mut Peekable<impl Iterator<Item = Repeat<'a>>>,
     ) -> io::Result<()> {
-        let mut name = Vec::new();
-        csv_field(&mut name, file.as_bytes());
-        let (mut repeats, mut done, mut place) = (repeats.peekable(), 0, Vec::new());
-        for (index, &DraftRow { gap, end }) in draft.rows.iter().enumerate() {
-            self.buffer.extend_from_slice(&name);
-            if let Some(Repeat { file, line, .. }) = repeats.next_if(|repeat| repeat.index == index) {
-                self.buffer.extend_from_slice(&draft.text[done..gap]);
-                done = gap;
-                place.clear();
-                place.extend_from_slice(file.as_bytes());
-                place.push(b':');
-                number(&mut place, line);
-                csv_field(&mut self.buffer, &place);
-            }
-            self.buffer.extend_from_slice(&draft.text[done..end]);
-            done = end;
-            while let Some(full) = self.buffer.get(..BUFFER) {
-                self.out.write_all(full)?;
-                self.buffer.drain(..BUFFER);
-            }
+        let (mut done, mut place) = (0, Vec::new());
+        while let Some(Repeat { index, file, line }) = repeats.next_if(|repeat| repeat.index < draft.end()) {
+            let gap = draft.gaps[index - draft.start];
+            self.put(&draft.text[done..gap])?;
+            done = gap;
+            place.clear();
+            place.extend_from_slice(file.as_bytes());
+            place.push(b':');
+            write_number(&mut place, line);
+            csv_field(&mut self.buffer, &place);
         }
-        Ok(())
+        self.put(&draft.text[done..])
+    }
+
+    fn put(&mut self, text: &[u8]) -> io::Result<()> {
+        if self.buffer.len() + text.len() >= BUFFER {
+            self.out.write_all(&self.buffer)?;
+            self.buffer.clear();
+        }
+        if text.len() >= BUFFER { self.out.write_all(text) } else { self.buffer.write_all(text) }
     }
 
     /// Nothing reaches the writer before the buffer fills or this is called.
@@ -66,93 +69,186 @@ impl<W: Write> Results<W> {
     }
 }
 
-/// Replaces `draft` with these rows. `details` gets each row's index
-/// and whether it is notable, and gives its last column if the file has that one.
-pub fn draft(rows: &impl Rows, mut details: impl FnMut(usize, bool) -> Option<String>, draft: &mut Draft) {
-    let out = &mut draft.text;
-    out.clear();
-    draft.rows.clear();
-    for (index, is_notable) in rows.digest().indexes() {
+/// A shard's last column, from a row's index and whether the row is notable.
+pub type Details<'a> = &'a mut dyn FnMut(usize, bool) -> String;
+
+/// Replaces `draft` with rows of `file`, from the one at `start`.
+pub fn draft(file: &str, rows: &impl Rows, start: usize, details: Option<Details>, draft: &mut Draft) {
+    draft.start = start;
+    draft.text.clear();
+    draft.gaps.clear();
+    dispatch!(Level::new(), simd => write_rows(simd, Places::new(file), rows, details, draft));
+}
+
+#[inline(always)]
+fn write_rows<S: Simd>(
+    simd: S,
+    mut places: Places,
+    rows: &impl Rows,
+    mut details: Option<Details>,
+    draft: &mut Draft,
+) {
+    // A local vector's length can stay in a register.
+    let mut text = std::mem::take(&mut draft.text);
+    let out = &mut text;
+    // Most messages are the same as the last.
+    let (mut message, mut message_field) = (Cow::Borrowed(""), Vec::new());
+    for (index, is_notable) in rows.digest().indexes().skip(draft.start) {
         let row = rows.row(index);
-        write_puzzle(out, &row);
-        let gap = out.len();
+        places.write(out, row.line);
+        let symmetry = write_puzzle(simd, out, &row);
+        draft.gaps.push(out.len());
         out.push(b',');
         if is_notable {
-            csv_field(out, rows.message(index).as_bytes());
-        }
-        out.push(b',');
-        match row.puzzle {
-            Some(puzzle) => {
-                out.extend_from_slice(Symmetry::of(puzzle).name().as_bytes());
-                write_facts(out, row.facts, puzzle.size());
+            let next = rows.message(index);
+            if next != message {
+                message = next;
+                message_field.clear();
+                csv_field(&mut message_field, message.as_bytes());
             }
-            None => write_facts(out, &NO_FACTS, 0),
+            out.extend_from_slice(&message_field);
+        }
+        match symmetry {
+            Some(Symmetry::NONE) => out.extend_from_slice(b",none"),
+            _ => {
+                out.push(b',');
+                out.extend_from_slice(symmetry.map_or("", Symmetry::name).as_bytes());
+            }
+        }
+        match row.puzzle {
+            Some(puzzle) if *row.facts != NO_FACTS => write_facts(out, row.facts, puzzle.size()),
+            _ => out.extend_from_slice(b",,,,,"),
         }
         if row.wrong_solution {
             out.extend_from_slice(b"true");
         }
         out.push(b',');
         csv_field(out, row.text.as_bytes());
-        if let Some(details) = details(index, is_notable) {
+        if let Some(details) = &mut details {
             out.push(b',');
-            csv_field(out, details.as_bytes());
+            csv_field(out, details(index, is_notable).as_bytes());
         }
         out.push(b'\n');
-        draft.rows.push(DraftRow { gap, end: out.len() });
+        if out.len() > MAX_DRAFT {
+            break;
+        }
+    }
+    draft.text = text;
+}
+
+/// The columns `file` and `line`. All but their last two digits serve a hundred rows.
+struct Places {
+    text: Vec<u8>,
+    name_len: usize,
+    hundreds: u64,
+}
+
+impl Places {
+    fn new(file: &str) -> Self {
+        let mut text = Vec::new();
+        csv_field(&mut text, file.as_bytes());
+        text.push(b',');
+        Self { name_len: text.len(), text, hundreds: 0 }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, out: &mut Vec<u8>, line: u64) {
+        if line / 100 != self.hundreds {
+            self.hundreds = line / 100;
+            self.text.truncate(self.name_len);
+            if self.hundreds > 0 {
+                write_number(&mut self.text, self.hundreds);
+            }
+        }
+        out.extend_from_slice(&self.text);
+        if line < 10 { write_number(out, line) } else { write_two_digits(out, line % 100) }
     }
 }
 
 #[inline(always)]
-fn number(out: &mut Vec<u8>, number: u64) {
+fn write_two_digits(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
+}
+
+fn write_number(out: &mut Vec<u8>, number: u64) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-/// The columns from `line` to `clues`, with the commas around them.
+/// The columns from `id` to `clues`, with the commas around them.
 #[inline(always)]
-fn write_puzzle(out: &mut Vec<u8>, row: &Row) {
-    out.push(b',');
-    number(out, row.line);
+fn write_puzzle<S: Simd>(simd: S, out: &mut Vec<u8>, row: &Row) -> Option<Symmetry> {
     out.push(b',');
     csv_field(out, row.id);
+    if row.verdict == Verdict::Unique {
+        out.extend_from_slice(b",unique");
+    } else {
+        out.push(b',');
+        out.extend_from_slice(row.verdict.name().as_bytes());
+    }
+    write_grid(simd, out, row.puzzle.map_or(&[], |puzzle| puzzle.givens));
+    write_grid(simd, out, row.solution.unwrap_or_default());
+    let Some(puzzle @ Puzzle { givens, layout }) = row.puzzle else {
+        out.extend_from_slice(b",,,");
+        return None;
+    };
     out.push(b',');
-    out.extend_from_slice(row.verdict.name().as_bytes());
-    write_grid(out, row.puzzle.map_or(&[], |puzzle| puzzle.givens));
-    write_grid(out, row.solution.unwrap_or_default());
-    out.push(b',');
-    match row.puzzle.map(|puzzle| puzzle.layout).filter(|layout| !layout.is_standard()) {
-        Some(layout) if layout.kind() == LayoutKind::Latin => out.extend_from_slice(b"none"),
-        Some(layout) => out.extend(layout.regions().iter().map(|region| b'A' + region)),
-        None => {}
+    match layout.kind() {
+        _ if layout.is_standard() => {}
+        LayoutKind::Latin => out.extend_from_slice(b"none"),
+        _ => out.extend(layout.regions().iter().map(|region| b'A' + region)),
     }
     out.push(b',');
-    if let Some(puzzle) = row.puzzle {
-        number(out, puzzle.clues() as u64);
+    let (clues, symmetry) = match givens.try_into() {
+        Ok(givens) => {
+            let clues = grid::clue_bits(simd, givens);
+            (clues.count_ones().into(), Symmetry::of_nine(clues))
+        }
+        Err(_) => (puzzle.clues() as u64, Symmetry::of(puzzle)),
+    };
+    if (10..100).contains(&clues) {
+        write_two_digits(out, clues)
+    } else {
+        write_number(out, clues)
     }
     out.push(b',');
+    Some(symmetry)
 }
 
 #[inline(always)]
-fn write_grid(out: &mut Vec<u8>, cells: &[u8]) {
-    out.push(b',');
+fn write_grid<S: Simd>(simd: S, out: &mut Vec<u8>, cells: &[u8]) {
     let Ok(cells) = <&[u8; 81]>::try_from(cells) else {
+        out.push(b',');
         return out.extend(cells.iter().map(|&digit| grid::symbol(digit)));
     };
-    // Left to itself, the compiler would do the last 17 cells one by one.
-    let mut text = [grid::symbol(cells[80]); 81];
-    for (text, group) in text.as_chunks_mut::<16>().0.iter_mut().zip(cells.as_chunks::<16>().0) {
-        *text = group.map(grid::symbol);
+    let symbols = u8x16::from_slice(simd, b".123456789ABCDEF");
+    let mut text = [0; 80];
+    for start in [0, 16, 32, 48, 64] {
+        let digits = u8x16::from_slice(simd, &cells[start + 1..][..16]);
+        symbols.swizzle_dyn_within_blocks(digits).store_slice(&mut text[start..][..16]);
     }
+    out.extend_from_slice(&[b',', grid::symbol(cells[0])]);
     out.extend_from_slice(&text);
 }
 
 /// The columns from `minimal` to `removable`, with the commas around them.
-#[inline(always)]
 fn write_facts(out: &mut Vec<u8>, facts: &Facts, size: usize) {
-    if facts.rating.is_none() && facts.removable.is_none() {
-        return out.extend_from_slice(b",,,,,");
-    }
     let minimal = facts.is_minimal().map(|is_minimal| is_minimal.to_string()).unwrap_or_default();
     let rating = facts.rating.map_or(",".into(), |it| format!("{},{}", it.difficulty, it.technique.name()));
     let cells: Vec<_> = facts.removable.iter().flatten().map(|&cell| grid::cell_name(cell, size)).collect();
     out.extend_from_slice(format!(",{minimal},{rating},{},", cells.join(" ")).as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_spell_lines_in_any_order() {
+        let mut places = Places::new("a,b");
+        for line in (1..1100).chain([7, 100_003, 100_099, 42, u64::MAX, 100]) {
+            let mut out = Vec::new();
+            places.write(&mut out, line);
+            assert_eq!(String::from_utf8(out).unwrap(), format!("\"a,b\",{line}"));
+        }
+    }
 }

@@ -24,8 +24,8 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         self.results.is_some() && self.shard.is_none()
     }
 
-    fn draft(rows: &impl Rows, draft: &mut Draft) {
-        csv::draft(rows, |_, _| None, draft);
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft) {
+        csv::draft(file, rows, 0, None, draft);
     }
 
     fn start_file(&mut self) {
@@ -47,12 +47,16 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
             baseline.add_rows(file, rows, repeats.clone().map(|repeat| repeat.index));
         }
         let Some(results) = &mut self.results else { return Ok(()) };
-        if let Some(draft) = draft {
-            return results.add(file, draft, repeats);
+        let mut repeats = repeats.peekable();
+        draft.map_or(Ok(()), |draft| results.add(draft, &mut repeats))?;
+        let mut details =
+            self.shard.as_mut().map(|shard| |index, is_notable| shard.details(rows, index, is_notable));
+        let (mut start, mut rest) = (draft.map_or(0, Draft::end), Draft::default());
+        while start < rows.digest().lines.len() {
+            csv::draft(file, rows, start, details.as_mut().map(|details| details as _), &mut rest);
+            results.add(&rest, &mut repeats)?;
+            start = rest.end();
         }
-        let mut draft = Draft::default();
-        let details = |index, is_notable| Some(self.shard.as_mut()?.details(rows, index, is_notable));
-        csv::draft(rows, details, &mut draft);
-        results.add(file, &draft, repeats)
+        Ok(())
     }
 }

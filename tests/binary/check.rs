@@ -62,18 +62,20 @@ fn a_folder_is_one_collection() {
 fn each_repeat_names_the_first_of_its_kind_across_pieces_and_workers() {
     let puzzles = unique_lines(50, 3);
     let mut rng = sudokud::sample::Rng::new(4);
-    let picks: Vec<_> = (0..20_000).map(|line| rng.below(1 + line / 400)).collect();
+    let picks: Vec<_> = (0..10_000).map(|line| rng.below(1 + line / 200)).collect();
     let text: String = picks.iter().map(|&pick| format!("{}\n", puzzles[pick])).collect();
-    let scratch = Scratch::with(&[("a,b", &text)]);
-    let output = scratch.run("SUDOKUD_LOG_LEVEL=debug check --workers 5 --results r.csv a,b");
+    // So long a name that a piece's rows do not fit in one draft.
+    let name = format!("{}/", "x".repeat(250)).repeat(15) + "a,b";
+    let scratch = Scratch::with(&[(&name, &text)]);
+    let output = scratch.run(&format!("SUDOKUD_LOG_LEVEL=debug check --workers 5 --results r.csv {name}"));
     assert!(output.stderr.contains("seconds in the serial steps"), "{}", output.stderr);
     let rows = scratch.table("r.csv");
     let mut firsts = std::collections::HashMap::new();
     assert_eq!(rows.len(), picks.len());
     for ((line, row), &pick) in (1..).zip(&rows).zip(&picks) {
         let first = *firsts.entry(pick).or_insert(line);
-        let repeat = if first == line { String::new() } else { format!("a,b:{first}") };
-        assert_eq!((&*row["file"], &row["puzzle"], &row["duplicate_of"]), ("a,b", &puzzles[pick], &repeat));
+        let repeat = if first == line { String::new() } else { format!("{name}:{first}") };
+        assert_eq!((&row["file"], &row["puzzle"], &row["duplicate_of"]), (&name, &puzzles[pick], &repeat));
     }
 }
 
