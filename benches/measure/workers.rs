@@ -60,9 +60,8 @@ pub fn results_cost(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()
     for file in files {
         let path = inbox.join("grown.txt");
         let plain = check("--workers 1");
-        let count = grow(&Set::load(file)?, &path, &plain, 1.0)?;
-        let commands = [
-            plain,
+        let count = grow(&Set::load(file)?, &path, &plain, 0.5)?;
+        let writers = [
             check(&format!("--workers 1 --results '{}/results.csv'", out.display())),
             format!(
                 "'{BINARY}' --once --workers 1 --inbox '{}' --outbox '{}'",
@@ -70,16 +69,23 @@ pub fn results_cost(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()
                 out.display()
             ),
         ];
-        let mut least = [f64::MAX; 3];
+        // The machine drifts by more than is to be measured, so only neighbouring runs are compared.
+        let mut extra = [Vec::new(), Vec::new()];
         for _ in 0..runs {
-            for (command, least) in commands.iter().zip(&mut least) {
+            for (command, extra) in writers.iter().zip(&mut extra) {
                 fs::create_dir(&out)?;
-                *least = least.min(run(command, &path)?.cpu_seconds);
+                let without = run(&plain, &path)?.cpu_seconds;
+                extra.push(run(command, &path)?.cpu_seconds - without);
                 fs::remove_dir_all(&out)?;
             }
         }
-        let [in_check, in_daemon] = [1, 2].map(|index| (least[index] - least[0]) * 1e6 / count as f64);
+        let [in_check, in_daemon] = extra.map(|extra| median(extra) * 1e6 / count as f64);
         println!("| {} | {in_check:.2} | {in_daemon:.2} |", name(file));
     }
     Ok(())
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

@@ -29,6 +29,8 @@ impl<'a> Answer<'a> {
 #[derive(Debug, Default)]
 pub struct Answers {
     slots: Vec<Slot>,
+    /// Room for each puzzle's first solution, in the order in which they are read back.
+    /// Second ones follow as they are found.
     solutions: Vec<u8>,
 }
 
@@ -57,15 +59,14 @@ impl Answers {
 
     /// Every puzzle starts undecided, so one that no search reaches is a timeout.
     pub(super) fn reset(&mut self, puzzles: &[Puzzle]) {
-        self.solutions.clear();
+        let mut len = 0;
         self.slots.clear();
-        self.slots.extend(puzzles.iter().map(|puzzle| Slot {
-            starts: [0; 2],
-            cells: puzzle.givens.len() as u16,
-            found: 0,
-            invalid: false,
-            ending: Ending::OutOfTime,
+        self.slots.extend(puzzles.iter().map(|puzzle| {
+            let (start, cells) = (len as u32, puzzle.givens.len() as u16);
+            len += usize::from(cells);
+            Slot { starts: [start, 0], cells, found: 0, invalid: false, ending: Ending::OutOfTime }
         }));
+        self.solutions.resize(len, 0);
     }
 
     /// Keeps `grid` if it passes the rule check and is new.
@@ -76,10 +77,14 @@ impl Answers {
         if repeat || !grid::is_solution(puzzle, grid) {
             return Offer::Refused;
         }
-        slot.starts[usize::from(slot.found)] = self.solutions.len() as u32;
-        self.solutions.extend_from_slice(grid);
         slot.found += 1;
-        if slot.found == 1 { Offer::First } else { Offer::Second }
+        if slot.found == 1 {
+            self.solutions[slot.starts[0] as usize..][..grid.len()].copy_from_slice(grid);
+            return Offer::First;
+        }
+        slot.starts[1] = self.solutions.len() as u32;
+        self.solutions.extend_from_slice(grid);
+        Offer::Second
     }
 
     #[inline]
