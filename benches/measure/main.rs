@@ -21,7 +21,7 @@ struct Args {
     #[arg(long, global = true, hide = true)]
     bench: bool,
     /// Each figure is the best of this many runs
-    #[arg(long, global = true, default_value_t = 3)]
+    #[arg(long, global = true, default_value_t = 4)]
     runs: usize,
 }
 

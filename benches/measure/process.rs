@@ -48,17 +48,19 @@ pub fn run(command: &str, file: &Path) -> Result<Run> {
     })
 }
 
-/// The best run of each command. They take turns, so that drift hits all alike.
+/// The best run of each command. They take turns, so that drift hits all alike. A turn
+/// is two runs: on a virtual machine, the first may have to get its memory from the host.
 pub fn best(commands: &[String], file: &Path, runs: usize) -> Result<Vec<Run>> {
-    let mut best = commands.iter().map(|command| run(command, file)).collect::<Result<Vec<_>>>()?;
-    for _ in 1..runs {
+    let mut best: Vec<Option<Run>> = vec![None; commands.len()];
+    for done in (0..runs).step_by(2) {
         for (command, best) in commands.iter().zip(&mut best) {
-            let next = run(command, file)?;
-            (best.seconds, best.cpu_seconds) =
-                (best.seconds.min(next.seconds), best.cpu_seconds.min(next.cpu_seconds));
+            for _ in done..runs.min(done + 2) {
+                let next = run(command, file)?;
+                *best = best.take().filter(|best| best.seconds < next.seconds).or(Some(next));
+            }
         }
     }
-    Ok(best)
+    best.into_iter().map(|best| best.context("ask for one run or more")).collect()
 }
 
 pub fn check(options: &str) -> String {

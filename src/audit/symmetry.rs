@@ -87,6 +87,8 @@ fn trade(bits: u128, mask: u128, distance: u32) -> u128 {
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::{Level, dispatch};
+
     use super::*;
     use crate::grid::{Layout, from_line};
 
@@ -115,7 +117,8 @@ mod tests {
             }
             givens[rng.below(81)] |= u8::from(rng.below(4) == 0);
             let symmetry = Symmetry::of(Puzzle { givens: &givens, layout: Layout::standard(9) });
-            let clues = fearless_simd::dispatch!(fearless_simd::Level::new(), simd => grid::clue_bits(simd, givens[..].try_into().unwrap()));
+            let cells = givens[..].try_into().unwrap();
+            let clues = dispatch!(Level::new(), simd => grid::clue_bits(simd, cells));
             assert_eq!(Symmetry::of_nine(clues), symmetry);
             seen.insert(symmetry.name());
         }

@@ -230,7 +230,6 @@ impl<S: Sink> Run<S> {
             }
         }
         tally.add_rows(judged, draft)?;
-
         self.progress.puzzles.fetch_add(judged.buffers.batch.len() as u64, Relaxed);
         let Some(end) = end else { return Ok(()) };
         tally.file().format = end.format;

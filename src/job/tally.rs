@@ -1,4 +1,4 @@
-//! The serial part of a run: takes judged rows in input order, finds
+//! The serial part of a run: takes judged rows in input order, names
 //! duplicates, keeps the counts and the first problems, and feeds the sink.
 
 use std::io;

@@ -9,9 +9,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Arc, mpsc};
 
-const STEP: u64 = 4 << 20;
+const STEP: u64 = 2 << 20;
 /// A page is freed only once it is on the disk, so the advice for it is repeated.
-const WINDOW: u64 = 8 * STEP;
+const WINDOW: u64 = 16 * STEP;
 
 pub struct WriteBehind {
     file: Arc<File>,
