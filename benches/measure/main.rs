@@ -20,7 +20,7 @@ struct Args {
     /// Cargo passes this.
     #[arg(long, global = true, hide = true)]
     bench: bool,
-    /// Each figure is the best of this many runs
+    /// How many times each command is run
     #[arg(long, global = true, default_value_t = 4)]
     runs: usize,
 }

@@ -1,11 +1,14 @@
 //! What more workers give, and what the results file takes.
+//!
+//! A shared machine drifts by more than these differences. So only neighbouring
+//! runs are compared, and the figure is the median of the comparisons.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::process::{BINARY, best, check, run};
+use crate::process::{BINARY, check, run};
 use crate::sets::Set;
 use crate::solver::{grow, name};
 
@@ -35,9 +38,15 @@ pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
         let one = check("--workers 1");
         grow(&Set::load(file)?, &path, &one, 1.0)?;
         // Two separate processes show what the machine itself allows.
-        let times = best(&[one.clone(), check("--workers 2"), format!("{one} & {one}; wait")], &path, runs)?;
-        let [workers, processes] =
-            [times[0].seconds / times[1].seconds, 2.0 * times[0].seconds / times[2].seconds];
+        let (two, apart) = (check("--workers 2"), format!("{one} & {one}; wait"));
+        let mut gains = [Vec::new(), Vec::new()];
+        for _ in 0..runs {
+            let seconds = |command| run(command, &path).map(|run| run.seconds);
+            let (together, alone, apart) = (seconds(&two)?, seconds(&one)?, seconds(&apart)?);
+            gains[0].push(alone / together);
+            gains[1].push(2.0 * alone / apart);
+        }
+        let [workers, processes] = gains.map(median);
         let serial = serial_share("", &path, 3)?;
         let with_results = serial_share(&format!("--results '{}'", results.display()), &path, 1)?;
         fs::remove_file(results)?;
@@ -69,7 +78,6 @@ pub fn results_cost(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()
                 out.display()
             ),
         ];
-        // The machine drifts by more than is to be measured, so only neighbouring runs are compared.
         let mut extra = [Vec::new(), Vec::new()];
         for _ in 0..runs {
             for (command, extra) in writers.iter().zip(&mut extra) {
