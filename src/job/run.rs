@@ -24,7 +24,7 @@ pub enum Abort {
     Cancelled,
     #[error("the job crashed: {0}")]
     Crashed(String),
-    #[error(transparent)]
+    #[error("cannot write the results")]
     Sink(#[from] io::Error),
 }
 

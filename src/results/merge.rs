@@ -11,7 +11,7 @@ use super::shard::{Details, Manifest, ManifestFile, VERSION, hash_file, manifest
 use crate::audit::{Keyer, Register};
 use crate::grid;
 use crate::job::{
-    Detail, Digest, FileOutcome, Options, Outcome, Picture, Problem, ProblemKind, Row, Rows, Severity,
+    Abort, Detail, Digest, FileOutcome, Options, Outcome, Picture, Problem, ProblemKind, Row, Rows, Severity,
     Single, Sink, Tally, Verdict,
 };
 use crate::read::Alphabet;
@@ -147,7 +147,7 @@ impl Shards {
                     left -= 1;
                 }
                 rows.digest.register(&register, 1.0);
-                tally.add_rows(&rows, None)?;
+                tally.add_rows(&rows, None).map_err(Abort::Sink)?;
             }
             file.problems
                 .iter()

@@ -80,6 +80,17 @@ fn each_repeat_names_the_first_of_its_kind_across_pieces_and_workers() {
 }
 
 #[test]
+fn a_disk_that_fills_during_the_run_is_blamed_on_the_results() {
+    let scratch = Scratch::with(&[("a", &collection(10, 1).repeat(300))]);
+    let output = scratch.run("check a --results /dev/full");
+    assert!(
+        output.code == 2 && output.stderr.contains("cannot write the results: No space"),
+        "{}",
+        output.stderr
+    );
+}
+
+#[test]
 fn the_report_is_the_same_for_any_number_of_workers() {
     let mut rng = sudokud::sample::Rng::new(7);
     let line = |_| sudokud::grid::to_line(&sudokud::sample::Sample::standard(9, &mut rng).givens) + "\n";
