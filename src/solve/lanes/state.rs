@@ -67,16 +67,9 @@ pub struct Guess {
     digit: u8,
 }
 
-/// Lets a guess change a state wherever it lies.
+/// Lets a guess change a state where it lies on the board, in blocks.
 pub trait StateBytes {
     fn byte(&mut self, at: usize) -> &mut u8;
-}
-
-impl StateBytes for State {
-    #[inline(always)]
-    fn byte(&mut self, at: usize) -> &mut u8 {
-        &mut self.0[at]
-    }
 }
 
 impl Guess {
