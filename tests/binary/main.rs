@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod compatibility;
 mod daemon;
 mod nightly;
 #[cfg(feature = "photo")]

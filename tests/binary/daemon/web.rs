@@ -18,7 +18,10 @@ struct Response {
 
 impl Web {
     fn new(settings: &str) -> Self {
-        let daemon = Daemon::new(&format!("listen = \"127.0.0.1:0\"\n{settings}"));
+        Self::of(Daemon::new(&format!("listen = \"127.0.0.1:0\"\n{settings}")))
+    }
+
+    fn of(daemon: Daemon) -> Self {
         let address = daemon.log().split_once("address=").unwrap().1.lines().next().unwrap().into();
         Self { daemon, address }
     }
@@ -100,6 +103,28 @@ fn an_upload_becomes_a_file_and_its_report_comes_from_the_outbox() {
             && metrics.lines().all(|line| line.starts_with(['#', 's'])),
         "{metrics}"
     );
+}
+
+#[test]
+fn an_outbox_of_release_0_1_1_is_listed_and_shown() {
+    let mut daemon = Daemon::prepare("listen = \"127.0.0.1:0\"");
+    crate::compatibility::copy_stored_files(&daemon);
+    // With no inputs, nothing is solved again, and the stored reports are all that there is.
+    daemon.shell("rm -r inbox/*");
+    daemon.start();
+    let web = Web::of(daemon);
+    assert_eq!(web.json("/api/jobs")["total"], 8);
+    assert_eq!(web.json("/api/jobs?state=error")["total"], 5);
+    for (name, words) in [
+        ("classic.txt", "The solution"),
+        ("broken.txt", "Row 4 (3--3) contains duplicate values."),
+        ("a%20typo.txt", "<mark>?</mark>"),
+        ("team/jigsaw.txt", "box map team/jigsaw.boxmap.txt"),
+        ("team/week.csv", "Clue counts"),
+        ("screen.png", "data:image/jpeg;base64,"),
+    ] {
+        assert!(web.get(&format!("/api/view/{name}")).body.contains(words), "{name}");
+    }
 }
 
 #[test]
