@@ -9,7 +9,29 @@ const [address, scratch, shots] = process.argv.slice(2);
 const sample = (name) => `${__dirname}/../inbox/${name}`;
 const cellsOf = (name) => fs.readFileSync(sample(name), 'utf8').replaceAll('\n', '');
 
+/** A click with a mouse, and a tap on a phone, select a cell; while painting they set its region. */
+async function pointersReachTheGrid(browser) {
+  const devices = [
+    { press: 'click', viewport: { width: 1100, height: 720 } },
+    { press: 'tap', viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true },
+  ];
+  for (const { press, ...device } of devices) {
+    const page = await browser.newPage(device);
+    const cell = (index) => page.locator('#cells input').nth(index);
+    await page.goto(`http://${address}/`);
+    await page.locator('#login').waitFor();
+    await cell(40)[press]();
+    await page.keyboard.press('7');
+    assert.strictEqual(await cell(40).inputValue(), '7', `a ${press} selected no cell`);
+    await page.locator('#paint')[press]();
+    await cell(80)[press]();
+    assert.strictEqual(await cell(80).getAttribute('placeholder'), 'A', `a ${press} painted no cell`);
+    await page.close();
+  }
+}
+
 async function main(browser) {
+  await pointersReachTheGrid(browser);
   const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
@@ -31,11 +53,11 @@ async function main(browser) {
   await page.keyboard.press('Enter');
   await page.getByText('weekend.txt').waitFor();
 
-  // A jigsaw, typed and painted by keyboard alone.
-  await cell(0).focus();
+  // A jigsaw, typed and painted by keyboard.
+  await cell(0).click();
   await page.keyboard.type(cellsOf('jigsaw.txt'));
   await page.check('#paint');
-  await cell(0).focus();
+  await cell(0).click();
   for (const region of cellsOf('jigsaw.boxmap.txt')) {
     await page.keyboard.press(region);
     await page.keyboard.press('ArrowRight');
@@ -59,7 +81,7 @@ async function main(browser) {
   await shoot('photo');
   await page.click('#correct');
   assert.match(await cell(0).getAttribute('class'), /doubtful/);
-  await cell(0).fill('5');
+  await page.keyboard.press('5');
   await page.click('#send-grid');
   await headline('One solution');
 

@@ -57,7 +57,10 @@ function makeCell(cell) {
     else return;
     event.preventDefault();
   };
-  input.onpointerdown = input.onpointerenter = (event) => input.readOnly && event.buttons && paint(cell);
+  // A handler that returns false cancels the event, and the cell would then not get the focus.
+  input.onpointerdown = input.onpointerenter = (event) => {
+    if (input.readOnly && event.buttons) paint(cell);
+  };
   return input;
 }
 
