@@ -1,29 +1,22 @@
 //! sudokud watches a folder for Sudoku puzzles, then validates and solves them.
 //!
-//! The product is the command line and its reports. [`main`] is the library's
-//! only stable item; the hidden modules are public for this crate's own tests,
-//! benchmarks and fuzz targets, and may change in any release.
+//! The product is the command line and its reports, and [`main`] is this library's only item. To
+//! solve puzzles from Rust, use the `sudokud-core` crate.
 
-mod audit;
 mod cli;
 mod config;
 mod daemon;
-#[doc(hidden)]
-pub mod grid;
-mod job;
-#[cfg(feature = "photo")]
-#[doc(hidden)]
-pub mod photo;
-#[doc(hidden)]
-pub mod read;
+mod hash;
+mod input;
+mod logging;
+mod outcome;
+mod pipeline;
 mod report;
 mod results;
-#[doc(hidden)]
-pub mod sample;
-#[doc(hidden)]
-pub mod solve;
+mod spell;
+mod store;
 mod sync;
 #[cfg(feature = "web")]
 mod web;
 
-pub use cli::main;
+pub use self::cli::main;

@@ -1,8 +1,8 @@
-//! Locks that outlive a panic.
+//! Locks that stay usable after a panic.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A panic is reported by the job that had it, so a poisoned lock is of no interest.
+/// Locks a mutex even if it is poisoned. The job that panicked reports that itself.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

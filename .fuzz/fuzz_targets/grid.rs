@@ -2,4 +2,4 @@
 
 mod common;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| common::read(bytes, Some(sudokud::read::Format::Grid)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| common::read(bytes, Some(sudokud_read::Format::Grid)));

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use sudokud::grid::{self, Layout, LayoutKind};
-use sudokud::sample::{self, Rng, Sample};
+use sudokud_core::grid::{self, Layout, LayoutKind};
+use sudokud_core::sample::{self, Rng, Sample};
 
 use crate::process::{check, run};
 use crate::sets::{self, Set};
@@ -26,9 +26,7 @@ pub fn compare(scratch: &Path, files: &[PathBuf], peer: &str, count: usize) -> R
                 },
                 &mut rng,
             );
-            let map: String =
-                sample.layout.regions().iter().map(|region| char::from(b'A' + region)).collect();
-            return format!("{} {map}", grid::to_line(&sample.givens));
+            return format!("{} {}", grid::to_line(&sample.givens), sample.layout.to_letters());
         }
         let source = sources.get_mut(rng.below(2 * files.len()));
         let Some(mut givens) = source.and_then(|source| grid::from_line(&source.next()?)) else {

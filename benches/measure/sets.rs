@@ -5,19 +5,19 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudokud::grid::{self, Layout};
-use sudokud::read::{Batch, Body, Options, Reader};
-use sudokud::sample::{self, Rng, Sample};
+use sudokud_core::grid::{self, Layout};
+use sudokud_core::sample::{self, Rng, Sample};
+use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
 
 pub struct Set(Vec<Sample>);
 
 impl Set {
     pub fn load(path: &Path) -> Result<Self> {
-        let mut reader = Reader::open(File::open(path)?, &Options::default());
+        let mut reader = Reader::open(File::open(path)?, &ReadOptions::default());
         let mut samples = Vec::new();
         while !reader.is_done() {
             for entry in reader.next_chunk(1 << 20, Batch::default())?.parse().entries() {
-                if let Body::Puzzle(stored) = entry.body {
+                if let EntryBody::Puzzle(stored) = entry.body {
                     samples.push(Sample {
                         givens: stored.givens.into(),
                         layout: stored.layout.unwrap_or(Layout::standard(stored.size)).clone(),

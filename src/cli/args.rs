@@ -1,12 +1,12 @@
-//! The command line.
+//! The commands and their own arguments. The flags that stand for settings are added from `flags`.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::config::{Flag, Sources};
-use crate::job::Shard;
+use super::flags::setting_flags;
+use crate::config::FlagGroup;
+use crate::pipeline::Shard;
 
 const AFTER_HELP: &str = "\
 Environment:
@@ -26,91 +26,56 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub watch: Watch,
+    pub watch: WatchArgs,
 }
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Run the daemon (the default)
-    Watch(Watch),
+    Watch(WatchArgs),
     /// Solve one file and print its report
-    Solve(Solve),
+    Solve(SolveArgs),
     /// Say whether the filled cells break no rule, with no search
-    Validate(Validate),
+    Validate(ValidateArgs),
     /// Validate files and folders as one collection
-    Check(Check),
+    Check(CheckArgs),
     /// Join the results files of shards into one report
-    Merge(Merge),
-    /// Check a folder into a dated report, and fail on what is news since the last one
-    Nightly(Nightly),
+    Merge(MergeArgs),
+    /// Check a folder into a dated report, and fail on what has broken since the last one
+    Nightly(NightlyArgs),
     /// Show what a running daemon is doing
-    Status(Status),
+    Status(StatusArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
     Man { folder: PathBuf },
 }
 
-#[derive(Debug, Default, PartialEq, Args)]
-pub struct Reading {
-    /// Boxes when there is no map: auto, none or HxW
-    #[arg(long)]
-    boxes: Option<OsString>,
-    /// Read as lines, csv, grid, json, jsonl, xml or xlsx, instead of deciding from the content
-    #[arg(long)]
-    format: Option<OsString>,
-}
-
-#[derive(Debug, Default, PartialEq, Args)]
-pub struct Solving {
-    #[command(flatten)]
-    reading: Reading,
-    /// Size of the worker pool (default: the number of cores)
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    workers: Option<OsString>,
-    /// The budget of every job, or `none`
-    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
-    runtime: Option<OsString>,
-    /// Rate each puzzle, and name the hardest technique that it needs
-    #[arg(long)]
-    rate: bool,
-    /// Find the clues that each puzzle can do without
-    #[arg(long)]
-    minimal: bool,
-    #[command(flatten)]
-    judging: Judging,
-}
-
-#[derive(Debug, Default, PartialEq, Args)]
-pub struct Judging {
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
-    /// Which repeats to report: none, exact (default) or equivalent
-    #[arg(long, value_name = "KIND")]
-    duplicates: Option<OsString>,
-}
-
-#[derive(Debug, Default, PartialEq, Args)]
-pub struct Watch {
-    /// The folder to watch (default: inbox)
-    #[arg(long, value_name = "DIR")]
-    inbox: Option<OsString>,
-    /// Where reports go (default: outbox)
-    #[arg(long, value_name = "DIR")]
-    outbox: Option<OsString>,
-    /// Serve the web page and API, such as on 127.0.0.1:8080
-    #[arg(long, value_name = "ADDRESS")]
-    listen: Option<OsString>,
-    /// Do what is in the inbox, then exit
-    #[arg(long)]
-    pub once: bool,
-    #[command(flatten)]
-    solving: Solving,
+/// The whole command line, with each command's flags for settings.
+pub fn command() -> clap::Command {
+    use FlagGroup::{Daemon, Judging, Reading, Solving};
+    let with = |groups| move |command: clap::Command| command.args(setting_flags(groups));
+    let (daemon, solving) = (with(&[Daemon, Reading, Solving, Judging]), with(&[Reading, Solving, Judging]));
+    let outbox = setting_flags(&[Daemon]).filter(|flag| flag.get_id() == "outbox");
+    daemon(Cli::command())
+        .mut_subcommand("watch", daemon)
+        .mut_subcommand("solve", solving)
+        .mut_subcommand("validate", with(&[Reading]))
+        .mut_subcommand("check", solving)
+        .mut_subcommand("merge", with(&[Judging]))
+        .mut_subcommand("nightly", solving)
+        .mut_subcommand("status", |status| status.args(outbox.map(|flag| flag.help("The daemon's outbox"))))
 }
 
 #[derive(Debug, Args)]
-pub struct Solve {
+pub struct WatchArgs {
+    /// Do what is in the inbox, then exit
+    #[arg(long)]
+    pub once: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct SolveArgs {
     /// The puzzle file; `-` is standard input (default: a built-in sample)
     pub puzzle: Option<PathBuf>,
     /// Its box map (default: the map beside it, if any)
@@ -121,22 +86,18 @@ pub struct Solve {
     /// Print the steps that a player could take
     #[arg(long)]
     pub explain: bool,
-    #[command(flatten)]
-    pub solving: Solving,
 }
 
 #[derive(Debug, Args)]
-pub struct Validate {
+pub struct ValidateArgs {
     /// The puzzle file; `-` is standard input
     pub puzzle: PathBuf,
     /// Its box map (default: the map beside it, if any)
     pub boxmap: Option<PathBuf>,
-    #[command(flatten)]
-    pub reading: Reading,
 }
 
 #[derive(Debug, Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// Files and folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -144,13 +105,11 @@ pub struct Check {
     #[arg(long, value_name = "K/N", conflicts_with = "baseline")]
     pub shard: Option<Shard>,
     #[command(flatten)]
-    pub reports: Reports,
-    #[command(flatten)]
-    pub solving: Solving,
+    pub reports: ReportArgs,
 }
 
 #[derive(Debug, Default, Args)]
-pub struct Reports {
+pub struct ReportArgs {
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
@@ -163,24 +122,22 @@ pub struct Reports {
     /// Write JUnit XML, for CI
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
-    /// Compare with an earlier results file, and fail only on what is news
+    /// Compare with an earlier results file, and fail only on what has broken since
     #[arg(long, value_name = "RESULTS")]
     pub baseline: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
-pub struct Merge {
+pub struct MergeArgs {
     /// The results file of every shard
     #[arg(required = true, value_name = "RESULTS")]
     pub shards: Vec<PathBuf>,
     #[command(flatten)]
-    pub reports: Reports,
-    #[command(flatten)]
-    pub judging: Judging,
+    pub reports: ReportArgs,
 }
 
 #[derive(Debug, Args)]
-pub struct Nightly {
+pub struct NightlyArgs {
     /// The folder to check
     #[arg(long, value_name = "DIR")]
     pub collections: PathBuf,
@@ -190,77 +147,11 @@ pub struct Nightly {
     /// How many dated reports to keep
     #[arg(long, value_name = "N", default_value = "14")]
     pub keep: std::num::NonZeroUsize,
-    #[command(flatten)]
-    pub solving: Solving,
 }
 
 #[derive(Debug, Args)]
-pub struct Status {
-    /// The daemon's outbox
-    #[arg(long, value_name = "DIR")]
-    pub outbox: Option<OsString>,
+pub struct StatusArgs {
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
-}
-
-/// Arguments that stand for settings.
-pub trait Flags {
-    fn flags(&self) -> Vec<Option<Flag>>;
-
-    fn sources(&self, file: Option<PathBuf>) -> Sources {
-        Sources { file, flags: self.flags().into_iter().flatten().collect() }
-    }
-}
-
-fn flag(key: &'static str, value: &Option<OsString>) -> Option<Flag> {
-    value.clone().map(|value| Flag { key, value })
-}
-
-fn switch(key: &'static str, on: bool) -> Option<Flag> {
-    on.then(|| Flag { key, value: "true".into() })
-}
-
-impl Flags for Reading {
-    fn flags(&self) -> Vec<Option<Flag>> {
-        vec![flag("boxes", &self.boxes), flag("format", &self.format)]
-    }
-}
-
-impl Flags for Judging {
-    fn flags(&self) -> Vec<Option<Flag>> {
-        vec![switch("strict", self.strict), flag("duplicates", &self.duplicates)]
-    }
-}
-
-impl Flags for Solving {
-    fn flags(&self) -> Vec<Option<Flag>> {
-        [
-            vec![
-                flag("workers", &self.workers),
-                flag("runtime", &self.runtime),
-                switch("rate", self.rate),
-                switch("minimal", self.minimal),
-            ],
-            self.reading.flags(),
-            self.judging.flags(),
-        ]
-        .concat()
-    }
-}
-
-impl Flags for Watch {
-    fn flags(&self) -> Vec<Option<Flag>> {
-        [
-            vec![flag("inbox", &self.inbox), flag("outbox", &self.outbox), flag("listen", &self.listen)],
-            self.solving.flags(),
-        ]
-        .concat()
-    }
-}
-
-impl Flags for Status {
-    fn flags(&self) -> Vec<Option<Flag>> {
-        vec![flag("outbox", &self.outbox)]
-    }
 }

@@ -1,95 +1,87 @@
-//! `check` and `merge`: many files as one collection.
+//! `check` and `merge`, which treat many files as one collection.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::args::{Check, Flags, Merge, Reports};
-use super::console;
-use super::outputs::{self, Finished, Outputs};
+use super::args::{CheckArgs, MergeArgs, ReportArgs};
+use super::outputs::{self, Outputs};
+use super::{console, workers};
 use crate::config::Settings;
-use crate::job::naming::display;
-use crate::job::{self, Goal, Shard};
-use crate::report::json;
-use crate::results::{Shards, manifest_path};
+use crate::outcome::{Outcome, Status};
+use crate::pipeline::{Goal, PipelineOptions, Shard};
+use crate::report::json::{self, Report};
+use crate::report::text;
+use crate::results::{ShardSet, manifest_path};
+use crate::spell::path_text;
+use crate::{input, logging};
 
-pub fn check(args: Check, config: Option<PathBuf>) -> Result<bool> {
-    let settings = args.solving.sources(config).load()?;
-    crate::daemon::logging::init(settings.log_level, console::has_colour(&io::stderr()));
-    print(&run(&args.paths, args.shard, &args.reports, &settings)?, &args.reports)
+pub fn check(args: &CheckArgs, settings: &Settings) -> Result<Status> {
+    logging::init(settings.log_level, console::has_colour(&io::stderr()));
+    print(&run(&args.paths, args.shard, &args.reports, settings)?, &args.reports)
 }
 
+/// Checks `paths`, and writes the report files.
 pub fn run(
     paths: &[PathBuf],
     shard: Option<Shard>,
-    reports: &Reports,
+    reports: &ReportArgs,
     settings: &Settings,
-) -> Result<Finished> {
-    let is_report = outputs::matcher(reports);
-    refuse_overlap(paths, &is_report)?;
-    let inputs = job::find_inputs(paths, &settings.ignore, settings.read.limits.depth, is_report);
-    let mut options = job::Options { shard, ..settings.options(Goal::Check) };
+) -> Result<Outcome> {
+    let is_own_file = outputs::own_files(reports);
+    check_paths(paths, &is_own_file)?;
+    let inputs = input::find_inputs(paths, &settings.ignore, settings.max_depth, is_own_file);
+    let mut options = PipelineOptions { shard, ..settings.options(Goal::Check) };
     options.census |= reports.html.is_some();
     let audit = options.audit;
-    let manifest = shard.zip(reports.results.as_deref());
-    if let Some((_, results)) = manifest {
-        // If this run is killed, an earlier one's files must not pass for its own.
+    let shard_results = shard.zip(reports.results.as_deref());
+    if let Some((_, results)) = shard_results {
+        // If this run is killed, an earlier run's files must not pass for its own.
         let _ = std::fs::remove_file(manifest_path(results));
     }
-    let (outputs, sinks) = Outputs::open(
-        reports,
-        inputs.iter().map(|input| input.name.as_str()),
-        options.strict,
-        shard.is_some(),
-    )?;
-    let (outcome, mut sinks) = console::run(inputs, options, settings.workers, sinks)?;
-    let log = sinks.shard.take();
-    let finished = outputs.finish(outcome, sinks, paths.len() > 1 || paths[0].is_dir())?;
-    if let Some((log, (shard, results))) = log.zip(manifest) {
-        let manifest = log.finish(
-            shard,
-            &settings.reading_fingerprint(),
-            audit,
-            finished.lists_files,
-            &finished.outcome,
-            results,
-        )?;
+    let (outputs, sinks) =
+        Outputs::open(reports, inputs.iter().map(|input| input.file.name.as_str()), &options)?;
+    let (mut outcome, mut sinks) = workers::run(inputs, options, settings.workers, sinks)?;
+    outcome.lists_files = paths.len() > 1 || paths[0].is_dir();
+    let recorder = sinks.shard.take();
+    outputs.finish(&mut outcome, sinks)?;
+    if let Some((recorder, (shard, results))) = recorder.zip(shard_results) {
+        let manifest = recorder.finish(shard, &settings.reading_signature(), audit, &outcome, results)?;
         outputs::write(&manifest_path(results), &json::pretty(&manifest))?;
     }
-    Ok(finished)
+    Ok(outcome)
 }
 
-pub fn merge(args: Merge, config: Option<PathBuf>) -> Result<bool> {
-    let options = args.judging.sources(config).load()?.options(Goal::Check);
-    refuse_overlap(&args.shards, outputs::matcher(&args.reports))?;
-    // Every shard's file is open at once.
-    let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
-    let _ = rustix::process::setrlimit(
-        rustix::process::Resource::Nofile,
-        rustix::process::Rlimit { current: files.maximum, ..files },
-    );
-    let shards = Shards::open(&args.shards)?;
-    let (outputs, sinks) = Outputs::open(&args.reports, shards.inputs(), options.strict, false)?;
-    let (outcome, sinks) = shards.merge(&options, sinks)?;
-    print(&outputs.finish(outcome, sinks, shards.lists_files())?, &args.reports)
+pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
+    let options = settings.options(Goal::Check);
+    check_paths(&args.shards, outputs::own_files(&args.reports))?;
+    // Every shard's file is open at once, so the limit on open files is raised as far as it goes.
+    let open_files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
+    let shards = ShardSet::open(&args.shards)?;
+    let (outputs, sinks) = Outputs::open(&args.reports, shards.inputs(), &options)?;
+    let (mut outcome, sinks) = shards.merge(&options, sinks)?;
+    outputs.finish(&mut outcome, sinks)?;
+    print(&outcome, &args.reports)
 }
 
-fn refuse_overlap(paths: &[PathBuf], is_report: impl Fn(&Path) -> bool) -> Result<()> {
+fn check_paths(paths: &[PathBuf], is_own_file: impl Fn(&Path) -> bool) -> Result<()> {
     for path in paths {
         console::require(path)?;
-        if is_report(path) {
-            bail!("{} is both an input and a report or baseline; give that another name", display(path));
+        if is_own_file(path) {
+            bail!("{} is both an input and a report or baseline; give that another name", path_text(path));
         }
     }
     Ok(())
 }
 
-fn print(finished: &Finished, reports: &Reports) -> Result<bool> {
+fn print(outcome: &Outcome, reports: &ReportArgs) -> Result<Status> {
     console::print(&if reports.json {
-        finished.json()
+        Report::new(outcome).to_text()
     } else {
-        finished.text(console::has_colour(&io::stdout()))
+        text::collection(outcome, console::palette())
     })?;
-    Ok(finished.outcome.passed)
+    Ok(outcome.status())
 }

@@ -1,48 +1,55 @@
-//! `watch` and `status`.
+//! `watch`, which runs the daemon, and `status`, which asks about it.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::args::{self, Flags, Watch};
-use super::console;
-use crate::daemon::status::Status;
-use crate::daemon::{self, Mode};
-use crate::job::naming::display;
+use super::args::{StatusArgs, WatchArgs};
+use super::{console, workers};
+use crate::config::Sources;
+use crate::daemon::{self, DaemonHandle, DaemonStatus, RunMode};
+use crate::logging;
+use crate::outcome::Status;
 use crate::report::json;
+use crate::spell::path_text;
 
 const SYSTEM_SETTINGS: &str = "/etc/sudokud/sudokud.toml";
 
-pub fn watch(args: Watch, config: Option<PathBuf>) -> Result<bool> {
-    let sources = args.sources(config);
+pub fn watch(args: &WatchArgs, sources: Sources) -> Result<Status> {
     let settings = sources.load()?;
-    daemon::logging::init(settings.log_level, console::has_colour(&io::stderr()));
-    // A reload may raise the number of workers, so the threads are bounded for any.
-    let runtime = console::runtime(1024)?;
-    let mode = if args.once { Mode::Once } else { Mode::Watch };
-    let (window, questions) = daemon::window::channel();
-    if let Some(address) = settings.web.listen.filter(|_| mode == Mode::Watch) {
+    logging::init(settings.log_level, console::has_colour(&io::stderr()));
+    // A reload may raise the number of workers, so there are threads enough for the most that it allows.
+    let runtime = workers::runtime(1024)?;
+    let mode = if args.once { RunMode::Once } else { RunMode::Watch };
+    let (handle, queries) = DaemonHandle::new();
+    if let Some(address) = settings.listen.filter(|_| mode == RunMode::Watch) {
         #[cfg(feature = "web")]
-        crate::web::start(address, &settings, window)?;
+        crate::web::start(address, &settings, handle)?;
         #[cfg(not(feature = "web"))]
         return Err(anyhow::anyhow!("cannot listen on {address}: this build has no `web` feature"))
-            .inspect_err(|_| drop(window));
+            .inspect_err(|_| drop(handle));
     }
-    let passed = runtime.block_on(daemon::run(settings, sources, mode, questions));
-    // A thread that hangs on a dead share must not keep the process.
-    runtime.shutdown_timeout(std::time::Duration::from_millis(500));
-    Ok(passed?)
+    let status = runtime.block_on(daemon::run(settings, sources, mode, queries));
+    // A thread that hangs on a dead share must not keep the process alive.
+    runtime.shutdown_timeout(Duration::from_millis(500));
+    Ok(status?)
 }
 
-pub fn status(args: args::Status, config: Option<PathBuf>) -> Result<bool> {
-    let mut outbox = args.sources(config.clone()).load()?.outbox;
-    // With nothing named and no outbox here, the system's daemon is the one that is meant.
-    if config.is_none() && args.outbox.is_none() && !outbox.exists() && Path::new(SYSTEM_SETTINGS).exists() {
-        outbox = args.sources(Some(SYSTEM_SETTINGS.into())).load()?.outbox;
+pub fn status(args: &StatusArgs, sources: Sources) -> Result<Status> {
+    let mut outbox = sources.load()?.outbox;
+    // If nothing is named and there is no outbox here, the user means the system's daemon.
+    if sources.file.is_none()
+        && sources.flags.is_empty()
+        && !outbox.exists()
+        && Path::new(SYSTEM_SETTINGS).exists()
+    {
+        outbox = Sources { file: Some(SYSTEM_SETTINGS.into()), ..sources }.load()?.outbox;
     }
-    let name = display(&outbox);
-    let status = Status::read(&outbox).with_context(|| format!("cannot look into the outbox {name}"))?;
+    let name = path_text(&outbox);
+    let status =
+        DaemonStatus::read(&outbox).with_context(|| format!("cannot look into the outbox {name}"))?;
     console::print(&if args.json { json::pretty(&status) } else { status.to_text(&name) })?;
-    Ok(status.alive)
+    Ok(Status::of(status.alive))
 }

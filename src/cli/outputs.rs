@@ -1,116 +1,81 @@
 //! The report files of `check`, `merge` and `nightly`.
+//!
+//! They are all opened before the run, so that a bad path fails at once and not after an hour.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::args::Reports;
-use crate::job::Outcome;
-use crate::job::naming::display;
-use crate::report::{Sinks, Staged, csv, html, junit};
-use crate::results::{Baseline, News, ShardLog, manifest_path};
+use super::args::ReportArgs;
+use crate::outcome::Outcome;
+use crate::pipeline::PipelineOptions;
+use crate::report::{html, junit};
+use crate::results::{Baseline, ResultsWriter, ShardRecorder, Sinks, manifest_path};
+use crate::spell::path_text;
+use crate::store::OutputFile;
 
-/// They are all opened before the run, so that a bad path fails at once.
+/// The reports that are written once the outcome is known. The others are [`Sinks`].
 pub struct Outputs {
-    html: Option<Staged>,
-    junit: Option<Staged>,
+    html: Option<OutputFile>,
+    junit: Option<OutputFile>,
 }
 
-pub struct Finished {
-    pub outcome: Outcome,
-    pub news: Option<News>,
-    pub lists_files: bool,
-}
-
-fn create(path: &PathBuf) -> Result<Staged> {
-    Staged::create(path).with_context(|| format!("cannot write {}", display(path)))
+fn create(path: &Path) -> Result<OutputFile> {
+    OutputFile::create(path).with_context(|| format!("cannot write {}", path_text(path)))
 }
 
 pub fn write(path: &Path, text: &str) -> Result<()> {
-    fill(create(&path.into())?, text).with_context(|| format!("cannot write {}", display(path)))
+    create(path)?.fill(text).with_context(|| format!("cannot write {}", path_text(path)))
 }
 
-fn fill(mut file: Staged, text: &str) -> std::io::Result<()> {
-    file.write_all(text.as_bytes())?;
-    file.commit()
-}
-
-/// Whether a path is one that the run writes, or reads as its baseline.
-pub fn matcher(reports: &Reports) -> impl Fn(&Path) -> bool + use<> {
+/// A test for whether a path is one that the run writes, or reads as its baseline.
+pub fn own_files(reports: &ReportArgs) -> impl Fn(&Path) -> bool + use<> {
     let manifest = reports.results.as_deref().map(manifest_path);
     let paths = [&reports.results, &reports.html, &reports.junit, &reports.baseline, &manifest];
-    let known: Vec<_> = paths
+    let own: Vec<_> = paths
         .into_iter()
         .flatten()
         .filter_map(|path| path.canonicalize().ok())
         .filter(|path| path.is_file())
         .collect();
-    move |path| !known.is_empty() && path.canonicalize().is_ok_and(|path| known.contains(&path))
+    move |path| !own.is_empty() && path.canonicalize().is_ok_and(|path| own.contains(&path))
 }
 
 impl Outputs {
+    /// `inputs` are the names of the run's files.
     pub fn open<'a>(
-        reports: &Reports,
+        reports: &ReportArgs,
         inputs: impl Iterator<Item = &'a str>,
-        strict: bool,
-        is_shard: bool,
-    ) -> Result<(Self, Sinks<Staged>)> {
+        options: &PipelineOptions,
+    ) -> Result<(Self, Sinks<OutputFile>)> {
+        let baseline = reports.baseline.as_ref().map(|path| Baseline::load(path, inputs, options.strict));
+        let writer = if options.shard.is_some() { ResultsWriter::with_details } else { ResultsWriter::new };
         let sinks = Sinks {
-            baseline: reports
-                .baseline
-                .as_ref()
-                .map(|path| Baseline::load(path, inputs, strict))
-                .transpose()
-                .context("cannot use the baseline")?,
-            results: reports.results.as_ref().map(create).transpose()?.map(if is_shard {
-                csv::Results::with_details
-            } else {
-                csv::Results::new
-            }),
-            shard: is_shard.then(ShardLog::default),
+            baseline: baseline.transpose().context("cannot use the baseline")?,
+            results: reports.results.as_deref().map(create).transpose()?.map(writer),
+            shard: options.shard.map(|_| ShardRecorder::default()),
         };
-        Ok((
-            Self {
-                html: reports.html.as_ref().map(create).transpose()?,
-                junit: reports.junit.as_ref().map(create).transpose()?,
-            },
-            sinks,
-        ))
+        let html = reports.html.as_deref().map(create).transpose()?;
+        let junit = reports.junit.as_deref().map(create).transpose()?;
+        Ok((Self { html, junit }, sinks))
     }
 
-    pub fn finish(self, mut outcome: Outcome, sinks: Sinks<Staged>, lists_files: bool) -> Result<Finished> {
-        let news = sinks.baseline.map(Baseline::finish);
-        if let Some(news) = &news {
-            // A file that cannot be read leaves no rows to compare, so it is always news.
-            outcome.passed = !news.is_alarming() && outcome.files.iter().all(|file| !file.unprocessed);
+    /// Adds the comparison with the baseline to the outcome, and writes every report.
+    pub fn finish(self, outcome: &mut Outcome, sinks: Sinks<OutputFile>) -> Result<()> {
+        if let Some(baseline) = sinks.baseline {
+            outcome.set_baseline(baseline.finish());
         }
-        sinks
-            .results
-            .map(|results| results.finish()?.commit())
-            .transpose()
-            .context("cannot write the results")?;
-        self.html
-            .map(|file| fill(file, &html::page(&outcome, news.as_ref())))
-            .transpose()
-            .context("cannot write the HTML report")?;
-        self.junit
-            .map(|file| fill(file, &junit::document(&outcome, news.as_ref())))
-            .transpose()
-            .context("cannot write the JUnit report")?;
-        Ok(Finished { outcome, news, lists_files })
-    }
-}
-
-impl Finished {
-    pub fn json(&self) -> String {
-        crate::report::json::Report::new(&self.outcome, self.lists_files)
-            .with_news(self.news.as_ref())
-            .to_text()
-    }
-
-    pub fn text(&self, colour: bool) -> String {
-        use crate::report::text;
-        text::collection(&self.outcome, self.news.as_ref(), text::Style { colour, ..text::Style::default() })
+        if let Some(results) = sinks.results {
+            results.finish().and_then(OutputFile::commit).context("cannot write the results")?;
+        }
+        if let Some(file) = self.html {
+            file.fill(html::page(outcome)).context("cannot write the HTML report")?;
+        }
+        if let Some(file) = self.junit {
+            junit::document(outcome)
+                .and_then(|xml| file.fill(xml))
+                .context("cannot write the JUnit report")?;
+        }
+        Ok(())
     }
 }

@@ -1,72 +1,68 @@
-//! `solve` and `validate`: one file.
+//! `solve` and `validate`, which each take one file.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::args::{Flags, Solve, Validate};
-use super::console;
+use super::args::{SolveArgs, ValidateArgs};
+use super::{console, workers};
 use crate::config::Settings;
-use crate::job::naming::display;
-use crate::job::{self, Bytes, Goal, Input, MapInput, Outcome};
-use crate::report::{Sinks, explain, json, text};
+use crate::input::{self, Input, InputFile, InputSource};
+use crate::outcome::{Outcome, Status};
+use crate::pipeline::{Goal, PipelineOptions};
+use crate::report::json::Report;
+use crate::report::text;
+use crate::results::Sinks;
+use crate::spell::path_text;
+use crate::store::OutputFile;
 
 const SAMPLE: &str = include_str!("../../inbox/classic.txt");
 
-pub fn solve(args: Solve, config: Option<PathBuf>) -> Result<bool> {
-    let settings = args.solving.sources(config).load()?;
+pub fn solve(args: &SolveArgs, settings: &Settings) -> Result<Status> {
     let input = match &args.puzzle {
-        Some(puzzle) => input(puzzle, args.boxmap.as_deref(), &settings)?,
-        None => Input {
+        Some(puzzle) => named_input(puzzle, args.boxmap.as_deref(), settings)?,
+        None => InputFile {
             name: "built-in sample".into(),
-            bytes: Bytes::Open(Box::new(SAMPLE.as_bytes())),
-            maps: Vec::new(),
-            len: 0,
-        },
-    };
-    let outcome = run(input, Goal::Solve, &settings)?;
-    let style = text::Style { colour: console::has_colour(&io::stdout()), debug: settings.debug };
-    let explained =
-        args.explain.then(|| explain::steps(&outcome, settings.options(Goal::Solve).puzzle_budget));
-    console::print(&match args.json {
-        true => json::Report::new(&outcome, false).with_steps(explained).to_text(),
-        false => {
-            explained.map(|lines| explain::to_text(&lines)).unwrap_or_default() + &text::job(&outcome, style)
+            source: InputSource::Open(Box::new(SAMPLE.as_bytes())),
         }
+        .into(),
+    };
+    let outcome =
+        run(input, PipelineOptions { explain: args.explain, ..settings.options(Goal::Solve) }, settings)?;
+    console::print(&if args.json {
+        Report::new(&outcome).to_text()
+    } else {
+        text::job(&outcome, console::palette())
     })?;
-    Ok(outcome.passed)
+    Ok(outcome.status())
 }
 
-pub fn validate(args: Validate, config: Option<PathBuf>) -> Result<bool> {
-    let settings = args.reading.sources(config).load()?;
-    let outcome = run(input(&args.puzzle, args.boxmap.as_deref(), &settings)?, Goal::Validate, &settings)?;
-    console::print(&text::validation(
-        &outcome,
-        text::Style { colour: console::has_colour(&io::stdout()), ..text::Style::default() },
-    ))?;
-    Ok(outcome.passed)
+pub fn validate(args: &ValidateArgs, settings: &Settings) -> Result<Status> {
+    let input = named_input(&args.puzzle, args.boxmap.as_deref(), settings)?;
+    let outcome = run(input, settings.options(Goal::Validate), settings)?;
+    console::print(&text::validation(&outcome, console::palette()))?;
+    Ok(outcome.status())
 }
 
-fn run(input: Input, goal: Goal, settings: &Settings) -> Result<Outcome> {
-    let (outcome, _) =
-        console::run(vec![input], settings.options(goal), settings.workers, Sinks::<io::Sink>::default())?;
+fn run(input: Input, options: PipelineOptions, settings: &Settings) -> Result<Outcome> {
+    let (outcome, _) = workers::run(vec![input], options, settings.workers, Sinks::<OutputFile>::default())?;
     Ok(outcome)
 }
 
-fn input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result<Input> {
+/// A map that is named replaces any that is beside the puzzle.
+fn named_input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result<Input> {
     for path in [Some(puzzle), map].into_iter().flatten() {
         console::require(path)?;
         if path.is_dir() {
-            bail!("{} is a folder; name a file, or use `sudokud check`", display(path));
+            bail!("{} is a folder; name a file, or use `sudokud check`", path_text(path));
         }
     }
     if map == Some(puzzle) && puzzle == Path::new("-") {
         bail!("only one of the puzzle and the box map can come from standard input");
     }
-    let mut input = job::pair(puzzle, &settings.ignore);
-    if let Some(map) = map.map(|map| job::pair(map, &settings.ignore)) {
-        input.maps = vec![MapInput { name: map.name, bytes: map.bytes }];
+    let mut input = input::with_its_maps(puzzle, &settings.ignore);
+    if let Some(map) = map {
+        input.maps = vec![input::named_file(map)];
     }
     Ok(input)
 }

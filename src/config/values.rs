@@ -1,83 +1,212 @@
-//! Parsers for the values of settings. Each error says what to write instead.
+//! The parsers for the values of settings. The file, the environment and the flags all use the same ones.
 
+use std::ffi::OsStr;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::grid::{BoxShape, MAX_SIZE};
-use crate::job::Boxes;
+use bytesize::ByteSize;
+use sudokud_core::grid::{BoxShape, MAX_SIZE};
+use sudokud_read::Format;
+use toml::Value;
+use tracing::Level;
 
-/// Thirty years: any sum of a few of these is still a valid instant.
+use crate::input::IgnoreRules;
+use crate::pipeline::{BoxesSetting, DuplicateMode};
+
+/// About thirty years. Longer times are cut to this, so that adding a few to the present cannot overflow.
 const MAX_SECONDS: f64 = 1e9;
 
-pub fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    found.map(|&(_, value)| value).ok_or_else(|| {
+/// A value as the user gave it.
+pub enum RawValue<'a> {
+    /// From the settings file, which is in `folder`.
+    File { value: &'a Value, folder: &'a Path },
+    /// From a variable or a flag.
+    Text(&'a OsStr),
+}
+
+/// What to write instead of a value that cannot be used.
+pub struct BadValue(pub String);
+
+impl<T: Into<String>> From<T> for BadValue {
+    fn from(fix: T) -> Self {
+        Self(fix.into())
+    }
+}
+
+fn wrong_type() -> BadValue {
+    "see config/sudokud.toml for the kind of value that it takes".into()
+}
+
+impl RawValue<'_> {
+    /// The value as an error quotes it.
+    pub fn quoted(&self) -> String {
+        match self {
+            Self::File { value: Value::String(text), .. } => text.clone(),
+            Self::File { value, .. } => value.to_string(),
+            Self::Text(text) => text.to_string_lossy().into(),
+        }
+    }
+
+    /// A single value as text, with no white space around it.
+    fn text(&self) -> Result<String, BadValue> {
+        match self {
+            Self::File { value: Value::Array(_) | Value::Table(_) | Value::Datetime(_), .. } => {
+                Err(wrong_type())
+            }
+            _ => Ok(self.quoted().trim().into()),
+        }
+    }
+
+    /// The items of an array, or of a text. Line ends and `/` separate items, since no file name has them.
+    fn list(&self) -> Result<Vec<String>, BadValue> {
+        let text = match self {
+            Self::File { value: Value::Array(items), .. } => {
+                items.iter().map(Value::as_str).collect::<Option<Vec<_>>>().ok_or_else(wrong_type)?.join("\n")
+            }
+            _ => self.text()?,
+        };
+        Ok(text.trim().split(['\n', '/']).filter(|item| !item.is_empty()).map(Into::into).collect())
+    }
+}
+
+/// A relative path in the settings file is relative to that file.
+pub fn path(value: &RawValue) -> Result<PathBuf, BadValue> {
+    let (path, base) = match *value {
+        RawValue::File { value, folder } => (OsStr::new(value.as_str().ok_or_else(wrong_type)?), folder),
+        RawValue::Text(text) => (text, Path::new("")),
+    };
+    if path.is_empty() { Err("give a path".into()) } else { Ok(base.join(path)) }
+}
+
+fn choice<T: Copy>(value: &RawValue, choices: &[(&str, T)]) -> Result<T, BadValue> {
+    let text = value.text()?;
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-        format!("use one of: {}", names.join(", "))
+        format!("use one of: {}", names.join(", ")).into()
     })
 }
 
-pub fn switch(text: &str) -> Result<bool, String> {
-    let choices = [
-        ("true", true),
-        ("yes", true),
-        ("on", true),
-        ("1", true),
-        ("false", false),
-        ("no", false),
-        ("off", false),
-        ("0", false),
-    ];
-    choice(text, &choices).map_err(|_| "use true or false".into())
+pub fn switch(value: &RawValue) -> Result<bool, BadValue> {
+    match value.text()?.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err("use true or false".into()),
+    }
 }
 
-pub fn count(text: &str, max: usize) -> Result<usize, String> {
-    text.parse()
-        .ok()
-        .filter(|count| (1..=max).contains(count))
-        .ok_or_else(|| format!("use a whole number from 1 to {max}"))
+pub fn switch_or_empty(value: &RawValue) -> Result<bool, BadValue> {
+    Ok(!value.text()?.is_empty() && switch(value)?)
 }
 
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0);
-    seconds
-        .map(|seconds| Duration::from_secs_f64(seconds.abs().min(MAX_SECONDS)))
-        .ok_or_else(|| "use a number of seconds, such as 2 or 0.5".into())
+pub fn count<const MAX: usize>(value: &RawValue) -> Result<usize, BadValue> {
+    let count = value.text()?.parse().ok().filter(|count| (1..=MAX).contains(count));
+    count.ok_or_else(|| format!("use a whole number from 1 to {MAX}").into())
 }
 
-pub fn positive_seconds(text: &str) -> Result<Duration, String> {
-    let positive = text.parse::<f64>().is_ok_and(|seconds| seconds > 0.0);
-    seconds(text)
-        .ok()
-        .filter(|_| positive)
-        .ok_or_else(|| "use a number of seconds above 0, such as 60 or 0.5".into())
+/// `None` unless the text is a number for which `is_allowed` holds.
+fn duration(text: &str, is_allowed: fn(f64) -> bool) -> Option<Duration> {
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds.is_finite() && is_allowed(seconds))?;
+    // `abs` turns -0 into 0.
+    Some(Duration::from_secs_f64(seconds.abs().min(MAX_SECONDS)))
 }
 
-pub fn budget(text: &str) -> Result<Option<Duration>, String> {
-    if text.eq_ignore_ascii_case("none") {
+pub fn seconds(value: &RawValue) -> Result<Duration, BadValue> {
+    duration(&value.text()?, |seconds| seconds >= 0.0)
+        .ok_or("use a number of seconds, such as 2 or 0.5".into())
+}
+
+pub fn positive_seconds(value: &RawValue) -> Result<Duration, BadValue> {
+    duration(&value.text()?, |seconds| seconds > 0.0)
+        .ok_or("use a number of seconds above 0, such as 60 or 0.5".into())
+}
+
+/// `None` means no limit.
+pub fn budget(value: &RawValue) -> Result<Option<Duration>, BadValue> {
+    if value.text()?.eq_ignore_ascii_case("none") {
         return Ok(None);
     }
-    positive_seconds(text).map(Some).map_err(|fix| fix + ", or none for no limit")
+    positive_seconds(value).map(Some).map_err(|BadValue(fix)| BadValue(fix + ", or none for no limit"))
 }
 
-pub fn boxes(text: &str) -> Result<Boxes, String> {
-    let side = |text: &str| count(text, MAX_SIZE).ok();
-    let shape = text
-        .split_once(['x', 'X'])
-        .and_then(|(height, width)| Some(BoxShape { height: side(height)?, width: side(width)? }));
-    let shape = shape.filter(|shape| shape.area() <= MAX_SIZE).map(Boxes::Shape);
-    let named = choice(text, &[("auto", Boxes::Auto), ("none", Boxes::None)]).ok();
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Runtime {
+    /// The budget of each puzzle. `None` means no limit.
+    pub limit: Option<Duration>,
+    /// It is also the budget of each whole file. That is so if a variable or a flag has set it.
+    pub covers_files: bool,
+}
+
+pub fn runtime(value: &RawValue) -> Result<Runtime, BadValue> {
+    Ok(Runtime { limit: budget(value)?, covers_files: matches!(value, RawValue::Text(_)) })
+}
+
+pub fn size(value: &RawValue) -> Result<ByteSize, BadValue> {
+    // Messages spell small limits as `600 bytes`, so that is accepted too.
+    let size = value.text()?.replace("bytes", "B").parse::<ByteSize>().ok();
+    size.filter(|size| (1..1 << 60).contains(&size.0))
+        .ok_or("use a positive number of bytes, or a size such as \"64 MiB\"".into())
+}
+
+pub fn boxes(value: &RawValue) -> Result<BoxesSetting, BadValue> {
+    let shape = BoxShape::from_name(&value.text()?).map(BoxesSetting::Shape);
+    let named = choice(value, &[("auto", BoxesSetting::Auto), ("none", BoxesSetting::None)]).ok();
     shape
         .or(named)
-        .ok_or_else(|| format!("use auto, none, or HEIGHTxWIDTH such as 2x3, of {MAX_SIZE} cells at most"))
+        .ok_or(format!("use auto, none, or HEIGHTxWIDTH such as 2x3, of {MAX_SIZE} cells at most").into())
 }
 
-/// Items are set apart by line ends, or by `/`, which no file name holds.
-pub fn list(text: &str) -> Vec<String> {
-    text.split(['\n', '/']).filter(|item| !item.is_empty()).map(Into::into).collect()
+pub fn format(value: &RawValue) -> Result<Option<Format>, BadValue> {
+    let text = value.text()?;
+    Ok(if text == "auto" { None } else { Some(text.parse()?) })
 }
 
-/// Empty means off.
-pub fn address(text: &str) -> Result<Option<std::net::SocketAddr>, String> {
-    let address = (!text.is_empty()).then(|| text.replace("localhost:", "127.0.0.1:").parse());
+pub fn duplicates(value: &RawValue) -> Result<DuplicateMode, BadValue> {
+    choice(
+        value,
+        &[
+            ("none", DuplicateMode::None),
+            ("exact", DuplicateMode::Exact),
+            ("equivalent", DuplicateMode::Equivalent),
+        ],
+    )
+}
+
+/// What becomes of the inputs of a job that passed with no warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AfterSuccess {
+    Keep,
+    Archive,
+}
+
+pub fn after(value: &RawValue) -> Result<AfterSuccess, BadValue> {
+    choice(value, &[("keep", AfterSuccess::Keep), ("archive", AfterSuccess::Archive)])
+}
+
+pub fn ignore(value: &RawValue) -> Result<IgnoreRules, BadValue> {
+    // `ignore = true` is a mistake, and not the name of a file.
+    if matches!(value, RawValue::File { value, .. } if !value.is_str() && !value.is_array()) {
+        return Err(wrong_type());
+    }
+    IgnoreRules::new(&value.list()?).map_err(|error| error.to_string().into())
+}
+
+pub fn log_level(value: &RawValue) -> Result<Level, BadValue> {
+    value.text()?.parse().map_err(|_| "use error, warn, info or debug".into())
+}
+
+/// An empty value means that nothing listens.
+pub fn address(value: &RawValue) -> Result<Option<SocketAddr>, BadValue> {
+    let text = value.text()?.replace("localhost:", "127.0.0.1:");
+    let address = (!text.is_empty()).then(|| text.parse());
     address.transpose().map_err(|_| "use an IP address and a port, such as 127.0.0.1:8080".into())
+}
+
+pub fn token(value: &RawValue) -> Result<Option<String>, BadValue> {
+    Ok(Some(value.text()?).filter(|token| !token.is_empty()))
+}
+
+pub fn hosts(value: &RawValue) -> Result<Vec<String>, BadValue> {
+    Ok(value.list()?.iter().map(|host| host.to_lowercase()).collect())
 }

@@ -1,30 +1,42 @@
-//! Moves finished inputs to the archive. It never overwrites, and never removes
-//! bytes that it has not stored.
+//! Moves finished inputs to the archive.
+//!
+//! It never overwrites a file, and never removes bytes that it has not stored. Someone may replace an
+//! input at any moment, so each file is checked after it has been moved, and moved back if it changed.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
 
-use super::folder::{Folder, Found};
-use super::outbox::{fit, temporary_name};
-use super::task::Seen;
+use super::index::StampedFile;
 use crate::config::Settings;
+use crate::store::outbox::shortened;
+use crate::store::{Folder, FolderEntry, TempFile, TempKind};
 
-/// Moves a puzzle file and then its map. A file that has changed stays.
-pub fn archive(settings: &Settings, files: &[Seen]) -> io::Result<()> {
+/// What became of a file that was to be archived.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MoveResult {
+    Archived,
+    /// It changed at the last moment, and is still in the inbox.
+    Changed,
+}
+
+/// Moves a puzzle file and then its map. If one of them has changed, both stay.
+pub fn archive(settings: &Settings, files: &[StampedFile]) -> io::Result<()> {
     let Some(first) = files.first() else { return Ok(()) };
     let inbox = Folder::open(&settings.inbox, first.key.folder())?;
     if files.iter().any(|file| inbox.stamp(&file.key.name) != Some(file.stamp)) {
         return Ok(());
     }
-    let archive = Folder::make(&settings.archive(), first.key.folder())?;
+    let archive = Folder::make(&settings.archive_folder(), first.key.folder())?;
     let mut number = 1;
-    while files.iter().try_fold(false, |taken, file| {
-        archive.look(&numbered(&file.key.name, number)).map(|found| taken || found != Found::Nothing)
+    while files.iter().try_fold(false, |is_taken, file| {
+        archive
+            .entry(&numbered(&file.key.name, number))
+            .map(|entry| is_taken || entry != FolderEntry::Nothing)
     })? {
         number += 1;
     }
     for file in files {
-        if !move_file(&inbox, file, &archive, &numbered(&file.key.name, number))? {
+        if move_file(&inbox, file, &archive, &numbered(&file.key.name, number))? == MoveResult::Changed {
             break;
         }
     }
@@ -37,47 +49,52 @@ fn numbered(name: &OsStr, number: u64) -> OsString {
         return name.into();
     }
     let mut numbered = OsString::from(format!("{number}-"));
-    numbered.push(fit(name, numbered.len()));
+    numbered.push(shortened(name, numbered.len()));
     numbered
 }
 
-/// Returns false if the file changed at the last moment, and so was left.
-fn move_file(inbox: &Folder, file: &Seen, archive: &Folder, target: &OsStr) -> io::Result<bool> {
+fn is_unchanged(file: &StampedFile, folder: &Folder, name: &OsStr) -> bool {
+    folder.stamp(name).is_some_and(|stamp| stamp.has_content_of(file.stamp))
+}
+
+fn move_file(inbox: &Folder, file: &StampedFile, archive: &Folder, target: &OsStr) -> io::Result<MoveResult> {
     let name = &file.key.name;
-    let is_same =
-        |folder: &Folder, name| folder.stamp(name).is_some_and(|stamp| stamp.has_content_of(file.stamp));
     match inbox.move_new(name, archive, target) {
-        Ok(()) if is_same(archive, target) => Ok(true),
-        Ok(()) => archive.move_new(target, inbox, name).map(|()| false),
+        Ok(()) if is_unchanged(file, archive, target) => Ok(MoveResult::Archived),
+        Ok(()) => archive.move_new(target, inbox, name).map(|()| MoveResult::Changed),
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
-            // Only a rename tells for sure which file a name stood for; removing by name might hit a newer one.
-            let aside = temporary_name();
             copy(inbox, name, archive, target)?;
-            let left = inbox.rename(name, &aside).and_then(|()| match is_same(inbox, &aside) {
-                true => inbox.remove(&aside).map(|()| false),
-                false => (1..100)
-                    .map(|number| inbox.move_new(&aside, inbox, &numbered(name, number)))
-                    .find(Result::is_ok)
-                    .unwrap_or(Ok(()))
-                    .map(|()| true),
-            });
-            if !matches!(left, Ok(false)) && inbox.stamp(name).is_some() {
+            let result = remove_if_unchanged(inbox, file);
+            if !matches!(result, Ok(MoveResult::Archived)) && inbox.stamp(name).is_some() {
                 archive.remove(target)?;
             }
-            left.map(|left| !left)
+            result
         }
         Err(error) => Err(error),
     }
 }
 
 fn copy(inbox: &Folder, name: &OsStr, archive: &Folder, target: &OsStr) -> io::Result<()> {
-    let temporary = temporary_name();
     let mut source = inbox.read(name)?;
-    let mut copy = archive.create(&temporary)?;
-    let stored = io::copy(&mut source, &mut copy)
-        .and_then(|_| copy.set_modified(source.metadata()?.modified()?))
-        .and_then(|()| copy.sync_all())
-        .and_then(|()| archive.move_new(&temporary, archive, target))
-        .and_then(|()| archive.sync());
-    stored.inspect_err(|_| drop(archive.remove(&temporary)))
+    let (temp, mut copy) = TempFile::create(archive, TempKind::General)?;
+    io::copy(&mut source, &mut copy)?;
+    copy.set_modified(source.metadata()?.modified()?)?;
+    copy.sync_all()?;
+    temp.move_new(archive, archive, target)?;
+    archive.sync()
+}
+
+/// Removing by name might remove a newer file that has just taken the name. So the file is first
+/// renamed, which fixes which one it is, and is removed only if it is the one that was copied.
+fn remove_if_unchanged(inbox: &Folder, file: &StampedFile) -> io::Result<MoveResult> {
+    let name = &file.key.name;
+    let (temp, _) = TempFile::create(inbox, TempKind::General)?;
+    inbox.rename(name, temp.name())?;
+    let aside = temp.keep();
+    if is_unchanged(file, inbox, &aside) {
+        return inbox.remove(&aside).map(|()| MoveResult::Archived);
+    }
+    // Its name may have been taken again meanwhile.
+    (1..100).find(|&number| inbox.move_new(&aside, inbox, &numbered(name, number)).is_ok());
+    Ok(MoveResult::Changed)
 }

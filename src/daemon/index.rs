@@ -1,5 +1,6 @@
-//! What the daemon knows of each file in the inbox. It is all in memory, and a
-//! scan can always rebuild it.
+//! What the daemon knows about each file in the inbox.
+//!
+//! It is all in memory, and a scan can always rebuild it.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -7,28 +8,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::folder::Stamp;
-use crate::job::naming::{Stem, display};
+use super::summary::Grade;
+use crate::input::Stem;
+use crate::spell::path_text;
+use crate::store::Stamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Role {
+pub enum FileRole {
     Map,
     Puzzle,
 }
 
-/// A file in the inbox. The order of the fields keeps a puzzle next to its maps.
+/// A file's path below the inbox. These sort by folder and then stem, so a puzzle is next to its maps.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
+pub struct InboxPath {
     folder: Arc<OsStr>,
     stem: Stem,
-    pub role: Role,
+    pub role: FileRole,
     pub name: OsString,
 }
 
-impl Key {
+impl InboxPath {
     pub fn new(folder: Arc<OsStr>, name: &OsStr) -> Self {
         let (stem, role) = Stem::of_map(name)
-            .map_or_else(|| (Stem::of_puzzle(name), Role::Puzzle), |stem| (stem, Role::Map));
+            .map_or_else(|| (Stem::of_puzzle(name), FileRole::Puzzle), |stem| (stem, FileRole::Map));
         Self { folder, stem, role, name: name.into() }
     }
 
@@ -44,26 +47,21 @@ impl Key {
         self.folder().join(&self.name)
     }
 
-    pub fn display(&self) -> String {
-        display(self.path())
+    pub fn to_text(&self) -> String {
+        path_text(self.path())
     }
 }
 
-/// What a job's report says, in short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grade {
-    Clean,
-    Warned,
-    Failed,
-    /// It failed, and is tried again at every scan interval.
-    Unreadable,
-    /// A map that a puzzle uses has no report of its own.
-    MapInUse,
+/// A file as the index last saw it.
+#[derive(Clone, Debug)]
+pub struct StampedFile {
+    pub key: Arc<InboxPath>,
+    pub stamp: Stamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// For the file to settle, for grace to pass, or to try again.
+pub enum JobState {
+    /// It waits until this time: for its files to settle, for the grace period, or to try again.
     Waiting(Instant),
     Queued,
     Running,
@@ -71,38 +69,39 @@ pub enum State {
 }
 
 #[derive(Debug)]
-pub struct Entry {
+pub struct IndexEntry {
     pub stamp: Stamp,
-    /// When we first saw this stamp, on our own clock.
-    pub still_since: Instant,
+    /// When this stamp was first seen, by our own clock.
+    pub unchanged_since: Instant,
     /// It was renamed into place, so it need not settle.
-    pub is_whole: bool,
-    pub state: State,
-    /// Its report may be redone once if it has a timeout.
+    pub is_complete: bool,
+    pub state: JobState,
+    /// If its report has a timeout, it may run once more.
     pub may_retry: bool,
     pub failed_writes: u8,
-    /// When it last finished, to tell a missing report from one that a scan was too early for.
+    /// When it last finished. A scan that started before then may have missed its report.
     pub done_at: Instant,
 }
 
 #[derive(Default)]
 pub struct Index {
-    entries: BTreeMap<Arc<Key>, Entry>,
+    entries: BTreeMap<Arc<InboxPath>, IndexEntry>,
     /// How many entries are not done.
     unfinished: usize,
     failed: usize,
 }
 
 impl Index {
-    pub fn get(&self, key: &Key) -> Option<&Entry> {
+    pub fn get(&self, key: &InboxPath) -> Option<&IndexEntry> {
         self.entries.get(key)
     }
 
-    pub fn shared(&self, key: &Key) -> Option<Arc<Key>> {
+    /// The index's own copy of a path.
+    pub fn shared(&self, key: &InboxPath) -> Option<Arc<InboxPath>> {
         self.entries.get_key_value(key).map(|(key, _)| key.clone())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Arc<Key>, &Entry)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Arc<InboxPath>, &IndexEntry)> {
         self.entries.iter()
     }
 
@@ -118,28 +117,28 @@ impl Index {
         self.failed
     }
 
-    fn count(&mut self, state: State, by: isize) {
+    fn count(&mut self, state: JobState, by: isize) {
         match state {
-            State::Done(Grade::Failed | Grade::Unreadable) => {
+            JobState::Done(grade) if grade.is_failure() => {
                 self.failed = self.failed.saturating_add_signed(by)
             }
-            State::Done(_) => {}
+            JobState::Done(_) => {}
             _ => self.unfinished = self.unfinished.saturating_add_signed(by),
         }
     }
 
-    pub fn insert(&mut self, key: Arc<Key>, entry: Entry) {
+    pub fn insert(&mut self, key: Arc<InboxPath>, entry: IndexEntry) {
         self.count(entry.state, 1);
         if let Some(old) = self.entries.insert(key, entry) {
             self.count(old.state, -1);
         }
     }
 
-    pub fn remove(&mut self, key: &Key) -> bool {
+    pub fn remove(&mut self, key: &InboxPath) -> bool {
         self.entries.remove(key).inspect(|old| self.count(old.state, -1)).is_some()
     }
 
-    pub fn update(&mut self, key: &Key, change: impl FnOnce(&mut Entry)) {
+    pub fn update(&mut self, key: &InboxPath, change: impl FnOnce(&mut IndexEntry)) {
         let Some(entry) = self.entries.get_mut(key) else { return };
         let before = entry.state;
         change(entry);
@@ -148,26 +147,33 @@ impl Index {
         self.count(after, 1);
     }
 
-    /// The files in a role that have the same folder and stem as `key`.
-    pub fn group<'a>(&'a self, key: &'a Key, role: Role) -> impl Iterator<Item = (&'a Arc<Key>, &'a Entry)> {
-        let first = Key { role, name: OsString::new(), ..key.clone() };
-        self.entries.range::<Key, _>(first..).take_while(move |(other, _)| {
+    /// The files with this role that have the same folder and stem as `key`.
+    pub fn group<'a>(
+        &'a self,
+        key: &'a InboxPath,
+        role: FileRole,
+    ) -> impl Iterator<Item = (&'a Arc<InboxPath>, &'a IndexEntry)> {
+        let first = InboxPath { role, name: OsString::new(), ..key.clone() };
+        self.entries.range::<InboxPath, _>(first..).take_while(move |(other, _)| {
             other.role == role && other.stem == key.stem && other.folder == key.folder
         })
     }
 
     /// The files in a folder and all below it.
-    pub fn under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a Arc<Key>, &'a Entry)> {
-        let first = Key {
+    pub fn under<'a>(
+        &'a self,
+        folder: &'a Path,
+    ) -> impl Iterator<Item = (&'a Arc<InboxPath>, &'a IndexEntry)> {
+        let first = InboxPath {
             folder: folder.as_os_str().into(),
             stem: Stem::of_puzzle("".as_ref()),
-            role: Role::Map,
+            role: FileRole::Map,
             name: OsString::new(),
         };
         let prefix = folder.as_os_str().as_encoded_bytes();
         let near = self
             .entries
-            .range::<Key, _>(first..)
+            .range::<InboxPath, _>(first..)
             .take_while(move |(key, _)| key.folder.as_encoded_bytes().starts_with(prefix));
         near.filter(move |(key, _)| prefix.is_empty() || key.folder().starts_with(folder))
     }

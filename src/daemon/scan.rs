@@ -1,4 +1,6 @@
-//! Lists what is in the inbox. Events are hints; this is the truth.
+//! Lists the files in the inbox, and whether each has a report.
+//!
+//! Events can be lost, and some shares give none. Scans are what guarantees that every file is found.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -7,14 +9,13 @@ use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
-use super::folder::{Folder, Stamp};
-use super::index::Key;
-use super::outbox::Kind;
+use super::index::InboxPath;
 use crate::config::Settings;
-use crate::job::naming::display;
+use crate::spell::path_text;
+use crate::store::{Folder, FolderEntry, ReportKind, Stamp};
 
-pub struct Sighting {
-    pub key: Key,
+pub struct ScannedFile {
+    pub key: InboxPath,
     pub stamp: Stamp,
     pub has_report: bool,
 }
@@ -23,15 +24,15 @@ pub struct Scan {
     /// The folders that were scanned; an empty path is the whole inbox.
     pub scopes: Vec<PathBuf>,
     /// In the order of their keys.
-    pub files: Vec<Sighting>,
+    pub files: Vec<ScannedFile>,
     /// A sentence for each folder that could not be read.
-    pub complaints: Vec<String>,
+    pub scan_errors: Vec<String>,
     pub started: Instant,
     pub took: Duration,
 }
 
-/// The folder whose files the walk is in, opened on both sides.
-struct Place {
+/// The folder that the walk is in, and its counterpart in the outbox.
+struct OpenFolders {
     path: Arc<OsStr>,
     inbox: Option<Folder>,
     outbox: Option<Folder>,
@@ -41,7 +42,7 @@ pub fn scan(settings: &Settings, scopes: Vec<PathBuf>) -> Scan {
     let mut scan = Scan {
         scopes: Vec::new(),
         files: Vec::new(),
-        complaints: Vec::new(),
+        scan_errors: Vec::new(),
         started: Instant::now(),
         took: Duration::ZERO,
     };
@@ -54,10 +55,10 @@ pub fn scan(settings: &Settings, scopes: Vec<PathBuf>) -> Scan {
 
 impl Scan {
     fn walk(&mut self, settings: &Settings, scope: &Path) {
-        let limit = settings.read.limits.depth;
+        let limit = settings.max_depth;
         let room = (limit + 1).saturating_sub(scope.components().count());
         let walk = WalkDir::new(settings.inbox.join(scope)).max_depth(room).into_iter();
-        let mut place: Option<Place> = None;
+        let mut open: Option<OpenFolders> = None;
         for entry in
             walk.filter_entry(|entry| entry.depth() == 0 || !settings.ignore.matches(entry.file_name()))
         {
@@ -69,15 +70,15 @@ impl Scan {
                     continue;
                 }
                 Err(error) => {
-                    self.complaints
+                    self.scan_errors
                         .push(format!("a folder cannot be read; give this user access to it: {error}"));
                     continue;
                 }
             };
             if entry.file_type().is_dir() && entry.depth() == room {
-                self.complaints.push(format!(
+                self.scan_errors.push(format!(
                     "{} is past the limit of {limit} nested folders and is not read; raise max_depth",
-                    display(entry.path())
+                    path_text(entry.path())
                 ));
             }
             if !entry.file_type().is_file() {
@@ -85,28 +86,32 @@ impl Scan {
             }
             let path = scope.join(entry.relative_path());
             let folder = path.parent().unwrap_or(scope);
-            place.take_if(|place| *place.path != *folder.as_os_str());
-            let place = place.get_or_insert_with(|| Place {
+            open.take_if(|open| *open.path != *folder.as_os_str());
+            let open = open.get_or_insert_with(|| OpenFolders {
                 path: folder.as_os_str().into(),
                 inbox: Folder::open(&settings.inbox, folder).ok(),
                 outbox: Folder::open(&settings.outbox, folder).ok(),
             });
             let name = entry.file_name();
-            match place.inbox.as_ref().map(|inbox| inbox.look(name)) {
-                Some(Ok(super::folder::Found::File(stamp))) => {
-                    let has_report = place
+            match open.inbox.as_ref().map(|inbox| inbox.entry(name)) {
+                Some(Ok(FolderEntry::File(stamp))) => {
+                    let has_report = open
                         .outbox
                         .as_ref()
-                        .is_some_and(|outbox| outbox.stamp(&Kind::Report.name_for(name)).is_some());
-                    self.files.push(Sighting { key: Key::new(place.path.clone(), name), stamp, has_report });
+                        .is_some_and(|outbox| outbox.stamp(&ReportKind::Json.name_for(name)).is_some());
+                    self.files.push(ScannedFile {
+                        key: InboxPath::new(open.path.clone(), name),
+                        stamp,
+                        has_report,
+                    });
                 }
-                Some(Err(error)) => self.complaints.push(format!(
+                Some(Err(error)) => self.scan_errors.push(format!(
                     "the files in {} cannot be looked at: {error}",
-                    display(settings.inbox.join(folder))
+                    path_text(settings.inbox.join(folder))
                 )),
                 _ => {}
             }
         }
-        self.complaints.dedup();
+        self.scan_errors.dedup();
     }
 }

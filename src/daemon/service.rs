@@ -1,4 +1,6 @@
-//! The daemon's loop: signals, events, scans, folder checks and systemd.
+//! The daemon's loop. It handles signals, events, scans, the checks of its folders, and systemd.
+//!
+//! It runs on one thread and must stay responsive, so all long work goes to other threads.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -10,40 +12,36 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 use tracing::{debug, error, info, warn};
 
-use super::events::{Events, Hint};
-use super::folder::{Folder, Identity};
-use super::outbox::{self, Lock};
+use super::crash_guard::CrashGuard;
+use super::folders::{self, StartError};
+use super::handle::PendingQuery;
+use super::mode::RunMode;
 use super::scan::{Scan, scan};
-use super::scheduler::{Finished, Scheduler};
-use super::status::{self, Snapshot, Watching};
-use super::suspects::Suspects;
-use super::window::Question;
-use super::{StartError, prepare_folders};
-use crate::config::{After, Settings, Sources};
-use crate::job::naming::display;
+use super::scheduler::{JobEvent, Scheduler};
+use super::status::{self, StatusSnapshot, Watching};
+use super::watcher::{InboxEvent, InboxWatcher};
+use crate::config::{AfterSuccess, Settings, Sources};
+use crate::outcome::Status;
+use crate::spell::{path_text, printable};
+use crate::store::{Folder, Identity, OutboxLock, TempKind};
 
-/// Scans are spaced so that they take no more than this share of a core.
-const SCAN_SHARE: u32 = 100;
+/// Full scans are spaced at least this many times their own cost, so they take about 1% of a core.
+const SCAN_SPACING: u32 = 100;
 const STATUS_INTERVAL: Duration = Duration::from_millis(200);
-/// Lets a burst of new folders share one scan, and their watches be set first.
+/// New folders are scanned after this delay. A burst of them then shares one scan, and their watches
+/// are set before it.
 const FOLDER_DELAY: Duration = Duration::from_millis(30);
-const STOP_PATIENCE: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Watch,
-    /// Do what is in the inbox with no waiting, then stop.
-    Once,
-}
+/// How long a stop waits for running jobs to wind down.
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct Service {
-    mode: Mode,
+    mode: RunMode,
     sources: Sources,
     scheduler: Scheduler,
-    events: Events,
-    /// `None` while the folder is away.
+    watcher: InboxWatcher,
+    /// This and `lock` are `None` while their folder is gone.
     inbox: Option<Identity>,
-    lock: Option<Lock>,
+    lock: Option<OutboxLock>,
     scans: mpsc::UnboundedSender<Scan>,
     is_scanning: bool,
     has_scanned: bool,
@@ -52,10 +50,17 @@ struct Service {
     new_folders: BTreeSet<PathBuf>,
     next_folder_scan: Instant,
     next_folder_check: Instant,
-    complaints: Vec<String>,
-    snapshot: Snapshot,
+    scan_errors: Vec<String>,
+    snapshot: StatusSnapshot,
     next_status: Option<Instant>,
-    watchdog: Option<(Instant, Duration)>,
+    watchdog: Option<Watchdog>,
+}
+
+/// systemd restarts the daemon unless it hears from it regularly.
+#[derive(Clone, Copy)]
+struct Watchdog {
+    due: Instant,
+    interval: Duration,
 }
 
 fn tell_systemd(states: &[NotifyState]) {
@@ -64,76 +69,70 @@ fn tell_systemd(states: &[NotifyState]) {
     }
 }
 
-/// Runs until a signal, or in [`Mode::Once`] until all is done. Returns whether all passed.
+/// Runs until a signal, or in [`RunMode::Once`] until all is done. Only the latter can fail.
 pub async fn run(
     settings: Settings,
     sources: Sources,
-    mode: Mode,
-    mut questions: mpsc::Receiver<Question>,
-) -> Result<bool, StartError> {
+    mode: RunMode,
+    mut queries: mpsc::Receiver<PendingQuery>,
+) -> Result<Status, StartError> {
     let listen = |kind| signal(kind).map_err(StartError::Signals);
     let (mut interrupt, mut terminate, mut hangup) =
         (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?);
     let (results, mut finished) = mpsc::unbounded_channel();
     let (scans, mut scanned) = mpsc::unbounded_channel();
     let mut service = Service::start(settings, sources, mode, results, scans)?;
-    let mut hints = Vec::new();
+    let mut events = Vec::new();
     let passed = loop {
-        service.tend();
-        if mode == Mode::Once
+        service.do_what_is_due();
+        if mode == RunMode::Once
             && service.has_scanned
             && (service.scheduler.is_idle() || service.scheduler.paused)
         {
             break service.scheduler.is_idle()
                 && service.scheduler.index.failed() == 0
-                && service.complaints.is_empty();
+                && service.scan_errors.is_empty();
         }
         let wake = service.next_wake();
         tokio::select! {
             _ = interrupt.recv() => break true,
             _ = terminate.recv() => break true,
             _ = hangup.recv() => service.reload(),
-            () = service.events.next(&mut hints) => hints.drain(..).for_each(|hint| service.follow(hint)),
+            () = service.watcher.next(&mut events) => events.drain(..).for_each(|event| service.follow(event)),
             Some(first) = finished.recv() => {
                 let more = std::iter::from_fn(|| finished.try_recv().ok());
                 [first].into_iter().chain(more).for_each(|job| service.scheduler.finish(job));
             }
-            Some(question) = questions.recv() => {
-                let status = service.current_status();
-                question.answer(&service.scheduler, status);
+            Some(PendingQuery { query, reply }) = queries.recv() => {
+                let _ = reply.send(service.scheduler.answer(query, service.current_status()));
                 continue;
             }
-            Some(scan) = scanned.recv() => service.absorb(scan),
+            Some(scan) = scanned.recv() => service.apply_scan(scan),
             () = tokio::time::sleep_until(wake.into()) => continue,
         }
         service.next_status.get_or_insert_with(Instant::now);
     };
     service.stop(&mut finished).await;
-    Ok(passed)
+    Ok(Status::of(passed))
 }
 
 impl Service {
     fn start(
         settings: Settings,
         sources: Sources,
-        mode: Mode,
-        results: mpsc::UnboundedSender<Finished>,
+        mode: RunMode,
+        results: mpsc::UnboundedSender<JobEvent>,
         scans: mpsc::UnboundedSender<Scan>,
     ) -> Result<Self, StartError> {
-        prepare_folders(&settings)?;
-        let (inbox, outbox) = (display(&settings.inbox), display(&settings.outbox));
-        let lock = Lock::take(&settings.outbox).map_err(|error| StartError::Folder {
-            role: "outbox",
-            path: outbox.clone(),
-            error,
-        })?;
-        let lock = lock.ok_or_else(|| StartError::Locked(outbox.clone()))?;
+        folders::prepare(&settings)?;
+        let (inbox, outbox) = (path_text(&settings.inbox), path_text(&settings.outbox));
+        let lock = folders::lock_outbox(&settings)?;
         let identity = Folder::root(&settings.inbox).and_then(|root| root.identity()).ok();
-        let mut events = Events::new();
-        if mode == Mode::Watch {
-            events.watch(&settings.inbox);
+        let mut watcher = InboxWatcher::new();
+        if mode == RunMode::Watch {
+            watcher.watch(&settings.inbox);
         }
-        let instruction_set = crate::solve::instruction_set();
+        let instruction_set = sudokud_core::solve::instruction_set();
         info!(
             inbox,
             outbox,
@@ -147,7 +146,7 @@ impl Service {
             mode,
             sources,
             scheduler: Scheduler::new(Arc::new(settings), mode, results),
-            events,
+            watcher,
             inbox: identity,
             lock: Some(lock),
             scans,
@@ -157,28 +156,27 @@ impl Service {
             new_folders: BTreeSet::new(),
             next_folder_scan: now,
             next_folder_check: now,
-            complaints: Vec::new(),
-            snapshot: Snapshot {
+            scan_errors: Vec::new(),
+            snapshot: StatusSnapshot {
                 pid: std::process::id(),
                 started: status::now(),
                 inbox,
                 outbox,
                 instruction_set: instruction_set.into(),
-                ..Snapshot::default()
+                ..StatusSnapshot::default()
             },
             next_status: None,
-            watchdog: sd_notify::watchdog_enabled().map(|limit| (now, limit / 3)),
+            watchdog: sd_notify::watchdog_enabled().map(|limit| Watchdog { due: now, interval: limit / 3 }),
         };
         service.publish_status(true);
         tell_systemd(&[NotifyState::Ready]);
         Ok(service)
     }
 
-    /// Does whatever has fallen due.
-    fn tend(&mut self) {
+    fn do_what_is_due(&mut self) {
         let now = Instant::now();
-        if let Some((due, interval)) = self.watchdog.as_mut().filter(|(due, _)| *due <= now) {
-            *due = now + *interval;
+        if let Some(watchdog) = self.watchdog.as_mut().filter(|watchdog| watchdog.due <= now) {
+            watchdog.due = now + watchdog.interval;
             tell_systemd(&[NotifyState::Watchdog]);
         }
         if self.next_folder_check <= now {
@@ -203,7 +201,7 @@ impl Service {
         } else {
             self.next_scan.min(self.next_folder_scan)
         };
-        (!self.is_scanning && self.inbox.is_some() && !(self.mode == Mode::Once && self.has_scanned))
+        (!self.is_scanning && self.inbox.is_some() && !(self.mode == RunMode::Once && self.has_scanned))
             .then_some(due)
     }
 
@@ -212,16 +210,18 @@ impl Service {
             self.scan_due(),
             self.scheduler.next_timer(),
             self.next_status,
-            self.watchdog.map(|(due, _)| due),
+            self.watchdog.map(|watchdog| watchdog.due),
         ];
         others.into_iter().flatten().fold(self.next_folder_check, Instant::min)
     }
 
-    fn follow(&mut self, hint: Hint) {
-        match hint {
-            Hint::Rescan => self.next_scan = Instant::now(),
-            Hint::Path(path, _) if path.as_os_str().is_empty() => self.next_folder_check = Instant::now(),
-            Hint::Path(path, change) => {
+    fn follow(&mut self, event: InboxEvent) {
+        match event {
+            InboxEvent::Rescan => self.next_scan = Instant::now(),
+            InboxEvent::Path(path, _) if path.as_os_str().is_empty() => {
+                self.next_folder_check = Instant::now()
+            }
+            InboxEvent::Path(path, change) => {
                 if self.scheduler.observe(&path, change) {
                     if self.new_folders.is_empty() {
                         self.next_folder_scan = Instant::now() + FOLDER_DELAY;
@@ -237,7 +237,7 @@ impl Service {
         scopes.dedup_by(|inner, outer| inner.starts_with(outer));
         if is_full {
             scopes = vec![PathBuf::new()];
-            // The scan's end sets the real time, unless something asks for a sooner one meanwhile.
+            // The time of the next scan is set when this one ends. Until then, an event may bring it forward.
             self.next_scan = Instant::now() + Duration::from_secs(1 << 31);
         }
         self.is_scanning = true;
@@ -245,37 +245,40 @@ impl Service {
             (self.scheduler.settings.clone(), self.scans.clone(), !self.has_scanned);
         tokio::task::spawn_blocking(move || {
             if is_first {
-                outbox::sweep(&settings.outbox);
-                (settings.after == After::Archive).then(|| outbox::sweep(&settings.archive()));
+                TempKind::General.remove_leftovers(&settings.outbox, usize::MAX);
+                if settings.after == AfterSuccess::Archive {
+                    TempKind::General.remove_leftovers(&settings.archive_folder(), usize::MAX);
+                }
             }
             scans.send(scan(&settings, scopes)).is_ok()
         });
     }
 
-    fn absorb(&mut self, mut scan: Scan) {
+    fn apply_scan(&mut self, mut scan: Scan) {
         self.is_scanning = false;
-        let (started, took, absorbing) = (scan.started, scan.took, Instant::now());
+        let (started, took, applying) = (scan.started, scan.took, Instant::now());
         let is_full = scan.scopes.iter().any(|scope| scope.as_os_str().is_empty());
-        let complaints = std::mem::take(&mut scan.complaints);
+        let scan_errors = std::mem::take(&mut scan.scan_errors);
         debug!(files = scan.files.len(), is_full, millis = took.as_millis(), "scanned");
-        self.scheduler.absorb(scan, !self.has_scanned);
+        self.scheduler.apply_scan(scan, !self.has_scanned);
         self.has_scanned = true;
         if is_full {
-            complaints
+            scan_errors
                 .iter()
-                .filter(|complaint| !self.complaints.contains(complaint))
-                .for_each(|complaint| warn!("{}", crate::report::printable(complaint)));
-            self.complaints = complaints;
-            // A small inbox is never stretched, however slow one scan of it was.
-            let cost = (took + absorbing.elapsed())
+                .filter(|error| !self.scan_errors.contains(error))
+                .for_each(|error| warn!("{}", printable(error)));
+            self.scan_errors = scan_errors;
+            // The cost is capped by the number of files, so that one slow scan of a small inbox delays nothing.
+            let cost = (took + applying.elapsed())
                 .min(Duration::from_micros(20) * self.scheduler.index.len().min(1 << 30) as u32);
-            let regular = started + self.scheduler.settings.scan_interval.max(cost * SCAN_SHARE);
+            let regular = started + self.scheduler.settings.scan_interval.max(cost * SCAN_SPACING);
             self.next_scan = self.next_scan.min(regular);
         }
     }
 
     /// Notices a folder that was deleted, replaced or mounted over, and says so once.
-    /// Neither is made again: that would write under a mount point, or block a `mv` back.
+    /// A missing folder is not made again. That could write under a mount point, or keep the old folder
+    /// from being moved back.
     fn check_folders(&mut self) {
         let settings = self.scheduler.settings.clone();
         let inbox = Folder::root(&settings.inbox).and_then(|root| root.identity());
@@ -283,12 +286,12 @@ impl Service {
             match &inbox {
                 Err(error) => {
                     warn!(path = self.snapshot.inbox, %error, "the inbox is gone; waiting for it to return");
-                    self.events.stop();
+                    self.watcher.stop();
                 }
-                Ok(_) if self.mode == Mode::Once => {}
+                Ok(_) if self.mode == RunMode::Once => {}
                 Ok(_) => {
                     info!(path = self.snapshot.inbox, "the inbox is back, or was replaced; catching up");
-                    self.events.watch(&settings.inbox);
+                    self.watcher.watch(&settings.inbox);
                 }
             }
             self.inbox = inbox.ok();
@@ -296,11 +299,11 @@ impl Service {
         }
         if !self.lock.as_ref().is_some_and(|lock| lock.is_in(&settings.outbox)) {
             let had_lock = self.lock.take().is_some();
-            match Lock::take(&settings.outbox) {
+            match OutboxLock::take(&settings.outbox) {
                 Ok(Some(lock)) => {
                     info!(path = self.snapshot.outbox, "the outbox is back, or was replaced; catching up");
                     self.lock = Some(lock);
-                    self.scheduler.suspects = Arc::new(Suspects::load(&settings.outbox));
+                    self.scheduler.crash_guard = Arc::new(CrashGuard::load(&settings.outbox));
                     self.scheduler.recheck_all(false);
                     self.publish_status(true);
                 }
@@ -318,18 +321,18 @@ impl Service {
         self.scheduler.paused = self.inbox.is_none() || self.lock.is_none();
     }
 
-    fn current_status(&self) -> Snapshot {
+    fn current_status(&self) -> StatusSnapshot {
         let away = [
             self.inbox.is_none().then_some("the inbox is gone"),
             self.lock.is_none().then_some("the outbox is gone"),
         ];
-        let mut snapshot = Snapshot {
-            watching: if self.events.is_complete() { Watching::Events } else { Watching::ScansOnly },
+        let mut snapshot = StatusSnapshot {
+            watching: if self.watcher.is_complete() { Watching::Events } else { Watching::ScansOnly },
             warnings: away
                 .into_iter()
                 .flatten()
                 .map(Into::into)
-                .chain(self.complaints.iter().take(10).cloned())
+                .chain(self.scan_errors.iter().take(10).cloned())
                 .collect(),
             ..self.snapshot.clone()
         };
@@ -341,7 +344,7 @@ impl Service {
         let snapshot = self.current_status();
         let has_changed = always || snapshot != self.snapshot;
         self.next_status =
-            (has_changed || self.scheduler.has_flights()).then(|| Instant::now() + STATUS_INTERVAL);
+            (has_changed || self.scheduler.has_active_jobs()).then(|| Instant::now() + STATUS_INTERVAL);
         if has_changed {
             tell_systemd(&[NotifyState::Status(&snapshot.headline())]);
             if let Some(Err(error)) =
@@ -360,11 +363,11 @@ impl Service {
             if let Some(key) = new.needs_restart_from(old) {
                 return Err(format!("a change of `{key}` needs a restart"));
             }
-            // A folder that is away stays so; only the archive can be new.
-            let is_new_archive =
-                new.after == After::Archive && (old.after != new.after || old.archive() != new.archive());
+            // The inbox and outbox cannot change, so only a new archive needs the folders to be checked.
+            let is_new_archive = new.after == AfterSuccess::Archive
+                && (old.after != new.after || old.archive_folder() != new.archive_folder());
             if is_new_archive {
-                prepare_folders(&new).map(|()| new).map_err(|error| error.to_string())
+                folders::prepare(&new).map(|()| new).map_err(|error| error.to_string())
             } else {
                 Ok(new)
             }
@@ -380,14 +383,14 @@ impl Service {
         tell_systemd(&[NotifyState::Ready]);
     }
 
-    /// A job that is stopped gets no verdict; one that is being published finishes.
-    async fn stop(mut self, finished: &mut mpsc::UnboundedReceiver<Finished>) {
+    /// Running jobs are stopped and get no report. Those that are being published finish.
+    async fn stop(mut self, finished: &mut mpsc::UnboundedReceiver<JobEvent>) {
         tell_systemd(&[NotifyState::Stopping]);
-        self.events.stop();
+        self.watcher.stop();
         self.scheduler.paused = true;
         self.scheduler.cancel_all();
-        let deadline = tokio::time::Instant::now() + STOP_PATIENCE;
-        while self.scheduler.has_flights()
+        let deadline = tokio::time::Instant::now() + STOP_TIMEOUT;
+        while self.scheduler.has_active_jobs()
             && let Ok(Some(job)) = tokio::time::timeout_at(deadline, finished.recv()).await
         {
             self.scheduler.finish(job);

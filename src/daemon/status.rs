@@ -1,13 +1,15 @@
-//! What a daemon is doing. It keeps this in a file, so `status` needs no socket.
+//! What a daemon is doing.
+//!
+//! The daemon keeps this in a file in the outbox, so that `sudokud status` needs no socket. The fields are
+//! those of `status --json`, so they must not change.
 
 use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::Folder;
-use super::outbox::{self, Lock, OWN_FOLDER};
-use crate::report::{counted, grouped, printable};
+use crate::spell::{counted, grouped, printable, utc_time};
+use crate::store::{OutboxLock, own_files};
 
 const FILE: &str = "status.json";
 
@@ -21,7 +23,7 @@ pub enum Watching {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Snapshot {
+pub struct StatusSnapshot {
     pub pid: u32,
     pub started: String,
     pub inbox: String,
@@ -34,10 +36,10 @@ pub struct Snapshot {
     /// The next few of them.
     pub next: Vec<String>,
     pub running: Vec<RunningJob>,
-    /// Files in the inbox that are dealt with, and how many of them failed.
+    /// How many files in the inbox are done, and how many of them failed.
     pub done: usize,
     pub failed: usize,
-    pub recent_failures: Vec<Failure>,
+    pub recent_failures: Vec<RecentFailure>,
     /// Faults that last, such as a missing folder.
     pub warnings: Vec<String>,
 }
@@ -46,35 +48,36 @@ pub struct Snapshot {
 pub struct RunningJob {
     pub input: String,
     pub puzzles: u64,
-    /// Of its bytes.
+    /// How much of its file has been read.
     pub percent: u8,
     pub seconds: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
+pub struct RecentFailure {
     pub input: String,
     pub at: String,
     pub message: String,
 }
 
 #[derive(Serialize)]
-pub struct Status {
+pub struct DaemonStatus {
     version: u32,
     pub alive: bool,
     #[serde(flatten)]
-    snapshot: Option<Snapshot>,
+    snapshot: Option<StatusSnapshot>,
 }
 
 pub fn now() -> String {
-    jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+    utc_time(jiff::Timestamp::now())
 }
 
-impl Snapshot {
+impl StatusSnapshot {
     pub fn write(&self, outbox: &Path) -> io::Result<()> {
-        outbox::write_own(outbox, FILE, &crate::report::json::pretty(self))
+        own_files::write_json(outbox, FILE, self)
     }
 
+    /// The one line that `systemctl status` shows.
     pub fn headline(&self) -> String {
         let counts = format!(
             "{} running, {} queued, {} done, {} failed",
@@ -89,12 +92,10 @@ impl Snapshot {
     }
 }
 
-impl Status {
+impl DaemonStatus {
     pub fn read(outbox: &Path) -> io::Result<Self> {
-        let alive = Lock::is_held(outbox)?;
-        let snapshot = Folder::open(outbox, OWN_FOLDER.as_ref())
-            .ok()
-            .and_then(|folder| outbox::read_json(&folder, FILE.as_ref()));
+        let alive = OutboxLock::is_held(outbox)?;
+        let snapshot = own_files::read_json(outbox, FILE);
         Ok(Self { version: 1, alive, snapshot: snapshot.filter(|_| alive) })
     }
 

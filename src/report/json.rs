@@ -1,64 +1,63 @@
-//! The JSON report. It holds no timings, so equal inputs give equal bytes.
+//! The JSON report. This one schema is both written and read back.
+//!
+//! A report holds no timings, so the same input always gives the same bytes. Stored reports must stay
+//! readable: a new field needs a default, and no field may be renamed or removed.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef};
+use sudokud_core::symmetry::Symmetry;
+use sudokud_read::Format;
 
-use crate::audit::{Census, Facts, Symmetry, Technique};
-use crate::grid::{self, LayoutKind};
-use crate::job::{Counts, FileOutcome, Outcome, Problem, Single, Verdict};
-use crate::results::News;
+use super::steps;
+use crate::hash::ContentHash;
+use crate::outcome::{
+    BaselineDiff, Census, Counts, Facts, FileOutcome, LonePuzzle, Outcome, Problem, Status, TechniqueName,
+    Verdict,
+};
 
 const VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Ok,
-    Error,
-}
-
-impl Status {
-    pub fn of(passed: bool) -> Self {
-        if passed { Self::Ok } else { Self::Error }
-    }
-}
-
-#[derive(Serialize)]
-pub struct Report<'a> {
+#[derive(Serialize, Deserialize)]
+pub struct Report {
     version: u32,
-    input: Option<&'a str>,
-    box_map: Option<&'a str>,
+    /// This and `box_map`, `format` and `boxes` are null if the report lists `files`.
+    input: Option<String>,
+    box_map: Option<String>,
+    /// The daemon's hash of the input, its map and the settings.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub source_hash: Option<String>,
-    status: Status,
-    format: Option<String>,
+    pub source_hash: Option<ContentHash>,
+    pub status: Status,
+    pub format: Option<Format>,
     boxes: Option<String>,
-    counts: Counts,
+    pub counts: Counts,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<PuzzleReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    files: Option<Vec<FileReport<'a>>>,
-    problems: &'a [Problem],
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    files: Option<Vec<FileReport>>,
+    pub problems: Vec<Problem>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     problems_cut: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<&'a Census>,
+    census: Option<CensusReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    baseline: Option<&'a News>,
+    baseline: Option<BaselineDiff>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<String>>,
 }
 
-#[derive(Serialize)]
-struct FileReport<'a> {
-    input: &'a str,
-    box_map: Option<&'a str>,
+#[derive(Serialize, Deserialize)]
+struct FileReport {
+    input: String,
+    box_map: Option<String>,
     status: Status,
-    format: Option<String>,
+    format: Option<Format>,
     boxes: Option<String>,
     counts: Counts,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct PuzzleReport {
     verdict: Verdict,
     size: Option<usize>,
@@ -66,98 +65,56 @@ struct PuzzleReport {
     solution: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     second_solution: Option<String>,
+    /// Left out for standard boxes, and for none.
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<String>,
     /// What a picture was read as.
     #[serde(skip_serializing_if = "Option::is_none")]
     reading: Option<String>,
     #[serde(flatten)]
-    audit: Option<Audit>,
+    audit: Option<AuditReport>,
 }
 
-#[derive(Serialize)]
-struct Audit {
+#[derive(Serialize, Deserialize)]
+struct AuditReport {
     clues: usize,
     symmetry: String,
     minimal: Option<bool>,
     removable: Option<Vec<String>>,
     rating: Option<f64>,
-    technique: Option<Technique>,
+    technique: Option<TechniqueName>,
 }
 
-impl<'a> FileReport<'a> {
-    fn new(file: &'a FileOutcome) -> Self {
-        Self {
-            input: &file.input,
-            box_map: file.box_map.as_deref(),
-            status: Status::of(file.passed),
-            format: file.format.map(|format| format.to_string()),
-            boxes: (!file.boxes.is_empty()).then(|| file.boxes.join(", ")),
-            counts: file.counts,
-        }
-    }
+#[derive(Serialize, Deserialize)]
+struct CensusReport {
+    clues: BTreeMap<usize, u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    techniques: BTreeMap<TechniqueName, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimal: Option<u64>,
 }
 
-impl PuzzleReport {
-    fn new(single: &Single) -> Self {
-        let map = single
-            .layout
-            .as_ref()
-            .filter(|layout| !layout.is_standard() && layout.kind() != LayoutKind::Latin);
-        Self {
-            verdict: single.verdict,
-            reading: single.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
-            audit: single.puzzle().filter(|_| single.facts != Facts::default()).map(|puzzle| Audit {
-                clues: puzzle.clues(),
-                symmetry: Symmetry::of(puzzle).name().into(),
-                minimal: single.facts.is_minimal(),
-                removable: single
-                    .facts
-                    .removable
-                    .as_ref()
-                    .map(|cells| cells.iter().map(|&cell| grid::cell_name(cell, puzzle.size())).collect()),
-                rating: single.facts.rating.map(|rating| rating.difficulty.value()),
-                technique: single.facts.rating.map(|rating| rating.technique),
-            }),
-            size: single.puzzle().map(|puzzle| puzzle.size()),
-            givens: single.puzzle().map(|puzzle| grid::to_line(puzzle.givens)),
-            solution: single.solution.as_deref().map(grid::to_line),
-            second_solution: single.second_solution.as_deref().map(grid::to_line),
-            regions: map
-                .map(|layout| layout.regions().iter().map(|region| char::from(b'A' + region)).collect()),
-        }
-    }
-}
-
-impl<'a> Report<'a> {
-    /// `lists_files` is for a run over several paths or a folder, however many files it found.
-    pub fn new(outcome: &'a Outcome, lists_files: bool) -> Self {
-        let only = outcome.files.first().filter(|_| !lists_files).map(FileReport::new);
+impl Report {
+    pub fn new(outcome: &Outcome) -> Self {
+        let only_file = outcome.files.first().filter(|_| !outcome.lists_files);
+        let has_census = outcome.is_collection() && outcome.census.is_audited();
         Self {
             version: VERSION,
-            input: only.as_ref().map(|file| file.input),
-            box_map: only.as_ref().and_then(|file| file.box_map),
+            input: only_file.map(|file| file.input.clone()),
+            box_map: only_file.and_then(|file| file.box_map.clone()),
             source_hash: None,
-            status: Status::of(outcome.passed),
-            format: only.as_ref().and_then(|file| file.format.clone()),
-            boxes: only.and_then(|file| file.boxes),
+            status: outcome.status(),
+            format: only_file.and_then(|file| file.format),
+            boxes: only_file.and_then(boxes_text),
             counts: outcome.counts,
-            puzzle: outcome.single.as_ref().map(PuzzleReport::new),
-            files: lists_files.then(|| outcome.files.iter().map(FileReport::new).collect()),
-            problems: &outcome.problems,
+            puzzle: outcome.lone.as_ref().map(PuzzleReport::new),
+            files: outcome.lists_files.then(|| outcome.files.iter().map(FileReport::new).collect()),
+            problems: outcome.problems.clone(),
             problems_cut: outcome.problems_cut,
-            census: Some(&outcome.census).filter(|census| outcome.is_collection() && census.is_audited()),
-            baseline: None,
-            steps: None,
+            census: has_census.then(|| CensusReport::new(&outcome.census)),
+            baseline: outcome.baseline.clone(),
+            steps: steps::lines(outcome),
         }
-    }
-
-    pub fn with_news(self, baseline: Option<&'a News>) -> Self {
-        Self { baseline, ..self }
-    }
-
-    pub fn with_steps(self, steps: Option<Vec<String>>) -> Self {
-        Self { steps, ..self }
     }
 
     pub fn to_text(&self) -> String {
@@ -165,7 +122,147 @@ impl<'a> Report<'a> {
     }
 }
 
-/// Our documents have only strings for keys, so writing one cannot fail.
+impl FileReport {
+    fn new(file: &FileOutcome) -> Self {
+        Self {
+            input: file.input.clone(),
+            box_map: file.box_map.clone(),
+            status: Status::of(file.passed),
+            format: file.format,
+            boxes: boxes_text(file),
+            counts: file.counts,
+        }
+    }
+}
+
+fn boxes_text(file: &FileOutcome) -> Option<String> {
+    let names: Vec<String> = file.boxes.clone().into();
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+impl PuzzleReport {
+    fn new(lone: &LonePuzzle) -> Self {
+        let puzzle = lone.puzzle();
+        let has_own_regions = |layout: &&Layout| !layout.is_standard() && layout.kind() != LayoutKind::Latin;
+        Self {
+            verdict: lone.verdict,
+            size: puzzle.map(|puzzle| puzzle.size()),
+            givens: puzzle.map(|puzzle| grid::to_line(puzzle.givens)),
+            solution: lone.solution.as_deref().map(grid::to_line),
+            second_solution: lone.second_solution.as_deref().map(grid::to_line),
+            regions: lone.layout.as_ref().filter(has_own_regions).map(Layout::to_letters),
+            reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
+            audit: puzzle
+                .filter(|_| !lone.facts.is_empty())
+                .map(|puzzle| AuditReport::new(puzzle, &lone.facts)),
+        }
+    }
+}
+
+impl AuditReport {
+    fn new(puzzle: PuzzleRef, facts: &Facts) -> Self {
+        Self {
+            clues: puzzle.clues(),
+            symmetry: Symmetry::of(puzzle).name().into(),
+            minimal: facts.is_minimal(),
+            removable: facts.removable_names(puzzle.size()),
+            rating: facts.rating.map(|rating| rating.difficulty.value()),
+            technique: facts.rating.map(|rating| TechniqueName(rating.technique)),
+        }
+    }
+}
+
+impl CensusReport {
+    fn new(census: &Census) -> Self {
+        Self {
+            clues: census.clues.iter().copied().enumerate().filter(|&(_, count)| count > 0).collect(),
+            techniques: census
+                .techniques
+                .iter()
+                .map(|(&technique, &count)| (TechniqueName(technique), count))
+                .collect(),
+            minimal: census.minimal,
+        }
+    }
+}
+
+/// Any of our documents as indented JSON. They have no keys that JSON lacks, so this cannot fail.
 pub fn pretty(document: &impl Serialize) -> String {
     serde_json::to_string_pretty(document).unwrap_or_default() + "\n"
+}
+
+#[cfg(feature = "web")]
+impl Report {
+    /// The outcome behind the report of one file, as far as the page needs it to show a lone puzzle.
+    ///
+    /// Anyone who shares the outbox can edit a report, so a part that does not fit is left out.
+    pub fn into_outcome(self) -> Outcome {
+        let names = self.boxes.iter().flat_map(|names| names.split(", ")).map(String::from);
+        let file = FileOutcome {
+            input: self.input.unwrap_or_default(),
+            box_map: self.box_map,
+            format: self.format,
+            boxes: names.collect::<Vec<_>>().try_into().unwrap_or_default(),
+            counts: self.counts,
+            unprocessed: self.counts.puzzles == 0,
+            passed: self.status == Status::Ok,
+            ..FileOutcome::default()
+        };
+        Outcome {
+            counts: self.counts,
+            problems: self.problems,
+            problems_cut: self.problems_cut,
+            lone: self.puzzle.map(|puzzle| puzzle.into_lone_puzzle(file.boxes.as_slice())),
+            passed: file.passed,
+            files: vec![file],
+            ..Outcome::default()
+        }
+    }
+}
+
+#[cfg(feature = "web")]
+impl PuzzleReport {
+    fn into_lone_puzzle(self, boxes: &[LayoutKind]) -> LonePuzzle {
+        let givens = self.givens.as_deref().and_then(grid::from_line).unwrap_or_default();
+        let grid_like_givens =
+            |text: Option<String>| grid::from_line(&text?).filter(|grid| grid.len() == givens.len());
+        let regions = self.regions.and_then(|letters| Layout::from_letters(letters.as_bytes()));
+        let layout =
+            grid::size_for(givens.len()).map(|size| match regions.filter(|layout| layout.size() == size) {
+                Some(layout) => layout,
+                None if boxes == [LayoutKind::Latin] => Layout::latin(size),
+                None => Layout::standard(size).clone(),
+            });
+        LonePuzzle {
+            verdict: self.verdict,
+            layout,
+            solution: grid_like_givens(self.solution),
+            second_solution: grid_like_givens(self.second_solution),
+            givens,
+            alphabet: grid::Alphabet::PLAIN,
+            facts: Facts::default(),
+            photo: None,
+            trace: None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stored_report_reads_back_and_is_written_the_same() {
+        let release = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release-0.1.1");
+        let mut reports = 0;
+        for entry in walkdir::WalkDir::new(release).into_iter().flatten() {
+            let name = entry.file_name().to_string_lossy();
+            if name.ends_with("report.json") || name == "check.json" {
+                let text = std::fs::read_to_string(entry.path()).unwrap();
+                assert_eq!(serde_json::from_str::<Report>(&text).unwrap().to_text(), text);
+                reports += 1;
+            }
+        }
+        assert_eq!(reports, 10);
+    }
 }

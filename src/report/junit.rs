@@ -1,96 +1,127 @@
-//! JUnit XML: a suite for each file, with a case for the file and one for each listed failure.
+//! JUnit XML, for CI systems.
+//!
+//! Each file is a suite, with one case for the file itself and one for each listed failure. With a
+//! baseline, only what is new since then fails.
 
-use super::{markup, text};
-use crate::job::{FileOutcome, Outcome, Problem, Severity};
-use crate::results::News;
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::phrases;
+use crate::outcome::{FileOutcome, Outcome, Problem, Severity};
+use crate::spell::printable;
+
+struct Suite<'a> {
+    file: &'a str,
+    cases: Vec<Case>,
+}
 
 struct Case {
     name: String,
-    /// Its kind and its message.
-    failure: Option<(&'static str, String)>,
-    output: String,
+    failure: Option<CaseFailure>,
+    /// Its lines.
+    output: Vec<String>,
+}
+
+struct CaseFailure {
+    kind: &'static str,
+    message: String,
 }
 
 impl Case {
-    fn to_xml(&self, suite: &str) -> String {
-        let failure = self.failure.as_ref().map(|(kind, message)| {
-            format!(r#"<failure type="{kind}" message="{0}">{0}</failure>"#, markup(message))
-        });
-        let output = (!self.output.is_empty()).then(|| {
-            format!(
-                "<system-out>{}</system-out>",
-                self.output.lines().map(markup).collect::<Vec<_>>().join("\n")
-            )
-        });
-        format!(
-            "    <testcase classname=\"{suite}\" file=\"{suite}\" name=\"{}\">{}{}</testcase>\n",
-            markup(&self.name),
-            failure.unwrap_or_default(),
-            output.unwrap_or_default()
-        )
+    fn failed(name: &str, kind: &'static str, message: &str) -> Self {
+        Self {
+            name: name.into(),
+            failure: Some(CaseFailure { kind, message: message.into() }),
+            output: Vec::new(),
+        }
     }
 }
 
-/// With a baseline, only news fails.
-fn cases(file: &FileOutcome, problems: &[&Problem], news: Option<&News>) -> Vec<Case> {
-    let is_news = |problem: &Problem| news.is_none_or(|news| news.is_new(&file.input, problem.line));
-    let (failures, others): (Vec<&Problem>, Vec<_>) =
-        problems.iter().partition(|problem| problem.severity == Severity::Error && is_news(problem));
-    let case = |problem: &Problem| Case {
-        name: format!("{} {}", problem.place(), problem.id).trim_end().into(),
-        failure: Some((problem.kind.name(), problem.message.clone())),
-        output: String::new(),
-    };
-    let has_failed =
-        news.map_or(!file.passed, |news| file.unprocessed || news.broken_files.contains(&file.input));
+pub fn document(outcome: &Outcome) -> io::Result<Vec<u8>> {
+    let mut suites: Vec<_> = outcome.files.iter().map(|file| suite(file, outcome)).collect();
+    for file in outcome.baseline.iter().flat_map(|diff| &diff.vanished_files) {
+        let case = Case::failed(file, "vanished", "The file has vanished since the baseline.");
+        suites.push(Suite { file, cases: vec![case] });
+    }
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    write_group(&mut xml, "testsuites", "sudokud", &suites, |xml| {
+        suites.chunks(1).try_for_each(|only| {
+            let Suite { file, cases } = &only[0];
+            write_group(xml, "testsuite", file, only, |xml| {
+                cases.iter().try_for_each(|case| write_case(xml, file, case))
+            })
+        })
+    })?;
+    Ok([xml.into_inner(), b"\n".into()].concat())
+}
+
+fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
+    let diff = outcome.baseline.as_ref();
+    let is_own =
+        |problem: &&Problem| problem.file == file.input || Some(&problem.file) == file.box_map.as_ref();
+    let (mut cases, mut output) = (Vec::new(), vec![phrases::counts(file.counts)]);
+    for problem in outcome.problems.iter().filter(is_own) {
+        if problem.severity == Severity::Error
+            && diff.is_none_or(|diff| diff.is_new(&file.input, problem.line))
+        {
+            let name = format!("{} {}", problem.place(), problem.id);
+            cases.push(Case::failed(name.trim_end(), problem.kind.name(), &problem.message));
+        } else {
+            output.push(format!("{}: {}", problem.place(), problem.message));
+        }
+    }
     // The list of problems may be cut, so the file's own case must be able to fail too.
-    let whole = Case {
-        name: file.input.clone(),
-        failure: (has_failed && failures.is_empty()).then(|| ("failed", text::summary(file.counts))),
-        output: others.iter().fold(text::summary(file.counts), |text, problem| {
-            format!("{text}\n{}: {}", problem.place(), problem.message)
-        }),
-    };
-    failures.into_iter().map(case).chain([whole]).collect()
+    let has_failed =
+        diff.map_or(!file.passed, |diff| file.unprocessed || diff.broken_files.contains(&file.input));
+    let failure = (has_failed && cases.is_empty())
+        .then(|| CaseFailure { kind: "failed", message: phrases::counts(file.counts) });
+    cases.push(Case { name: file.input.clone(), failure, output });
+    Suite { file: &file.input, cases }
 }
 
-pub fn document(outcome: &Outcome, news: Option<&News>) -> String {
-    let mut suites: Vec<(&str, Vec<Case>)> = Vec::new();
-    for file in &outcome.files {
-        let is_own =
-            |problem: &&Problem| problem.file == file.input || Some(&problem.file) == file.box_map.as_ref();
-        suites.push((
-            &file.input,
-            cases(file, &outcome.problems.iter().filter(is_own).collect::<Vec<_>>(), news),
-        ));
-    }
-    for file in news.iter().flat_map(|news| &news.vanished_files) {
-        suites.push((
-            file,
-            vec![Case {
-                name: file.clone(),
-                failure: Some(("vanished", "The file has vanished since the baseline.".into())),
-                output: String::new(),
-            }],
-        ));
-    }
-    let totals = |cases: &mut dyn Iterator<Item = &Case>| {
-        let (tests, failures) = cases.fold((0, 0), |(tests, failures), case| {
-            (tests + 1, failures + usize::from(case.failure.is_some()))
-        });
-        format!(r#"tests="{tests}" failures="{failures}" errors="0""#)
-    };
-    let suite = |(name, cases): &(&str, Vec<Case>)| {
-        let name = markup(name);
-        format!(
-            "  <testsuite name=\"{name}\" {}>\n{}  </testsuite>\n",
-            totals(&mut cases.iter()),
-            cases.iter().map(|case| case.to_xml(&name)).collect::<String>()
-        )
-    };
-    let all = totals(&mut suites.iter().flat_map(|(_, cases)| cases));
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"sudokud\" {all}>\n{}</testsuites>\n",
-        suites.iter().map(suite).collect::<String>()
-    )
+/// Writes an element that carries the totals of `suites`.
+fn write_group(
+    xml: &mut Writer<Vec<u8>>,
+    element: &str,
+    name: &str,
+    suites: &[Suite],
+    content: impl FnOnce(&mut Writer<Vec<u8>>) -> io::Result<()>,
+) -> io::Result<()> {
+    let cases = || suites.iter().flat_map(|suite| &suite.cases);
+    let (tests, failures) = (cases().count(), cases().filter(|case| case.failure.is_some()).count());
+    xml.create_element(element)
+        .with_attribute(("name", &*printable(name)))
+        .with_attributes([
+            ("tests", &*tests.to_string()),
+            ("failures", &failures.to_string()),
+            ("errors", "0"),
+        ])
+        .write_inner_content(content)?;
+    Ok(())
+}
+
+fn write_case(xml: &mut Writer<Vec<u8>>, file: &str, case: &Case) -> io::Result<()> {
+    let (file, name) = (printable(file), printable(&case.name));
+    let element = xml.create_element("testcase").with_attributes([
+        ("classname", &*file),
+        ("file", &file),
+        ("name", &name),
+    ]);
+    element.write_inner_content(|xml| {
+        if let Some(CaseFailure { kind, message }) = &case.failure {
+            let message = printable(message);
+            xml.create_element("failure")
+                .with_attributes([("type", *kind), ("message", &message)])
+                .write_text_content(BytesText::new(&message))?;
+        }
+        if !case.output.is_empty() {
+            let lines: Vec<_> = case.output.iter().map(|line| printable(line)).collect();
+            xml.create_element("system-out").write_text_content(BytesText::new(&lines.join("\n")))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
 }

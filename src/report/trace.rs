@@ -1,16 +1,21 @@
-//! The `DEBUG` trace in words.
+//! Words the `DEBUG` trace.
 
-use crate::grid::{self, Puzzle, Unit};
-use crate::read::Alphabet;
-use crate::solve::trace::{MAX_STEPS, Step, trace};
+use sudokud_core::grid::{self, Unit};
+use sudokud_core::solve::trace::{MAX_STEPS, TraceStep};
 
-pub fn render(puzzle: Puzzle, alphabet: Alphabet) -> String {
+use crate::outcome::LonePuzzle;
+use crate::spell::grouped;
+
+/// It is empty if no trace was made.
+pub fn text(lone: &LonePuzzle) -> String {
+    let (Some(steps), Some(puzzle)) = (&lone.trace, lone.puzzle()) else { return String::new() };
+    let alphabet = lone.alphabet;
     let size = puzzle.size();
     let at = |cell: usize| format!("({},{})", cell / size + 1, cell % size + 1);
     let name = |line: Unit| puzzle.layout.unit_name(line);
     let words = |step| match step {
-        Step::Start { line, cell } => format!("Starting at {}, cell {}.", name(line), at(cell)),
-        Step::Fill { line, cell, digit, candidates } => {
+        TraceStep::Start { line, cell } => format!("Starting at {}, cell {}.", name(line), at(cell)),
+        TraceStep::Fill { line, cell, digit, candidates } => {
             let candidates: Vec<_> =
                 grid::bits(candidates).map(|digit| alphabet.spell(digit as u8)).collect();
             format!(
@@ -21,17 +26,17 @@ pub fn render(puzzle: Puzzle, alphabet: Alphabet) -> String {
                 candidates.join(" ")
             )
         }
-        Step::DeadEnd { cell } => format!("Dead end: nothing fits {}.", at(cell)),
-        Step::Retreat { cell, digit } => {
+        TraceStep::DeadEnd { cell } => format!("Dead end: nothing fits {}.", at(cell)),
+        TraceStep::BackUp { cell, digit } => {
             format!("Back up: take {} out of {}.", alphabet.spell(digit), at(cell))
         }
-        Step::Solved => "The grid is full.".into(),
-        Step::Exhausted => "Every candidate led to a dead end.".into(),
-        Step::Capped => format!(
+        TraceStep::Solved => "The grid is full.".into(),
+        TraceStep::Exhausted => "Every candidate led to a dead end.".into(),
+        TraceStep::Capped => format!(
             "The trace stops at its cap of {} steps. The result below does not depend on it.",
-            super::grouped(MAX_STEPS as u64)
+            grouped(MAX_STEPS as u64)
         ),
     };
-    let lines: String = trace(puzzle).into_iter().map(|step| format!("  {}\n", words(step))).collect();
+    let lines: String = steps.iter().map(|&step| format!("  {}\n", words(step))).collect();
     format!("Solving steps, with cells as (row,column):\n\n{lines}\n")
 }

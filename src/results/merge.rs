@@ -1,38 +1,50 @@
-//! Deals the shards' rows back into one sequence, and sends that through the
-//! same tally as a single run's.
+//! Joins shards into the outcome that a single run would have had.
+//!
+//! It takes a row from each shard in turn, which restores the input order, and sends the rows through the
+//! same tally as a single run. Shards that do not belong together are refused before any row is read.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::Error;
-use super::reader::{Reader, StoredRow};
-use super::shard::{Details, Manifest, ManifestFile, VERSION, hash_file, manifest_path};
-use crate::audit::{Keyer, Register};
-use crate::grid;
-use crate::job::{
-    Abort, Detail, Digest, FileOutcome, Options, Outcome, Picture, Problem, ProblemKind, Row, Rows, Severity,
-    Single, Sink, Tally, Verdict,
+use sudokud_core::grid;
+
+use super::error::ResultsError;
+use super::reader::{ResultsReader, StoredRow};
+use super::shard::{MANIFEST_VERSION, Manifest, ManifestFile, RowDetails, manifest_path};
+use crate::hash::ContentHash;
+use crate::outcome::{
+    FileOutcome, LayoutKinds, LonePuzzle, Outcome, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict,
 };
-use crate::read::Alphabet;
+use crate::pipeline::{
+    ChunkSummary, Detail, DuplicateTable, Fingerprinter, PipelineOptions, Rows, RunError, Sink, Tally,
+};
 
 const CHUNK_ROWS: u64 = 4096;
 
-/// A complete set of shards that belong together, in order.
-pub struct Shards(Vec<(PathBuf, Manifest)>);
+struct StoredShard {
+    path: PathBuf,
+    manifest: Manifest,
+}
 
-fn load(path: &Path) -> Result<Manifest, Error> {
-    let hash = hash_file(path).map_err(|error| Error::new(path, format!("{error}; run that shard")))?;
+/// A complete set of shards that belong together, in order.
+pub struct ShardSet(Vec<StoredShard>);
+
+fn load(path: &Path) -> Result<Manifest, ResultsError> {
+    let hash = ContentHash::of_file(path)
+        .map_err(|error| ResultsError::new(path, format!("{error}; run that shard")))?;
     let unfinished =
         "it has no manifest beside it, so it is no shard or its run did not finish; run that shard again";
-    let bytes = std::fs::read(manifest_path(path)).map_err(|_| Error::new(path, unfinished))?;
-    let manifest =
-        serde_json::from_slice::<Manifest>(&bytes).ok().filter(|manifest| manifest.version == VERSION);
+    let bytes = std::fs::read(manifest_path(path)).map_err(|_| ResultsError::new(path, unfinished))?;
+    let manifest = serde_json::from_slice::<Manifest>(&bytes)
+        .ok()
+        .filter(|manifest| manifest.version == MANIFEST_VERSION);
     match manifest {
-        None => {
-            Err(Error::new(path, "its manifest is damaged, or from a later release; run that shard again"))
-        }
-        Some(manifest) if manifest.hash != hash => Err(Error::new(
+        None => Err(ResultsError::new(
+            path,
+            "its manifest is damaged, or from a later release; run that shard again",
+        )),
+        Some(manifest) if manifest.hash != hash => Err(ResultsError::new(
             path,
             "it was cut short or changed after its manifest was written; run that shard again",
         )),
@@ -40,9 +52,10 @@ fn load(path: &Path) -> Result<Manifest, Error> {
     }
 }
 
+/// Why two shards are not of the same run, if they are not.
 fn mismatch(first: &Manifest, other: &Manifest) -> Option<String> {
     let differs = |(one, other): &(&ManifestFile, &ManifestFile)| {
-        (&one.input, &one.box_map, &one.whole) != (&other.input, &other.box_map, &other.whole)
+        (&one.input, &one.box_map, &one.digest) != (&other.input, &other.box_map, &other.digest)
     };
     if first.shard.of != other.shard.of {
         Some(format!("it is one of {} shards, not of {}", other.shard.of, first.shard.of))
@@ -55,164 +68,157 @@ fn mismatch(first: &Manifest, other: &Manifest) -> Option<String> {
     }
 }
 
-impl Shards {
-    pub fn open(paths: &[PathBuf]) -> Result<Self, Error> {
+impl ShardSet {
+    /// `paths` must not be empty.
+    pub fn open(paths: &[PathBuf]) -> Result<Self, ResultsError> {
         // A glob such as `shards/*` takes in the manifests too.
         let paths = paths.iter().filter(|path| !paths.iter().any(|other| manifest_path(other) == **path));
-        let mut shards =
-            paths.map(|path| Ok((path.clone(), load(path)?))).collect::<Result<Vec<_>, Error>>()?;
-        shards.sort_by_key(|(_, manifest)| manifest.shard.number);
-        let (first_path, first) = &shards[0];
-        for (pair, (path, manifest)) in shards.windows(2).zip(&shards[1..]) {
-            if let Some(reason) = mismatch(first, manifest) {
-                return Err(Error::new(
+        let shards = paths.map(|path| Ok(StoredShard { path: path.clone(), manifest: load(path)? }));
+        let mut shards = shards.collect::<Result<Vec<_>, ResultsError>>()?;
+        shards.sort_by_key(|shard| shard.manifest.shard.number);
+        let first = &shards[0];
+        for (before, StoredShard { path, manifest }) in shards.iter().zip(&shards[1..]) {
+            if let Some(reason) = mismatch(&first.manifest, manifest) {
+                let first = first.path.display();
+                let reason = format!(
+                    "it does not match {first}: {reason}; run the shards again with the same command"
+                );
+                return Err(ResultsError::new(path, reason));
+            } else if before.manifest.shard == manifest.shard {
+                let (number, other) = (manifest.shard.number, before.path.display());
+                return Err(ResultsError::new(
                     path,
-                    format!(
-                        "it does not match {}: {reason}; run the shards again with the same command",
-                        first_path.display()
-                    ),
-                ));
-            } else if pair[0].1.shard == manifest.shard {
-                return Err(Error::new(
-                    path,
-                    format!(
-                        "shard {} is repeated, also as {}; name each once",
-                        manifest.shard.number,
-                        pair[0].0.display()
-                    ),
+                    format!("shard {number} is repeated, also as {other}; name each once"),
                 ));
             }
         }
-        let is_missing = |number: &u64| {
-            shards.binary_search_by_key(number, |(_, manifest)| manifest.shard.number).is_err()
-        };
-        let missing: Vec<_> = (1..=first.shard.of)
-            .filter(is_missing)
-            .take(20)
-            .map(|number| format!("{number}/{}", first.shard.of))
-            .collect();
+        let of = first.manifest.shard.of;
+        let is_missing =
+            |number: &u64| shards.binary_search_by_key(number, |shard| shard.manifest.shard.number).is_err();
+        let missing: Vec<_> =
+            (1..=of).filter(is_missing).take(20).map(|number| format!("{number}/{of}")).collect();
         if !missing.is_empty() {
-            return Err(Error::new(
-                first_path,
-                format!(
-                    "its fellow shard {} is missing; run it, and name every shard's results",
-                    missing.join(", ")
-                ),
-            ));
+            let reason = format!(
+                "its fellow shard {} is missing; run it, and name every shard's results",
+                missing.join(", ")
+            );
+            return Err(ResultsError::new(&first.path, reason));
         }
         Ok(Self(shards))
     }
 
-    pub fn lists_files(&self) -> bool {
-        self.0[0].1.lists_files
+    /// All shards agree on the files, so the first one speaks for them.
+    fn manifest(&self) -> &Manifest {
+        &self.0[0].manifest
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &str> {
-        self.0[0].1.files.iter().map(|file| file.input.as_str())
+        self.manifest().files.iter().map(|file| file.input.as_str())
     }
 
-    pub fn merge<S: Sink>(&self, options: &Options, sink: S) -> anyhow::Result<(Outcome, S)> {
+    pub fn merge<S: Sink>(&self, options: &PipelineOptions, sink: S) -> anyhow::Result<(Outcome, S)> {
         let started = Instant::now();
-        let mut readers = self.0.iter().map(|(path, _)| Reader::open(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut tally = Tally::new(options.goal, options.strict, sink);
-        let (keyer, register) = (Keyer::new(options.duplicates), Register::default());
-        let mut turn = (0..readers.len()).cycle();
-        for (index, file) in self.0[0].1.files.iter().enumerate() {
-            let mut boxes: Vec<_> =
-                self.0.iter().flat_map(|(_, manifest)| manifest.files[index].boxes.clone()).collect();
-            boxes.sort();
-            boxes.dedup();
-            let format = file.format.as_ref().and_then(|format| format.parse().ok());
+        let mut readers =
+            self.0.iter().map(|shard| ResultsReader::open(&shard.path)).collect::<Result<Vec<_>, _>>()?;
+        let mut tally = Tally::new(options, sink);
+        let (fingerprinter, table) = (Fingerprinter::new(options.duplicates), DuplicateTable::default());
+        let mut shard_order = (0..readers.len()).cycle();
+        for (index, file) in self.manifest().files.iter().enumerate() {
+            let mut boxes = LayoutKinds::default();
+            self.0.iter().for_each(|shard| boxes.merge(&shard.manifest.files[index].boxes));
+            let (input, box_map) = (file.input.clone(), file.box_map.clone());
             tally.start_file(FileOutcome {
-                input: file.input.clone(),
-                box_map: file.box_map.clone(),
-                format,
+                input,
+                box_map,
+                format: file.format,
                 boxes,
                 ..FileOutcome::default()
             });
+            // As in a single run, warnings about the map come before the rows, and other problems after.
             let is_about_map =
-                |problem: &&Problem| problem.file != file.input && problem.severity == Severity::Warning;
-            file.problems.iter().filter(is_about_map).for_each(|problem| tally.add_problem(problem.clone()));
-            let mut left = file.whole.as_ref().map_or(0, |whole| whole.puzzles);
+                |problem: &Problem| problem.file != file.input && problem.severity == Severity::Warning;
+            let (before, after): (Vec<_>, Vec<_>) = file.problems.iter().cloned().partition(is_about_map);
+            before.into_iter().for_each(|problem| tally.add_problem(problem));
+            let mut left = file.digest.map_or(0, |digest| digest.puzzles);
             while left > 0 {
-                let mut rows = Restored::default();
-                for shard in turn.by_ref().take(left.min(CHUNK_ROWS) as usize) {
-                    let short = || {
-                        Error::new(
-                            &self.0[shard].0,
-                            "it has fewer rows than its manifest says; run that shard again",
-                        )
-                    };
-                    rows.push(readers[shard].next_row()?.ok_or_else(short)?, &keyer);
+                let mut chunk = StoredChunk::default();
+                for shard in shard_order.by_ref().take(left.min(CHUNK_ROWS) as usize) {
+                    let too_short = "it has fewer rows than its manifest says; run that shard again";
+                    let row = readers[shard]
+                        .next_row()?
+                        .ok_or_else(|| ResultsError::new(&self.0[shard].path, too_short))?;
+                    chunk.push(row, &fingerprinter);
                     left -= 1;
                 }
-                rows.digest.register(&register, 1.0);
-                tally.add_rows(&rows, None).map_err(Abort::Sink)?;
+                chunk.summary.assign_ids(&table, 1.0);
+                tally.add_rows(&chunk, None).map_err(RunError::Sink)?;
             }
-            file.problems
-                .iter()
-                .filter(|problem| !is_about_map(problem))
-                .for_each(|problem| tally.add_problem(problem.clone()));
+            after.into_iter().for_each(|problem| tally.add_problem(problem));
         }
         let (outcome, sink) = tally.finish();
-        Ok((Outcome { elapsed: started.elapsed(), ..outcome }, sink))
+        Ok((
+            Outcome { elapsed: started.elapsed(), lists_files: self.manifest().lists_files, ..outcome },
+            sink,
+        ))
     }
 }
 
+/// Rows that were read back from the shards.
 #[derive(Default)]
-struct Restored {
-    rows: Vec<(StoredRow, Details)>,
-    digest: Digest,
+struct StoredChunk {
+    rows: Vec<StoredRow>,
+    /// One for each row.
+    details: Vec<RowDetails>,
+    summary: ChunkSummary,
 }
 
-impl Restored {
-    fn push(&mut self, mut stored: StoredRow, keyer: &Keyer) {
-        let mut details: Details = Some(&stored.details)
-            .filter(|text| !text.is_empty())
-            .and_then(|text| serde_json::from_str(text).ok())
-            .unwrap_or_default();
+impl StoredChunk {
+    fn push(&mut self, mut stored: StoredRow, fingerprinter: &Fingerprinter) {
+        let text = Some(&stored.details).filter(|text| !text.is_empty());
+        let mut details: RowDetails =
+            text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
         stored.id = details.id.take().unwrap_or(stored.id);
-        let (row, digest) = (stored.row(), &mut self.digest);
-        digest.counts.add(row.verdict, row.wrong_solution);
-        digest.lines.push(row.line);
-        digest.keys.push(row.puzzle.and_then(|puzzle| keyer.key(puzzle)));
-        digest.notable.extend((!details.problems.is_empty()).then_some(self.rows.len()));
-        digest.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
-        row.puzzle.into_iter().for_each(|puzzle| digest.census.add(puzzle, row.facts));
-        self.rows.push((stored, details));
+        let (row, summary) = (stored.row(), &mut self.summary);
+        summary.counts.add(row.verdict, row.wrong_solution);
+        summary.lines.push(row.line);
+        summary.fingerprints.push(row.puzzle.and_then(|puzzle| fingerprinter.of_puzzle(puzzle)));
+        summary.rows_with_problems.extend((!details.problems.is_empty()).then_some(self.rows.len()));
+        summary.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
+        if let Some(puzzle) = row.puzzle {
+            summary.census.add(puzzle, row.facts);
+        }
+        self.rows.push(stored);
+        self.details.push(details);
     }
 }
 
-impl Rows for Restored {
-    fn digest(&self) -> &Digest {
-        &self.digest
+impl Rows for StoredChunk {
+    fn summary(&self) -> &ChunkSummary {
+        &self.summary
     }
 
     fn row(&self, index: usize) -> Row<'_> {
-        self.rows[index].0.row()
+        self.rows[index].row()
     }
 
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
-        let details = &self.rows[index].1;
+        let details = &self.details[index];
         let mut problems = if detail == Detail::Full { &details.in_full } else { &details.problems }.clone();
-        for problem in problems.iter_mut().filter(
-            |problem| matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed),
-        ) {
-            problem.picture = self.row(index).puzzle.map(|puzzle| Picture {
-                givens: puzzle.givens.to_vec(),
-                layout: puzzle.layout.clone(),
-                unit: None,
-            });
+        // The grid to draw is not stored with a problem, because the row has it.
+        for problem in &mut problems {
+            if matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed) {
+                problem.grid = self.row(index).puzzle.map(|puzzle| ProblemGrid::new(puzzle, None));
+            }
         }
         problems
     }
 
     fn message(&self, index: usize) -> Cow<'_, str> {
-        self.rows[index].0.message.as_str().into()
+        self.rows[index].message.as_str().into()
     }
 
-    fn single(&self, index: usize) -> Single {
-        let second_solution = self.rows[index].1.second_solution.as_deref().and_then(grid::from_line);
-        Single::new(&self.row(index), second_solution, Alphabet::PLAIN)
+    fn lone_puzzle(&self, index: usize) -> LonePuzzle {
+        let second_solution = self.details[index].second_solution.as_deref().and_then(grid::from_line);
+        LonePuzzle { second_solution, ..LonePuzzle::from_row(&self.row(index)) }
     }
 }

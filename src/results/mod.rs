@@ -1,24 +1,19 @@
-//! Results files read back: as a baseline, and as the shards of one run.
+//! The results file: a CSV with a row for every puzzle. It is written as a run goes, and read back as a
+//! baseline or as one of a run's shards.
+//!
+//! Stored files must stay readable. Columns are found by name, so new ones may be added at the end.
 
 mod baseline;
+mod error;
+mod field;
 mod merge;
 mod reader;
 mod shard;
+mod sinks;
+mod writer;
 
-pub use baseline::{Baseline, Change, News};
-pub use merge::Shards;
-pub use shard::{ShardLog, manifest_path};
-
-/// A results file that cannot serve.
-#[derive(Debug, thiserror::Error)]
-#[error("{path}: {reason}")]
-pub struct Error {
-    path: String,
-    reason: String,
-}
-
-impl Error {
-    fn new(path: &std::path::Path, reason: impl std::fmt::Display) -> Self {
-        Self { path: crate::job::naming::display(path), reason: reason.to_string() }
-    }
-}
+pub use self::baseline::Baseline;
+pub use self::merge::ShardSet;
+pub use self::shard::{ShardRecorder, manifest_path};
+pub use self::sinks::Sinks;
+pub use self::writer::ResultsWriter;

@@ -1,18 +1,19 @@
-//! The rows of a results file. Columns are found by name, so more may come.
+//! Reads the rows of a results file back.
+//!
+//! A row that does not make sense is an error that names its line. It is never skipped.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use sudokud_core::grid::{self, Layout, PuzzleRef};
+use sudokud_core::rating::{Difficulty, Rating, Technique};
 
-use super::Error;
-use crate::audit::rating::Difficulty;
-use crate::audit::{Facts, Rating};
-use crate::grid::{self, Layout, Puzzle};
-use crate::job::{Row, Verdict};
+use super::error::ResultsError;
+use crate::outcome::{Facts, Row, Verdict};
 
 #[derive(Deserialize)]
-struct Fields<'a> {
+struct CsvFields<'a> {
     file: &'a str,
     line: u64,
     id: &'a str,
@@ -38,6 +39,7 @@ struct Fields<'a> {
     details: &'a str,
 }
 
+/// A row that owns its parts.
 pub struct StoredRow {
     pub file: String,
     pub line: u64,
@@ -57,7 +59,8 @@ pub struct StoredRow {
 }
 
 impl StoredRow {
-    fn new(fields: Fields) -> Option<Self> {
+    /// `None` if the fields contradict each other.
+    fn new(fields: CsvFields) -> Option<Self> {
         let text = |field: &str| field.strip_prefix('\'').unwrap_or(field).to_owned();
         let cells =
             |field: &str| if field.is_empty() { Some(None) } else { grid::from_line(field).map(Some) };
@@ -66,10 +69,7 @@ impl StoredRow {
         let layout = match fields.regions {
             "" => None,
             "none" => Some(Layout::latin(size)),
-            regions => Some(
-                Layout::from_keys(regions.as_bytes(), |key| char::from(key).into())
-                    .filter(|layout| layout.size() == size)?,
-            ),
+            regions => Some(Layout::from_letters(regions.as_bytes()).filter(|layout| layout.size() == size)?),
         };
         let cell = |name: &str| {
             let (row, column) = name.strip_prefix('r')?.split_once('c')?;
@@ -84,7 +84,7 @@ impl StoredRow {
         };
         let rating = fields
             .rating
-            .zip(fields.technique.parse().ok())
+            .zip(Technique::from_name(fields.technique))
             .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
         (givens.is_empty() == (fields.verdict == Verdict::Malformed) || fields.verdict == Verdict::Timeout)
             .then_some(Self {
@@ -110,7 +110,7 @@ impl StoredRow {
             line: self.line,
             id: self.id.as_bytes(),
             verdict: self.verdict,
-            puzzle: (!self.givens.is_empty()).then(|| Puzzle { givens: &self.givens, layout: layout() }),
+            puzzle: (!self.givens.is_empty()).then(|| PuzzleRef { givens: &self.givens, layout: layout() }),
             solution: self.solution.as_deref(),
             wrong_solution: self.wrong_solution,
             facts: &self.facts,
@@ -119,30 +119,30 @@ impl StoredRow {
     }
 }
 
-pub struct Reader {
+pub struct ResultsReader {
     path: PathBuf,
     reader: csv::Reader<File>,
     header: csv::StringRecord,
     record: csv::StringRecord,
 }
 
-impl Reader {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut reader = csv::Reader::from_path(path).map_err(|error| Error::new(path, error))?;
+impl ResultsReader {
+    pub fn open(path: &Path) -> Result<Self, ResultsError> {
+        let mut reader = csv::Reader::from_path(path).map_err(|error| ResultsError::new(path, error))?;
         let header = reader.headers().cloned().unwrap_or_default();
         if !["file", "line", "verdict", "puzzle"]
             .iter()
             .all(|name| header.iter().any(|column| column == *name))
         {
-            return Err(Error::new(path, "this is not a results file; name one that --results wrote"));
+            return Err(ResultsError::new(path, "this is not a results file; name one that --results wrote"));
         }
         Ok(Self { path: path.into(), reader, header, record: csv::StringRecord::new() })
     }
 
-    pub fn next_row(&mut self) -> Result<Option<StoredRow>, Error> {
+    pub fn next_row(&mut self) -> Result<Option<StoredRow>, ResultsError> {
         let line = self.reader.position().line();
         let damaged = || {
-            Error::new(
+            ResultsError::new(
                 &self.path,
                 format!("line {line} is damaged or cut short; use the file as --results wrote it"),
             )

@@ -1,17 +1,20 @@
-//! What a shard records besides its rows, so that `merge` can check and join it.
+//! What a shard records besides its rows, so that `merge` can check it and join it with the others.
+//!
+//! The manifest is written last. A results file with no matching manifest is from a run that did not finish.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use sudokud_core::grid;
+use sudokud_read::Format;
 
-use crate::audit::Wanted;
-use crate::grid;
-use crate::job::{Detail, Outcome, Problem, Rows, Shard, Whole};
+use crate::hash::ContentHash;
+use crate::outcome::{FileDigest, LayoutKinds, Outcome, Problem};
+use crate::pipeline::{AuditOptions, Detail, RowIndex, Rows, Shard};
+use crate::spell::printable;
 
-pub const VERSION: u32 = 1;
+pub const MANIFEST_VERSION: u32 = 1;
 
 pub fn manifest_path(results: &Path) -> PathBuf {
     results.with_added_extension("manifest.json")
@@ -24,8 +27,8 @@ pub struct Manifest {
     /// The release and the settings that shape a row. All shards must agree on them.
     pub settings: String,
     pub lists_files: bool,
-    /// Of the results file.
-    pub hash: String,
+    /// The hash of the results file.
+    pub hash: ContentHash,
     pub files: Vec<ManifestFile>,
 }
 
@@ -33,30 +36,21 @@ pub struct Manifest {
 pub struct ManifestFile {
     pub input: String,
     pub box_map: Option<String>,
-    pub format: Option<String>,
-    pub boxes: Vec<String>,
-    pub whole: Option<Whole>,
-    /// Those of the file as a whole.
+    pub format: Option<Format>,
+    pub boxes: LayoutKinds,
+    #[serde(rename = "whole")]
+    pub digest: Option<FileDigest>,
+    /// The problems of the file as a whole.
     pub problems: Vec<Problem>,
-}
-
-pub fn hash_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(format!("{:032x}", hasher.digest128())),
-            len => hasher.update(&buffer[..len]),
-        }
-    }
 }
 
 /// A row's `details` column: what its other columns leave out.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Details {
+pub struct RowDetails {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
-    /// These two are for the first row, which may be the only one.
+    /// Only the first row has this and the next field, in case it is a lone puzzle.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub in_full: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,13 +60,14 @@ pub struct Details {
     pub id: Option<String>,
 }
 
+/// Gathers the details and the manifest while a shard runs.
 #[derive(Default)]
-pub struct ShardLog {
+pub struct ShardRecorder {
     file_problems: Vec<Vec<Problem>>,
     has_rows: bool,
 }
 
-impl ShardLog {
+impl ShardRecorder {
     pub fn start_file(&mut self) {
         self.file_problems.push(Vec::new());
     }
@@ -82,23 +77,26 @@ impl ShardLog {
     }
 
     /// A row's `details` column. Rows must come in order.
-    pub fn details(&mut self, rows: &impl Rows, index: usize, is_notable: bool) -> String {
+    pub fn details(&mut self, rows: &impl Rows, RowIndex { index, has_problems }: RowIndex) -> String {
         let is_first = !std::mem::replace(&mut self.has_rows, true);
         let id = String::from_utf8_lossy(rows.row(index).id);
-        let id = (crate::report::printable(&id) != id).then(|| id.to_string());
+        let id = (printable(&id) != id).then(|| id.to_string());
         let mut text = String::new();
-        if is_notable || id.is_some() {
+        if has_problems || id.is_some() {
             let problems =
                 |wanted: bool, detail| if wanted { rows.problems(index, detail) } else { Vec::new() };
-            let second_solution =
-                is_first.then(|| rows.single(index).second_solution).flatten().as_deref().map(grid::to_line);
-            let details = Details {
-                problems: problems(is_notable, Detail::Brief),
+            let second_solution = is_first
+                .then(|| rows.lone_puzzle(index).second_solution)
+                .flatten()
+                .as_deref()
+                .map(grid::to_line);
+            let details = RowDetails {
+                problems: problems(has_problems, Detail::Brief),
                 in_full: problems(is_first, Detail::Full),
                 second_solution,
                 id,
             };
-            // As pure ASCII, it passes through the CSV's own escaping unchanged.
+            // The JSON is made pure ASCII, so that the escaping of CSV fields leaves it unchanged.
             for unit in serde_json::to_string(&details).unwrap_or_default().encode_utf16() {
                 match unit {
                     0x20..0x7f => text.push(char::from(unit as u8)),
@@ -109,36 +107,31 @@ impl ShardLog {
         text
     }
 
-    /// `results` must be complete.
+    /// `reading` spells the settings that decide what a file holds. The `results` file must be complete.
     pub fn finish(
         self,
         shard: Shard,
         reading: &str,
-        audit: Wanted,
-        lists_files: bool,
+        audit: AuditOptions,
         outcome: &Outcome,
         results: &Path,
     ) -> io::Result<Manifest> {
         let files = outcome.files.iter().zip(self.file_problems).map(|(file, problems)| ManifestFile {
             input: file.input.clone(),
             box_map: file.box_map.clone(),
-            format: file.format.map(|format| format.to_string()),
+            format: file.format,
             boxes: file.boxes.clone(),
-            whole: file.whole.clone(),
+            digest: file.digest,
             problems,
         });
-        let settings = format!(
-            "{} {reading} rate={} minimal={}",
-            env!("CARGO_PKG_VERSION"),
-            audit.rating,
-            audit.minimal
-        );
+        let settings =
+            format!("{} {reading} rate={} minimal={}", env!("CARGO_PKG_VERSION"), audit.rate, audit.minimal);
         Ok(Manifest {
-            version: VERSION,
+            version: MANIFEST_VERSION,
             shard,
             settings,
-            lists_files,
-            hash: hash_file(results)?,
+            lists_files: outcome.lists_files,
+            hash: ContentHash::of_file(results)?,
             files: files.collect(),
         })
     }

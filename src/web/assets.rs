@@ -1,22 +1,31 @@
-//! The page's own files. They hold no secrets, and need no token.
+//! The page's own files, which are built into the program. They hold no secrets, and need no token.
 
-use super::reply::{self, Reply};
+use crate::report::html;
+
+pub struct Asset {
+    pub path: &'static str,
+    pub content_type: &'static str,
+    pub bytes: &'static [u8],
+}
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLES: &str = "text/css; charset=utf-8";
 
-pub fn get(path: &str) -> Option<Reply> {
-    let (content_type, bytes): (_, &'static [u8]) = match path {
-        "/" => ("text/html; charset=utf-8", include_bytes!("assets/index.html")),
-        "/report.css" => ("text/css; charset=utf-8", crate::report::html::STYLE.as_bytes()),
-        "/app.css" => ("text/css; charset=utf-8", include_bytes!("assets/app.css")),
-        "/app.js" => (SCRIPT, include_bytes!("assets/app.js")),
-        "/editor.js" => (SCRIPT, include_bytes!("assets/editor.js")),
-        "/manifest.webmanifest" => {
-            ("application/manifest+json", include_bytes!("assets/manifest.webmanifest"))
-        }
-        "/icon-192.png" => ("image/png", include_bytes!("assets/icon-192.png")),
-        "/icon-512.png" => ("image/png", include_bytes!("assets/icon-512.png")),
-        _ => return None,
-    };
-    Some(reply::whole(content_type, bytes))
+pub static ASSETS: &[Asset] = &[
+    Asset { path: "/", content_type: "text/html; charset=utf-8", bytes: include_bytes!("assets/index.html") },
+    Asset { path: "/report.css", content_type: STYLES, bytes: html::STYLE.as_bytes() },
+    Asset { path: "/app.css", content_type: STYLES, bytes: include_bytes!("assets/app.css") },
+    Asset { path: "/app.js", content_type: SCRIPT, bytes: include_bytes!("assets/app.js") },
+    Asset { path: "/editor.js", content_type: SCRIPT, bytes: include_bytes!("assets/editor.js") },
+    Asset {
+        path: "/manifest.webmanifest",
+        content_type: "application/manifest+json",
+        bytes: include_bytes!("assets/manifest.webmanifest"),
+    },
+    Asset { path: "/icon-192.png", content_type: "image/png", bytes: include_bytes!("assets/icon-192.png") },
+    Asset { path: "/icon-512.png", content_type: "image/png", bytes: include_bytes!("assets/icon-512.png") },
+];
+
+pub fn is_asset(path: &str) -> bool {
+    ASSETS.iter().any(|asset| asset.path == path)
 }

@@ -1,27 +1,27 @@
-//! `GET /api/jobs` and `GET /api/jobs/NAME`.
+//! `GET /api/jobs`, which lists the jobs, and `GET /api/jobs/NAME`, which gives one.
 
-use std::io::Read;
 use std::path::Path;
 
-use hyper::StatusCode;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use axum::response::Response;
 use serde::Serialize;
 
-use super::name::{self, Name};
-use super::reply::{self, Refusal, Reply};
-use super::{Server, blocking};
-use crate::daemon::folder::Folder;
-use crate::daemon::outbox::Kind;
-use crate::daemon::status::Snapshot;
-use crate::daemon::window::{Ask, Reported};
-use crate::job::naming::display;
+use super::name::{self, UrlPath};
+use super::reply::{self, ApiError};
+use super::state::{WebState, blocking};
+use crate::config::Settings;
+use crate::daemon::{DaemonQuery, ReportedJob, StatusSnapshot};
+use crate::input::Stem;
+use crate::spell::{path_text, utc_time};
+use crate::store::{Folder, ReportKind, outbox};
 
 const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: usize = 1000;
-const MAX_REPORT_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum State {
+enum ListedState {
     Queued,
     Running,
     Ok,
@@ -29,11 +29,11 @@ enum State {
 }
 
 #[derive(Serialize)]
-struct Job {
+struct ListedJob {
     name: String,
     /// The name as it goes into a URL.
     path: String,
-    state: State,
+    state: ListedState,
     #[serde(skip_serializing_if = "Option::is_none")]
     finished: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,11 +42,11 @@ struct Job {
     puzzles: Option<u64>,
 }
 
-impl Job {
-    fn unfinished(path: &Path, status: &Snapshot) -> Self {
-        let name = display(path);
+impl ListedJob {
+    fn unfinished(path: &Path, status: &StatusSnapshot) -> Self {
+        let name = path_text(path);
         let running = status.running.iter().find(|job| job.input == name);
-        let state = if running.is_some() { State::Running } else { State::Queued };
+        let state = if running.is_some() { ListedState::Running } else { ListedState::Queued };
         Self {
             name,
             path: name::encode(path),
@@ -57,12 +57,11 @@ impl Job {
         }
     }
 
-    fn reported(job: &Reported) -> Self {
-        let finished =
-            jiff::Timestamp::try_from(job.at).ok().map(|at| at.strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
-        let state = if job.failed { State::Error } else { State::Ok };
+    fn reported(job: &ReportedJob) -> Self {
+        let finished = jiff::Timestamp::try_from(job.at).ok().map(utc_time);
+        let state = if job.failed { ListedState::Error } else { ListedState::Ok };
         Self {
-            name: display(&job.path),
+            name: path_text(&job.path),
             path: name::encode(&job.path),
             state,
             finished,
@@ -72,74 +71,79 @@ impl Job {
     }
 }
 
-/// Unfinished jobs come first, then the newest reports.
-pub async fn list(server: &Server, query: &str) -> Result<Reply, Refusal> {
-    let (mut offset, mut limit, mut only_failed) = (0usize, DEFAULT_LIMIT, false);
-    for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-        match pair.split_once('=').map(|(key, value)| (key, value, value.parse::<usize>())) {
-            Some(("offset", _, Ok(number))) => offset = number,
-            Some(("limit", _, Ok(number @ 1..=MAX_LIMIT))) => limit = number,
-            Some(("state", "error", _)) => only_failed = true,
-            _ => {
-                return Err(Refusal::new(
-                    StatusCode::BAD_REQUEST,
-                    format!("Use offset=N, limit=N up to {MAX_LIMIT}, or state=error."),
-                ));
+/// The part of the list that a request asks for.
+struct ListQuery {
+    offset: usize,
+    limit: usize,
+    only_failed: bool,
+}
+
+impl ListQuery {
+    fn parse(parameters: &[(String, String)]) -> Result<Self, ApiError> {
+        let mut query = Self { offset: 0, limit: DEFAULT_LIMIT, only_failed: false };
+        for (key, value) in parameters {
+            match (key.as_str(), value.parse()) {
+                ("offset", Ok(offset)) => query.offset = offset,
+                ("limit", Ok(limit @ 1..=MAX_LIMIT)) => query.limit = limit,
+                ("state", _) if value == "error" => query.only_failed = true,
+                _ => {
+                    let message = format!("Use offset=N, limit=N up to {MAX_LIMIT}, or state=error.");
+                    return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
+                }
             }
         }
+        Ok(query)
     }
-    let view = server.ask(Ask::List(usize::MAX)).await?;
-    let catalog = server.catalog.clone();
+}
+
+/// Unfinished jobs come first, and then the newest reports.
+pub async fn list(
+    State(web): State<WebState>,
+    Query(parameters): Query<Vec<(String, String)>>,
+) -> Result<Response, ApiError> {
+    let ListQuery { offset, limit, only_failed } = ListQuery::parse(&parameters)?;
+    let daemon = web.ask(DaemonQuery::AllJobs).await?;
     blocking(move || {
-        let listing = catalog.listing(view.settings.outbox.clone());
-        let mut reported = listing.jobs(view.history.latest.iter(), &view.unfinished);
+        let list = web.jobs.list(daemon.settings.outbox.clone());
+        let mut reported = list.jobs(daemon.history.latest.iter(), &daemon.unfinished);
         reported.retain(|job| job.failed || !only_failed);
-        let unfinished = if only_failed { &[][..] } else { &view.unfinished };
-        let first = unfinished.iter().skip(offset).map(|path| Job::unfinished(path, &view.status));
-        let later = reported.iter().skip(offset.saturating_sub(unfinished.len())).map(|job| Job::reported(job));
+        let unfinished = if only_failed { &[][..] } else { &daemon.unfinished };
+        let first = unfinished.iter().skip(offset).map(|path| ListedJob::unfinished(path, &daemon.status));
+        let later =
+            reported.iter().skip(offset.saturating_sub(unfinished.len())).map(|job| ListedJob::reported(job));
         let jobs: Vec<_> = first.chain(later).take(limit).collect();
-        Ok(reply::json(StatusCode::OK, &serde_json::json!({ "total": unfinished.len() + reported.len(), "offset": offset, "limit": limit, "jobs": jobs })))
+        let total = unfinished.len() + reported.len();
+        Ok(reply::json(
+            StatusCode::OK,
+            &serde_json::json!({ "total": total, "offset": offset, "limit": limit, "jobs": jobs }),
+        ))
     })
     .await
 }
 
-pub fn read_report(outbox: &Path, name: &Name, kind: Kind) -> Option<String> {
-    let file = Folder::open(outbox, name.folder())
-        .and_then(|folder| folder.read(&kind.name_for(name.file())))
-        .ok()?;
-    let mut text = String::new();
-    file.take(MAX_REPORT_BYTES).read_to_string(&mut text).ok().map(|_| text)
-}
-
-pub fn not_found() -> Refusal {
-    Refusal::new(StatusCode::NOT_FOUND, "There is no such job or report.")
-}
-
-pub async fn one(server: &Server, name: Name) -> Result<Reply, Refusal> {
-    let view = server.ask(Ask::Job(name.0.clone())).await?;
+/// The job's JSON report, or its progress if it is unfinished.
+pub async fn one(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
+    let daemon = web.ask(DaemonQuery::Job(name.0.clone())).await?;
     blocking(move || {
-        let report = view
-            .unfinished
-            .is_empty()
-            .then(|| read_report(&view.settings.outbox, &name, Kind::Report))
-            .flatten();
-        // The daemon may not have noticed a new file yet.
-        let is_in_inbox = || {
-            Folder::open(&view.settings.inbox, name.folder())
-                .is_ok_and(|folder| folder.stamp(name.file()).is_some())
-        };
-        let is_due = || {
-            !name.0.iter().any(|part| view.settings.ignore.matches(part))
-                && crate::job::naming::Stem::of_map(name.file()).is_none()
-                && is_in_inbox()
-        };
-        match report {
-            Some(report) => Ok(reply::whole("application/json", report)),
-            None if !view.unfinished.is_empty() || is_due() => {
-                Ok(reply::json(StatusCode::ACCEPTED, &Job::unfinished(&name.0, &view.status)))
+        if daemon.unfinished.is_empty() {
+            let folder = Folder::open(&daemon.settings.outbox, name.folder()).ok();
+            if let Some(report) =
+                folder.and_then(|folder| outbox::read(&folder, &ReportKind::Json.name_for(name.file())))
+            {
+                return Ok(reply::content("application/json", report));
+            } else if !is_new_input(&name, &daemon.settings) {
+                return Err(ApiError::no_such_job());
             }
-            None => Err(not_found()),
         }
+        Ok(reply::json(StatusCode::ACCEPTED, &ListedJob::unfinished(&name.0, &daemon.status)))
     })
     .await
+}
+
+/// Whether the inbox has a puzzle file of this name, which the daemon may not have noticed yet.
+fn is_new_input(name: &UrlPath, settings: &Settings) -> bool {
+    !name.0.iter().any(|part| settings.ignore.matches(part))
+        && Stem::of_map(name.file()).is_none()
+        && Folder::open(&settings.inbox, name.folder())
+            .is_ok_and(|folder| folder.stamp(name.file()).is_some())
 }

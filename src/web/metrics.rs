@@ -1,20 +1,23 @@
-//! `/healthz` and `/metrics`.
+//! `/healthz`, and `/metrics` in the text format of Prometheus.
 
-use hyper::StatusCode;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
 
-use super::reply::{self, Reply};
-use crate::daemon::status::Watching;
-use crate::daemon::window::View;
-use crate::job::Verdict;
+use super::reply::{self, ApiError};
+use super::state::WebState;
+use crate::daemon::{DaemonQuery, DaemonState, Watching};
+use crate::outcome::{Status, Verdict};
 
 /// It needs no token, so it says nothing about the folders.
-pub fn health(view: &View) -> Reply {
-    let is_well = view.status.warnings.is_empty();
+pub async fn health(State(web): State<WebState>) -> Result<Response, ApiError> {
+    let is_well = web.ask(DaemonQuery::Status).await?.status.warnings.is_empty();
     let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    reply::json(status, &serde_json::json!({ "status": if is_well { "ok" } else { "error" } }))
+    Ok(reply::json(status, &serde_json::json!({ "status": Status::of(is_well) })))
 }
 
-pub fn metrics(View { status, history, .. }: &View) -> Reply {
+pub async fn metrics(State(web): State<WebState>) -> Result<Response, ApiError> {
+    let DaemonState { status, history, .. } = web.ask(DaemonQuery::Status).await?;
     let family = |name: &str, kind: &str, help: &str, samples: &[(String, u64)]| {
         let samples: String =
             samples.iter().map(|(labels, value)| format!("sudokud_{name}{labels} {value}\n")).collect();
@@ -23,7 +26,7 @@ pub fn metrics(View { status, history, .. }: &View) -> Reply {
     let gauge = |name, help, value: usize| family(name, "gauge", help, &[(String::new(), value as u64)]);
     let jobs = [("ok", history.passed), ("error", history.failed)]
         .map(|(status, count)| (format!("{{status=\"{status}\"}}"), count));
-    let puzzles = Verdict::ALL
+    let puzzles = Verdict::COUNTED
         .map(|verdict| (format!("{{verdict=\"{}\"}}", verdict.name()), history.counts.of(verdict)));
     let families = [
         family("jobs_total", "counter", "Jobs published since the start.", &jobs),
@@ -39,5 +42,5 @@ pub fn metrics(View { status, history, .. }: &View) -> Reply {
             usize::from(status.watching == Watching::Events),
         ),
     ];
-    reply::whole("text/plain; version=0.0.4; charset=utf-8", families.concat())
+    Ok(reply::content("text/plain; version=0.0.4; charset=utf-8", families.concat()))
 }

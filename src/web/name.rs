@@ -1,21 +1,25 @@
-//! Names in URLs, which must not leave their folder.
+//! The name of a job or a file in a URL.
+//!
+//! It is checked before any handler sees it, so it can never lead out of its folder or to a hidden file.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
-use hyper::StatusCode;
+use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
+use axum::http::request::Parts;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-use super::reply::Refusal;
+use super::reply::ApiError;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// A relative path of plain names, none of them hidden.
 #[derive(Clone, Debug)]
-pub struct Name(pub PathBuf);
+pub struct UrlPath(pub PathBuf);
 
-impl Name {
+impl UrlPath {
     pub fn folder(&self) -> &Path {
         self.0.parent().unwrap_or(Path::new(""))
     }
@@ -25,12 +29,22 @@ impl Name {
     }
 }
 
-pub fn decode(text: &str) -> Result<Name, Refusal> {
+/// Takes the name from a path of the form `/api/ROUTE/NAME`. axum's own `Path` would refuse a name that
+/// is not UTF-8, and files in the inbox may have such names.
+impl<S: Sync> FromRequestParts<S> for UrlPath {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, ApiError> {
+        decode(parts.uri.path().splitn(4, '/').nth(3).unwrap_or_default())
+    }
+}
+
+fn decode(text: &str) -> Result<UrlPath, ApiError> {
     let bytes: Vec<u8> = percent_decode_str(text).collect();
     let is_plain = |part: &[u8]| (1..=255).contains(&part.len()) && part[0] != b'.' && !part.contains(&0);
     match bytes.split(|&byte| byte == b'/').all(is_plain) {
-        true => Ok(Name(OsString::from_vec(bytes).into())),
-        false => Err(Refusal::new(
+        true => Ok(UrlPath(OsString::from_vec(bytes).into())),
+        false => Err(ApiError::new(
             StatusCode::BAD_REQUEST,
             "Each part of a name must have 1 to 255 bytes, and must not start with a dot.",
         )),

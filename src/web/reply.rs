@@ -1,64 +1,64 @@
-//! Responses. All are made here, so that none lacks the security headers.
+//! Builds responses, and the errors of the API.
 
 use std::io;
 
-use http_body_util::combinators::BoxBody;
-use http_body_util::{BodyExt, Full};
-use hyper::StatusCode;
-use hyper::body::Bytes;
-use hyper::header::HeaderValue;
+use axum::body::Body;
+use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
 
-pub type Reply = hyper::Response<BoxBody<Bytes, io::Error>>;
+use crate::report::json;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn streamed(content_type: &'static str, body: BoxBody<Bytes, io::Error>) -> Reply {
-    let mut reply = Reply::new(body);
+/// Every response gets these.
+pub fn with_security_headers(response: Response) -> Response {
     let headers = [
-        ("content-type", content_type),
         ("content-security-policy", POLICY),
         ("x-content-type-options", "nosniff"),
         ("cross-origin-resource-policy", "same-origin"),
         ("referrer-policy", "same-origin"),
         ("cache-control", "no-store"),
     ];
-    for (name, value) in headers {
-        reply.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    reply
+    (headers, response).into_response()
 }
 
-pub fn whole(content_type: &'static str, body: impl Into<Bytes>) -> Reply {
-    streamed(content_type, Full::new(body.into()).map_err(|never| match never {}).boxed())
+pub fn content(content_type: &'static str, body: impl Into<Body>) -> Response {
+    ([(CONTENT_TYPE, content_type)], body.into()).into_response()
 }
 
-pub fn json(status: StatusCode, document: &impl serde::Serialize) -> Reply {
-    let mut reply = whole("application/json", crate::report::json::pretty(document));
-    *reply.status_mut() = status;
-    reply
+pub fn json(status: StatusCode, document: &impl serde::Serialize) -> Response {
+    (status, content("application/json", json::pretty(document))).into_response()
 }
 
+/// It is sent as `{"error": message}`.
 #[derive(Debug)]
-pub struct Refusal {
+pub struct ApiError {
     status: StatusCode,
     message: String,
 }
 
-impl Refusal {
+impl ApiError {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
     }
 
-    pub fn into_reply(self) -> Reply {
-        let mut reply = json(self.status, &serde_json::json!({ "error": self.message }));
-        if self.status == StatusCode::UNAUTHORIZED {
-            reply.headers_mut().insert("www-authenticate", HeaderValue::from_static("Bearer"));
-        }
-        reply
+    pub fn no_such_job() -> Self {
+        Self::new(StatusCode::NOT_FOUND, "There is no such job or report.")
     }
 }
 
-impl From<io::Error> for Refusal {
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let mut response = json(self.status, &serde_json::json!({ "error": self.message }));
+        if self.status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}
+
+impl From<io::Error> for ApiError {
     fn from(error: io::Error) -> Self {
         let is_full = matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
         let status =

@@ -1,125 +1,100 @@
 //! `PUT /api/inbox/NAME`.
+//!
+//! An upload appears in the inbox whole or not at all, and never replaces a file.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use axum::body::{Body, HttpBody};
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
 use http_body_util::BodyExt;
-use hyper::StatusCode;
-use hyper::body::Body;
+use sudokud_read::spell_size;
 use tokio::io::AsyncWriteExt;
 
-use super::name::{self, Name};
-use super::reply::{self, Refusal, Reply};
-use super::{Request, blocking};
+use super::name::{self, UrlPath};
+use super::reply::{self, ApiError};
+use super::state::{WebState, blocking};
 use crate::config::Settings;
-use crate::daemon::folder::{Folder, Found};
-use crate::daemon::outbox::temporary_name;
-use crate::job::naming::display;
+use crate::spell::path_text;
+use crate::store::{Folder, FolderEntry, TempFile, TempKind};
 
-const PREFIX: &str = ".upload";
-
-/// An upload's hidden file. It is in the inbox's root, so that a broken upload leaves not even a folder.
-struct Partial {
-    inbox: Folder,
-    name: OsString,
+pub async fn receive(State(web): State<WebState>, name: UrlPath, body: Body) -> Result<Response, ApiError> {
+    let settings = web.settings().await?;
+    check_name(&name, &settings)?;
+    check_size(body.size_hint().lower(), &settings)?;
+    // The temporary file is in the inbox's root, so that a broken upload leaves not even a folder.
+    let root = settings.inbox.clone();
+    let (inbox, (temp, file)) = blocking(move || {
+        let inbox = Folder::root(&root)?;
+        let created = TempFile::create(&inbox, TempKind::Upload)?;
+        Ok((inbox, created))
+    })
+    .await?;
+    write_body(body, file, &settings).await?;
+    let created = serde_json::json!({ "name": path_text(&name.0), "job": format!("/api/jobs/{}", name::encode(&name.0)) });
+    blocking(move || place(temp, &inbox, &name)).await?;
+    Ok(reply::json(StatusCode::CREATED, &created))
 }
 
-impl Drop for Partial {
-    fn drop(&mut self) {
-        let _ = self.inbox.remove(&self.name);
-    }
-}
-
-/// Removes the uploads that a stop or a crash cut short.
-pub fn sweep(inbox: &Path) {
-    let is_ours = |entry: &std::fs::DirEntry| {
-        entry.file_name().to_string_lossy().starts_with(&format!("{PREFIX}.sudokud-"))
-    };
-    inbox
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(is_ours)
-        .for_each(|entry| drop(std::fs::remove_file(entry.path())));
-}
-
-fn taken() -> Refusal {
-    Refusal::new(StatusCode::CONFLICT, "That name is taken in the inbox. Choose another.")
-}
-
-pub async fn receive(settings: &Settings, name: Name, request: Request) -> Result<Reply, Refusal> {
-    let web = &settings.web;
-    let is_odd = |part: &std::ffi::OsStr| {
+fn check_name(name: &UrlPath, settings: &Settings) -> Result<(), ApiError> {
+    let is_refused = |part: &OsStr| {
         settings.ignore.matches(part)
             || part.as_encoded_bytes().iter().any(|&byte| byte.is_ascii_control() || byte == b'\\')
     };
-    if name.0.iter().any(is_odd) || name.0.iter().count() > settings.read.limits.depth + 1 {
-        return Err(Refusal::new(
+    if name.0.iter().any(is_refused) || name.0.iter().count() > settings.max_depth + 1 {
+        return Err(ApiError::new(
             StatusCode::BAD_REQUEST,
             "The daemon would ignore this name, or it has a control character or a backslash. Choose another.",
         ));
     }
-    let too_large = || {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("The upload is past the limit of {} (max_upload_size).", web.max_upload_size),
-        )
-    };
-    let mut body = request.into_body();
-    if body.size_hint().lower() > web.max_upload_size.0 {
-        return Err(too_large());
-    }
-    let root = settings.inbox.clone();
-    let (partial, file) = blocking(move || {
-        let partial = Partial {
-            inbox: Folder::root(&root)?,
-            name: format!("{PREFIX}{}", temporary_name().display()).into(),
-        };
-        let file = partial.inbox.create(&partial.name)?;
-        Ok((partial, file))
-    })
-    .await?;
+    Ok(())
+}
 
+fn check_size(len: u64, settings: &Settings) -> Result<(), ApiError> {
+    if len > settings.max_upload_size.0 {
+        let message = format!(
+            "The upload is past the limit of {} (max_upload_size).",
+            spell_size(settings.max_upload_size)
+        );
+        return Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message));
+    }
+    Ok(())
+}
+
+async fn write_body(mut body: Body, file: File, settings: &Settings) -> Result<(), ApiError> {
     let (mut file, mut len) = (tokio::fs::File::from_std(file), 0);
-    let silent = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "The upload stalled. Send it again.");
-    while let Some(frame) = tokio::time::timeout(web.client_timeout, body.frame()).await.map_err(silent)? {
+    let stalled = |_| ApiError::new(StatusCode::REQUEST_TIMEOUT, "The upload stalled. Send it again.");
+    while let Some(frame) =
+        tokio::time::timeout(settings.client_timeout, body.frame()).await.map_err(stalled)?
+    {
         let frame = frame
-            .map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "The upload broke off. Send it again."))?;
+            .map_err(|_| ApiError::new(StatusCode::BAD_REQUEST, "The upload broke off. Send it again."))?;
         let bytes = frame.into_data().unwrap_or_default();
         len += bytes.len() as u64;
-        if len > web.max_upload_size.0 {
-            return Err(too_large());
-        }
+        check_size(len, settings)?;
         file.write_all(&bytes).await?;
     }
     file.flush().await?;
-    file.sync_data().await?;
-
-    let (root, target) = (settings.inbox.clone(), name.clone());
-    blocking(move || place(&partial, &root, &target)).await?;
-    Ok(reply::json(
-        StatusCode::CREATED,
-        &serde_json::json!({ "name": display(&name.0), "job": format!("/api/jobs/{}", name::encode(&name.0)) }),
-    ))
+    Ok(file.sync_data().await?)
 }
 
-fn place(partial: &Partial, root: &Path, name: &Name) -> Result<(), Refusal> {
-    for folder in name
-        .folder()
-        .ancestors()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .map(|folder| Name(folder.into()))
-    {
-        if let Ok(Found::File(_) | Found::Other) =
-            Folder::open(root, folder.folder()).and_then(|parent| parent.look(folder.file()))
-        {
-            return Err(taken());
-        }
+fn place(temp: TempFile, inbox: &Folder, name: &UrlPath) -> Result<(), ApiError> {
+    let taken = || ApiError::new(StatusCode::CONFLICT, "That name is taken in the inbox. Choose another.");
+    // Making the folders would replace a link, and an upload must replace nothing.
+    let is_in_the_way = |path: &Path| {
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        let entry = Folder::open(inbox.path(), parent).and_then(|parent| parent.entry(name));
+        matches!(entry, Ok(FolderEntry::File(_) | FolderEntry::Other))
+    };
+    if name.folder().ancestors().any(is_in_the_way) {
+        return Err(taken());
     }
-    let folder = Folder::make(root, name.folder())?;
-    match partial.inbox.move_new(&partial.name, &folder, name.file()) {
+    let folder = Folder::make(inbox.path(), name.folder())?;
+    match temp.move_new(inbox, &folder, name.file()) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(taken()),
         moved => Ok(moved.and_then(|()| folder.sync())?),
     }

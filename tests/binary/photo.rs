@@ -1,16 +1,12 @@
 //! Pictures that the tests draw themselves.
 
-#[allow(dead_code, reason = "the trainer uses the rest")]
-#[path = "../../examples/train/paint.rs"]
-mod paint;
-
 use image::ImageFormat;
 use serde_json::Value;
-use sudokud::grid::{self, Layout};
-use sudokud::photo::gray::Gray;
-use sudokud::sample::{self, Rng};
+use sudokud_core::grid::{self, Layout};
+use sudokud_core::sample::{self, Rng};
+use sudokud_photo::gray::Gray;
+use sudokud_photo::paint::{CellContent, DrawnPage, Face, Medium};
 
-use self::paint::{Content, Face, Medium, Page};
 use crate::support::*;
 
 fn encode(image: &Gray, format: ImageFormat) -> Vec<u8> {
@@ -23,19 +19,19 @@ fn encode(image: &Gray, format: ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
-fn page(line: &str, layout: &Layout, medium: Medium, blank: Content, seed: u64) -> Page {
+fn page(line: &str, layout: &Layout, medium: Medium, blank: CellContent, seed: u64) -> DrawnPage {
     let face = Face::new(dejavu::sans::regular()).unwrap();
     let content = |(cell, digit): (usize, u8)| match digit {
         0 if cell % 3 == 0 => blank,
-        0 => Content::Empty,
-        digit => Content::Printed(&face, digit),
+        0 => CellContent::Empty,
+        digit => CellContent::Printed(&face, digit),
     };
     let contents: Vec<_> = grid::from_line(line).unwrap().into_iter().enumerate().map(content).collect();
-    Page::draw(&contents, layout, medium, 56.0, &mut Rng::new(seed))
+    DrawnPage::draw(&contents, layout, medium, 56.0, &mut Rng::new(seed))
 }
 
 pub fn scan(line: &str, layout: &Layout) -> Vec<u8> {
-    encode(&page(line, layout, Medium::Scan, Content::Empty, 1).image, ImageFormat::Png)
+    encode(&page(line, layout, Medium::Scan, CellContent::Empty, 1).image, ImageFormat::Png)
 }
 
 fn solve(bytes: &[u8]) -> Value {
@@ -58,9 +54,9 @@ fn every_theme_turn_and_file_type_is_read() {
     let face = Face::new(dejavu::sans::regular()).unwrap();
     for (index, line) in unique_lines(12, 1).into_iter().enumerate() {
         let (medium, blank) = [
-            (Medium::LightScreen, Content::Notes(&face)),
-            (Medium::DarkScreen, Content::Notes(&face)),
-            (Medium::Scan, Content::Empty),
+            (Medium::LightScreen, CellContent::Notes(&face)),
+            (Medium::DarkScreen, CellContent::Notes(&face)),
+            (Medium::Scan, CellContent::Empty),
         ][index % 3];
         let image = page(&line, Layout::standard(9), medium, blank, index as u64)
             .turned(index as f32 * std::f32::consts::FRAC_PI_2 + 0.02);
@@ -118,7 +114,8 @@ fn what_is_not_a_printed_9x9_is_refused_by_name() {
         );
     }
     let hand = Face::handwritten(&mut rng);
-    let written = page(&one_line(CLASSIC), Layout::standard(9), Medium::Scan, Content::Written(&hand, 2), 1);
+    let written =
+        page(&one_line(CLASSIC), Layout::standard(9), Medium::Scan, CellContent::Written(&hand, 2), 1);
     assert_refused(&solve(&encode(&written.image, ImageFormat::Png)), "handwriting");
     for (width, height) in [(1, 1), (3000, 2), (400, 300)] {
         assert_refused(
@@ -130,7 +127,7 @@ fn what_is_not_a_printed_9x9_is_refused_by_name() {
 
 #[test]
 fn damaged_and_oversized_pictures_get_clear_errors() {
-    let image = page(&one_line(CLASSIC), Layout::standard(9), Medium::Scan, Content::Empty, 1).image;
+    let image = page(&one_line(CLASSIC), Layout::standard(9), Medium::Scan, CellContent::Empty, 1).image;
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP] {
         let bytes = encode(&image, format);
         assert_refused(&solve(&bytes[..bytes.len() * 9 / 10]), "cut short");

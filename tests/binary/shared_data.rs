@@ -88,7 +88,7 @@ fn every_map_is_known_to_be_fillable_or_not() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_dropped_collection_gets_verified_solutions() {
-    use sudokud::grid::{Layout, Puzzle, clashes, from_line};
+    use sudokud_core::grid::{Layout, PuzzleRef, clashes, from_line};
     let scratch = Scratch::new();
     scratch.write("inbox/17.txt", fs::read(shared("data/bench/17-clue.txt")).unwrap());
     assert_eq!(scratch.run("watch --once").code, 0);
@@ -99,6 +99,6 @@ fn a_dropped_collection_gets_verified_solutions() {
         assert!(
             givens.iter().zip(&solution).all(|(&given, &digit)| digit > 0 && (given == 0 || given == digit))
         );
-        assert_eq!(clashes(Puzzle { givens: &solution, layout: Layout::standard(9) }), []);
+        assert_eq!(clashes(PuzzleRef { givens: &solution, layout: Layout::standard(9) }), []);
     }
 }

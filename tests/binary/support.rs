@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use sudokud::grid;
-use sudokud::sample::{self, Rng};
+use sudokud_core::grid;
+use sudokud_core::sample::{self, Rng};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_sudokud");
 pub const CLASSIC: &str = include_str!("../../inbox/classic.txt");

@@ -1,59 +1,62 @@
-//! Keeps the index true to the inbox.
+//! Keeps the index in step with the inbox, from events and scans.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Scheduler;
-use crate::daemon::events::Change;
-use crate::daemon::folder::{Folder, Found, Stamp};
-use crate::daemon::index::{Entry, Grade, Key, Role, State};
+use super::state::Scheduler;
+use crate::daemon::index::{FileRole, InboxPath, IndexEntry, JobState};
 use crate::daemon::scan::Scan;
+use crate::daemon::summary::Grade;
+use crate::daemon::watcher::FileChange;
+use crate::store::{Folder, FolderEntry, Stamp};
 
 impl Scheduler {
     /// Looks at a path in the inbox. Returns whether a folder is or was there, and needs a scan.
-    pub fn observe(&mut self, path: &Path, change: Change) -> bool {
-        let Some(key) = Key::of(path) else { return true };
+    pub fn observe(&mut self, path: &Path, change: FileChange) -> bool {
+        let Some(key) = InboxPath::of(path) else { return true };
         let ignored = path.iter().any(|name| self.settings.ignore.matches(name));
         if ignored && self.index.get(&key).is_none() {
             return false;
         }
-        let in_reach = !ignored && path.components().count() <= self.settings.read.limits.depth + 1;
+        let in_reach = !ignored && path.components().count() <= self.settings.max_depth + 1;
         let found =
-            Folder::open(&self.settings.inbox, key.folder()).and_then(|folder| folder.look(&key.name));
-        match found.ok().filter(|_| in_reach).unwrap_or(Found::Nothing) {
-            Found::File(stamp) => {
+            Folder::open(&self.settings.inbox, key.folder()).and_then(|folder| folder.entry(&key.name));
+        match found.ok().filter(|_| in_reach).unwrap_or(FolderEntry::Nothing) {
+            FolderEntry::File(stamp) => {
                 self.record(key, stamp, change);
                 false
             }
             found => {
                 self.forget(&key);
-                found == Found::Folder || self.index.under(path).next().is_some()
+                found == FolderEntry::Folder || self.index.under(path).next().is_some()
             }
         }
     }
 
-    fn record(&mut self, key: Key, stamp: Stamp, change: Change) {
+    fn record(&mut self, key: InboxPath, stamp: Stamp, change: FileChange) {
         let now = Instant::now();
-        let is_whole = change == Change::Arrived;
+        let is_complete = change == FileChange::Arrived;
         let known = self.index.shared(&key);
         let is_new = known.is_none();
         let key = known.unwrap_or_else(|| Arc::new(key));
         match self.index.get(&key) {
-            // Reading the stamp may have run ahead of the rename's event.
-            Some(entry) if entry.stamp == stamp && is_whole && matches!(entry.state, State::Waiting(_)) => {
-                self.index.update(&key, |entry| entry.is_whole = true)
+            // A scan may have seen the file before the event of its rename arrived.
+            Some(entry)
+                if entry.stamp == stamp && is_complete && matches!(entry.state, JobState::Waiting(_)) =>
+            {
+                self.index.update(&key, |entry| entry.is_complete = true)
             }
-            Some(entry) if entry.stamp == stamp && change != Change::Written => return,
+            Some(entry) if entry.stamp == stamp && change != FileChange::Written => return,
             Some(_) => self.index.update(&key, |entry| {
-                (entry.stamp, entry.still_since, entry.is_whole) = (stamp, now, is_whole)
+                (entry.stamp, entry.unchanged_since, entry.is_complete) = (stamp, now, is_complete)
             }),
             None => {
-                let entry = Entry {
+                let entry = IndexEntry {
                     stamp,
-                    still_since: now,
-                    is_whole,
-                    state: State::Queued,
+                    unchanged_since: now,
+                    is_complete,
+                    state: JobState::Queued,
                     may_retry: true,
                     failed_writes: 0,
                     done_at: now,
@@ -62,59 +65,60 @@ impl Scheduler {
             }
         }
         self.reschedule(&key);
-        if is_new || key.role == Role::Map {
+        if is_new || key.role == FileRole::Map {
             self.reschedule_partners(&key);
         }
     }
 
-    fn forget(&mut self, key: &Key) {
+    fn forget(&mut self, key: &InboxPath) {
         if self.index.remove(key) {
-            self.flights.get(key).inspect(|flight| {
-                flight.progress.cancelled.store(true, std::sync::atomic::Ordering::Relaxed)
-            });
+            self.active.get(key).inspect(|job| job.progress.cancel());
             self.reschedule_partners(key);
         }
     }
 
-    /// A map shapes its puzzles' reports, and whether it has a puzzle shapes its own.
-    fn reschedule_partners(&mut self, key: &Key) {
-        let role = if key.role == Role::Map { Role::Puzzle } else { Role::Map };
+    /// A puzzle's report depends on its map. A map has a report of its own only while it has no puzzle.
+    fn reschedule_partners(&mut self, key: &InboxPath) {
+        let role = if key.role == FileRole::Map { FileRole::Puzzle } else { FileRole::Map };
         for partner in self.index.group(key, role).map(|(partner, _)| partner.clone()).collect::<Vec<_>>() {
-            // The partner may only be leaving too, or about to be replaced: its grace starts again.
+            // This file is gone. Its partner may be about to go too, or this file may be about to be replaced.
+            // So the partner's grace period starts again.
             if self.index.get(key).is_none() {
-                self.index
-                    .update(&partner, |entry| (entry.still_since, entry.is_whole) = (Instant::now(), false));
+                self.index.update(&partner, |entry| {
+                    (entry.unchanged_since, entry.is_complete) = (Instant::now(), false)
+                });
             }
             self.reschedule(&partner);
         }
     }
 
-    /// A scan may be older than the index, so where they differ the file gets a fresh look.
-    pub fn absorb(&mut self, scan: Scan, is_first: bool) {
+    /// The index may be newer than the scan. So where they differ, the file itself is looked at again.
+    pub fn apply_scan(&mut self, scan: Scan, is_first: bool) {
         let mut doubtful = Vec::new();
         for scope in &scan.scopes {
-            let mut sighted = scan.files.iter().peekable();
+            let mut scanned = scan.files.iter().peekable();
             for (key, _) in self.index.under(scope) {
-                while sighted.next_if(|sighting| sighting.key < **key).is_some() {}
-                if sighted.peek().is_none_or(|sighting| sighting.key != **key) {
+                while scanned.next_if(|file| file.key < **key).is_some() {}
+                if scanned.peek().is_none_or(|file| file.key != **key) {
                     doubtful.push(key.path());
                 }
             }
         }
-        for sighting in scan.files {
-            match self.index.get(&sighting.key) {
-                None => self.record(sighting.key, sighting.stamp, Change::Other),
-                Some(entry) if entry.stamp != sighting.stamp => doubtful.push(sighting.key.path()),
-                Some(&Entry { state: State::Done(grade), done_at, .. })
-                    if done_at < scan.started && sighting.has_report == (grade == Grade::MapInUse) =>
+        for file in scan.files {
+            match self.index.get(&file.key) {
+                None => self.record(file.key, file.stamp, FileChange::Other),
+                Some(entry) if entry.stamp != file.stamp => doubtful.push(file.key.path()),
+                // A report has been deleted, or a map that is in use has one.
+                Some(&IndexEntry { state: JobState::Done(grade), done_at, .. })
+                    if done_at < scan.started && file.has_report == (grade == Grade::MapInUse) =>
                 {
-                    self.index.shared(&sighting.key).inspect(|key| self.reschedule(key));
+                    self.index.shared(&file.key).inspect(|key| self.reschedule(key));
                 }
                 Some(_) => {}
             }
         }
         for path in doubtful {
-            self.observe(&path, Change::Other);
+            self.observe(&path, FileChange::Other);
         }
         if is_first {
             self.backlog_until = Instant::now();

@@ -1,4 +1,4 @@
-// Sends files, lists jobs and shows reports. Names only ever become text nodes.
+// Sends files, lists jobs and shows reports. Users' names must only ever become text nodes.
 
 import * as editor from './editor.js';
 
@@ -7,7 +7,7 @@ const PAGE = 20;
 const BADGES = { queued: ['plain', 'Queued'], running: ['warning', 'Running'], ok: ['good', 'Passed'], error: ['error', 'Failed'] };
 const OFFLINE = 'The daemon does not answer. Trying again…';
 let offset = 0;
-/** What is on the screen, so that a refresh with no news leaves the focus alone. */
+/** What is on the screen, so that a refresh that changes nothing leaves the focus alone. */
 let shown;
 let timer;
 
@@ -32,7 +32,7 @@ const action = (work) => async (event) => {
   await work(event).catch((error) => ($('notice').textContent = error.message));
 };
 
-/** Each sending gets a folder of its own, so that no name is taken and no old map applies. */
+/** The files go in a new folder, so that no name is taken and no earlier map applies to them. */
 async function send(files) {
   const isMap = (file) => /[._]boxmap(\.[^.]*)?$/i.test(file.name);
   const folder = `web/${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-${Math.random().toString(36).slice(2, 6)}`;
@@ -69,13 +69,21 @@ function showList({ jobs, total }) {
   $('older').disabled = offset + PAGE >= total;
 }
 
+/** The content of a job's HTML report, and links to its files. */
+async function reportNodes(path) {
+  const [page, downloads] = await Promise.all([api(`/api/view/${path}`), api(`/api/downloads/${path}`)]);
+  // The report has escaped all users' text, and the content security policy lets nothing in it run.
+  const report = element('template', { innerHTML: await page.text() }).content.querySelector('main');
+  const links = (await downloads.json()).map(({ kind, url }) => element('a', { href: url, download: '' }, kind));
+  return [...(report?.children ?? []), element('h2', {}, 'Downloads'), element('p', { className: 'downloads' }, ...links)];
+}
+
 async function showJob(path, job) {
   const givens = job.puzzle?.givens ?? job.puzzle?.reading;
   if (job.state) {
     $('report').replaceChildren(element('div', { className: 'card' }, element('h3', {}, job.name), `${BADGES[job.state][1]}… `, ...progress(job)));
   } else {
-    // The server has escaped it, and the content security policy lets nothing in it run.
-    $('report').innerHTML = await (await api(`/api/view/${path}`)).text();
+    $('report').replaceChildren(...(await reportNodes(path)));
   }
   $('correct').hidden = !givens;
   $('correct').onclick = () => {

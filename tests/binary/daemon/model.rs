@@ -1,6 +1,6 @@
 //! The rule itself: whatever led up to it, the outbox ends as a fresh run would make it.
 
-use sudokud::sample::Rng;
+use sudokud_core::sample::Rng;
 
 use super::*;
 

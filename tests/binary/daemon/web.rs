@@ -269,10 +269,12 @@ fn two_hundred_uploads_at_once_lose_no_file() {
 fn the_page_works_in_a_browser() {
     let web = Web::new("token = \"open sesame\"");
     let misprint = format!("6{}", &one_line(CLASSIC)[1..]);
-    web.daemon.write("photo.png", crate::photo::scan(&misprint, sudokud::grid::Layout::standard(9)));
-    let mut rng = sudokud::sample::Rng::new(2);
+    web.daemon.write("photo.png", crate::photo::scan(&misprint, sudokud_core::grid::Layout::standard(9)));
+    let mut rng = sudokud_core::sample::Rng::new(2);
     let faulty: String = (0..5)
-        .map(|_| sudokud::grid::to_line(&sudokud::sample::Sample::standard(9, &mut rng).givens) + "\n")
+        .map(|_| {
+            sudokud_core::grid::to_line(&sudokud_core::sample::Sample::standard(9, &mut rng).givens) + "\n"
+        })
         .collect();
     web.daemon.write(
         "inbox/weekend.txt",

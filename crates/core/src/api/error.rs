@@ -1,0 +1,115 @@
+//! The library's errors. Their fields count from 0, and their messages from 1, as people do.
+
+use super::grid::Grid;
+use crate::grid::{Clash, MAX_SIZE};
+
+/// Why some text, digits or regions do not make a [`Puzzle`](crate::Puzzle).
+///
+/// Rows, columns and positions count from 0 in the fields, and from 1 in the messages.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// The number of cells is not the square of a size from 1 to 25.
+    #[error(
+        "{cells} cells do not make a square grid of up to {MAX_SIZE}x{MAX_SIZE}; a 9x9 puzzle has 81, with `.` for each blank"
+    )]
+    CellCount {
+        /// How many there are.
+        cells: usize,
+    },
+    /// The text has several lines, and one of them is not a whole row.
+    #[error("row {} has {cells} cells, but there are {rows} rows; write `.` for each blank", row.saturating_add(1))]
+    RowLength {
+        /// The first such row.
+        row: usize,
+        /// How many cells it has.
+        cells: usize,
+        /// How many rows there are, which is how many cells each needs.
+        rows: usize,
+    },
+    /// A character is not one that is allowed.
+    #[error("{symbol:?} at cell {} is not allowed; use only letters and digits, and `.` for a blank given", position.saturating_add(1))]
+    Symbol {
+        /// The character.
+        symbol: char,
+        /// Its cell, in reading order.
+        position: usize,
+    },
+    /// A digit is larger than the size of the grid.
+    #[error("the digit {digit} at r{}c{} is too large for a {size}x{size} puzzle", row.saturating_add(1), column.saturating_add(1))]
+    DigitTooLarge {
+        /// The digit. The letter `A` is 10.
+        digit: u8,
+        /// Its row.
+        row: usize,
+        /// Its column.
+        column: usize,
+        /// The size of the grid.
+        size: usize,
+    },
+    /// A grid over 9x9 has `0` as well as another blank, so its digits may count from 0.
+    #[error("`0` may be a digit or a blank here; write the digits from 1, and use one symbol for blanks")]
+    AmbiguousZero,
+    /// The boxes do not have as many cells as a row.
+    #[error("boxes of {height}x{width} do not fit a {size}x{size} puzzle; a box needs {size} cells")]
+    BoxArea {
+        /// The height that was asked for.
+        height: usize,
+        /// The width that was asked for.
+        width: usize,
+        /// The size of the grid.
+        size: usize,
+    },
+    /// The box map is of another size than the puzzle.
+    #[error("the box map has {cells} cells, but the puzzle is {size}x{size}")]
+    MapSize {
+        /// How many cells the map has.
+        cells: usize,
+        /// The size of the puzzle.
+        size: usize,
+    },
+    /// A region does not have as many cells as a row.
+    #[error("region {label} has {cells} cells; give each region {size}")]
+    RegionArea {
+        /// The label of the first such region.
+        label: char,
+        /// How many cells it has.
+        cells: usize,
+        /// How many it needs.
+        size: usize,
+    },
+}
+
+/// Why a puzzle has no single solution to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// Some givens clash. This is the first clash, in the order of rows, columns and regions.
+    #[error(transparent)]
+    Invalid(#[from] Clash),
+    /// No givens clash, but there is no solution.
+    #[error("the puzzle has no solution")]
+    Unsolvable,
+    /// There is more than one solution.
+    #[error("the puzzle has more than one solution")]
+    Multiple {
+        /// One solution.
+        first: Grid,
+        /// Another.
+        second: Grid,
+    },
+    /// The deadline passed first.
+    #[error("{TimedOut}")]
+    TimedOut,
+}
+
+/// The solver's deadline passed before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the deadline passed before the puzzle was decided")]
+pub struct TimedOut;
+
+impl From<TimedOut> for SolveError {
+    fn from(_: TimedOut) -> Self {
+        Self::TimedOut
+    }
+}

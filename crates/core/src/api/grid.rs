@@ -1,0 +1,59 @@
+//! An owned grid of digits, as callers see givens and solutions.
+
+use std::fmt;
+
+use crate::grid::to_line;
+
+/// A puzzle's givens, or a solution.
+///
+/// `{}` prints it on one line, and `{:#}` with one row on each line. A blank is `.`, and the digits
+/// from 10 up are `A` to `P`.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Grid {
+    /// In reading order. The grid is square, and no digit is larger than its side.
+    pub(super) cells: Box<[u8]>,
+}
+
+impl Grid {
+    pub(super) fn new(cells: impl Into<Box<[u8]>>) -> Self {
+        Self { cells: cells.into() }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.cells.len().isqrt()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.width()
+    }
+
+    /// The digit in a cell, with rows and columns counted from 0. `None` for a blank, and where the
+    /// grid has no cell.
+    pub fn get(&self, row: usize, column: usize) -> Option<u8> {
+        Some(self.cells[self.position(row, column)?]).filter(|&digit| digit != 0)
+    }
+
+    /// Every cell in reading order, with 0 for a blank.
+    pub fn digits(&self) -> impl ExactSizeIterator<Item = u8> {
+        self.cells.iter().copied()
+    }
+
+    pub(super) fn position(&self, row: usize, column: usize) -> Option<usize> {
+        (row < self.height() && column < self.width()).then(|| row * self.width() + column)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows: Vec<String> = self.cells.chunks(self.width()).map(to_line).collect();
+        f.write_str(&rows.join(if f.alternate() { "\n" } else { "" }))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Grid").field(&to_line(&self.cells)).finish()
+    }
+}

@@ -1,0 +1,71 @@
+//! Small operations on a slice of cells: its size, its spelling in reports, and its turns.
+//!
+//! [`to_line`] and [`from_line`] define how grids are stored in reports, so they must not change.
+
+use fearless_simd::{Simd, prelude::*, u8x32};
+
+/// The side of the largest grid.
+pub const MAX_SIZE: usize = 25;
+
+/// A bit for each cell of a 9x9 grid that is not blank.
+#[inline(always)]
+pub fn clue_bits<S: Simd>(simd: S, cells: &[u8; 81]) -> u128 {
+    let mut bits = 0;
+    for start in [0, 32, 49] {
+        bits |=
+            u128::from(u8x32::from_slice(simd, &cells[start..start + 32]).simd_ne(0).to_bitmask()) << start;
+    }
+    bits
+}
+
+/// The side of a grid with this many cells, if there is such a grid.
+#[inline]
+pub fn size_for(cells: usize) -> Option<usize> {
+    let size = cells.isqrt();
+    (size * size == cells && (1..=MAX_SIZE).contains(&size)).then_some(size)
+}
+
+/// A cell as reports spell it: `.`, `1`-`9`, then `A`-`P`.
+#[inline]
+pub fn symbol(digit: u8) -> u8 {
+    // This uses sums instead of branches, so that a loop over it vectorises.
+    let shift = (u8::from(digit > 9) * (b'A' - b'9' - 1)).wrapping_sub(u8::from(digit == 0) * (b'0' - b'.'));
+    b'0'.wrapping_add(digit).wrapping_add(shift)
+}
+
+/// A grid as one string of [`symbol`]s.
+pub fn to_line(cells: &[u8]) -> String {
+    cells.iter().map(|&d| char::from(symbol(d))).collect()
+}
+
+/// The reverse of [`to_line`]. `None` if the text is not a grid.
+pub fn from_line(line: &str) -> Option<Vec<u8>> {
+    let size = size_for(line.len())?;
+    let digit = |c: char| if c == '.' { Some(0) } else { c.to_digit(36) };
+    line.chars().map(|c| digit(c).filter(|&d| d as usize <= size).map(|d| d as u8)).collect()
+}
+
+/// A cell's name in messages, such as `r3c7`.
+pub fn cell_name(cell: usize, size: usize) -> String {
+    format!("r{}c{}", cell / size + 1, cell % size + 1)
+}
+
+/// The positions of a mask's set bits, lowest first.
+#[inline]
+pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
+/// The grid under one of the eight turns and flips of a square. `way`, from 0 to 7, chooses which.
+pub fn turn(cells: &[u8], size: usize, way: usize) -> Vec<u8> {
+    let flip = |line: usize, bit: usize| if way & bit == 0 { line } else { size - 1 - line };
+    let moved = (0..size * size).map(|cell| {
+        let (row, column) = (flip(cell / size, 1), flip(cell % size, 2));
+        cells[if way & 4 == 0 { row * size + column } else { column * size + row }]
+    });
+    moved.collect()
+}

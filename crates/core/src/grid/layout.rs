@@ -1,0 +1,338 @@
+//! How a grid is cut into regions.
+//!
+//! A [`Layout`] is always sound: it has no regions, or as many as the grid has rows, each with as many
+//! cells as a row. Its size is from 1 to [`MAX_SIZE`].
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use super::cells::{MAX_SIZE, bits, size_for};
+
+/// The height and width of a box, in cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoxShape {
+    pub height: usize,
+    pub width: usize,
+}
+
+impl BoxShape {
+    /// The squarest boxes for a size, wider than high. Primes have none.
+    pub fn squarest(size: usize) -> Option<Self> {
+        let height = (2..=size.isqrt()).rev().find(|&h| size.is_multiple_of(h))?;
+        let width = size / height;
+        Some(Self { height, width })
+    }
+
+    /// Parses a shape such as `2x3`. `None` unless its area is a possible size.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let (height, width) = name.split_once(['x', 'X'])?;
+        let (height, width): (usize, usize) = (height.parse().ok()?, width.parse().ok()?);
+        (1..=MAX_SIZE).contains(&height.saturating_mul(width)).then_some(Self { height, width })
+    }
+
+    pub fn turned(self) -> Self {
+        Self { height: self.width, width: self.height }
+    }
+
+    pub fn area(self) -> usize {
+        self.height * self.width
+    }
+}
+
+impl fmt::Display for BoxShape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.height, self.width)
+    }
+}
+
+/// Where a layout's regions come from. Reports spell it as `none`, a shape such as `2x3`, or `map`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutKind {
+    /// Rows and columns only.
+    Latin,
+    Boxes(BoxShape),
+    /// A box map gives each cell its region.
+    Map,
+}
+
+impl fmt::Display for LayoutKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Latin => f.write_str("none"),
+            Self::Boxes(shape) => shape.fmt(f),
+            Self::Map => f.write_str("map"),
+        }
+    }
+}
+
+impl LayoutKind {
+    /// The reverse of its `Display`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "none" => Some(Self::Latin),
+            "map" => Some(Self::Map),
+            shape => BoxShape::from_name(shape).map(Self::Boxes),
+        }
+    }
+}
+
+/// A group of cells that must hold each digit once. Indexes start at 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    /// A row, counted from the top.
+    Row(usize),
+    /// A column, counted from the left.
+    Column(usize),
+    /// A box, or a region of a jigsaw. They are numbered in the reading order of their first cells.
+    Region(usize),
+}
+
+/// The size of a grid, and its regions.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    size: usize,
+    kind: LayoutKind,
+    /// Each cell's region. Regions are numbered by first appearance, so that the same regions
+    /// compare equal whatever their labels. Empty for [`LayoutKind::Latin`].
+    regions: Vec<u8>,
+    /// What the user called each region. `None` means A, B, C and so on.
+    labels: Option<Labels>,
+    standard: bool,
+}
+
+/// Labels stay bytes until a message needs them, because a collection may have a map for each puzzle.
+#[derive(Clone, Copy, Debug)]
+struct Labels {
+    keys: [u8; MAX_SIZE],
+    spell: fn(u8) -> String,
+}
+
+impl Layout {
+    pub fn latin(size: usize) -> Self {
+        let standard = BoxShape::squarest(size).is_none();
+        Self { size, kind: LayoutKind::Latin, regions: Vec::new(), labels: None, standard }
+    }
+
+    pub fn boxes(shape: BoxShape) -> Self {
+        let size = shape.area();
+        if shape.height == 1 || shape.width == 1 {
+            return Self::latin(size);
+        }
+        let region = |cell| cell / size / shape.height * shape.height + cell % size / shape.width;
+        Self {
+            size,
+            kind: LayoutKind::Boxes(shape),
+            regions: (0..size * size).map(|cell| region(cell) as u8).collect(),
+            labels: None,
+            standard: BoxShape::squarest(size) == Some(shape),
+        }
+    }
+
+    /// The layout that a grid of this size has unless something says otherwise.
+    #[inline]
+    pub fn standard(size: usize) -> &'static Self {
+        static LAYOUTS: [OnceLock<Layout>; MAX_SIZE + 1] = [const { OnceLock::new() }; _];
+        LAYOUTS[size].get_or_init(|| BoxShape::squarest(size).map_or_else(|| Self::latin(size), Self::boxes))
+    }
+
+    /// A layout from a box map with one byte for each cell. `spell` turns such a key into a label.
+    /// `None` unless the grid is square and each region has as many cells as a row.
+    pub fn from_keys(keys: &[u8], spell: fn(u8) -> String) -> Option<Self> {
+        let size = size_for(keys.len())?;
+        let mut region_of_key = [u8::MAX; 256];
+        let mut areas = [0; MAX_SIZE];
+        let (mut labels, mut count) = (Labels { keys: [0; _], spell }, 0);
+        let mut regions = keys.to_vec();
+        for cell in &mut regions {
+            let region = &mut region_of_key[usize::from(*cell)];
+            if *region == u8::MAX {
+                *labels.keys.get_mut(count)? = *cell;
+                *region = count as u8;
+                count += 1;
+            }
+            areas[usize::from(*region)] += 1;
+            *cell = *region;
+        }
+        let standard = regions == Self::standard(size).regions;
+        let even = areas[..size].iter().all(|&area| area == size);
+        even.then_some(Self { size, kind: LayoutKind::Map, regions, labels: Some(labels), standard })
+    }
+
+    /// A layout from a box map with one ASCII character for each cell, as reports store it.
+    pub fn from_letters(letters: &[u8]) -> Option<Self> {
+        Self::from_keys(letters, |key| char::from(key).into())
+    }
+
+    /// The regions as reports store them: a letter for each cell, starting with A.
+    pub fn to_letters(&self) -> String {
+        self.regions.iter().map(|region| char::from(b'A' + region)).collect()
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub fn kind(&self) -> LayoutKind {
+        self.kind
+    }
+
+    /// Each cell's region; empty when there are none.
+    #[inline]
+    pub fn regions(&self) -> &[u8] {
+        &self.regions
+    }
+
+    /// Whether the regions are those of [`Layout::standard`], even if a map gave them.
+    #[inline]
+    pub fn is_standard(&self) -> bool {
+        self.standard
+    }
+
+    /// Whether this is the usual 9x9 grid with 3x3 boxes.
+    #[inline]
+    pub fn is_classic(&self) -> bool {
+        self.size == 9 && self.standard
+    }
+
+    /// What the user called a region, or else its letter.
+    pub fn label(&self, region: usize) -> String {
+        let letter = || char::from(b'A' + region as u8).to_string();
+        self.labels.map_or_else(letter, |labels| (labels.spell)(labels.keys[region]))
+    }
+
+    /// A unit's name in messages, such as `row 3` or `box A`.
+    pub fn unit_name(&self, unit: Unit) -> String {
+        match unit {
+            Unit::Row(row) => format!("row {}", row + 1),
+            Unit::Column(column) => format!("column {}", column + 1),
+            Unit::Region(region) => format!("box {}", self.label(region)),
+        }
+    }
+
+    /// The rows, then the columns, then the regions.
+    pub fn units(&self) -> impl Iterator<Item = Unit> + use<> {
+        let regions = if self.regions.is_empty() { 0 } else { self.size };
+        let lines = (0..self.size).map(Unit::Row).chain((0..self.size).map(Unit::Column));
+        lines.chain((0..regions).map(Unit::Region))
+    }
+
+    /// A unit's cells in reading order.
+    pub fn cells_of(&self, unit: Unit) -> Vec<usize> {
+        let size = self.size;
+        match unit {
+            Unit::Row(row) => (row * size..(row + 1) * size).collect(),
+            Unit::Column(column) => (column..size * size).step_by(size).collect(),
+            Unit::Region(region) => {
+                (0..size * size).filter(|&cell| usize::from(self.regions[cell]) == region).collect()
+            }
+        }
+    }
+
+    /// Whether two different cells share a unit.
+    pub fn sees(&self, a: usize, b: usize) -> bool {
+        let same_region = !self.regions.is_empty() && self.regions[a] == self.regions[b];
+        a != b && (a / self.size == b / self.size || a % self.size == b % self.size || same_region)
+    }
+
+    /// The regions whose cells do not all join up edge to edge.
+    pub fn split_regions(&self) -> Vec<usize> {
+        // This flood-fills all regions at once, each from its first cell. Each array has a bit mask
+        // for each row, and an empty one above and below. The first two mark the cells that are in
+        // the same region as their left and their upper neighbour.
+        let [mut like_left, mut like_above, mut reached] = [[0u32; MAX_SIZE + 2]; 3];
+        let (size, mut count) = (self.size, 0);
+        let mut above: &[u8] = &[u8::MAX; MAX_SIZE];
+        for (row, regions) in (1..).zip(self.regions.chunks(size)) {
+            let (mut left, mut masks) = (u8::MAX, [0; 3]);
+            for (column, (&region, &upper)) in regions.iter().zip(above).enumerate() {
+                for (mask, other) in masks.iter_mut().zip([left, upper, count]) {
+                    *mask |= u32::from(region == other) << column;
+                }
+                // Regions are numbered by first appearance, so that was a first cell.
+                count += u8::from(region == count);
+                left = region;
+            }
+            [like_left[row], like_above[row], reached[row]] = masks;
+            above = regions;
+        }
+        let mut grown = 1;
+        while std::mem::take(&mut grown) != 0 {
+            for row in 1..=size {
+                let here = reached[row];
+                reached[row] |= here << 1 & like_left[row]
+                    | (here & like_left[row]) >> 1
+                    | reached[row - 1] & like_above[row]
+                    | reached[row + 1] & like_above[row + 1];
+                grown |= here ^ reached[row];
+            }
+        }
+        let mut split = 0;
+        for (regions, reached) in self.regions.chunks(size).zip(&reached[1..]) {
+            bits(!reached & ((1 << size) - 1)).for_each(|column| split |= 1 << regions[column]);
+        }
+        bits(split).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn map(keys: &str) -> Option<Layout> {
+        Layout::from_letters(keys.as_bytes())
+    }
+
+    #[test]
+    fn auto_boxes_are_the_squarest_and_wider_than_high() {
+        let shapes = [1, 2, 4, 6, 7, 8, 9, 10, 12, 16, 25]
+            .map(|size| BoxShape::squarest(size).map_or("-".into(), |shape| shape.to_string()));
+        assert_eq!(shapes.join(" "), "- - 2x2 2x3 - 2x4 3x3 2x5 3x4 4x4 5x5");
+    }
+
+    #[test]
+    fn a_map_of_the_usual_boxes_is_standard_whatever_its_labels() {
+        let layout = map("ZZQQZZQQ11221122").unwrap();
+        assert!(layout.is_standard());
+        assert_eq!(layout.label(1), "Q");
+    }
+
+    #[test]
+    fn uneven_regions_are_no_layout() {
+        assert!(map("AAAB").is_none());
+        assert!(map("ABCD").is_none());
+    }
+
+    #[test]
+    fn finds_regions_in_pieces() {
+        assert_eq!(map("ABBA").unwrap().split_regions(), [0, 1]);
+        assert_eq!(map("ABBBAABCDACCDDDC").unwrap().split_regions(), [0usize; 0]);
+    }
+
+    #[test]
+    fn regions_in_pieces_are_those_that_a_walk_does_not_cover() {
+        let mut rng = crate::sample::Rng::new(1);
+        let mut whole = 0;
+        for size in [2, 4, 5, 9, 9, 16, 25].repeat(40) {
+            let mut keys = crate::sample::Sample::new(size, LayoutKind::Map, &mut rng).layout.regions;
+            (0..rng.below(3)).for_each(|_| keys.swap(rng.below(size * size), rng.below(size * size)));
+            let layout = Layout::from_keys(&keys, |_| String::new()).unwrap();
+            let touch =
+                |a: usize, b: usize| (a / size).abs_diff(b / size) + (a % size).abs_diff(b % size) == 1;
+            let is_split = |&region: &usize| {
+                let mut left = layout.cells_of(Unit::Region(region));
+                let mut walk = left.split_off(size - 1);
+                while let Some(cell) = walk.pop() {
+                    walk.extend(left.extract_if(.., |other| touch(cell, *other)));
+                }
+                !left.is_empty()
+            };
+            let expected: Vec<_> = (0..size).filter(is_split).collect();
+            assert_eq!(layout.split_regions(), expected);
+            whole += usize::from(expected.is_empty());
+        }
+        assert!((20..260).contains(&whole), "{whole}");
+    }
+}

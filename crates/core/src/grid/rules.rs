@@ -1,0 +1,194 @@
+//! The rule checks: whether givens clash, and whether a grid solves a puzzle.
+//!
+//! Every solution passes [`is_solution`] before it is reported, so this file shares no logic with the
+//! solvers.
+
+use std::fmt;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
+
+use super::cells::MAX_SIZE;
+use super::layout::Unit;
+use super::puzzle_ref::PuzzleRef;
+
+/// A unit that holds some digit more than once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clash {
+    /// The row, column or region.
+    pub unit: Unit,
+    /// The cells that hold a repeated digit, as positions in reading order from 0.
+    pub cells: Vec<usize>,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, index) = match self.unit {
+            Unit::Row(index) => ("row", index),
+            Unit::Column(index) => ("column", index),
+            Unit::Region(index) => ("region", index),
+        };
+        write!(f, "{kind} {} has the same digit more than once", index.saturating_add(1))
+    }
+}
+
+impl std::error::Error for Clash {}
+
+/// Every unit whose givens clash, found in one pass over the cells.
+pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
+    let slot = |unit| match unit {
+        Unit::Row(row) => row,
+        Unit::Column(column) => MAX_SIZE + column,
+        Unit::Region(region) => 2 * MAX_SIZE + region,
+    };
+    let size = puzzle.size();
+    let mut seen = [0u32; 3 * MAX_SIZE];
+    let mut repeated = [0u32; 3 * MAX_SIZE];
+    for (row, digits) in puzzle.givens.chunks(size).enumerate() {
+        for (column, &digit) in digits.iter().enumerate() {
+            let bit = (1 << digit) & !1;
+            let mut mark = |unit| {
+                repeated[slot(unit)] |= seen[slot(unit)] & bit;
+                seen[slot(unit)] |= bit;
+            };
+            mark(Unit::Row(row));
+            mark(Unit::Column(column));
+            if let Some(&region) = puzzle.layout.regions().get(row * size + column) {
+                mark(Unit::Region(region.into()));
+            }
+        }
+    }
+    let clashing = puzzle.layout.units().filter(|&unit| repeated[slot(unit)] != 0);
+    clashing
+        .map(|unit| {
+            let mut cells = puzzle.layout.cells_of(unit);
+            cells.retain(|&cell| repeated[slot(unit)] >> puzzle.givens[cell] & 1 == 1);
+            Clash { unit, cells }
+        })
+        .collect()
+}
+
+/// Whether `grid` keeps every given and has each digit once in every unit.
+#[inline]
+pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+    match (<&[u8; 81]>::try_from(puzzle.givens), <&[u8; 81]>::try_from(grid)) {
+        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => {
+            dispatch!(Level::new(), simd => is_classic_solution(simd, givens, grid))
+        }
+        _ => {
+            grid.len() == puzzle.givens.len()
+                && keeps_givens(puzzle.givens, grid)
+                && has_each_digit_once(puzzle, grid)
+        }
+    }
+}
+
+fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {
+    let changed = givens.iter().zip(grid).map(|(&given, &digit)| given.min(given ^ digit));
+    changed.fold(0, |any, one| any | one) == 0
+}
+
+fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+    let size = puzzle.size();
+    let all = (2 << size) - 2;
+    let bit = |digit: u8| 1u32 << digit.min(31);
+    let mut columns = [0; MAX_SIZE];
+    let mut regions = [0; MAX_SIZE];
+    for row in grid.chunks(size) {
+        let mut seen = 0;
+        for (column, &digit) in columns.iter_mut().zip(row) {
+            seen |= bit(digit);
+            *column |= bit(digit);
+        }
+        if seen != all {
+            return false;
+        }
+    }
+    for (&region, &digit) in puzzle.layout.regions().iter().zip(grid) {
+        regions[usize::from(region)] |= bit(digit);
+    }
+    let complete = |units: &[u32]| units[..size].iter().all(|&seen| seen == all);
+    complete(&columns) && (puzzle.layout.regions().is_empty() || complete(&regions))
+}
+
+/// [`is_solution`] for the classic grid, in vectors.
+///
+/// The digits 1 to 8 become a byte with one bit set, and 9 becomes 0. The XOR of a unit's nine
+/// bytes has all eight bits set only if each of 1 to 8 comes once, which makes the ninth cell a 9.
+#[inline(always)]
+fn is_classic_solution<S: Simd>(simd: S, givens: &[u8; 81], grid: &[u8; 81]) -> bool {
+    const BITS: [[u8; 16]; 2] = [[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]; 2];
+    const TRIADS: u64 = 0x00ff_0000_ff00_00ff;
+    let mut bits = [0; 88];
+    let mut faults = u8x32::splat(simd, 0);
+    for start in [0, 32, 49] {
+        let given = u8x32::from_slice(simd, &givens[start..start + 32]);
+        let digits = u8x32::from_slice(simd, &grid[start..start + 32]);
+        faults |= given.min(given ^ digits) | (digits ^ digits.max(1).min(9));
+        u8x32::from_slice(simd, BITS.as_flattened())
+            .swizzle_dyn_within_blocks(digits)
+            .store_slice(&mut bits[start..start + 32]);
+    }
+    // Without `black_box`, the compiler picks the bytes out of the vectors one by one.
+    let bits = std::hint::black_box(&bits);
+    let eight = |at: usize| bits[at..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+    let (mut columns, mut rows, mut boxes) = ([0; 2], 0xff, TRIADS);
+    for band in [0, 27, 54] {
+        let mut band_boxes = 0;
+        for row in [band, band + 9, band + 18] {
+            let triads = eight(row) ^ eight(row + 1) ^ eight(row + 2);
+            columns = [columns[0] ^ eight(row), columns[1] ^ eight(row + 1)];
+            rows &= triads ^ triads >> 24 ^ triads >> 48;
+            band_boxes ^= triads;
+        }
+        boxes &= band_boxes;
+    }
+    faults.simd_eq(0).all_true() && rows == 0xff && boxes == TRIADS && columns == [u64::MAX; 2]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Layout, from_line};
+    use crate::sample::{Rng, full_grid};
+
+    #[test]
+    fn lists_every_clashing_unit_with_its_cells() {
+        let givens = from_line("11....2...2.....").unwrap();
+        let found = clashes(PuzzleRef { givens: &givens, layout: Layout::standard(4) });
+        let units: Vec<_> = found.iter().map(|clash| clash.unit).collect();
+        assert_eq!(units, [Unit::Row(0), Unit::Column(2), Unit::Region(0)]);
+        assert_eq!(found[1].cells, [6, 10]);
+    }
+
+    #[test]
+    fn the_classic_check_agrees_with_the_general_ones() {
+        let mut rng = Rng::new(1);
+        let layout = Layout::standard(9);
+        let mut accepted = 0;
+        for _ in 0..3000 {
+            let mut grid = full_grid(9, &mut rng);
+            let (a, b) = (rng.below(9), rng.below(9));
+            match rng.below(4) {
+                0 => grid[rng.below(81)] = rng.below(40) as u8,
+                1 => (0..9).for_each(|column| grid.swap(a * 9 + column, b * 9 + column)),
+                2 => grid.swap(a * 9 + b, a * 9 + b / 3 * 3),
+                _ => grid.swap(a * 9 + b, a / 3 * 27 + b),
+            }
+            let empty = PuzzleRef { givens: &[0; 81], layout };
+            let expected = grid.iter().all(|digit| (1..=9).contains(digit))
+                && clashes(PuzzleRef { givens: &grid, layout }).is_empty();
+            assert_eq!(is_solution(empty, &grid), expected);
+            assert_eq!(has_each_digit_once(empty, &grid), expected);
+            accepted += usize::from(expected);
+        }
+        assert!((300..2700).contains(&accepted));
+    }
+
+    #[test]
+    fn a_solution_must_keep_the_givens() {
+        let layout = Layout::standard(2);
+        assert!(is_solution(PuzzleRef { givens: &[1, 0, 0, 0], layout }, &[1, 2, 2, 1]));
+        assert!(!is_solution(PuzzleRef { givens: &[2, 0, 0, 0], layout }, &[1, 2, 2, 1]));
+    }
+}

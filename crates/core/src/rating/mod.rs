@@ -1,0 +1,21 @@
+//! Rates a puzzle by solving it as people do.
+//!
+//! Each round uses the easiest technique that makes progress, and the rating is that of the hardest
+//! technique that was needed. A round applies everything that its technique finds, and so makes no
+//! choice. That must stay true: it is why equivalent puzzles get the same rating.
+
+mod board;
+mod chains;
+mod deductions;
+mod patterns;
+mod rater;
+mod sets;
+mod singles;
+mod technique;
+#[cfg(test)]
+mod tests;
+mod uniqueness;
+
+pub use self::deductions::{Action, SolvingStep};
+pub use self::rater::{Explanation, explain, rate};
+pub use self::technique::{Difficulty, Rating, Technique};

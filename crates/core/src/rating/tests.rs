@@ -1,0 +1,102 @@
+//! The techniques are sound, and ratings do not depend on how a puzzle is disguised.
+
+use std::collections::BTreeSet;
+
+use super::board::Board;
+use super::deductions::Deductions;
+use super::rater::look_for;
+use super::*;
+use crate::grid::{Alphabet, Layout, LayoutKind, PuzzleRef};
+use crate::sample::{self, Rng, Sample};
+use crate::solve::{Answer, Budget, solve_one};
+
+/// A minimal puzzle and its solution.
+fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {
+    let solution = sample::full_grid(size, rng);
+    let layout = match kind {
+        LayoutKind::Map => sample::jigsaw_for(&solution, size, rng),
+        LayoutKind::Latin => Layout::latin(size),
+        LayoutKind::Boxes(_) => Layout::standard(size).clone(),
+    };
+    let mut sample = Sample { givens: solution.clone(), layout };
+    for cell in rng.order(size * size) {
+        sample.givens[cell] = 0;
+        if !matches!(solve_one(sample.puzzle(), Budget::UNLIMITED).get(0), Answer::Unique(_)) {
+            sample.givens[cell] = solution[cell];
+        }
+    }
+    (sample, solution)
+}
+
+/// Every technique is tried at every stage, not only when it is the easiest.
+#[test]
+fn no_technique_ever_removes_a_digit_of_the_solution() {
+    let mut rng = Rng::new(1);
+    let timer = Budget::UNLIMITED.start().unwrap();
+    let mut fired = BTreeSet::new();
+    let boxes = Layout::standard(9).kind();
+    for (size, kind) in
+        [(9, boxes), (9, boxes), (9, boxes), (9, LayoutKind::Map), (6, boxes), (7, LayoutKind::Latin)]
+            .repeat(40)
+    {
+        let (sample, solution) = minimal(size, kind, &mut rng);
+        let mut board = Board::new(sample.puzzle(), Alphabet::PLAIN);
+        loop {
+            let mut easiest = None;
+            for &technique in Technique::ALL {
+                let mut found = Deductions::new(timer, false);
+                look_for(technique, &board, &mut found);
+                for &action in found.actions() {
+                    let is_sound = match action {
+                        Action::Place { cell, digit } => solution[cell] == digit,
+                        Action::Remove { cell, digit } => solution[cell] != digit,
+                    };
+                    assert!(is_sound, "{technique:?} {action:?} in {sample:?}");
+                    fired.insert(technique);
+                }
+                easiest = easiest.or((!found.is_empty()).then_some((technique, found)));
+                // The harder ones assume that no single is left.
+                if easiest.is_some() && technique == Technique::NakedSingle {
+                    break;
+                }
+            }
+            let Some((technique, mut found)) = easiest else { break };
+            found.apply(technique, &mut board);
+        }
+    }
+    assert_eq!(fired.len(), Technique::ALL.len() - 2, "{fired:?}");
+}
+
+#[test]
+fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
+    let mut rng = Rng::new(2);
+    let budget = Budget::UNLIMITED;
+    let mut techniques = BTreeSet::new();
+    for _ in 0..100 {
+        let (sample, _) = minimal(9, Layout::standard(9).kind(), &mut rng);
+        let rating = rate(sample.puzzle(), budget).unwrap();
+        let disguise = sample::disguise(&sample.givens, 9, &mut rng);
+        let explained =
+            explain(PuzzleRef { givens: &disguise, ..sample.puzzle() }, budget, Alphabet::PLAIN).unwrap();
+        assert_eq!(explained.rating, rating);
+        let placed = explained
+            .steps
+            .iter()
+            .flat_map(|step| &step.actions)
+            .filter(|action| matches!(action, Action::Place { .. }));
+        assert_eq!(
+            placed.count() + sample.puzzle().clues() == 81,
+            rating.technique != Technique::BeyondChains
+        );
+        techniques.insert(rating.technique);
+    }
+    assert!(techniques.len() >= 8);
+}
+
+#[test]
+fn harder_techniques_have_higher_ratings_and_names_read_back() {
+    assert!(Technique::ALL.is_sorted_by(|a, b| a.difficulty() < b.difficulty()));
+    for &technique in Technique::ALL {
+        assert_eq!(Technique::from_name(technique.name()), Some(technique));
+    }
+}

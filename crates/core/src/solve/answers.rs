@@ -1,0 +1,141 @@
+//! Where the searches store what they find.
+//!
+//! A search can only offer a full grid. It is kept if it passes the rule check and differs from the
+//! solution found before, so a fault in a search cannot produce a false solution.
+
+use crate::grid::{self, PuzzleRef};
+
+/// Why a search of a puzzle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SearchEnd {
+    /// It looked everywhere, or found two solutions.
+    Decided,
+    /// It reached its limit of guesses, and clause learning should start over.
+    TooManyGuesses,
+    OutOfTime,
+    /// No search was asked for.
+    NotSearched,
+}
+
+/// What became of a full grid that a search offered as a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Acceptance {
+    /// It breaks a rule or a given, or is the first solution again.
+    Rejected,
+    First,
+    Second,
+}
+
+/// What is known of one puzzle's solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer<'a> {
+    Unique(&'a [u8]),
+    Multiple {
+        first: &'a [u8],
+        second: &'a [u8],
+    },
+    Unsolvable,
+    /// Givens clash.
+    Invalid,
+    Timeout,
+    /// No givens clash, and nothing more was asked.
+    NotSearched,
+}
+
+impl<'a> Answer<'a> {
+    #[inline]
+    pub fn solution(self) -> Option<&'a [u8]> {
+        match self {
+            Self::Unique(first) | Self::Multiple { first, .. } => Some(first),
+            _ => None,
+        }
+    }
+}
+
+/// The answers for a batch of puzzles, in one reusable buffer.
+#[derive(Debug, Default)]
+pub struct Answers {
+    slots: Vec<Slot>,
+    /// Room for each puzzle's first solution, in the order of the puzzles, which is how reports
+    /// read them. Second solutions are appended as they are found.
+    solutions: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    /// Where the first and the second solution are in `solutions`.
+    starts: [u32; 2],
+    cells: u16,
+    found: u8,
+    invalid: bool,
+    end: SearchEnd,
+}
+
+impl Answers {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Answer<'_> {
+        let slot = &self.slots[index];
+        let solution = |which: usize| &self.solutions[slot.starts[which] as usize..][..slot.cells.into()];
+        match (slot.end, slot.found) {
+            _ if slot.invalid => Answer::Invalid,
+            (SearchEnd::Decided, 0) => Answer::Unsolvable,
+            (SearchEnd::Decided, 1) => Answer::Unique(solution(0)),
+            (SearchEnd::Decided, _) => Answer::Multiple { first: solution(0), second: solution(1) },
+            (SearchEnd::NotSearched, _) => Answer::NotSearched,
+            (SearchEnd::OutOfTime | SearchEnd::TooManyGuesses, _) => Answer::Timeout,
+        }
+    }
+
+    /// Starts a new batch. A puzzle that no search reaches is left with `end`.
+    pub(super) fn reset(&mut self, puzzles: &[PuzzleRef], end: SearchEnd) {
+        let mut len = 0;
+        self.slots.clear();
+        self.slots.extend(puzzles.iter().map(|puzzle| {
+            let (start, cells) = (len as u32, puzzle.givens.len() as u16);
+            len += usize::from(cells);
+            Slot { starts: [start, 0], cells, found: 0, invalid: false, end }
+        }));
+        self.solutions.resize(len, 0);
+    }
+
+    /// Keeps `grid` if it passes the rule check and is new.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, index: usize, puzzle: PuzzleRef, grid: &[u8]) -> Acceptance {
+        let slot = &mut self.slots[index];
+        let repeat = slot.found > 0 && self.solutions[slot.starts[0] as usize..].starts_with(grid);
+        if repeat || !grid::is_solution(puzzle, grid) {
+            return Acceptance::Rejected;
+        }
+        slot.found += 1;
+        if slot.found == 1 {
+            self.solutions[slot.starts[0] as usize..][..grid.len()].copy_from_slice(grid);
+            return Acceptance::First;
+        }
+        slot.starts[1] = self.solutions.len() as u32;
+        self.solutions.extend_from_slice(grid);
+        Acceptance::Second
+    }
+
+    #[inline]
+    pub(super) fn end(&mut self, index: usize, end: SearchEnd) {
+        self.slots[index].end = end;
+    }
+
+    /// Drops the solutions found so far, for a search that starts over.
+    pub(super) fn forget(&mut self, index: usize) {
+        self.slots[index].found = 0;
+    }
+
+    #[inline]
+    pub(super) fn found(&self, index: usize) -> u8 {
+        self.slots[index].found
+    }
+
+    pub(super) fn mark_invalid(&mut self, index: usize) {
+        self.slots[index].invalid = true;
+    }
+
+    pub(super) fn needs_clause_learning(&self, index: usize) -> bool {
+        self.slots[index].end == SearchEnd::TooManyGuesses && !self.slots[index].invalid
+    }
+}

@@ -1,0 +1,53 @@
+//! Takes a batch of puzzles through the solvers, from the fastest to the strongest.
+
+use fearless_simd::Level;
+
+use super::answers::{Answers, SearchEnd};
+use super::budget::Budget;
+use super::{clauses, lanes, shapes};
+use crate::grid::{self, PuzzleRef};
+
+/// Decides each puzzle, replacing what `answers` held.
+pub fn solve_all(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    solve_all_on(Level::new(), puzzles, budget, answers);
+}
+
+/// Decides one puzzle; its answer has index 0.
+pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
+    let mut answers = Answers::default();
+    solve_all(&[puzzle], budget, &mut answers);
+    answers
+}
+
+/// [`solve_all`] with a chosen instruction set, so that tests can try each.
+pub(super) fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    answers.reset(puzzles, SearchEnd::OutOfTime);
+    if budget.start().is_some() {
+        lanes::solve_classics(level, puzzles, budget, answers);
+        shapes::solve_others(level, puzzles, budget, answers);
+    }
+    mark_clashes(puzzles, answers);
+    // Clause learning may take long, so it runs after the other puzzles have their answers.
+    for (index, &puzzle) in puzzles.iter().enumerate() {
+        if answers.needs_clause_learning(index) {
+            answers.forget(index);
+            let end = clauses::solve(puzzle, budget, |grid| answers.offer(index, puzzle, grid));
+            answers.end(index, end);
+        }
+    }
+}
+
+/// Finds the invalid puzzles with no search, and leaves the others [`NotSearched`](super::Answer::NotSearched).
+pub fn validate_all(puzzles: &[PuzzleRef], answers: &mut Answers) {
+    answers.reset(puzzles, SearchEnd::NotSearched);
+    mark_clashes(puzzles, answers);
+}
+
+fn mark_clashes(puzzles: &[PuzzleRef], answers: &mut Answers) {
+    for (index, &puzzle) in puzzles.iter().enumerate() {
+        // A checked solution proves that no givens clash, so most puzzles skip this.
+        if answers.found(index) == 0 && !grid::clashes(puzzle).is_empty() {
+            answers.mark_invalid(index);
+        }
+    }
+}

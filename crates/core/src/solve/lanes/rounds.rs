@@ -1,0 +1,61 @@
+//! The main loop of the lanes, and the point where the instruction set is chosen.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::board::LaneBoard;
+use super::scheduler::LaneScheduler;
+use crate::grid::PuzzleRef;
+use crate::solve::answers::Answers;
+use crate::solve::budget::Budget;
+
+/// Reading the clock costs time too, so it is done only once in this many rounds.
+const ROUNDS_PER_TICK: u32 = 16;
+
+/// The vector instructions in use on this CPU.
+pub fn instruction_set() -> &'static str {
+    let level = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let names = [
+        level.as_avx512().map(|_| "AVX-512"),
+        level.as_avx2().map(|_| "AVX2"),
+        level.as_sse4_2().map(|_| "SSE4.2"),
+        level.as_sse2().map(|_| "SSE2"),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let names = [level.as_neon().map(|_| "NEON")];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let names = [level.is_fallback().then_some("portable")];
+    names.into_iter().flatten().next().unwrap_or("portable")
+}
+
+/// Searches the classic puzzles intersection `puzzles`, and leaves the rest alone.
+pub fn solve_classics(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    if puzzles.iter().any(|puzzle| puzzle.layout.is_classic()) {
+        dispatch!(level, simd => run(simd, puzzles, budget, answers));
+    }
+}
+
+#[inline(always)]
+fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    let Some(now) = budget.clock.tick() else { return };
+    let mut board = LaneBoard::new(simd);
+    let mut scheduler = LaneScheduler::new(simd, puzzles, answers, now);
+    for round in 1.. {
+        scheduler.fill_idle_lanes(&mut board);
+        if scheduler.is_done() {
+            break;
+        }
+        // `vectorize` makes each half a function of its own, which then has all the registers to itself.
+        let status = simd.vectorize(
+            #[inline(always)]
+            || board.propagate(),
+        );
+        simd.vectorize(
+            #[inline(always)]
+            || scheduler.serve(&mut board, &status),
+        );
+        if round % ROUNDS_PER_TICK == 0 && !scheduler.check_time(budget) {
+            break;
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Decides whether puzzles have no solution, one, or several, within a time budget.
+//!
+//! Classic puzzles are searched in `lanes`, and all others in `shapes`. A puzzle that takes either
+//! too many guesses starts over in the clause-learning solver, `clauses`.
+//!
+//! Two things must stay true:
+//!
+//! - No solution is reported until it has passed the rule check. [`Answers`] sees to that.
+//! - A puzzle gets the same answer whatever the CPU, the load, or the other puzzles in its batch.
+//!   That is why the limits on guessing count guesses and not time.
+
+mod answers;
+mod batch;
+mod budget;
+mod clauses;
+mod count;
+mod lanes;
+pub mod reference;
+mod shapes;
+#[cfg(test)]
+mod tests;
+pub mod trace;
+
+pub use self::answers::{Answer, Answers};
+pub use self::batch::{solve_all, solve_one, validate_all};
+pub use self::budget::{Budget, Clock, Timer, WallClock};
+pub use self::count::count_solutions;
+pub use self::lanes::instruction_set;

@@ -1,0 +1,14 @@
+//! Solves jigsaws and sizes other than 9, one puzzle at a time.
+//!
+//! One depth-first `search` runs over either of two ways to store candidates: `small` for sizes up
+//! to 9, and `large` for the rest. Both apply singles, and one rule that covers every kind of
+//! intersection: a digit must go somewhere in each unit, so it cannot go in a cell that sees all of
+//! its places there.
+
+mod cell_set;
+mod geometry;
+mod large;
+mod search;
+mod small;
+
+pub use self::search::solve_others;

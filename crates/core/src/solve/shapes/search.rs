@@ -1,0 +1,83 @@
+//! The depth-first search, and the choice of a geometry by the puzzle's size.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::geometry::Geometry;
+use super::large::LargeGeometry;
+use super::small::SmallGeometry;
+use crate::grid::PuzzleRef;
+use crate::solve::answers::{Acceptance, Answers, SearchEnd};
+use crate::solve::budget::{Budget, Timer};
+
+/// Past this many guesses, clause learning does better.
+const MAX_GUESSES: u32 = 2_000;
+const GUESSES_PER_TICK: u32 = 64;
+
+/// Searches the puzzles that are not classic, and leaves the rest alone.
+pub fn solve_others(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    if puzzles.iter().any(|puzzle| !puzzle.layout.is_classic()) {
+        dispatch!(level, simd => run(simd, puzzles, budget, answers));
+    }
+}
+
+#[inline(always)]
+fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    let mut small = DepthFirst::new(SmallGeometry::new(simd));
+    let mut medium = DepthFirst::new(LargeGeometry::<4, 16>::default());
+    let mut large = DepthFirst::new(LargeGeometry::<10, 25>::default());
+    for (index, &puzzle) in puzzles.iter().enumerate() {
+        if puzzle.layout.is_classic() {
+            continue;
+        }
+        let Some(timer) = budget.start() else { return };
+        let end = match puzzle.size() {
+            ..=9 => small.run(index, puzzle, timer, answers),
+            10..=16 => medium.run(index, puzzle, timer, answers),
+            _ => large.run(index, puzzle, timer, answers),
+        };
+        answers.end(index, end);
+    }
+}
+
+struct DepthFirst<G: Geometry> {
+    geometry: G,
+    untried: Vec<G::Position>,
+    grid: Vec<u8>,
+}
+
+impl<G: Geometry> DepthFirst<G> {
+    fn new(geometry: G) -> Self {
+        Self { geometry, untried: Vec::new(), grid: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, index: usize, puzzle: PuzzleRef, timer: Timer, answers: &mut Answers) -> SearchEnd {
+        self.untried.clear();
+        self.grid.resize(puzzle.givens.len(), 0);
+        let mut position = self.geometry.start(puzzle);
+        let mut guesses = 0;
+        loop {
+            if self.geometry.propagate(&mut position) {
+                if let Some(other_half) = self.geometry.split(&mut position) {
+                    self.untried.push(other_half);
+                    guesses += 1;
+                    if guesses > MAX_GUESSES {
+                        return SearchEnd::TooManyGuesses;
+                    }
+                    if guesses % GUESSES_PER_TICK == 0 && timer.expired() {
+                        return SearchEnd::OutOfTime;
+                    }
+                    continue;
+                }
+                self.geometry.write_grid(&position, &mut self.grid);
+                if answers.offer(index, puzzle, &self.grid) == Acceptance::Second {
+                    return SearchEnd::Decided;
+                }
+            }
+            match self.untried.pop() {
+                Some(next) => position = next,
+                None => return SearchEnd::Decided,
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The symmetry of the pattern that the clues make, whatever their digits.
+//!
+//! The results file names it in every row, so the 9x9 case has a fast path on bit masks.
+
+use std::sync::LazyLock;
+
+use crate::grid::{self, PuzzleRef};
+
+/// A set of symmetries, with one bit for each of [`NAMES`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+const NAMES: [&str; 6] =
+    ["rotate180", "rotate90", "mirror_left_right", "mirror_top_bottom", "diagonal", "antidiagonal"];
+
+impl Symmetry {
+    pub const NONE: Self = Self(0);
+
+    pub fn of(puzzle: PuzzleRef) -> Self {
+        let (givens, size) = (puzzle.givens, puzzle.size());
+        let last = size - 1;
+        let is_clue = |row: usize, column: usize| givens[row * size + column] != 0;
+        let mut holds = (1 << NAMES.len()) - 1;
+        for row in 0..size {
+            for column in 0..size {
+                let (other_row, other_column) = (last - row, last - column);
+                let images = [
+                    (other_row, other_column),
+                    (column, other_row),
+                    (row, other_column),
+                    (other_row, column),
+                    (column, row),
+                    (other_column, other_row),
+                ];
+                let clues = images
+                    .into_iter()
+                    .rev()
+                    .fold(0, |bits, (row, column)| bits << 1 | u8::from(is_clue(row, column)));
+                holds &= clues ^ u8::from(is_clue(row, column)).wrapping_sub(1);
+            }
+            if holds == 0 {
+                break;
+            }
+        }
+        Self(holds)
+    }
+
+    /// The same for a 9x9 grid, from its [`grid::clue_bits`]. A mirror image is a few
+    /// swaps of bits: first of whole boxes, then of the cells within them.
+    #[inline(always)]
+    pub fn of_nine(clues: u128) -> Self {
+        const ROW: u128 = 0o777;
+        const COLUMN: u128 = 0o001_001_001_001_001_001_001_001_001;
+        const BOX: u128 = 0o007_007_007;
+        const CORNERS: u128 = 0o111 | 0o111 << 27 | 0o111 << 54;
+        let left_right = swap_bits(swap_bits(clues, COLUMN * 0o7, 6), COLUMN * 0o111, 2);
+        let flip = |bits| swap_bits(swap_bits(bits, (1 << 27) - 1, 54), ROW | ROW << 27 | ROW << 54, 18);
+        let (top_bottom, half_turn) = (flip(clues), flip(left_right));
+        let by_boxes = swap_bits(swap_bits(clues, BOX << 3 | BOX << 33, 24), BOX << 6, 48);
+        let transposed = swap_bits(swap_bits(by_boxes, CORNERS << 1 | CORNERS << 11, 8), CORNERS << 2, 16);
+        let holds = [
+            half_turn == clues,
+            left_right == transposed,
+            left_right == clues,
+            top_bottom == clues,
+            transposed == clues,
+            half_turn == transposed,
+        ];
+        Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
+    }
+
+    /// Such as `rotate180+diagonal`, or `none`.
+    pub fn name(self) -> &'static str {
+        static BY_SET: LazyLock<[String; 1 << NAMES.len()]> = LazyLock::new(|| {
+            std::array::from_fn(|set| {
+                grid::bits(set as u32).map(|way| NAMES[way]).collect::<Vec<_>>().join("+")
+            })
+        });
+        if self.0 == 0 { "none" } else { &BY_SET[usize::from(self.0)] }
+    }
+}
+
+/// Swaps the bits under `mask` with those `distance` places higher.
+#[inline(always)]
+fn swap_bits(bits: u128, mask: u128, distance: u32) -> u128 {
+    let differing = (bits ^ bits >> distance) & mask;
+    bits ^ differing ^ differing << distance
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::grid::{Layout, from_line};
+
+    #[test]
+    fn names_each_symmetry_that_holds() {
+        let of = |line| {
+            Symmetry::of(PuzzleRef { givens: &from_line(line).unwrap(), layout: Layout::standard(4) }).name()
+        };
+        assert_eq!(of(".1.............."), "none");
+        assert_eq!(of(".1............2."), "rotate180");
+        assert_eq!(of(".1.....23.....4."), "rotate180+rotate90");
+        assert_eq!(of("1..2............"), "mirror_left_right");
+        assert_eq!(of(".1...........2.."), "mirror_top_bottom");
+        assert_eq!(of(".1..2..........."), "diagonal");
+        assert_eq!(of("..1....2........"), "antidiagonal");
+    }
+
+    #[test]
+    fn the_short_cut_for_nine_agrees_with_the_general_path() {
+        let mut rng = crate::sample::Rng::new(1);
+        let mut seen = std::collections::BTreeSet::new();
+        for _ in 0..5000 {
+            let mut givens = crate::sample::keep_clues(&[9; 81], 1 + rng.below(6), &mut rng);
+            for way in [rng.below(8), rng.below(8)].repeat(2) {
+                givens = grid::turn(&givens, 9, way).iter().zip(&givens).map(|(a, b)| *a.max(b)).collect();
+            }
+            givens[rng.below(81)] |= u8::from(rng.below(4) == 0);
+            let symmetry = Symmetry::of(PuzzleRef { givens: &givens, layout: Layout::standard(9) });
+            let cells = givens[..].try_into().unwrap();
+            let clues = dispatch!(Level::new(), simd => grid::clue_bits(simd, cells));
+            assert_eq!(Symmetry::of_nine(clues), symmetry);
+            seen.insert(symmetry.name());
+        }
+        // A square's symmetries have ten subgroups.
+        assert_eq!(seen.len(), 10, "{seen:?}");
+    }
+}

@@ -1,0 +1,79 @@
+//! Cuts cells out of a picture, in the form that the network takes.
+//!
+//! Training cuts its examples with the same code, so a change here needs new weights.
+
+use crate::gray::{Gray, quantile};
+use crate::lattice::Mesh;
+use crate::net::{Net, Patch, Probabilities, SIDE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// 0 for a cell that is empty, or has only pencil marks.
+    Digit(u8),
+    Handwriting,
+    /// A printed digit that is not upright.
+    Turned,
+}
+
+impl Class {
+    pub fn index(self) -> usize {
+        match self {
+            Self::Digit(digit) => digit.into(),
+            Self::Handwriting => 10,
+            Self::Turned => 11,
+        }
+    }
+}
+
+/// Which part of a cell is cut out: an affine map about its centre.
+#[derive(Clone, Copy, Debug)]
+pub struct Crop {
+    pub shift: [f32; 2],
+    pub axes: [[f32; 2]; 2],
+}
+
+const fn crop(right: f32, down: f32, zoom: f32) -> Crop {
+    Crop { shift: [right, down], axes: [[zoom, 0.0], [0.0, zoom]] }
+}
+
+/// Each cell is classified in several slightly different crops. If they disagree, it is doubtful.
+pub const CROPS: [Crop; 4] =
+    [crop(0.0, 0.0, 0.92), crop(0.03, 0.02, 0.86), crop(-0.03, 0.02, 0.98), crop(0.0, -0.03, 0.9)];
+
+/// A cell with its paper at 0 and its ink near 1, whatever their colours.
+pub fn patch(image: &Gray, mesh: &Mesh, cell: usize, crop: &Crop) -> Patch {
+    let samples = (mesh.pitch() / (1.3 * SIDE as f32)).ceil().clamp(1.0, 3.0) as usize;
+    let mut patch: Patch = std::array::from_fn(|index| {
+        let [x, y] = [index % SIDE, index / SIDE].map(|at| (at as f32 + 0.5) / SIDE as f32 - 0.5);
+        let spot =
+            [0, 1].map(|axis| 0.5 + crop.shift[axis] + crop.axes[axis][0] * x + crop.axes[axis][1] * y);
+        mesh.mean(image, cell, spot, crop.axes[0][0].hypot(crop.axes[0][1]) / SIDE as f32, samples)
+    });
+    let inner = |margin: usize| -> Vec<f32> {
+        patch
+            .chunks(SIDE)
+            .skip(margin)
+            .take(SIDE - 2 * margin)
+            .flat_map(|row| &row[margin..SIDE - margin])
+            .copied()
+            .collect()
+    };
+    let (paper, mut middle) = (quantile(&mut inner(3), 0.5), inner(7));
+    let (darker, lighter) = (paper - quantile(&mut middle, 0.03), quantile(&mut middle, 0.97) - paper);
+    // The added constant keeps paper grain, and print from the back of the page, from being amplified.
+    let scale = if lighter > 1.3 * darker { 1.0 } else { -1.0 } / (darker.max(lighter) + 6.0 + 0.05 * paper);
+    patch.iter_mut().for_each(|value| *value = ((*value - paper) * scale).clamp(-1.0, 1.5));
+    patch
+}
+
+/// Each cell's probabilities, as the mean over the crops.
+pub fn classify(image: &Gray, mesh: &Mesh, net: &Net, crops: &[Crop]) -> Vec<Probabilities> {
+    let cell = |cell| {
+        let patches: Vec<_> = crops.iter().map(|crop| patch(image, mesh, cell, crop)).collect();
+        let probabilities = net.probabilities(&patches);
+        std::array::from_fn(|class| {
+            probabilities.iter().map(|probabilities| probabilities[class]).sum::<f32>() / crops.len() as f32
+        })
+    };
+    (0..81).map(cell).collect()
+}

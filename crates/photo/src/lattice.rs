@@ -1,0 +1,256 @@
+//! Follows a grid's lines outwards from one cell.
+//!
+//! Each corner is looked for where the corners found near it predict it. Only the neighbourhood has
+//! to be flat, so the page as a whole may be curled or seen at an angle.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use crate::gray::{Gray, Point, quantile};
+
+/// Whether lines are darker or lighter than the cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Dark,
+    Light,
+}
+
+impl Ink {
+    pub fn sign(self) -> f32 {
+        if self == Self::Dark { 1.0 } else { -1.0 }
+    }
+}
+
+/// A corner, and the steps to the next ones.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub origin: Point,
+    pub right: Point,
+    pub down: Point,
+}
+
+impl Frame {
+    /// The side of a cell, in pixels.
+    pub fn pitch(&self) -> f32 {
+        self.right.cross(self.down).abs().sqrt()
+    }
+
+    pub fn at(&self, right: f32, down: f32) -> Point {
+        self.origin + self.right * right + self.down * down
+    }
+
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { origin: self.origin.scaled(factor), right: self.right * factor, down: self.down * factor }
+    }
+}
+
+/// A corner's row and column.
+pub type Corner = (i32, i32);
+
+/// How far to each side of a line the paper is sampled, in cells.
+const SHOULDER: f32 = 0.15;
+/// How many cells from its seed a lattice may grow. That is enough to measure a 16x16 grid.
+const REACH: i32 = 17;
+
+pub struct Lattice<'a> {
+    pub image: &'a Gray,
+    pub ink: Ink,
+    seed: Frame,
+    pub nodes: BTreeMap<Corner, Point>,
+    /// The least contrast that counts as a line.
+    pub threshold: f32,
+}
+
+impl<'a> Lattice<'a> {
+    /// `None` if the seed is no cell.
+    pub fn grow(image: &'a Gray, ink: Ink, seed: Frame) -> Option<Self> {
+        let mut lattice = Self { image, ink, seed, nodes: BTreeMap::new(), threshold: 0.7 };
+        let first = [(0, 0), (0, 1), (1, 0), (1, 1)];
+        let found = first.map(|node| lattice.find_corner(lattice.predict(node), 0.22));
+        let mut contrasts = found.map(|(_, contrast)| contrast);
+        if quantile(&mut contrasts, 0.3) < 1.0 {
+            return None;
+        }
+        lattice.threshold = (0.2 * quantile(&mut contrasts, 0.3)).clamp(0.7, 5.0);
+        lattice.nodes.extend(
+            first
+                .into_iter()
+                .zip(found)
+                .filter(|(_, (_, contrast))| *contrast >= 1.0)
+                .map(|(node, (point, _))| (node, point)),
+        );
+        let mut queue = VecDeque::from(first);
+        let mut tried = BTreeSet::from(first);
+        while let Some((row, column)) = queue.pop_front() {
+            let around = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (-1, -1), (1, -1), (-1, 1)]
+                .map(|(down, right)| (row + down, column + right));
+            for node in around
+                .into_iter()
+                .filter(|node| node.0.abs() <= REACH && node.1.abs() <= REACH && tried.insert(*node))
+            {
+                let frame = lattice.predict(node);
+                if image.contains(frame.origin, 2.0) && (0.55..1.8).contains(&(frame.pitch() / seed.pitch()))
+                {
+                    let (point, contrast) = lattice.find_corner(frame, 0.18);
+                    if contrast > lattice.threshold {
+                        lattice.nodes.insert(node, point);
+                        queue.push_back(node);
+                    }
+                }
+            }
+        }
+        Some(lattice)
+    }
+
+    /// The plane that best fits the corners near `node`. The seed's steps are given a little weight
+    /// too, so that the fit works even if the corners all lie in one line.
+    pub fn predict(&self, node: Corner) -> Frame {
+        let mut weights = [[0.0f32; 3]; 3];
+        let mut sums = [Point::default(); 3];
+        for (&(row, column), &point) in self.nodes.iter().filter(|(other, _)| **other != node) {
+            let terms = [1.0, (column - node.1) as f32, (row - node.0) as f32];
+            let weight = 1.0 / (1.0 + (terms[1] * terms[1] + terms[2] * terms[2]) / 4.0).powi(3);
+            for (index, term) in terms.into_iter().enumerate() {
+                sums[index] = sums[index] + (point - self.seed.origin) * (weight * term);
+                (0..3).for_each(|other| weights[index][other] += weight * term * terms[other]);
+            }
+        }
+        if weights[0][0] == 0.0 {
+            return Frame { origin: self.seed.at(node.1 as f32, node.0 as f32), ..self.seed };
+        }
+        let prior = 0.02 * weights[0][0];
+        for (index, step) in [(1, self.seed.right), (2, self.seed.down)] {
+            weights[index][index] += prior;
+            sums[index] = sums[index] + step * prior;
+        }
+        for pivot in 0..3 {
+            for row in (0..3).filter(|&row| row != pivot) {
+                let (factor, pivots) = (weights[row][pivot] / weights[pivot][pivot], weights[pivot]);
+                weights[row].iter_mut().zip(pivots).for_each(|(weight, pivot)| *weight -= factor * pivot);
+                sums[row] = sums[row] - sums[pivot] * factor;
+            }
+        }
+        let [origin, right, down] = [0, 1, 2].map(|index| sums[index] * (1.0 / weights[index][index]));
+        Frame { origin: origin + self.seed.origin, right, down }
+    }
+
+    pub fn place(&self, node: Corner) -> Point {
+        self.nodes.get(&node).copied().unwrap_or_else(|| self.predict(node).origin)
+    }
+
+    /// How much a point stands out from both sides.
+    fn ridge(&self, point: Point, across: Point) -> f32 {
+        let (sign, own) = (self.ink.sign(), self.image.at(point));
+        let side = |side: f32| (self.image.at(point + across * side) - own) * sign;
+        side(SHOULDER).min(side(-SHOULDER))
+    }
+
+    /// The offset from `origin` of the nearest line, and its contrast. A digit may stand out at one
+    /// spot, but only a line stands out all along one side of a corner.
+    fn find_line(&self, origin: Point, along: Point, across: Point, range: f32) -> (f32, f32) {
+        let steps = (range * across.len() / 0.7).ceil().min(14.0) as i32;
+        let tries = (-steps..=steps).map(|step| {
+            let offset = range * step as f32 / steps as f32;
+            let arm = |side: f32| {
+                let mut ridges = [0.18, 0.32, 0.46, 0.6, 0.74]
+                    .map(|far| self.ridge(origin + along * (side * far) + across * offset, across));
+                quantile(&mut ridges, 0.25).max(0.0)
+            };
+            let (one, other) = (arm(1.0), arm(-1.0));
+            (offset, one.max(other), (one + other) * (1.0 - 0.6 * (offset / range).powi(2)))
+        });
+        tries
+            .max_by(|a, b| a.2.total_cmp(&b.2))
+            .map_or((0.0, 0.0), |(offset, contrast, _)| (offset, contrast))
+    }
+
+    fn find_corner(&self, frame: Frame, range: f32) -> (Point, f32) {
+        let (down, horizontal) = self.find_line(frame.origin, frame.right, frame.down, range);
+        let (right, vertical) = self.find_line(frame.origin, frame.down, frame.right, range);
+        (frame.at(right, down), horizontal.min(vertical))
+    }
+
+    /// Whether a line runs all the way from one corner to the next.
+    pub fn has_edge(&self, from: Point, to: Point) -> bool {
+        let across = Point::new(from.y - to.y, to.x - from.x);
+        let best = |far: f32| {
+            [-0.05, -0.025, 0.0, 0.025, 0.05]
+                .map(|offset| self.ridge(from.towards(to, far) + across * offset, across))
+                .into_iter()
+                .fold(f32::MIN, f32::max)
+        };
+        let mut ridges = [0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85].map(best);
+        quantile(&mut ridges, 0.15) > self.threshold
+    }
+
+    /// The 9x9 grid whose first corner is `first`. Corners outside it no longer
+    /// count, and those that disagree with their neighbours are found again.
+    pub fn into_mesh(mut self, first: Corner) -> Mesh {
+        let node = |index: usize| (first.0 + index as i32 / 10, first.1 + index as i32 % 10);
+        self.nodes.retain(|&(row, column), _| {
+            (0..10).contains(&(row - first.0)) && (0..10).contains(&(column - first.1))
+        });
+        let is_astray = |(&node, &point): (&Corner, &Point)| {
+            ((self.predict(node).origin - point).len() > 0.1 * self.seed.pitch()).then_some(node)
+        };
+        for node in self.nodes.iter().filter_map(is_astray).collect::<Vec<_>>() {
+            self.nodes.remove(&node);
+        }
+        for node in (0..100).map(node) {
+            if !self.nodes.contains_key(&node)
+                && let (point, contrast) = self.find_corner(self.predict(node), 0.14)
+                && contrast > self.threshold
+            {
+                self.nodes.insert(node, point);
+            }
+        }
+        Mesh(std::array::from_fn(|index| self.place(node(index))))
+    }
+}
+
+/// The hundred corners of a 9x9 grid, row by row.
+#[derive(Clone, Debug)]
+pub struct Mesh(pub [Point; 100]);
+
+impl Mesh {
+    /// A point of a cell, with 0 and 1 at its edges.
+    #[inline]
+    pub fn at(&self, cell: usize, right: f32, down: f32) -> Point {
+        let corners = &self.0[cell / 9 * 10 + cell % 9..];
+        corners[0].towards(corners[1], right).towards(corners[10].towards(corners[11], right), down)
+    }
+
+    pub fn pitch(&self) -> f32 {
+        ((self.0[99] - self.0[0]).cross(self.0[90] - self.0[9]).abs() / 2.0).sqrt() / 9.0
+    }
+
+    /// The same corners, in the order that they have when the picture is turned by a quarter.
+    pub fn turned(&self) -> Self {
+        Self(std::array::from_fn(|index| self.0[(9 - index % 10) * 10 + index / 10]))
+    }
+
+    /// The mean of a small square of a cell, with enough samples that no thin stroke slips through.
+    #[inline]
+    pub fn mean(&self, image: &Gray, cell: usize, [right, down]: [f32; 2], side: f32, samples: usize) -> f32 {
+        let offset = |index: usize| ((index as f32 + 0.5) / samples as f32 - 0.5) * side;
+        let row = |row: usize| {
+            (0..samples)
+                .map(|column| image.at(self.at(cell, right + offset(column), down + offset(row))))
+                .sum::<f32>()
+        };
+        (0..samples).map(row).sum::<f32>() / (samples * samples) as f32
+    }
+
+    pub fn straighten(&self, image: &Gray, side: usize) -> Gray {
+        const MARGIN: usize = 4;
+        let samples = (self.pitch() / side as f32).ceil().clamp(1.0, 3.0) as usize;
+        let split = |at: usize| {
+            let cells = (at as f32 + 0.5 - MARGIN as f32) / side as f32;
+            let index = cells.clamp(0.0, 8.0) as usize;
+            (index, cells - index as f32)
+        };
+        Gray::from_fn(9 * side + 2 * MARGIN, 9 * side + 2 * MARGIN, |x, y| {
+            let ((column, right), (row, down)) = (split(x), split(y));
+            self.mean(image, row * 9 + column, [right, down], 1.0 / side as f32, samples)
+        })
+    }
+}

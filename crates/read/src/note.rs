@@ -1,0 +1,93 @@
+//! Messages about a place in a file. Each says what is wrong, and how to mend it.
+
+use serde::{Deserialize, Serialize};
+
+/// A message that says what is wrong and how to mend it, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub line: u64,
+    /// Counted in characters, from 1.
+    pub column: Option<u32>,
+    pub message: String,
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The offending line, or the part of it around the spot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    /// Characters of `text` before the spot.
+    pub caret: Option<usize>,
+}
+
+const EXCERPT_WIDTH: usize = 100;
+
+impl Note {
+    pub fn at_line(line: u64, message: impl Into<String>) -> Self {
+        Self { line, column: None, message: message.into(), excerpt: None }
+    }
+
+    pub(super) fn at(line: u64, column: u32, message: impl Into<String>) -> Self {
+        Self { column: Some(column), ..Self::at_line(line, message) }
+    }
+
+    pub(super) fn quoting(mut self, line: &str) -> Self {
+        let spot = self.column.map(|column| column.saturating_sub(1) as usize);
+        let skip = spot.filter(|&spot| spot >= EXCERPT_WIDTH).map_or(0, |spot| spot - EXCERPT_WIDTH / 2);
+        let shown = |c: char| {
+            if c == '\t' {
+                ' '
+            } else if c.is_control() {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        };
+        let text = line.chars().skip(skip).take(EXCERPT_WIDTH).map(shown).collect();
+        self.excerpt = Some(Excerpt { text, caret: spot.map(|spot| spot - skip) });
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WarningKind {
+    PaddedRows,
+    SplitRegion,
+    CountMismatch,
+    AmbiguousFormat,
+    MixedSizes,
+    IgnoredField,
+    PossibleVariant,
+}
+
+impl WarningKind {
+    pub(super) fn at(self, note: Note) -> Warning {
+        Warning { kind: self, note }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PaddedRows => "padded_rows",
+            Self::SplitRegion => "split_region",
+            Self::CountMismatch => "count_mismatch",
+            Self::AmbiguousFormat => "ambiguous_format",
+            Self::MixedSizes => "mixed_sizes",
+            Self::IgnoredField => "ignored_field",
+            Self::PossibleVariant => "possible_variant",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub note: Note,
+}
+
+/// The start of a user's text, short enough for a message.
+pub(super) fn brief(text: &str) -> String {
+    let mut chars = text.chars();
+    let start: String = chars.by_ref().take(24).collect();
+    if chars.next().is_some() { start + "..." } else { start }
+}

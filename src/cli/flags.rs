@@ -1,0 +1,29 @@
+//! The flags that stand for settings. They are made from the settings' own declarations.
+
+use std::ffi::OsString;
+
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+
+use crate::config::{Flag, FlagGroup, FlagValue, SETTINGS};
+
+/// Flags that are switches or take a value, for the settings in `groups`.
+pub fn setting_flags(groups: &'static [FlagGroup]) -> impl Iterator<Item = Arg> {
+    SETTINGS.iter().filter_map(|setting| {
+        let Flag { value_name, help, .. } = setting.flag.filter(|flag| groups.contains(&flag.group))?;
+        let arg = Arg::new(setting.key).long(setting.key).help(help).value_parser(value_parser!(OsString));
+        Some(match value_name {
+            // A negative number should get the setting's own error, and not be taken for a flag.
+            Some(name) => arg.value_name(name).allow_negative_numbers(true),
+            None => arg.action(ArgAction::Set).num_args(0).default_missing_value("true"),
+        })
+    })
+}
+
+/// The settings that a command's flags have given.
+pub fn given_settings(matches: &ArgMatches) -> Vec<FlagValue> {
+    let given = SETTINGS.iter().filter_map(|setting| {
+        let value = matches.try_get_one::<OsString>(setting.key).ok()??;
+        Some(FlagValue { key: setting.key, value: value.clone() })
+    });
+    given.collect()
+}

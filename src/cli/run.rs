@@ -1,0 +1,56 @@
+//! Picks the command, runs it, and turns its result into the exit code.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::{ArgMatches, FromArgMatches};
+
+use super::args::{self, Cli, Command};
+use super::flags::given_settings;
+use super::{check, console, daemon, nightly, solve};
+use crate::config::Sources;
+use crate::outcome::Status;
+
+/// Runs the command that the process's arguments ask for.
+pub fn main() -> ExitCode {
+    match run(&args::command().get_matches()) {
+        Ok(Status::Ok) => ExitCode::SUCCESS,
+        Ok(Status::Error) => ExitCode::from(1),
+        Err(error) if console::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::print_error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(matches: &ArgMatches) -> Result<Status> {
+    let cli = Cli::from_arg_matches(matches)?;
+    // With no command, the daemon's flags stand at the top. Before a command they would be ignored.
+    if cli.command.is_some() && (cli.watch.once || !given_settings(matches).is_empty()) {
+        bail!("put options after the command, as in `sudokud check --workers 2 FILE`");
+    }
+    let flags = given_settings(matches.subcommand().map_or(matches, |(_, matches)| matches));
+    let sources = Sources { file: cli.config, flags };
+    match cli.command.unwrap_or(Command::Watch(cli.watch)) {
+        Command::Watch(args) => daemon::watch(&args, sources),
+        Command::Status(args) => daemon::status(&args, sources),
+        Command::Solve(args) => solve::solve(&args, &sources.load()?),
+        Command::Validate(args) => solve::validate(&args, &sources.load()?),
+        Command::Check(args) => check::check(&args, &sources.load()?),
+        Command::Merge(args) => check::merge(&args, &sources.load()?),
+        Command::Nightly(args) => nightly::nightly(&args, &sources.load()?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut args::command(), "sudokud", &mut script);
+            console::print(&String::from_utf8_lossy(&script))?;
+            Ok(Status::Ok)
+        }
+        Command::Man { folder } => {
+            std::fs::create_dir_all(&folder)
+                .and_then(|()| clap_mangen::generate_to(args::command(), &folder))
+                .with_context(|| format!("cannot write into {}", folder.display()))?;
+            Ok(Status::Ok)
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Starts the threads of a command, and runs the pipeline on them with a progress bar.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::input::Input;
+use crate::outcome::Outcome;
+use crate::pipeline::{self, PipelineOptions, Pool, Progress, Sink};
+use crate::spell::grouped;
+
+pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    // A job holds a thread even while it waits for a permit, so there must be far more threads than workers.
+    builder
+        .enable_all()
+        .max_blocking_threads(512 + 8 * workers)
+        .build()
+        .context("cannot start the worker pool")
+}
+
+/// Runs the pipeline, with a progress bar on a terminal if it takes a while.
+pub fn run<S: Sink>(
+    inputs: Vec<Input>,
+    options: PipelineOptions,
+    workers: usize,
+    sink: S,
+) -> Result<(Outcome, S)> {
+    let runtime = runtime(workers)?;
+    let progress = Arc::new(Progress::default());
+    let total: u64 = inputs.iter().map(|input| input.len).sum();
+    let shared = progress.clone();
+    let mut job = Pool::new(workers, runtime.handle().clone())
+        .spawn(move |permit| pipeline::run(permit, inputs, options, shared, sink));
+    // If there is no file, someone may be typing the input, and a bar would get in the way.
+    let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
+    let mut bar = None;
+    let finished = runtime.block_on(async {
+        loop {
+            tokio::select! {
+                finished = &mut job => break finished,
+                () = tokio::time::sleep(Duration::from_millis(100)), if shows_bar => {
+                    let bar = bar.get_or_insert_with(|| progress_bar(total));
+                    bar.set_position(progress.bytes.load(Relaxed));
+                    bar.set_message(grouped(progress.puzzles.load(Relaxed)));
+                }
+            }
+        }
+    });
+    bar.inspect(ProgressBar::finish_and_clear);
+    // A helper may be blocked on standard input, so the threads are not waited for.
+    runtime.shutdown_background();
+    Ok(finished??)
+}
+
+fn progress_bar(total: u64) -> ProgressBar {
+    let template = if total > 0 {
+        "{wide_bar} {percent:>3}%  {msg} puzzles, {eta} left"
+    } else {
+        "{spinner} {msg} puzzles"
+    };
+    ProgressBar::new(total)
+        .with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

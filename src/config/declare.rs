@@ -1,0 +1,78 @@
+//! The macro that declares the settings, and what it records about each.
+
+use super::values::{BadValue, RawValue};
+
+/// What is known about a setting of the struct `S`, apart from its type and its default.
+pub struct Setting<S> {
+    pub key: &'static str,
+    /// Parses a value into the setting's field.
+    pub set: fn(&mut S, &RawValue) -> Result<(), BadValue>,
+    pub differs: fn(&S, &S) -> bool,
+    /// A running daemon cannot take a new value.
+    pub needs_restart: bool,
+    pub flag: Option<Flag>,
+}
+
+/// The command-line flag of a setting. It has the setting's name.
+#[derive(Clone, Copy)]
+pub struct Flag {
+    pub group: FlagGroup,
+    /// What the help calls its value. `None` for a switch, which takes no value.
+    pub value_name: Option<&'static str>,
+    pub help: &'static str,
+}
+
+/// Each command takes the flags of some of these groups.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FlagGroup {
+    Daemon,
+    Reading,
+    Solving,
+    Judging,
+}
+
+impl<S> Setting<S> {
+    pub const fn needs_restart(self) -> Self {
+        Self { needs_restart: true, ..self }
+    }
+
+    pub const fn flag(self, group: FlagGroup, value_name: &'static str, help: &'static str) -> Self {
+        Self { flag: Some(Flag { group, value_name: Some(value_name), help }), ..self }
+    }
+
+    pub const fn switch(self, group: FlagGroup, help: &'static str) -> Self {
+        Self { flag: Some(Flag { group, value_name: None, help }), ..self }
+    }
+}
+
+/// Defines the struct `Settings`, its `Default`, and the table `SETTINGS`. An entry has the form
+/// `key: Type = default, parser;` and may name methods of [`Setting`] after the parser.
+macro_rules! declare_settings {
+    ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr, $parse:expr $(, $method:ident($($argument:expr),*))*;)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Settings {
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+
+        pub static SETTINGS: &[$crate::config::declare::Setting<Settings>] = &[$(
+            $crate::config::declare::Setting::<Settings> {
+                key: stringify!($key),
+                set: |settings, value| {
+                    let parse: fn(&$crate::config::values::RawValue) -> Result<$type, _> = $parse;
+                    parse(value).map(|parsed| settings.$key = parsed)
+                },
+                differs: |one, other| one.$key != other.$key,
+                needs_restart: false,
+                flag: None,
+            }$(.$method($($argument),*))*,
+        )*];
+    };
+}
+
+pub(super) use declare_settings;

@@ -1,0 +1,89 @@
+//! What follows from the settings: the pipeline's options, and the text that is hashed into reports.
+
+use std::path::PathBuf;
+
+use sudokud_read::{Limits, ReadOptions};
+
+use super::settings::{SETTINGS, Settings};
+use crate::pipeline::{AuditOptions, DuplicateMode, Goal, PipelineOptions};
+
+impl Settings {
+    /// The options of a command that is run by hand.
+    pub fn options(&self, goal: Goal) -> PipelineOptions {
+        let searches = goal != Goal::Validate;
+        let audit = if searches {
+            AuditOptions { rate: self.rate, minimal: self.minimal }
+        } else {
+            AuditOptions::default()
+        };
+        PipelineOptions {
+            goal,
+            read: ReadOptions { format: self.format, limits: self.limits() },
+            boxes: self.boxes,
+            duplicates: if searches { self.duplicates } else { DuplicateMode::None },
+            strict: searches && self.strict,
+            audit,
+            census: audit.is_any(),
+            trace: self.debug && goal == Goal::Solve,
+            explain: false,
+            shard: None,
+            puzzle_budget: self.runtime.limit,
+            collection_budget: self.runtime.limit.filter(|_| self.runtime.covers_files),
+        }
+    }
+
+    pub fn daemon_options(&self) -> PipelineOptions {
+        PipelineOptions {
+            collection_budget: if self.runtime.covers_files {
+                self.runtime.limit
+            } else {
+                self.collection_runtime
+            },
+            // The HTML report has a chart of the clue counts.
+            census: true,
+            ..self.options(Goal::Solve)
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            collection: self.max_collection_size,
+            line: self.max_line_size,
+            document: self.max_document_size,
+            depth: self.max_depth,
+            photo: self.max_photo_size,
+            photo_megapixels: self.max_photo_megapixels as u64,
+        }
+    }
+
+    pub fn archive_folder(&self) -> PathBuf {
+        self.archive.clone().unwrap_or_else(|| self.inbox.with_file_name("archive"))
+    }
+
+    /// The settings that shape a report, as text.
+    ///
+    /// It is hashed into every report in the outbox. If it changed for the same settings, an upgrade would
+    /// solve everything again. So a new setting may add to it only when it is not at its default.
+    ///
+    /// Budgets are left out. A report with a timeout is retried anyway, and no other depends on them.
+    pub fn report_signature(&self) -> String {
+        let switches = [self.strict, self.debug, self.rate, self.minimal];
+        format!("{} {} {switches:?}", self.reading_signature(), self.duplicates as u8)
+    }
+
+    /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.
+    pub fn reading_signature(&self) -> String {
+        let Limits { collection, line, document, depth, photo, photo_megapixels } = self.limits();
+        let limits = [collection.0, line.0, document.0, depth as u64, photo.0, photo_megapixels];
+        let format = self.format.map_or("auto".into(), |format| format.to_string());
+        format!("{} {format} {limits:?}", self.boxes)
+    }
+
+    /// The first key that differs from `old`, and that a running daemon cannot change.
+    pub fn needs_restart_from(&self, old: &Self) -> Option<&'static str> {
+        SETTINGS
+            .iter()
+            .find(|setting| setting.needs_restart && (setting.differs)(self, old))
+            .map(|setting| setting.key)
+    }
+}

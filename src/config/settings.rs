@@ -1,0 +1,75 @@
+//! Every setting, with its type, its default, its parser and its flag.
+//!
+//! A stored settings file must keep its meaning, so no key may be renamed or removed. The help lists
+//! flags in the order of this file.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use sudokud_read::{Format, Limits};
+use tracing::Level;
+
+use super::declare::FlagGroup::{Daemon, Judging, Reading, Solving};
+use super::declare::declare_settings;
+use super::values::{self, AfterSuccess, Runtime};
+use crate::input::IgnoreRules;
+use crate::pipeline::{BoxesSetting, DuplicateMode};
+
+declare_settings! {
+    inbox: PathBuf = "inbox".into(), values::path, needs_restart(),
+        flag(Daemon, "DIR", "The folder to watch (default: inbox)");
+    outbox: PathBuf = "outbox".into(), values::path, needs_restart(),
+        flag(Daemon, "DIR", "Where reports go (default: outbox)");
+    /// `None` means a folder named `archive` beside the inbox.
+    archive: Option<PathBuf> = None, |value| values::path(value).map(Some);
+
+    boxes: BoxesSetting = BoxesSetting::Auto, values::boxes,
+        flag(Reading, "BOXES", "Boxes when there is no map: auto, none or HxW");
+    /// `None` means that the content decides.
+    format: Option<Format> = None, values::format,
+        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml or xlsx, instead of deciding from the content");
+
+    workers: usize = std::thread::available_parallelism().map_or(1, usize::from), values::count::<1024>,
+        flag(Solving, "N", "Size of the worker pool (default: the number of cores)");
+    runtime: Runtime = Runtime { limit: Some(Duration::from_secs(60)), covers_files: false }, values::runtime,
+        flag(Solving, "SECONDS", "The budget of every job, or `none`");
+    /// The budget of a collection in the daemon, unless `runtime` covers files.
+    collection_runtime: Option<Duration> = Some(Duration::from_secs(3600)), values::budget;
+    rate: bool = false, values::switch,
+        switch(Solving, "Rate each puzzle, and name the hardest technique that it needs");
+    minimal: bool = false, values::switch,
+        switch(Solving, "Find the clues that each puzzle can do without");
+    debug: bool = false, values::switch_or_empty;
+
+    strict: bool = false, values::switch,
+        switch(Judging, "Fail on warnings too");
+    duplicates: DuplicateMode = DuplicateMode::Exact, values::duplicates,
+        flag(Judging, "KIND", "Which repeats to report: none, exact (default) or equivalent");
+
+    /// How long a file must stay unchanged before it is read.
+    settle: Duration = Duration::from_millis(200), values::seconds;
+    /// How long it must stay unchanged before a failure is reported.
+    grace: Duration = Duration::from_secs(2), values::seconds;
+    scan_interval: Duration = Duration::from_secs(2), values::positive_seconds;
+    after: AfterSuccess = AfterSuccess::Keep, values::after;
+    archive_after: Duration = Duration::from_secs(60), values::seconds;
+    ignore: IgnoreRules = IgnoreRules::default(), values::ignore;
+    log_level: Level = Level::INFO, values::log_level, needs_restart();
+
+    max_collection_size: ByteSize = Limits::default().collection, values::size;
+    max_line_size: ByteSize = Limits::default().line, values::size;
+    max_document_size: ByteSize = Limits::default().document, values::size;
+    max_depth: usize = Limits::default().depth, values::count::<1024>;
+    max_photo_size: ByteSize = Limits::default().photo, values::size;
+    max_photo_megapixels: usize = Limits::default().photo_megapixels as usize, values::count::<1000>;
+
+    listen: Option<SocketAddr> = None, values::address, needs_restart(),
+        flag(Daemon, "ADDRESS", "Serve the web page and API, such as on 127.0.0.1:8080");
+    token: Option<String> = None, values::token, needs_restart();
+    /// In lower case.
+    allowed_hosts: Vec<String> = Vec::new(), values::hosts, needs_restart();
+    max_upload_size: ByteSize = ByteSize::mib(256), values::size, needs_restart();
+    client_timeout: Duration = Duration::from_secs(15), values::positive_seconds, needs_restart();
+}

@@ -1,0 +1,52 @@
+//! Loads the settings. A flag beats the environment, which beats the file.
+
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use super::error::SettingsError;
+use super::file;
+use super::settings::{SETTINGS, Settings};
+use super::values::{self, BadValue, RawValue};
+
+/// Where the settings come from. The daemon keeps this, so that a reload can read them all again.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub file: Option<PathBuf>,
+    pub flags: Vec<FlagValue>,
+}
+
+/// A setting that was given on the command line.
+#[derive(Clone, Debug)]
+pub struct FlagValue {
+    pub key: &'static str,
+    pub value: OsString,
+}
+
+impl Sources {
+    pub fn load(&self) -> Result<Settings, SettingsError> {
+        let mut settings = self.file.as_deref().map_or_else(|| Ok(Settings::default()), file::load)?;
+        let variables =
+            SETTINGS.iter().map(|setting| (setting.key, format!("SUDOKUD_{}", setting.key.to_uppercase())));
+        for (key, name) in variables.chain([("runtime", "RUNTIME".into())]) {
+            if let Some(value) = std::env::var_os(&name).filter(|value| !value.is_empty()) {
+                set(&mut settings, key, &value, name)?;
+            }
+        }
+        // Other programs read DEBUG too, so a value that means nothing to us is not an error.
+        if let Some(value) = std::env::var_os("DEBUG") {
+            settings.debug = values::switch_or_empty(&RawValue::Text(&value)).unwrap_or(true);
+        }
+        for FlagValue { key, value } in &self.flags {
+            set(&mut settings, key, value, format!("--{key}"))?;
+        }
+        Ok(settings)
+    }
+}
+
+fn set(settings: &mut Settings, key: &str, value: &OsStr, origin: String) -> Result<(), SettingsError> {
+    let value = RawValue::Text(value);
+    let mut named = SETTINGS.iter().filter(|setting| setting.key == key);
+    named
+        .try_for_each(|setting| (setting.set)(settings, &value))
+        .map_err(|BadValue(fix)| SettingsError::Value { origin, value: value.quoted(), fix })
+}

@@ -1,0 +1,101 @@
+//! The names of files and folders that are not inputs. Letter case never matters.
+
+use std::ffi::OsStr;
+use std::sync::LazyLock;
+
+use globset::{Glob, GlobBuilder, GlobSet};
+
+/// What editors, browsers, sync tools and file servers leave in a folder. These are in lower case.
+const BUILT_IN: &[&str] = &[
+    ".*",
+    "~*",
+    "*~",
+    "#*#",
+    "4913",
+    "thumbs.db",
+    "ehthumbs.db",
+    "desktop.ini",
+    "icon\r",
+    "@eadir",
+    "#recycle",
+    "#snapshot",
+    "__macosx",
+    "$recycle.bin",
+    "system volume information",
+    "lost+found",
+    "*.part",
+    "*.partial",
+    "*.filepart",
+    "*.crdownload",
+    "*.download",
+    "*.opdownload",
+    "*.tmp",
+    "*.temp",
+    "*.bak",
+    "*.swp",
+    "*.swx",
+    "*.!sync",
+    "*.!qb",
+    "*:zone.identifier",
+];
+
+/// A scan asks about every file. Matching these with case, against a name in lower case, lets
+/// `globset` use lookups instead of a regular expression for nearly all of them.
+static BUILT_IN_SET: LazyLock<GlobSet> = LazyLock::new(|| {
+    let globs = BUILT_IN.iter().map(|pattern| Glob::new(pattern)).collect::<Result<Vec<_>, _>>();
+    globs.and_then(GlobSet::new).expect("the built-in patterns are valid")
+});
+
+/// The built-in patterns, and those of the `ignore` setting.
+#[derive(Clone, Debug, Default)]
+pub struct IgnoreRules {
+    patterns: Vec<String>,
+    extra: GlobSet,
+}
+
+impl PartialEq for IgnoreRules {
+    fn eq(&self, other: &Self) -> bool {
+        self.patterns == other.patterns
+    }
+}
+
+impl IgnoreRules {
+    pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
+        let glob = |pattern: &String| GlobBuilder::new(pattern).case_insensitive(true).build();
+        let extra = GlobSet::new(patterns.iter().map(glob).collect::<Result<Vec<_>, _>>()?)?;
+        Ok(Self { patterns: patterns.into(), extra })
+    }
+
+    pub fn matches(&self, name: &OsStr) -> bool {
+        BUILT_IN_SET.is_match(name.to_ascii_lowercase()) || self.extra.is_match(name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ignores_built_in_and_extra_patterns_in_any_case() {
+        let ignore = IgnoreRules::new(&["*.md".into()]).unwrap();
+        for name in [
+            ".DS_Store",
+            "THUMBS.DB",
+            "#p.txt#",
+            "~$p.xlsx",
+            "p.txt.PART",
+            "a.boxmap.bak",
+            "README.MD",
+            "Icon\r",
+            "a\nb~",
+            ".a.",
+            "#\n#",
+            "a.txt:Zone.Identifier",
+        ] {
+            assert!(ignore.matches(name.as_ref()), "{name}");
+        }
+        for name in ["p.txt", "#", "#1.txt", "49130", "part", "-p.txt"] {
+            assert!(!ignore.matches(name.as_ref()), "{name}");
+        }
+    }
+}

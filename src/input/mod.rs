@@ -1,0 +1,13 @@
+//! Decides which files are inputs, and pairs each with its box map. It never reads their content.
+//!
+//! The commands and the daemon share these rules, so that both see the same jobs in a folder.
+
+mod file;
+mod ignore;
+mod stem;
+mod walk;
+
+pub use self::file::{Input, InputFile, InputSource};
+pub use self::ignore::IgnoreRules;
+pub use self::stem::Stem;
+pub use self::walk::{find_inputs, named_file, with_its_maps};

@@ -1,0 +1,155 @@
+//! Turns the paths on a command line into inputs, each with its box maps.
+//!
+//! A file or folder that cannot be read still becomes an input, so that it is reported.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::file::{Input, InputFile, InputSource};
+use super::ignore::IgnoreRules;
+use super::stem::Stem;
+use crate::spell::path_text;
+
+/// The maps and puzzle files of one folder, by stem.
+#[derive(Default)]
+struct FolderListing {
+    maps: HashMap<Stem, Vec<OsString>>,
+    puzzles: HashSet<Stem>,
+}
+
+impl FolderListing {
+    /// A folder that cannot be listed counts as empty.
+    fn of(folder: &Path, ignore: &IgnoreRules) -> Self {
+        let mut listing = Self::default();
+        let entries = std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+        for entry in entries.into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            match Stem::of_map(&name) {
+                _ if ignore.matches(&name) || entry.file_type().is_ok_and(|kind| kind.is_dir()) => {}
+                Some(stem) if entry.path().is_file() => listing.maps.entry(stem).or_default().push(name),
+                Some(_) => {}
+                None => drop(listing.puzzles.insert(Stem::of_puzzle(&name))),
+            }
+        }
+        listing.maps.values_mut().for_each(|names| names.sort());
+        listing
+    }
+
+    fn input(&self, path: &Path) -> Input {
+        let names = path.file_name().and_then(|name| self.maps.get(&Stem::of_puzzle(name)));
+        let maps =
+            names.into_iter().flatten().map(|name| path.with_file_name(name)).filter(|map| map != path);
+        Input {
+            maps: maps.map(|map| named_file(&map)).collect(),
+            len: path.metadata().map_or(0, |metadata| metadata.len()),
+            ..named_file(path).into()
+        }
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The file at a path. `-` is standard input.
+pub fn named_file(path: &Path) -> InputFile {
+    match is_standard_input(path) {
+        true => InputFile { name: "-".into(), source: InputSource::Open(Box::new(io::stdin())) },
+        false => InputFile { name: path_text(path), source: InputSource::Path(path.into()) },
+    }
+}
+
+/// The file at a path, with the maps beside it.
+pub fn with_its_maps(path: &Path, ignore: &IgnoreRules) -> Input {
+    match is_standard_input(path) {
+        true => named_file(path).into(),
+        false => FolderListing::of(folder_of(path), ignore).input(path),
+    }
+}
+
+/// The inputs for files and whole folders, in the order given and then by name. Files in folders for
+/// which `skip` is true are left out.
+pub fn find_inputs(
+    paths: &[PathBuf],
+    ignore: &IgnoreRules,
+    max_depth: usize,
+    skip: impl Fn(&Path) -> bool,
+) -> Vec<Input> {
+    let mut finder =
+        InputFinder { paths, ignore, listings: HashMap::new(), seen: HashSet::new(), inputs: Vec::new() };
+    for path in paths {
+        if is_standard_input(path) {
+            finder.inputs.push(named_file(path).into());
+        } else if path.is_dir() {
+            finder.add_folder(path, max_depth, &skip);
+        } else {
+            finder.add_file(path);
+        }
+    }
+    finder.inputs
+}
+
+struct InputFinder<'a> {
+    paths: &'a [PathBuf],
+    ignore: &'a IgnoreRules,
+    listings: HashMap<PathBuf, FolderListing>,
+    /// A file that is named twice is checked once.
+    seen: HashSet<PathBuf>,
+    inputs: Vec<Input>,
+}
+
+impl InputFinder<'_> {
+    fn add_file(&mut self, path: &Path) {
+        if !self.seen.insert(path.components().filter(|part| part.as_os_str() != ".").collect()) {
+            return;
+        }
+        let folder = folder_of(path);
+        let listing =
+            self.listings.entry(folder.into()).or_insert_with(|| FolderListing::of(folder, self.ignore));
+        match path.file_name().and_then(Stem::of_map) {
+            None => self.inputs.push(listing.input(path)),
+            // A map is read with its puzzle, unless it is all that was asked for.
+            Some(stem) if listing.puzzles.contains(&stem) && self.paths != [path] => {}
+            Some(_) => self.inputs.push(Input { is_lone_map: true, maps: Vec::new(), ..listing.input(path) }),
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path, max_depth: usize, skip: impl Fn(&Path) -> bool) {
+        let ignore = self.ignore;
+        let walk = WalkDir::new(folder).max_depth(max_depth + 1).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !ignore.matches(entry.file_name())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() && entry.depth() > max_depth => {
+                    let message =
+                        format!("it is past the limit of {max_depth} nested folders; raise max_depth");
+                    self.add_unreadable(entry.path(), io::Error::other(message));
+                }
+                // A broken link is reported. Links to folders, pipes and devices are passed over.
+                Ok(entry) if (entry.path().is_file() || !entry.path().exists()) && !skip(entry.path()) => {
+                    self.add_file(entry.path());
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    // The system's own error reads better than the one that wraps it.
+                    self.add_unreadable(
+                        &path,
+                        std::fs::read_dir(&path).err().unwrap_or_else(|| error.into()),
+                    );
+                }
+            }
+        }
+    }
+
+    fn add_unreadable(&mut self, path: &Path, error: io::Error) {
+        self.inputs.push(InputFile { name: path_text(path), source: InputSource::Unreadable(error) }.into());
+    }
+}

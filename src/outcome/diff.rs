@@ -1,0 +1,98 @@
+//! What has changed since a baseline. Its fields are those of the JSON report.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::MAX_PROBLEMS;
+use super::verdict::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChangeKind {
+    /// It fails now, and did not fail in this way before.
+    NewlyBroken,
+    /// It was broken, and now passes, or was edited or removed.
+    Fixed,
+    Added,
+    Gone,
+}
+
+impl ChangeKind {
+    pub const ALL: [Self; 4] = [Self::NewlyBroken, Self::Fixed, Self::Added, Self::Gone];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::NewlyBroken => "newly broken",
+            Self::Fixed => "fixed",
+            Self::Added => "added",
+            Self::Gone => "gone",
+        }
+    }
+}
+
+/// A puzzle that has changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub file: String,
+    pub line: u64,
+    pub verdict: Verdict,
+}
+
+/// All changes of one kind.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Changes {
+    pub count: u64,
+    /// The first [`MAX_PROBLEMS`] of them.
+    pub listed: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BaselineDiff {
+    newly_broken: Changes,
+    fixed: Changes,
+    added: Changes,
+    gone: Changes,
+    /// Files whose name is gone, along with some of their content.
+    pub vanished_files: Vec<String>,
+    /// Every file with a newly broken puzzle, even if that puzzle is not listed.
+    #[serde(skip)]
+    pub broken_files: BTreeSet<String>,
+}
+
+impl BaselineDiff {
+    pub fn changes(&self, kind: ChangeKind) -> &Changes {
+        match kind {
+            ChangeKind::NewlyBroken => &self.newly_broken,
+            ChangeKind::Fixed => &self.fixed,
+            ChangeKind::Added => &self.added,
+            ChangeKind::Gone => &self.gone,
+        }
+    }
+
+    pub fn add(&mut self, kind: ChangeKind, file: &str, line: u64, verdict: Verdict) {
+        let changes = match kind {
+            ChangeKind::NewlyBroken => &mut self.newly_broken,
+            ChangeKind::Fixed => &mut self.fixed,
+            ChangeKind::Added => &mut self.added,
+            ChangeKind::Gone => &mut self.gone,
+        };
+        changes.count += 1;
+        if changes.listed.len() < MAX_PROBLEMS {
+            changes.listed.push(Change { file: file.into(), line, verdict });
+        }
+        if kind == ChangeKind::NewlyBroken && !self.broken_files.contains(file) {
+            self.broken_files.insert(file.into());
+        }
+    }
+
+    pub fn has_failures(&self) -> bool {
+        self.newly_broken.count > 0 || !self.vanished_files.is_empty()
+    }
+
+    /// Whether a problem at this place is new. One with no line is about the whole file, and always is.
+    pub fn is_new(&self, file: &str, line: Option<u64>) -> bool {
+        line.is_none_or(|line| {
+            self.newly_broken.listed.iter().any(|change| change.line == line && change.file == file)
+        })
+    }
+}

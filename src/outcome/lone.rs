@@ -1,0 +1,71 @@
+//! A puzzle that is the only one of its run. Reports show it in full, with its grids.
+
+use sudokud_core::grid::{Alphabet, Layout, PuzzleRef};
+use sudokud_core::rating::Explanation;
+use sudokud_core::solve::trace::TraceStep;
+
+use super::facts::Facts;
+use super::problem::Problem;
+use super::row::Row;
+use super::verdict::Verdict;
+
+#[derive(Clone, Debug)]
+pub struct LonePuzzle {
+    pub verdict: Verdict,
+    /// `None` if it could not be read.
+    pub layout: Option<Layout>,
+    pub givens: Vec<u8>,
+    pub solution: Option<Vec<u8>>,
+    pub second_solution: Option<Vec<u8>>,
+    pub alphabet: Alphabet,
+    pub facts: Facts,
+    pub photo: Option<PhotoGrid>,
+    /// The search that `DEBUG` shows.
+    pub trace: Option<Vec<TraceStep>>,
+}
+
+impl LonePuzzle {
+    /// As much of it as its row holds.
+    pub fn from_row(row: &Row) -> Self {
+        Self {
+            verdict: row.verdict,
+            layout: row.puzzle.map(|puzzle| puzzle.layout.clone()),
+            givens: row.puzzle.map(|puzzle| puzzle.givens.to_vec()).unwrap_or_default(),
+            solution: row.solution.map(<[u8]>::to_vec),
+            second_solution: None,
+            alphabet: Alphabet::PLAIN,
+            facts: row.facts.clone(),
+            photo: None,
+            trace: None,
+        }
+    }
+
+    pub fn puzzle(&self) -> Option<PuzzleRef<'_>> {
+        Some(PuzzleRef { givens: &self.givens, layout: self.layout.as_ref()? })
+    }
+}
+
+/// The grid that was found in a picture.
+#[derive(Clone, Debug)]
+pub struct PhotoGrid {
+    /// That part of the picture, straightened and upright.
+    pub jpeg: Vec<u8>,
+    /// The likeliest digits, even if they were too doubtful to solve.
+    pub reading: Vec<u8>,
+}
+
+/// What was found in a picture, apart from its puzzle.
+#[derive(Clone, Debug, Default)]
+pub struct PhotoOutcome {
+    pub grid: Option<PhotoGrid>,
+    pub warnings: Vec<Problem>,
+}
+
+/// What came of asking for the steps that a player could take.
+#[derive(Clone, Debug)]
+pub enum Steps {
+    Found(Explanation),
+    /// The run is not of one puzzle with exactly one solution.
+    NotApplicable,
+    OutOfTime,
+}

@@ -1,0 +1,116 @@
+//! The wording of the problems that the pipeline finds. The readers word their own.
+//!
+//! Each message says what is wrong and what to do about it. Scripts match some of them, and a
+//! baseline knows a malformed puzzle by its message, so change one only with good reason.
+
+use std::io;
+
+use sudokud_core::grid::{self, Alphabet, BoxShape, Clash, Layout, PuzzleRef, cell_name};
+use sudokud_read::ReadPuzzle;
+
+pub const MULTIPLE: &str = "The puzzle has more than one solution.";
+pub const UNSOLVABLE: &str = "No givens clash, but the puzzle has no solution.";
+pub const TIMEOUT: &str = "The time ran out before the puzzle was decided. Raise RUNTIME, or set it to none.";
+pub const AUDIT_TIMEOUT: &str =
+    "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
+pub const PICTURE_TIMEOUT: &str =
+    "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
+pub const OWN_MAP_IGNORED: &str =
+    "The puzzle has regions of its own, but the box map file was used. Remove one of the two.";
+pub const MAP_WITHOUT_PUZZLE: &str =
+    "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt.";
+pub const NO_PUZZLE: &str = "The file is empty, or holds no puzzle. Write one row a line or one puzzle a line; in JSON or XML, give each grid as one string.";
+
+/// A likely reason why a puzzle fails.
+#[derive(Clone, Copy, Debug)]
+pub enum LikelyCause {
+    /// It has one solution if its boxes have this shape.
+    BoxesTurned(BoxShape),
+    /// It can be solved with rows and columns only.
+    NoBoxesMeant,
+    MapCannotBeFilled,
+}
+
+/// A problem's message, with the advice that follows from its likely cause.
+pub fn with_cause(message: &str, cause: LikelyCause) -> String {
+    match cause {
+        LikelyCause::BoxesTurned(shape) => {
+            format!("{message} With the boxes turned it has one solution: try --boxes {shape}.")
+        }
+        LikelyCause::NoBoxesMeant => {
+            format!("{message} With rows and columns only it can be solved: try --boxes none.")
+        }
+        // The usual advice, to check the givens, would mislead here.
+        LikelyCause::MapCannotBeFilled => {
+            format!(
+                "{UNSOLVABLE} The box map cannot be filled at all, even with no givens: redraw its regions."
+            )
+        }
+    }
+}
+
+pub fn unsolvable() -> String {
+    format!("{UNSOLVABLE} Check the givens against their source.")
+}
+
+pub fn multiple(differing: &[usize], size: usize) -> String {
+    format!(
+        "{MULTIPLE} Two of them differ in {}. Add a given in one of those cells, or the box map if it is a jigsaw.",
+        list_cells(differing, size)
+    )
+}
+
+/// Quotes each clashing unit as the user typed it.
+pub fn clashes(clashes: &[Clash], puzzle: &ReadPuzzle, layout: &Layout) -> String {
+    let sentence = |clash: &Clash| {
+        let cells: Vec<_> = layout.cells_of(clash.unit).into_iter().map(|cell| puzzle.typed(cell)).collect();
+        let cells = cells.join(if puzzle.alphabet == Alphabet::Numbers { " " } else { "" });
+        let mut name = layout.unit_name(clash.unit);
+        name[..1].make_ascii_uppercase();
+        format!("{name} ({cells}) contains duplicate values. ")
+    };
+    clashes.iter().map(sentence).collect::<String>() + "Please fix and rerun."
+}
+
+pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
+    let changed: Vec<_> =
+        (0..stated.len()).filter(|&cell| ![0, stated[cell]].contains(&puzzle.givens[cell])).collect();
+    let reason = match grid::clashes(PuzzleRef { givens: stated, ..puzzle }).first() {
+        _ if stated.contains(&0) => format!("is not a full grid of {} digits", stated.len()),
+        Some(clash) if changed.is_empty() => {
+            format!("repeats a digit in {}", puzzle.layout.unit_name(clash.unit))
+        }
+        _ => format!("changes the givens in {}", list_cells(&changed, puzzle.size())),
+    };
+    format!("The stated solution {reason}. Correct it, or remove it.")
+}
+
+pub fn duplicate(first_file: &str, first_line: u64) -> String {
+    format!("The puzzle is a duplicate of the one at {first_file}:{first_line}. Remove one of the two.")
+}
+
+pub fn map_of_other_size(map: usize, size: usize) -> String {
+    format!("The box map is {map}x{map}, but the puzzle is {size}x{size}. Give them the same size.")
+}
+
+pub fn boxes_do_not_fit(size: usize) -> String {
+    format!(
+        "The boxes that were asked for do not fit a {size}x{size} puzzle. Set boxes to auto, none, or a shape of {size} cells."
+    )
+}
+
+pub fn several_maps(names: &[&str]) -> String {
+    format!("There is more than one box map for this puzzle: {}. Keep one of them.", names.join(" and "))
+}
+
+pub fn unreadable(error: &io::Error) -> String {
+    format!("The file cannot be read: {error}. Check that it exists and that this user may read it.")
+}
+
+fn list_cells(cells: &[usize], size: usize) -> String {
+    let names: Vec<_> = cells.iter().take(12).map(|&cell| cell_name(cell, size)).collect();
+    match cells.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}

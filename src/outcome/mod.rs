@@ -1,0 +1,23 @@
+//! What a run finds out: verdicts, problems, facts, and the difference from a baseline.
+//!
+//! These are plain data. The pipeline makes them and the reports show them, so nothing here may search,
+//! or touch a file.
+
+mod diff;
+mod facts;
+mod layouts;
+mod lone;
+pub mod messages;
+mod problem;
+mod row;
+mod run;
+mod verdict;
+
+pub use self::diff::{BaselineDiff, Change, ChangeKind};
+pub use self::facts::{Census, Facts, NO_FACTS, TechniqueName};
+pub use self::layouts::LayoutKinds;
+pub use self::lone::{LonePuzzle, PhotoGrid, PhotoOutcome, Steps};
+pub use self::problem::{MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
+pub use self::row::Row;
+pub use self::run::{FileDigest, FileOutcome, Outcome};
+pub use self::verdict::{Counts, Status, Verdict};

@@ -1,0 +1,131 @@
+//! A problem: one thing that is wrong, and where.
+//!
+//! Its fields are those of the JSON report and of a shard's files, so they must not change.
+
+use serde::{Deserialize, Serialize};
+use sudokud_core::grid::{Layout, PuzzleRef, Unit};
+use sudokud_read::{Excerpt, Note, Warning, WarningKind};
+
+use super::verdict::Verdict;
+
+/// A report lists no more problems than this. Its counts are complete all the same.
+pub const MAX_PROBLEMS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProblemKind {
+    WrongSolution,
+    Duplicate,
+    Unreadable,
+    Crashed,
+    AuditTimeout,
+    PleaseCheck,
+    #[serde(untagged)]
+    Verdict(Verdict),
+    #[serde(untagged)]
+    Reading(WarningKind),
+}
+
+impl ProblemKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongSolution => "wrong_solution",
+            Self::Duplicate => "duplicate",
+            Self::Unreadable => "unreadable",
+            Self::Crashed => "crashed",
+            Self::PleaseCheck => "please_check",
+            Self::AuditTimeout => "audit_timeout",
+            Self::Verdict(verdict) => verdict.name(),
+            Self::Reading(kind) => kind.name(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// A grid to draw beside a problem.
+#[derive(Clone, Debug)]
+pub struct ProblemGrid {
+    pub givens: Vec<u8>,
+    pub layout: Layout,
+    /// The unit that the problem is about, if it is about just one.
+    pub unit: Option<Unit>,
+}
+
+impl ProblemGrid {
+    pub fn new(puzzle: PuzzleRef, unit: Option<Unit>) -> Self {
+        Self { givens: puzzle.givens.to_vec(), layout: puzzle.layout.clone(), unit }
+    }
+
+    pub fn puzzle(&self) -> PuzzleRef<'_> {
+        PuzzleRef { givens: &self.givens, layout: &self.layout }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Problem {
+    pub file: String,
+    /// `None` if the file could not be processed at all.
+    pub line: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    pub kind: ProblemKind,
+    pub severity: Severity,
+    pub message: String,
+    /// The cells that clash or are in doubt, as positions in the grid's string.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<Excerpt>,
+    #[serde(skip)]
+    pub grid: Option<ProblemGrid>,
+}
+
+impl Problem {
+    pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: impl Into<String>) -> Self {
+        let severity = match kind {
+            ProblemKind::Duplicate
+            | ProblemKind::AuditTimeout
+            | ProblemKind::PleaseCheck
+            | ProblemKind::Reading(_) => Severity::Warning,
+            _ => Severity::Error,
+        };
+        Self {
+            file: file.into(),
+            line,
+            column: None,
+            id: String::new(),
+            kind,
+            severity,
+            message: message.into(),
+            cells: Vec::new(),
+            excerpt: None,
+            grid: None,
+        }
+    }
+
+    pub fn from_note(file: &str, kind: ProblemKind, note: &Note) -> Self {
+        Self {
+            column: note.column,
+            excerpt: note.excerpt.clone(),
+            ..Self::new(file, Some(note.line), kind, note.message.clone())
+        }
+    }
+
+    pub fn from_warning(file: &str, warning: &Warning) -> Self {
+        Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
+    }
+
+    /// Its place as `file:line:column`, which is how compilers and editors write one.
+    pub fn place(&self) -> String {
+        let numbers = self.line.into_iter().chain(self.column.map(u64::from));
+        numbers.fold(self.file.clone(), |place, number| format!("{place}:{number}"))
+    }
+}

@@ -1,0 +1,24 @@
+//! One puzzle's result, as the results file and the baseline see it.
+//!
+//! A row only borrows, because a run may have hundreds of millions of them.
+
+use sudokud_core::grid::PuzzleRef;
+
+use super::facts::Facts;
+use super::verdict::Verdict;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub line: u64,
+    /// UTF-8. It stays bytes, so that no time goes to checking that again.
+    pub id: &'a [u8],
+    pub verdict: Verdict,
+    /// `None` if it could not be read.
+    pub puzzle: Option<PuzzleRef<'a>>,
+    pub solution: Option<&'a [u8]>,
+    /// The file states a solution, and it is wrong.
+    pub wrong_solution: bool,
+    pub facts: &'a Facts,
+    /// The offending text of a malformed puzzle.
+    pub text: &'a str,
+}

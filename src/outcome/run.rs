@@ -1,0 +1,86 @@
+//! The outcome of a whole run, and of each file in it. Every report is a view of an [`Outcome`].
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sudokud_read::Format;
+
+use super::diff::BaselineDiff;
+use super::facts::Census;
+use super::layouts::LayoutKinds;
+use super::lone::{LonePuzzle, Steps};
+use super::problem::{Problem, ProblemKind};
+use super::verdict::{Counts, Status};
+use crate::hash::ContentHash;
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub files: Vec<FileOutcome>,
+    /// The run was over a folder or several paths, so its JSON report lists files, however many it found.
+    pub lists_files: bool,
+    pub counts: Counts,
+    /// In input order, up to [`MAX_PROBLEMS`](super::MAX_PROBLEMS).
+    pub problems: Vec<Problem>,
+    /// There were more problems than are listed.
+    pub problems_cut: bool,
+    /// Set if the run had just one file, with just one puzzle.
+    pub lone: Option<LonePuzzle>,
+    /// Set if the steps were asked for.
+    pub steps: Option<Steps>,
+    pub census: Census,
+    /// Set if the run was compared with a baseline.
+    pub baseline: Option<BaselineDiff>,
+    pub passed: bool,
+    pub elapsed: Duration,
+}
+
+impl Outcome {
+    /// The outcome of a job that could not be run at all.
+    pub fn unprocessed(input: &str, kind: ProblemKind, message: String) -> Self {
+        Self {
+            files: vec![FileOutcome { input: input.into(), unprocessed: true, ..FileOutcome::default() }],
+            problems: vec![Problem::new(input, None, kind, message)],
+            ..Self::default()
+        }
+    }
+
+    pub fn is_collection(&self) -> bool {
+        self.counts.puzzles > 1
+    }
+
+    pub fn status(&self) -> Status {
+        Status::of(self.passed)
+    }
+
+    /// With a baseline, only what has changed for the worse fails the run.
+    pub fn set_baseline(&mut self, diff: BaselineDiff) {
+        // A file that cannot be read leaves no rows to compare, so it always fails.
+        self.passed = !diff.has_failures() && self.files.iter().all(|file| !file.unprocessed);
+        self.baseline = Some(diff);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FileOutcome {
+    pub input: String,
+    pub box_map: Option<String>,
+    pub format: Option<Format>,
+    pub boxes: LayoutKinds,
+    pub counts: Counts,
+    /// It could not be processed to its end.
+    pub unprocessed: bool,
+    /// It has a warning other than `multiple`.
+    pub warned: bool,
+    pub passed: bool,
+    /// Set only in the run of a shard.
+    pub digest: Option<FileDigest>,
+}
+
+/// Identifies a whole file, so that `merge` can tell that all shards saw the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileDigest {
+    /// The number of puzzles in all shards together.
+    pub puzzles: u64,
+    /// The hash of the file and its map.
+    pub hash: ContentHash,
+}

@@ -1,0 +1,111 @@
+//! The verdict on one puzzle, the counts of verdicts, and whether a whole job passed.
+//!
+//! The names here are stored in reports, so they must not change.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Unique,
+    Multiple,
+    /// No givens clash, but there is no solution.
+    Unsolvable,
+    /// Givens clash.
+    Invalid,
+    /// The puzzle or its map could not be read.
+    Malformed,
+    Timeout,
+    /// No givens clash, and no search was asked for. Only `validate` gives this, and it is never stored.
+    #[serde(skip)]
+    Valid,
+}
+
+impl Verdict {
+    /// The verdicts that reports count.
+    pub const COUNTED: [Self; 6] =
+        [Self::Unique, Self::Multiple, Self::Unsolvable, Self::Invalid, Self::Malformed, Self::Timeout];
+
+    #[inline]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Multiple => "multiple",
+            Self::Unsolvable => "unsolvable",
+            Self::Invalid => "invalid",
+            Self::Malformed => "malformed",
+            Self::Timeout => "timeout",
+            Self::Valid => "valid",
+        }
+    }
+}
+
+/// Whether a job, or a command, passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    Error,
+}
+
+impl Status {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Ok } else { Self::Error }
+    }
+}
+
+/// Each puzzle counts under one verdict. It may also count as a duplicate, and as having a wrong solution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub puzzles: u64,
+    pub unique: u64,
+    pub multiple: u64,
+    pub unsolvable: u64,
+    pub invalid: u64,
+    pub malformed: u64,
+    pub timeout: u64,
+    #[serde(skip)]
+    pub valid: u64,
+    pub duplicate: u64,
+    pub wrong_solution: u64,
+}
+
+impl Counts {
+    #[inline]
+    fn slot(&mut self, verdict: Verdict) -> &mut u64 {
+        match verdict {
+            Verdict::Unique => &mut self.unique,
+            Verdict::Multiple => &mut self.multiple,
+            Verdict::Unsolvable => &mut self.unsolvable,
+            Verdict::Invalid => &mut self.invalid,
+            Verdict::Malformed => &mut self.malformed,
+            Verdict::Timeout => &mut self.timeout,
+            Verdict::Valid => &mut self.valid,
+        }
+    }
+
+    pub fn of(mut self, verdict: Verdict) -> u64 {
+        *self.slot(verdict)
+    }
+
+    #[inline]
+    pub fn add(&mut self, verdict: Verdict, wrong_solution: bool) {
+        self.puzzles += 1;
+        *self.slot(verdict) += 1;
+        self.wrong_solution += u64::from(wrong_solution);
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.puzzles += other.puzzles;
+        self.valid += other.valid;
+        self.duplicate += other.duplicate;
+        self.wrong_solution += other.wrong_solution;
+        for verdict in Verdict::COUNTED {
+            *self.slot(verdict) += other.of(verdict);
+        }
+    }
+}

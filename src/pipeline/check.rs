@@ -1,0 +1,208 @@
+//! A worker's part of the pipeline: gives every entry of one chunk its verdict.
+//!
+//! The code here runs for every puzzle, so it allocates nothing for one and words no message. It only
+//! notes which rows have problems; `problems` words those that get listed.
+
+use std::sync::Arc;
+
+use sudokud_core::grid::{self, PuzzleRef};
+use sudokud_core::solve::{self, Answer, Answers, Budget};
+use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
+
+use super::cause;
+use super::duplicates::Fingerprinter;
+use super::file::FileContext;
+use super::layouts::LayoutChooser;
+use super::options::{Goal, PipelineOptions};
+use super::photo;
+use super::rows::ChunkSummary;
+use crate::outcome::messages::LikelyCause;
+use crate::outcome::{Facts, NO_FACTS, PhotoOutcome, Row, Verdict};
+
+/// What all the workers of a run share.
+pub struct Checker {
+    pub options: PipelineOptions,
+    pub layouts: LayoutChooser,
+    fingerprinter: Fingerprinter,
+}
+
+/// A chunk's entries and their results. The buffers are reused from chunk to chunk.
+#[derive(Default)]
+pub struct ChunkBuffers {
+    pub batch: Batch,
+    answers: Answers,
+    pub summary: ChunkSummary,
+    /// For each entry, its index in `answers`. An entry that is no puzzle has none.
+    answer_indexes: Vec<Option<u32>>,
+}
+
+pub struct CheckedChunk {
+    pub checker: Arc<Checker>,
+    pub file: Arc<FileContext>,
+    pub buffers: ChunkBuffers,
+    /// In the order of the rows.
+    causes: Vec<RowCause>,
+    /// In the order of the answers. It is empty unless an audit was asked for.
+    facts: Vec<Facts>,
+    pub photo: PhotoOutcome,
+}
+
+struct RowCause {
+    row: usize,
+    cause: LikelyCause,
+}
+
+/// A puzzle that reached the solver, and what the solver said.
+#[derive(Clone, Copy)]
+pub struct Searched<'a> {
+    pub puzzle: PuzzleRef<'a>,
+    pub answer: Answer<'a>,
+}
+
+impl Checker {
+    pub fn new(options: PipelineOptions) -> Self {
+        Self {
+            layouts: LayoutChooser::new(options.boxes),
+            fingerprinter: Fingerprinter::new(options.duplicates),
+            options,
+        }
+    }
+
+    #[inline(always)]
+    fn puzzle<'a>(&'a self, file: &'a FileContext, entry: &Entry<'a>) -> Option<PuzzleRef<'a>> {
+        let EntryBody::Puzzle(puzzle) = &entry.body else { return None };
+        Some(PuzzleRef { givens: puzzle.givens, layout: self.layouts.choose(file, puzzle).ok()? })
+    }
+
+    pub fn check(
+        self: &Arc<Self>,
+        file: Arc<FileContext>,
+        mut buffers: ChunkBuffers,
+        budget: Budget,
+    ) -> CheckedChunk {
+        let options = &self.options;
+        let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
+        let photo = photo::read_picture(batch, &file, &options.read.limits, budget);
+        summary.clear();
+        answer_indexes.clear();
+        let mut puzzles = Vec::with_capacity(batch.len());
+        for index in 0..batch.len() {
+            let entry = batch.entry(index);
+            let puzzle = self.puzzle(&file, &entry);
+            answer_indexes.push(puzzle.map(|_| puzzles.len() as u32));
+            puzzles.extend(puzzle);
+            summary.lines.push(entry.line);
+            summary.fingerprints.push(puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)));
+        }
+
+        match options.goal {
+            Goal::Validate => solve::validate_all(&puzzles, answers),
+            Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
+        }
+        let facts = options.audit.find_facts(&puzzles, answers, budget);
+
+        let mut causes = Vec::new();
+        let mut last_layout = std::ptr::null();
+        for (index, &at) in answer_indexes.iter().enumerate() {
+            let entry = batch.entry(index);
+            let searched =
+                at.map(|at| Searched { puzzle: puzzles[at as usize], answer: answers.get(at as usize) });
+            let row = make_row(&entry, searched, facts_at(&facts, at), options.goal);
+            summary.counts.add(row.verdict, row.wrong_solution);
+            let has_warning = !entry.warnings.is_empty()
+                || has_unused_map(&entry, &file)
+                || self.is_audit_unfinished(&row)
+                || !photo.warnings.is_empty();
+            summary.warned |= has_warning;
+            if !matches!(row.verdict, Verdict::Unique | Verdict::Valid) || row.wrong_solution || has_warning {
+                summary.rows_with_problems.push(index);
+                let cause =
+                    row.puzzle.and_then(|puzzle| cause::find(puzzle, row.verdict, &file, options, budget));
+                causes.extend(cause.map(|cause| RowCause { row: index, cause }));
+            }
+            let Some(puzzle) = row.puzzle else { continue };
+            if options.census {
+                summary.census.add(puzzle, row.facts);
+            }
+            // Most puzzles have the very same layout as the one before.
+            if !std::ptr::eq(puzzle.layout, last_layout) {
+                last_layout = puzzle.layout;
+                summary.boxes.insert(puzzle.layout.kind());
+            }
+        }
+        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo }
+    }
+
+    #[inline(always)]
+    pub fn is_audit_unfinished(&self, row: &Row) -> bool {
+        row.verdict == Verdict::Unique && !self.options.audit.is_met_by(row.facts)
+    }
+}
+
+/// Whether a map file overrides regions that the puzzle's own file gives it.
+#[inline(always)]
+pub fn has_unused_map(entry: &Entry, file: &FileContext) -> bool {
+    file.map_file.is_some() && matches!(entry.body, EntryBody::Puzzle(ReadPuzzle { layout: Some(_), .. }))
+}
+
+#[inline(always)]
+fn facts_at(facts: &[Facts], answer_index: Option<u32>) -> &Facts {
+    answer_index.and_then(|index| facts.get(index as usize)).unwrap_or(&NO_FACTS)
+}
+
+#[inline(always)]
+fn make_row<'a>(entry: &Entry<'a>, searched: Option<Searched<'a>>, facts: &'a Facts, goal: Goal) -> Row<'a> {
+    let verdict = match searched.map(|searched| searched.answer) {
+        Some(Answer::Unique(_)) => Verdict::Unique,
+        Some(Answer::Multiple { .. }) => Verdict::Multiple,
+        Some(Answer::Unsolvable) => Verdict::Unsolvable,
+        Some(Answer::Invalid) => Verdict::Invalid,
+        Some(Answer::Timeout) => Verdict::Timeout,
+        Some(Answer::NotSearched) => Verdict::Valid,
+        None if matches!(entry.body, EntryBody::Picture(_)) => Verdict::Timeout,
+        None => Verdict::Malformed,
+    };
+    let wrong_solution = match (entry.body, searched) {
+        (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(Searched { puzzle, answer }))
+            if goal != Goal::Validate =>
+        {
+            answer.solution() != Some(stated) && !grid::is_solution(puzzle, stated)
+        }
+        _ => false,
+    };
+    let text = match entry.body {
+        EntryBody::Malformed([Note { excerpt: Some(excerpt), .. }, ..]) => excerpt.text.as_str(),
+        _ => "",
+    };
+    Row {
+        line: entry.line,
+        id: entry.id,
+        verdict,
+        puzzle: searched.map(|searched| searched.puzzle),
+        solution: searched.and_then(|searched| searched.answer.solution()),
+        wrong_solution,
+        facts,
+        text,
+    }
+}
+
+impl CheckedChunk {
+    #[inline(always)]
+    pub fn searched(&self, index: usize) -> Option<Searched<'_>> {
+        let puzzle = self.checker.puzzle(&self.file, &self.buffers.batch.entry(index))?;
+        Some(Searched {
+            puzzle,
+            answer: self.buffers.answers.get(self.buffers.answer_indexes[index]? as usize),
+        })
+    }
+
+    #[inline(always)]
+    pub fn make_row(&self, index: usize) -> Row<'_> {
+        let facts = facts_at(&self.facts, self.buffers.answer_indexes[index]);
+        make_row(&self.buffers.batch.entry(index), self.searched(index), facts, self.checker.options.goal)
+    }
+
+    pub fn likely_cause(&self, index: usize) -> Option<LikelyCause> {
+        self.causes.binary_search_by_key(&index, |found| found.row).ok().map(|at| self.causes[at].cause)
+    }
+}

@@ -1,0 +1,16 @@
+//! Finds repeated puzzles among hundreds of millions, in three steps.
+//!
+//! 1. A worker reduces each puzzle to a [`Fingerprint`].
+//! 2. It looks the fingerprints up in the [`DuplicateTable`], and gets the same [`PuzzleId`] for the
+//!    same fingerprint. Workers do this side by side, in any order.
+//! 3. The tally shows the ids to [`FirstPlaces`] in input order. That takes no search, so the one step
+//!    that cannot be shared among workers is short.
+
+mod fingerprint;
+mod first_places;
+mod paged;
+mod table;
+
+pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter};
+pub use self::first_places::{FirstPlaces, Place};
+pub use self::table::{DuplicateTable, PuzzleId};

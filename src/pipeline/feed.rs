@@ -1,0 +1,172 @@
+//! Opens the files of a run one after another, and cuts them into numbered chunks.
+//!
+//! Every file gives at least one chunk, even if it cannot be opened, and its last chunk carries a
+//! [`FileEnd`]. Only one worker is in the feed at a time, so it does as little as it can.
+
+use std::io::{self, Read};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use sudokud_read::{Batch, BoxMap, Chunk, Limits, Note, ReadOptions, Reader, read_map};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::clock::FileClock;
+use super::file::{FileContext, FileEnd, MapFile};
+use super::progress::Progress;
+use super::shard::{Shard, ShardFilter};
+use crate::input::{Input, InputFile};
+use crate::outcome::messages;
+use crate::sync::lock;
+
+/// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares
+/// the end of a file more evenly among the workers.
+const CHUNK_TIME: Duration = Duration::from_millis(10);
+const MIN_CHUNK: usize = 4 << 10;
+const MAX_CHUNK: usize = 768 << 10;
+
+pub struct NumberedChunk {
+    /// Its position in the run, from 0.
+    pub number: u64,
+    pub file: Arc<FileContext>,
+    /// `None` if the file could not be read.
+    pub chunk: Option<Chunk>,
+    pub starts_file: bool,
+    pub end: Option<FileEnd>,
+    /// The size that was asked for.
+    pub bytes: usize,
+}
+
+/// A file that the feed has started on.
+struct OpenFile {
+    context: Arc<FileContext>,
+    /// A file with nothing to read has its end here instead.
+    reader: Result<Reader, Box<FileEnd>>,
+}
+
+pub struct Feed {
+    inputs: std::vec::IntoIter<Input>,
+    current: Option<OpenFile>,
+    progress: Arc<Progress>,
+    /// How many chunks have been handed out.
+    pub issued: u64,
+    pub read_time: Duration,
+    chunk_bytes: usize,
+    shard: Option<ShardFilter>,
+}
+
+impl Feed {
+    pub fn new(inputs: Vec<Input>, progress: Arc<Progress>, shard: Option<Shard>) -> Self {
+        Self {
+            inputs: inputs.into_iter(),
+            current: None,
+            progress,
+            issued: 0,
+            read_time: Duration::ZERO,
+            chunk_bytes: 32 << 10,
+            shard: shard.map(ShardFilter::new),
+        }
+    }
+
+    pub fn has_more(&self) -> bool {
+        self.current.is_some() || self.inputs.len() > 0
+    }
+
+    /// Sizes later chunks from the time that one of `bytes` took.
+    pub fn adapt(&mut self, bytes: usize, took: Duration) {
+        let scale = CHUNK_TIME.div_duration_f64(took).min(4.0);
+        self.chunk_bytes = ((bytes as f64 * scale) as usize).clamp(MIN_CHUNK, MAX_CHUNK);
+    }
+
+    /// The next chunk, which reuses the buffers of `spare`. `None` after the last.
+    pub fn next(&mut self, options: &ReadOptions, spare: Batch) -> Option<NumberedChunk> {
+        let started = Instant::now();
+        let starts_file = self.current.is_none();
+        let OpenFile { context, reader } = match self.current.take() {
+            Some(file) => file,
+            None => self.inputs.next().map(|input| self.open(input, options))?,
+        };
+        let (mut chunk, mut end) = match reader {
+            Err(end) => (None, Some(*end)),
+            Ok(mut reader) => match reader.next_chunk(self.chunk_bytes, spare) {
+                Ok(chunk) if reader.is_done() => (
+                    Some(chunk),
+                    Some(FileEnd { format: reader.format(), notes: reader.notes(), ..FileEnd::default() }),
+                ),
+                Ok(chunk) => {
+                    self.current = Some(OpenFile { context: context.clone(), reader: Ok(reader) });
+                    (Some(chunk), None)
+                }
+                Err(error) => (None, Some(FileEnd::failed(&context.name, error))),
+            },
+        };
+        if let Some(shard) = &mut self.shard {
+            // The filter counts puzzles, so a shard must parse here and not on the workers.
+            let mut batch = chunk.map_or_else(Batch::default, Chunk::parse);
+            shard.apply(&mut batch, end.as_mut());
+            chunk = Some(batch.into());
+        }
+        let number = self.issued;
+        self.issued += 1;
+        self.read_time += started.elapsed();
+        Some(NumberedChunk { number, file: context, chunk, starts_file, end, bytes: self.chunk_bytes })
+    }
+
+    fn open(&mut self, input: Input, options: &ReadOptions) -> OpenFile {
+        // This file's puzzles may be much harder than those that the size was adapted to.
+        self.chunk_bytes = self.chunk_bytes.min(128 << 10);
+        let Input { file: InputFile { name, source }, maps, is_lone_map, .. } = input;
+        let (mut map_file, mut map_error) = (None, None);
+        if let Some(name) = maps.first().map(|map| map.name.clone()) {
+            let map = self.read_map(maps, options.limits).unwrap_or_else(|error| {
+                map_error = Some(FileEnd::failed(&name, error));
+                Err(Vec::new())
+            });
+            map_file = Some(MapFile { name, map, is_fillable: OnceLock::new() });
+        }
+        let reader = if is_lone_map {
+            Err(FileEnd { is_lone_map, ..FileEnd::default() })
+        } else {
+            match (source.open(), map_error) {
+                (Err(error), _) => Err(FileEnd::failed(&name, error)),
+                (Ok(_), Some(end)) => Err(end),
+                (Ok(bytes), None) => Ok(Reader::open(self.metered(bytes, self.progress.clone()), options)),
+            }
+        };
+        let context = Arc::new(FileContext { name, map_file, clock: FileClock::default() });
+        OpenFile { context, reader: reader.map_err(Box::new) }
+    }
+
+    fn read_map(&self, maps: Vec<InputFile>, limits: Limits) -> io::Result<Result<BoxMap, Vec<Note>>> {
+        match <[InputFile; 1]>::try_from(maps) {
+            // A map's bytes do not count as progress.
+            Ok([map]) => read_map(self.metered(map.source.open()?, Arc::default()), limits),
+            Err(maps) => {
+                let names: Vec<_> = maps.iter().map(|map| map.name.as_str()).collect();
+                Ok(Err(vec![Note::at_line(1, messages::several_maps(&names))]))
+            }
+        }
+    }
+
+    fn metered(&self, bytes: Box<dyn Read + Send>, progress: Arc<Progress>) -> MeteredReader {
+        MeteredReader { bytes, progress, hasher: self.shard.as_ref().map(|shard| shard.hasher.clone()) }
+    }
+}
+
+/// Counts the bytes that pass, and hashes them for a shard.
+struct MeteredReader {
+    bytes: Box<dyn Read + Send>,
+    progress: Arc<Progress>,
+    hasher: Option<Arc<Mutex<Xxh3>>>,
+}
+
+impl Read for MeteredReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.bytes.read(buffer)?;
+        self.progress.bytes.fetch_add(len as u64, Relaxed);
+        if let Some(hasher) = &self.hasher {
+            lock(hasher).update(&buffer[..len]);
+        }
+        Ok(len)
+    }
+}

@@ -1,0 +1,59 @@
+//! What the pipeline knows of a file apart from its puzzles.
+
+use std::io;
+use std::sync::OnceLock;
+
+use sudokud_read::{Batch, BoxMap, FileNotes, Format, Note};
+
+use super::clock::FileClock;
+use crate::outcome::{FileDigest, messages};
+
+/// The box map beside a puzzle file.
+#[derive(Debug)]
+pub struct MapFile {
+    pub name: String,
+    /// The map, or what is wrong with it.
+    pub map: Result<BoxMap, Vec<Note>>,
+    /// Whether any grid fits the map. It is found out when it is first needed.
+    pub is_fillable: OnceLock<bool>,
+}
+
+/// What all the chunks of one file share.
+#[derive(Debug)]
+pub struct FileContext {
+    pub name: String,
+    pub map_file: Option<MapFile>,
+    pub clock: FileClock,
+}
+
+/// What is known only once a file has been read to its end. It comes with the last chunk.
+#[derive(Debug, Default)]
+pub struct FileEnd {
+    pub format: Option<Format>,
+    pub notes: FileNotes,
+    pub error: Option<FileError>,
+    pub is_lone_map: bool,
+    pub digest: Option<FileDigest>,
+}
+
+/// The system could not deliver a file or its map.
+#[derive(Debug)]
+pub struct FileError {
+    pub file: String,
+    pub error: io::Error,
+}
+
+impl FileEnd {
+    pub fn failed(file: &str, error: io::Error) -> Self {
+        Self { error: Some(FileError { file: file.into(), error }), ..Self::default() }
+    }
+
+    /// A file with no puzzle in it counts as one malformed puzzle, so that it cannot pass.
+    pub fn add_missing_puzzle(&self, batch: &mut Batch) {
+        batch.replace_with_fault(if self.is_lone_map {
+            messages::MAP_WITHOUT_PUZZLE
+        } else {
+            messages::NO_PUZZLE
+        });
+    }
+}

@@ -1,0 +1,45 @@
+//! The one pipeline that every command uses: files go in, and an [`Outcome`](crate::outcome::Outcome)
+//! comes out.
+//!
+//! ```text
+//!  feed  ------>  check  ------>  tally  ------>  sink
+//!  cuts files     solves and      counts, and     sees every row,
+//!  into chunks    audits them     finds repeats   for the results file
+//!  (in order)     (side by side)  (in order)      (in order)
+//! ```
+//!
+//! `run` drives these steps on the `pool`. Apart from timeouts, the outcome must not depend on the
+//! number of workers, or on where the chunks were cut.
+
+mod audit;
+mod cause;
+mod check;
+mod clock;
+mod duplicates;
+mod feed;
+mod file;
+mod layouts;
+mod options;
+#[cfg_attr(not(feature = "photo"), path = "without_photo.rs")]
+mod photo;
+mod pool;
+mod problems;
+mod progress;
+mod rows;
+mod run;
+mod shard;
+mod sink;
+mod steps;
+mod tally;
+
+pub use self::audit::AuditOptions;
+pub use self::duplicates::{DuplicateMode, DuplicateTable, Fingerprint, Fingerprinter, Place};
+pub use self::layouts::BoxesSetting;
+pub use self::options::{Goal, PipelineOptions};
+pub use self::pool::{Pool, WorkerPermit};
+pub use self::progress::Progress;
+pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
+pub use self::run::{RunError, run};
+pub use self::shard::Shard;
+pub use self::sink::{Draft, Duplicate, Sink};
+pub use self::tally::Tally;

@@ -1,0 +1,41 @@
+//! Everything that shapes the outcome of a run.
+
+use std::time::Duration;
+
+use sudokud_read::ReadOptions;
+
+use super::audit::AuditOptions;
+use super::duplicates::DuplicateMode;
+use super::layouts::BoxesSetting;
+use super::shard::Shard;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Look for clashes among the filled cells, with no search.
+    Validate,
+    /// Solve one file. If it holds just one puzzle, several solutions are only a warning.
+    Solve,
+    /// Check any number of files as one collection.
+    Check,
+}
+
+#[derive(Clone, Debug)]
+pub struct PipelineOptions {
+    pub goal: Goal,
+    pub read: ReadOptions,
+    pub boxes: BoxesSetting,
+    pub duplicates: DuplicateMode,
+    /// Whether warnings fail too.
+    pub strict: bool,
+    pub audit: AuditOptions,
+    /// Whether to count the puzzles by their clues and difficulty.
+    pub census: bool,
+    /// Whether to trace the search of a lone puzzle.
+    pub trace: bool,
+    /// Whether to find the steps that a player could take in a lone puzzle.
+    pub explain: bool,
+    pub shard: Option<Shard>,
+    pub puzzle_budget: Option<Duration>,
+    /// The budget of each file that holds several puzzles.
+    pub collection_budget: Option<Duration>,
+}

@@ -1,0 +1,84 @@
+//! Reads a picture, and puts its puzzle, or the reason why it has none, in the picture's place.
+//!
+//! If time runs out, the entry stays a picture. The checker gives that the verdict `timeout`.
+
+use sudokud_core::grid::{cell_name, to_line};
+use sudokud_core::solve::Budget;
+use sudokud_photo::net::Net;
+use sudokud_photo::{Doubt, PhotoError, PhotoReading, decode};
+use sudokud_read::{Batch, EntryBody, Limits};
+
+use super::file::FileContext;
+use crate::outcome::{PhotoGrid, PhotoOutcome, Problem, ProblemKind};
+
+/// Does nothing unless the batch is a picture.
+pub fn read_picture(batch: &mut Batch, file: &FileContext, limits: &Limits, budget: Budget) -> PhotoOutcome {
+    let Some(EntryBody::Picture(bytes)) = batch.entries().next().map(|entry| entry.body) else {
+        return PhotoOutcome::default();
+    };
+    replace(read(bytes, file, limits, budget), batch, &file.name)
+}
+
+fn read(
+    bytes: &[u8],
+    file: &FileContext,
+    limits: &Limits,
+    budget: Budget,
+) -> Result<PhotoReading, PhotoError> {
+    let map = file
+        .map_file
+        .iter()
+        .flat_map(|file| &file.map)
+        .map(|map| &map.layout)
+        .find(|layout| layout.size() == 9);
+    let timer = budget.start().ok_or(PhotoError::OutOfTime)?;
+    let image = decode::decode(bytes, limits.photo_megapixels)?;
+    sudokud_photo::read(&image, Net::built_in(), map, budget, &timer)
+}
+
+fn replace(reading: Result<PhotoReading, PhotoError>, batch: &mut Batch, file: &str) -> PhotoOutcome {
+    let reading = match reading {
+        Ok(reading) => reading,
+        Err(PhotoError::OutOfTime) => return PhotoOutcome::default(),
+        Err(error) => {
+            batch.replace_with_fault(error.to_string());
+            return PhotoOutcome::default();
+        }
+    };
+    match &reading.fault {
+        Some(fault) => batch.replace_with_fault(format!(
+            "{fault} The best reading, to correct and drop in as a text file: {}",
+            to_line(&reading.givens)
+        )),
+        None => batch.replace_with_puzzle(&reading.givens),
+    }
+    let warnings = warnings(&reading, file);
+    let jpeg = decode::to_jpeg(&reading.picture);
+    PhotoOutcome { grid: Some(PhotoGrid { jpeg, reading: reading.givens }), warnings }
+}
+
+fn warnings(reading: &PhotoReading, file: &str) -> Vec<Problem> {
+    let warning = |message: &str| Problem::new(file, Some(1), ProblemKind::PleaseCheck, message);
+    let spell = |digit: u8| if digit == 0 { "empty".into() } else { digit.to_string() };
+    let describe = |&Doubt { cell, repaired_from }: &Doubt| {
+        let (name, digit) = (cell_name(cell, 9), spell(reading.givens[cell]));
+        match repaired_from {
+            Some(first) => format!("{name} (repaired from {} to {digit})", spell(first)),
+            None => format!("{name} (read as {digit})"),
+        }
+    };
+    let mut warnings = Vec::new();
+    if !reading.doubts.is_empty() {
+        let names: Vec<_> = reading.doubts.iter().map(describe).collect();
+        warnings.push(Problem {
+            cells: reading.doubts.iter().map(|doubt| doubt.cell).collect(),
+            ..warning(&format!("Please check these cells against the picture: {}.", names.join(", ")))
+        });
+    }
+    if reading.has_second_grid {
+        warnings.push(warning(
+            "The picture has more than one grid, and only the largest was read. Crop it to choose.",
+        ));
+    }
+    warnings
+}

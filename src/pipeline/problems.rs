@@ -1,0 +1,175 @@
+//! Turns the rows of a checked chunk into problems, on request.
+//!
+//! Wording a problem costs more than solving a puzzle, so it is done only for those that get listed.
+
+use std::borrow::Cow;
+
+use sudokud_core::grid::{self, Clash};
+use sudokud_core::solve::Answer;
+use sudokud_read::{EntryBody, Note, ReadPuzzle, WarningKind};
+
+use super::check::{CheckedChunk, Searched, has_unused_map};
+use super::file::MapFile;
+use super::layouts::LayoutError;
+use super::rows::{ChunkSummary, Detail, Rows};
+use crate::outcome::{LonePuzzle, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages};
+
+impl Rows for CheckedChunk {
+    fn summary(&self) -> &ChunkSummary {
+        &self.buffers.summary
+    }
+
+    #[inline(always)]
+    fn row(&self, index: usize) -> Row<'_> {
+        self.make_row(index)
+    }
+
+    fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
+        let (entry, row) = (self.buffers.batch.entry(index), self.row(index));
+        let problem = |kind, message: &str| Problem::new(&self.file.name, Some(entry.line), kind, message);
+        let mut problems = self.verdict_problems(index, detail);
+        if let (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(puzzle)) =
+            (entry.body, row.puzzle)
+            && row.wrong_solution
+        {
+            problems.push(problem(ProblemKind::WrongSolution, &messages::wrong_solution(puzzle, stated)));
+        }
+        if has_unused_map(&entry, &self.file) {
+            problems
+                .push(problem(ProblemKind::Reading(WarningKind::IgnoredField), messages::OWN_MAP_IGNORED));
+        }
+        if self.checker.is_audit_unfinished(&row) {
+            problems.push(problem(ProblemKind::AuditTimeout, messages::AUDIT_TIMEOUT));
+        }
+        problems.extend(self.photo.warnings.iter().cloned());
+        problems.extend(entry.warnings.iter().map(|warning| Problem::from_warning(&self.file.name, warning)));
+        problems.iter_mut().for_each(|problem| problem.id = String::from_utf8_lossy(entry.id).into());
+        problems
+    }
+
+    #[inline(always)]
+    fn message(&self, index: usize) -> Cow<'_, str> {
+        let row = self.row(index);
+        // These verdicts may be most of a collection, so they get a fixed message where they can.
+        let is_plain = !row.wrong_solution
+            && self.buffers.batch.entry(index).warnings.is_empty()
+            && self.likely_cause(index).is_none()
+            && self.photo.warnings.is_empty();
+        match row.verdict {
+            Verdict::Multiple if is_plain => messages::MULTIPLE.into(),
+            Verdict::Unsolvable if is_plain => messages::UNSOLVABLE.into(),
+            Verdict::Timeout if is_plain => messages::TIMEOUT.into(),
+            _ => self.joined_messages(index).into(),
+        }
+    }
+
+    fn lone_puzzle(&self, index: usize) -> LonePuzzle {
+        let mut lone =
+            LonePuzzle { photo: self.photo.grid.clone(), ..LonePuzzle::from_row(&self.row(index)) };
+        if let Some(Searched { answer: Answer::Multiple { second, .. }, .. }) = self.searched(index) {
+            lone.second_solution = Some(second.to_vec());
+        }
+        if let EntryBody::Puzzle(puzzle) = self.buffers.batch.entry(index).body {
+            lone.alphabet = puzzle.alphabet;
+        }
+        lone
+    }
+}
+
+impl CheckedChunk {
+    fn joined_messages(&self, index: usize) -> String {
+        let problems = self.problems(index, Detail::Brief).into_iter();
+        problems.map(|problem| problem.message).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The problems that explain why a row's verdict is not `unique`.
+    fn verdict_problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
+        let (entry, name) = (self.buffers.batch.entry(index), &self.file.name);
+        match (entry.body, self.searched(index)) {
+            (EntryBody::Picture(_), _) => {
+                vec![Problem::new(
+                    name,
+                    Some(entry.line),
+                    ProblemKind::Verdict(Verdict::Timeout),
+                    messages::PICTURE_TIMEOUT,
+                )]
+            }
+            (EntryBody::Malformed(notes), _) if detail == Detail::Full => {
+                [malformed(name, notes, detail), self.map_problems(detail)].concat()
+            }
+            (EntryBody::Malformed(notes), _) => malformed(name, notes, detail),
+            (EntryBody::Puzzle(puzzle), None) => {
+                let message = match self.checker.layouts.choose(&self.file, &puzzle) {
+                    Err(LayoutError::MapSize(map)) => messages::map_of_other_size(map, puzzle.size),
+                    Err(LayoutError::BoxArea) => messages::boxes_do_not_fit(puzzle.size),
+                    Err(LayoutError::BadMap) | Ok(_) => return self.map_problems(detail),
+                };
+                malformed(name, &[Note::at_line(entry.line, message)], detail)
+            }
+            (EntryBody::Puzzle(puzzle), Some(searched)) => {
+                let mut problems = self.answer_problems(entry.line, &puzzle, searched, detail);
+                if let (Some(cause), Some(last)) = (self.likely_cause(index), problems.last_mut()) {
+                    last.message = messages::with_cause(&last.message, cause);
+                }
+                problems
+            }
+        }
+    }
+
+    fn answer_problems(
+        &self,
+        line: u64,
+        as_read: &ReadPuzzle,
+        searched: Searched,
+        detail: Detail,
+    ) -> Vec<Problem> {
+        let puzzle = searched.puzzle;
+        let problem = |verdict, message: &str, cells, unit| Problem {
+            cells,
+            grid: Some(ProblemGrid::new(puzzle, unit)),
+            ..Problem::new(&self.file.name, Some(line), ProblemKind::Verdict(verdict), message)
+        };
+        match searched.answer {
+            Answer::Unique(_) | Answer::NotSearched => Vec::new(),
+            Answer::Timeout => vec![problem(Verdict::Timeout, messages::TIMEOUT, Vec::new(), None)],
+            Answer::Unsolvable => {
+                vec![problem(Verdict::Unsolvable, &messages::unsolvable(), Vec::new(), None)]
+            }
+            Answer::Multiple { first, second } => {
+                let cells: Vec<_> = (0..first.len()).filter(|&cell| first[cell] != second[cell]).collect();
+                vec![problem(Verdict::Multiple, &messages::multiple(&cells, puzzle.size()), cells, None)]
+            }
+            Answer::Invalid => {
+                let invalid = |clashes: &[Clash], unit| {
+                    let cells = clashes.iter().flat_map(|clash| clash.cells.clone()).collect();
+                    problem(
+                        Verdict::Invalid,
+                        &messages::clashes(clashes, as_read, puzzle.layout),
+                        cells,
+                        unit,
+                    )
+                };
+                let clashes = grid::clashes(puzzle);
+                match detail {
+                    Detail::Brief => vec![invalid(&clashes, None)],
+                    Detail::Full => {
+                        clashes.chunks(1).map(|clash| invalid(clash, Some(clash[0].unit))).collect()
+                    }
+                }
+            }
+        }
+    }
+
+    /// What is wrong with the map file, if anything is.
+    fn map_problems(&self, detail: Detail) -> Vec<Problem> {
+        match &self.file.map_file {
+            Some(MapFile { name, map: Err(notes), .. }) => malformed(name, notes, detail),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn malformed(file: &str, notes: &[Note], detail: Detail) -> Vec<Problem> {
+    let notes = notes.iter().take(if detail == Detail::Full { usize::MAX } else { 1 });
+    notes.map(|note| Problem::from_note(file, ProblemKind::Verdict(Verdict::Malformed), note)).collect()
+}

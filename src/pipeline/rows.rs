@@ -1,0 +1,77 @@
+//! The rows of one chunk, as the tally and the sink see them.
+//!
+//! They come from the checker in a run, and from shard files in a merge. Both go through the same
+//! tally, which is why a merge gives the same reports as a single run.
+
+use std::borrow::Cow;
+
+use super::duplicates::{DuplicateTable, Fingerprint, PuzzleId};
+use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Problem, Row};
+
+/// Consecutive rows of one file.
+pub trait Rows {
+    fn summary(&self) -> &ChunkSummary;
+    fn row(&self, index: usize) -> Row<'_>;
+    fn problems(&self, index: usize, detail: Detail) -> Vec<Problem>;
+    /// All problems of a row that has some, in one line.
+    fn message(&self, index: usize) -> Cow<'_, str>;
+    /// A row in full, in case it is the only one of its run.
+    fn lone_puzzle(&self, index: usize) -> LonePuzzle;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// One problem for each kind of fault, as suits a collection.
+    Brief,
+    /// One problem for each clash and each bad cell, as suits a lone puzzle.
+    Full,
+}
+
+/// What a worker works out for the tally. The tally runs on one thread, so it should have little to do.
+#[derive(Debug, Default)]
+pub struct ChunkSummary {
+    pub counts: Counts,
+    /// These three have an entry for each row.
+    pub lines: Vec<u64>,
+    pub fingerprints: Vec<Option<Fingerprint>>,
+    pub puzzle_ids: Vec<Option<PuzzleId>>,
+    /// Their indexes, in order. Duplicates are not known yet, and do not count here.
+    pub rows_with_problems: Vec<usize>,
+    /// Some row has a warning.
+    pub warned: bool,
+    pub boxes: LayoutKinds,
+    pub census: Census,
+}
+
+/// A row's index, and whether the row has problems.
+#[derive(Clone, Copy)]
+pub struct RowIndex {
+    pub index: usize,
+    pub has_problems: bool,
+}
+
+impl ChunkSummary {
+    /// Empties the summary, and keeps its large buffers.
+    pub fn clear(&mut self) {
+        self.counts = Counts::default();
+        self.lines.clear();
+        self.fingerprints.clear();
+        self.puzzle_ids.clear();
+        self.rows_with_problems.clear();
+        self.warned = false;
+        self.boxes = LayoutKinds::default();
+        self.census = Census::default();
+    }
+
+    #[inline]
+    pub fn indexes(&self) -> impl Iterator<Item = RowIndex> {
+        let mut with_problems = self.rows_with_problems.iter().peekable();
+        (0..self.lines.len())
+            .map(move |index| RowIndex { index, has_problems: with_problems.next_if_eq(&&index).is_some() })
+    }
+
+    /// Gives each fingerprint its id. See [`DuplicateTable::assign_ids`].
+    pub fn assign_ids(&mut self, table: &DuplicateTable, expected_growth: f64) {
+        table.assign_ids(&self.fingerprints, expected_growth, &mut self.puzzle_ids);
+    }
+}

@@ -1,0 +1,276 @@
+//! Runs the pipeline on the pool.
+//!
+//! Each worker loops: it takes a chunk from the feed, checks it, and hands it in. Chunks finish in
+//! any order, and wait in a queue until all earlier ones have been tallied. There is no thread for the
+//! tally. Whichever worker finds it free runs it.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+use sudokud_core::solve::Budget;
+use sudokud_read::{Batch, Chunk};
+
+use super::check::{CheckedChunk, Checker, ChunkBuffers};
+use super::clock::ChunkClock;
+use super::duplicates::DuplicateTable;
+use super::feed::{Feed, NumberedChunk};
+use super::file::{FileContext, FileEnd, FileError, MapFile};
+use super::options::PipelineOptions;
+use super::pool::WorkerPermit;
+use super::progress::Progress;
+use super::sink::{Draft, Sink};
+use super::steps;
+use super::tally::Tally;
+use crate::input::Input;
+use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind, messages};
+use crate::sync::lock;
+
+/// Why a run has no outcome.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("the job was stopped")]
+    Cancelled,
+    #[error("the job crashed: {0}")]
+    Crashed(String),
+    #[error("cannot write the results")]
+    Sink(#[from] io::Error),
+}
+
+/// A chunk on its way to the tally.
+struct FinishedChunk {
+    checked: CheckedChunk,
+    draft: Option<Draft>,
+    starts_file: bool,
+    end: Option<FileEnd>,
+    /// The time that it took to parse and check.
+    took: Duration,
+}
+
+struct TallyQueue<S> {
+    /// Finished chunks that wait for earlier ones, by number.
+    waiting: BTreeMap<u64, FinishedChunk>,
+    /// How many chunks have been tallied, which is also the number of the next one.
+    tallied: u64,
+    /// `None` while a worker is running it.
+    tally: Option<Box<Tally<S>>>,
+    spare_buffers: Vec<ChunkBuffers>,
+    spare_drafts: Vec<Draft>,
+    /// Once this is set, every worker stops.
+    error: Option<RunError>,
+    tally_time: Duration,
+}
+
+struct Run<S> {
+    checker: Arc<Checker>,
+    progress: Arc<Progress>,
+    feed: Mutex<Feed>,
+    duplicates: DuplicateTable,
+    queue: Mutex<TallyQueue<S>>,
+    queue_changed: Condvar,
+    /// How many threads have been started for this run.
+    threads: AtomicUsize,
+    total_bytes: u64,
+    wants_drafts: bool,
+}
+
+/// Takes `inputs` through the pipeline, on this thread and as many helpers as the pool can spare.
+pub fn run<S: Sink>(
+    permit: &WorkerPermit,
+    inputs: Vec<Input>,
+    options: PipelineOptions,
+    progress: Arc<Progress>,
+    sink: S,
+) -> Result<(Outcome, S), RunError> {
+    let started = Instant::now();
+    let run = Arc::new(Run::new(inputs, options, progress, sink));
+    run.work_and_catch_panics(permit);
+    let Feed { issued, read_time, .. } = *lock(&run.feed);
+    run.wait_while(permit, |queue| queue.tallied < issued || queue.tally.is_none());
+
+    let mut queue = lock(&run.queue);
+    // A helper may still be waiting for its first permit. Leaving an error in the queue makes it stop.
+    let error = queue.error.replace(RunError::Cancelled);
+    let Some(tally) = queue.tally.take().filter(|_| error.is_none() && !run.progress.is_cancelled()) else {
+        return Err(error.unwrap_or(RunError::Cancelled));
+    };
+    tracing::debug!(
+        reading = read_time.as_secs_f64(),
+        tallying = queue.tally_time.as_secs_f64(),
+        total = started.elapsed().as_secs_f64(),
+        "seconds in the serial steps"
+    );
+    drop(queue);
+    let (mut outcome, sink) = tally.finish();
+    outcome.elapsed = started.elapsed();
+    steps::add(&mut outcome, &run.checker.options);
+    Ok((outcome, sink))
+}
+
+impl<S: Sink> Run<S> {
+    fn new(inputs: Vec<Input>, options: PipelineOptions, progress: Arc<Progress>, sink: S) -> Self {
+        Self {
+            wants_drafts: sink.wants_drafts(),
+            total_bytes: inputs.iter().map(|input| input.len).sum(),
+            feed: Mutex::new(Feed::new(inputs, progress.clone(), options.shard)),
+            progress,
+            duplicates: DuplicateTable::default(),
+            queue: Mutex::new(TallyQueue {
+                waiting: BTreeMap::new(),
+                tallied: 0,
+                tally: Some(Box::new(Tally::new(&options, sink))),
+                spare_buffers: Vec::new(),
+                spare_drafts: Vec::new(),
+                error: None,
+                tally_time: Duration::ZERO,
+            }),
+            queue_changed: Condvar::new(),
+            threads: AtomicUsize::new(1),
+            checker: Arc::new(Checker::new(options)),
+        }
+    }
+
+    fn work_and_catch_panics(self: &Arc<Self>, permit: &WorkerPermit) {
+        let worked = catch_unwind(AssertUnwindSafe(|| self.work(permit))).unwrap_or_else(|panic| {
+            let message =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(RunError::Crashed(message.unwrap_or("no reason given").into()))
+        });
+        if let Err(error) = worked {
+            lock(&self.queue).error.get_or_insert(error);
+            self.queue_changed.notify_all();
+        }
+    }
+
+    /// Waits without a permit while `is_blocked` holds, unless the run has failed.
+    fn wait_while(&self, permit: &WorkerPermit, is_blocked: impl Fn(&TallyQueue<S>) -> bool) {
+        let is_blocked = |queue: &mut TallyQueue<S>| queue.error.is_none() && is_blocked(queue);
+        if is_blocked(&mut lock(&self.queue)) {
+            permit.release_during(|| drop(self.queue_changed.wait_while(lock(&self.queue), is_blocked)));
+        }
+    }
+
+    fn work(self: &Arc<Self>, permit: &WorkerPermit) -> Result<(), RunError> {
+        let workers = permit.pool().workers();
+        // The size of this worker's last chunk, and the time that it took.
+        let mut last: Option<(usize, Duration)> = None;
+        loop {
+            permit.yield_if_due();
+            // Without this wait, finished chunks could fill the memory behind one slow chunk.
+            self.wait_while(permit, |queue| queue.waiting.len() >= workers);
+            let mut queue = lock(&self.queue);
+            if queue.error.is_some() || self.progress.is_cancelled() {
+                return Err(RunError::Cancelled);
+            }
+            let mut buffers = queue.spare_buffers.pop().unwrap_or_default();
+            let draft = self.wants_drafts.then(|| queue.spare_drafts.pop().unwrap_or_default());
+            drop(queue);
+
+            let mut feed = lock(&self.feed);
+            if let Some((bytes, took)) = last {
+                feed.adapt(bytes, took);
+            }
+            let Some(chunk) = feed.next(&self.checker.options.read, std::mem::take(&mut buffers.batch))
+            else {
+                return Ok(());
+            };
+            if feed.has_more() && self.threads.load(Relaxed) < workers {
+                let run = self.clone();
+                let has_started = permit.pool().spawn_helper(move |permit| run.work_and_catch_panics(permit));
+                self.threads.fetch_add(has_started.into(), Relaxed);
+            }
+            drop(feed);
+
+            let (number, bytes) = (chunk.number, chunk.bytes);
+            let finished = self.check(permit, chunk, buffers, draft);
+            // The last chunk of a file may be short, so its time says nothing about its size.
+            last = finished.end.is_none().then_some((bytes, finished.took));
+            self.hand_in(number, finished)?;
+        }
+    }
+
+    fn check(
+        &self,
+        permit: &WorkerPermit,
+        chunk: NumberedChunk,
+        mut buffers: ChunkBuffers,
+        mut draft: Option<Draft>,
+    ) -> FinishedChunk {
+        let NumberedChunk { file, chunk, starts_file, end, .. } = chunk;
+        let options = &self.checker.options;
+        let started = Instant::now();
+        buffers.batch = chunk.map_or_else(Batch::default, Chunk::parse);
+        let parse_time = started.elapsed();
+
+        let is_lone = starts_file && end.is_some() && buffers.batch.len() == 1;
+        let file_budget = if is_lone { options.puzzle_budget } else { options.collection_budget };
+        let clock = ChunkClock::start(permit, &file.clock, file_budget, &self.progress);
+        let budget = Budget { clock: &clock, per_puzzle: options.puzzle_budget };
+        let mut checked = self.checker.check(file.clone(), buffers, budget);
+        let expected_growth = self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64;
+        checked.buffers.summary.assign_ids(&self.duplicates, expected_growth);
+        if let Some(draft) = &mut draft {
+            S::draft(&file.name, &checked, draft);
+        }
+        FinishedChunk { checked, draft, starts_file, end, took: parse_time + clock.worked() }
+    }
+
+    /// Queues a chunk. If the tally is free, also tallies every chunk that is next in order.
+    fn hand_in(&self, number: u64, finished: FinishedChunk) -> io::Result<()> {
+        let mut queue = lock(&self.queue);
+        queue.waiting.insert(number, finished);
+        let Some(mut tally) = queue.tally.take() else { return Ok(()) };
+        loop {
+            let next = queue.tallied;
+            let Some(mut finished) = queue.waiting.remove(&next) else { break };
+            drop(queue);
+            let started = Instant::now();
+            self.tally_chunk(&mut tally, &mut finished)?;
+            queue = lock(&self.queue);
+            queue.spare_buffers.push(finished.checked.buffers);
+            queue.spare_drafts.extend(finished.draft);
+            queue.tallied += 1;
+            queue.tally_time += started.elapsed();
+            self.queue_changed.notify_all();
+        }
+        queue.tally = Some(tally);
+        Ok(())
+    }
+
+    fn tally_chunk(&self, tally: &mut Tally<S>, finished: &mut FinishedChunk) -> io::Result<()> {
+        let file = &finished.checked.file;
+        if finished.starts_file {
+            let box_map = file.map_file.as_ref().map(|map_file| map_file.name.clone());
+            tally.start_file(FileOutcome { input: file.name.clone(), box_map, ..FileOutcome::default() });
+            if let Some(MapFile { name, map: Ok(map), .. }) = &file.map_file {
+                map.warnings
+                    .iter()
+                    .for_each(|warning| tally.add_problem(Problem::from_warning(name, warning)));
+            }
+        }
+        tally.add_rows(&finished.checked, finished.draft.as_ref())?;
+        self.progress.puzzles.fetch_add(finished.checked.buffers.batch.len() as u64, Relaxed);
+        finished.end.take().map_or(Ok(()), |end| self.tally_end(tally, file, end))
+    }
+
+    fn tally_end(&self, tally: &mut Tally<S>, file: &Arc<FileContext>, end: FileEnd) -> io::Result<()> {
+        tally.file().format = end.format;
+        tally.file().digest = end.digest;
+        let puzzles = end.digest.map_or(tally.file().counts.puzzles, |digest| digest.puzzles);
+        if let Some(FileError { file, error }) = &end.error {
+            tally.add_problem(Problem::new(file, None, ProblemKind::Unreadable, messages::unreadable(error)));
+        } else if puzzles == 0 {
+            let mut buffers = ChunkBuffers::default();
+            end.add_missing_puzzle(&mut buffers.batch);
+            tally.add_rows(&self.checker.check(file.clone(), buffers, Budget::UNLIMITED), None)?;
+        }
+        for warning in end.notes.into_warnings(puzzles) {
+            tally.add_problem(Problem::from_warning(&file.name, &warning));
+        }
+        Ok(())
+    }
+}

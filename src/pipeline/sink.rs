@@ -1,0 +1,51 @@
+//! The end of the pipeline, for reports that need every row and so cannot wait for the outcome.
+
+use std::io;
+
+use super::rows::Rows;
+use crate::outcome::Problem;
+
+/// Sees every row of a run, in input order.
+pub trait Sink: Send + 'static {
+    /// Whether the workers should call [`Sink::draft`].
+    fn wants_drafts(&self) -> bool;
+    /// Formats rows ahead of time. It runs on the workers, side by side and in any order.
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft);
+    fn start_file(&mut self);
+    /// Takes a problem of the current file as a whole.
+    fn file_problem(&mut self, problem: &Problem);
+    fn add_rows(
+        &mut self,
+        file: &str,
+        rows: &impl Rows,
+        draft: Option<&Draft>,
+        duplicates: &[Duplicate],
+    ) -> io::Result<()>;
+}
+
+/// A row that repeats an earlier one.
+#[derive(Clone, Copy, Debug)]
+pub struct Duplicate<'a> {
+    /// The row's index in its chunk.
+    pub index: usize,
+    pub first_file: &'a str,
+    pub first_line: u64,
+}
+
+/// Some rows of a chunk as text. It has a gap in each row for the place of its first occurrence,
+/// which is known only after all earlier rows have been seen.
+#[derive(Debug, Default)]
+pub struct Draft {
+    /// The index of its first row.
+    pub start: usize,
+    pub text: Vec<u8>,
+    /// For each row, the offset of its gap in `text`.
+    pub gaps: Vec<usize>,
+}
+
+impl Draft {
+    /// The index of the first row after it.
+    pub fn end(&self) -> usize {
+        self.start + self.gaps.len()
+    }
+}

@@ -1,0 +1,171 @@
+//! Adds up a run. It takes the rows in input order, finds duplicates, keeps the counts and the first
+//! problems, feeds the sink, and decides what passes.
+//!
+//! Only one worker is in the tally at a time, so it limits how many cores a run can use. Work that
+//! needs no order belongs in the checker.
+
+use std::io;
+
+use super::duplicates::{FirstPlaces, Place};
+use super::options::{Goal, PipelineOptions};
+use super::rows::{ChunkSummary, Detail, RowIndex, Rows};
+use super::sink::{Draft, Duplicate, Sink};
+use crate::outcome::{
+    Counts, FileOutcome, MAX_PROBLEMS, Outcome, Problem, ProblemKind, Severity, Verdict, messages,
+};
+
+pub struct Tally<S> {
+    goal: Goal,
+    strict: bool,
+    outcome: Outcome,
+    /// The first puzzle's problems in full, in case it stays the only one.
+    lone_problems: Vec<Problem>,
+    first_places: FirstPlaces,
+    sink: S,
+}
+
+impl<S: Sink> Tally<S> {
+    pub fn new(options: &PipelineOptions, sink: S) -> Self {
+        Self {
+            goal: options.goal,
+            strict: options.strict,
+            outcome: Outcome::default(),
+            lone_problems: Vec::new(),
+            first_places: FirstPlaces::default(),
+            sink,
+        }
+    }
+
+    pub fn start_file(&mut self, file: FileOutcome) {
+        self.sink.start_file();
+        self.outcome.files.push(file);
+    }
+
+    /// The file that was started last.
+    pub fn file(&mut self) -> &mut FileOutcome {
+        let last = self.outcome.files.len() - 1;
+        &mut self.outcome.files[last]
+    }
+
+    /// Adds a problem of the file as a whole.
+    pub fn add_problem(&mut self, problem: Problem) {
+        self.sink.file_problem(&problem);
+        match problem.severity {
+            Severity::Warning => self.file().warned = true,
+            Severity::Error => self.file().unprocessed = true,
+        }
+        self.lone_problems.extend((self.outcome.counts.puzzles <= 1).then(|| problem.clone()));
+        let Outcome { files, problems, problems_cut, .. } = &mut self.outcome;
+        ProblemList { file: &files[files.len() - 1].input, problems, is_cut: problems_cut }.add(problem);
+    }
+
+    pub fn add_rows(&mut self, rows: &impl Rows, draft: Option<&Draft>) -> io::Result<()> {
+        let summary = rows.summary();
+        if self.outcome.counts.puzzles == 0 && summary.counts.puzzles == 1 {
+            self.outcome.lone = Some(rows.lone_puzzle(0));
+            self.lone_problems.extend(rows.problems(0, Detail::Full));
+        }
+        let Outcome { files, problems, problems_cut, .. } = &mut self.outcome;
+        let file = &files[files.len() - 1].input;
+        let duplicates = find_duplicates(&mut self.first_places, summary, files);
+        if !duplicates.is_empty() || !summary.rows_with_problems.is_empty() {
+            ProblemList { file, problems, is_cut: problems_cut }.add_rows(rows, &duplicates);
+        }
+        self.sink.add_rows(file, rows, draft, &duplicates)?;
+
+        let counts = Counts { duplicate: duplicates.len() as u64, ..summary.counts };
+        self.outcome.counts += counts;
+        self.outcome.census.merge(&summary.census);
+        let file = self.file();
+        file.counts += counts;
+        file.warned |= summary.warned || counts.duplicate > 0;
+        file.boxes.merge(&summary.boxes);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> (Outcome, S) {
+        let outcome = &mut self.outcome;
+        let is_lone = outcome.counts.puzzles == 1 && outcome.files.len() == 1;
+        if is_lone {
+            outcome.problems = self.lone_problems;
+        } else {
+            outcome.lone = None;
+        }
+        let tolerates_multiple = is_lone && self.goal == Goal::Solve;
+        for problem in &mut outcome.problems {
+            if tolerates_multiple && problem.kind == ProblemKind::Verdict(Verdict::Multiple) {
+                problem.severity = Severity::Warning;
+            }
+        }
+        // A file's own warnings are known only at its end, but are listed at their lines.
+        for problems in outcome.problems.chunk_by_mut(|a, b| a.file == b.file) {
+            problems.sort_by_key(|problem| problem.line.unwrap_or(u64::MAX));
+        }
+        for file in &mut outcome.files {
+            let counts = file.counts;
+            let tolerated = if tolerates_multiple && !self.strict { counts.multiple } else { 0 };
+            file.passed = counts.unique + counts.valid + tolerated == counts.puzzles
+                && counts.wrong_solution == 0
+                && !file.unprocessed
+                && !(self.strict && file.warned);
+        }
+        outcome.passed = outcome.files.iter().all(|file| file.passed);
+        (self.outcome, self.sink)
+    }
+}
+
+/// The rows that repeat an earlier puzzle. They are in the last of `files`.
+fn find_duplicates<'a>(
+    first_places: &mut FirstPlaces,
+    summary: &ChunkSummary,
+    files: &'a [FileOutcome],
+) -> Vec<Duplicate<'a>> {
+    let mut duplicates = Vec::new();
+    for (index, (id, &line)) in summary.puzzle_ids.iter().zip(&summary.lines).enumerate() {
+        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(files.len() - 1, line))) {
+            duplicates.push(Duplicate {
+                index,
+                first_file: &files[first.file()].input,
+                first_line: first.line(),
+            });
+        }
+    }
+    duplicates
+}
+
+/// The run's list of problems, while `file` is being added to it.
+struct ProblemList<'a> {
+    file: &'a str,
+    problems: &'a mut Vec<Problem>,
+    is_cut: &'a mut bool,
+}
+
+impl ProblemList<'_> {
+    fn add(&mut self, problem: Problem) {
+        // A bad map file fails every puzzle that it applies to, but is listed once.
+        let is_same = |listed: &Problem| listed.file == problem.file && listed.message == problem.message;
+        if self.problems.len() == MAX_PROBLEMS {
+            *self.is_cut = true;
+        } else if problem.file == self.file || !self.problems.iter().rev().any(is_same) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn add_rows(&mut self, rows: &impl Rows, duplicates: &[Duplicate]) {
+        let mut duplicates = duplicates.iter().peekable();
+        for RowIndex { index, has_problems } in rows.summary().indexes() {
+            if *self.is_cut {
+                return;
+            }
+            if has_problems {
+                rows.problems(index, Detail::Brief).into_iter().for_each(|problem| self.add(problem));
+            }
+            if let Some(duplicate) = duplicates.next_if(|duplicate| duplicate.index == index) {
+                let (row, message) =
+                    (rows.row(index), messages::duplicate(duplicate.first_file, duplicate.first_line));
+                let problem = Problem::new(self.file, Some(row.line), ProblemKind::Duplicate, message);
+                self.add(Problem { id: String::from_utf8_lossy(row.id).into(), ..problem });
+            }
+        }
+    }
+}

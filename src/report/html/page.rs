@@ -1,0 +1,208 @@
+//! The page as a whole: its headline, and the sections that suit the outcome.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sudokud_core::grid::{Layout, PuzzleRef};
+
+use super::charts::charts;
+use super::drawing;
+use super::parts::{LIST_BYTES, LimitedList, Tone, badge, user_text, verdict_words};
+use super::problems::problems;
+use crate::outcome::{BaselineDiff, Change, ChangeKind, Counts, FileOutcome, LonePuzzle, Outcome, Verdict};
+use crate::report::phrases;
+use crate::spell::{counted, grouped};
+
+pub const STYLE: &str = include_str!("report.css");
+
+/// The most bytes that the changes of one kind may take.
+const CHANGE_BYTES: usize = 40_000;
+
+/// The report is the content of the page's `main` element. The web page shows that part.
+pub fn page(outcome: &Outcome) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                link rel="icon" href="data:,";
+                title { "Sudoku report: " (subject(outcome)) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                main.report {
+                    (headline(outcome))
+                    (tiles(outcome))
+                    @if let Some(diff) = &outcome.baseline { (changes(diff)) }
+                    @if let Some(lone) = &outcome.lone { (lone_puzzle(lone, outcome)) }
+                    (problems(outcome))
+                    @if outcome.lone.is_none() && (outcome.counts.puzzles > 0 || outcome.files.len() > 1) {
+                        (charts(&outcome.census))
+                        (files(&outcome.files))
+                    }
+                }
+                footer { "Checked by sudokud " (env!("CARGO_PKG_VERSION")) }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn subject(outcome: &Outcome) -> Markup {
+    match &outcome.files[..] {
+        [file] => user_text(&file.input),
+        files => html! { (counted(files.len() as u64, "file")) },
+    }
+}
+
+fn faulty(counts: Counts) -> u64 {
+    counts.puzzles.saturating_sub(counts.unique)
+}
+
+fn title(outcome: &Outcome) -> String {
+    let counts = outcome.counts;
+    match (&outcome.lone, faulty(counts)) {
+        _ if outcome.baseline.is_some() && outcome.passed => "Nothing is newly broken".into(),
+        _ if outcome.baseline.is_some() => "There is news since the last check".into(),
+        (Some(lone), _) => verdict_words(lone.verdict).into(),
+        _ if outcome.files.iter().any(|file| file.unprocessed) => "Not everything could be read".into(),
+        _ if counts.puzzles == 0 => "No puzzles were found".into(),
+        (None, 0) if counts.wrong_solution > 0 => {
+            format!("{} wrong", counted(counts.wrong_solution, "stated solution"))
+        }
+        (None, 0) => format!("All {} have one solution", counted(counts.puzzles, "puzzle")),
+        (None, 1) => format!("1 of {} needs attention", counted(counts.puzzles, "puzzle")),
+        (None, faulty) => {
+            format!("{} of {} need attention", grouped(faulty), counted(counts.puzzles, "puzzle"))
+        }
+    }
+}
+
+fn headline(outcome: &Outcome) -> Markup {
+    let (tone, status) = match (outcome.passed, outcome.problems.is_empty()) {
+        (true, true) => (Tone::Good, "Passed"),
+        (true, false) => (Tone::Warning, "Passed, with remarks"),
+        (false, _) => (Tone::Error, "Failed"),
+    };
+    html! {
+        header.outcome.(tone) {
+            (badge(status))
+            h1 { (title(outcome)) }
+            p.quiet {
+                (subject(outcome))
+                @if let [file] = &outcome.files[..] { (user_text(&phrases::how_read_aside(file))) }
+            }
+        }
+    }
+}
+
+/// A collection's counts.
+fn tiles(outcome: &Outcome) -> Markup {
+    let counts = outcome.counts;
+    let tile = |tone: Tone, label: &str, count: u64| html! { @if count > 0 { li.(tone) { b { (grouped(count)) } (label) } } };
+    html! {
+        ul.tiles {
+            @if outcome.lone.is_none() {
+                @for verdict in Verdict::COUNTED {
+                    @let tone = if verdict == Verdict::Unique { Tone::Good } else { Tone::Error };
+                    (tile(tone, verdict_words(verdict), counts.of(verdict)))
+                }
+                (tile(Tone::Error, "Wrong solution stated", counts.wrong_solution))
+                (tile(Tone::Warning, "Duplicates", counts.duplicate))
+                (tile(Tone::Plain, "Minimal", outcome.census.minimal.unwrap_or(0)))
+            }
+        }
+    }
+}
+
+fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome) -> Markup {
+    let marked: Vec<usize> =
+        outcome.problems.iter().flat_map(|problem| problem.cells.iter().copied()).collect();
+    let figure = |caption: &str, content: Markup| html! { figure { (content) figcaption { (caption) } } };
+    html! {
+        div.figures.(if outcome.passed { Tone::Warning } else { Tone::Error }) {
+            @if let Some(photo) = &lone.photo {
+                @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
+                (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
+                @if lone.layout.is_none() {
+                    @let reading = PuzzleRef { givens: &photo.reading, layout: Layout::standard(9) };
+                    (figure("The best reading", drawing::grid(reading, None, &marked)))
+                }
+            }
+            @if let Some(puzzle) = lone.puzzle() {
+                (figure("The puzzle as read", drawing::grid(puzzle, None, &marked)))
+                @if let Some(solution) = &lone.solution {
+                    @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One solution" };
+                    (figure(caption, drawing::grid(puzzle, Some(solution), &[])))
+                }
+            }
+        }
+        ul.facts { @for fact in phrases::facts(lone) { li { (fact) } } }
+    }
+}
+
+fn changes(diff: &BaselineDiff) -> Markup {
+    let item = |tone: Tone, title: &str, text: Markup| html! { li.(tone) { (badge(title)) " " (text) } };
+    let of_kind = |kind: ChangeKind| {
+        let (tone, most) = match kind {
+            ChangeKind::NewlyBroken => (Tone::Error, 100),
+            ChangeKind::Fixed => (Tone::Good, 10),
+            ChangeKind::Added | ChangeKind::Gone => (Tone::Plain, 3),
+        };
+        let describe = |change: &Change| {
+            let text =
+                html! { (user_text(&change.file)) ", line " (change.line) " (" (change.verdict.name()) ")" };
+            item(tone, kind.title(), text)
+        };
+        let listed =
+            LimitedList::new(CHANGE_BYTES, diff.changes(kind).listed.iter().take(most).map(describe));
+        let more = diff.changes(kind).count - listed.len as u64;
+        html! {
+            (listed.markup)
+            @if more > 0 { (item(tone, kind.title(), html! { "and " (grouped(more)) " more" })) }
+        }
+    };
+    let vanished = diff.vanished_files.iter().map(|file| item(Tone::Error, "vanished", user_text(file)));
+    html! {
+        h2 { "Since the last check" }
+        section.card {
+            p { (phrases::changes(diff)) "." }
+            ul.list {
+                (LimitedList::new(CHANGE_BYTES, vanished).markup)
+                @for kind in ChangeKind::ALL { (of_kind(kind)) }
+            }
+        }
+    }
+}
+
+/// The table of files, with those that failed first.
+fn files(files: &[FileOutcome]) -> Markup {
+    let mut sorted: Vec<_> = files.iter().collect();
+    sorted.sort_by_key(|file| file.passed);
+    let rows = LimitedList::new(LIST_BYTES, sorted.into_iter().map(file_row));
+    html! {
+        h2 { "Files" }
+        div.card.scroll {
+            table.files {
+                tr { th { "File" } @for heading in ["Puzzles", "Sound", "Faulty", "Repeats"] { th.n { (heading) } } }
+                (rows.markup)
+            }
+        }
+        @if rows.len < files.len() {
+            p.quiet { "And " (counted((files.len() - rows.len) as u64, "file")) " more; the JSON report lists them all." }
+        }
+    }
+}
+
+fn file_row(file: &FileOutcome) -> Markup {
+    let (tone, status) = if file.passed { (Tone::Good, "Passed") } else { (Tone::Error, "Failed") };
+    let counts = file.counts;
+    html! {
+        tr.(tone) {
+            th scope="row" { (badge(status)) " " (user_text(&file.input)) small { (user_text(&phrases::how_read(file))) } }
+            @for count in [counts.puzzles, counts.unique, faulty(counts), counts.duplicate] { td.n { (grouped(count)) } }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Phrases that the text, HTML and JUnit reports share.
+
+use sudokud_core::grid::LayoutKind;
+use sudokud_core::rating::Technique;
+use sudokud_core::symmetry::Symmetry;
+
+use crate::outcome::{BaselineDiff, ChangeKind, Counts, FileOutcome, LonePuzzle, Verdict};
+use crate::spell::{counted, grouped, printable};
+
+/// Such as `3 puzzles: 2 unique, 1 invalid`.
+pub fn counts(counts: Counts) -> String {
+    let verdicts = Verdict::COUNTED.map(|verdict| (counts.of(verdict), verdict.name()));
+    let others = [(counts.duplicate, "duplicate"), (counts.wrong_solution, "wrong_solution")];
+    let nonzero = verdicts.into_iter().chain(others).filter(|&(count, _)| count > 0);
+    let parts: Vec<_> = nonzero.map(|(count, name)| format!("{} {name}", grouped(count))).collect();
+    let puzzles = counted(counts.puzzles, "puzzle");
+    if parts.is_empty() { puzzles } else { format!("{puzzles}: {}", parts.join(", ")) }
+}
+
+/// Such as `format csv; 3x3 boxes`. It is empty if the file was not read.
+pub fn how_read(file: &FileOutcome) -> String {
+    let describe = |kind: &LayoutKind| match (kind, &file.box_map) {
+        (LayoutKind::Map, Some(map)) => format!("box map {}", printable(map)),
+        (LayoutKind::Map, None) => "box map from the same file".into(),
+        (LayoutKind::Latin, _) => "no boxes (rows and columns only)".into(),
+        (LayoutKind::Boxes(shape), _) => format!("{shape} boxes"),
+    };
+    let boxes: Vec<_> = file.boxes.as_slice().iter().map(describe).collect();
+    let parts =
+        [file.format.map(|format| format!("format {format}")), (!boxes.is_empty()).then(|| boxes.join(", "))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// [`how_read`] in brackets, to follow a name.
+pub fn how_read_aside(file: &FileOutcome) -> String {
+    let text = how_read(file);
+    if text.is_empty() { text } else { format!(" ({text})") }
+}
+
+/// What the audit found in a lone puzzle, as one line for each fact.
+pub fn facts(lone: &LonePuzzle) -> Vec<String> {
+    let Some(puzzle) = lone.puzzle().filter(|_| !lone.facts.is_empty()) else { return Vec::new() };
+    let mut lines =
+        vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle).name())];
+    if let Some(rating) = lone.facts.rating {
+        lines.push(format!("Rating: {} ({})", rating.difficulty, rating.technique.name()));
+    }
+    lines.extend(lone.facts.removable_names(puzzle.size()).map(|names| match names.is_empty() {
+        true => "Minimal: yes".into(),
+        false => format!("Minimal: no; any one of these can go: {}", names.join(" ")),
+    }));
+    lines
+}
+
+/// Such as `1 newly broken, 0 fixed, 2 added, 0 gone, 0 files vanished`.
+pub fn changes(diff: &BaselineDiff) -> String {
+    let parts = ChangeKind::ALL.map(|kind| format!("{} {}", grouped(diff.changes(kind).count), kind.title()));
+    format!("{}, {} vanished", parts.join(", "), counted(diff.vanished_files.len() as u64, "file"))
+}
+
+/// A technique's name as it reads in a sentence.
+pub fn technique(technique: Technique) -> String {
+    technique.name().replace('_', " ")
+}

@@ -1,0 +1,56 @@
+//! Words the steps of `solve --explain`, for a player to follow.
+
+use sudokud_core::grid::cell_name;
+use sudokud_core::rating::{Action, Explanation, Rating, Technique};
+
+use super::phrases;
+use crate::outcome::{LonePuzzle, Outcome, Steps};
+
+/// A line for each step, and a last one that sums up. `None` if the steps were not asked for.
+pub fn lines(outcome: &Outcome) -> Option<Vec<String>> {
+    Some(match (outcome.steps.as_ref()?, &outcome.lone) {
+        (Steps::Found(explanation), Some(lone)) => explained(explanation, lone),
+        (Steps::OutOfTime, _) => {
+            vec!["The time ran out before the steps were found. Raise RUNTIME, or set it to none.".into()]
+        }
+        _ => vec!["There are no steps to show: that takes one puzzle with exactly one solution.".into()],
+    })
+}
+
+fn explained(explanation: &Explanation, lone: &LonePuzzle) -> Vec<String> {
+    let size = lone.givens.len().isqrt();
+    let describe = |action: &Action| match *action {
+        Action::Place { cell, digit } => {
+            format!("{} = {}", cell_name(cell, size), lone.alphabet.spell(digit))
+        }
+        Action::Remove { cell, digit } => {
+            format!("{} is not {}", cell_name(cell, size), lone.alphabet.spell(digit))
+        }
+    };
+    let mut lines = Vec::new();
+    for (number, step) in (1..).zip(&explanation.steps) {
+        let actions: Vec<_> = step.actions.iter().map(describe).collect();
+        lines.push(format!(
+            "{number}. {} ({}). {}",
+            actions.join(", "),
+            phrases::technique(step.technique),
+            step.reason
+        ));
+    }
+    let Rating { difficulty, technique } = explanation.rating;
+    lines.push(match technique {
+        Technique::BeyondChains => format!(
+            "From here the puzzle needs more than these techniques, such as trial and error. Rating: {difficulty}."
+        ),
+        _ => format!("Solved. Rating: {difficulty}; hardest technique: {}.", phrases::technique(technique)),
+    });
+    lines
+}
+
+pub fn text(outcome: &Outcome) -> String {
+    let Some(lines) = lines(outcome) else { return String::new() };
+    let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+    format!(
+        "Steps (r4c7 is row 4, column 7; boxes are lettered in reading order, or as in the map):\n\n{lines}\n"
+    )
+}

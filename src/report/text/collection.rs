@@ -1,0 +1,85 @@
+//! The text report of a collection: its problems, its files, and the totals.
+
+use super::palette::Palette;
+use super::problems;
+use crate::outcome::{BaselineDiff, Census, ChangeKind, FileOutcome, MAX_PROBLEMS, Outcome};
+use crate::report::phrases;
+use crate::spell::{counted, grouped, printable};
+
+/// With more files than this, only those that failed are listed.
+const MAX_PASSED_FILES: usize = 50;
+
+pub fn collection(outcome: &Outcome, palette: Palette) -> String {
+    let mut out = problems::list(outcome, palette);
+    out += &match &outcome.files[..] {
+        [file] => input_line(file),
+        files => file_list(files, palette),
+    };
+    out += &audit(&outcome.census);
+    out += &outcome.baseline.as_ref().map(changes).unwrap_or_default();
+    if !out.is_empty() {
+        out += "\n";
+    }
+    out += &if outcome.passed { palette.good("SUCCESS!") } else { palette.error("FAILED:") };
+    out += &format!(" {}", phrases::counts(outcome.counts));
+    let unread = outcome.files.iter().filter(|file| file.unprocessed).count() as u64;
+    if unread > 0 {
+        out += &format!(", {} not read", counted(unread, "file"));
+    }
+    let (files, seconds) = (counted(outcome.files.len() as u64, "file"), outcome.elapsed.as_secs_f64());
+    out + &format!(". Checked {files} in {seconds:.3} seconds.\n")
+}
+
+pub fn input_line(file: &FileOutcome) -> String {
+    format!("Input: {}{}\n", printable(&file.input), phrases::how_read_aside(file))
+}
+
+fn file_list(files: &[FileOutcome], palette: Palette) -> String {
+    let line = |file: &FileOutcome| {
+        let mark = if file.passed { palette.good("ok    ") } else { palette.error("FAILED") };
+        let counts = if file.unprocessed { "not read".into() } else { phrases::counts(file.counts) };
+        format!("{mark} {}: {counts}{}\n", printable(&file.input), phrases::how_read_aside(file))
+    };
+    files
+        .iter()
+        .filter(|file| !file.passed || files.len() <= MAX_PASSED_FILES)
+        .take(MAX_PROBLEMS)
+        .map(line)
+        .collect()
+}
+
+fn audit(census: &Census) -> String {
+    let Some(clues) = census.clue_range().filter(|_| census.is_audited()) else { return String::new() };
+    let mut out = format!("\nClues: {} to {}\n", clues.start(), clues.end());
+    if let Some(minimal) = census.minimal {
+        out += &format!("Minimal: {}\n", grouped(minimal));
+    }
+    if !census.techniques.is_empty() {
+        out += "Hardest technique needed:\n";
+    }
+    for (technique, &count) in &census.techniques {
+        out += &format!("  {:>4} {:<24} {:>9}\n", technique.difficulty(), technique.name(), grouped(count));
+    }
+    out
+}
+
+fn changes(diff: &BaselineDiff) -> String {
+    let mut out = format!("\nSince the baseline: {}.\n", phrases::changes(diff));
+    out.extend(diff.vanished_files.iter().map(|file| format!("  vanished: {}\n", printable(file))));
+    for kind in ChangeKind::ALL {
+        let (title, changes) = (kind.title(), diff.changes(kind));
+        let most = if kind == ChangeKind::NewlyBroken { MAX_PROBLEMS } else { 10 };
+        for change in changes.listed.iter().take(most) {
+            out += &format!(
+                "  {title}: {}:{} ({})\n",
+                printable(&change.file),
+                change.line,
+                change.verdict.name()
+            );
+        }
+        if changes.count > most as u64 {
+            out += &format!("  {title}: {} more\n", grouped(changes.count - most as u64));
+        }
+    }
+    out
+}

@@ -1,0 +1,71 @@
+//! The grids in the text report of a lone puzzle.
+
+use sudokud_core::grid::{Alphabet, Unit};
+
+use super::palette::Palette;
+use crate::outcome::{LonePuzzle, Outcome, PhotoGrid, ProblemGrid};
+use crate::report::phrases;
+
+/// Each row's cells as one string. Spaces go between them if any cell is wider than one character.
+fn rows(cells: Vec<String>, size: usize) -> Vec<String> {
+    let is_wide = cells.iter().any(|cell| cell.len() > 1);
+    let row = |cells: &[String]| match is_wide {
+        true => cells.iter().map(|cell| format!("{cell:>2}")).collect::<Vec<_>>().join(" "),
+        false => cells.concat(),
+    };
+    cells.chunks(size).map(row).collect()
+}
+
+fn spelled_rows(digits: &[u8], alphabet: Alphabet) -> Vec<String> {
+    rows(digits.iter().map(|&digit| alphabet.spell(digit)).collect(), digits.len().isqrt())
+}
+
+/// The solution and the puzzle's facts. It is empty if there is no solution.
+pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> String {
+    let (Some(solution), Some(puzzle)) = (&lone.solution, lone.puzzle()) else { return String::new() };
+    let grid = |digits: &[u8]| format!("  {}\n\n", spelled_rows(digits, lone.alphabet).join("\n  "));
+    let headline = match outcome.passed {
+        true => format!(
+            "{} Solution found in: {:.6} seconds.",
+            palette.good("SUCCESS!"),
+            outcome.elapsed.as_secs_f64()
+        ),
+        false => "A solution:".into(),
+    };
+    let mut out = format!("{headline}\n\n{}", grid(solution));
+    if let Some(second) = &lone.second_solution {
+        let differences: Vec<_> = second
+            .iter()
+            .zip(solution)
+            .map(|(&other, &first)| if other == first { 0 } else { other })
+            .collect();
+        out += &format!("A second solution differs in these cells:\n\n{}", grid(&differences));
+    } else if outcome.problems.is_empty() {
+        out += "The solution is unique.\n";
+    }
+    out.extend(phrases::facts(lone).into_iter().map(|line| line + "\n"));
+    if puzzle.size() > 9 {
+        out += &format!("Symbols: {}\n", lone.alphabet.describe(puzzle.size()));
+    }
+    out
+}
+
+/// The grid is not indented, so that it can be saved as a puzzle file.
+pub fn photo_reading(photo: &PhotoGrid) -> String {
+    format!("The picture was read as:\n\n{}\n\n", spelled_rows(&photo.reading, Alphabet::PLAIN).join("\n"))
+}
+
+/// The shape of a box with a clash, and its digits, side by side. `None` for any other problem.
+pub fn clashing_box(grid: &ProblemGrid, alphabet: Alphabet) -> Option<String> {
+    let Some(Unit::Region(region)) = grid.unit else { return None };
+    let layout = &grid.layout;
+    let draw = |inside: &dyn Fn(usize) -> String| {
+        let cell =
+            |(cell, &own): (usize, &u8)| if usize::from(own) == region { inside(cell) } else { "-".into() };
+        rows(layout.regions().iter().enumerate().map(cell).collect(), layout.size())
+    };
+    let (shape, digits) = (draw(&|_| layout.label(region)), draw(&|cell| alphabet.spell(grid.givens[cell])));
+    let lines: String =
+        shape.iter().zip(digits).map(|(shape, digits)| format!("  {shape}  {digits}\n")).collect();
+    Some(format!("Error details:\n\n{lines}\n"))
+}

@@ -1,0 +1,108 @@
+//! The reports in the outbox: which ones a job has, what they are called, and how they are read back.
+//!
+//! A job's `report.json` is published last. If it is there, the job's other reports are complete.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStringExt;
+
+use sudokud_read::Format;
+
+use super::folder::Folder;
+use crate::outcome::Status;
+use crate::report::json::Report;
+
+/// The longest file name, in bytes.
+const NAME_MAX: usize = 255;
+/// No JSON or HTML report is larger, because each lists a limited number of problems.
+const MAX_REPORT_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReportKind {
+    Json,
+    /// The text report of a job that passed.
+    Solution,
+    /// The text report of a job that failed.
+    Error,
+    Results,
+    Html,
+}
+
+impl ReportKind {
+    pub const ALL: [Self; 5] = [Self::Json, Self::Solution, Self::Error, Self::Results, Self::Html];
+
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Json => ".report.json",
+            Self::Solution => ".solution.txt",
+            Self::Error => ".error.txt",
+            Self::Results => ".results.csv",
+            Self::Html => ".report.html",
+        }
+    }
+
+    pub fn name_for(self, input: &OsStr) -> OsString {
+        // Leaving room for the longest suffix cuts all of a job's names at the same place.
+        let mut name = shortened(input, Self::Solution.suffix().len());
+        name.push(self.suffix());
+        name
+    }
+
+    /// The reports that a job has besides its JSON report.
+    pub fn beside(report: &Report) -> Vec<Self> {
+        let is_collection = report.counts.puzzles > 1;
+        let mut kinds = vec![if report.status == Status::Ok { Self::Solution } else { Self::Error }];
+        kinds.extend(is_collection.then_some(Self::Results));
+        kinds.extend((is_collection || report.format == Some(Format::Photo)).then_some(Self::Html));
+        kinds
+    }
+}
+
+/// A name with `room` bytes to spare. If it is too long, its end is replaced by a hash of the whole.
+pub fn shortened(name: &OsStr, room: usize) -> OsString {
+    let bytes = name.as_encoded_bytes();
+    if bytes.len() + room <= NAME_MAX {
+        return name.into();
+    }
+    let hash = format!("-{:016x}", xxhash_rust::xxh3::xxh3_64(bytes));
+    let end = NAME_MAX - room - hash.len();
+    let end = name.to_str().map_or(end, |name| name.floor_char_boundary(end));
+    OsString::from_vec([&bytes[..end], hash.as_bytes()].concat())
+}
+
+/// The content of a small file. `None` if it cannot be read.
+pub fn read(folder: &Folder, name: &OsStr) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(1024);
+    folder.read(name).ok()?.take(MAX_REPORT_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+/// The JSON report of `input`. `None` if it is missing or damaged.
+pub fn read_report(folder: &Folder, input: &OsStr) -> Option<Report> {
+    serde_json::from_slice(&read(folder, &ReportKind::Json.name_for(input))?).ok()
+}
+
+/// Like [`read_report`], but `None` too if someone has removed or emptied one of the job's other reports.
+pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
+    let is_there = |kind: &ReportKind| folder.stamp(&kind.name_for(input)).is_some_and(|stamp| stamp.len > 0);
+    read_report(folder, input).filter(|report| ReportKind::beside(report).iter().all(is_there))
+}
+
+pub fn remove_reports(folder: &Folder, input: &OsStr) -> io::Result<()> {
+    let names = ReportKind::ALL.map(|kind| kind.name_for(input));
+    names.iter().filter(|name| folder.stamp(name).is_some()).try_for_each(|name| folder.remove(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_names_share_one_cut_and_stay_apart() {
+        let (one, other) = ("é".repeat(127) + "a", "é".repeat(127) + "b");
+        let names = ReportKind::ALL.map(|kind| kind.name_for(one.as_ref()).into_string().unwrap());
+        let start = names[0].strip_suffix(".report.json").unwrap();
+        assert!(names.iter().all(|name| name.len() <= NAME_MAX && name.starts_with(start)));
+        assert_ne!(ReportKind::Json.name_for(other.as_ref()), ReportKind::Json.name_for(one.as_ref()));
+    }
+}

@@ -1,0 +1,32 @@
+//! The daemon's own files, in `outbox/.sudokud/`: its lock, its status and its crash records.
+
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::folder::Folder;
+use super::outbox;
+use super::temp_file::TempFile;
+use crate::report::json;
+
+const FOLDER: &str = ".sudokud";
+
+pub fn folder(outbox: &Path) -> io::Result<Folder> {
+    Folder::open(outbox, FOLDER.as_ref())
+}
+
+pub fn make_folder(outbox: &Path) -> io::Result<Folder> {
+    Folder::make(outbox, FOLDER.as_ref())
+}
+
+pub fn write_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::Result<()> {
+    let folder = make_folder(outbox)?;
+    TempFile::with_content(&folder, json::pretty(document).as_bytes())?.replace(&folder, name.as_ref())
+}
+
+/// `None` if the file is missing or damaged.
+pub fn read_json<T: DeserializeOwned>(outbox: &Path, name: &str) -> Option<T> {
+    serde_json::from_slice(&outbox::read(&folder(outbox).ok()?, name.as_ref())?).ok()
+}

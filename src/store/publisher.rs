@@ -1,0 +1,89 @@
+//! Puts staged reports in their places. It has a thread of its own, so that many jobs can share a sync.
+//!
+//! The old `report.json` is removed first. The new one is renamed last, after a sync. So not even a power
+//! cut can leave a `report.json` whose other reports are missing or short.
+
+use std::ffi::OsString;
+use std::io;
+use std::sync::mpsc;
+
+use super::folder::Folder;
+use super::outbox::ReportKind;
+use super::staged::StagedReports;
+
+/// In a group of up to this many jobs, each syncs its own files. A larger group syncs the whole file
+/// system, which is cheaper for many files but also waits for what other programs have written.
+const SMALL_GROUP: usize = 6;
+const MAX_GROUP: usize = 512;
+
+struct PublishRequest {
+    reports: StagedReports,
+    when_done: Box<dyn FnOnce(io::Result<()>) + Send>,
+}
+
+pub struct Publisher(mpsc::Sender<PublishRequest>);
+
+impl Publisher {
+    /// The thread ends when the publisher is dropped.
+    pub fn start() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || {
+            while let Ok(first) = receiver.recv() {
+                publish_group([first].into_iter().chain(receiver.try_iter()).take(MAX_GROUP).collect());
+            }
+        });
+        Self(sender)
+    }
+
+    pub fn publish(&self, reports: StagedReports, when_done: impl FnOnce(io::Result<()>) + Send + 'static) {
+        if let Err(mpsc::SendError(request)) =
+            self.0.send(PublishRequest { reports, when_done: Box::new(when_done) })
+        {
+            (request.when_done)(Err(io::Error::other("the publisher has stopped")));
+        }
+    }
+}
+
+fn publish_group(mut group: Vec<PublishRequest>) {
+    let placed: Vec<_> = group.iter_mut().map(|request| place_all_but_json(&mut request.reports)).collect();
+    let outbox = Folder::root(&group[0].reports.outbox).ok();
+    let synced = outbox.filter(|outbox| group.len() > SMALL_GROUP && outbox.sync_everything());
+    for (PublishRequest { reports, when_done }, placed) in group.into_iter().zip(placed) {
+        when_done(placed.and_then(|placed| place_json(reports, &placed, synced.as_ref())));
+    }
+}
+
+/// Removes the old reports that nothing replaces, and renames the new ones. Returns their names.
+fn place_all_but_json(reports: &mut StagedReports) -> io::Result<Vec<OsString>> {
+    let folder = reports.open_folder()?;
+    for kind in ReportKind::ALL {
+        if kind == ReportKind::Json || reports.files.iter().all(|file| file.kind != kind) {
+            folder.remove(&kind.name_for(&reports.input))?;
+        }
+    }
+    let mut placed = Vec::new();
+    for file in reports.files.extract_if(.., |file| file.kind != ReportKind::Json) {
+        let name = file.kind.name_for(&reports.input);
+        file.temp.replace(&folder, &name)?;
+        placed.push(name);
+    }
+    Ok(placed)
+}
+
+/// `synced` is a folder whose whole file system has just been synced, if there is one.
+fn place_json(reports: StagedReports, placed: &[OsString], synced: Option<&Folder>) -> io::Result<()> {
+    let folder = reports.open_folder()?;
+    if !synced.is_some_and(|synced| synced.is_on_device_of(&folder)) {
+        let json = reports.files.iter().map(|file| file.temp.name());
+        placed
+            .iter()
+            .map(OsString::as_os_str)
+            .chain(json)
+            .try_for_each(|name| folder.read(name)?.sync_data())?;
+        folder.sync()?;
+    }
+    reports
+        .files
+        .into_iter()
+        .try_for_each(|file| file.temp.replace(&folder, &file.kind.name_for(&reports.input)))
+}

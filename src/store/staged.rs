@@ -1,0 +1,94 @@
+//! One job's reports, written under temporary names and waiting to be published.
+//!
+//! Dropping them removes those that are not published yet.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::folder::Folder;
+use super::outbox::ReportKind;
+use super::temp_file::{TempFile, TempKind};
+use super::write_behind::WriteBehind;
+
+/// A results file that is larger than this is synced by its own job. In the publisher, that would hold
+/// up the reports of other jobs.
+const LARGE_RESULTS: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct StagedReports {
+    pub(super) outbox: PathBuf,
+    /// The input's folder, relative to the inbox. The reports go in the same one below the outbox.
+    relative_folder: PathBuf,
+    pub(super) input: OsString,
+    pub(super) files: Vec<StagedFile>,
+}
+
+#[derive(Debug)]
+pub(super) struct StagedFile {
+    pub kind: ReportKind,
+    pub temp: TempFile,
+}
+
+impl StagedReports {
+    pub fn new(outbox: PathBuf, relative_folder: PathBuf, input: OsString) -> Self {
+        Self { outbox, relative_folder, input, files: Vec::new() }
+    }
+
+    pub(super) fn open_folder(&self) -> io::Result<Folder> {
+        Folder::open(&self.outbox, &self.relative_folder)
+    }
+
+    pub fn make_folder(&self) -> io::Result<Folder> {
+        Folder::make(&self.outbox, &self.relative_folder)
+    }
+
+    /// `folder` is the one from [`StagedReports::make_folder`].
+    pub fn add(&mut self, folder: &Folder, kind: ReportKind, text: &str) -> io::Result<()> {
+        self.files.push(StagedFile { kind, temp: TempFile::with_content(folder, text.as_bytes())? });
+        Ok(())
+    }
+}
+
+/// Stages a results file. It is made at the first write, so that a lone puzzle never has one.
+pub struct StagedResults {
+    reports: StagedReports,
+    file: Option<WriteBehind>,
+}
+
+impl StagedResults {
+    pub fn new(reports: StagedReports) -> Self {
+        Self { reports, file: None }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.written() > LARGE_RESULTS)
+    }
+
+    pub fn sync(&self) -> io::Result<()> {
+        self.file.as_ref().map_or(Ok(()), WriteBehind::sync_data)
+    }
+
+    /// The staged reports, which now include the results file.
+    pub fn into_reports(self) -> StagedReports {
+        self.reports
+    }
+}
+
+impl Write for StagedResults {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => {
+                let (temp, file) = TempFile::create(&self.reports.make_folder()?, TempKind::General)?;
+                self.reports.files.push(StagedFile { kind: ReportKind::Results, temp });
+                self.file.insert(file.into())
+            }
+        };
+        file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

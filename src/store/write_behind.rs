@@ -1,0 +1,95 @@
+//! A file that does not fill the page cache as it grows.
+//!
+//! Taking a fresh page of memory for every 4 kB costs more CPU than solving the puzzles whose rows go in
+//! it. It also pushes out what other programs have cached. So the system is advised to write out the older
+//! parts of the file, and to reuse their pages.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::{Arc, mpsc};
+
+/// Advice is given each time that the file has grown by this much.
+const STEP: u64 = 2 << 20;
+/// A page is freed only once it is on the disk, so each piece of advice covers this much again.
+const WINDOW: u64 = 16 * STEP;
+
+pub struct WriteBehind {
+    file: Arc<File>,
+    written: u64,
+    /// Sends the file's length to the thread that gives the advice.
+    adviser: Option<mpsc::Sender<u64>>,
+}
+
+impl From<File> for WriteBehind {
+    fn from(file: File) -> Self {
+        Self { file: Arc::new(file), written: 0, adviser: None }
+    }
+}
+
+impl WriteBehind {
+    pub fn written(&self) -> u64 {
+        self.written
+    }
+
+    pub fn sync_data(&self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+}
+
+impl Write for WriteBehind {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let len = (&*self.file).write(bytes)?;
+        let steps = self.written / STEP;
+        self.written += len as u64;
+        if self.written / STEP > steps {
+            let adviser = self.adviser.get_or_insert_with(|| start_adviser(&self.file));
+            let _ = adviser.send(self.written / STEP * STEP);
+        }
+        Ok(len)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// On a slow disk the advice blocks, so it has a thread of its own that nobody waits for. If that thread
+/// cannot be started, the file is written all the same.
+fn start_adviser(file: &Arc<File>) -> mpsc::Sender<u64> {
+    let (sender, lengths) = mpsc::channel::<u64>();
+    let file = Arc::downgrade(file);
+    let _ = std::thread::Builder::new().name("write-behind".into()).spawn(move || {
+        for length in lengths {
+            let Some(file) = file.upgrade() else { return };
+            release(&file, length.saturating_sub(WINDOW)..length);
+        }
+    });
+    sender
+}
+
+#[cfg(target_os = "linux")]
+fn release(file: &File, part: Range<u64>) {
+    let len = std::num::NonZeroU64::new(part.end - part.start);
+    let _ = rustix::fs::fadvise(file, part.start, len, rustix::fs::Advice::DontNeed);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn release(_: &File, _: Range<u64>) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_of_several_steps_is_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("big");
+        let bytes: Vec<_> = (0..=250).collect::<Vec<u8>>().repeat(3 * STEP as usize / 250);
+        let mut file = WriteBehind::from(File::create(&path).unwrap());
+        bytes.chunks(1_000_003).for_each(|part| file.write_all(part).unwrap());
+        assert_eq!(file.written(), bytes.len() as u64);
+        drop(file);
+        assert!(std::fs::read(path).unwrap() == bytes);
+    }
+}

@@ -1,0 +1,80 @@
+//! Accepts connections, and bounds how many there are and how long each may last.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::Router;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
+
+use super::guard::Guard;
+use super::routes;
+use super::state::WebState;
+use crate::config::Settings;
+use crate::daemon::{DaemonHandle, DaemonQuery};
+use crate::store::TempKind;
+
+/// Further clients wait until one leaves.
+const MAX_CONNECTIONS: usize = 256;
+/// This ends a client that sends its upload very slowly, or never reads its download.
+const MAX_REQUEST_TIME: Duration = Duration::from_secs(600);
+
+pub fn start(address: SocketAddr, settings: &Settings, daemon: DaemonHandle) -> anyhow::Result<()> {
+    let state = WebState {
+        guard: Arc::new(Guard::new(address, settings)?),
+        daemon: daemon.clone(),
+        jobs: Arc::default(),
+    };
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(16).build()?;
+    let listener =
+        runtime.block_on(async { listen(address) }).with_context(|| format!("cannot listen on {address}"))?;
+    tracing::info!(address = %listener.local_addr()?, "listening");
+    let (header_timeout, inbox) = (settings.client_timeout, settings.inbox.clone());
+    std::thread::spawn(move || {
+        runtime.block_on(async {
+            // The daemon answers only once it has its lock. Any upload that is left is then not another's.
+            if daemon.ask(DaemonQuery::Status).await.is_some() {
+                TempKind::Upload.remove_leftovers(&inbox, 1);
+            }
+            serve(listener, routes::router(state), header_timeout).await
+        })
+    });
+    Ok(())
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(1024)
+}
+
+/// `axum::serve` has no limit on connections and no timeout for headers, so this drives hyper itself.
+async fn serve(listener: TcpListener, router: Router, header_timeout: Duration) {
+    let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(permit) = connections.clone().acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let service = TowerToHyperService::new(router.clone());
+        tokio::spawn(async move {
+            let mut http = hyper::server::conn::http1::Builder::new();
+            // Each connection serves one request, so that an idle client does not count against the limit.
+            http.timer(TokioTimer::new())
+                .header_read_timeout(header_timeout)
+                .keep_alive(false)
+                .max_buf_size(128 << 10);
+            let _ =
+                tokio::time::timeout(MAX_REQUEST_TIME, http.serve_connection(TokioIo::new(stream), service))
+                    .await;
+            drop(permit);
+        });
+    }
+}
