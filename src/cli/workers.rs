@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
+use tokio::sync::oneshot;
 
 use crate::input::Input;
 use crate::outcome::Outcome;
@@ -34,8 +35,9 @@ pub fn run<S: Sink>(
     let progress = Arc::new(Progress::default());
     let total: u64 = inputs.iter().map(|input| input.len).sum();
     let shared = progress.clone();
-    let mut job = Pool::new(workers, runtime.handle().clone())
-        .spawn(move |permit| pipeline::run(permit, inputs, options, shared, sink));
+    let (sender, mut job) = oneshot::channel();
+    let pool = Pool::new(workers, runtime.handle().clone());
+    pool.spawn(move |permit| drop(sender.send(pipeline::run(permit, inputs, options, shared, sink))));
     // If there is no file, someone may be typing the input, and a bar would get in the way.
     let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
     let mut bar = None;
@@ -54,7 +56,7 @@ pub fn run<S: Sink>(
     bar.inspect(ProgressBar::finish_and_clear);
     // A helper may be blocked on standard input, so the threads are not waited for.
     runtime.shutdown_background();
-    Ok(finished??)
+    Ok(finished.context("the job crashed")??)
 }
 
 fn progress_bar(total: u64) -> ProgressBar {

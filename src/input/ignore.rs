@@ -1,11 +1,10 @@
 //! The names of files and folders that are not inputs. Letter case never matters.
 
 use std::ffi::OsStr;
-use std::sync::LazyLock;
 
-use globset::{Glob, GlobBuilder, GlobSet};
+use globset::{GlobBuilder, GlobSet};
 
-/// What editors, browsers, sync tools and file servers leave in a folder. These are in lower case.
+/// What editors, browsers, sync tools and file servers leave in a folder. Each has one `*` at most.
 const BUILT_IN: &[&str] = &[
     ".*",
     "~*",
@@ -39,12 +38,15 @@ const BUILT_IN: &[&str] = &[
     "*:zone.identifier",
 ];
 
-/// A scan asks about every file. Matching these with case, against a name in lower case, lets
-/// `globset` use lookups instead of a regular expression for nearly all of them.
-static BUILT_IN_SET: LazyLock<GlobSet> = LazyLock::new(|| {
-    let globs = BUILT_IN.iter().map(|pattern| Glob::new(pattern)).collect::<Result<Vec<_>, _>>();
-    globs.and_then(GlobSet::new).expect("the built-in patterns are valid")
-});
+/// `globset` would have to compile these at every start, which takes longer than solving a puzzle.
+fn matches_built_in(pattern: &str, name: &[u8]) -> bool {
+    let Some((start, end)) = pattern.split_once('*') else {
+        return name.eq_ignore_ascii_case(pattern.as_bytes());
+    };
+    let rest = name.strip_prefix(start.as_bytes());
+    let tail = rest.and_then(|rest| rest.get(rest.len().checked_sub(end.len())?..));
+    tail.is_some_and(|tail| tail.eq_ignore_ascii_case(end.as_bytes()))
+}
 
 /// The built-in patterns, and those of the `ignore` setting.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +69,8 @@ impl IgnoreRules {
     }
 
     pub fn matches(&self, name: &OsStr) -> bool {
-        BUILT_IN_SET.is_match(name.to_ascii_lowercase()) || self.extra.is_match(name)
+        BUILT_IN.iter().any(|pattern| matches_built_in(pattern, name.as_encoded_bytes()))
+            || self.extra.is_match(name)
     }
 }
 

@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::task::JoinHandle;
 
 /// How long work may keep its permit while others wait.
 const SLICE: Duration = Duration::from_millis(4);
@@ -48,15 +47,17 @@ impl Pool {
     }
 
     /// Runs `work` once it has a permit.
-    pub fn spawn<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&WorkerPermit) -> T + Send + 'static,
-    ) -> JoinHandle<T> {
+    pub fn spawn(&self, work: impl FnOnce(&WorkerPermit) + Send + 'static) {
+        self.spawn_boxed(Box::new(work));
+    }
+
+    /// tokio's task code is compiled once for each type of closure, so all are given the same type.
+    fn spawn_boxed(&self, work: Box<dyn FnOnce(&WorkerPermit) + Send>) {
         let pool = self.clone();
         self.0.runtime.spawn_blocking(move || {
             let permit = RefCell::new(pool.wait());
-            work(&WorkerPermit { pool, permit, since: Cell::new(Instant::now()) })
-        })
+            work(&WorkerPermit { pool, permit, since: Cell::new(Instant::now()) });
+        });
     }
 
     /// Like [`Pool::spawn`], if the pool has room for another helper. Returns whether it had.

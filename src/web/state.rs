@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::http::StatusCode;
+use tokio::sync::oneshot;
 
 use super::guard::Guard;
 use super::job_list::JobListCache;
@@ -35,5 +36,9 @@ impl WebState {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
-    tokio::task::spawn_blocking(work).await.map_err(std::io::Error::other)?
+    let (sender, result) = oneshot::channel();
+    // tokio's task code is compiled once for each type of closure, so all are given the same type.
+    let task: Box<dyn FnOnce() + Send> = Box::new(move || drop(sender.send(work())));
+    tokio::task::spawn_blocking(task);
+    result.await.map_err(std::io::Error::other)?
 }

@@ -5,8 +5,7 @@ mod traps;
 
 use std::io::{Cursor, Write};
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use sudokud_core::sample::Rng;
 
 use super::*;
 use bytesize::ByteSize;
@@ -119,24 +118,27 @@ fn workbook(rows: &[Vec<String>]) -> Vec<u8> {
     ])
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
+/// Every entry must be a puzzle, or say why it is not.
+fn assert_reads_without_panic(bytes: Vec<u8>) {
+    let entries = read(&bytes);
+    assert!(entries.iter().all(|entry| entry.givens.is_empty() != entry.faults.is_empty()), "{bytes:?}");
+    assert!(read_map(Cursor::new(bytes), Limits::default()).is_ok());
+}
+
+#[test]
+fn arbitrary_bytes_never_panic() {
+    let mut rng = Rng::new(1);
+    for _ in 0..1500 {
+        assert_reads_without_panic((0..rng.below(300)).map(|_| rng.word() as u8).collect());
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn arbitrary_bytes_never_panic(bytes in prop::collection::vec(any::<u8>(), 0..300), text in "[-0-9a-cx .,;|+\\[\\]{}\":#<>/=\t\r\n…—é]{0,200}") {
-        for bytes in [bytes, text.into_bytes()] {
-            let entries = read(&bytes);
-            prop_assert!(entries.iter().all(|entry| entry.givens.is_empty() != entry.faults.is_empty()));
-            prop_assert!(read_map(Cursor::new(bytes), Limits::default()).is_ok());
-        }
+#[test]
+fn arbitrary_text_never_panics() {
+    let symbols: Vec<char> = "-0123456789abcx .,;|+[]{}\":#<>/=\t\r\n…—é".chars().collect();
+    let mut rng = Rng::new(2);
+    for _ in 0..1500 {
+        let text: String = (0..rng.below(201)).map(|_| symbols[rng.below(symbols.len())]).collect();
+        assert_reads_without_panic(text.into_bytes());
     }
 }

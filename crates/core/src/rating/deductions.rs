@@ -42,7 +42,6 @@ impl<'a> Deductions<'a> {
         Self { timer, extra_difficulty: 0, actions: Vec::new(), reasons: explains.then(Vec::new) }
     }
 
-    #[cfg(test)]
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }

@@ -12,10 +12,9 @@ mod rater;
 mod sets;
 mod singles;
 mod technique;
-#[cfg(test)]
-mod tests;
 mod uniqueness;
 
-pub use self::deductions::{Action, SolvingStep};
-pub use self::rater::{Explanation, explain, rate};
+pub use self::board::Board;
+pub use self::deductions::{Action, Deductions, SolvingStep};
+pub use self::rater::{Explanation, explain, look_for, rate};
 pub use self::technique::{Difficulty, Rating, Technique};

@@ -49,7 +49,7 @@ fn solve_by_techniques(puzzle: PuzzleRef, budget: Budget, alphabet: Option<Alpha
 }
 
 /// Adds to `found` everything that one technique can deduce from the board as it stands.
-pub(super) fn look_for(technique: Technique, board: &Board, found: &mut Deductions) {
+pub fn look_for(technique: Technique, board: &Board, found: &mut Deductions) {
     match technique {
         Technique::None | Technique::BeyondChains => {}
         Technique::HiddenSingleInBox => singles::hidden(board, found, UnitKind::Region),

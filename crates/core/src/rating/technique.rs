@@ -15,7 +15,8 @@ macro_rules! techniques {
         }
 
         impl Technique {
-            pub(super) const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Every technique, from the easiest to the hardest.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// Its name in reports, such as `hidden_pair`.
             pub fn name(self) -> &'static str {

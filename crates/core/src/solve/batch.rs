@@ -20,7 +20,7 @@ pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
 }
 
 /// [`solve_all`] with a chosen instruction set, so that tests can try each.
-pub(super) fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
     if budget.start().is_some() {
         lanes::solve_classics(level, puzzles, budget, answers);
@@ -28,6 +28,17 @@ pub(super) fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, 
     }
     mark_clashes(puzzles, answers);
     // Clause learning may take long, so it runs after the other puzzles have their answers.
+    learn_clauses(puzzles, budget, answers);
+}
+
+/// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle.
+pub fn solve_all_by_clauses(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    answers.reset(puzzles, SearchEnd::TooManyGuesses);
+    mark_clashes(puzzles, answers);
+    learn_clauses(puzzles, budget, answers);
+}
+
+fn learn_clauses(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     for (index, &puzzle) in puzzles.iter().enumerate() {
         if answers.needs_clause_learning(index) {
             answers.forget(index);

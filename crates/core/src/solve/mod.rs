@@ -17,12 +17,10 @@ mod count;
 mod lanes;
 pub mod reference;
 mod shapes;
-#[cfg(test)]
-mod tests;
 pub mod trace;
 
 pub use self::answers::{Answer, Answers};
-pub use self::batch::{solve_all, solve_one, validate_all};
+pub use self::batch::{solve_all, solve_all_by_clauses, solve_all_on, solve_one, validate_all};
 pub use self::budget::{Budget, Clock, Timer, WallClock};
 pub use self::count::count_solutions;
 pub use self::lanes::instruction_set;

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::board::Board;
-use super::deductions::Deductions;
-use super::rater::look_for;
-use super::*;
-use crate::grid::{Alphabet, Layout, LayoutKind, PuzzleRef};
-use crate::sample::{self, Rng, Sample};
-use crate::solve::{Answer, Budget, solve_one};
+use sudokud_core::grid::{Alphabet, Layout, LayoutKind, PuzzleRef};
+use sudokud_core::rating::{Action, Board, Deductions, Technique, explain, look_for, rate};
+use sudokud_core::sample::{self, Rng, Sample};
+use sudokud_core::solve::{Answer, Budget, solve_one};
 
 /// A minimal puzzle and its solution.
 fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {

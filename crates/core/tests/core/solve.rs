@@ -4,12 +4,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use fearless_simd::Level;
-
-use super::answers::SearchEnd;
-use super::batch::solve_all_on;
-use super::*;
-use crate::grid::{self, Layout, LayoutKind, PuzzleRef, from_line};
-use crate::sample::{self, Rng, Sample};
+use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, from_line};
+use sudokud_core::sample::{self, Rng, Sample};
+use sudokud_core::solve::*;
 
 /// Every instruction set that this CPU has, and so every width of the lanes.
 fn levels() -> Vec<Level> {
@@ -17,7 +14,11 @@ fn levels() -> Vec<Level> {
     let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let between = [None];
-    [Level::new(), Level::baseline()].into_iter().chain(between.into_iter().flatten()).collect()
+    let mut levels = vec![Level::new(), Level::baseline()];
+    levels.extend(between.into_iter().flatten());
+    #[cfg(feature = "test-portable")]
+    levels.push(Level::fallback());
+    levels
 }
 
 fn solve_on(level: Level, puzzles: &[PuzzleRef]) -> Answers {
@@ -129,12 +130,7 @@ fn clause_learning_agrees_with_the_reference() {
     samples.retain(|sample| grid::clashes(sample.puzzle()).is_empty());
     let puzzles = puzzles_of(&samples);
     let mut answers = Answers::default();
-    answers.reset(&puzzles, SearchEnd::OutOfTime);
-    let budget = Budget::UNLIMITED;
-    for (index, &puzzle) in puzzles.iter().enumerate() {
-        let end = clauses::solve(puzzle, budget, |grid| answers.offer(index, puzzle, grid));
-        answers.end(index, end);
-    }
+    solve_all_by_clauses(&puzzles, Budget::UNLIMITED, &mut answers);
     let seen = compare_with_reference(&puzzles, &answers);
     assert!(seen[1..].iter().all(|&count| count > 5), "{seen:?}");
 }

@@ -1,0 +1,25 @@
+//! The clues that can be removed, against the reference solver.
+
+use sudokud_core::grid::PuzzleRef;
+use sudokud_core::minimal::removable;
+use sudokud_core::sample::{Rng, Sample};
+use sudokud_core::solve::{Budget, reference};
+
+#[test]
+fn agrees_with_the_reference() {
+    let mut rng = Rng::new(1);
+    let samples = [4, 6, 9].repeat(40).into_iter().map(|size| Sample::standard(size, &mut rng));
+    let samples: Vec<_> =
+        samples.filter(|sample| reference::solutions(sample.puzzle(), 2).len() == 1).collect();
+    let puzzles: Vec<_> = samples.iter().map(Sample::puzzle).collect();
+    let found = removable(&puzzles, Budget::UNLIMITED);
+    assert!(puzzles.len() > 10);
+    for (puzzle, found) in puzzles.iter().zip(found) {
+        let can_go = |&cell: &usize| {
+            let mut givens = puzzle.givens.to_vec();
+            std::mem::take(&mut givens[cell]) != 0
+                && reference::solutions(PuzzleRef { givens: &givens, ..*puzzle }, 2).len() == 1
+        };
+        assert_eq!(found, Some((0..puzzle.givens.len()).filter(can_go).collect()));
+    }
+}
