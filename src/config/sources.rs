@@ -1,4 +1,4 @@
-//! Loads the settings. A flag beats the environment, which beats the file.
+//! Loads the settings. A flag overrides the environment, which overrides the file.
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;

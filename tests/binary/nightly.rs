@@ -27,7 +27,7 @@ fn only_the_last_reports_are_kept() {
 }
 
 #[test]
-fn an_alert_means_news() {
+fn only_a_new_failure_fails_the_run() {
     let scratch = Scratch::with(&[("c/a.txt", &collection(3, 1)), ("c/b.txt", BROKEN)]);
     let codes = || [scratch.run(NIGHTLY).code, scratch.run(NIGHTLY).code];
     assert_eq!(codes(), [1, 0]);

@@ -11,8 +11,8 @@
 
 use crate::grid::{MAX_SIZE, PuzzleRef};
 
-type Line = [u8; 9];
-type Lines = [Line; 9];
+type LineDigits = [u8; 9];
+type GridDigits = [LineDigits; 9];
 
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd134_2543_de82_ef95;
@@ -79,7 +79,11 @@ fn colour(givens: &[u8]) -> [LineColours; 2] {
 
 /// The lines that may come next after `order`. Where lines or bands have the very same cells,
 /// only one of them needs to be tried.
-fn next_lines(grid: &Lines, colours: &LineColours, order: &[usize]) -> impl Iterator<Item = usize> + use<> {
+fn next_lines(
+    grid: &GridDigits,
+    colours: &LineColours,
+    order: &[usize],
+) -> impl Iterator<Item = usize> + use<> {
     let band_cells = |band: usize| &grid[3 * band..3 * band + 3];
     let mut allowed = 0u32;
     for band in 0..3 {
@@ -106,16 +110,16 @@ fn next_lines(grid: &Lines, colours: &LineColours, order: &[usize]) -> impl Iter
 }
 
 struct ArrangementSearch<'a> {
-    by_rows: &'a Lines,
-    by_columns: &'a Lines,
+    by_rows: &'a GridDigits,
+    by_columns: &'a GridDigits,
     colours: [&'a LineColours; 2],
     columns: [usize; 9],
     rows: [usize; 9],
-    best: &'a mut Lines,
+    best: &'a mut GridDigits,
 }
 
 /// The new label of each digit. The last entry counts the labels in use.
-type Labels = [u8; 11];
+type Relabelling = [u8; 11];
 
 impl ArrangementSearch<'_> {
     fn place_column(&mut self, at: usize) {
@@ -128,7 +132,7 @@ impl ArrangementSearch<'_> {
         }
     }
 
-    fn place_row(&mut self, at: usize, labels: Labels) {
+    fn place_row(&mut self, at: usize, labels: Relabelling) {
         for row in next_lines(self.by_rows, self.colours[0], &self.rows[..at]) {
             let mut labels = labels;
             let line = self.columns.map(|column| {
@@ -153,7 +157,7 @@ impl ArrangementSearch<'_> {
 
 /// The form of a classic puzzle, row by row.
 pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
-    let grids: [Lines; 2] = [[9, 1], [1, 9]].map(|[down, along]| {
+    let grids: [GridDigits; 2] = [[9, 1], [1, 9]].map(|[down, along]| {
         std::array::from_fn(|line| std::array::from_fn(|place| givens[line * down + place * along]))
     });
     let colours = colour(givens);

@@ -1,6 +1,6 @@
 //! What the names of keys, columns and titles mean: which hold a puzzle, a solution, a map or a rule.
 
-use crate::note::Note;
+use crate::note::{Note, brief};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldRole {
@@ -130,7 +130,7 @@ pub fn mentions_variant(remark: &str) -> bool {
 }
 
 pub fn extra_rule_note(line: u64, rule: &str) -> Note {
-    let rule = super::note::brief(rule);
+    let rule = brief(rule);
     Note::at_line(
         line,
         format!(

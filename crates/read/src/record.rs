@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::note::{Note, Warning};
+use crate::names;
+use crate::note::{Note, Warning, WarningKind};
 
 /// A cell as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -240,7 +241,7 @@ impl Record {
         let solution = take(&RawGrid::is_full, 0).or_else(|| take(&|grid| grid.extends(&givens), 0));
         let warnings = grids.iter().take(3).map(|extra| {
             let message = "This grid is neither the solution nor the map of the one beside it, and was not read. If it is a puzzle, give it its own line.";
-            super::WarningKind::IgnoredField.at(extra.note(&extra.cells[0], message.into()))
+            WarningKind::IgnoredField.at(extra.note(&extra.cells[0], message.into()))
         });
         Some(Self {
             solution: solution.map(Claim::Grid),
@@ -294,7 +295,7 @@ impl Parsed {
 
     /// Refuses the puzzle because it is under a rule that we do not know.
     pub fn under_extra_rule(mut self, rule: &str) -> Self {
-        let notes = vec![super::names::extra_rule_note(self.line(), rule)];
+        let notes = vec![names::extra_rule_note(self.line(), rule)];
         Self::Malformed { id: std::mem::take(self.id_mut()), notes }
     }
 }

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::batch::Batch;
-use crate::field::Spot;
+use crate::field::{MAX_GRID_TEXT, Spot};
 use crate::json::{Object, Value, puzzles};
 use crate::limits::{MAX_HELD, too_deep};
 use crate::note::Note;
@@ -104,8 +104,7 @@ impl XmlDocument {
         let mut buffer = Vec::new();
         let event = self.reader.read_event_into(&mut buffer);
         let mut add_text = |text: &str| {
-            if let Some(element) =
-                self.open.last_mut().filter(|element| element.text.len() <= super::field::MAX_GRID_TEXT)
+            if let Some(element) = self.open.last_mut().filter(|element| element.text.len() <= MAX_GRID_TEXT)
             {
                 if element.text.is_empty() {
                     element.spot = after(spot, &text.as_bytes()[..text.len() - text.trim_start().len()]);

@@ -13,20 +13,17 @@ use sudokud_core::grid::BoxShape;
 
 use self::line::{Line, LineKind, is_move};
 use self::pairing::Pairing;
-use self::shape::{BlockMatch, RowFormat};
+use self::shape::{BlockMatch, RowFormat, WINDOW};
 use crate::batch::{Batch, EntryBody, ReadPurpose};
 use crate::limits::Limits;
 use crate::lines::{self, LineScan};
 use crate::names::{self, FieldRole};
 use crate::note::{Note, WarningKind};
-use crate::record::{Parsed, Record};
+use crate::record::{MAX_ID_CHARS, Parsed, Record};
 use crate::serial::SerialReader;
 use crate::source::{ReadStop, Source};
 use crate::text;
 
-/// How many lines are read ahead. Where grids follow each other with no gap, a lost row is noticed
-/// only within this many lines.
-const WINDOW: usize = 4096;
 pub struct Blocks {
     source: Source,
     purpose: ReadPurpose,
@@ -163,7 +160,7 @@ impl Blocks {
         let titled_solution =
             names::role(&title) == FieldRole::Solution && title.len() < 24 && record.givens.is_full();
         if record.id.is_empty() && title != "Puzzle" {
-            record.id = title.chars().take(super::record::MAX_ID_CHARS).collect();
+            record.id = title.chars().take(MAX_ID_CHARS).collect();
         }
         if let Some(broken) = self.broken_map.take() {
             batch.push(broken.named(&record.id));

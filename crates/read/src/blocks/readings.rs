@@ -8,6 +8,8 @@ use super::style::RowStyle;
 use crate::alphabet;
 use crate::batch::ReadPurpose;
 use crate::note::Note;
+use crate::record::Mark;
+use crate::text;
 
 const STYLES: [RowStyle; 10] = [
     RowStyle::Compact,
@@ -36,7 +38,7 @@ fn candidates(lines: &[Line]) -> Vec<RowFormat> {
             (sizes.iter().min().map_or(1, |&len| len), sizes.iter().max().map_or(0, |&len| len));
         let common = [4, 6, 9, 12, 16, 25];
         match style {
-            RowStyle::Walled if sample.iter().any(|line| line.text.contains(crate::text::is_wall)) => {
+            RowStyle::Walled if sample.iter().any(|line| line.text.contains(text::is_wall)) => {
                 sizes.extend([4, 6, 8, 9, 10, 12, 16, 25])
             }
             RowStyle::Stripped | RowStyle::Pitched if longest > 0 => sizes.extend(
@@ -70,7 +72,7 @@ fn candidates(lines: &[Line]) -> Vec<RowFormat> {
                         .chain(common.into_iter().filter(|&size| size < longest + 3)),
                 );
             }
-            _ if sample.iter().any(|line| line.text.contains(crate::text::LONG_DASH)) => sizes.extend(common),
+            _ if sample.iter().any(|line| line.text.contains(text::LONG_DASH)) => sizes.extend(common),
             _ => {}
         }
         sizes.sort_unstable();
@@ -149,8 +151,7 @@ pub fn best_match(
 
 /// The percentage of cells that are neither a letter, a number nor a blank.
 fn bad_cells(found: &BlockMatch) -> usize {
-    let good =
-        |mark: &&crate::record::Mark| mark.is_blank() || mark.to_string().chars().all(char::is_alphanumeric);
+    let good = |mark: &&Mark| mark.is_blank() || mark.to_string().chars().all(char::is_alphanumeric);
     100 - found.grid.marks().filter(good).count() * 100 / found.grid.cells.len()
 }
 

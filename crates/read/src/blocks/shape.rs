@@ -6,6 +6,10 @@ use super::style::{RowStyle, SplitRow};
 use crate::record::{Cell, Mark, RawGrid, SourceLine};
 use crate::text;
 
+/// How many lines are read ahead. Where grids follow each other with no gap, a lost row is noticed
+/// only within this many lines.
+pub const WINDOW: usize = 4096;
+
 /// One guess at how a grid is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RowFormat {
@@ -239,7 +243,7 @@ impl Fitter<'_> {
             rows += usize::from(!matches!(self.fits[last], Fit::Ruling));
             last += 1;
         }
-        let unseen = last == self.lines.len() && self.lines.len() >= super::WINDOW / 2;
+        let unseen = last == self.lines.len() && self.lines.len() >= WINDOW / 2;
         if rows % size == 0 || unseen {
             *checked_to = self.lines[last - 1].number;
             return Some(0);

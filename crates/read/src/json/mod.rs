@@ -8,10 +8,10 @@ pub use self::object::Object;
 use self::tokens::{Cursor, Token};
 use self::tree::Array;
 use crate::batch::Batch;
-use crate::field::Spot;
+use crate::field::{MAX_GRID_TEXT, Spot};
 use crate::limits::{MAX_HELD, too_deep};
 use crate::note::Note;
-use crate::record::Parsed;
+use crate::record::{MAX_ID_CHARS, Parsed};
 use crate::serial::SerialReader;
 use crate::source::ReadStop;
 use crate::{names, text};
@@ -87,11 +87,11 @@ impl JsonDocument {
         let frame = &mut self.frames[depth];
         let mut scalar =
             |text: &str, quoted: bool, cursor: &mut Cursor| match cursor.is_before_assign(&self.text) {
-                true => frame.key = Some(text.chars().take(super::record::MAX_ID_CHARS).collect()),
+                true => frame.key = Some(text.chars().take(MAX_ID_CHARS).collect()),
                 // Outside all brackets, bare words are code, such as `int grid`.
                 false if depth == 0 && !quoted => {}
                 false => frame.push(Value::Scalar {
-                    text: text[..text.floor_char_boundary(super::field::MAX_GRID_TEXT + 8)].into(),
+                    text: text[..text.floor_char_boundary(MAX_GRID_TEXT + 8)].into(),
                     spot,
                     quoted,
                 }),

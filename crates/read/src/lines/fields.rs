@@ -1,7 +1,7 @@
 //! Finds the grids on a line by what they look like.
 
 use crate::field::{self, MAX_GRID_TEXT, Spot};
-use crate::note::{Note, WarningKind};
+use crate::note::{Note, Warning, WarningKind};
 use crate::record::{Cell, Claim, Mark, Parsed, RawGrid, Record};
 use crate::text::{self, column_of};
 
@@ -109,7 +109,7 @@ pub fn scan(line: &str, number: u64, usual: Option<usize>, has_index: bool) -> L
     LineScan::Puzzle(Box::new(record))
 }
 
-pub fn rounded_solution(spot: Spot, line: &str) -> crate::Warning {
+pub fn rounded_solution(spot: Spot, line: &str) -> Warning {
     let message = "A spreadsheet has rounded this solution to a number, so it was not checked. Import the column as text.";
     WarningKind::IgnoredField.at(spot.note(message).quoting(line))
 }
