@@ -25,7 +25,7 @@ if [ ${#missing[@]} -gt 0 ]; then
 sudokud check --workers "${SLURM_CPUS_PER_TASK:-1}" --shard "$SLURM_ARRAY_TASK_ID/$1" --results "$2/shard-$SLURM_ARRAY_TASK_ID.csv" "${@:3}" || [ $? = 1 ]
 SCRIPT
   )
-  # After any ending: if a shard was killed, the merge's log names it.
+  # The merge runs however the shards ended, so that its log names any that were killed.
   after=(--dependency "afterany:${array%%;*}")
 fi
 

@@ -4,7 +4,8 @@ use sudokud_read::{Batch, EntryBody, Format, ReadOptions, Reader};
 
 /// Reads everything, and checks that each entry is a sound puzzle or says why not.
 pub fn read(bytes: &[u8], format: Option<Format>) {
-    let mut reader = Reader::open(Cursor::new(bytes.to_vec()), &ReadOptions { format, ..ReadOptions::default() });
+    let mut reader =
+        Reader::open(Cursor::new(bytes.to_vec()), &ReadOptions { format, ..ReadOptions::default() });
     while !reader.is_done() {
         for entry in reader.next_chunk(256, Batch::default()).unwrap().parse().entries() {
             match entry.body {

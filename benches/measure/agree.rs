@@ -9,7 +9,8 @@ use sudokud_core::sample::{self, Rng, Sample};
 use crate::process::{check, run};
 use crate::sets::{self, Set};
 
-/// With files: half generated classics, half theirs with a clue changed or gone. With none: other shapes.
+/// With files, half the puzzles are generated, and half come from the files with a clue changed or
+/// removed. With no files, they are jigsaws and other sizes.
 pub fn compare(scratch: &Path, files: &[PathBuf], peer: &str, count: usize) -> Result<()> {
     let sets = files.iter().map(|file| Set::load(file)).collect::<Result<Vec<_>>>()?;
     let mut sources: Vec<_> = sets.iter().map(Set::lines).collect();

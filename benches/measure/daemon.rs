@@ -125,7 +125,7 @@ fn large_inbox(root: &Path, set: &Set, count: usize) -> Result<()> {
         let peer = process::run(shell, root)?.seconds;
         println!("  the qqwing loop: {:.0} a second; ratio {:.1}", count as f64 / peer, peer / seconds);
     }
-    // Long enough to take in two scans, however they are stretched.
+    // This is long enough for two scans, even when the daemon spaces them out.
     let idle = daemon.idle_percent(20 + count as u64 / 300)?;
     println!(
         "  idle: {idle:.2}% of a core, {:.0} MB; peak {:.0} MB",

@@ -53,7 +53,7 @@ impl Set {
     }
 }
 
-/// Synced, so that its writing back does not disturb the runs.
+/// The file is synced, so that the kernel does not write it out during a timed run.
 pub fn write(path: &Path, lines: impl Iterator<Item = String>) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     lines.into_iter().try_for_each(|line| writeln!(file, "{line}"))?;

@@ -1,4 +1,4 @@
-//! What more workers give, and what the results file takes.
+//! The speed-up from more workers, and the cost of the results file.
 //!
 //! A shared machine drifts by more than these differences. So only neighbouring
 //! runs are compared, and the figure is the median of the comparisons.

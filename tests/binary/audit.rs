@@ -70,27 +70,27 @@ fn a_baseline_makes_only_news_fail() {
     let scratch =
         Scratch::with(&[("c/a", &[&good[0], &good[1], &empty, &good[2][1..]].join("\n")), ("c/b", &good[3])]);
     assert_eq!(scratch.run("check c --results base.csv").code, 1);
-    let news = |expected: [u64; 4], vanished: &[&str], code| {
+    let assert_changes = |expected: [u64; 4], vanished: &[&str], code| {
         let output = scratch.run("check c --baseline base.csv --json --junit j.xml");
-        let news = &output.json()["baseline"];
+        let changes = &output.json()["baseline"];
         assert_eq!(
-            ["newly_broken", "fixed", "added", "gone"].map(|name| news[name]["count"].as_u64().unwrap()),
+            ["newly_broken", "fixed", "added", "gone"].map(|name| changes[name]["count"].as_u64().unwrap()),
             expected
         );
         assert_eq!(
-            (&news["vanished_files"], output.code, scratch.read("j.xml").contains("<failure")),
+            (&changes["vanished_files"], output.code, scratch.read("j.xml").contains("<failure")),
             (&json!(vanished), code, code == 1)
         );
     };
     scratch.write("c/a", [&good[1], &good[2][1..], "", &empty, &good[0]].join("\n"));
     scratch.rename("c/b", "c/renamed");
-    news([0, 0, 0, 0], &[], 0);
+    assert_changes([0, 0, 0, 0], &[], 0);
     scratch.write("c/a", [&good[1], &empty, &good[2]].map(String::as_str).join("\n"));
-    news([0, 1, 1, 1], &[], 0);
+    assert_changes([0, 1, 1, 1], &[], 0);
     scratch.write("c/a", [&good[0], &good[1], &empty, &good[3][1..], &clash].join("\n"));
-    news([2, 1, 0, 0], &[], 1);
+    assert_changes([2, 1, 0, 0], &[], 1);
     scratch.remove("c/a");
-    news([0, 0, 0, 4], &["c/a"], 1);
+    assert_changes([0, 0, 0, 4], &["c/a"], 1);
     assert_eq!(
         [
             scratch.run("check c --baseline none.csv").code,

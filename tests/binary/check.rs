@@ -1,4 +1,4 @@
-//! `check`.
+//! The `check` command.
 
 use serde_json::json;
 
@@ -64,7 +64,7 @@ fn each_repeat_names_the_first_of_its_kind_across_pieces_and_workers() {
     let mut rng = sudokud_core::sample::Rng::new(4);
     let picks: Vec<_> = (0..10_000).map(|line| rng.below(1 + line / 200)).collect();
     let text: String = picks.iter().map(|&pick| format!("{}\n", puzzles[pick])).collect();
-    // So long a name that a piece's rows do not fit in one draft.
+    // The name is so long that the rows of one chunk do not fit in one draft.
     let name = format!("{}/", "x".repeat(250)).repeat(15) + "a,b";
     let scratch = Scratch::with(&[(&name, &text)]);
     let output = scratch.run(&format!("SUDOKUD_LOG_LEVEL=debug check --workers 5 --results r.csv {name}"));

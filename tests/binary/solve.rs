@@ -1,4 +1,4 @@
-//! `solve` and `validate`.
+//! The `solve` and `validate` commands.
 
 use std::process::Stdio;
 

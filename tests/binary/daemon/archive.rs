@@ -1,4 +1,4 @@
-//! `after = "archive"`.
+//! Moving finished inputs out of the inbox, with `after = "archive"`.
 
 use super::*;
 

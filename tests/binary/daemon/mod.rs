@@ -20,7 +20,7 @@ use serde_json::Value;
 use crate::support::*;
 
 const QUICK: &str = "settle = 0.05\ngrace = 0.3\nscan_interval = 0.2\nworkers = 2\n";
-/// Only a bound on how long a failing test takes.
+/// How long a test waits before it fails. No test depends on being quicker than this.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 pub fn pause(seconds: f64) {
@@ -28,7 +28,7 @@ pub fn pause(seconds: f64) {
 }
 
 pub struct Daemon {
-    // First, so that the process is gone before its folder.
+    // Fields are dropped in order, and the process must end before its folder is removed.
     child: Option<Process>,
     scratch: Scratch,
 }
@@ -51,7 +51,7 @@ impl Deref for Daemon {
 }
 
 impl Daemon {
-    /// Not yet started. `settings` replace the quick ones of the same name.
+    /// A daemon that is not yet started. It has short delays, unless `settings` say otherwise.
     pub fn prepare(settings: &str) -> Self {
         let daemon = Self { child: None, scratch: Scratch::new() };
         daemon.configure(settings);
@@ -166,7 +166,7 @@ impl Daemon {
     }
 }
 
-/// A mount that goes with the test.
+/// A mount that is removed when the test ends.
 pub struct Mount(std::path::PathBuf);
 
 impl Mount {

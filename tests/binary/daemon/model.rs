@@ -1,4 +1,4 @@
-//! The rule itself: whatever led up to it, the outbox ends as a fresh run would make it.
+//! After any series of changes to the inbox, the outbox must equal that of a fresh run.
 
 use sudokud_core::sample::Rng;
 
@@ -7,7 +7,7 @@ use super::*;
 const NAMES: [&str; 8] =
     ["a.txt", "a.csv", "a.boxmap", "A_boxmap.txt", "b", "sub/a.txt", "sub/a.boxmap", "sub/c.tmp"];
 
-/// The reports of the inputs that remain, less their timings.
+/// The reports of the inputs that remain, without their timings.
 fn reports(daemon: &Daemon, outbox: &str) -> Vec<(String, String)> {
     let inputs = daemon.list("inbox");
     let is_owned = |report: &String| {

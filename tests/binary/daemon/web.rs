@@ -32,7 +32,7 @@ impl Web {
         stream
     }
 
-    /// `headers` end with a line end each.
+    /// Each of the `headers` must end with CRLF.
     fn send(&self, line: &str, headers: &str, body: &str) -> Response {
         let host =
             if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", self.address) };

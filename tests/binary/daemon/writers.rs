@@ -1,4 +1,4 @@
-//! The many ways in which a file comes to be.
+//! The ways in which programs write a file into the inbox: slowly, in steps, or under another name first.
 
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
