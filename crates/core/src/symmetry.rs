@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::grid::{self, PuzzleRef};
 
-/// A set of symmetries, with one bit for each of [`NAMES`].
+/// A set of symmetries, with one bit for each of `NAMES`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
