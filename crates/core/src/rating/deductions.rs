@@ -96,7 +96,7 @@ impl<'a> Deductions<'a> {
             actions: actions.by_ref().take(reason.actions).flatten().collect(),
         });
         let steps = steps.filter(|step| !step.actions.is_empty()).collect();
-        // With no reasons to pull them through, the actions have not been carried out yet.
+        // The iterator is lazy, so this carries out the actions that belong to no step.
         actions.for_each(drop);
         steps
     }

@@ -28,7 +28,7 @@ pub fn instruction_set() -> &'static str {
     names.into_iter().flatten().next().unwrap_or("portable")
 }
 
-/// Searches the classic puzzles intersection `puzzles`, and leaves the rest alone.
+/// Searches the classic puzzles among `puzzles`, and leaves the rest alone.
 pub fn solve_classics(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     if puzzles.iter().any(|puzzle| puzzle.layout.is_classic()) {
         dispatch!(level, simd => run(simd, puzzles, budget, answers));
