@@ -23,6 +23,10 @@ async function pointersReachTheGrid(browser) {
     await cell(40)[press]();
     await page.keyboard.press('7');
     assert.strictEqual(await cell(40).inputValue(), '7', `a ${press} selected no cell`);
+    await cell(40)[press]();
+    await page.keyboard.press('Home');
+    await page.keyboard.press('8');
+    assert.strictEqual(await cell(40).inputValue(), '8', 'a digit typed before the old one was lost');
     await page.locator('#paint')[press]();
     await cell(80)[press]();
     assert.strictEqual(await cell(80).getAttribute('placeholder'), 'A', `a ${press} painted no cell`);
@@ -49,7 +53,7 @@ async function main(browser) {
   }
 
   await page.goto(`http://${address}/`);
-  await page.fill('#token', 'open sesame');
+  await page.fill('#token', 'öffne sesame');
   await page.keyboard.press('Enter');
   await page.getByText('weekend.txt').waitFor();
 

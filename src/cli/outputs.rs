@@ -2,9 +2,9 @@
 //!
 //! They are all opened before the run, so that a bad path fails at once and not after an hour.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::args::ReportArgs;
 use crate::outcome::Outcome;
@@ -49,14 +49,21 @@ impl Outputs {
         options: &PipelineOptions,
     ) -> Result<(Self, Sinks<OutputFile>)> {
         let baseline = reports.baseline.as_ref().map(|path| Baseline::load(path, inputs, options.strict));
+        let baseline = baseline.transpose().context("cannot use the baseline")?;
+        let open = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
+        let (results, html, junit) = (open(&reports.results)?, open(&reports.html)?, open(&reports.junit)?);
+        let files: Vec<_> = [&results, &html, &junit].into_iter().flatten().collect();
+        for (index, file) in files.iter().enumerate() {
+            if files[..index].iter().any(|earlier| earlier.has_target_of(file)) {
+                bail!("two of --results, --html and --junit name the same file; give each its own");
+            }
+        }
         let writer = if options.shard.is_some() { ResultsWriter::with_details } else { ResultsWriter::new };
         let sinks = Sinks {
-            baseline: baseline.transpose().context("cannot use the baseline")?,
-            results: reports.results.as_deref().map(create).transpose()?.map(writer),
+            baseline,
+            results: results.map(writer),
             shard: options.shard.map(|_| ShardRecorder::default()),
         };
-        let html = reports.html.as_deref().map(create).transpose()?;
-        let junit = reports.junit.as_deref().map(create).transpose()?;
         Ok((Self { html, junit }, sinks))
     }
 

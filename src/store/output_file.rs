@@ -37,6 +37,12 @@ impl OutputFile {
         Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name: name.into() }) })
     }
 
+    /// Whether both would take the same name in the same folder, however their paths were spelled.
+    pub fn has_target_of(&self, other: &Self) -> bool {
+        let (Some(one), Some(other)) = (&self.rename, &other.rename) else { return false };
+        one.name == other.name && one.folder.identity().ok() == other.folder.identity().ok()
+    }
+
     pub fn commit(self) -> io::Result<()> {
         self.rename.map_or(Ok(()), |PendingRename { temp, folder, name }| temp.replace(&folder, &name))
     }

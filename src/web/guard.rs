@@ -22,7 +22,7 @@ pub struct Guard {
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or("?"))
+    headers.get(name).map(|value| str::from_utf8(value.as_bytes()).unwrap_or("?"))
 }
 
 fn without_port(host: &str) -> &str {

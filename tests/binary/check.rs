@@ -181,6 +181,18 @@ fn endless_input_is_refused_under_a_memory_cap() {
 }
 
 #[test]
+fn two_reports_may_not_share_a_file() {
+    let scratch = Scratch::with(&[("in/a", CLASSIC)]);
+    for reports in ["--results r --html r", "--html r --junit ./r", "--results in/../r --junit r"] {
+        let output = scratch.run(&format!("check in/a {reports}"));
+        assert!(output.code == 2 && output.stderr.contains("the same file"), "{}", output.stderr);
+    }
+    assert_eq!(scratch.list("."), ["in/a"]);
+    assert_eq!(scratch.run("check in/a --results r --html in/r").code, 0);
+    assert_eq!(scratch.run("check in/a --results /dev/null --html /dev/null").code, 0);
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 #[ignore = "needs qemu-user"]
 fn an_older_cpu_gives_the_same_results() {

@@ -148,7 +148,11 @@ window.ondragover = (event) => event.preventDefault();
 window.ondrop = action((event) => send([...event.dataTransfer.files]));
 $('way-grid').onsubmit = action(() => sendText('typed', editor.read()));
 $('way-paste').onsubmit = action(() => sendText('pasted', { text: $('text').value, map: $('map').value }));
-$('login').onsubmit = action(() => api('/api/login', { method: 'POST', headers: { Authorization: `Bearer ${$('token').value}` } }).then(refresh));
+$('login').onsubmit = action(() => {
+  // A header holds bytes, so the token goes as UTF-8.
+  const token = String.fromCharCode(...new TextEncoder().encode($('token').value));
+  return api('/api/login', { method: 'POST', headers: { Authorization: `Bearer ${token}` } }).then(refresh);
+});
 $('failures').onchange = () => turnTo(0);
 $('newer').onclick = () => turnTo(offset - PAGE);
 $('older').onclick = () => turnTo(offset + PAGE);

@@ -43,7 +43,8 @@ function makeCell(cell) {
     input.select();
   };
   input.oninput = () => {
-    const typed = input.value.slice(-1).toUpperCase();
+    // The new digit is the one before the caret, which may be on either side of the old one.
+    const typed = input.value.slice(0, input.selectionStart).slice(-1).toUpperCase();
     input.value = SYMBOLS.slice(0, size).includes(typed) ? typed : '';
     input.classList.remove('doubtful');
     if (typed) cells[cell + 1]?.focus();

@@ -139,13 +139,13 @@ fn an_open_address_or_host_needs_a_token_to_start() {
 
 #[test]
 fn the_token_is_asked_for() {
-    let web = Web::new("token = \"open sesame\"\nallowed_hosts = [\"Sudoku.example\"]");
+    let web = Web::new("token = \"öffne sesame\"\nallowed_hosts = [\"Sudoku.example\"]");
     let status = |headers: &str| web.send("GET /api/jobs", headers, "").status;
     let tries = [
         "",
-        "Authorization: Bearer open sesam\r\n",
+        "Authorization: Bearer öffne sesam\r\n",
         "Cookie: sudokud_token=\r\n",
-        "Authorization: Bearer open sesame\r\nHost: sudoku.example\r\n",
+        "Authorization: Bearer öffne sesame\r\nHost: sudoku.example\r\n",
     ];
     assert_eq!(tries.map(status), [401, 401, 401, 200]);
     assert_eq!(
@@ -267,7 +267,7 @@ fn two_hundred_uploads_at_once_lose_no_file() {
 #[cfg(feature = "photo")]
 #[ignore = "needs Chromium, Node.js, and playwright-core on NODE_PATH"]
 fn the_page_works_in_a_browser() {
-    let web = Web::new("token = \"open sesame\"");
+    let web = Web::new("token = \"öffne sesame\"");
     let misprint = format!("6{}", &one_line(CLASSIC)[1..]);
     web.daemon.write("photo.png", crate::photo::scan(&misprint, sudokud_core::grid::Layout::standard(9)));
     let mut rng = sudokud_core::sample::Rng::new(2);

@@ -18,7 +18,7 @@ pub enum PuzzleError {
         cells: usize,
     },
     /// The text has several lines, and one of them is not a whole row.
-    #[error("row {} has {cells} cells, but there are {rows} rows; write `.` for each blank", row.saturating_add(1))]
+    #[error("row {} has {cells} cells, but there are {rows} rows; write one character for every cell", row.saturating_add(1))]
     RowLength {
         /// The first such row.
         row: usize,
@@ -28,7 +28,7 @@ pub enum PuzzleError {
         rows: usize,
     },
     /// A character is not one that is allowed.
-    #[error("{symbol:?} at cell {} is not allowed; use only letters and digits, and `.` for a blank given", position.saturating_add(1))]
+    #[error("{symbol:?} at cell {} is not allowed; a map takes letters and digits, and a puzzle takes 1 to 9, A to P, and `.` for a blank", position.saturating_add(1))]
     Symbol {
         /// The character.
         symbol: char,

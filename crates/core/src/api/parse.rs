@@ -3,15 +3,19 @@
 //! It makes no guesses. The many other formats are the job of the `sudokud-read` crate.
 
 use super::error::PuzzleError;
+use crate::grid::MAX_SIZE;
+
+/// The digits from 0 to the largest are those of numbers in this base.
+const RADIX: u32 = MAX_SIZE as u32 + 1;
 
 /// The digits that `text` spells, with 0 for a blank. The caller checks their count and their range.
 pub fn digits(text: &str) -> Result<Vec<u8>, PuzzleError> {
     let is_blank = |symbol: char| matches!(symbol, '.' | '-' | '_');
-    let symbols = cells(text, |symbol| symbol.is_ascii_alphanumeric() || is_blank(symbol))?;
+    let symbols = cells(text, |symbol| symbol.is_digit(RADIX) || is_blank(symbol))?;
     if symbols.len() > 81 && symbols.contains(&'0') && symbols.iter().copied().any(is_blank) {
         return Err(PuzzleError::AmbiguousZero);
     }
-    Ok(symbols.iter().map(|symbol| symbol.to_digit(36).unwrap_or(0) as u8).collect())
+    Ok(symbols.iter().map(|symbol| symbol.to_digit(RADIX).unwrap_or(0) as u8).collect())
 }
 
 /// The labels that `text` spells, in capitals.

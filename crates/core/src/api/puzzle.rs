@@ -107,6 +107,12 @@ impl Puzzle {
         self.layout.regions().get(self.givens.position(row, column)?).map(|&region| region.into())
     }
 
+    /// The regions as one line of letters, which [`with_regions`](Self::with_regions) reads back. `None` if
+    /// the puzzle has no regions.
+    pub fn box_map(&self) -> Option<String> {
+        Some(self.layout.to_letters()).filter(|map| !map.is_empty())
+    }
+
     /// Checks that no row, column or region has the same given twice, and gives the first that does.
     /// This takes no search, so a valid puzzle may still have no solution.
     pub fn validate(&self) -> Result<(), Clash> {

@@ -27,8 +27,8 @@ impl Solver {
 
     /// Makes every call give up soon after `deadline`.
     ///
-    /// A 9x9 puzzle takes microseconds, but some large ones take hours. Set a deadline if the
-    /// puzzles come from someone else.
+    /// A classic puzzle takes microseconds, but a jigsaw can take seconds, and a large grid hours. Set a
+    /// deadline if the puzzles come from someone else. For a limit on each call, make a solver for each.
     ///
     /// ```
     /// # use sudokud_core::{Puzzle, Solver, TimedOut};
@@ -61,6 +61,10 @@ impl Solver {
         let mut results = Vec::with_capacity(puzzles.len());
         let mut answers = Answers::default();
         for batch in puzzles.chunks(BATCH) {
+            if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                results.resize(puzzles.len(), Err(SolveError::TimedOut));
+                break;
+            }
             let borrowed: Vec<_> = batch.iter().map(Puzzle::borrowed).collect();
             self.with_budget(|budget| solve::solve_all(&borrowed, budget, &mut answers));
             results

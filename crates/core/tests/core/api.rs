@@ -58,6 +58,7 @@ fn bad_input_gets_an_error_that_names_the_place() {
     assert_eq!(error(&".".repeat(26 * 26)), PuzzleError::CellCount { cells: 676 });
     assert_eq!(error("1..4\n.4.\n2.1..\n4..1"), PuzzleError::RowLength { row: 1, cells: 3, rows: 4 });
     assert_eq!(error("1.é4"), PuzzleError::Symbol { symbol: 'é', position: 2 });
+    assert_eq!(error("Q..."), PuzzleError::Symbol { symbol: 'Q', position: 0 });
     assert_eq!(error("1..4.5.2.1..4..1").to_string(), "the digit 5 at r2c2 is too large for a 4x4 puzzle");
     assert_eq!(error(&format!("0F{}", ".".repeat(254))), PuzzleError::AmbiguousZero);
     assert_eq!(puzzle(SMALL).with_regions("AABB"), Err(PuzzleError::MapSize { cells: 4, size: 4 }));
@@ -71,6 +72,18 @@ fn bad_input_gets_an_error_that_names_the_place() {
             Err(PuzzleError::BoxArea { height, width, size: 4 })
         );
     }
+}
+
+#[test]
+fn a_puzzle_can_be_stored_as_text() {
+    for original in samples(5).iter().map(puzzle_of) {
+        let copy = puzzle(&original.givens().to_string());
+        match original.box_map() {
+            Some(map) => assert_eq!(copy.with_regions(&map), Ok(original)),
+            None => assert_eq!(copy.without_boxes(), original),
+        }
+    }
+    assert_eq!(format!("[{:7}]", Technique::XWing), "[x_wing ]");
 }
 
 #[test]
@@ -132,6 +145,8 @@ fn a_deadline_that_has_passed_stops_every_search() {
     assert_eq!(solver.solve(&puzzle), Err(SolveError::TimedOut));
     assert_eq!(solver.solve_many(std::slice::from_ref(&puzzle)), [Err(SolveError::TimedOut)]);
     assert_eq!(solver.count(&puzzle, 2), Err(TimedOut));
+    // Not even the check for clashes runs, because it takes long on a million puzzles.
+    assert_eq!(solver.solve_many(&["11..".parse().unwrap()]), [Err(SolveError::TimedOut)]);
     assert_eq!(solver.rate(&puzzle), Err(SolveError::TimedOut));
 }
 
