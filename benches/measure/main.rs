@@ -6,6 +6,7 @@ mod daemon;
 mod process;
 mod scale;
 mod sets;
+mod shapes;
 mod solver;
 mod workers;
 
@@ -59,6 +60,13 @@ enum What {
     Photos { files: Vec<PathBuf> },
     /// Time and memory for a million lines and for ten million
     Scale { file: PathBuf },
+    /// The CPU that a puzzle takes in each format, against plain lines, and at ten times the size
+    Shapes {
+        file: PathBuf,
+        /// Another build of sudokud, whose time for plain lines is measured in the same run
+        #[arg(long)]
+        other: Option<PathBuf>,
+    },
     /// Latency, throughput against a loop over qqwing, and the cost of a large inbox
     Daemon { file: PathBuf },
 }
@@ -79,6 +87,7 @@ fn main() -> anyhow::Result<()> {
         Some(What::Agree { files, peer, count }) => agree::compare(scratch, &files, &peer, count),
         Some(What::Photos { files }) => scale::photos(&files),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
+        Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),
         Some(What::Daemon { file }) => daemon::run(scratch, &file),
     }
 }

@@ -13,13 +13,15 @@ pub struct Setting<S> {
     pub flag: Option<Flag>,
 }
 
-/// The command-line flag of a setting. It has the setting's name.
+/// The command-line flag of a setting. It has the setting's name, with hyphens.
 #[derive(Clone, Copy)]
 pub struct Flag {
     pub group: FlagGroup,
     /// What the help calls its value. `None` for a switch, which takes no value.
     pub value_name: Option<&'static str>,
     pub help: &'static str,
+    /// Its values add up to a list.
+    pub is_repeatable: bool,
 }
 
 /// Each command takes the flags of some of these groups.
@@ -37,11 +39,20 @@ impl<S> Setting<S> {
     }
 
     pub const fn flag(self, group: FlagGroup, value_name: &'static str, help: &'static str) -> Self {
-        Self { flag: Some(Flag { group, value_name: Some(value_name), help }), ..self }
+        Self { flag: Some(Flag { group, value_name: Some(value_name), help, is_repeatable: false }), ..self }
+    }
+
+    pub const fn repeatable_flag(
+        self,
+        group: FlagGroup,
+        value_name: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self { flag: Some(Flag { group, value_name: Some(value_name), help, is_repeatable: true }), ..self }
     }
 
     pub const fn switch(self, group: FlagGroup, help: &'static str) -> Self {
-        Self { flag: Some(Flag { group, value_name: None, help }), ..self }
+        Self { flag: Some(Flag { group, value_name: None, help, is_repeatable: false }), ..self }
     }
 }
 

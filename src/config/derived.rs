@@ -1,6 +1,7 @@
 //! What follows from the settings: the pipeline's options, and the text that is hashed into reports.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sudokud_read::{Limits, ReadOptions};
 
@@ -18,7 +19,15 @@ impl Settings {
         };
         PipelineOptions {
             goal,
-            read: ReadOptions { format: self.format, limits: self.limits() },
+            read: ReadOptions {
+                format: self.format,
+                limits: self.limits(),
+                puzzle_field: self.puzzle_field.clone(),
+                solution_field: self.solution_field.clone(),
+                size: self.size,
+                ignore: Some(Arc::new(self.ignore.clone())),
+                has_map_file: false,
+            },
             boxes: self.boxes,
             duplicates: if searches { self.duplicates } else { DuplicateMode::None },
             strict: searches && self.strict,
@@ -50,6 +59,7 @@ impl Settings {
             collection: self.max_collection_size,
             line: self.max_line_size,
             document: self.max_document_size,
+            lookahead: self.max_lookahead_size,
             depth: self.max_depth,
             photo: self.max_photo_size,
             photo_megapixels: self.max_photo_megapixels as u64,
@@ -73,10 +83,16 @@ impl Settings {
 
     /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.
     pub fn reading_signature(&self) -> String {
-        let Limits { collection, line, document, depth, photo, photo_megapixels } = self.limits();
+        let Limits { collection, line, document, lookahead, depth, photo, photo_megapixels } = self.limits();
         let limits = [collection.0, line.0, document.0, depth as u64, photo.0, photo_megapixels];
         let format = self.format.map_or("auto".into(), |format| format.to_string());
-        format!("{} {format} {limits:?}", self.boxes)
+        let later = [
+            self.puzzle_field.as_ref().map(|name| format!(" puzzle_field={name:?}")),
+            self.solution_field.as_ref().map(|name| format!(" solution_field={name:?}")),
+            self.size.map(|size| format!(" size={size}")),
+            (lookahead != Limits::default().lookahead).then(|| format!(" lookahead={}", lookahead.0)),
+        ];
+        format!("{} {format} {limits:?}{}", self.boxes, later.into_iter().flatten().collect::<String>())
     }
 
     /// The first key that differs from `old`, and that a running daemon cannot change.

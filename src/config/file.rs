@@ -73,7 +73,13 @@ mod tests {
         let unchanged = SETTINGS.iter().filter(|setting| !(setting.differs)(&settings, &Settings::default()));
         let unchanged: Vec<_> =
             unchanged.map(|setting| setting.key).filter(|&key| key != "workers").collect();
-        assert_eq!(unchanged, ["inbox", "outbox", "boxes", "format", "debug"]);
+        let newer = ["puzzle_field", "solution_field", "size", "max_lookahead_size"];
+        let (unchanged_newer, unchanged): (Vec<_>, Vec<_>) =
+            unchanged.into_iter().partition(|key| newer.contains(key));
+        assert_eq!(
+            (unchanged, unchanged_newer),
+            (vec!["inbox", "outbox", "boxes", "format", "debug"], newer.into())
+        );
         let times = [
             settings.runtime.limit.unwrap(),
             settings.settle,

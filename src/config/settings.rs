@@ -29,7 +29,15 @@ declare_settings! {
         flag(Reading, "BOXES", "Boxes when there is no map: auto, none or HxW");
     /// `None` means that the content decides.
     format: Option<Format> = None, values::format,
-        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml or xlsx, instead of deciding from the content");
+        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html or xlsx, instead of deciding from the content");
+    puzzle_field: Option<String> = None, values::optional_text,
+        flag(Reading, "NAME", "The column, key or attribute that holds the puzzle, where a file has several");
+    solution_field: Option<String> = None, values::optional_text,
+        flag(Reading, "NAME", "The column, key or attribute that holds the solution");
+    size: Option<usize> = None, values::grid_size,
+        flag(Reading, "N", "Accept only puzzles of N rows and columns");
+    ignore: IgnoreRules = IgnoreRules::default(), values::ignore,
+        repeatable_flag(Reading, "GLOB", "Skip files and zip members with such a name; may be repeated");
 
     workers: usize = std::thread::available_parallelism().map_or(1, usize::from), values::count::<1024>,
         flag(Solving, "N", "Size of the worker pool (default: the number of cores)");
@@ -55,19 +63,19 @@ declare_settings! {
     scan_interval: Duration = Duration::from_secs(2), values::positive_seconds;
     after: AfterSuccess = AfterSuccess::Keep, values::after;
     archive_after: Duration = Duration::from_secs(60), values::seconds;
-    ignore: IgnoreRules = IgnoreRules::default(), values::ignore;
     log_level: Level = Level::INFO, values::log_level, needs_restart();
 
     max_collection_size: ByteSize = Limits::default().collection, values::size;
     max_line_size: ByteSize = Limits::default().line, values::size;
     max_document_size: ByteSize = Limits::default().document, values::size;
+    max_lookahead_size: ByteSize = Limits::default().lookahead, values::size;
     max_depth: usize = Limits::default().depth, values::count::<1024>;
     max_photo_size: ByteSize = Limits::default().photo, values::size;
     max_photo_megapixels: usize = Limits::default().photo_megapixels as usize, values::count::<1000>;
 
     listen: Option<SocketAddr> = None, values::address, needs_restart(),
         flag(Daemon, "ADDRESS", "Serve the web page and API, such as on 127.0.0.1:8080");
-    token: Option<String> = None, values::token, needs_restart();
+    token: Option<String> = None, values::optional_text, needs_restart();
     /// In lower case.
     allowed_hosts: Vec<String> = Vec::new(), values::hosts, needs_restart();
     max_upload_size: ByteSize = ByteSize::mib(256), values::size, needs_restart();

@@ -37,7 +37,7 @@ impl Sources {
             settings.debug = values::switch_or_empty(&RawValue::Text(&value)).unwrap_or(true);
         }
         for FlagValue { key, value } in &self.flags {
-            set(&mut settings, key, value, format!("--{key}"))?;
+            set(&mut settings, key, value, format!("--{}", key.replace('_', "-")))?;
         }
         Ok(settings)
     }

@@ -162,6 +162,10 @@ pub fn format(value: &RawValue) -> Result<Option<Format>, BadValue> {
     Ok(if text == "auto" { None } else { Some(text.parse()?) })
 }
 
+pub fn grid_size(value: &RawValue) -> Result<Option<usize>, BadValue> {
+    if value.text()? == "any" { Ok(None) } else { count::<25>(value).map(Some) }
+}
+
 pub fn duplicates(value: &RawValue) -> Result<DuplicateMode, BadValue> {
     choice(
         value,
@@ -203,8 +207,9 @@ pub fn address(value: &RawValue) -> Result<Option<SocketAddr>, BadValue> {
     address.transpose().map_err(|_| "use an IP address and a port, such as 127.0.0.1:8080".into())
 }
 
-pub fn token(value: &RawValue) -> Result<Option<String>, BadValue> {
-    Ok(Some(value.text()?).filter(|token| !token.is_empty()))
+/// An empty value means that there is none.
+pub fn optional_text(value: &RawValue) -> Result<Option<String>, BadValue> {
+    Ok(Some(value.text()?).filter(|text| !text.is_empty()))
 }
 
 pub fn hosts(value: &RawValue) -> Result<Vec<String>, BadValue> {

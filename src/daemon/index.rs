@@ -9,9 +9,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::summary::Grade;
-use crate::input::Stem;
 use crate::spell::path_text;
 use crate::store::Stamp;
+use sudokud_read::Stem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileRole {

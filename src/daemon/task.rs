@@ -25,7 +25,7 @@ use crate::results::{ResultsWriter, Sinks};
 use crate::store::{Folder, ReportKind, StagedReports, StagedResults, outbox};
 
 /// Raise this when a release corrects results, so that old reports are redone.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 pub struct Task {
     pub input: StampedFile,
@@ -121,6 +121,10 @@ impl Task {
     fn hash(&self, files: &mut [OpenedFile], permit: &WorkerPermit) -> ContentHash {
         let mut hasher = Xxh3::new();
         hasher.update(format!("{REVISION} {}", self.settings.report_signature()).as_bytes());
+        // The patterns decide which members of a zip archive are read, and change no other report.
+        if self.input.key.to_text().to_lowercase().ends_with(".zip") {
+            hasher.update(self.settings.ignore.patterns().join("\n").as_bytes());
+        }
         for OpenedFile { stamped, file } in files {
             let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
             let mut len = 0;

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 
 use globset::{GlobBuilder, GlobSet};
+use sudokud_read::NameFilter;
 
 /// What editors, browsers, sync tools and file servers leave in a folder. Each has one `*` at most.
 const BUILT_IN: &[&str] = &[
@@ -68,9 +69,20 @@ impl IgnoreRules {
         Ok(Self { patterns: patterns.into(), extra })
     }
 
+    /// Those of the setting.
+    pub fn patterns(&self) -> &[String] {
+        &self.patterns
+    }
+
     pub fn matches(&self, name: &OsStr) -> bool {
         BUILT_IN.iter().any(|pattern| matches_built_in(pattern, name.as_encoded_bytes()))
             || self.extra.is_match(name)
+    }
+}
+
+impl NameFilter for IgnoreRules {
+    fn matches(&self, name: &OsStr) -> bool {
+        self.matches(name)
     }
 }
 

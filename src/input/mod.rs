@@ -4,10 +4,8 @@
 
 mod file;
 mod ignore;
-mod stem;
 mod walk;
 
 pub use self::file::{Input, InputFile, InputSource};
 pub use self::ignore::IgnoreRules;
-pub use self::stem::Stem;
 pub use self::walk::{find_inputs, named_file, with_its_maps};

@@ -7,11 +7,11 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use sudokud_read::Stem;
 use walkdir::WalkDir;
 
 use super::file::{Input, InputFile, InputSource};
 use super::ignore::IgnoreRules;
-use super::stem::Stem;
 use crate::spell::path_text;
 
 /// The maps and puzzle files of one folder, by stem.

@@ -8,6 +8,8 @@ use std::io;
 use sudokud_core::grid::{self, Alphabet, BoxShape, Clash, Layout, PuzzleRef, cell_name};
 use sudokud_read::ReadPuzzle;
 
+use super::row::Part;
+
 pub const MULTIPLE: &str = "The puzzle has more than one solution.";
 pub const UNSOLVABLE: &str = "No givens clash, but the puzzle has no solution.";
 pub const TIMEOUT: &str = "The time ran out before the puzzle was decided. Raise RUNTIME, or set it to none.";
@@ -15,11 +17,6 @@ pub const AUDIT_TIMEOUT: &str =
     "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
 pub const PICTURE_TIMEOUT: &str =
     "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
-pub const OWN_MAP_IGNORED: &str =
-    "The puzzle has regions of its own, but the box map file was used. Remove one of the two.";
-pub const MAP_WITHOUT_PUZZLE: &str =
-    "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt.";
-pub const NO_PUZZLE: &str = "The file is empty, or holds no puzzle. Write one row a line or one puzzle a line; in JSON or XML, give each grid as one string.";
 
 /// A likely reason why a puzzle fails.
 #[derive(Clone, Copy, Debug)]
@@ -85,22 +82,16 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
     format!("The stated solution {reason}. Correct it, or remove it.")
 }
 
-pub fn duplicate(first_file: &str, first_line: u64) -> String {
-    format!("The puzzle is a duplicate of the one at {first_file}:{first_line}. Remove one of the two.")
-}
-
-pub fn map_of_other_size(map: usize, size: usize) -> String {
-    format!("The box map is {map}x{map}, but the puzzle is {size}x{size}. Give them the same size.")
+pub fn duplicate(first_file: &str, first_line: u64, first_part: Part) -> String {
+    format!(
+        "The puzzle is a duplicate of the one at {first_file}:{first_line}{first_part}. Remove one of the two."
+    )
 }
 
 pub fn boxes_do_not_fit(size: usize) -> String {
     format!(
         "The boxes that were asked for do not fit a {size}x{size} puzzle. Set boxes to auto, none, or a shape of {size} cells."
     )
-}
-
-pub fn several_maps(names: &[&str]) -> String {
-    format!("There is more than one box map for this puzzle: {}. Keep one of them.", names.join(" and "))
 }
 
 pub fn unreadable(error: &io::Error) -> String {

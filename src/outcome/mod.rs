@@ -18,6 +18,6 @@ pub use self::facts::{Census, Facts, NO_FACTS, TechniqueName};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{LonePuzzle, PhotoGrid, PhotoOutcome, Steps};
 pub use self::problem::{MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
-pub use self::row::Row;
+pub use self::row::{Part, Row};
 pub use self::run::{FileDigest, FileOutcome, Outcome};
 pub use self::verdict::{Counts, Status, Verdict};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{Layout, PuzzleRef, Unit};
 use sudokud_read::{Excerpt, Note, Warning, WarningKind};
 
+use super::row::Part;
 use super::verdict::Verdict;
 
 /// A report lists no more problems than this. Its counts are complete all the same.
@@ -70,6 +71,11 @@ impl ProblemGrid {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
     pub file: String,
+    /// Its member, if the file is a zip archive.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub member: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sheet: String,
     /// `None` if the file could not be processed at all.
     pub line: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -99,6 +105,8 @@ impl Problem {
         };
         Self {
             file: file.into(),
+            member: String::new(),
+            sheet: String::new(),
             line,
             column: None,
             id: String::new(),
@@ -123,9 +131,18 @@ impl Problem {
         Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
     }
 
-    /// Its place as `file:line:column`, which is how compilers and editors write one.
+    pub fn in_part(self, part: Part) -> Self {
+        Self { member: part.member.into(), sheet: part.sheet.into(), ..self }
+    }
+
+    pub fn part(&self) -> Part<'_> {
+        Part { member: &self.member, sheet: &self.sheet }
+    }
+
+    /// Its place as `file:line:column`, which is how compilers and editors write one, and then its part.
     pub fn place(&self) -> String {
         let numbers = self.line.into_iter().chain(self.column.map(u64::from));
         numbers.fold(self.file.clone(), |place, number| format!("{place}:{number}"))
+            + &self.part().to_string()
     }
 }

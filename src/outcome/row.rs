@@ -2,6 +2,8 @@
 //!
 //! A row only borrows, because a run may have hundreds of millions of them.
 
+use std::fmt;
+
 use sudokud_core::grid::PuzzleRef;
 
 use super::facts::Facts;
@@ -21,4 +23,23 @@ pub struct Row<'a> {
     pub facts: &'a Facts,
     /// The offending text of a malformed puzzle.
     pub text: &'a str,
+}
+
+/// Where in a zip archive or a workbook something is. Both names are empty for any other file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Part<'a> {
+    pub member: &'a str,
+    pub sheet: &'a str,
+}
+
+/// As it follows a file's name and line: ` (a.xlsx, sheet Monday)`, or nothing.
+impl fmt::Display for Part<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.member, self.sheet) {
+            ("", "") => Ok(()),
+            (member, "") => write!(f, " ({member})"),
+            ("", sheet) => write!(f, " (sheet {sheet})"),
+            (member, sheet) => write!(f, " ({member}, sheet {sheet})"),
+        }
+    }
 }

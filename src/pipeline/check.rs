@@ -82,8 +82,9 @@ impl Checker {
     ) -> CheckedChunk {
         let options = &self.options;
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
-        let photo = photo::read_picture(batch, &file, &options.read.limits, budget);
+        let photo = photo::read_picture(batch, &file, &options.read, budget);
         summary.clear();
+        summary.has_parts = batch.has_parts();
         answer_indexes.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
         for index in 0..batch.len() {
@@ -164,7 +165,8 @@ fn make_row<'a>(entry: &Entry<'a>, searched: Option<Searched<'a>>, facts: &'a Fa
     };
     let wrong_solution = match (entry.body, searched) {
         (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(Searched { puzzle, answer }))
-            if goal != Goal::Validate =>
+            // Givens that clash have no solution, so a stated one is not a second fault.
+            if goal != Goal::Validate && verdict != Verdict::Invalid =>
         {
             answer.solution() != Some(stated) && !grid::is_solution(puzzle, stated)
         }

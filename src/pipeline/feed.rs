@@ -8,7 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use sudokud_read::{Batch, BoxMap, Chunk, Limits, Note, ReadOptions, Reader, read_map};
+use sudokud_read::{
+    Batch, BoxMap, Chunk, Limits, MAP_WITHOUT_PUZZLE, Note, ReadOptions, Reader, read_map, several_maps,
+};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::clock::FileClock;
@@ -16,7 +18,6 @@ use super::file::{FileContext, FileEnd, MapFile};
 use super::progress::Progress;
 use super::shard::{Shard, ShardFilter};
 use crate::input::{Input, InputFile};
-use crate::outcome::messages;
 use crate::sync::lock;
 
 /// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares
@@ -89,10 +90,9 @@ impl Feed {
         let (mut chunk, mut end) = match reader {
             Err(end) => (None, Some(*end)),
             Ok(mut reader) => match reader.next_chunk(self.chunk_bytes, spare) {
-                Ok(chunk) if reader.is_done() => (
-                    Some(chunk),
-                    Some(FileEnd { format: reader.format(), notes: reader.notes(), ..FileEnd::default() }),
-                ),
+                Ok(chunk) if reader.is_done() => {
+                    (Some(chunk), Some(FileEnd { format: reader.format(), ..FileEnd::default() }))
+                }
                 Ok(chunk) => {
                     self.current = Some(OpenFile { context: context.clone(), reader: Ok(reader) });
                     (Some(chunk), None)
@@ -125,12 +125,15 @@ impl Feed {
             map_file = Some(MapFile { name, map, is_fillable: OnceLock::new() });
         }
         let reader = if is_lone_map {
-            Err(FileEnd { is_lone_map, ..FileEnd::default() })
+            Ok(Reader::refused(MAP_WITHOUT_PUZZLE))
         } else {
             match (source.open(), map_error) {
                 (Err(error), _) => Err(FileEnd::failed(&name, error)),
                 (Ok(_), Some(end)) => Err(end),
-                (Ok(bytes), None) => Ok(Reader::open(self.metered(bytes, self.progress.clone()), options)),
+                (Ok(bytes), None) => {
+                    let options = ReadOptions { has_map_file: map_file.is_some(), ..options.clone() };
+                    Ok(Reader::open(self.metered(bytes, self.progress.clone()), &options))
+                }
             }
         };
         let context = Arc::new(FileContext { name, map_file, clock: FileClock::default() });
@@ -142,8 +145,7 @@ impl Feed {
             // A map's bytes do not count as progress.
             Ok([map]) => read_map(self.metered(map.source.open()?, Arc::default()), limits),
             Err(maps) => {
-                let names: Vec<_> = maps.iter().map(|map| map.name.as_str()).collect();
-                Ok(Err(vec![Note::at_line(1, messages::several_maps(&names))]))
+                Ok(Err(vec![Note::at_line(1, several_maps(maps.iter().map(|map| map.name.as_str())))]))
             }
         }
     }

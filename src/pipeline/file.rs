@@ -3,10 +3,10 @@
 use std::io;
 use std::sync::OnceLock;
 
-use sudokud_read::{Batch, BoxMap, FileNotes, Format, Note};
+use sudokud_read::{BoxMap, Format, Note};
 
 use super::clock::FileClock;
-use crate::outcome::{FileDigest, messages};
+use crate::outcome::FileDigest;
 
 /// The box map beside a puzzle file.
 #[derive(Debug)]
@@ -30,9 +30,7 @@ pub struct FileContext {
 #[derive(Debug, Default)]
 pub struct FileEnd {
     pub format: Option<Format>,
-    pub notes: FileNotes,
     pub error: Option<FileError>,
-    pub is_lone_map: bool,
     pub digest: Option<FileDigest>,
 }
 
@@ -46,14 +44,5 @@ pub struct FileError {
 impl FileEnd {
     pub fn failed(file: &str, error: io::Error) -> Self {
         Self { error: Some(FileError { file: file.into(), error }), ..Self::default() }
-    }
-
-    /// A file with no puzzle in it counts as one malformed puzzle, so that it cannot pass.
-    pub fn add_missing_puzzle(&self, batch: &mut Batch) {
-        batch.replace_with_fault(if self.is_lone_map {
-            messages::MAP_WITHOUT_PUZZLE
-        } else {
-            messages::NO_PUZZLE
-        });
     }
 }

@@ -2,26 +2,36 @@
 //!
 //! If time runs out, the entry stays a picture. The checker gives that the verdict `timeout`.
 
-use sudokud_core::grid::{cell_name, to_line};
+use sudokud_core::grid::{Layout, cell_name, to_line};
 use sudokud_core::solve::Budget;
 use sudokud_photo::net::Net;
 use sudokud_photo::{Doubt, PhotoError, PhotoReading, decode};
-use sudokud_read::{Batch, EntryBody, Limits};
+use sudokud_read::{Batch, EntryBody, Limits, ReadOptions, wrong_size};
 
 use super::file::FileContext;
 use crate::outcome::{PhotoGrid, PhotoOutcome, Problem, ProblemKind};
 
 /// Does nothing unless the batch is a picture.
-pub fn read_picture(batch: &mut Batch, file: &FileContext, limits: &Limits, budget: Budget) -> PhotoOutcome {
+pub fn read_picture(
+    batch: &mut Batch,
+    file: &FileContext,
+    options: &ReadOptions,
+    budget: Budget,
+) -> PhotoOutcome {
     let Some(EntryBody::Picture(bytes)) = batch.entries().next().map(|entry| entry.body) else {
         return PhotoOutcome::default();
     };
-    replace(read(bytes, file, limits, budget), batch, &file.name)
+    if let Some(wanted) = options.size.filter(|&size| size != 9) {
+        batch.replace_with_fault(wrong_size(9, wanted));
+        return PhotoOutcome::default();
+    }
+    replace(read(bytes, file, batch.picture_layout(), &options.limits, budget), batch, &file.name)
 }
 
 fn read(
     bytes: &[u8],
     file: &FileContext,
+    own_map: Option<&Layout>,
     limits: &Limits,
     budget: Budget,
 ) -> Result<PhotoReading, PhotoError> {
@@ -30,6 +40,7 @@ fn read(
         .iter()
         .flat_map(|file| &file.map)
         .map(|map| &map.layout)
+        .chain(own_map)
         .find(|layout| layout.size() == 9);
     let timer = budget.start().ok_or(PhotoError::OutOfTime)?;
     let image = decode::decode(bytes, limits.photo_megapixels)?;

@@ -6,13 +6,13 @@ use std::borrow::Cow;
 
 use sudokud_core::grid::{self, Clash};
 use sudokud_core::solve::Answer;
-use sudokud_read::{EntryBody, Note, ReadPuzzle, WarningKind};
+use sudokud_read::{EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, WarningKind, map_of_other_size};
 
 use super::check::{CheckedChunk, Searched, has_unused_map};
 use super::file::MapFile;
 use super::layouts::LayoutError;
 use super::rows::{ChunkSummary, Detail, Rows};
-use crate::outcome::{LonePuzzle, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages};
+use crate::outcome::{LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages};
 
 impl Rows for CheckedChunk {
     fn summary(&self) -> &ChunkSummary {
@@ -22,6 +22,12 @@ impl Rows for CheckedChunk {
     #[inline(always)]
     fn row(&self, index: usize) -> Row<'_> {
         self.make_row(index)
+    }
+
+    #[inline(always)]
+    fn part(&self, index: usize) -> Part<'_> {
+        let batch = &self.buffers.batch;
+        Part { member: batch.member.as_deref().unwrap_or(""), sheet: batch.sheet(index) }
     }
 
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
@@ -35,16 +41,22 @@ impl Rows for CheckedChunk {
             problems.push(problem(ProblemKind::WrongSolution, &messages::wrong_solution(puzzle, stated)));
         }
         if has_unused_map(&entry, &self.file) {
-            problems
-                .push(problem(ProblemKind::Reading(WarningKind::IgnoredField), messages::OWN_MAP_IGNORED));
+            problems.push(problem(ProblemKind::Reading(WarningKind::IgnoredField), OWN_MAP_IGNORED));
         }
         if self.checker.is_audit_unfinished(&row) {
             problems.push(problem(ProblemKind::AuditTimeout, messages::AUDIT_TIMEOUT));
         }
         problems.extend(self.photo.warnings.iter().cloned());
         problems.extend(entry.warnings.iter().map(|warning| Problem::from_warning(&self.file.name, warning)));
-        problems.iter_mut().for_each(|problem| problem.id = String::from_utf8_lossy(entry.id).into());
-        problems
+        // The problems of a map file are in no part of the puzzle's file.
+        let part = |problem: &Problem| {
+            if problem.file == self.file.name { self.part(index) } else { Part::default() }
+        };
+        let placed = |problem: Problem| {
+            let part = part(&problem);
+            Problem { id: String::from_utf8_lossy(entry.id).into(), ..problem }.in_part(part)
+        };
+        problems.into_iter().map(placed).collect()
     }
 
     #[inline(always)]
@@ -100,7 +112,7 @@ impl CheckedChunk {
             (EntryBody::Malformed(notes), _) => malformed(name, notes, detail),
             (EntryBody::Puzzle(puzzle), None) => {
                 let message = match self.checker.layouts.choose(&self.file, &puzzle) {
-                    Err(LayoutError::MapSize(map)) => messages::map_of_other_size(map, puzzle.size),
+                    Err(LayoutError::MapSize(map)) => map_of_other_size(map, puzzle.size),
                     Err(LayoutError::BoxArea) => messages::boxes_do_not_fit(puzzle.size),
                     Err(LayoutError::BadMap) | Ok(_) => return self.map_problems(detail),
                 };

@@ -6,12 +6,13 @@
 use std::borrow::Cow;
 
 use super::duplicates::{DuplicateTable, Fingerprint, PuzzleId};
-use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Problem, Row};
+use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Part, Problem, Row};
 
 /// Consecutive rows of one file.
 pub trait Rows {
     fn summary(&self) -> &ChunkSummary;
     fn row(&self, index: usize) -> Row<'_>;
+    fn part(&self, index: usize) -> Part<'_>;
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem>;
     /// All problems of a row that has some, in one line.
     fn message(&self, index: usize) -> Cow<'_, str>;
@@ -39,6 +40,8 @@ pub struct ChunkSummary {
     pub rows_with_problems: Vec<usize>,
     /// Some row has a warning.
     pub warned: bool,
+    /// Some row may be in a member of a zip archive, or on a sheet.
+    pub has_parts: bool,
     pub boxes: LayoutKinds,
     pub census: Census,
 }

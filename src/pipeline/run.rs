@@ -19,7 +19,7 @@ use super::check::{CheckedChunk, Checker, ChunkBuffers};
 use super::clock::ChunkClock;
 use super::duplicates::DuplicateTable;
 use super::feed::{Feed, NumberedChunk};
-use super::file::{FileContext, FileEnd, FileError, MapFile};
+use super::file::{FileEnd, FileError, MapFile};
 use super::options::PipelineOptions;
 use super::pool::WorkerPermit;
 use super::progress::Progress;
@@ -27,7 +27,7 @@ use super::sink::{Draft, Sink};
 use super::steps;
 use super::tally::Tally;
 use crate::input::Input;
-use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind, messages};
+use crate::outcome::{FileOutcome, Outcome, Part, Problem, ProblemKind, messages};
 use crate::sync::lock;
 
 /// Why a run has no outcome.
@@ -253,24 +253,22 @@ impl<S: Sink> Run<S> {
             }
         }
         tally.add_rows(&finished.checked, finished.draft.as_ref())?;
-        self.progress.puzzles.fetch_add(finished.checked.buffers.batch.len() as u64, Relaxed);
-        finished.end.take().map_or(Ok(()), |end| self.tally_end(tally, file, end))
+        let batch = &finished.checked.buffers.batch;
+        self.progress.puzzles.fetch_add(batch.len() as u64, Relaxed);
+        let part = Part { member: batch.member.as_deref().unwrap_or(""), sheet: "" };
+        for warning in &batch.file_warnings {
+            tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));
+        }
+        finished.end.take().into_iter().for_each(|end| Self::tally_end(tally, end));
+        Ok(())
     }
 
-    fn tally_end(&self, tally: &mut Tally<S>, file: &Arc<FileContext>, end: FileEnd) -> io::Result<()> {
+    fn tally_end(tally: &mut Tally<S>, end: FileEnd) {
         tally.file().format = end.format;
         tally.file().digest = end.digest;
-        let puzzles = end.digest.map_or(tally.file().counts.puzzles, |digest| digest.puzzles);
         if let Some(FileError { file, error }) = &end.error {
             tally.add_problem(Problem::new(file, None, ProblemKind::Unreadable, messages::unreadable(error)));
-        } else if puzzles == 0 {
-            let mut buffers = ChunkBuffers::default();
-            end.add_missing_puzzle(&mut buffers.batch);
-            tally.add_rows(&self.checker.check(file.clone(), buffers, Budget::UNLIMITED), None)?;
         }
-        for warning in end.notes.into_warnings(puzzles) {
-            tally.add_problem(Problem::from_warning(&file.name, &warning));
-        }
-        Ok(())
+        tally.end_file();
     }
 }

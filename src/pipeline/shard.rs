@@ -51,11 +51,6 @@ impl ShardFilter {
 
     /// Chunks must come in order, because a puzzle's shard depends on how many came before it.
     pub fn apply(&mut self, batch: &mut Batch, end: Option<&mut FileEnd>) {
-        if let Some(end) =
-            end.as_ref().filter(|end| end.error.is_none() && self.puzzles_in_file == 0 && batch.is_empty())
-        {
-            end.add_missing_puzzle(batch);
-        }
         let Shard { number, of } = self.shard;
         let first = (number - 1 + of - self.puzzles_in_run % of) % of;
         self.puzzles_in_run += batch.len() as u64;

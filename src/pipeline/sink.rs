@@ -3,7 +3,7 @@
 use std::io;
 
 use super::rows::Rows;
-use crate::outcome::Problem;
+use crate::outcome::{Part, Problem};
 
 /// Sees every row of a run, in input order.
 pub trait Sink: Send + 'static {
@@ -30,6 +30,7 @@ pub struct Duplicate<'a> {
     pub index: usize,
     pub first_file: &'a str,
     pub first_line: u64,
+    pub first_part: Part<'a>,
 }
 
 /// Some rows of a chunk as text. It has a gap in each row for the place of its first occurrence,

@@ -8,10 +8,10 @@ use std::io;
 
 use super::duplicates::{FirstPlaces, Place};
 use super::options::{Goal, PipelineOptions};
-use super::rows::{ChunkSummary, Detail, RowIndex, Rows};
+use super::rows::{Detail, RowIndex, Rows};
 use super::sink::{Draft, Duplicate, Sink};
 use crate::outcome::{
-    Counts, FileOutcome, MAX_PROBLEMS, Outcome, Problem, ProblemKind, Severity, Verdict, messages,
+    Counts, FileOutcome, MAX_PROBLEMS, Outcome, Part, Problem, ProblemKind, Severity, Verdict, messages,
 };
 
 pub struct Tally<S> {
@@ -20,8 +20,25 @@ pub struct Tally<S> {
     outcome: Outcome,
     /// The first puzzle's problems in full, in case it stays the only one.
     lone_problems: Vec<Problem>,
+    /// The problems of the current file as a whole that follow its rows.
+    closing_problems: Vec<Problem>,
     first_places: FirstPlaces,
+    /// What the numbers in `first_places` stand for.
+    parts: Vec<NumberedPart>,
     sink: S,
+}
+
+/// A file, or one member or sheet of it.
+struct NumberedPart {
+    file: usize,
+    member: String,
+    sheet: String,
+}
+
+impl NumberedPart {
+    fn part(&self) -> Part<'_> {
+        Part { member: &self.member, sheet: &self.sheet }
+    }
 }
 
 impl<S: Sink> Tally<S> {
@@ -31,13 +48,20 @@ impl<S: Sink> Tally<S> {
             strict: options.strict,
             outcome: Outcome::default(),
             lone_problems: Vec::new(),
+            closing_problems: Vec::new(),
             first_places: FirstPlaces::default(),
+            parts: Vec::new(),
             sink,
         }
     }
 
     pub fn start_file(&mut self, file: FileOutcome) {
         self.sink.start_file();
+        self.parts.push(NumberedPart {
+            file: self.outcome.files.len(),
+            member: String::new(),
+            sheet: String::new(),
+        });
         self.outcome.files.push(file);
     }
 
@@ -59,6 +83,15 @@ impl<S: Sink> Tally<S> {
         ProblemList { file: &files[files.len() - 1].input, problems, is_cut: problems_cut }.add(problem);
     }
 
+    /// Like [`Self::add_problem`], but after all rows of the file, which is where a merge has it.
+    pub fn add_problem_at_end(&mut self, problem: Problem) {
+        self.closing_problems.push(problem);
+    }
+
+    pub fn end_file(&mut self) {
+        std::mem::take(&mut self.closing_problems).into_iter().for_each(|problem| self.add_problem(problem));
+    }
+
     pub fn add_rows(&mut self, rows: &impl Rows, draft: Option<&Draft>) -> io::Result<()> {
         let summary = rows.summary();
         if self.outcome.counts.puzzles == 0 && summary.counts.puzzles == 1 {
@@ -67,7 +100,7 @@ impl<S: Sink> Tally<S> {
         }
         let Outcome { files, problems, problems_cut, .. } = &mut self.outcome;
         let file = &files[files.len() - 1].input;
-        let duplicates = find_duplicates(&mut self.first_places, summary, files);
+        let duplicates = find_duplicates(&mut self.first_places, &mut self.parts, rows, files);
         if !duplicates.is_empty() || !summary.rows_with_problems.is_empty() {
             ProblemList { file, problems, is_cut: problems_cut }.add_rows(rows, &duplicates);
         }
@@ -98,7 +131,7 @@ impl<S: Sink> Tally<S> {
             }
         }
         // A file's own warnings are known only at its end, but are listed at their lines.
-        for problems in outcome.problems.chunk_by_mut(|a, b| a.file == b.file) {
+        for problems in outcome.problems.chunk_by_mut(|a, b| a.file == b.file && a.part() == b.part()) {
             problems.sort_by_key(|problem| problem.line.unwrap_or(u64::MAX));
         }
         for file in &mut outcome.files {
@@ -117,20 +150,31 @@ impl<S: Sink> Tally<S> {
 /// The rows that repeat an earlier puzzle. They are in the last of `files`.
 fn find_duplicates<'a>(
     first_places: &mut FirstPlaces,
-    summary: &ChunkSummary,
+    parts: &'a mut Vec<NumberedPart>,
+    rows: &impl Rows,
     files: &'a [FileOutcome],
 ) -> Vec<Duplicate<'a>> {
-    let mut duplicates = Vec::new();
+    let (summary, mut repeats) = (rows.summary(), Vec::new());
     for (index, (id, &line)) in summary.puzzle_ids.iter().zip(&summary.lines).enumerate() {
-        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(files.len() - 1, line))) {
-            duplicates.push(Duplicate {
-                index,
-                first_file: &files[first.file()].input,
-                first_line: first.line(),
-            });
+        if summary.has_parts && parts.last().is_none_or(|last| last.part() != rows.part(index)) {
+            let Part { member, sheet } = rows.part(index);
+            parts.push(NumberedPart { file: files.len() - 1, member: member.into(), sheet: sheet.into() });
+        }
+        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(parts.len() - 1, line))) {
+            repeats.push((index, first));
         }
     }
-    duplicates
+    let parts = &*parts;
+    let duplicate = |(index, first): (usize, Place)| {
+        let part = &parts[first.file()];
+        Duplicate {
+            index,
+            first_file: &files[part.file].input,
+            first_line: first.line(),
+            first_part: part.part(),
+        }
+    };
+    repeats.into_iter().map(duplicate).collect()
 }
 
 /// The run's list of problems, while `file` is being added to it.
@@ -161,10 +205,15 @@ impl ProblemList<'_> {
                 rows.problems(index, Detail::Brief).into_iter().for_each(|problem| self.add(problem));
             }
             if let Some(duplicate) = duplicates.next_if(|duplicate| duplicate.index == index) {
-                let (row, message) =
-                    (rows.row(index), messages::duplicate(duplicate.first_file, duplicate.first_line));
+                let (row, message) = (
+                    rows.row(index),
+                    messages::duplicate(duplicate.first_file, duplicate.first_line, duplicate.first_part),
+                );
                 let problem = Problem::new(self.file, Some(row.line), ProblemKind::Duplicate, message);
-                self.add(Problem { id: String::from_utf8_lossy(row.id).into(), ..problem });
+                self.add(
+                    Problem { id: String::from_utf8_lossy(row.id).into(), ..problem }
+                        .in_part(rows.part(index)),
+                );
             }
         }
     }

@@ -87,7 +87,9 @@ impl Baseline {
             || self.fingerprinter.of_bytes(printable(&format!("{message} {}", row.text)).as_bytes(), 1);
         let has_warning =
             self.strict && row.verdict == Verdict::Unique && (is_duplicate || !message.is_empty());
-        let health = Health { verdict: row.verdict, is_flawed: row.wrong_solution || has_warning };
+        // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
+        let has_wrong_solution = row.wrong_solution && row.verdict != Verdict::Invalid;
+        let health = Health { verdict: row.verdict, is_flawed: has_wrong_solution || has_warning };
         (row.puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)).unwrap_or_else(by_text), health)
     }
 

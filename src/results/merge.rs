@@ -14,7 +14,8 @@ use super::reader::{ResultsReader, StoredRow};
 use super::shard::{MANIFEST_VERSION, Manifest, ManifestFile, RowDetails, manifest_path};
 use crate::hash::ContentHash;
 use crate::outcome::{
-    FileOutcome, LayoutKinds, LonePuzzle, Outcome, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict,
+    FileOutcome, LayoutKinds, LonePuzzle, Outcome, Part, Problem, ProblemGrid, ProblemKind, Row, Severity,
+    Verdict,
 };
 use crate::pipeline::{
     ChunkSummary, Detail, DuplicateTable, Fingerprinter, PipelineOptions, Rows, RunError, Sink, Tally,
@@ -181,6 +182,7 @@ impl StoredChunk {
         let (row, summary) = (stored.row(), &mut self.summary);
         summary.counts.add(row.verdict, row.wrong_solution);
         summary.lines.push(row.line);
+        summary.has_parts |= stored.part() != Part::default();
         summary.fingerprints.push(row.puzzle.and_then(|puzzle| fingerprinter.of_puzzle(puzzle)));
         summary.rows_with_problems.extend((!details.problems.is_empty()).then_some(self.rows.len()));
         summary.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
@@ -199,6 +201,10 @@ impl Rows for StoredChunk {
 
     fn row(&self, index: usize) -> Row<'_> {
         self.rows[index].row()
+    }
+
+    fn part(&self, index: usize) -> Part<'_> {
+        self.rows[index].part()
     }
 
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {

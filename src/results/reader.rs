@@ -10,7 +10,7 @@ use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_core::rating::{Difficulty, Rating, Technique};
 
 use super::error::ResultsError;
-use crate::outcome::{Facts, Row, Verdict};
+use crate::outcome::{Facts, Part, Row, Verdict};
 
 #[derive(Deserialize)]
 struct CsvFields<'a> {
@@ -36,6 +36,10 @@ struct CsvFields<'a> {
     #[serde(default)]
     text: &'a str,
     #[serde(default)]
+    member: &'a str,
+    #[serde(default)]
+    sheet: &'a str,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -55,6 +59,8 @@ pub struct StoredRow {
     pub is_duplicate: bool,
     pub message: String,
     text: String,
+    member: String,
+    sheet: String,
     pub details: String,
 }
 
@@ -100,8 +106,14 @@ impl StoredRow {
                 is_duplicate: !fields.duplicate_of.is_empty(),
                 message: text(fields.message),
                 text: text(fields.text),
+                member: text(fields.member),
+                sheet: text(fields.sheet),
                 details: fields.details.into(),
             })
+    }
+
+    pub fn part(&self) -> Part<'_> {
+        Part { member: &self.member, sheet: &self.sheet }
     }
 
     pub fn row(&self) -> Row<'_> {

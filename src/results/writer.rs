@@ -12,10 +12,10 @@ use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
 use sudokud_core::symmetry::Symmetry;
 
 use super::field::csv_field;
-use crate::outcome::{Facts, Row, Verdict};
+use crate::outcome::{Facts, Part, Row, Verdict};
 use crate::pipeline::{Draft, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet";
 /// Text is gathered until there is this much to write.
 const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
@@ -42,7 +42,7 @@ impl<W: Write> ResultsWriter<W> {
         let (mut done, mut place) = (0, Vec::new());
         let in_draft =
             duplicates.iter().filter(|duplicate| (draft.start..draft.end()).contains(&duplicate.index));
-        for &Duplicate { index, first_file, first_line } in in_draft {
+        for &Duplicate { index, first_file, first_line, .. } in in_draft {
             let gap = draft.gaps[index - draft.start];
             self.put(&draft.text[done..gap])?;
             done = gap;
@@ -125,6 +125,15 @@ fn write_rows<S: Simd>(
         }
         out.push(b',');
         csv_field(out, row.text.as_bytes());
+        if rows.summary().has_parts {
+            let Part { member, sheet } = rows.part(index);
+            for name in [member, sheet] {
+                out.push(b',');
+                csv_field(out, name.as_bytes());
+            }
+        } else {
+            out.extend_from_slice(b",,");
+        }
         if let Some(details) = &mut details {
             out.push(b',');
             csv_field(out, details(row_index).as_bytes());

@@ -12,9 +12,9 @@ use super::reply::{self, ApiError};
 use super::state::{WebState, blocking};
 use crate::config::Settings;
 use crate::daemon::{DaemonQuery, ReportedJob, StatusSnapshot};
-use crate::input::Stem;
 use crate::spell::{path_text, utc_time};
 use crate::store::{Folder, ReportKind, outbox};
+use sudokud_read::Stem;
 
 const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: usize = 1000;

@@ -22,22 +22,31 @@ fn stored_report(scratch: &Scratch) -> Value {
     serde_json::from_str(&scratch.read("check.json")).unwrap()
 }
 
-/// The hash in each report covers the settings, so this also shows that they mean what they did.
+/// The reader has been corrected since, so the reports are redone once. Sound files get the same results.
 #[test]
-fn a_stored_outbox_is_current_under_its_stored_settings() {
+fn a_stored_outbox_is_redone_once_under_its_stored_settings() {
     let scratch = stored_files();
-    let contents = || -> Vec<String> {
-        scratch.list("outbox").iter().map(|name| scratch.read(format!("outbox/{name}"))).collect()
+    let results = || -> Vec<Value> {
+        let names = scratch.list("outbox");
+        let reports = names.iter().filter(|name| name.ends_with("report.json"));
+        let reports = reports
+            .map(|name| serde_json::from_str::<Value>(&scratch.read(format!("outbox/{name}"))).unwrap());
+        let is_readable = |report: &Value| cfg!(feature = "photo") || report["format"] != "photo";
+        let result = |report: Value| {
+            ["input", "status", "format", "counts", "problems"].map(|key| report[key].clone()).into()
+        };
+        reports.filter(is_readable).map(result).collect()
     };
-    let before = contents();
+    let (names, before) = (scratch.list("outbox"), results());
     let output = scratch.run("--config settings.toml --once");
     assert_eq!(output.code, 1, "{}", output.stderr);
     assert!(output.stderr.contains("workers=3"), "{}", output.stderr);
-    assert!(output.stderr.contains("done=10 failed=5 left=0"), "{}", output.stderr);
-    assert!(!output.stderr.contains(" status="), "a job ran again: {}", output.stderr);
-    assert_eq!(before.len(), 19);
-    assert!(contents() == before);
+    assert_eq!(output.stderr.matches(" status=").count(), 8, "{}", output.stderr);
+    assert!(before.len() >= 7 && names.len() == 19);
+    assert_eq!(results(), before);
     assert!(scratch.has("done"), "the archive folder was not made");
+    let again = scratch.run("--config settings.toml --once");
+    assert!(!again.stderr.contains(" status="), "a job ran again: {}", again.stderr);
 }
 
 #[test]
@@ -61,7 +70,11 @@ fn stored_shards_merge_into_the_stored_report() {
     let output = scratch
         .run("merge shards/1.csv shards/2.csv shards/3.csv --duplicates equivalent --json --results new.csv");
     assert_eq!(output.json(), stored_report(&scratch));
-    assert_eq!(scratch.table("new.csv"), scratch.table("results.csv"));
+    let mut rows = scratch.table("new.csv");
+    for row in &mut rows {
+        assert_eq!(["member", "sheet"].map(|newer| row.remove(newer).unwrap()), ["", ""]);
+    }
+    assert_eq!(rows, scratch.table("results.csv"));
 }
 
 #[test]

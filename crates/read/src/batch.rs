@@ -4,24 +4,16 @@
 //! few buffers, so that a plain puzzle costs no allocation.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use smol_str::SmolStr;
 use sudokud_core::grid::{Alphabet, Layout};
 
-use crate::note::{Note, Warning, WarningKind};
-use crate::record::{Claim, Mark, Parsed, RawGrid, Record};
-use crate::{alphabet, map};
+use crate::grid::alphabet::Symbols;
+use crate::grid::{Mark, RawGrid};
+use crate::note::{Note, Warning};
 
-/// A full grid this close after a puzzle may be its solution.
-pub const SOLUTION_REACH: u64 = 8;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ReadPurpose {
-    #[default]
-    Puzzles,
-    /// Every grid is a box map.
-    Map,
-}
-
+/// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
 struct Span {
     start: u32,
@@ -30,15 +22,16 @@ struct Span {
 
 impl Span {
     #[inline]
-    fn of<T>(self, items: &[T]) -> &[T] {
-        &items[self.start as usize..self.end as usize]
+    fn of(self, bytes: &[u8]) -> &[u8] {
+        &bytes[self.start as usize..self.end as usize]
     }
 
+    /// The span of what `append` adds to `bytes`.
     #[inline]
-    fn push<T>(onto: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
-        let start = onto.len();
-        onto.extend(items);
-        (start..onto.len()).into()
+    fn added(bytes: &mut Vec<u8>, append: impl FnOnce(&mut Vec<u8>)) -> Self {
+        let start = bytes.len();
+        append(bytes);
+        (start..bytes.len()).into()
     }
 }
 
@@ -53,9 +46,11 @@ impl From<Range<usize>> for Span {
 struct Packed {
     line: u64,
     id: Span,
+    /// Empty if the cells were typed as their digits, with `blank` for a blank.
+    typed: Span,
+    blank: u8,
     /// Empty unless the entry is a puzzle.
     givens: Span,
-    typed: Span,
     stated: Span,
     /// An index into `extras`; most puzzles have none.
     extra: Option<u32>,
@@ -63,23 +58,28 @@ struct Packed {
     alphabet: Alphabet,
 }
 
+/// What few entries have.
 #[derive(Debug, Default)]
-struct Extra {
-    layout: Option<Layout>,
+pub(crate) struct Extra {
+    pub layout: Option<Layout>,
     /// The bytes of an image file.
-    picture: Option<Vec<u8>>,
-    faults: Vec<Note>,
-    warnings: Vec<Warning>,
+    pub picture: Option<Vec<u8>>,
+    pub faults: Vec<Note>,
+    pub warnings: Vec<Warning>,
+    pub sheet: SmolStr,
 }
 
 #[derive(Debug, Default)]
 pub struct Batch {
-    purpose: ReadPurpose,
-    /// The chunk's own text, then any that readers add.
-    text: Vec<u8>,
+    /// The lines that the chunk was read from.
+    pub(crate) text: Vec<u8>,
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
+    /// The member of a zip archive that all the entries come from.
+    pub member: Option<Arc<str>>,
+    /// Warnings about the file or the member as a whole.
+    pub file_warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,7 @@ pub struct Entry<'a> {
 pub enum EntryBody<'a> {
     Puzzle(ReadPuzzle<'a>),
     Malformed(&'a [Note]),
-    /// An image file, which this crate does not look into. It is the only entry of its file.
+    /// An image file, which this crate does not look into. It is the only entry of its batch.
     Picture(&'a [u8]),
 }
 
@@ -110,16 +110,35 @@ pub struct ReadPuzzle<'a> {
     pub alphabet: Alphabet,
     /// One ASCII character a cell, as the user typed it.
     typed: &'a [u8],
+    blank: u8,
 }
 
 impl ReadPuzzle<'_> {
     /// A cell as the user typed it.
     pub fn typed(&self, cell: usize) -> String {
         match self.givens[cell] {
-            digit @ 1.. if self.alphabet == Alphabet::Numbers => digit.to_string(),
-            _ => char::from(self.typed[cell]).to_string(),
+            digit @ 1.. if self.alphabet == Alphabet::Numbers || self.typed.is_empty() => digit.to_string(),
+            _ => char::from(self.typed.get(cell).copied().unwrap_or(self.blank)).to_string(),
         }
     }
+}
+
+/// A 9x9 puzzle that is typed as digits, with one symbol for all its blanks.
+pub(crate) struct ClassicPuzzle<'a> {
+    pub line: u64,
+    pub id: &'a [u8],
+    pub blank: u8,
+    pub givens: &'a [u8; 81],
+    pub stated: Option<&'a [u8; 81]>,
+    pub layout: Option<Layout>,
+}
+
+/// A puzzle whose symbols are all allowed.
+pub(crate) struct SoundPuzzle<'a> {
+    pub symbols: Symbols,
+    pub givens: &'a RawGrid,
+    /// The inner `None` is a solution that is not even a grid of the puzzle's size.
+    pub stated: Option<Option<&'a RawGrid>>,
 }
 
 impl Batch {
@@ -146,12 +165,13 @@ impl Batch {
                 layout: extra.and_then(|extra| extra.layout.as_ref()),
                 stated: Some(packed.stated.of(&self.cells)).filter(|cells| !cells.is_empty()),
                 alphabet: packed.alphabet,
-                typed: packed.typed.of(&self.text),
+                typed: packed.typed.of(&self.cells),
+                blank: packed.blank,
             }),
         };
         Entry {
             line: packed.line,
-            id: packed.id.of(&self.text),
+            id: packed.id.of(&self.cells),
             body,
             warnings: extra.map_or(&[], |extra| &extra.warnings),
         }
@@ -162,55 +182,74 @@ impl Batch {
         (0..self.len()).map(|index| self.entry(index))
     }
 
+    /// The sheet of a workbook that an entry is on. Empty for any other file.
+    #[inline]
+    pub fn sheet(&self, index: usize) -> &str {
+        self.entries[index].extra.map_or("", |index| &self.extras[index as usize].sheet)
+    }
+
+    pub fn has_parts(&self) -> bool {
+        self.member.is_some() || self.extras.iter().any(|extra| !extra.sheet.is_empty())
+    }
+
     /// Keeps every `step`th entry, starting with the one at `first`.
     pub fn keep_every(&mut self, first: usize, step: usize) {
         self.entries = self.entries.iter().skip(first).step_by(step).copied().collect();
     }
 
-    pub(super) fn reset(&mut self, purpose: ReadPurpose) {
-        self.purpose = purpose;
-        self.text.clear();
+    /// The map that a zip archive has for the picture in this batch.
+    pub fn picture_layout(&self) -> Option<&Layout> {
+        self.extras.first()?.layout.as_ref()
+    }
+
+    /// Replaces a picture with the 9x9 puzzle that it shows.
+    pub fn replace_with_puzzle(&mut self, givens: &[u8]) {
+        let layout = self.picture_layout().cloned();
+        self.clear();
+        let givens = &std::array::from_fn(|cell| givens[cell]);
+        self.push_classic(ClassicPuzzle { line: 1, id: b"", blank: b'-', givens, stated: None, layout });
+    }
+
+    /// Replaces the entries with one malformed entry, for a file that gives no puzzle.
+    pub fn replace_with_fault(&mut self, message: impl Into<String>) {
+        self.clear();
+        self.push_fault(Note::at_line(1, message));
+    }
+
+    /// Removes the entries, and keeps the text.
+    pub(crate) fn clear(&mut self) {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
+        self.file_warnings.clear();
     }
 
-    pub(super) fn purpose(&self) -> ReadPurpose {
-        self.purpose
+    pub(crate) fn pop(&mut self) {
+        self.entries.pop();
     }
 
-    #[inline]
-    pub(super) fn text(&self) -> &[u8] {
-        &self.text
+    /// Moves some entries behind those that follow them.
+    pub(crate) fn move_back(&mut self, entries: Range<usize>) {
+        self.entries[entries.start..].rotate_left(entries.len());
     }
 
-    pub(super) fn text_mut(&mut self) -> &mut Vec<u8> {
-        &mut self.text
-    }
-
-    /// Adds a 9x9 puzzle that starts at `at` in the chunk's text.
     #[inline(always)]
-    pub(super) fn push_classic(
-        &mut self,
-        line: u64,
-        at: usize,
-        givens: &[u8; 81],
-        stated: Option<&[u8; 81]>,
-        layout: Option<Layout>,
-    ) {
-        let mut store = |cells: &[u8; 81]| {
-            self.cells.extend_from_slice(cells);
-            Span::from(self.cells.len() - 81..self.cells.len())
+    pub(crate) fn push_classic(&mut self, puzzle: ClassicPuzzle) {
+        let mut store = |cells: &[u8; 81]| Span::added(&mut self.cells, |all| all.extend_from_slice(cells));
+        let (givens, stated) = (store(puzzle.givens), puzzle.stated.map(store).unwrap_or_default());
+        let id = if puzzle.id.is_empty() {
+            Span::default()
+        } else {
+            Span::added(&mut self.cells, |all| all.extend_from_slice(puzzle.id))
         };
-        let (givens, stated) = (store(givens), stated.map(store).unwrap_or_default());
-        let typed = (at..at + 81).into();
         let extra =
-            layout.and_then(|layout| self.push_extra(Extra { layout: Some(layout), ..Extra::default() }));
+            puzzle.layout.and_then(|it| self.push_extra(Extra { layout: Some(it), ..Extra::default() }));
         self.entries.push(Packed {
-            line,
-            id: Span::default(),
+            line: puzzle.line,
+            id,
+            typed: Span::default(),
+            blank: puzzle.blank,
             givens,
-            typed,
             stated,
             extra,
             size: 9,
@@ -218,171 +257,50 @@ impl Batch {
         });
     }
 
-    /// Makes the last entry the stated solution of the one before, if it is a
-    /// lone full grid that completes it.
-    #[inline]
-    pub(super) fn join_solution(&mut self) {
-        let [.., puzzle, last] = &mut self.entries[..] else { return };
-        let (givens, grid) = (puzzle.givens.of(&self.cells), last.givens.of(&self.cells));
-        let lone = |entry: &Packed| entry.stated.start == entry.stated.end;
-        let near = last.size == puzzle.size && last.size > 0 && last.line - puzzle.line <= SOLUTION_REACH;
-        let completes = || {
-            givens.contains(&0)
-                && givens.iter().zip(grid).all(|(&given, &digit)| given == 0 || given == digit)
-        };
-        if near && lone(puzzle) && lone(last) && last.extra.is_none() && !grid.contains(&0) && completes() {
-            puzzle.stated = last.givens;
-            self.entries.pop();
-        }
+    pub(crate) fn push_fault(&mut self, note: Note) {
+        self.push(note.line, "", None, Extra { faults: vec![note], ..Extra::default() });
     }
 
-    pub(super) fn push(&mut self, found: Parsed) {
-        match found {
-            Parsed::Malformed { id, notes } => self.push_malformed(&id, notes),
-            Parsed::Record(mut record) => {
-                if let Err(notes) = self.push_record(&mut record) {
-                    self.push_faults(record.line, &record.id, notes);
-                }
-            }
-        }
-    }
-
-    pub(super) fn push_malformed(&mut self, id: &str, notes: Vec<Note>) {
-        self.push_faults(notes.first().map_or(1, |note| note.line), id, notes);
-    }
-
-    pub(super) fn push_picture(&mut self, bytes: Vec<u8>) {
-        self.push_without_grid(1, "", Extra { picture: Some(bytes), ..Extra::default() });
-    }
-
-    /// Replaces the entries with one 9x9 puzzle, for a picture that has been read.
-    pub fn replace_with_puzzle(&mut self, givens: &[u8]) {
-        self.reset(self.purpose);
-        self.text.extend(givens.iter().map(|&digit| if digit == 0 { b'-' } else { b'0' + digit }));
-        self.push_classic(1, 0, &std::array::from_fn(|cell| givens[cell]), None, None);
-    }
-
-    /// Replaces the entries with one malformed entry, for a file that gives no puzzle.
-    pub fn replace_with_fault(&mut self, message: impl Into<String>) {
-        self.reset(self.purpose);
-        self.push_malformed("", vec![Note::at_line(1, message)]);
-    }
-
-    fn push_faults(&mut self, line: u64, id: &str, faults: Vec<Note>) {
-        self.push_without_grid(line, id, Extra { faults, ..Extra::default() });
-    }
-
-    fn push_without_grid(&mut self, line: u64, id: &str, extra: Extra) {
+    /// With no puzzle, `extra` must have faults or a picture.
+    pub(crate) fn push(&mut self, line: u64, id: &str, puzzle: Option<SoundPuzzle>, extra: Extra) {
         let none = Span::default();
-        let extra = self.push_extra(extra);
-        let id = Span::push(&mut self.text, id.bytes());
-        self.entries.push(Packed {
+        let mut packed = Packed {
             line,
-            id,
-            givens: none,
+            id: Span::added(&mut self.cells, |cells| cells.extend_from_slice(id.as_bytes())),
             typed: none,
+            blank: b'.',
+            givens: none,
             stated: none,
-            extra,
+            extra: self.push_extra(extra),
             size: 0,
             alphabet: Alphabet::PLAIN,
-        });
-    }
-
-    fn push_extra(&mut self, extra: Extra) -> Option<u32> {
-        (extra.layout.is_some()
-            || extra.picture.is_some()
-            || !extra.faults.is_empty()
-            || !extra.warnings.is_empty())
-        .then(|| {
-            self.extras.push(extra);
-            self.extras.len() as u32 - 1
-        })
-    }
-
-    fn push_record(&mut self, record: &mut Record) -> Result<(), Vec<Note>> {
-        let mut warnings = std::mem::take(&mut record.warnings);
-        let size = record.givens.size;
-        let claimed = match &record.solution {
-            Some(Claim::Grid(grid)) if grid.size == size => Some(grid),
-            _ => None,
         };
-        let (decoded, layout) = match self.purpose {
-            ReadPurpose::Map => {
-                let layout = map::layout(record.map.as_ref().unwrap_or(&record.givens), &mut warnings)?;
-                (alphabet::Decoded { alphabet: Alphabet::PLAIN, digits: Vec::new() }, Some(layout))
-            }
-            ReadPurpose::Puzzles => {
-                let decoded = alphabet::decode(&record.givens, claimed)
-                    .map_err(|notes| or_lone_map(&record.givens, notes));
-                match (decoded, own_layout(record, &mut warnings)) {
-                    (Ok(decoded), Ok(layout)) => (decoded, layout),
-                    (puzzle, map) => {
-                        return Err([puzzle.err(), map.err()].into_iter().flatten().flatten().collect());
-                    }
-                }
-            }
-        };
-        let alphabet = decoded.alphabet;
-        if self.purpose == ReadPurpose::Puzzles
-            && !matches!(alphabet, Alphabet::FromZero { .. })
-            && record.givens.may_count_from_zero()
-        {
-            let message = format!(
-                "0 was read as a blank, but this puzzle may count from 0: it has other blanks, and no {size}. If it does, write {size} for each 0."
-            );
-            warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(record.line, message)));
+        if let Some(SoundPuzzle { symbols, givens, stated }) = puzzle {
+            let typed = |mark: &Mark| if (b' '..=b'~').contains(&mark.0) { mark.0 } else { b'-' };
+            (packed.size, packed.alphabet) = (givens.size as u8, symbols.alphabet);
+            packed.typed = Span::added(&mut self.cells, |cells| cells.extend(givens.marks.iter().map(typed)));
+            packed.givens = Span::added(&mut self.cells, |cells| symbols.decode(givens, cells));
+            packed.stated = Span::added(&mut self.cells, |cells| match stated {
+                Some(Some(solution)) => symbols.decode(solution, cells),
+                Some(None) => cells.extend(givens.marks.iter().map(|_| 0)),
+                None => {}
+            });
         }
-        let digit =
-            |mark| alphabet::value(alphabet, mark).filter(|&value| value as usize <= size).unwrap_or(0) as u8;
-        let stated = match claimed {
-            Some(grid) => Span::push(&mut self.cells, grid.marks().map(digit)),
-            None if record.solution.is_some() => Span::push(&mut self.cells, vec![0; size * size]),
-            None => Span::default(),
-        };
-        let typed = |mark: &Mark| mark.char().filter(char::is_ascii).map_or(b'-', |c| c as u8);
-        let packed = Packed {
-            line: record.line,
-            id: Span::push(&mut self.text, record.id.bytes()),
-            givens: Span::push(&mut self.cells, decoded.digits),
-            typed: Span::push(&mut self.text, record.givens.marks().map(typed)),
-            stated,
-            extra: self.push_extra(Extra { layout, warnings, ..Extra::default() }),
-            size: size as u8,
-            alphabet,
-        };
         self.entries.push(packed);
-        Ok(())
     }
-}
 
-fn own_layout(record: &Record, warnings: &mut Vec<Warning>) -> Result<Option<Layout>, Vec<Note>> {
-    let size = record.givens.size;
-    match &record.map {
-        Some(map) if map.size != size => {
-            let message = format!(
-                "The box map is {0}x{0}, but the puzzle is {size}x{size}. Give them the same size.",
-                map.size
-            );
-            Err(vec![Note::at_line(map.line(), message)])
+    #[inline]
+    fn push_extra(&mut self, extra: Extra) -> Option<u32> {
+        let Extra { layout, picture, faults, warnings, sheet } = &extra;
+        if layout.is_none()
+            && picture.is_none()
+            && faults.is_empty()
+            && warnings.is_empty()
+            && sheet.is_empty()
+        {
+            return None;
         }
-        Some(map) => map::layout(map, warnings).map(Some),
-        None => Ok(record.boxes.filter(|shape| shape.area() == size).map(Layout::boxes)),
+        self.extras.push(extra);
+        Some(self.extras.len() as u32 - 1)
     }
-}
-
-/// One note that names a box map does more good than twenty about its letters.
-fn or_lone_map(grid: &RawGrid, notes: Vec<Note>) -> Vec<Note> {
-    if !grid.is_map_like() {
-        return notes;
-    }
-    let message = "This looks like a box map, not a puzzle: its letters are not allowed as givens. Name the file after its puzzle, as in NAME.boxmap.txt.";
-    vec![grid.note(&grid.cells[0], message.into())]
-}
-
-pub(super) fn mixed_size_warning(record: &Record, usual: usize) -> Warning {
-    let size = record.givens.size;
-    let message = format!(
-        "This was read as a {size}x{size} puzzle, among {usual}x{usual} ones. If it is one of those, restore its missing cells."
-    );
-    WarningKind::MixedSizes.at(Note::at_line(record.line, message))
 }

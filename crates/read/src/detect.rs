@@ -1,209 +1,98 @@
-//! The detection step: which reader a text needs, judged from its start.
+//! Which syntax a text has, judged from its start.
 
-use std::fmt;
-use std::str::FromStr;
+use crate::format::Format;
+use crate::text::{Plan, clean, comment, has_answers};
 
-use serde::{Deserialize, Serialize};
-
-use crate::batch::ReadPurpose;
-use crate::lines::Plan;
-use crate::note::{Note, Warning, WarningKind};
-use crate::{blocks, json, names, text};
-
-/// How a file was read. It is stored and shown by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub enum Format {
-    Lines,
-    Csv,
-    Grid,
-    Json,
+pub enum Syntax {
+    /// Plain text that is read as it comes.
+    Lines(Plan),
+    /// Plain text that is held whole, because it may have a section of answers.
+    LinesWithAnswers(Plan),
     JsonLines,
+    Json,
     Xml,
-    Xlsx,
-    Photo,
+    Html,
 }
 
-impl Format {
-    /// The first name of each format is the one that reports use.
-    const NAMES: [(&str, Self); 14] = [
-        ("lines", Self::Lines),
-        ("csv", Self::Csv),
-        ("grid", Self::Grid),
-        ("json", Self::Json),
-        ("jsonl", Self::JsonLines),
-        ("xml", Self::Xml),
-        ("xlsx", Self::Xlsx),
-        ("photo", Self::Photo),
-        ("tsv", Self::Csv),
-        ("sdm", Self::Lines),
-        ("sdk", Self::Grid),
-        ("ss", Self::Grid),
-        ("ipuz", Self::Json),
-        ("opensudoku", Self::Xml),
-    ];
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(Self::NAMES.iter().find(|(_, format)| format == self).map_or("", |(name, _)| name))
+impl Syntax {
+    /// `head` is the start of the text, and `is_whole` says that it is all of it.
+    pub fn of(head: &str, is_whole: bool, forced: Option<Format>) -> Self {
+        let lines = || head.split(['\n', '\r']);
+        match forced.or_else(|| tree_format(head)) {
+            Some(Format::JsonLines) => Self::JsonLines,
+            Some(Format::Json) => Self::Json,
+            Some(Format::Xml) => Self::Xml,
+            Some(Format::Html) => Self::Html,
+            _ if is_whole && has_answers(head) => Self::LinesWithAnswers(Plan::new(lines(), forced, false)),
+            _ => Self::Lines(Plan::new(lines(), forced, false)),
+        }
     }
-}
 
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-        found
-            .map(|&(_, format)| format)
-            .ok_or_else(|| "use auto, lines, csv, grid, json, jsonl, xml, xlsx or photo".into())
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Lines(plan) | Self::LinesWithAnswers(plan) => plan.format,
+            Self::JsonLines => Format::JsonLines,
+            Self::Json => Format::Json,
+            Self::Xml => Format::Xml,
+            Self::Html => Format::Html,
+        }
     }
 }
 
-impl From<Format> for String {
-    fn from(format: Format) -> Self {
-        format.to_string()
-    }
+fn is_html(head: &str) -> bool {
+    let start = head[..head.floor_char_boundary(1 << 16)].to_ascii_lowercase();
+    let is_page = ["<!doctype html", "<html", "<body", "<pre>", "<div", "<h1>", "<h2>"]
+        .iter()
+        .any(|tag| start.contains(tag));
+    is_page || start.contains("<tr") && start.contains("<td")
 }
 
-impl TryFrom<String> for Format {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        name.parse()
-    }
-}
-
-pub struct Detection {
-    pub format: Format,
-    /// For the formats with one puzzle a line.
-    pub plan: Option<Plan>,
-    pub declared_count: Option<u64>,
-    pub warnings: Vec<Warning>,
-}
-
-pub fn detect(head: &[u8], forced: Option<Format>, purpose: ReadPurpose) -> Detection {
-    let cleaned: Vec<_> = head.split(|&byte| byte == b'\n').take(400).map(text::clean).collect();
-    let lines: Vec<&str> = cleaned.iter().map(AsRef::as_ref).collect();
-    let mut found =
-        Detection { format: Format::Grid, plan: None, declared_count: None, warnings: Vec::new() };
-    if let Some(format @ (Format::Json | Format::JsonLines | Format::Xml)) =
-        forced.or_else(|| tree_format(&lines))
-    {
-        return Detection { format, ..found };
-    }
-    let is_remark = |line: &str| text::comment(line).is_some() || text::is_wordy(line);
-    let remarks = || (1..).zip(&lines).take_while(|(_, line)| is_remark(line) || line.trim().is_empty());
-    if let Some((number, line)) = remarks().find(|(_, line)| names::mentions_variant(line)) {
-        let message = "This line speaks of a Sudoku variant, but only rows, columns and regions were applied. The verdicts do not hold under extra rules.";
-        found.warnings.push(WarningKind::PossibleVariant.at(Note::at_line(number, message).quoting(line)));
-    }
-
-    let mut plan = Plan::new(&lines, forced.is_some(), purpose);
-    if !forced.map_or_else(|| is_line_based(&plan, head, purpose), |format| format != Format::Grid) {
-        return found;
-    }
-    if forced.is_none()
-        && plan.size <= 5
-        && plan.votes.puzzles == plan.size * plan.size
-        && plan.first_line == 1
-        && plan.table.is_none()
-    {
-        let (size, big) = (plan.size, plan.votes.puzzles);
-        let message = format!(
-            "These {big} lines were read as {size}x{size} puzzles, but could be one {big}x{big} grid. Set the format to lines or grid to decide."
-        );
-        found.warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(1, message)));
-    }
-    plan.extra_rule = remarks()
-        .find_map(|(_, line)| names::declared_rule(text::comment(line).unwrap_or(line)))
-        .map(Into::into);
-    let count = lines.first().and_then(|line| line.trim_matches([' ', '\t', ',', ';', '"']).parse().ok());
-    let delimited = plan.table.is_some()
-        || lines
-            .get(plan.first_line as usize - 1)
-            .is_some_and(|line| line.contains([',', ';']) && text::comment(line).is_none());
-    Detection {
-        format: if delimited { Format::Csv } else { Format::Lines },
-        declared_count: count.filter(|_| plan.first_line > 1),
-        plan: Some(plan),
-        ..found
-    }
-}
-
-fn tree_format(lines: &[&str]) -> Option<Format> {
-    let mut content =
-        lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty() && text::comment(line).is_none());
-    let first = content.next()?;
+fn tree_format(head: &str) -> Option<Format> {
+    let is_content = |line: &&str| !line.trim().is_empty() && comment(line).is_none();
+    let mut content = head.split(['\n', '\r']).filter(is_content);
+    let (first, next) = (clean(content.next()?), content.next().map(clean));
+    let (first, next) = (first.trim(), next.as_deref().map(str::trim));
     // An id may look like a tag, but XML has no puzzle after the last tag of a line.
-    let after_tags = first.rsplit('>').next().filter(|_| first.contains('>')).unwrap_or("");
-    let is_id = first.rfind('<') < first.rfind('>')
-        && after_tags.matches(|c: char| c.is_ascii_digit() || c == '.').count() >= 16;
+    let after_tags = first.rsplit_once('>').map_or("", |(_, rest)| rest);
+    let is_id = !after_tags.contains('<')
+        && after_tags.matches(|it: char| it.is_ascii_digit() || it == '.').count() >= 16
+        && !head.contains("</");
     if first.starts_with('<')
         && !is_id
-        && first[1..].starts_with(|c: char| c.is_alphabetic() || c == '?' || c == '!')
+        && first[1..].starts_with(|it: char| it.is_alphabetic() || "?!".contains(it))
     {
-        return Some(Format::Xml);
+        return Some(if is_html(head) { Format::Html } else { Format::Xml });
     }
-    let (before, bracketed) = first.split_at(first.find(['[', '{'])?);
-    let is_code = first.contains('=') && before.len() < 80 && !before.contains([',', '\t'])
+    let Some((before, bracketed)) = first.find(['[', '{']).map(|at| first.split_at(at)) else {
+        // Markdown may have a table in HTML.
+        return (head[..head.floor_char_boundary(1 << 16)].matches("<td").nth(15).is_some())
+            .then_some(Format::Html);
+    };
+    let is_code = before.len() < 80
+        && first.contains('=')
+        && !before.contains([',', '\t', '-'])
+        && !first.contains("](")
+        && !bracketed.starts_with("[|")
         || before.ends_with('(')
         || before.ends_with("\": ");
-    let is_section = bracketed.starts_with('[')
-        && bracketed[1..].starts_with(char::is_alphabetic)
-        && !bracketed.contains(',');
-    if !(before.is_empty() && !is_section || is_code) {
-        return None;
-    }
-    let is_document = |line: &str| {
-        line.ends_with('}') && line.starts_with('{') && line.contains(':') || json::holds_puzzle(line)
-    };
-    match content.next() {
-        Some(_) if before.is_empty() && is_document(first) => Some(Format::JsonLines),
-        // Rows with no brackets around them all: blank lines may part several grids.
-        Some(next)
-            if before.is_empty()
-                && [first, next]
-                    .iter()
-                    .all(|row| row.matches('[').count() == 1 && row.trim_end_matches(',').ends_with(']')) =>
-        {
-            None
-        }
-        // An id in brackets, and then the puzzle.
-        _ if before.is_empty()
-            && first.split_once(']').is_some_and(|(id, rest)| {
-                !id.contains([',', '"', '\'']) && id.len() < 16 && rest.len() > 16 && !rest.contains('[')
-            }) =>
-        {
-            None
-        }
+    let is_section = bracketed.trim_start_matches('[').starts_with(char::is_alphabetic)
+        && !bracketed.contains(',')
+        || first.contains("](");
+    let is_object = first.starts_with('{') && first.ends_with('}') && first.contains(':');
+    let is_array = first.starts_with('[')
+        && first.ends_with(']')
+        && (first.starts_with("[[") && first.ends_with("]]")
+            || first.len() > 80 && !first[1..].contains('['));
+    let is_row = |line: &str| line.matches('[').count() == 1 && line.trim_end_matches(',').ends_with(']');
+    let has_id = first.split_once(']').is_some_and(|(id, rest)| {
+        !id.contains([',', '"', '\'']) && id.len() < 16 && rest.len() > 16 && !rest.contains('[')
+    });
+    match next {
+        _ if !before.is_empty() => is_code.then_some(Format::Json),
+        _ if is_section || has_id => None,
+        Some(_) if is_object || is_array => Some(Format::JsonLines),
+        // Rows with no brackets around them all: empty lines may part several grids.
+        Some(next) if is_row(first) && is_row(next) => None,
         _ => Some(Format::Json),
     }
-}
-
-fn is_line_based(plan: &Plan, head: &[u8], purpose: ReadPurpose) -> bool {
-    let votes = plan.votes;
-    if plan.size <= 5 {
-        // Rows of a 16x16 or 25x25 grid have the same length, but larger digits.
-        return votes.puzzles > 0 && votes.puzzles >= 3 * votes.rows
-            || votes.puzzles > 0 && !blocks::finds_grid(head, purpose) && votes.puzzles >= votes.rows;
-    }
-    // Only the block reader pairs a map with a puzzle on another line.
-    let lone_maps = votes.maps > 0 && votes.maps * 8 >= votes.puzzles && votes.puzzles > 0;
-    votes.puzzles + votes.damaged + votes.maps > 0
-        && !lone_maps
-        && !(votes.rows >= 4 && blocks::finds_grid(head, purpose))
-}
-
-/// Whether a sheet of a workbook is more than notes.
-pub fn may_hold_puzzles(sheet: &[u8]) -> bool {
-    let head = &sheet[..sheet.len().min(1 << 15)];
-    let digits = |line: &[u8]| line.iter().filter(|byte| byte.is_ascii_digit()).count();
-    let rows = head
-        .split(|&byte| byte == b'\n')
-        .filter(|line| digits(line) > 0 && !line.iter().any(u8::is_ascii_alphabetic));
-    rows.count() >= 4
-        || detect(head, None, ReadPurpose::Puzzles).plan.is_some()
-        || blocks::finds_grid(head, ReadPurpose::Puzzles)
 }

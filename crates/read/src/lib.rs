@@ -1,39 +1,47 @@
 //! Turns the bytes of a file into puzzles, each with its place in the file. This crate is a part of
 //! sudokud, and has no stable interface.
 //!
-//! `decode` turns bytes into text, and `detect` chooses a reader for it: `lines` for one puzzle on each
-//! line, `blocks` for one row on each line, `json` or `xml`. Each reader makes records, which a
-//! [`Batch`] checks and stores.
+//! **Every grid in the input is used or reported. Every rule that it declares is applied or reported.**
+//! Three steps keep that promise:
+//!
+//! 1. `file` unpacks and decodes, and `detect` chooses a syntax.
+//! 2. The syntax readers, `text`, `tree` and `apps`, find grids and properties. They know no Sudoku meaning.
+//! 3. `assemble` gives each grid its role, from the one table in `words`, and fills a [`Batch`].
+//!
+//! `stream` drives those steps for a text of any length, and `document` for a file that is held whole.
+//! Both use `pattern` as a short cut for records that are all written alike.
 //!
 //! No input may cause a panic, and memory stays within the [`Limits`]. What cannot be read becomes a
 //! malformed entry, with a [`Note`] that names the place and the fix.
 
-mod alphabet;
+mod apps;
+mod assemble;
 mod batch;
-mod blocks;
-mod decode;
 mod detect;
-mod field;
-mod json;
+mod document;
+mod ending;
+mod file;
+mod format;
+mod grid;
 mod limits;
-mod lines;
-mod map;
-mod map_file;
-mod names;
 mod note;
+mod options;
+mod pattern;
+mod place;
 mod reader;
-mod record;
-mod serial;
-mod source;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod text;
-mod xlsx;
-mod xml;
+mod tree;
+mod words;
 
+pub use self::assemble::{OWN_MAP_IGNORED, map_of_other_size, wrong_size};
 pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle};
-pub use self::detect::Format;
+pub use self::file::{MAP_WITHOUT_PUZZLE, Stem, several_maps};
+pub use self::format::Format;
+pub use self::grid::map::BoxMap;
 pub use self::limits::{Limits, spell_size};
-pub use self::map_file::{BoxMap, read_map};
 pub use self::note::{Excerpt, Note, Warning, WarningKind};
-pub use self::reader::{Chunk, FileNotes, ReadOptions, Reader};
+pub use self::options::{NameFilter, ReadOptions};
+pub use self::reader::{Chunk, Reader, read_map};

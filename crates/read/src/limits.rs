@@ -2,20 +2,19 @@
 
 use bytesize::ByteSize;
 
-/// In JSON and XML, this many puzzles may wait for what their parents say about them.
-pub const MAX_HELD: usize = 1024;
-
 pub fn too_deep(limit: usize) -> String {
     format!("The nesting is past the limit of {limit} levels. Flatten it, or raise max_depth.")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// A streamed file, after decompression.
+    /// A streamed file after unpacking, or all the members of a zip archive together.
     pub collection: ByteSize,
     pub line: ByteSize,
-    /// A file that is held whole: JSON, XML, or an unpacked workbook.
+    /// A file that is held whole: JSON, XML, HTML, an unpacked workbook, a zip archive or one of its members.
     pub document: ByteSize,
+    /// How much plain text is held at once, to pair answers with puzzles that came long before them.
+    pub lookahead: ByteSize,
     /// Nesting of JSON, XML and folders.
     pub depth: usize,
     pub photo: ByteSize,
@@ -28,6 +27,7 @@ impl Default for Limits {
             collection: ByteSize::gib(16),
             line: ByteSize::mib(1),
             document: ByteSize::mib(256),
+            lookahead: ByteSize::mib(4),
             depth: 64,
             photo: ByteSize::mb(50),
             photo_megapixels: 64,

@@ -27,11 +27,7 @@ impl Note {
         Self { line, column: None, message: message.into(), excerpt: None }
     }
 
-    pub(super) fn at(line: u64, column: u32, message: impl Into<String>) -> Self {
-        Self { column: Some(column), ..Self::at_line(line, message) }
-    }
-
-    pub(super) fn quoting(mut self, line: &str) -> Self {
+    pub(crate) fn quoting(mut self, line: &str) -> Self {
         let spot = self.column.map(|column| column.saturating_sub(1) as usize);
         let skip = spot.filter(|&spot| spot >= EXCERPT_WIDTH).map_or(0, |spot| spot - EXCERPT_WIDTH / 2);
         let shown = |c: char| {
@@ -62,7 +58,7 @@ pub enum WarningKind {
 }
 
 impl WarningKind {
-    pub(super) fn at(self, note: Note) -> Warning {
+    pub(crate) fn at(self, note: Note) -> Warning {
         Warning { kind: self, note }
     }
 
@@ -86,7 +82,7 @@ pub struct Warning {
 }
 
 /// The start of a user's text, short enough for a message.
-pub(super) fn brief(text: &str) -> String {
+pub(crate) fn brief(text: &str) -> String {
     let mut chars = text.chars();
     let start: String = chars.by_ref().take(24).collect();
     if chars.next().is_some() { start + "..." } else { start }

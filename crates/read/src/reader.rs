@@ -1,149 +1,166 @@
-//! Opens a file, picks the reader for its format, and hands it out in chunks.
+//! Opens a file, picks the reader for its content, and hands it out in chunks.
 //!
-//! Chunks come in the order of the file, and every file gives at least one. Bad content never ends
+//! Chunks come in the order of the file, and every file gives at least one entry. Bad content never ends
 //! in an error here: it becomes a malformed entry, so that it is reported.
 
-use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use crate::batch::{Batch, ReadPurpose};
-use crate::decode::{self, FileContent};
-use crate::detect::{self, Format};
+use crate::assemble::{Purpose, SharedMap, Target};
+use crate::batch::{Batch, EntryBody, Extra};
+use crate::detect::Syntax;
+use crate::document::{Document, DocumentBody, SheetsReader, TreeReader};
+use crate::ending::Ending;
+use crate::file::{self, Archive, FileContent, Member, NumberedLine, ReadStop, Sheet, Source, Usage};
+use crate::format::Format;
+use crate::grid::map::BoxMap;
 use crate::limits::Limits;
-use crate::note::{Note, Warning, WarningKind};
-use crate::serial::SerialReader;
-use crate::source::{self, ReadStop, Source};
-use crate::{blocks, json, lines, xlsx, xml};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions {
-    /// `None` means that the content decides.
-    pub format: Option<Format>,
-    pub limits: Limits,
-}
+use crate::note::Note;
+use crate::options::ReadOptions;
+use crate::stream::{Stream, StreamChunk};
 
 /// Reads a file a chunk at a time.
 pub struct Reader {
-    /// A workbook has one part a sheet; any other file has just one.
-    parts: VecDeque<Part>,
+    target: Arc<Target>,
     format: Option<Format>,
-    purpose: ReadPurpose,
-    declared_count: Option<u64>,
-    warnings: Vec<Warning>,
-    /// Every file yields one chunk at least, if only an empty one.
-    started: bool,
+    /// The file itself, or the member of `archive` that is being read.
+    part: Option<FilePart>,
+    member: Option<Arc<str>>,
+    archive: Option<Box<Archive>>,
 }
 
-enum Part {
-    Lines { source: Source, plan: Arc<lines::Plan> },
-    JsonLines { source: Source, depth: usize },
-    Serial(Box<dyn SerialReader>),
-    Image(Vec<u8>),
+enum FilePart {
+    Stream(Stream),
+    Document(Box<Document>),
+    Picture(Box<Extra>),
     Stopped(ReadStop),
 }
 
 /// A piece of a file. Cutting it off is cheap, so that workers can do the parsing side by side.
 pub struct Chunk {
     batch: Batch,
-    unparsed: Unparsed,
-}
-
-enum Unparsed {
-    Nothing,
-    Lines { first_line: u64, plan: Arc<lines::Plan> },
-    JsonLines { first_line: u64, depth: usize },
+    unparsed: Option<StreamChunk>,
 }
 
 impl From<Batch> for Chunk {
     fn from(batch: Batch) -> Self {
-        Self { batch, unparsed: Unparsed::Nothing }
+        Self { batch, unparsed: None }
     }
 }
 
 impl Chunk {
-    pub fn parse(mut self) -> Batch {
+    /// This may wait until all earlier chunks of the file have been parsed or dropped.
+    pub fn parse(self) -> Batch {
         match self.unparsed {
-            Unparsed::Nothing => {}
-            Unparsed::Lines { first_line, plan } => lines::parse(&mut self.batch, first_line, &plan),
-            Unparsed::JsonLines { first_line, depth } => {
-                json::parse_lines(&mut self.batch, first_line, depth)
-            }
+            Some(lines) => lines.parse(self.batch),
+            None => self.batch,
         }
-        self.batch
     }
 }
 
 impl Reader {
     pub fn open(input: impl Read + Send + 'static, options: &ReadOptions) -> Self {
-        Self::open_for(ReadPurpose::Puzzles, Box::new(input), options)
+        Self::open_for(
+            Target { options: options.clone(), ..Target::default() },
+            Box::new(input),
+            &Usage::default(),
+        )
     }
 
-    pub(crate) fn open_for(purpose: ReadPurpose, input: Box<dyn Read + Send>, options: &ReadOptions) -> Self {
-        let mut reader = Self {
-            parts: VecDeque::new(),
-            format: None,
-            purpose,
-            declared_count: None,
-            warnings: Vec::new(),
-            started: false,
-        };
-        if let Err(stop) = reader.add_parts(input, options) {
-            reader.parts.push_back(Part::Stopped(stop));
-        }
+    /// A reader that gives one malformed entry, for a file that is not to be read.
+    pub fn refused(message: &str) -> Self {
+        let part = Some(FilePart::Stopped(ReadStop::bad(message)));
+        Self { target: Arc::default(), format: None, part, member: None, archive: None }
+    }
+
+    fn open_for(target: Target, input: Box<dyn Read + Send>, usage: &Usage) -> Self {
+        let mut reader =
+            Self { target: Arc::new(target), format: None, part: None, member: None, archive: None };
+        reader.part = reader
+            .open_part(input, reader.target.clone(), usage)
+            .unwrap_or_else(|stop| Some(FilePart::Stopped(stop)));
         reader
     }
 
-    fn add_parts(&mut self, input: Box<dyn Read + Send>, options: &ReadOptions) -> Result<(), ReadStop> {
-        match decode::decode(input, &options.limits)? {
-            FileContent::Image(bytes) => {
-                self.format = Some(Format::Photo);
-                self.parts.push_back(Part::Image(bytes));
-                Ok(())
+    /// `None` for an archive, whose members are the parts.
+    fn open_part(
+        &mut self,
+        input: Box<dyn Read + Send>,
+        target: Arc<Target>,
+        usage: &Usage,
+    ) -> Result<Option<FilePart>, ReadStop> {
+        let forced = target.options.format.filter(|format| format.is_text());
+        let content =
+            file::open(input, &target.options, usage, |head, is_whole| Syntax::of(head, is_whole, forced))?;
+        let (format, part) = match content {
+            FileContent::Text(..) if target.options.format != forced && self.member.is_none() => {
+                return Err(ReadStop::bad(
+                    "This is text, not a workbook or a picture. Leave out the format setting.",
+                ));
             }
-            FileContent::Text(_) if matches!(options.format, Some(Format::Xlsx | Format::Photo)) => {
-                Err(ReadStop::bad("This is text, not a workbook or a picture. Leave out the format setting."))
+            FileContent::Text(source, syntax) => {
+                self.format.get_or_insert(syntax.format());
+                (syntax.format(), Some(open_text(source, syntax, target)?))
             }
-            FileContent::Text(source) => self.add_text(source, options.format, &options.limits),
-            FileContent::Zip(bytes) => {
-                self.format = Some(Format::Xlsx);
-                let forced = options.format.filter(|&format| format != Format::Xlsx);
-                let mut sheets = xlsx::sheets(&bytes, &options.limits)?;
-                // Beside a sheet of puzzles, one of notes is no fault.
-                if sheets.iter().any(|sheet| detect::may_hold_puzzles(sheet)) {
-                    sheets.retain(|sheet| detect::may_hold_puzzles(sheet));
+            FileContent::Workbook(format, sheets) => {
+                let body = DocumentBody::Sheets(SheetsReader::new(sheets, format, forced));
+                (format, Some(FilePart::Document(Box::new(Document::new(body, Ending::default(), target)))))
+            }
+            FileContent::Picture(bytes) => {
+                let map = target
+                    .map
+                    .as_ref()
+                    .map(|map| map.map.as_ref().as_ref().map_err(|notes| ReadStop::Bad(notes[0].clone())));
+                let layout = map.transpose()?.map(|map| map.layout.clone());
+                if let Some(other) = layout.as_ref().filter(|layout| layout.size() != 9) {
+                    return Err(ReadStop::bad(crate::assemble::map_of_other_size(other.size(), 9)));
                 }
-                sheets.into_iter().try_for_each(|sheet| {
-                    self.add_text(
-                        Source::new(Box::new(io::Cursor::new(sheet)), options.limits),
-                        forced,
-                        &options.limits,
-                    )
-                })
+                (
+                    Format::Photo,
+                    Some(FilePart::Picture(Box::new(Extra {
+                        picture: Some(bytes),
+                        layout,
+                        ..Extra::default()
+                    }))),
+                )
             }
-        }
+            FileContent::Archive(_) if self.member.is_some() || target.purpose == Purpose::Map => {
+                return Err(ReadStop::bad(
+                    "This is a zip archive where a file was expected. Unpack it, and use the files inside.",
+                ));
+            }
+            FileContent::Archive(archive) if archive.is_done() => {
+                return Err(ReadStop::bad(
+                    "This zip archive has no files, or only ones that are ignored. Add the puzzles to it.",
+                ));
+            }
+            FileContent::Archive(archive) => {
+                self.archive = Some(archive);
+                (Format::Zip, None)
+            }
+        };
+        self.format.get_or_insert(format);
+        Ok(part)
     }
 
-    fn add_text(
-        &mut self,
-        mut source: Source,
-        forced: Option<Format>,
-        limits: &Limits,
-    ) -> Result<(), ReadStop> {
-        let found = detect::detect(source.head(), forced, self.purpose);
-        self.format.get_or_insert(found.format);
-        self.declared_count = found.declared_count;
-        self.warnings.extend(found.warnings);
-        self.parts.push_back(match (found.format, found.plan) {
-            (_, Some(plan)) => Part::Lines { source, plan: Arc::new(plan) },
-            (Format::JsonLines, _) => Part::JsonLines { source, depth: limits.depth },
-            (Format::Json, _) => {
-                Part::Serial(Box::new(json::JsonDocument::new(source.whole()?, 1, limits.depth)))
-            }
-            (Format::Xml, _) => Part::Serial(Box::new(xml::XmlDocument::new(source.whole()?, limits.depth))),
-            _ => Part::Serial(Box::new(blocks::Blocks::new(source, self.purpose))),
-        });
-        Ok(())
+    fn open_member(&mut self) -> Result<Option<FilePart>, ReadStop> {
+        let Some(archive) = &mut self.archive else { return Ok(None) };
+        let Some(Member { name, bytes, map }) = archive.next_member() else { return Ok(None) };
+        self.member = Some(name.into());
+        let (bytes, mut target) = (bytes?, Target::clone(&self.target));
+        if let Some((name, bytes)) = map {
+            // The problems are listed under the puzzle's member, so they must name the map.
+            let name_map =
+                |note: Note| Note::at_line(1, format!("In {name}, line {}: {}", note.line, note.message));
+            let usage = archive.usage_for(&bytes);
+            let map = read_map_within(Box::new(Cursor::new(bytes)), target.options.limits, &usage)?;
+            target.map = Some(SharedMap {
+                line: 1,
+                map: Arc::new(map.map_err(|notes| notes.into_iter().map(name_map).collect())),
+            });
+        }
+        let usage = archive.usage_for(&bytes);
+        self.open_part(Box::new(Cursor::new(bytes)), Arc::new(target), &usage)
     }
 
     /// `None` if the file was refused before its format was known.
@@ -151,85 +168,117 @@ impl Reader {
         self.format
     }
 
-    pub fn notes(&mut self) -> FileNotes {
-        FileNotes { declared_count: self.declared_count, warnings: std::mem::take(&mut self.warnings) }
-    }
-
-    /// Whether [`Self::next_chunk`] is known to have nothing more.
+    /// Whether [`Self::next_chunk`] has nothing more.
     pub fn is_done(&self) -> bool {
-        self.started && self.parts.is_empty()
+        self.part.is_none() && self.archive.as_ref().is_none_or(|archive| archive.is_done())
     }
 
     /// Reads about `bytes` of input into `batch`, whose buffers it reuses.
     /// Bad content becomes a malformed entry; only the system's errors are `Err`.
     pub fn next_chunk(&mut self, bytes: usize, mut batch: Batch) -> io::Result<Chunk> {
-        batch.reset(self.purpose);
-        self.started = true;
-        let step = match self.parts.pop_front() {
-            Some(part) => self.read_part(part, bytes, &mut batch),
-            None => Ok(Unparsed::Nothing),
-        };
-        let unparsed = match step {
-            Ok(unparsed) => unparsed,
-            Err(ReadStop::Io(error)) => return Err(error),
-            Err(ReadStop::Bad(note)) => {
-                batch.push_malformed("", vec![note]);
-                self.declared_count = None;
-                Unparsed::Nothing
+        batch.clear();
+        let part = self
+            .part
+            .take()
+            .or_else(|| self.open_member().unwrap_or_else(|stop| Some(FilePart::Stopped(stop))));
+        batch.member = self.member.clone();
+        let mut unparsed = None;
+        match part {
+            Some(FilePart::Stream(mut stream)) => {
+                unparsed = Some(stream.next_chunk(bytes, &mut batch)?);
+                self.part = (!stream.is_done()).then_some(FilePart::Stream(stream));
             }
-        };
+            Some(FilePart::Document(mut document)) => {
+                self.part = document.advance(bytes, &mut batch).then_some(FilePart::Document(document));
+            }
+            Some(FilePart::Picture(picture)) => batch.push(1, "", None, *picture),
+            Some(FilePart::Stopped(stop)) => batch.push_fault(stop.into_note()?),
+            None => {}
+        }
         Ok(Chunk { batch, unparsed })
     }
+}
 
-    /// Puts the part back if it has more to give.
-    fn read_part(&mut self, mut part: Part, bytes: usize, batch: &mut Batch) -> Result<Unparsed, ReadStop> {
-        let (unparsed, more) = match part {
-            Part::Stopped(stop) => return Err(stop),
-            Part::Image(bytes) => {
-                batch.push_picture(bytes);
-                return Ok(Unparsed::Nothing);
+/// XML that is copied from a web page has no-break spaces between its attributes.
+fn with_plain_spaces(text: String) -> String {
+    if text.is_ascii() { text } else { text.replace('\u{a0}', " ") }
+}
+
+fn open_text(mut source: Source, syntax: Syntax, target: Arc<Target>) -> Result<FilePart, ReadStop> {
+    let (format, forced) = (syntax.format(), target.options.format);
+    let sheets = |sheet| {
+        DocumentBody::Sheets(SheetsReader::new(
+            vec![sheet],
+            format,
+            forced.filter(|it| it.is_text() && *it != Format::Html),
+        ))
+    };
+    let (body, ending) = match syntax {
+        Syntax::Lines(plan) => return Ok(FilePart::Stream(Stream::new(source, Some(plan), target))),
+        Syntax::JsonLines => return Ok(FilePart::Stream(Stream::new(source, None, target))),
+        Syntax::Json => (DocumentBody::Json(TreeReader::new(source.whole_text()?)), Ending::default()),
+        Syntax::Xml => {
+            (DocumentBody::Xml(TreeReader::new(with_plain_spaces(source.whole_text()?))), Ending::default())
+        }
+        Syntax::Html => (sheets(file::html_lines(&source.whole_text()?)), Ending::default()),
+        Syntax::LinesWithAnswers(plan) => {
+            let (mut lines, mut text) = (Vec::new(), Vec::new());
+            while !source.is_done() {
+                let first = source.next_lines(1 << 20, &mut text);
+                let numbered = |(number, text): (u64, &str)| NumberedLine { number, text: text.into() };
+                lines.extend((first..).zip(String::from_utf8_lossy(&text).lines()).map(numbered));
             }
-            Part::Lines { ref mut source, ref plan } => {
-                let first_line = source.next_lines(bytes, batch.text_mut(), |text| plan.safe_cut(text))?;
-                (Unparsed::Lines { first_line, plan: plan.clone() }, !source.is_done())
-            }
-            Part::JsonLines { ref mut source, depth } => {
-                let first_line = source.next_lines(bytes, batch.text_mut(), <[u8]>::len)?;
-                (Unparsed::JsonLines { first_line, depth }, !source.is_done())
-            }
-            Part::Serial(ref mut records) => {
-                // These readers run serially, so they return often, even from a long text with no puzzle.
-                let mut steps = 0..(bytes / 128).clamp(16, 1024);
-                let mut more = true;
-                while more && steps.next().is_some() && batch.len() < source::MAX_CHUNK_LINES {
-                    more = records.advance(batch)?;
+            let mut ending = Ending::of(&plan);
+            ending.stop = source.take_stop().map(ReadStop::into_note).transpose()?;
+            (sheets(Sheet { name: None, lines }), ending)
+        }
+    };
+    Ok(FilePart::Document(Box::new(Document::new(body, ending, target))))
+}
+
+/// Reads a box map that has a file of its own, in any of the spellings that a puzzle may have.
+pub fn read_map(input: impl Read + Send + 'static, limits: Limits) -> io::Result<Result<BoxMap, Vec<Note>>> {
+    read_map_within(Box::new(input), limits, &Usage::default())
+}
+
+fn read_map_within(
+    input: Box<dyn Read + Send>,
+    limits: Limits,
+    usage: &Usage,
+) -> io::Result<Result<BoxMap, Vec<Note>>> {
+    let options = ReadOptions { limits, ..ReadOptions::default() };
+    let mut reader = Reader::open_for(Target { purpose: Purpose::Map, options, map: None }, input, usage);
+    let refusal = |line, message: &str| Ok(Err(vec![Note::at_line(line, message)]));
+    let mut found: Option<BoxMap> = None;
+    while !reader.is_done() {
+        for entry in reader.next_chunk(1 << 14, Batch::default())?.parse().entries() {
+            found = match entry.body {
+                EntryBody::Malformed(faults) => return Ok(Err(faults.to_vec())),
+                EntryBody::Picture(_) => {
+                    return refusal(
+                        1,
+                        "This is a picture, and a box map must be text. Write one row of letters a line.",
+                    );
                 }
-                (Unparsed::Nothing, more)
-            }
-        };
-        if more {
-            self.parts.push_front(part);
+                EntryBody::Puzzle(_) if found.is_some() => {
+                    return refusal(
+                        entry.line,
+                        "A second box map starts here. Keep one map in a file, or put each map after its puzzle in the puzzle file.",
+                    );
+                }
+                EntryBody::Puzzle(map) => {
+                    map.layout.map(|it| BoxMap { layout: it.clone(), warnings: entry.warnings.to_vec() })
+                }
+            };
         }
-        Ok(unparsed)
     }
-}
-
-/// What is known about a file apart from its puzzles.
-#[derive(Debug, Default)]
-pub struct FileNotes {
-    declared_count: Option<u64>,
-    warnings: Vec<Warning>,
-}
-
-impl FileNotes {
-    /// The file's own warnings, now that its puzzles are counted.
-    pub fn into_warnings(mut self, puzzles: u64) -> Vec<Warning> {
-        if let Some(declared) = self.declared_count.filter(|&declared| declared != puzzles) {
-            let message = format!(
-                "The file says it has {declared} puzzles, but it has {puzzles}. It may be cut short: copy it again, or correct the count."
-            );
-            self.warnings.push(WarningKind::CountMismatch.at(Note::at_line(1, message)));
-        }
-        self.warnings
-    }
+    found.map_or_else(
+        || {
+            refusal(
+                1,
+                "The box map is empty, or holds no grid. Give it one row of letters a line, or remove it.",
+            )
+        },
+        |map| Ok(Ok(map)),
+    )
 }

@@ -29,9 +29,11 @@ struct Read {
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, chunk: usize) -> (Vec<Read>, Vec<WarningKind>) {
     let mut reader = Reader::open(Cursor::new(bytes.as_ref().to_vec()), options);
-    let mut all = Vec::new();
+    let (mut all, mut file_warnings) = (Vec::new(), Vec::new());
     while !reader.is_done() {
-        for entry in reader.next_chunk(chunk, Batch::default()).unwrap().parse().entries() {
+        let batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
+        file_warnings.extend(batch.file_warnings.iter().map(|warning| warning.kind));
+        for entry in batch.entries() {
             let warnings = entry.warnings.iter().map(|warning| warning.kind).collect();
             let read = Read {
                 line: entry.line,
@@ -51,8 +53,7 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, chunk: usize) -> (V
             });
         }
     }
-    let warnings = reader.notes().into_warnings(all.len() as u64);
-    (all, warnings.into_iter().map(|warning| warning.kind).collect())
+    (all, file_warnings)
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Read> {

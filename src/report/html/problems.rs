@@ -74,6 +74,7 @@ fn kind(kind: ProblemKind) -> Markup {
 fn place(problem: &Problem) -> Markup {
     html! {
         (user_text(&problem.file))
+        (user_text(&problem.part().to_string()))
         @if let Some(line) = problem.line { ", line " (line) }
         @if !problem.id.is_empty() { " (" (user_text(&problem.id)) ")" }
     }

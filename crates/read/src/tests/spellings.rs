@@ -151,7 +151,7 @@ fn save(text: &str, way: usize) -> Vec<u8> {
         1 => text.replace('\n', "\r").into(),
         2 => format!("\u{feff}{text}").into(),
         3 => utf16(&format!("\u{feff}{text}")).into_iter().flat_map(u16::to_le_bytes).collect(),
-        4 => utf16(text).into_iter().flat_map(u16::to_be_bytes).collect(),
+        4 => utf16(&format!("\u{feff}{text}")).into_iter().flat_map(u16::to_be_bytes).collect(),
         5 => gzip(text.as_bytes()),
         6 => text.replace("...", "…").replace(' ', "\u{a0}").replace('5', "５").into(),
         7 => text.strip_suffix('\n').unwrap_or(text).into(),
@@ -309,14 +309,14 @@ fn chunks_and_the_short_cut_change_nothing() {
             2 => format!("{line} {}.5", rng.below(12)),
             3 => line[1..].into(),
             4 => format!("{line}\r"),
-            5 => solution,
+            5 => format!("{line},{solution}\n{solution}"),
             6 => format!("{line} {}", JIGSAW_MAP.replace('\n', "")),
             _ => line,
         });
     }
     let text = lines.join("\n") + "\n";
     let whole = read(&text);
-    assert_eq!(whole.len(), 900);
+    assert_eq!(whole.len(), 900 + lines.iter().filter(|line| line.len() > 200).count());
     assert_eq!(read_with(&text, &ReadOptions::default(), 100).0, whole);
     // A trailing comment sends every line down the general path.
     let plain = |mut read: Read| {

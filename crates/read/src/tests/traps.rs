@@ -199,7 +199,6 @@ fn what_cannot_be_read_is_named() {
     assert_refused("%PDF-1.7\n", "PDF");
     assert_refused("{\\rtf1 123}", "RTF");
     assert_refused(zip(&[("word/document.xml", "<w/>")]), "Word");
-    assert_refused(zip(&[("a.txt", LINE)]), "zip archive");
     assert_refused([0, 1, 2, 3, 200, 0, 0, 7].repeat(9), "binary");
     assert_refused(format!("<!DOCTYPE a [<!ENTITY p \"{LINE}\">]><a>&p;</a>"), "entities");
     assert_refused(format!("{}\n", "1".repeat(26)).repeat(26), "limit of 25x25");
@@ -229,7 +228,7 @@ fn each_limit_is_named() {
         ..Limits::default()
     };
     let last = |bytes: &[u8]| {
-        let found = read_with(bytes, &ReadOptions { format: None, limits }, 1 << 16).0;
+        let found = read_with(bytes, &ReadOptions { limits, ..ReadOptions::default() }, 1 << 16).0;
         (found.len(), found.last().unwrap().line, found.last().unwrap().faults[0].message.clone())
     };
     let named = |(count, line, message): (usize, u64, String), key| (count, line, message.contains(key));

@@ -1,0 +1,35 @@
+//! The saved games in OpenSudoku's own exports: `version: N`, and then a few fields for each of 81 cells.
+//!
+//! Every field ends with `|`. In all versions a cell's first field is its digit, and its last says whether
+//! the player may edit it. Pencil marks and colours lie between them.
+
+use super::puzzle::AppPuzzle;
+use crate::grid::Mark;
+use crate::place::Snippet;
+
+pub fn parse(text: Snippet<'_>) -> Option<AppPuzzle<'_>> {
+    let (version, cells) = text.text.strip_prefix("version: ")?.split_once(char::is_whitespace)?;
+    // Version 2 may double a bar.
+    let fields: Vec<&str> = cells.trim().split('|').filter(|field| !field.is_empty()).collect();
+    let width = match version.parse::<u32>().ok().filter(|_| cells.contains('|'))? {
+        1..=3 => 3,
+        4 => 4,
+        5 => 5,
+        _ => {
+            let message = format!(
+                "This OpenSudoku game has version {version}, and versions 1 to 5 are read. Export it as .sdm."
+            );
+            return Some(AppPuzzle::of(Err(message)));
+        }
+    };
+    let given = |cell: &[&str]| match cell {
+        [digit, .., "0"] => Some(Mark::of(digit)),
+        [_, .., "1"] => Some(Mark::ZERO),
+        _ => None,
+    };
+    let givens =
+        fields.chunks(width).map(given).collect::<Option<_>>().filter(|_| fields.len() == 81 * width);
+    Some(AppPuzzle::of(
+        givens.ok_or_else(|| "This OpenSudoku game does not have 81 whole cells. Export it again.".into()),
+    ))
+}

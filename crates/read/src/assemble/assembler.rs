@@ -1,0 +1,441 @@
+//! Takes the events of a syntax reader.
+
+use std::sync::Arc;
+
+use super::flow::{Flow, Settled, Walk};
+use super::item::{Arrival, Content, Item, Use};
+use super::output::{Purpose, Target};
+use super::section::{Section, SectionKind};
+use crate::batch::Batch;
+use crate::grid::alphabet::Symbols;
+use crate::grid::{Damage, RawGrid, is_rounded, wrong_length};
+use crate::note::{Note, Warning, brief};
+use crate::place::{Snippet, TextPlace};
+use crate::words::{self, Declaration, Label, Role};
+
+const MAX_ID_BYTES: usize = 200;
+const CACHED_LABELS: usize = 64;
+
+#[derive(Debug)]
+pub struct Assembler {
+    flow: Flow,
+    /// How many grids, sound or damaged, have been found.
+    pub found: u64,
+    /// What to report if the file has nothing better.
+    pub nearest_miss: Option<Note>,
+    /// A document has few keys, and repeats them often.
+    labels: Vec<Label>,
+}
+
+fn no_puzzle_under(key: &str) -> String {
+    format!("There is no puzzle under {key:?}. Give the givens as a grid, in a string or an array.")
+}
+
+impl Assembler {
+    /// For lines that are seen once. Only the last puzzle waits for what follows it.
+    pub fn for_stream(target: Arc<Target>) -> Self {
+        Self::new(target, Walk::Only, SectionKind::Text)
+    }
+
+    /// For a file that is held whole, and can be walked twice.
+    pub fn for_document(target: Arc<Target>, root: SectionKind) -> Self {
+        Self::new(target, Walk::First, root)
+    }
+
+    fn new(target: Arc<Target>, walk: Walk, root: SectionKind) -> Self {
+        let mut flow = Flow::new(target, walk);
+        flow.open(root, Label::default());
+        Self { flow, found: 0, nearest_miss: None, labels: Vec::new() }
+    }
+
+    pub fn target(&self) -> &Arc<Target> {
+        &self.flow.target
+    }
+
+    pub fn batch(&mut self) -> &mut Batch {
+        &mut self.flow.batch
+    }
+
+    /// What a grid is called in messages.
+    pub fn noun(&self) -> &'static str {
+        if self.target().purpose == Purpose::Map { "box map" } else { "puzzle" }
+    }
+
+    /// The label of a key, a column or an element.
+    #[inline]
+    pub fn label(&mut self, name: &str) -> Label {
+        let hash =
+            name.bytes().take(12).fold(name.len(), |hash, byte| hash.wrapping_mul(7) ^ usize::from(byte));
+        self.labels.resize_with(CACHED_LABELS, Label::default);
+        let cached = &mut self.labels[hash % CACHED_LABELS];
+        if cached.name != name {
+            let options = &self.flow.target.options;
+            let is =
+                |field: &Option<String>| field.as_ref().is_some_and(|field| field.eq_ignore_ascii_case(name));
+            let chosen = |role| Label { name: name.into(), is_chosen: true, ..Label::implied(role) };
+            *cached = match () {
+                () if is(&options.puzzle_field) => chosen(Role::Puzzle),
+                () if is(&options.solution_field) => chosen(Role::Solution),
+                () => Label::new(name),
+            };
+        }
+        cached.clone()
+    }
+
+    fn section(&mut self) -> &mut Section {
+        let last = self.flow.sections.len() - 1;
+        &mut self.flow.sections[last]
+    }
+
+    pub fn open(&mut self, kind: SectionKind, label: Label) {
+        self.flow.open(kind, label);
+    }
+
+    /// A sheet's name is a heading for all that is on it.
+    pub fn open_sheet(&mut self, name: Option<&str>) {
+        self.open(SectionKind::Text, Label::default());
+        let Some(name) = name else { return };
+        self.section().text.iter_mut().for_each(|text| text.standing.has_puzzles = true);
+        self.title(Snippet::unquoted(name, TextPlace::start_of(1)));
+        if let Some(text) = &mut self.section().text {
+            text.standing.declared.get().sheet = name.into();
+            text.forget_title();
+        }
+    }
+
+    /// A grid, or something that was meant as one.
+    pub fn grid(&mut self, label: Label, content: Content) {
+        let inherited = &self.section().inherited;
+        let label = match (label.role, inherited.role) {
+            (_, Role::Other | Role::Rules) | (Role::Solution | Role::Map, _) => label,
+            // Among solutions, `"puzzle"` may be the solved one.
+            (Role::Puzzle, Role::Solution) => Label { role: Role::Solution, is_exact: false, ..label },
+            (Role::Puzzle, _) => label,
+            (_, role) => {
+                Label { role, is_exact: inherited.is_exact, is_chosen: inherited.is_chosen, ..label }
+            }
+        };
+        let mut item = Item::new(label, content);
+        self.found += 1;
+        if matches!(item.label.role, Role::Rule | Role::WeakRule | Role::Jigsaw | Role::Kind)
+            || item.label.is_id
+        {
+            let name = item.label.name.clone();
+            let source = Snippet::unquoted(&name, TextPlace::start_of(item.line()));
+            let is_puzzle = |grid: &RawGrid| {
+                Symbols::guess(grid, None).accepts(grid) && !grid.is_map_like() && !grid.is_mask()
+            };
+            let is_rule = matches!(item.label.role, Role::Rule | Role::WeakRule) && item.label.is_exact;
+            if is_rule && !item.grid().is_some_and(is_puzzle) {
+                // It is the rule's own data, such as a grid of cages.
+                self.nearest_miss.get_or_insert_with(|| {
+                    item.note(format!(
+                        "This is an extra rule ({}) with no puzzle. Add the givens.",
+                        brief(&name)
+                    ))
+                });
+                return self.declare(Some(Declaration::Rule(&name)), source);
+            }
+            words::mentioned_in(&name).into_iter().for_each(|mention| item.declared.add(mention, source));
+        }
+        self.flow.add(item);
+    }
+
+    /// A value that is no grid.
+    pub fn property(&mut self, label: &Label, value: Snippet) {
+        let (text, is_on) = (value.text, words::is_on(value.text));
+        let section = self.section();
+        if label.name.is_empty() && section.label.role == Role::Kind {
+            let label = section.label.clone();
+            return self.property(&label, value);
+        }
+        let (inherited, is_text) = (section.inherited.role, section.kind == SectionKind::Text);
+        section.contents.is_on |= is_on;
+        section.contents.has_numbers |= text.starts_with(|symbol: char| symbol.is_ascii_digit());
+        let is_number = || text.len() < 10 && text.parse::<u32>().is_ok();
+        match label.role {
+            _ if is_text => {}
+            Role::Id if section.facts.id.is_empty() => {
+                section.facts.id = text[..text.floor_char_boundary(MAX_ID_BYTES)].into();
+            }
+            // In `{"puzzle": 7, "solution": ...}` among solutions, 7 is the puzzle's number.
+            Role::Puzzle if inherited == Role::Solution => section.facts.id = brief(text).into(),
+            // `clues` and `givens` may be counts.
+            Role::Puzzle if label.name.ends_with('s') && is_number() => {}
+            Role::Puzzle | Role::Grid if label.is_exact && matches!(inherited, Role::Other | Role::Rules) => {
+                let size = self.target().options.size.unwrap_or(9);
+                let is_in_tree = value.line.is_empty() && text.len() < 16 && !is_rounded(text);
+                let note = value.note(if is_in_tree {
+                    no_puzzle_under(&label.name)
+                } else {
+                    wrong_length(text, size)
+                });
+                self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
+            }
+            // A list of solutions keeps an empty place for a puzzle that has none.
+            _ if inherited == Role::Solution && section.kind == SectionKind::List => {
+                section.facts.answers.push(None, section.arrived);
+            }
+            _ => {}
+        }
+        match inherited {
+            Role::Progress | Role::PencilMarks => {}
+            Role::Rules if label.role != Role::Rules => {
+                let declared = words::under_rules_key(label, text);
+                declared.into_iter().for_each(|it| self.section().contents.as_rules.add(it, value));
+                self.declare(words::declared_by(label, text), value);
+            }
+            _ => self.declare(words::declared_by(label, text), value),
+        }
+    }
+
+    /// A list of cells by their coordinates.
+    pub fn cell_list(&mut self, label: Label, source: Snippet) {
+        self.open(SectionKind::List, label);
+        let contents = &mut self.section().contents;
+        (contents.is_on, contents.has_numbers, contents.names_cells) = (true, true, true);
+        self.close(source.place);
+    }
+
+    /// Prose, or any other text that names no grid.
+    pub fn remark(&mut self, text: Snippet) {
+        self.declare(words::mentioned_in(text.text), text);
+    }
+
+    /// A line of running text that may name the grid after it.
+    pub fn title(&mut self, text: Snippet) {
+        let label = Label::new(text.text);
+        if matches!(label.role, Role::Unrelated | Role::Other | Role::Kind | Role::Rule | Role::Jigsaw)
+            || !label.is_exact
+        {
+            self.remark(text);
+        }
+        if let Some(running) = &mut self.section().text {
+            // The mention is reported for the title's line, and not again for the grid.
+            let role =
+                if matches!(label.role, Role::Rule | Role::WeakRule) { Role::Other } else { label.role };
+            running.set_title(Label { role, ..label });
+        }
+    }
+
+    /// What an app's format says by its definition.
+    pub fn declare(&mut self, declaration: Option<Declaration>, source: Snippet) {
+        let (Some(declaration), section) = (declaration, self.section()) else { return };
+        match &mut section.text {
+            Some(text) => text.declare(declaration, source),
+            None if section.has_known_facts => {}
+            None => section.facts.declared.add(declaration, source),
+        }
+    }
+
+    /// A warning for the next puzzle of a text, or for the first of a record.
+    pub fn warn(&mut self, warning: Warning) {
+        let section = self.section();
+        match &mut section.text {
+            Some(text) => text.fresh.warn(warning),
+            None if section.has_known_facts => {}
+            None => section.facts.declared.warn(warning),
+        }
+    }
+
+    /// Says that what running text has declared since its last puzzle is about that puzzle.
+    pub fn end_puzzle(&mut self) {
+        let Section { text: Some(text), items, .. } = self.section() else { return };
+        if let Some(last) = items.last_mut().filter(|last| last.used_as == Use::Puzzle) {
+            std::mem::take(&mut text.fresh).pass_to(&mut last.declared);
+        }
+    }
+
+    /// Ends the innermost section, which started at `start`.
+    pub fn close(&mut self, start: TextPlace) {
+        self.end_puzzle();
+        let Some(mut section) = self.flow.sections.pop() else { return };
+        if let Some(mut text) = section.text.take() {
+            text.fresh.pass_to(&mut section.facts.declared);
+            // A sheet with nothing but a map gives it to the other sheets.
+            match text.unused_map {
+                Some(map) if section.arrived == 0 && !self.flow.sections.is_empty() => {
+                    section.facts.maps.push(Some(map), 0)
+                }
+                map => section.items.extend(map.map(Item::into_orphan)),
+            }
+        }
+        let is_element = self.flow.sections.last().is_some_and(|outer| outer.kind != SectionKind::Record);
+        let is_named = |doubt: &Item| doubt.label.role == Role::Puzzle;
+        if section.arrived == 0
+            && (is_element || !section.facts.answers.is_empty())
+            && let Some(doubt) = section.doubts.extract_if(.., |doubt| is_named(doubt)).next()
+        {
+            // A record was to hold a puzzle, and its solution must not stand in for that.
+            (section.arrived, self.found) = (1, self.found + 1);
+            section.items.push(doubt);
+        }
+        if section.arrived == 0 && !self.flow.sections.is_empty() {
+            return self.hand_over(section, start);
+        }
+        if let Some(Err(damage)) = section.doubts.pop().map(|doubt| doubt.content) {
+            self.nearest_miss = self.nearest_miss.take().or(damage.notes.into_iter().next());
+        }
+        // `{"killer": [...]}` has puzzles under a heading.
+        if let Some(mention) = words::mentioned_in(&section.label.name).filter(|_| !section.has_known_facts) {
+            section.facts.declared.add(mention, Snippet::unquoted("", start));
+        }
+        self.flow.release(section);
+    }
+
+    /// Gives all that a section with no puzzle holds to the section around it.
+    fn hand_over(&mut self, mut section: Section, start: TextPlace) {
+        let mut has_grids = !section.facts.answers.is_empty() || !section.facts.maps.is_empty();
+        let is_lone =
+            section.facts.answers.len() + section.facts.maps.len() == 1 && section.kind != SectionKind::List;
+        std::mem::take(&mut section.items).into_iter().for_each(|orphan| self.flow.add(orphan));
+        for companion in section.facts.answers.drain().chain(section.facts.maps.drain()) {
+            let Some(mut item) = companion else {
+                let outer = self.section();
+                if section.kind == SectionKind::List && !outer.has_known_facts {
+                    outer.facts.answers.push(None, outer.arrived);
+                }
+                continue;
+            };
+            item.arrival = if is_lone { Arrival::Nested } else { Arrival::Listed };
+            if is_lone && !section.facts.id.is_empty() {
+                item.id = section.facts.id.clone();
+            } else if is_lone && item.id.is_empty() && section.label.is_id {
+                item.id = section.label.name.clone();
+            }
+            self.flow.add(item);
+        }
+        if let Some(mut doubt) = section.doubts.pop() {
+            doubt.id = section.facts.id.clone();
+            section.lend_label(&mut doubt);
+            self.flow.add_doubt(doubt);
+            has_grids |= section.label.role == Role::Puzzle;
+        }
+        if !matches!(section.label.role, Role::Progress | Role::PencilMarks | Role::Unrelated) {
+            self.take_declarations(section, has_grids, start);
+        }
+    }
+
+    fn take_declarations(&mut self, mut section: Section, has_grids: bool, start: TextPlace) {
+        let (label, contents) = (&section.label, &mut section.contents);
+        let (name, source) = (label.name.as_str(), Snippet::unquoted("", start));
+        let is_regions = ["region", "zone", "boxmap"].iter().any(|word| name.to_lowercase().contains(word));
+        let mut declared = std::mem::take(&mut section.facts.declared);
+        let is_under_rules = section.inherited.role == Role::Rules;
+        let is_cells = name.eq_ignore_ascii_case("cells") && contents.has_numbers;
+        let names_cells = contents.names_cells || is_cells;
+        match label.role {
+            _ if has_grids => {}
+            Role::Puzzle if label.is_exact && !names_cells && section.kind != SectionKind::Text => {
+                let note = start.note(no_puzzle_under(name));
+                self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
+            }
+            _ if !contents.is_on => {}
+            Role::Rule | Role::WeakRule => declared.get().rule = Some(brief(name).into()),
+            Role::Rules => contents.as_rules.pass_to(&mut declared),
+            Role::Map if is_regions && contents.has_numbers => {
+                let message = "The regions are in a form that cannot be read. Give them as a grid with one label a cell.";
+                self.grid(Label::implied(Role::Map), Err(Damage::of_puzzle(start.note(message))));
+            }
+            Role::Puzzle | Role::Grid if contents.names_cells && !is_cells => {
+                let message = "The givens are listed by their coordinates, which is not read. Give them as a grid, in a string or an array.";
+                self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(start.note(message)))));
+            }
+            Role::Other if is_under_rules && !name.is_empty() => {
+                let mut named = super::declared::MaybeDeclared::default();
+                words::under_rules_key(label, "true").into_iter().for_each(|it| named.add(it, source));
+                contents.as_rules.pass_to(&mut named);
+                contents.as_rules = named;
+            }
+            // Only a rule would list cells under a key that is not known.
+            Role::Other if names_cells && !name.is_empty() => {
+                declared.add(Declaration::Mention(name), source)
+            }
+            Role::Kind | Role::Jigsaw => {
+                declared.add(words::mentioned_in(name).unwrap_or(Declaration::Plain), source)
+            }
+            _ => {}
+        }
+        let outer = self.section();
+        outer.contents.is_on |= contents.is_on;
+        outer.contents.has_numbers |= contents.has_numbers;
+        outer.contents.names_cells |= names_cells && (name.is_empty() || label.role == Role::Grid);
+        contents.as_rules.pass_to(&mut outer.contents.as_rules);
+        match &mut outer.text {
+            Some(text) => declared.pass_to(&mut text.fresh),
+            None if outer.has_known_facts => {}
+            None => declared.pass_to(&mut outer.facts.declared),
+        }
+    }
+
+    /// Ends the sections that a syntax error has left open. The error is reported in place of the lone puzzle
+    /// of an object that was cut, since that may have lost its map.
+    pub fn abandon(&mut self, is_in_object: bool) {
+        let section = self.section();
+        if is_in_object && section.arrived == 1 && section.items[0].arrival == Arrival::Own {
+            *section = Section::default();
+        }
+        while self.flow.sections.len() > 1 {
+            self.section().doubts.clear();
+            self.close(TextPlace::start_of(1));
+        }
+    }
+
+    /// Ends the file. Returns false if the document must now be walked again.
+    pub fn finish(&mut self) -> bool {
+        let root = self.section().kind;
+        self.close(TextPlace::start_of(1));
+        let is_done = self.flow.walk != Walk::First || self.flow.known.is_empty();
+        if !is_done {
+            self.flow.start_second_walk();
+            self.open(root, Label::default());
+        }
+        is_done
+    }
+
+    pub fn settled(&mut self) -> Option<Settled> {
+        self.flow.settled().filter(|_| self.flow.walk == Walk::Only)
+    }
+
+    /// Takes up a stream at a line where it was settled, without the puzzle that waited there.
+    pub fn resume(&mut self, settled: Settled) {
+        self.flow.resume(settled);
+    }
+
+    /// Lets the puzzles that wait go, because another puzzle follows them.
+    pub fn pass_waiting_puzzles(&mut self) {
+        self.flow.pass_all_on();
+    }
+
+    /// Whether the short cut may read the next records, and put them into the batch itself.
+    pub fn allows_short_cut(&self) -> bool {
+        self.flow.passes_records_unchanged()
+    }
+
+    /// Whether puzzles are only being counted, because the document will be walked again.
+    pub fn is_counting(&self) -> bool {
+        self.flow.walk == Walk::First
+    }
+
+    pub fn opened_sections(&self) -> u64 {
+        self.flow.opened
+    }
+
+    /// Counts the records that the short cut has read, each of which has so many sections.
+    pub fn count_records(&mut self, count: u64, sections: u64) {
+        self.flow.opened += count * sections;
+        for section in &mut self.flow.sections {
+            (section.arrived, section.passed_on) = (section.arrived + count, section.passed_on + count);
+        }
+    }
+
+    /// Whether a stream's only line so far gave a puzzle that can have nothing to do with the line before.
+    pub fn has_independent_puzzle(&mut self) -> bool {
+        let is_alone = self.flow.batch.is_empty() && self.flow.sections.len() == 1;
+        let is_puzzle = |item: &mut Item| {
+            let is_state = matches!(item.label.role, Role::Progress | Role::PencilMarks);
+            item.content.is_ok() && !is_state && (!item.is_nearly_full() || item.solution.is_some())
+        };
+        is_alone && self.section().last_puzzle().is_some_and(is_puzzle)
+    }
+}

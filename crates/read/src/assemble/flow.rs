@@ -1,0 +1,257 @@
+//! Moves items out through the open sections to the batch.
+//!
+//! A section may say something about its puzzles at its very end, so they wait in it. In a large document
+//! they cannot all wait. The first walk then only collects the facts of the large sections, and a second
+//! walk lets the puzzles pass at once. So the size of a document changes nothing about how it is read.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::declared::MaybeDeclared;
+use super::fields;
+use super::item::{Arrival, Item, Use};
+use super::output::Target;
+use super::running::Standing;
+use super::section::{Section, SectionFacts, SectionKind, add_answer};
+use crate::batch::Batch;
+use crate::limits::spell_size;
+use crate::words::{Label, PairingKey, Role};
+
+/// A section with more puzzles than this is a list, whatever its syntax. They do not wait in it.
+const MAX_WAITING: u64 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walk {
+    /// The text is streamed, and only the last puzzle waits.
+    Only,
+    First,
+    Second,
+}
+
+/// All that a stream carries from one line to the next, apart from the puzzle that waits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settled {
+    standing: Standing,
+    alternates: bool,
+}
+
+#[derive(Debug)]
+pub struct Flow {
+    pub target: Arc<Target>,
+    pub batch: Batch,
+    pub walk: Walk,
+    /// The first is the file itself.
+    pub sections: Vec<Section>,
+    /// The facts of the large sections, by their numbers.
+    pub known: HashMap<u64, SectionFacts>,
+    /// How many sections have been opened in this walk.
+    pub opened: u64,
+}
+
+impl Flow {
+    pub fn new(target: Arc<Target>, walk: Walk) -> Self {
+        Self { target, batch: Batch::default(), walk, sections: Vec::new(), known: HashMap::new(), opened: 0 }
+    }
+
+    pub fn start_second_walk(&mut self) {
+        (self.walk, self.opened) = (Walk::Second, 0);
+    }
+
+    pub fn open(&mut self, kind: SectionKind, label: Label) {
+        let reaches_children = matches!(
+            label.role,
+            Role::Solution | Role::Map | Role::Progress | Role::PencilMarks | Role::Rules
+        );
+        let outer = || self.sections.last().map(|outer| outer.inherited.clone()).unwrap_or_default();
+        let inherited = if reaches_children { label.clone() } else { outer() };
+        let mut section = Section::new(kind, label, inherited, self.opened);
+        if let Some(facts) = (self.walk == Walk::Second).then(|| self.known.remove(&self.opened)).flatten() {
+            (section.facts, section.has_known_facts) = (facts, true);
+        }
+        self.opened += 1;
+        self.sections.push(section);
+    }
+
+    /// Adds an item to the innermost section.
+    pub fn add(&mut self, item: Box<Item>) {
+        self.add_at(self.sections.len(), item);
+    }
+
+    /// `depth` counts the sections that are around the item. With none, it is done.
+    fn add_at(&mut self, depth: usize, mut item: Box<Item>) {
+        let Some(index) = depth.checked_sub(1) else {
+            // The second walk will give these puzzles again.
+            if self.walk != Walk::First || self.known.is_empty() && self.sections.is_empty() {
+                self.target.write(*item, &mut self.batch);
+            }
+            return;
+        };
+        if let Some(text) = self.sections[index].text.as_mut().filter(|_| item.used_as != Use::Orphan) {
+            text.name(&mut item);
+        }
+        if item.arrival != Arrival::Listed
+            && let Some(last) = self.sections[..depth].iter_mut().rev().find_map(Section::last_puzzle)
+            && item.is_saved_state_of(last)
+        {
+            last.has_candidates |= item.content.is_err();
+            return;
+        }
+        let is_stream = self.walk == Walk::Only && index == 0;
+        let section = &mut self.sections[index];
+        if item.used_as == Use::Puzzle
+            && section.solves_last_puzzle(&mut item)
+            && let Some(last) = section.last_puzzle()
+        {
+            return last.set_solution(item);
+        }
+        match item.used_as {
+            Use::Puzzle => self.add_puzzle(index, item),
+            Use::Solution if is_stream => self.add_streamed_answer(item),
+            Use::Map if let Some(text) = &mut section.text => {
+                let last = section.items.last_mut().filter(|last| last.used_as == Use::Puzzle);
+                let unused = text.take_map(item, last.map(|last| &mut **last));
+                section.items.extend(unused.map(Item::into_orphan));
+            }
+            Use::Solution | Use::Map if section.has_known_facts => {}
+            Use::Solution => section.facts.answers.push(Some(item), section.arrived),
+            Use::Map => section.facts.maps.push(Some(item), section.arrived),
+            Use::Orphan => section.items.push(item),
+        }
+        if is_stream || self.sections[index].arrived > MAX_WAITING {
+            self.pass_on(index, 1);
+        }
+    }
+
+    fn add_puzzle(&mut self, index: usize, mut puzzle: Box<Item>) {
+        let section = &mut self.sections[index];
+        // Beside a grid under the same name, a value that is no grid was meant as one.
+        if !section.doubts.is_empty() && puzzle.arrival != Arrival::Listed {
+            let meant: Vec<_> =
+                section.doubts.extract_if(.., |it| it.label.name == puzzle.label.name).collect();
+            section.arrived += meant.len() as u64;
+            section.items.extend(meant);
+        }
+        if let Some(text) = &mut section.text {
+            text.take_puzzle(&mut puzzle);
+        }
+        section.note_alternation();
+        section.arrived += 1;
+        section.items.push(puzzle);
+    }
+
+    pub fn add_doubt(&mut self, doubt: Box<Item>) {
+        let Some(section) = self.sections.last_mut() else { return };
+        if section.last_puzzle().is_some_and(|last| last.label.name == doubt.label.name) {
+            self.add(doubt);
+        } else if (section.doubts.len() as u64) < MAX_WAITING {
+            section.doubts.push(doubt);
+        }
+    }
+
+    /// In a stream, only the puzzle just before a solution can still take it.
+    fn add_streamed_answer(&mut self, mut answer: Box<Item>) {
+        let section = &mut self.sections[0];
+        let is_only_one_open = section.alternates || section.arrived == 1;
+        let is_for = |last: &&mut Item| {
+            let keys = PairingKey::of(&last.id).zip(PairingKey::of(&answer.id));
+            let has_other_key = keys.is_some_and(|(one, other)| one.contradicts(other));
+            last.solution.is_none() && (answer.extends(last) || is_only_one_open && !has_other_key)
+        };
+        if let Some(last) = section.last_puzzle().filter(is_for) {
+            return last.set_solution(answer);
+        } else if section.arrived == 0 {
+            return section.items.push(answer.into_orphan());
+        }
+        let limit = spell_size(self.target.options.limits.lookahead);
+        answer.used_as = Use::Orphan;
+        answer.refuse(format!(
+            "This solution has no puzzle just before it. Put it beside its puzzle. A section of answers is paired only in a text of up to {limit}: for a larger one, raise max_lookahead_size."
+        ));
+        section.items.push(answer);
+    }
+
+    /// Passes all but the last `kept` items of a section on to the one around it.
+    pub fn pass_on(&mut self, index: usize, kept: usize) {
+        while self.sections[index].items.len() > kept {
+            let section = &mut self.sections[index];
+            let mut item = section.items.remove(0);
+            // Until the first walk ends, the facts are not complete, and must not be used up.
+            if self.walk == Walk::First || item.used_as == Use::Orphan {
+                item.arrival = Arrival::Listed;
+            } else {
+                section.complete(&mut item);
+            }
+            self.add_at(index, item);
+        }
+    }
+
+    /// Ends a section that has puzzles.
+    pub fn release(&mut self, mut section: Section) {
+        if !section.has_known_facts {
+            let before = section.items.len();
+            if section.arrived <= MAX_WAITING && section.kind != SectionKind::Text {
+                fields::sort_out(&mut section.items, &mut section.facts.answers);
+            }
+            section.facts.total = section.arrived + section.items.len() as u64 - before as u64;
+        }
+        if self.walk == Walk::First && section.arrived > MAX_WAITING {
+            self.known.insert(section.number, std::mem::take(&mut section.facts));
+        }
+        let mut items = std::mem::take(&mut section.items);
+        items.iter_mut().filter(|item| item.used_as == Use::Puzzle).for_each(|item| section.complete(item));
+        let SectionFacts { answers, maps, total, .. } = &mut section.facts;
+        for left in answers.drain().chain(maps.drain()).flatten() {
+            match &mut items[..] {
+                [puzzle] if *total == 1 && section.kind == SectionKind::Record => match left.used_as {
+                    Use::Solution => add_answer(puzzle, left),
+                    _ => puzzle.declared.warn(left.ignored()),
+                },
+                // The user has chosen one column of puzzles, and so set the others' solutions aside.
+                _ if self.target.options.puzzle_field.is_some() && section.kind == SectionKind::Record => {}
+                _ => items.push(left.into_orphan()),
+            }
+        }
+        items.into_iter().for_each(|item| self.add(item));
+    }
+
+    /// Whether a record that holds one puzzle would now reach the output just as it is.
+    pub fn passes_records_unchanged(&self) -> bool {
+        let is_plain = |section: &Section| {
+            let SectionFacts { declared, answers, maps, .. } = &section.facts;
+            let says_nothing = *declared == MaybeDeclared::default()
+                && answers.is_empty()
+                && maps.is_empty()
+                && section.leading_map.is_none();
+            let text = section.text.as_ref();
+            section.inherited.role == Role::Other
+                && section.doubts.is_empty()
+                && text.is_none_or(|text| text.is_settled() && text.standing.is_plain())
+                && (says_nothing || self.walk == Walk::First)
+        };
+        let is_list =
+            self.walk == Walk::Only || self.sections.last().is_some_and(|it| it.arrived > MAX_WAITING);
+        is_list && self.target.is_plain() && self.sections.iter().all(is_plain)
+    }
+
+    /// Lets all the puzzles that wait go, because a puzzle follows that has nothing to do with them.
+    pub fn pass_all_on(&mut self) {
+        for index in (0..self.sections.len()).rev() {
+            self.sections[index].note_alternation();
+            self.pass_on(index, 0);
+        }
+    }
+
+    /// `None` if the next line of a stream depends on more than this.
+    pub fn settled(&mut self) -> Option<Settled> {
+        let [root] = &mut self.sections[..] else { return None };
+        let last = root.last_puzzle().map(|last| last.has_solution_below());
+        let text = root.text.as_ref().filter(|text| text.is_settled() && text.standing.has_puzzles)?;
+        root.doubts.is_empty().then_some(Settled { standing: text.standing.clone(), alternates: last? })
+    }
+
+    pub fn resume(&mut self, settled: Settled) {
+        let root = &mut self.sections[0];
+        (root.alternates, root.arrived) = (settled.alternates, 2);
+        root.text.iter_mut().for_each(|text| text.standing = settled.standing.clone());
+    }
+}

@@ -1,0 +1,186 @@
+//! A grid on its way from where it was found to the output, and what its label and its looks make of it.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::declared::{MaybeDeclared, SharedMap};
+use crate::grid::{Damage, RawGrid, Remains, map};
+use crate::note::{Note, Warning, WarningKind, brief};
+use crate::words::{Label, Role};
+
+/// A grid, or what is left of one.
+pub type Content = Result<RawGrid, Damage>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Puzzle,
+    Solution,
+    Map,
+    /// A solution or a map that has no puzzle. It is only reported.
+    Orphan,
+}
+
+/// How an item came into its section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// It is a field of the section itself.
+    Own,
+    /// It is the one puzzle of a record in the section.
+    Nested,
+    /// It is one of several in a list in the section.
+    Listed,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    pub label: Label,
+    pub used_as: Use,
+    pub arrival: Arrival,
+    pub id: SmolStr,
+    pub content: Content,
+    pub solution: Option<Box<Item>>,
+    /// A grid of candidates has followed it.
+    pub has_candidates: bool,
+    pub declared: MaybeDeclared,
+}
+
+impl Item {
+    pub fn new(label: Label, content: Content) -> Box<Self> {
+        let id = if label.is_id { label.name.clone() } else { SmolStr::default() };
+        let mut item = Box::new(Self {
+            label,
+            used_as: Use::Puzzle,
+            arrival: Arrival::Own,
+            id,
+            content,
+            solution: None,
+            has_candidates: false,
+            declared: MaybeDeclared::default(),
+        });
+        item.choose_use();
+        item
+    }
+
+    /// A label that only hints at a role counts if the grid looks the part.
+    pub fn choose_use(&mut self) {
+        let Label { role, is_exact, .. } = self.label;
+        let is_map_like = || self.grid().map_or(self.has_remains(Remains::Map), RawGrid::is_map_like);
+        self.used_as = match role {
+            Role::Solution if is_exact || self.is_nearly_full() => Use::Solution,
+            Role::Map if is_exact && !self.grid().is_some_and(RawGrid::is_puzzle_like) => Use::Map,
+            Role::Puzzle if is_exact => Use::Puzzle,
+            _ if is_map_like() => Use::Map,
+            _ => Use::Puzzle,
+        };
+    }
+
+    pub fn grid(&self) -> Option<&RawGrid> {
+        self.content.as_ref().ok()
+    }
+
+    pub fn has_remains(&self, remains: Remains) -> bool {
+        self.content.as_ref().is_err_and(|damage| damage.remains == remains)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.grid().is_some_and(RawGrid::is_full)
+    }
+
+    /// Whether it could be a solution, though perhaps a damaged one.
+    pub fn is_nearly_full(&self) -> bool {
+        match &self.content {
+            Ok(grid) => grid.is_nearly_full(),
+            Err(damage) => matches!(damage.remains, Remains::FullGrid | Remains::Rounded),
+        }
+    }
+
+    pub fn extends(&self, puzzle: &Self) -> bool {
+        self.grid().zip(puzzle.grid()).is_some_and(|(grid, puzzle)| grid.extends(puzzle))
+    }
+
+    /// Whether this is what an app saves beside `puzzle`: a player's progress, pencil marks or colours.
+    pub fn is_saved_state_of(&self, puzzle: &Self) -> bool {
+        let is_colouring = |grid: &RawGrid| !grid.is_puzzle_like() && !grid.is_nearly_full();
+        match self.label.role {
+            _ if self.has_remains(Remains::Candidates) => puzzle.content.is_ok() && !puzzle.has_candidates,
+            Role::Progress => {
+                self.extends(puzzle) || self.grid().is_some_and(|it| it.is_mask() || it.is_empty())
+            }
+            Role::PencilMarks => {
+                self.extends(puzzle) || self.grid().map_or(self.label.is_exact, is_colouring)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn has_solution_below(&self) -> bool {
+        self.solution.as_ref().is_some_and(|solution| solution.line() > self.line())
+    }
+
+    pub fn line(&self) -> u64 {
+        self.content.as_ref().map_or_else(|damage| damage.notes[0].line, |grid| grid.place.line)
+    }
+
+    /// A note at its start.
+    pub fn note(&self, message: impl Into<String>) -> Note {
+        match &self.content {
+            Ok(grid) => grid.place.note(message),
+            Err(damage) => Note { message: message.into(), ..damage.notes[0].clone() },
+        }
+    }
+
+    /// The warning that it was left out.
+    pub fn ignored(&self) -> Warning {
+        let name = &self.label.name;
+        let subject =
+            if name.is_empty() { "This grid".into() } else { format!("The grid under {:?}", brief(name)) };
+        let message = match self.has_remains(Remains::Rounded) {
+            true => "A spreadsheet has rounded this solution to a number, so it was not checked. Import the column as text.".into(),
+            false => format!(
+                "{subject} was not checked, because other grids beside it are the puzzle and its solution. If it is a puzzle, give it a line of its own, or set puzzle_field."
+            ),
+        };
+        WarningKind::IgnoredField.at(self.note(message))
+    }
+
+    /// Takes a stated solution. An empty one states nothing.
+    pub fn set_solution(&mut self, solution: Box<Self>) {
+        if solution.has_remains(Remains::Rounded) {
+            self.declared.warn(solution.ignored());
+        } else if !solution.grid().is_some_and(RawGrid::is_empty) {
+            self.solution = Some(solution);
+        }
+    }
+
+    pub fn to_map(&self) -> SharedMap {
+        let reworded = |note: &Note| Note {
+            message: note.message.replacen("The puzzle", "The box map", 1).replacen(
+                "This puzzle",
+                "This box map",
+                1,
+            ),
+            ..note.clone()
+        };
+        let map = match &self.content {
+            Ok(grid) => map::read(grid),
+            Err(damage) => Err(damage.notes.iter().map(reworded).collect()),
+        };
+        SharedMap { line: self.line(), map: Arc::new(map) }
+    }
+
+    /// Makes it malformed.
+    pub fn refuse(&mut self, message: impl Into<String>) {
+        self.content = Err(Damage::of_puzzle(self.note(message)));
+    }
+
+    /// Turns a solution or a map that no puzzle took into what is reported.
+    pub fn into_orphan(mut self: Box<Self>) -> Box<Self> {
+        if self.used_as == Use::Solution {
+            self.refuse("This solution has no puzzle. Put its puzzle beside it, or give the two the same number. To check it as a finished grid, remove the word that calls it a solution.");
+        }
+        // A map stays as it is: it fails as a puzzle, and is sound in a map file.
+        self.used_as = Use::Orphan;
+        self
+    }
+}

@@ -1,0 +1,114 @@
+//! Running text, where order matters: a title names the next grid, and a declaration or a map holds from
+//! its line on.
+
+use super::declared::MaybeDeclared;
+use super::item::{Arrival, Item, Use};
+use crate::place::Snippet;
+use crate::words::{Declaration, Label, PairingKey, Role};
+
+/// What holds for all the grids that follow.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing {
+    pub declared: MaybeDeclared,
+    /// A heading has called the grids that follow solutions.
+    in_answers: bool,
+    pub has_puzzles: bool,
+}
+
+impl Standing {
+    pub fn is_plain(&self) -> bool {
+        !self.in_answers && self.declared == MaybeDeclared::default()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct RunningText {
+    pub standing: Standing,
+    /// What has been declared since the last puzzle. It may yet prove to be about that one.
+    pub fresh: MaybeDeclared,
+    title: Option<Label>,
+    /// A map that came first, until a puzzle uses it.
+    pub unused_map: Option<Box<Item>>,
+}
+
+impl RunningText {
+    /// Whether nothing waits for the next grid.
+    pub fn is_settled(&self) -> bool {
+        self.fresh.0.is_none() && self.title.is_none() && self.unused_map.is_none()
+    }
+
+    pub fn declare(&mut self, declaration: Declaration, source: Snippet) {
+        let is_plain = matches!(declaration, Declaration::Plain | Declaration::Jigsaw);
+        if let Some(standing) = self.standing.declared.0.as_mut().filter(|_| is_plain) {
+            (standing.rule, standing.is_jigsaw) = (None, false);
+        }
+        self.fresh.add(declaration, source);
+    }
+
+    pub fn set_title(&mut self, title: Label) {
+        let may_open_answers =
+            title.is_exact || self.standing.has_puzzles && PairingKey::of(&title.name).is_none();
+        self.standing.in_answers |= title.role == Role::Solution && may_open_answers;
+        // In `Solution 3` and then `Level: easy`, the first line is the title.
+        let names_grid =
+            |title: &Label| title.role == Role::Solution || title.role == Role::Puzzle && title.is_id;
+        if title.role != Role::Other || !self.title.as_ref().is_some_and(names_grid) {
+            self.title = Some(title);
+        }
+    }
+
+    /// Ends a sheet's name or a heading that names no single grid.
+    pub fn forget_title(&mut self) {
+        self.title = None;
+    }
+
+    /// Gives an item its title, and the role that follows from it.
+    pub fn name(&mut self, item: &mut Item) {
+        let is_lone = item.solution.is_none() && item.arrival != Arrival::Listed;
+        if let Some(title) = self.title.take() {
+            // The heading of a list of lines is no id of its first line, unless it has a number.
+            let is_numbered =
+                || title.role != Role::Other && title.name.ends_with(|symbol: char| symbol.is_ascii_digit());
+            if item.id.is_empty() && title.is_id && (item.arrival == Arrival::Own || is_numbered()) {
+                item.id = title.name.clone();
+            }
+            // "Puzzles with solutions" is followed by puzzles, even if they are full.
+            let is_too_early = title.role == Role::Solution && !title.is_exact && !self.standing.has_puzzles;
+            if item.label.role == Role::Other && is_lone && !is_too_early {
+                item.label = title;
+                item.choose_use();
+            }
+        }
+        if self.standing.in_answers && item.used_as == Use::Puzzle {
+            self.standing.in_answers = is_lone && item.is_nearly_full();
+            item.used_as = if self.standing.in_answers { Use::Solution } else { Use::Puzzle };
+        }
+        if let Some(declared) = self.standing.declared.0.as_ref().filter(|it| !it.sheet.is_empty()) {
+            item.declared.get().sheet = declared.sheet.clone();
+        }
+    }
+
+    pub fn take_puzzle(&mut self, puzzle: &mut Item) {
+        if self.fresh.0.is_some() {
+            let mut fresh = std::mem::take(&mut self.fresh);
+            self.standing.declared.pass_to(&mut fresh);
+            self.standing.declared = fresh;
+        }
+        self.standing.has_puzzles = true;
+        if !puzzle.declared.has_map() {
+            self.unused_map = None;
+        }
+        self.standing.declared.pass_to(&mut puzzle.declared);
+    }
+
+    /// A map goes with the puzzle before it if that has none, and else with all that follow.
+    /// Returns an earlier map that no puzzle has used.
+    pub fn take_map(&mut self, map: Box<Item>, last: Option<&mut Item>) -> Option<Box<Item>> {
+        if let Some(last) = last.filter(|last| !last.declared.has_map()) {
+            last.declared.get().map = Some(map.to_map());
+            return None;
+        }
+        self.standing.declared.get().map = Some(map.to_map());
+        self.unused_map.replace(map)
+    }
+}

@@ -1,0 +1,180 @@
+//! One open object, list, row, sheet or text, with the puzzles that wait there for what it says of them.
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::companions::Companions;
+use super::declared::{MaybeDeclared, SharedMap};
+use super::item::{Arrival, Item, Use};
+use super::running::RunningText;
+use crate::note::WarningKind;
+use crate::words::{Label, Role};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SectionKind {
+    /// Named fields in any order: an object, an element, a row of a table, a line.
+    #[default]
+    Record,
+    List,
+    /// Running text, or a sheet.
+    Text,
+}
+
+/// What a section says about its puzzles. It is complete only at the section's end.
+#[derive(Debug, Default)]
+pub struct SectionFacts {
+    pub id: SmolStr,
+    pub declared: MaybeDeclared,
+    pub answers: Companions,
+    pub maps: Companions,
+    /// The number of puzzles.
+    pub total: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct Section {
+    pub kind: SectionKind,
+    pub label: Label,
+    /// The role that its own label, or that of a section around it, gives to all that is in it.
+    pub inherited: Label,
+    /// Its place among the sections of the document, which is the same in both walks.
+    pub number: u64,
+    #[expect(clippy::vec_box, reason = "an item keeps one box from section to section")]
+    pub items: Vec<Box<Item>>,
+    /// How many puzzles have arrived, and how many of them have been passed on.
+    pub arrived: u64,
+    pub passed_on: u64,
+    pub facts: SectionFacts,
+    /// The first walk has supplied the facts.
+    pub has_known_facts: bool,
+    /// Set for [`SectionKind::Text`].
+    pub text: Option<Box<RunningText>>,
+    /// The last puzzle but one was followed by its solution.
+    pub alternates: bool,
+    /// A map that came first, and holds for the puzzles after it.
+    pub leading_map: Option<SharedMap>,
+    /// Values that are no grids, under names such as `puzzle`. Each is a fault only if a puzzle was meant.
+    #[expect(clippy::vec_box, reason = "an item keeps one box from section to section")]
+    pub doubts: Vec<Box<Item>>,
+    pub contents: Contents,
+}
+
+/// What a section holds besides grids. That matters only if it has no puzzle.
+#[derive(Debug, Default)]
+pub struct Contents {
+    pub is_on: bool,
+    pub has_numbers: bool,
+    pub names_cells: bool,
+    /// What it declares if it is a list of rules, and not a list of puzzles by variant.
+    pub as_rules: MaybeDeclared,
+}
+
+impl Section {
+    pub fn new(kind: SectionKind, label: Label, inherited: Label, number: u64) -> Self {
+        let text = (kind == SectionKind::Text).then(Box::default);
+        Self { kind, label, inherited, number, text, ..Self::default() }
+    }
+
+    pub fn last_puzzle(&mut self) -> Option<&mut Item> {
+        self.items.last_mut().map(|item| &mut **item).filter(|item| item.used_as == Use::Puzzle)
+    }
+
+    /// Is called before the last puzzle stops being the last.
+    pub fn note_alternation(&mut self) {
+        self.alternates = self.last_puzzle().map(|last| last.has_solution_below()).unwrap_or(self.alternates);
+    }
+
+    /// Whether a grid that nothing calls a solution is that of the puzzle just before it.
+    pub fn solves_last_puzzle(&mut self, grid: &mut Item) -> bool {
+        let (alternates, is_text) = (self.alternates, self.kind == SectionKind::Text);
+        let is_named = grid.label.role == Role::Puzzle && !(is_text && grid.arrival == Arrival::Own);
+        let is_open = |item: &Item| item.solution.is_none() && item.arrival != Arrival::Listed;
+        if !grid.is_nearly_full() || is_named || !is_open(grid) || grid.declared.has_map() {
+            return false;
+        }
+        let Some(last) = self.last_puzzle().filter(|last| is_open(last) && !last.is_full()) else {
+            return false;
+        };
+        let (Ok(puzzle), Ok(full)) = (&last.content, &grid.content) else {
+            return alternates && (grid.is_full() || !last.is_nearly_full());
+        };
+        let Some(changed) = full.changed_givens(puzzle).filter(|_| full.is_full()) else { return false };
+        // By chance, a grid keeps one given in nine.
+        let is_near = puzzle.size >= 9 && changed * 3 <= puzzle.marks.len() - puzzle.blanks;
+        let is_titled_puzzle = grid.label.role == Role::Puzzle;
+        let is_solution = changed == 0 || !is_titled_puzzle && (is_near || alternates);
+        if !is_solution
+            && !is_titled_puzzle
+            && last.label.role != Role::Puzzle
+            && grid.label.role == Role::Other
+        {
+            let message = "This full grid does not solve the puzzle before it, so it was checked as a puzzle of its own. If it is a solution, write \"Solution\" in front of it.";
+            let warning = WarningKind::AmbiguousFormat.at(grid.note(message));
+            grid.declared.warn(warning);
+        }
+        is_solution
+    }
+
+    /// Gives a puzzle its id, solution, map and rules, as it leaves the section.
+    pub fn complete(&mut self, puzzle: &mut Item) {
+        let (number, SectionFacts { id, declared, answers, maps, total }) = (self.passed_on, &mut self.facts);
+        self.passed_on += 1;
+        let is_lone = *total == 1;
+        // In a list, a second solution is that of a puzzle that is missing.
+        let is_served = self.kind == SectionKind::List
+            && puzzle.solution.as_ref().is_some_and(|it| it.used_as == Use::Solution);
+        let answer = match is_lone {
+            _ if is_served => None,
+            true => answers.take_best(),
+            false => answers.take(number, &puzzle.id),
+        };
+        if let Some(answer) = answer {
+            add_answer(puzzle, answer);
+        }
+        if !maps.is_empty() {
+            let is_shared = maps.lead() || self.kind == SectionKind::Record && maps.is_one_after(*total);
+            let own = if is_lone || is_shared && maps.len() == 1 {
+                maps.take_best()
+            } else {
+                maps.take(number, &puzzle.id)
+            };
+            let map = own.map(|map| map.to_map()).or(self.leading_map.take());
+            self.leading_map = map.clone().filter(|_| is_shared);
+            let declared = puzzle.declared.get();
+            declared.map = declared.map.take().or(map);
+        }
+        declared.pass_to(&mut puzzle.declared);
+        if is_lone && !id.is_empty() && (puzzle.arrival == Arrival::Own || puzzle.id.is_empty()) {
+            puzzle.id = id.clone();
+        } else if !is_lone && !id.is_empty() && puzzle.arrival == Arrival::Own && puzzle.label.is_id {
+            puzzle.id = format_smolstr!("{id} {}", puzzle.id);
+        }
+        puzzle.arrival = if is_lone { Arrival::Nested } else { Arrival::Listed };
+        if is_lone {
+            self.lend_label(puzzle);
+        }
+    }
+
+    /// In `"puzzle": {"grid": ...}`, the one grid of a section is a field of the section around it.
+    pub fn lend_label(&self, item: &mut Item) {
+        if self.kind == SectionKind::List || self.label.name.is_empty() {
+            return;
+        }
+        if item.id.is_empty() && self.label.is_id {
+            item.id = self.label.name.clone();
+        }
+        if self.label.role == Role::Puzzle || matches!(item.label.role, Role::Other | Role::Grid) {
+            item.label = self.label.clone();
+        }
+        item.arrival = Arrival::Own;
+    }
+}
+
+/// A grid that is called the solution wins over one that was only taken for it.
+pub fn add_answer(puzzle: &mut Item, answer: Box<Item>) {
+    let Some(earlier) = puzzle.solution.take() else { return puzzle.set_solution(answer) };
+    let (kept, other) = if earlier.used_as == Use::Solution { (earlier, answer) } else { (answer, earlier) };
+    if !kept.extends(&other) && !kept.label.is_chosen {
+        puzzle.declared.warn(other.ignored());
+    }
+    puzzle.set_solution(kept);
+}

@@ -1,0 +1,145 @@
+//! A zip archive. Its members are inputs, and pair with their box maps as the files of a folder do.
+//!
+//! Nothing is ever written to the disk, so a member's name is only text.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::source::{ReadStop, Usage};
+use super::stem::Stem;
+use crate::limits::{Limits, as_len, spell_size};
+use crate::options::ReadOptions;
+
+#[derive(Clone)]
+struct ListedMember {
+    index: usize,
+    name: String,
+}
+
+pub struct Archive {
+    zip: ZipArchive<Cursor<Vec<u8>>>,
+    limits: Limits,
+    usage: Usage,
+    /// Those still to come, last first.
+    inputs: Vec<ListedMember>,
+    maps: HashMap<(String, Stem), Vec<ListedMember>>,
+}
+
+pub struct Member {
+    pub name: String,
+    pub bytes: Result<Vec<u8>, ReadStop>,
+    /// The name and the bytes of its box map.
+    pub map: Option<(String, Vec<u8>)>,
+}
+
+fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once(['/', '\\']).unwrap_or(("", path))
+}
+
+impl Archive {
+    pub fn open(bytes: Vec<u8>, options: &ReadOptions, usage: &Usage) -> Result<Self, ReadStop> {
+        let directory_entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").collect::<Vec<_>>();
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+        // The library keeps one member of each name, and the others must not go unnoticed.
+        if directory_entries.iter().filter(|&&at| at as u64 >= zip.central_directory_start()).count()
+            > zip.len()
+        {
+            return Err(ReadStop::bad(
+                "The zip archive has two members of the same name. Pack it again, with each name once.",
+            ));
+        }
+        let is_ignored = |name: &str| {
+            let mut parts = name.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part));
+            name.ends_with(['/', '\\'])
+                || options.ignore.as_ref().is_some_and(|ignore| parts.any(|it| ignore.matches(it.as_ref())))
+        };
+        let mut members = Vec::new();
+        for index in 0..zip.len() {
+            let name = zip
+                .by_index_raw(index)
+                .and_then(|member| Ok(member.name()?.into_owned()))
+                .map_err(ReadStop::damaged_archive)?;
+            members.extend((!is_ignored(&name)).then_some(ListedMember { index, name }));
+        }
+        members.sort_by(|one, other| other.name.cmp(&one.name));
+        let map_key = |member: &ListedMember| {
+            let (folder, name) = folder_and_name(&member.name);
+            Some((folder.to_owned(), Stem::of_map(name.as_ref())?))
+        };
+        let puzzles: HashSet<_> = members.iter().filter(|it| map_key(it).is_none()).map(puzzle_key).collect();
+        let (mut inputs, mut maps) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for member in members {
+            match map_key(&member).filter(|key| puzzles.contains(key)) {
+                Some(key) => maps.entry(key).or_default().push(member),
+                None => inputs.push(member),
+            }
+        }
+        Ok(Self { zip, limits: options.limits, usage: usage.clone(), inputs, maps })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.inputs.is_empty()
+    }
+
+    pub fn next_member(&mut self) -> Option<Member> {
+        let member = self.inputs.pop()?;
+        let maps = self.maps.get(&puzzle_key(&member)).cloned().unwrap_or_default();
+        let (bytes, map) = match &maps[..] {
+            _ if Stem::of_map(folder_and_name(&member.name).1.as_ref()).is_some() => {
+                (Err(ReadStop::bad(super::stem::MAP_WITHOUT_PUZZLE)), None)
+            }
+            [] => (self.unpack(&member), None),
+            [map] => match self.unpack(map) {
+                Ok(bytes) => (self.unpack(&member), Some((map.name.clone(), bytes))),
+                Err(stop) => (Err(stop), None),
+            },
+            _ => (
+                Err(ReadStop::bad(super::stem::several_maps(maps.iter().rev().map(|map| map.name.as_str())))),
+                None,
+            ),
+        };
+        Some(Member { name: member.name, bytes, map })
+    }
+
+    fn unpack(&mut self, member: &ListedMember) -> Result<Vec<u8>, ReadStop> {
+        let Self { limits, usage, .. } = self;
+        if let Err(stop) = usage.add(0, limits) {
+            self.inputs.clear();
+            return Err(stop);
+        }
+        let file = self.zip.by_index(member.index).map_err(|error| match error {
+            zip::result::ZipError::UnsupportedArchive(_) | zip::result::ZipError::CompressionMethodNotSupported(_) => {
+                ReadStop::bad(format!("This member is encrypted, or packed in a way that is not read ({error}). Pack it as a plain zip archive."))
+            }
+            error => ReadStop::damaged_archive(error),
+        })?;
+        let mut bytes = Vec::new();
+        let outcome =
+            file.take(limits.document.0.saturating_add(1).min(usage.room(limits))).read_to_end(&mut bytes);
+        usage.add(bytes.len() as u64, limits).inspect_err(|_| self.inputs.clear())?;
+        outcome.map_err(ReadStop::damaged_archive)?;
+        if bytes.len() > as_len(limits.document) {
+            return Err(ReadStop::bad(format!(
+                "This member unpacks to more than the limit of {}. Use gzip for a file so large, or raise max_document_size.",
+                spell_size(limits.document)
+            )));
+        }
+        Ok(bytes)
+    }
+
+    /// The usage for reading a member's bytes. They have been counted, unless they are packed again.
+    pub fn usage_for(&self, bytes: &[u8]) -> Usage {
+        if bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"PK") {
+            self.usage.clone()
+        } else {
+            Usage::default()
+        }
+    }
+}
+
+fn puzzle_key(member: &ListedMember) -> (String, Stem) {
+    let (folder, name) = folder_and_name(&member.name);
+    (folder.into(), Stem::of_puzzle(name.as_ref()))
+}

@@ -1,0 +1,193 @@
+//! Tells from its first bytes what a file is, unpacks gzip, and decodes text.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
+
+use super::archive::Archive;
+use super::sheet::Sheet;
+use super::source::{ReadStop, Source, Usage};
+use super::workbook;
+use crate::format::Format;
+use crate::limits::{as_len, spell_size};
+use crate::options::ReadOptions;
+
+type ByteStream = Box<dyn Read + Send>;
+
+pub enum FileContent<Look> {
+    /// The text, and what was made of its start.
+    Text(Source, Look),
+    Workbook(Format, Vec<Sheet>),
+    Archive(Box<Archive>),
+    Picture(Vec<u8>),
+}
+
+const GZIP: &[u8] = b"\x1f\x8b";
+const SNIFF_BYTES: u64 = 512;
+
+/// `look` is shown the start of a text, up to the look-ahead, and whether that is all of it.
+pub fn open<Look>(
+    input: ByteStream,
+    options: &ReadOptions,
+    usage: &Usage,
+    look: impl FnOnce(&str, bool) -> Look,
+) -> Result<FileContent<Look>, ReadStop> {
+    let limits = &options.limits;
+    let mut head = Head::of(input);
+    if head.bytes.starts_with(GZIP) {
+        head = Head::of(Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(head.into_stream()))))));
+    }
+    let starts = |magic: &[u8]| head.bytes.starts_with(magic);
+    if let Some(refusal) = refusal(&head.bytes) {
+        return Err(ReadStop::bad(refusal));
+    } else if starts(b"\x89PNG")
+        || starts(b"\xff\xd8\xff")
+        || starts(b"RIFF") && head.bytes.get(8..12) == Some(b"WEBP")
+    {
+        let mut bytes = Vec::new();
+        head.into_stream().take(limits.photo.0.saturating_add(1)).read_to_end(&mut bytes)?;
+        usage.add(bytes.len() as u64, limits)?;
+        let limit = spell_size(limits.photo);
+        return (bytes.len() <= as_len(limits.photo)).then_some(FileContent::Picture(bytes)).ok_or_else(
+            || {
+                ReadStop::bad(format!(
+                    "The picture is past the limit of {limit}. Scale it down, or raise max_photo_size."
+                ))
+            },
+        );
+    } else if starts(b"PK\x03\x04") || starts(b"\xd0\xcf\x11\xe0") {
+        let is_zip = starts(b"PK");
+        // Only what a zip archive unpacks to counts.
+        let bytes =
+            Source::new(head.into_stream(), *limits, if is_zip { Usage::default() } else { usage.clone() })
+                .bytes()?;
+        return Ok(match workbook::read(&bytes, is_zip, limits, usage)? {
+            Some((format, sheets)) => FileContent::Workbook(format, sheets),
+            None => FileContent::Archive(Box::new(Archive::open(bytes, options, usage)?)),
+        });
+    }
+    head.extend_to(limits.lookahead.0.min(usage.room(limits)));
+    let encoding = guess_encoding(&head.bytes);
+    let text = encoding.unwrap_or(UTF_8).decode(&head.bytes).0;
+    if is_binary(&text.as_bytes()[..text.len().min(SNIFF_BYTES as usize)]) {
+        return Err(ReadStop::bad("This is binary data, not text. Save the puzzle as plain text, in UTF-8."));
+    }
+    let look = look(&text, head.is_whole);
+    // UTF-8 passes through as it is, and is checked line by line on the workers.
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
+    Ok(FileContent::Text(
+        Source::new(Box::new(decoder.build(head.into_stream())), *limits, usage.clone()),
+        look,
+    ))
+}
+
+/// `None` for UTF-8. A byte order mark overrides this guess.
+fn guess_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    // The detector is slow, and learns nothing from ASCII.
+    let sample = &bytes[Encoding::ascii_valid_up_to(bytes)..];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample[..sample.len().min(1 << 10)], false);
+    // Puzzles have too few letters to tell one legacy encoding from another.
+    (detector.guess(None, Utf8Detection::Allow) != UTF_8).then_some(WINDOWS_1252)
+}
+
+/// The start of a stream, which has been read ahead.
+struct Head {
+    bytes: Vec<u8>,
+    rest: ByteStream,
+    is_whole: bool,
+}
+
+/// Gives the error that a stream gave when it was read ahead.
+struct FailedStream(Option<io::Error>);
+
+impl Read for FailedStream {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+impl Head {
+    fn of(rest: ByteStream) -> Self {
+        let mut head = Self { bytes: Vec::with_capacity(SNIFF_BYTES as usize), rest, is_whole: false };
+        head.extend_to(SNIFF_BYTES);
+        head
+    }
+
+    fn extend_to(&mut self, len: u64) {
+        let wanted = if self.is_whole { 0 } else { (len + 1).saturating_sub(self.bytes.len() as u64) };
+        match self.rest.by_ref().take(wanted).read_to_end(&mut self.bytes) {
+            Ok(got) => self.is_whole |= (got as u64) < wanted,
+            Err(error) => self.rest = Box::new(FailedStream(Some(error))),
+        }
+    }
+
+    fn into_stream(self) -> ByteStream {
+        // A terminal would wait for a second end of input.
+        let rest = if self.is_whole { Box::new(io::empty()) } else { self.rest };
+        Box::new(Cursor::new(self.bytes).chain(rest))
+    }
+}
+
+/// Like `MultiGzDecoder`, but it accepts the zeros that tapes and some tools pad a file with, as `gzip` does.
+struct GzipMembers(Option<GzDecoder<BufReader<ByteStream>>>);
+
+impl Read for GzipMembers {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let len = member.read(buffer)?;
+            if len > 0 || buffer.is_empty() {
+                return Ok(len);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+fn refusal(start: &[u8]) -> Option<String> {
+    const AS_TEXT: &str = "Copy the puzzle into a plain text file.";
+    const UNPACK: &str = "Unpack it, and use the files inside.";
+    const AS_JPEG: &str = "Export it as JPEG or PNG.";
+    const AS_CSV: &str = "Export the puzzles as CSV.";
+    const KINDS: &[(usize, &[u8], &str, &str)] = &[
+        (
+            0,
+            b"version https://git-lfs",
+            "a Git LFS pointer, not the file itself",
+            "Run `git lfs pull`, and use the real file.",
+        ),
+        (0, b"%PDF-", "a PDF", AS_TEXT),
+        (0, b"{\\rtf", "an RTF file", AS_TEXT),
+        (0, b"SQLite format 3", "an SQLite database", AS_CSV),
+        (0, b"PAR1", "a Parquet file", AS_CSV),
+        (0, GZIP, "a gzip archive inside a gzip archive", UNPACK),
+        (0, b"PK\x05\x06", "an empty zip archive", "Add the puzzles to it."),
+        (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
+        (0, b"Rar!", "a RAR archive", UNPACK),
+        (0, b"\xfd7zXZ", "an xz archive", UNPACK),
+        (0, b"\x28\xb5\x2f\xfd", "a zstd archive", UNPACK),
+        (4, b"1AY&SY", "a bzip2 archive", UNPACK),
+        (257, b"ustar", "a tar archive", UNPACK),
+        (0, b"GIF8", "a GIF picture", AS_JPEG),
+        (4, b"ftyp", "a HEIC or AVIF picture, or a video", AS_JPEG),
+    ];
+    let matches = |at: usize, magic| start.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
+    let (_, _, what, fix) = KINDS.iter().find(|(at, magic, ..)| matches(*at, magic))?;
+    Some(format!("This is {what}. {fix}"))
+}
+
+/// One stray control byte spoils only its line; many mean that this is no text.
+fn is_binary(start: &[u8]) -> bool {
+    let is_odd = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1a\x1b".contains(byte);
+    start.iter().filter(is_odd).count() > 1 + start.len() / 25
+}

@@ -1,0 +1,17 @@
+//! From the bytes of a file to text: unpacking, decoding, and the kinds of file that are not text.
+
+mod archive;
+mod content;
+mod html;
+mod ods;
+mod sheet;
+mod source;
+mod stem;
+mod workbook;
+
+pub use self::archive::{Archive, Member};
+pub use self::content::{FileContent, open};
+pub use self::html::html_lines;
+pub use self::sheet::{NumberedLine, Sheet};
+pub use self::source::{ReadStop, Source, Usage};
+pub use self::stem::{MAP_WITHOUT_PUZZLE, Stem, several_maps};

@@ -1,0 +1,94 @@
+//! A sheet of a workbook as lines of text, with a tab between the cells. It is then read like any text.
+
+use std::collections::BTreeSet;
+
+use smol_str::SmolStr;
+
+use super::source::ReadStop;
+use crate::limits::{Limits, as_len};
+
+/// More empty rows or columns than this cannot be part of any grid, so they are left out.
+const MAX_SPACE: u32 = 26;
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    /// `None` for a text that is no sheet.
+    pub name: Option<String>,
+    pub lines: Vec<NumberedLine>,
+}
+
+#[derive(Debug)]
+pub struct NumberedLine {
+    pub number: u64,
+    pub text: String,
+}
+
+struct SheetCell {
+    row: u32,
+    column: u32,
+    text: SmolStr,
+}
+
+/// Collects the cells of a workbook, within the limit on its size.
+pub struct SheetBuilder<'a> {
+    limits: &'a Limits,
+    room: usize,
+    cells: Vec<SheetCell>,
+    pub sheets: Vec<Sheet>,
+}
+
+/// A number as the spreadsheet shows it. Past fifteen digits, it has been rounded.
+pub fn spell_number(number: f64) -> String {
+    if number.abs() >= 1e15 { format!("{number:.5E}").replace('E', "E+") } else { number.to_string() }
+}
+
+impl<'a> SheetBuilder<'a> {
+    pub fn new(limits: &'a Limits) -> Self {
+        Self { limits, room: as_len(limits.document), cells: Vec::new(), sheets: Vec::new() }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), ReadStop> {
+        self.room = self.room.checked_sub(bytes).ok_or_else(|| ReadStop::too_large(self.limits))?;
+        Ok(())
+    }
+
+    /// Rows and columns count from 0.
+    pub fn add(&mut self, row: u32, column: u32, text: &str) -> Result<(), ReadStop> {
+        if !text.is_empty() {
+            // A cell takes about as much memory as its tags take in a workbook.
+            self.spend(text.len() + 16)?;
+            self.cells.push(SheetCell { row, column, text: text.replace(['\t', '\r', '\n'], " ").into() });
+        }
+        Ok(())
+    }
+
+    pub fn end_sheet(&mut self, name: &str) -> Result<(), ReadStop> {
+        let mut cells = std::mem::take(&mut self.cells);
+        cells.sort_by_key(|cell| (cell.row, cell.column));
+        let columns: Vec<u32> =
+            cells.iter().map(|cell| cell.column).collect::<BTreeSet<_>>().into_iter().collect();
+        let steps = std::iter::once(&0)
+            .chain(&columns)
+            .zip(&columns)
+            .map(|(before, column)| (column - before).min(MAX_SPACE));
+        // For each of those columns, the number of tabs before it.
+        let mut tabs: Vec<u32> = steps.collect();
+        (1..tabs.len()).for_each(|index| tabs[index] += tabs[index - 1]);
+        let (mut lines, mut next_row) = (Vec::new(), 0);
+        for cells in cells.chunk_by(|one, next| one.row == next.row) {
+            let (row, mut text, mut written) = (u64::from(cells[0].row), String::new(), 0);
+            let empty_rows = next_row.max(row.saturating_sub(MAX_SPACE.into()))..row;
+            lines.extend(empty_rows.clone().map(|row| NumberedLine { number: row + 1, text: String::new() }));
+            for cell in cells {
+                let before = tabs[columns.partition_point(|&column| column < cell.column)];
+                text.extend((written..before).map(|_| '\t').chain(cell.text.chars()));
+                written = before;
+            }
+            self.spend(written as usize + empty_rows.count())?;
+            lines.push(NumberedLine { number: row + 1, text });
+            next_row = row + 1;
+        }
+        self.sheets.push(Sheet { name: Some(name.into()), lines });
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Excel and OpenDocument workbooks.
+
+use std::io::{self, Cursor, Read};
+
+use calamine::{Data, DataRef, Reader, Xls, Xlsx};
+
+use super::ods;
+use super::sheet::{Sheet, SheetBuilder, spell_number};
+use super::source::{ReadStop, Usage};
+use crate::format::Format;
+use crate::grid::alphabet::UNSAVED_FORMULA;
+use crate::limits::Limits;
+
+/// The sheets of a workbook. `None` for a zip archive that is no workbook.
+pub fn read(
+    bytes: &[u8],
+    is_zip: bool,
+    limits: &Limits,
+    usage: &Usage,
+) -> Result<Option<(Format, Vec<Sheet>)>, ReadStop> {
+    // The library may panic on a damaged workbook. That is the file's fault, and not the job's.
+    let read = || {
+        let mut sheets = SheetBuilder::new(limits);
+        let format = if is_zip {
+            read_zipped(bytes, limits, usage, &mut sheets)?
+        } else {
+            Some(read_xls(bytes, limits, &mut sheets)?)
+        };
+        Ok(format.map(|format| (format, sheets.sheets)))
+    };
+    std::panic::catch_unwind(read).unwrap_or_else(|_| Err(ReadStop::damaged_archive("it makes no sense")))
+}
+
+fn read_zipped(
+    bytes: &[u8],
+    limits: &Limits,
+    usage: &Usage,
+    sheets: &mut SheetBuilder,
+) -> Result<Option<Format>, ReadStop> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+    let has = |name| archive.index_for_name(name).is_some();
+    let format = match () {
+        () if has("xl/workbook.xml") => Format::Xlsx,
+        () if has("content.xml") && (has("mimetype") || has("META-INF/manifest.xml")) => Format::Ods,
+        () if has("word/document.xml") => {
+            return Err(ReadStop::bad("This is a Word file. Copy the puzzle into a plain text file."));
+        }
+        () if has("[Content_Types].xml") => {
+            return Err(ReadStop::bad(
+                "This is an Office file that is not read. Save it as xlsx, CSV or plain text.",
+            ));
+        }
+        () => return Ok(None),
+    };
+    // The sizes that an archive declares may lie, so unpack and count.
+    let mut room = limits.document.0;
+    for index in 0..archive.len() {
+        let member = archive.by_index(index).map_err(ReadStop::damaged_archive)?;
+        let size = io::copy(&mut member.take(room.saturating_add(1)), &mut io::sink())
+            .map_err(ReadStop::damaged_archive)?;
+        room = room.checked_sub(size).ok_or_else(|| ReadStop::too_large(limits))?;
+        usage.add(size, limits)?;
+    }
+    match format {
+        Format::Ods => ods::read(archive.by_name("content.xml").map_err(ReadStop::damaged_archive)?, sheets)?,
+        _ => read_xlsx(bytes, sheets)?,
+    }
+    Ok(Some(format))
+}
+
+fn spell(value: DataRef) -> String {
+    match value {
+        DataRef::Empty => String::new(),
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => spell_number(number),
+        DataRef::Bool(flag) => flag.to_string(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text,
+        DataRef::SharedString(text) => text.into(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::DateTime(time) => {
+            let (year, month, day, ..) = time.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+    }
+}
+
+/// Cell by cell, because the library's ranges take memory for every empty cell between two others.
+fn read_xlsx(bytes: &[u8], sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+    for name in workbook.sheet_names() {
+        let mut cells = match workbook.worksheet_cells_reader(&name) {
+            Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
+            cells => cells.map_err(ReadStop::damaged_archive)?,
+        };
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(ReadStop::damaged_archive)? {
+            let is_unsaved = cell.formula.is_some() && cell.value == DataRef::Empty;
+            sheets.add(
+                cell.pos.0,
+                cell.pos.1,
+                &if is_unsaved { UNSAVED_FORMULA.into() } else { spell(cell.value) },
+            )?;
+        }
+        sheets.end_sheet(&name)?;
+    }
+    Ok(())
+}
+
+fn read_xls(bytes: &[u8], limits: &Limits, sheets: &mut SheetBuilder) -> Result<Format, ReadStop> {
+    let unreadable = |_| {
+        ReadStop::bad(
+            "This is an old or encrypted Word or Excel file that cannot be read. Save it as xlsx, CSV or plain text.",
+        )
+    };
+    let area = xls_area(bytes).map_err(|error| unreadable(error.to_string()))?;
+    if area.saturating_mul(size_of::<Data>() as u64) > limits.document.0 {
+        return Err(ReadStop::too_large(limits));
+    }
+    let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| unreadable(error.to_string()))?;
+    for name in workbook.sheet_names() {
+        let range = workbook.worksheet_range(&name).map_err(ReadStop::damaged_archive)?;
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            let text = match value {
+                Data::Float(number) => spell_number(*number),
+                Data::DateTime(time) => spell(DataRef::DateTime(*time)),
+                value => value.to_string(),
+            };
+            sheets.add(top + row as u32, left + column as u32, &text)?;
+        }
+        sheets.end_sheet(&name)?;
+    }
+    Ok(Format::Xls)
+}
+
+/// How many cells the library will make room for: on each sheet, all from its first to its last.
+fn xls_area(bytes: &[u8]) -> io::Result<u64> {
+    const SHEET_START: u64 = 0x809;
+    const CELL_RECORDS: [u64; 9] = [0x06, 0xbd, 0xd6, 0xfd, 0x203, 0x204, 0x205, 0x27e, 0x406];
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
+    let mut stream = Vec::new();
+    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
+    file.open_stream(name)?.take(bytes.len() as u64).read_to_end(&mut stream)?;
+    let word = |at: usize| stream.get(at..at + 2).map(|word| u64::from(word[0]) | u64::from(word[1]) << 8);
+    let (mut at, mut area, mut rows, mut columns) = (0, 0, 0, 0);
+    // A record is its kind, its length, and for a cell its row and its column.
+    while let Some((kind, len)) = word(at).zip(word(at + 2)) {
+        if kind == SHEET_START {
+            (area, rows, columns) = (area + rows * columns, 0, 0);
+        } else if CELL_RECORDS.contains(&kind) {
+            let run = if kind == 0xbd { len / 6 } else { 1 };
+            (rows, columns) =
+                (rows.max(word(at + 4).unwrap_or(0) + 1), columns.max(word(at + 6).unwrap_or(0) + run));
+        }
+        at += 4 + len as usize;
+    }
+    Ok(area + rows * columns)
+}

@@ -1,0 +1,28 @@
+//! What the user can say about how files are read.
+
+use std::ffi::OsStr;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use crate::format::Format;
+use crate::limits::Limits;
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// `None` means that the content decides.
+    pub format: Option<Format>,
+    pub limits: Limits,
+    /// The column, key or attribute that holds the puzzle, where a record has several grids.
+    pub puzzle_field: Option<String>,
+    pub solution_field: Option<String>,
+    /// Puzzles of any other size are malformed.
+    pub size: Option<usize>,
+    /// The members of a zip archive that are no inputs.
+    pub ignore: Option<Arc<dyn NameFilter>>,
+    /// The file has a box map beside it, so a jigsaw in it needs none of its own.
+    pub has_map_file: bool,
+}
+
+pub trait NameFilter: Debug + Send + Sync {
+    fn matches(&self, name: &OsStr) -> bool;
+}

@@ -1,0 +1,286 @@
+//! A text of any length, cut into chunks that workers parse side by side.
+//!
+//! How a line is read may depend on the lines before it, so a [`StreamState`] is relayed from each chunk to the
+//! next. A worker that would have to wait for it guesses it instead: in a collection, the state between
+//! two puzzles hardly ever changes. When the true state arrives, the worker keeps its entries if the guess
+//! was right, and else reads its chunk again. So the result never depends on where the chunks were cut.
+
+use std::io;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+
+use encoding_rs::UTF_8;
+
+use crate::assemble::{Assembler, Settled, Target};
+use crate::batch::Batch;
+use crate::ending::Ending;
+use crate::file::{ReadStop, Source};
+use crate::grid::Damage;
+use crate::note::Note;
+use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
+use crate::place::Snippet;
+use crate::text::{LineReader, Plan, SettledLines, comment, read_remark};
+use crate::tree::{JsonReader, TreeSyntax};
+use crate::words::Label;
+
+/// In less text than this, learning a pattern costs more than it saves.
+const MIN_SHORT_CUT_BYTES: usize = 1024;
+
+pub struct Stream {
+    source: Source,
+    shared: Arc<SharedStream>,
+    /// Where the next chunk will get its state from.
+    relay: Receiver<Box<StreamState>>,
+}
+
+struct SharedStream {
+    target: Arc<Target>,
+    /// `None` for JSON Lines.
+    plan: Option<Plan>,
+    /// The state after the latest chunk that was finished.
+    latest: Mutex<Option<SettledState>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct SettledState {
+    assembler: Settled,
+    lines: Option<SettledLines>,
+}
+
+struct StreamState {
+    out: Assembler,
+    /// `None` for JSON Lines.
+    lines: Option<LineReader>,
+    json: JsonReader,
+    ending: Ending,
+}
+
+pub struct StreamChunk {
+    shared: Arc<SharedStream>,
+    first_line: u64,
+    before: Receiver<Box<StreamState>>,
+    after: Sender<Box<StreamState>>,
+    is_last: bool,
+    stop: Option<Note>,
+}
+
+impl Stream {
+    pub fn new(source: Source, plan: Option<Plan>, target: Arc<Target>) -> Self {
+        let shared = Arc::new(SharedStream { target, plan, latest: Mutex::default() });
+        let (start, relay) = channel();
+        start.send(StreamState::new(&shared)).ok();
+        Self { source, shared, relay }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.source.is_done()
+    }
+
+    /// Puts about `bytes` of lines into the batch's text.
+    pub fn next_chunk(&mut self, bytes: usize, batch: &mut Batch) -> io::Result<StreamChunk> {
+        let first_line = self.source.next_lines(bytes, &mut batch.text);
+        let stop =
+            self.is_done().then(|| self.source.take_stop()).flatten().map(ReadStop::into_note).transpose()?;
+        let (after, next) = channel();
+        let before = std::mem::replace(&mut self.relay, next);
+        Ok(StreamChunk {
+            shared: self.shared.clone(),
+            first_line,
+            before,
+            after,
+            is_last: self.is_done(),
+            stop,
+        })
+    }
+}
+
+impl StreamChunk {
+    /// It waits until the chunk before it has been parsed.
+    pub fn parse(self, mut batch: Batch) -> Batch {
+        let ready = self.before.try_recv().ok();
+        let guess = if ready.is_none() { self.guess(&mut batch) } else { None };
+        let Some(mut before) = ready.or_else(|| self.before.recv().ok()) else {
+            batch.replace_with_fault("The reading was stopped before this part of the file. Check it again.");
+            return batch;
+        };
+        let mut state = match guess.filter(|(start, _)| before.settled().as_ref() == Some(start)) {
+            Some((_, mut guessed)) => {
+                let own = batch.len();
+                *before.out.batch() = batch;
+                before.out.pass_waiting_puzzles();
+                before.out.batch().move_back(0..own);
+                std::mem::swap(before.out.batch(), guessed.out.batch());
+                guessed.ending = before.ending;
+                guessed
+            }
+            None => {
+                batch.clear();
+                *before.out.batch() = batch;
+                before.read(Position { offset: 0, line: self.first_line });
+                before
+            }
+        };
+        if self.is_last {
+            state.finish();
+            std::mem::take(&mut state.ending).write(self.stop, &mut state.out);
+            return std::mem::take(state.out.batch());
+        }
+        let batch = std::mem::take(state.out.batch());
+        state.ending.entries += batch.len() as u64;
+        if let Ok(mut latest) = self.shared.latest.lock() {
+            *latest = state.settled();
+        }
+        // If the next chunk is gone, the run has been stopped.
+        self.after.send(state).ok();
+        batch
+    }
+
+    /// Reads the chunk from the latest state that is known. Returns that state, and the one that it led to.
+    fn guess(&self, batch: &mut Batch) -> Option<(SettledState, Box<StreamState>)> {
+        let start = self.shared.latest.lock().ok()?.clone()?;
+        let mut state = StreamState::new(&self.shared);
+        state.out.resume(start.assembler.clone());
+        state.lines.iter_mut().zip(start.lines.clone()).for_each(|(lines, settled)| lines.resume(settled));
+        let second = state.read_lines(
+            &batch.text[..line_end(&batch.text, 0)],
+            Position { offset: 0, line: self.first_line },
+        );
+        // Any other first line might belong to the last puzzle of the chunk before.
+        state.out.has_independent_puzzle().then_some(())?;
+        std::mem::swap(batch, state.out.batch());
+        state.read(second);
+        std::mem::swap(batch, state.out.batch());
+        Some((start, state))
+    }
+}
+
+impl StreamState {
+    fn new(shared: &SharedStream) -> Box<Self> {
+        let (out, plan) = (Assembler::for_stream(shared.target.clone()), shared.plan.as_ref());
+        Box::new(Self::with(out, plan.map(LineReader::new), plan.map(Ending::of).unwrap_or_default()))
+    }
+
+    fn with(out: Assembler, lines: Option<LineReader>, ending: Ending) -> Self {
+        Self { out, lines, json: JsonReader::default(), ending }
+    }
+
+    fn settled(&mut self) -> Option<SettledState> {
+        let lines = self.lines.as_ref().map_or(Some(None), |lines| lines.settled().map(Some))?;
+        Some(SettledState { assembler: self.out.settled()?, lines })
+    }
+
+    /// Reads the batch's text from `at` on.
+    fn read(&mut self, mut at: Position) {
+        let (text, first_line) = (std::mem::take(&mut self.out.batch().text), at.line);
+        let (mut learned, mut backoff) = (None, Backoff::default());
+        while at.offset < text.len() {
+            let is_current =
+                |it: &&Learned| it.lines.iter().zip(&self.lines).all(|(then, now)| then.has_same_table(now));
+            let matched = learned
+                .as_ref()
+                .filter(is_current)
+                .and_then(|it| Some((&it.pattern, end_of_record(&it.pattern, &text, at.offset)?)));
+            if let Some((pattern, end)) = matched {
+                // The general path takes the first and the last record of a run, which have other neighbours.
+                at = self.read_lines(&text[..end], at);
+                if self.take_short_cut(pattern, &text, &mut at) {
+                    backoff.reset();
+                }
+            } else if text.len() - at.offset < MIN_SHORT_CUT_BYTES
+                || !self.learn(&text[at.offset..], &mut backoff, &mut learned)
+            {
+                at = self.read_lines(&text[..line_end(&text, at.offset)], at);
+            }
+        }
+        self.out.batch().text = text;
+        self.lines.iter_mut().for_each(|lines| lines.pause((at.line - first_line) as usize, &mut self.out));
+    }
+
+    /// The general path.
+    fn read_lines(&mut self, text: &[u8], mut at: Position) -> Position {
+        while at.offset < text.len() {
+            let end = line_end(text, at.offset);
+            let line = UTF_8.decode_without_bom_handling(&text[at.offset..end]).0;
+            match &mut self.lines {
+                Some(lines) => lines.read_line(&line, at.line, &mut self.out),
+                None => read_json_line(
+                    Snippet::whole_line(line.trim_end_matches(['\r', '\n', '\x1a']), at.line),
+                    &mut self.json,
+                    &mut self.out,
+                ),
+            }
+            at = Position { offset: end, line: at.line + 1 };
+        }
+        at
+    }
+
+    fn take_short_cut(&mut self, pattern: &Pattern, text: &[u8], at: &mut Position) -> bool {
+        let has_two = end_of_record(pattern, text, at.offset)
+            .and_then(|end| end_of_record(pattern, text, end))
+            .is_some();
+        let may_run = has_two
+            && self.lines.iter_mut().all(|lines| lines.end_record(&mut self.out))
+            && self.out.allows_short_cut();
+        if may_run {
+            self.out.pass_waiting_puzzles();
+            let run = read_run(pattern, text, *at, usize::MAX, Some(self.out.batch()));
+            self.out.batch().pop();
+            self.out.count_records(run.count as u64 - 1, 0);
+            *at = run.last;
+        }
+        may_run
+    }
+
+    /// Tries to learn a pattern from the two records that start `text`, by reading them apart from the file.
+    fn learn(&self, text: &[u8], backoff: &mut Backoff, learned: &mut Option<Learned>) -> bool {
+        let first_line = String::from_utf8_lossy(&text[..line_end(text, 0).min(200)]);
+        let mut counts = self.lines.as_ref().map_or(1..2, |lines| lines.record_lines(&first_line));
+        if counts.is_empty() || !backoff.is_due() {
+            return false;
+        }
+        backoff.count_attempt();
+        let ends: Vec<_> =
+            memchr::memchr_iter(b'\n', text).take(2 * counts.end).map(|newline| newline + 1).collect();
+        let columns = self.lines.as_ref().and_then(LineReader::columns);
+        let lines = || self.lines.as_ref().map(LineReader::emptied);
+        let pattern = counts.find_map(|count| {
+            let (len, sample) = (*ends.get(count - 1)?, &text[..*ends.get(2 * count - 1)?]);
+            // Records that are alike are about as long as each other.
+            (len.abs_diff(sample.len() - len) * 4 < len && len >= 81).then_some(())?;
+            let mut apart =
+                Self::with(Assembler::for_stream(self.out.target().clone()), lines(), Ending::default());
+            apart.read_lines(sample, Position { offset: 0, line: 1 });
+            apart.finish();
+            learn(str::from_utf8(sample).ok()?, len, apart.out.batch(), columns.as_ref().map(|it| it as _))
+        });
+        pattern.map(|pattern| *learned = Some(Learned { pattern, lines: lines() })).is_some()
+    }
+
+    fn finish(&mut self) {
+        self.lines.iter_mut().for_each(|lines| lines.finish(&mut self.out));
+        self.out.finish();
+    }
+}
+
+/// A pattern, and the reader that it holds for.
+struct Learned {
+    pattern: Pattern,
+    lines: Option<LineReader>,
+}
+
+fn line_end(text: &[u8], start: usize) -> usize {
+    memchr::memchr(b'\n', &text[start..]).map_or(text.len(), |newline| start + newline + 1)
+}
+
+fn read_json_line(line: Snippet, json: &mut JsonReader, out: &mut Assembler) {
+    if comment(line.text).is_some() || line.text.trim().is_empty() {
+        return read_remark(line, out);
+    }
+    let found = out.found;
+    json.start(line.place.line);
+    let fault = json.advance(line.text, usize::MAX, out).err().or_else(|| {
+        let message = "This line holds no puzzle. Give it a grid as a string or an array, or remove it.";
+        (out.found == found).then(|| Note { column: None, ..line.note(message) })
+    });
+    fault.into_iter().for_each(|note| out.grid(Label::default(), Err(Damage::of_puzzle(note))));
+}

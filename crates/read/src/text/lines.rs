@@ -1,0 +1,234 @@
+//! Takes the lines of a text one by one, and hands each to the table or to the prose reader.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::line::{LineKind, clean, comment, split_fields};
+use super::plan::Plan;
+use super::prose::{Next, Prose};
+use super::table::Table;
+use crate::assemble::Assembler;
+use crate::limits::as_len;
+use crate::place::Snippet;
+use crate::words::Label;
+
+/// How many lines before the first puzzle may be a table's header.
+const HEADER_REACH: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct LineReader {
+    prose: Prose,
+    table: Option<Arc<Table>>,
+    /// The lines of a record whose quoted field is still open, and the number of the first.
+    open_record: Option<(String, u64)>,
+    /// The next line is read as it is, even if it opens a quote.
+    is_replaying: bool,
+}
+
+/// All that a [`LineReader`] carries from one line to the next when it holds none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SettledLines {
+    table: Option<Arc<Table>>,
+    is_listed: bool,
+}
+
+/// Where a line leaves a quoted field of a table: open, closed, or `None` if it cannot be part of one.
+fn ends_in_quotes(line: &str, mut is_open: bool) -> Option<bool> {
+    let (bytes, mut at) = (line.as_bytes(), 0);
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| b",;\t".contains(byte));
+    while let Some(quote) = memchr::memchr(b'"', &bytes[at..]).map(|offset| at + offset) {
+        at = quote + 1;
+        match bytes.get(at) {
+            _ if !is_open => is_open = is_edge(quote.checked_sub(1).map(|before| &bytes[before])),
+            Some(b'"') => at += 1,
+            next if is_edge(next) => is_open = false,
+            _ => return None,
+        }
+    }
+    Some(is_open)
+}
+
+impl LineReader {
+    pub fn new(plan: &Plan) -> Self {
+        Self { prose: Prose::new(plan.kind), table: None, open_record: None, is_replaying: false }
+    }
+
+    /// Reads what can be read of the lines that are held, after `count` new ones.
+    pub fn pause(&mut self, count: usize, out: &mut Assembler) {
+        let is_full = self.prose.held_bytes() > as_len(out.target().options.limits.lookahead);
+        if is_full || !self.prose.kind.is_list && self.prose.has_recent_break(count) {
+            self.prose.flush(Next::More, out);
+        }
+    }
+
+    pub fn read_line(&mut self, line: &str, number: u64, out: &mut Assembler) {
+        let line = clean(line);
+        let is_open = self.open_record.is_some();
+        let ends_open = if self.is_replaying { Some(false) } else { ends_in_quotes(&line, is_open) };
+        let Some((mut record, first)) = self.open_record.take() else {
+            match ends_open == Some(true) && comment(&line).is_none() {
+                true => self.open_record = Some((line.into(), number)),
+                false => self.read_record(Snippet::whole_line(&line, number), out),
+            }
+            return;
+        };
+        record.extend(["\n", &line]);
+        self.open_record = Some((record, first));
+        match ends_open {
+            Some(true)
+                if self
+                    .open_record
+                    .as_ref()
+                    .is_some_and(|it| it.0.len() <= as_len(out.target().options.limits.line)) => {}
+            Some(false) => self.close_record(true, out),
+            _ => self.close_record(false, out),
+        }
+    }
+
+    /// A quote that is never closed was only a character, so its lines are read one by one after all.
+    fn close_record(&mut self, is_whole: bool, out: &mut Assembler) {
+        let Some((record, first)) = self.open_record.take() else { return };
+        let whole = Snippet { line: "", ..Snippet::whole_line(&record, first) };
+        if is_whole && self.find_table(whole, out) {
+            return self.read_record(whole, out);
+        }
+        self.is_replaying = true;
+        (first..).zip(record.split('\n')).for_each(|(number, line)| self.read_line(line, number, out));
+        self.is_replaying = false;
+    }
+
+    /// Looks for a header among the lines before `row`. Returns whether there is a table that it fits.
+    fn find_table(&mut self, row: Snippet, out: &mut Assembler) -> bool {
+        let is_header =
+            |line: &Snippet| !line.text.contains(['.', '-']) || line.text.contains(char::is_alphabetic);
+        let mut found = None;
+        for (after, line) in
+            self.prose.held_lines().take(HEADER_REACH).enumerate().filter(|(_, line)| is_header(line))
+        {
+            let text = line.text.trim_start_matches(['#', ' ']);
+            let Some(table) = Table::new(text, row.text, out) else { continue };
+            // A damaged first row may pass for a header too, but it has no known names.
+            let has_roles = table.columns.iter().any(|column| column.is_exact && !column.name.is_empty());
+            if has_roles
+                || found.is_none()
+                    && self.table.is_none()
+                    && self.prose.previous.is_none()
+                    && after < 2
+                    && text.len() == line.text.len()
+            {
+                found = Some((after, table));
+            }
+            if has_roles {
+                break;
+            }
+        }
+        if let Some((after, table)) = found {
+            let rows: Vec<_> = self
+                .prose
+                .held_lines()
+                .take(after)
+                .map(|line| (line.text.to_owned(), line.place.line))
+                .collect();
+            self.prose.take_back(after + 1);
+            self.prose.flush(Next::OtherPuzzle, out);
+            self.prose.previous = Some(Next::ListedPuzzle);
+            self.table = Some(Arc::new(table));
+            rows.iter()
+                .rev()
+                .for_each(|(text, number)| self.read_row(Snippet::whole_line(text, *number), false, out));
+        }
+        self.table.as_ref().is_some_and(|table| table.fits(row.text))
+    }
+
+    fn read_record(&mut self, line: Snippet, out: &mut Assembler) {
+        if self.table.is_some()
+            && self.prose.held_bytes() == 0
+            && line.text.contains(|it: char| it.is_ascii_digit())
+        {
+            return self.read_row(line, true, out);
+        }
+        let pieces = self.prose.find(line);
+        if !pieces.is_empty() && self.find_table(line, out) {
+            self.read_row(line, true, out);
+        } else if pieces.is_empty() && self.table.is_some() {
+            self.read_row(line, false, out);
+        } else {
+            self.prose.read_pieces(line, pieces, out);
+        }
+    }
+
+    fn read_row(&mut self, line: Snippet, may_have_grid: bool, out: &mut Assembler) {
+        let Some(table) = self.table.clone() else { return };
+        let is_comment = comment(line.text).is_some()
+            && !line.text.trim_start_matches(['#', '"']).starts_with(char::is_alphanumeric);
+        let is_row = !is_comment
+            && table.fits(line.text)
+            && (may_have_grid
+                || LineKind::of(line.text) != LineKind::Bare && LineKind::of(line.text) != LineKind::Gap);
+        // A line of names is a repeated header, or that of the next table.
+        let has_names = !may_have_grid
+            && line.text.split(table.delimiter).any(|name| out.label(name.trim_matches('"')).is_exact);
+        if table.is_header(line.text) {
+        } else if is_row && !has_names {
+            self.prose.flush(Next::ListedPuzzle, out);
+            let found = out.found;
+            table.read_row(line, self.prose.kind.expected.size, out);
+            if out.found == found {
+                self.prose.read_line(line, out);
+            }
+        } else {
+            self.prose.read_line(line, out);
+        }
+    }
+
+    /// How many lines a record may have, if one could start with `line`.
+    pub fn record_lines(&self, line: &str) -> Range<usize> {
+        let ends_grid = || self.prose.has_row_last() && LineKind::of(&clean(line)) != LineKind::Content;
+        match self.prose.kind.is_list {
+            true if self.prose.previous.is_some() && self.open_record.is_none() => 1..4,
+            false if ends_grid() => 10..32,
+            _ => 0..0,
+        }
+    }
+
+    /// A reader that is in the same table as this one, and holds no lines.
+    pub fn emptied(&self) -> Self {
+        let mut prose = Prose::new(self.prose.kind);
+        prose.previous = self.prose.previous;
+        Self { prose, table: self.table.clone(), open_record: None, is_replaying: false }
+    }
+
+    /// In a table, gives the label of the column that follows the start of a row.
+    pub fn columns(&self) -> Option<impl Fn(&str) -> Label> {
+        let table = self.table.clone()?;
+        Some(move |start: &str| {
+            table.columns.get(split_fields(start, table.delimiter).count() - 1).cloned().unwrap_or_default()
+        })
+    }
+
+    /// Reads the lines that are held, because another record like the last one follows. False if it cannot.
+    pub fn end_record(&mut self, out: &mut Assembler) -> bool {
+        self.prose.flush(self.prose.previous.unwrap_or(Next::OtherPuzzle), out);
+        self.open_record.is_none()
+    }
+
+    pub fn has_same_table(&self, other: &Self) -> bool {
+        self.table == other.table
+    }
+
+    pub fn finish(&mut self, out: &mut Assembler) {
+        self.close_record(false, out);
+        self.prose.flush(Next::End, out);
+    }
+
+    pub fn settled(&self) -> Option<SettledLines> {
+        let is_listed = self.prose.previous == Some(Next::ListedPuzzle) && self.prose.kind.is_list;
+        (self.prose.held_bytes() == 0 && self.open_record.is_none())
+            .then(|| SettledLines { table: self.table.clone(), is_listed })
+    }
+
+    pub fn resume(&mut self, settled: SettledLines) {
+        self.prose.previous = Some(if settled.is_listed { Next::ListedPuzzle } else { Next::OtherPuzzle });
+        self.table = settled.table;
+    }
+}

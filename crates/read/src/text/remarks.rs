@@ -1,0 +1,81 @@
+//! The lines of a text that hold no cells: titles, comments, and properties such as `Variant: killer`.
+
+use super::line::{comment, is_app_line};
+use crate::assemble::Assembler;
+use crate::place::Snippet;
+use crate::words::{Label, Role};
+
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|symbol: char| symbol.is_whitespace() || ",;:=\"'[]{}*>-".contains(symbol))
+}
+
+/// The name and the value in `name: value` or `name = value`, or in the only two fields of a row.
+pub fn name_and_value(text: &str) -> Option<(&str, &str)> {
+    let is_pair = || trimmed(text).split([',', ';', '\t']).count() == 2;
+    let (name, value) = text
+        .split_once([':', '='])
+        .or_else(|| trimmed(text).split_once([',', ';', '\t']).filter(|_| is_pair()))?;
+    (name.len() < 40 && !trimmed(name).is_empty()).then(|| (trimmed(name), trimmed(value)))
+}
+
+/// Passes a line on as a property if it declares something, and else as a title.
+pub fn read_remark(line: Snippet, out: &mut Assembler) {
+    let comment = comment(line.text);
+    let text = comment.unwrap_or(line.text);
+    if let Some((name, value)) = name_and_value(text).filter(|(_, value)| !value.is_empty()) {
+        let label = Label::new(name);
+        let is_fact = !matches!(
+            label.role,
+            Role::Other | Role::Id | Role::Puzzle | Role::Grid | Role::Solution | Role::Progress
+        );
+        // `Killer: Monday` is a title, and `killer: true` a declaration.
+        let is_flag = ["true", "yes", "on", "1", "false", "no", "off", "0"]
+            .iter()
+            .any(|it| value.eq_ignore_ascii_case(it));
+        if is_fact
+            && (is_flag || value.contains(['[', ',']) || !matches!(label.role, Role::Rule | Role::Jigsaw))
+        {
+            return out.property(&label, line.part(value));
+        }
+    }
+    // `#A`, `#B` and so on are the author, the date and other facts of an `.sdk` file.
+    match line.text.as_bytes() {
+        [b'#', b'A' | b'S' | b'U', ..]
+            if !line.text.starts_with("#Sol") && !line.text.starts_with("#Ans") => {}
+        [b'#', b'B'..=b'R', ..] => out.remark(line.part(text)),
+        _ if is_app_line(text) || trimmed(text).is_empty() => {}
+        _ => out.title(Snippet { text: trimmed(text), ..line }),
+    }
+}
+
+/// Whether a line between puzzles is plainly a remark: a sentence, a statistic, a heading or a ruling.
+/// Any other text may be a mangled puzzle.
+pub fn is_prose(line: &str) -> bool {
+    let line = line.trim_matches(|symbol: char| symbol.is_whitespace() || ",;\"".contains(symbol));
+    let words: Vec<_> = line.split_whitespace().collect();
+    let is_word = |word: &&&str| {
+        word.len() > 1 && word.chars().all(|it| it.is_alphabetic() || ".,:/()'!?".contains(it))
+    };
+    let is_sentence = words.iter().filter(is_word).count() >= 3
+        && line.ends_with(['.', '!', '?', ':'])
+        && !line.ends_with("..");
+    let is_statistic = line.split_once([':', '=']).is_some_and(|(name, _)| {
+        name.contains(char::is_lowercase)
+            && (name.contains(char::is_uppercase) || Label::new(name).role != Role::Other)
+    });
+    const HEADINGS: [&str; 17] = [
+        "grid", "puzzle", "sudoku", "game", "board", "level", "problem", "solution", "answer", "easy",
+        "medium", "hard", "expert", "total", "chapter", "end", "eof",
+    ];
+    let is_heading_word = |word: &str| {
+        let word = word.trim_matches(|symbol: char| !symbol.is_alphabetic()).to_lowercase();
+        HEADINGS.contains(&word.strip_suffix('s').unwrap_or(&word))
+    };
+    let is_heading = match words[..] {
+        [count, noun] if count.parse::<u64>().is_ok() => is_heading_word(noun),
+        [first, ..] => words.len() <= 3 && is_heading_word(first),
+        [] => true,
+    };
+    let is_ruling = !line.contains(|symbol: char| symbol.is_alphanumeric() || ".?".contains(symbol));
+    is_ruling || (is_sentence || is_statistic || is_heading) && words.iter().all(|word| word.len() < 30)
+}

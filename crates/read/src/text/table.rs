@@ -1,0 +1,144 @@
+//! The rows under a header. Each is a record, and its fields have the names of their columns.
+
+use sudokud_core::grid::size_for;
+
+use super::inline;
+use super::line::{split_fields, unquote};
+use super::prose::warn_of_other_size;
+use super::value::read_value;
+use crate::assemble::{Assembler, SectionKind};
+use crate::grid::{Mark, RawGrid, WrittenCell};
+use crate::place::{Locator, Snippet};
+use crate::words::{Label, Role};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Table {
+    pub delimiter: char,
+    pub columns: Vec<Label>,
+    /// The first of the columns that each hold one cell, and how many such columns there are.
+    cell_columns: Option<std::ops::Range<usize>>,
+}
+
+/// How many fields a line has, less the empty ones at its end.
+fn filled_width(line: &str, delimiter: char) -> usize {
+    split_fields(line, delimiter)
+        .enumerate()
+        .filter(|(_, field)| !field.trim().is_empty())
+        .last()
+        .map_or(0, |it| it.0 + 1)
+}
+
+impl Table {
+    /// `None` unless `header` names the columns of `row`.
+    pub fn new(header: &str, row: &str, out: &mut Assembler) -> Option<Self> {
+        let fits = |&delimiter: &char| {
+            let width = filled_width(header, delimiter);
+            width > 1 && row.contains(delimiter) && filled_width(row, delimiter) <= width
+        };
+        let delimiter =
+            ['|', ';', ',', '\t'].into_iter().filter(fits).max_by_key(|&it| filled_width(header, it))?;
+        let names: Vec<_> =
+            split_fields(header, delimiter).take(filled_width(header, delimiter)).map(unquote).collect();
+        let mut columns: Vec<_> =
+            names.iter().map(|name| Label { is_id: false, ..out.label(name) }).collect();
+        let is_numbered = |name: &&str| name.ends_with(|symbol: char| symbol.is_ascii_digit());
+        let (start, count) = (
+            names.iter().position(is_numbered).unwrap_or(0),
+            names.iter().filter(|it| is_numbered(it)).count(),
+        );
+        let is_grids =
+            count >= 16 && (size_for(count).is_some() || count % 2 == 0 && size_for(count / 2).is_some());
+        let cell_columns = is_grids
+            .then_some(start..start + count)
+            .filter(|range| names[range.clone()].iter().all(is_numbered));
+        let has_roles = columns.iter().any(|column| column.is_exact);
+        let is_sentence = |name: &&str| name.split_whitespace().count() > 4 || name.ends_with([':', '!']);
+        let is_name = |name: &&str| name.contains(char::is_alphabetic);
+        let is_header = is_grids
+            || has_roles
+            || names.iter().any(is_name) && split_fields(row, delimiter).count() >= names.len();
+        if !is_header || names.iter().filter(|it| is_sentence(it)).count() * 2 >= names.len() {
+            return None;
+        }
+        // A data frame leaves its index without a name. With no other id, the first column tells the rows apart.
+        let has_id = columns.iter().any(|column| column.role == Role::Id);
+        if !has_id && names[0].is_empty() && delimiter != '|' {
+            columns[0] = Label::implied(Role::Id);
+        }
+        let grid_columns = split_fields(row, delimiter)
+            .filter(|field| field.len() >= 16 && field.contains(['.', '0']))
+            .count();
+        columns.iter_mut().for_each(|column| {
+            column.is_id = grid_columns > 1 && !column.is_exact && !column.name.is_empty()
+        });
+        Some(Self { delimiter, columns, cell_columns })
+    }
+
+    /// Joined files repeat their header.
+    pub fn is_header(&self, line: &str) -> bool {
+        let mut names = split_fields(line, self.delimiter).map(unquote);
+        self.columns.iter().all(|column| names.next() == Some(&column.name))
+    }
+
+    /// Whether a line has a field for each column, or at least no more than that.
+    pub fn fits(&self, line: &str) -> bool {
+        let mut fields = split_fields(line, self.delimiter);
+        let width = fields.by_ref().take(self.columns.len()).count();
+        // In a short row, a solution may have slid into the puzzle's column.
+        let has_slid =
+            || line.len() < 100 && !line.contains(['.', '0']) && line.trim().len() >= 16 && width == 1;
+        fields.all(|field| field.trim().is_empty())
+            && (width == self.columns.len() || width > 0 && !has_slid() && line.contains(self.delimiter))
+    }
+
+    pub fn read_row(&self, line: Snippet, size: usize, out: &mut Assembler) {
+        out.open(SectionKind::Record, Label::default());
+        let mut locator = Locator::new(line.place);
+        let mut cells = Vec::new();
+        let missing = std::iter::repeat(&line.text[line.text.len()..]);
+        for (index, (label, raw)) in
+            self.columns.iter().zip(split_fields(line.text, self.delimiter).chain(missing)).enumerate()
+        {
+            // Spaces around a grid are padding, unless the grid needs them as blanks.
+            let text = if raw.len() == size * size && !raw.contains(['"', '\'', '.', '0']) {
+                raw
+            } else {
+                unquote(raw)
+            };
+            if let Some(columns) = self.cell_columns.as_ref().filter(|columns| columns.contains(&index)) {
+                cells.push(WrittenCell { mark: Mark::of(text), text });
+                if let Some(grid) = size_for(columns.len())
+                    .map_or(cells.len() * 2 == columns.len(), |_| index + 1 == columns.end)
+                    .then(|| RawGrid::new(&cells, |cell| line.part(cells[cell].text)))
+                    .flatten()
+                {
+                    out.grid(Label::default(), Ok(grid));
+                    cells.clear();
+                }
+                continue;
+            }
+            let value = Snippet { text, place: locator.move_to(line.text, line.offset_of(text)), ..line };
+            let is_other_size = label.role == Role::Puzzle
+                && text.len() != size * size
+                && size_for(text.len()).is_some_and(|it| it >= 4);
+            if is_other_size
+                && let Some(Ok(mut grid)) =
+                    inline::find(value, inline::Expected::ANY).pop().map(|it| it.content)
+            {
+                warn_of_other_size(&mut grid, size);
+                out.grid(label.clone(), Ok(grid));
+            } else if text.contains("\"\"") {
+                read_value(
+                    label.clone(),
+                    Snippet { text: &text.replace("\"\"", "\""), ..value },
+                    true,
+                    size,
+                    out,
+                );
+            } else {
+                read_value(label.clone(), value, true, size, out);
+            }
+        }
+        out.close(line.place);
+    }
+}

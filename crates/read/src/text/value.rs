@@ -1,0 +1,82 @@
+//! One value: a field of a table, a string in JSON, or the text of an XML element.
+
+use super::inline::{self, Expected};
+use super::line::{clean, plain};
+use super::prose::{Next, Prose, TextKind, pass_pieces};
+use crate::apps;
+use crate::assemble::{Assembler, SectionKind};
+use crate::grid::RawGrid;
+use crate::place::{Snippet, TextPlace};
+use crate::words::{Label, Role};
+
+/// Passes on the grids that a value holds, or else the value as a property.
+/// `has_lines` says that its line ends are the file's own, and not escapes.
+#[inline]
+pub fn read_value(label: Label, value: Snippet, has_lines: bool, size: usize, out: &mut Assembler) {
+    if let Some(grid) = RawGrid::classic(value.text.as_bytes(), value.place) {
+        return out.grid(label, Ok(grid));
+    }
+    let is_short = value.text.len() < 16 && !value.text.contains(['+', '\n']);
+    if is_short
+        || label.role == Role::Rules && !value.text.contains("..")
+        || !read_grids(&label, value, has_lines, size, out)
+    {
+        out.property(&label, value.part(value.text.trim()));
+    }
+}
+
+fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: &mut Assembler) -> bool {
+    let text = plain(value.text);
+    let value = Snippet { text: &text, ..value };
+    if !text.contains(|symbol: char| symbol.is_ascii_digit() || ".-_".contains(symbol))
+        && text.contains(' ')
+        && text.contains(char::is_lowercase)
+    {
+        return false;
+    } else if !text.contains('\n') || text.starts_with("version: ") {
+        if apps::read(label, value, out) {
+            return true;
+        }
+        // An id of 16 digits is no 4x4 grid.
+        let is_id = matches!(label.role, Role::Id | Role::Unrelated);
+        let expected = Expected { size, least_cells: if is_id { 81 } else { 16 }, has_index: false };
+        let mut pieces = inline::find(value, expected);
+        pieces.retain(|piece| piece.content.is_ok() || !is_id);
+        match &pieces[..] {
+            [] => return false,
+            [piece] if piece.text.len() + 4 >= text.trim().len() => {
+                out.grid(label.clone(), pieces.remove(0).content)
+            }
+            _ => pass_pieces(label.clone(), value, pieces, out),
+        }
+        return true;
+    }
+    let place = |index: u64| {
+        if has_lines && index > 0 { TextPlace::start_of(value.place.line + index) } else { value.place }
+    };
+    read_rows(
+        label,
+        (0..).zip(text.split('\n')).map(|(index, line)| Snippet::unquoted(line, place(index))),
+        out,
+    )
+}
+
+/// Reads the lines of one value as a text of their own, and says whether it has a grid.
+pub fn read_rows<'a>(label: &Label, lines: impl Iterator<Item = Snippet<'a>>, out: &mut Assembler) -> bool {
+    let (found, nearest_miss) = (out.found, out.nearest_miss.take());
+    let mut prose = Prose::new(TextKind::EMBEDDED);
+    let mut start = None;
+    out.open(SectionKind::Text, label.clone());
+    for line in lines {
+        start.get_or_insert(line.place);
+        prose.read_line(Snippet { text: &clean(line.text), ..line }, out);
+    }
+    // Two numbers in two lines are a 2x2 grid only where a grid is expected.
+    let is_expected =
+        matches!(label.role, Role::Puzzle | Role::Grid | Role::Solution | Role::Map) || label.name.is_empty();
+    prose.previous = prose.previous.or((!is_expected).then_some(Next::OtherPuzzle));
+    prose.flush(Next::End, out);
+    out.close(start.unwrap_or(TextPlace::start_of(1)));
+    out.nearest_miss = nearest_miss.or(out.nearest_miss.take());
+    out.found > found
+}

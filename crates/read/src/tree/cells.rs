@@ -1,0 +1,120 @@
+//! Makes grids of the nodes that are their cells.
+//!
+//! A cell may be an object, such as `{"value": 5, "given": true}`. Each of its keys is then a grid of its
+//! own, and the assembler treats them like any fields of one record.
+
+use super::nodes::{Node, NodeKind};
+use crate::assemble::{Assembler, SectionKind};
+use crate::grid::{Mark, RawGrid, WrittenCell};
+use crate::place::Snippet;
+use crate::text::plain;
+use crate::words::{Label, Role};
+
+const MAX_KEYS: usize = 24;
+
+pub fn is_cell(node: Node) -> bool {
+    match node.kind() {
+        NodeKind::List => false,
+        NodeKind::Object | NodeKind::Element => {
+            node.nodes.len() < 100
+                && node.children().nth(MAX_KEYS).is_none()
+                && node.nodes.iter().all(|it| {
+                    it.text.len() < 40 && it.text.len() != 16 && it.len < 60 || it.len == node.nodes.len()
+                })
+        }
+        _ => node.text().len() <= 5 || Mark::of_short(node.text().trim()).is_some(),
+    }
+}
+
+fn is_value_key(key: &str) -> bool {
+    ["", "value", "val", "v", "digit", "number", "num", "n", "content", "cell"]
+        .iter()
+        .any(|name| key.eq_ignore_ascii_case(name))
+}
+
+/// Whether the nodes have digits in them, and are not some other objects.
+pub fn has_values(cells: &[Node]) -> bool {
+    cells.iter().any(|cell| cell.is_value() || cell.children().any(|field| is_value_key(field.key())))
+}
+
+fn coordinates(cell: Node) -> Option<(usize, usize)> {
+    let get = |keys: &[&str]| keys.iter().find_map(|key| cell.get(key)?.number());
+    get(&["row", "r", "y"]).zip(get(&["col", "column", "c", "x"]))
+}
+
+pub fn has_coordinates(cell: Node) -> bool {
+    coordinates(cell).is_some()
+}
+
+/// The grid of the values that `field` finds in the cells.
+pub fn layer<'a>(cells: &[Node<'a>], field: impl Fn(Node<'a>) -> Option<Node<'a>>) -> Option<RawGrid> {
+    let written = |&cell: &Node<'a>| {
+        let text = field(cell).map_or("", Node::text).trim();
+        WrittenCell {
+            mark: if text.is_ascii() { Mark::of(text) } else { Mark::of(plain(text).trim()) },
+            text,
+        }
+    };
+    let written: Vec<_> = cells.iter().map(written).collect();
+    RawGrid::new(&written, |index| Snippet::unquoted("", cells[index].place()))
+}
+
+/// Passes on a square of cells, unless it is some other list. `is_nested` says that it came as rows.
+pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler) -> bool {
+    let is_grid = |grid: &RawGrid| {
+        grid.is_plausible(if grid.size >= 9 || is_nested { 70 } else { 100 })
+            || grid.is_map_like()
+            || is_nested && label.role != Role::Other
+    };
+    if cells.iter().all(|cell| cell.is_value()) {
+        let grid = layer(cells, Some).filter(is_grid);
+        return grid.map(|grid| out.grid(label.clone(), Ok(grid))).is_some();
+    }
+    let mut cells = cells.to_vec();
+    if cells.iter().all(|&cell| has_coordinates(cell)) {
+        cells.sort_by_key(|&cell| coordinates(cell));
+        // Sixteen givens with their coordinates are no 4x4 grid.
+        let rows =
+            cells.chunk_by(|&one, &next| coordinates(one).map(|it| it.0) == coordinates(next).map(|it| it.0));
+        if !rows.map(<[Node]>::len).all(|len| len * len == cells.len()) {
+            return false;
+        }
+    }
+    let mut keys: Vec<&str> = Vec::new();
+    for field in cells.iter().flat_map(|cell| cell.children()).filter(|field| field.is_value()) {
+        keys.extend((keys.len() < MAX_KEYS && !keys.contains(&field.key())).then_some(field.key()));
+    }
+    let is_values =
+        |key: &&str| is_value_key(key) || keys.len() == 1 && is_nested || out.label(key).is(Role::Puzzle);
+    let value_key =
+        keys.iter().copied().find(|key| is_value_key(key)).or_else(|| keys.iter().copied().find(is_values));
+    let Some(value_key) = value_key.or((keys.is_empty() && is_nested).then_some("")) else { return false };
+    let Some(values) =
+        layer(&cells, |cell| if cell.is_value() { Some(cell) } else { cell.get(value_key) }).filter(is_grid)
+    else {
+        return false;
+    };
+    let place = values.place;
+    out.open(SectionKind::Record, label.clone());
+    out.grid(Label { name: "value".into(), ..Label::implied(Role::Grid) }, Ok(values));
+    for key in keys.into_iter().filter(|&key| key != value_key) {
+        let mut label = Label { is_id: false, ..out.label(key) };
+        let Some(grid) = layer(&cells, |cell| cell.get(key)) else { continue };
+        let is_flags = grid.is_mask() || grid.is_empty();
+        label.is_exact = true;
+        match label.role {
+            Role::Progress if is_flags && key.to_lowercase().contains("user") => {
+                out.grid(Label { role: Role::Editable, ..label }, Ok(grid))
+            }
+            Role::Puzzle | Role::Editable => out.grid(label, Ok(grid)),
+            Role::Solution | Role::Map if !is_flags => out.grid(label, Ok(grid)),
+            Role::Rule | Role::WeakRule if !grid.is_empty() => {
+                out.property(&Label { role: Role::Rule, ..label }, Snippet::unquoted("true", place))
+            }
+            // The rest is the state of a game: coordinates, colours, the player's own digits.
+            _ => {}
+        }
+    }
+    out.close(place);
+    true
+}

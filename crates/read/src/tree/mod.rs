@@ -1,0 +1,18 @@
+//! JSON and XML.
+//!
+//! `json` and `xml` turn their syntax into the same `nodes`. `builder` holds a part of the tree until it is
+//! complete or too large to be one grid, and `walk` then passes it on. On the way, `arrays` finds the grids
+//! that are spread over many nodes, and `formats` the apps' formats that have a definition.
+
+mod arrays;
+mod builder;
+mod cells;
+mod formats;
+mod json;
+mod nodes;
+mod walk;
+mod xml;
+
+pub use self::builder::TreeSyntax;
+pub use self::json::JsonReader;
+pub use self::xml::XmlReader;

@@ -1,0 +1,11 @@
+//! What the words in keys, column names, titles and remarks mean.
+//!
+//! All meaning comes from the one table in `vocabulary`, and only whole words count: "Harrow" names no arrow.
+
+mod label;
+mod rules;
+mod vocabulary;
+
+pub use self::label::{Label, PairingKey, Role};
+pub use self::rules::{Declaration, declared_by, is_inert, is_on, mentioned_in, under_rules_key};
+pub use self::vocabulary::{Meaning, meaning_of};
