@@ -32,6 +32,31 @@ fn every_file_has_its_expected_counts() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn every_file_that_was_once_misread_is_read_or_flagged() {
+    // These two may be refused, if the message names the cause.
+    let causes = [("box-order-a.json", "box by box"), ("mask-ignored-a.json", "mask")];
+    let scratch = data();
+    for row in rows("data/misread/expected.tsv") {
+        let report = scratch.run(&format!("check --json data/misread/{}", row[0])).json();
+        let found = ["puzzles", "unique", "multiple", "invalid", "malformed", "wrong_solution"]
+            .map(|name| report["counts"][name].to_string());
+        let problems = report["problems"].as_array().unwrap();
+        match (row[1].as_str(), causes.iter().find(|(file, _)| *file == row[0])) {
+            ("flag", _) => assert!(!problems.is_empty(), "{}", row[0]),
+            ("read or name", Some((_, cause))) => {
+                assert_eq!(found[0], found[4], "{}", row[0]);
+                assert!(
+                    problems.iter().all(|it| it["message"].as_str().unwrap().contains(cause)),
+                    "{report}"
+                );
+            }
+            _ => assert_eq!(found[..], row[2..8], "{}", row[0]),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn sudokuru_s_samples_keep_their_results() {
     let scratch = data();
     let solve = |prefix: &str, names: &[&str], flags: &str| {

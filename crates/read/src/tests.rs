@@ -1,5 +1,10 @@
 //! Every spelling reads back the same, every trap is named, and no bytes panic.
 
+mod apps;
+mod containers;
+mod planted;
+mod roles;
+mod short_cut;
 mod spellings;
 mod traps;
 
@@ -19,6 +24,8 @@ const JIGSAW_MAP: &str =
 struct Read {
     line: u64,
     id: String,
+    member: String,
+    sheet: String,
     /// Empty if it is malformed.
     givens: String,
     stated: Option<String>,
@@ -27,31 +34,36 @@ struct Read {
     warnings: Vec<WarningKind>,
 }
 
+fn entries_of(batch: &Batch) -> impl Iterator<Item = Read> {
+    batch.entries().enumerate().map(|(index, entry)| {
+        let read = Read {
+            line: entry.line,
+            id: String::from_utf8(entry.id.into()).unwrap(),
+            member: batch.member.as_deref().unwrap_or("").into(),
+            sheet: batch.sheet(index).into(),
+            warnings: entry.warnings.iter().map(|warning| warning.kind).collect(),
+            ..Read::default()
+        };
+        match entry.body {
+            EntryBody::Picture(_) => panic!("no test here makes a picture"),
+            EntryBody::Malformed(faults) => Read { faults: faults.to_vec(), ..read },
+            EntryBody::Puzzle(stored) => Read {
+                givens: grid::to_line(stored.givens),
+                stated: stored.stated.map(grid::to_line),
+                regions: stored.layout.map(|layout| layout.regions().to_vec()),
+                ..read
+            },
+        }
+    })
+}
+
 fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, chunk: usize) -> (Vec<Read>, Vec<WarningKind>) {
     let mut reader = Reader::open(Cursor::new(bytes.as_ref().to_vec()), options);
     let (mut all, mut file_warnings) = (Vec::new(), Vec::new());
     while !reader.is_done() {
         let batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
         file_warnings.extend(batch.file_warnings.iter().map(|warning| warning.kind));
-        for entry in batch.entries() {
-            let warnings = entry.warnings.iter().map(|warning| warning.kind).collect();
-            let read = Read {
-                line: entry.line,
-                id: String::from_utf8(entry.id.into()).unwrap(),
-                warnings,
-                ..Read::default()
-            };
-            all.push(match entry.body {
-                EntryBody::Picture(_) => panic!("no test here makes a picture"),
-                EntryBody::Malformed(faults) => Read { faults: faults.to_vec(), ..read },
-                EntryBody::Puzzle(stored) => Read {
-                    givens: grid::to_line(stored.givens),
-                    stated: stored.stated.map(grid::to_line),
-                    regions: stored.layout.map(|layout| layout.regions().to_vec()),
-                    ..read
-                },
-            });
-        }
+        all.extend(entries_of(&batch));
     }
     (all, file_warnings)
 }
@@ -64,27 +76,77 @@ fn givens(bytes: impl AsRef<[u8]>) -> Vec<String> {
     read(bytes).into_iter().map(|read| read.givens).collect()
 }
 
+const LINE: &str = "56...3...2.8..5..3.......4.....9..5.3.5.1.7.4.4..2.....3.......8..7..9.2...6...75";
+
+fn block(line: &str) -> String {
+    line.as_bytes().chunks(9).map(|row| format!("{}\n", str::from_utf8(row).unwrap())).collect()
+}
+
+fn solution() -> String {
+    let givens = grid::from_line(LINE).unwrap();
+    grid::to_line(
+        &sudokud_core::solve::reference::solutions(
+            grid::PuzzleRef { givens: &givens, layout: Layout::standard(9) },
+            1,
+        )[0],
+    )
+}
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, words: &str) {
+    let found = read(bytes);
+    assert!(
+        found.len() == 1 && found[0].faults.iter().any(|note| note.message.contains(words)),
+        "{found:#?}"
+    );
+}
+
+/// The same puzzle with its digits moved on by `step`, which makes another sound one.
+fn relabelled(grid: &str, step: u8) -> String {
+    grid.bytes()
+        .map(|byte| char::from(if byte == b'.' { byte } else { b'1' + (byte - b'1' + step) % 9 }))
+        .collect()
+}
+
+/// The rows of a grid, with a text for each cell.
+fn cells_of(grid: &str, spell: impl Fn(char) -> String) -> Vec<Vec<String>> {
+    grid.as_bytes()
+        .chunks(grid.len().isqrt())
+        .map(|row| row.iter().map(|&byte| spell(byte.into())).collect())
+        .collect()
+}
+
+/// The cells of a grid as `workbook` takes them.
+fn sheet_cells(grid: &str) -> Vec<Vec<String>> {
+    cells_of(grid, |symbol| if symbol == '.' { String::new() } else { format!("={symbol}") })
+}
+
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
 
-fn zip(members: &[(&str, &str)]) -> Vec<u8> {
+fn zip(members: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         archive.start_file(*name, ::zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(text.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
 
-/// A one-sheet workbook. A value that starts with `=` is stored as a number.
 fn workbook(rows: &[Vec<String>]) -> Vec<u8> {
+    workbook_of(&[("S", rows)])
+}
+
+/// A value that starts with `=` is stored as a number, and one with `==` as a formula with no value.
+fn workbook_of(sheets: &[(&str, &[Vec<String>])]) -> Vec<u8> {
     let cell = |row: usize, column: usize, value: &str| {
         let place = format!("{}{}", char::from(b'A' + column as u8), row + 1);
         match value.strip_prefix('=') {
             _ if value.is_empty() => String::new(),
+            Some(formula) if formula.starts_with('=') => format!(r#"<c r="{place}"><f>{formula}</f></c>"#),
             Some(number) => format!(r#"<c r="{place}"><v>{number}</v></c>"#),
             None => format!(r#"<c r="{place}" t="inlineStr"><is><t>{value}</t></is></c>"#),
         }
@@ -95,28 +157,30 @@ fn workbook(rows: &[Vec<String>]) -> Vec<u8> {
         format!(r#"<row r="{}">{cells}</row>"#, row + 1)
     };
     let relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind, target| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="{relations}/{kind}" Target="{target}"/></Relationships>"#
-        )
+    let link = |id: usize, kind, target: &str| {
+        format!(r#"<Relationship Id="r{id}" Type="{relations}/{kind}" Target="{target}"/>"#)
     };
-    zip(&[
-        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
+    let names: Vec<_> = (0..sheets.len()).map(|index| format!("xl/{index}.xml")).collect();
+    let (mut listed, mut links, mut members) = (String::new(), String::new(), Vec::new());
+    for (index, (name, rows)) in sheets.iter().enumerate() {
+        listed += &format!(r#"<sheet name="{name}" r:id="r{index}"/>"#);
+        links += &link(index, "worksheet", &names[index][3..]);
+        let rows: String = rows.iter().enumerate().map(row).collect();
+        members
+            .push((names[index].as_str(), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
+    }
+    members.extend([
+        (
+            "_rels/.rels",
+            format!("<Relationships>{}</Relationships>", link(0, "officeDocument", "xl/workbook.xml")),
+        ),
         (
             "xl/workbook.xml",
-            &format!(
-                r#"<workbook xmlns:r="{relations}"><sheets><sheet name="S" sheetId="1" r:id="r1"/></sheets></workbook>"#
-            ),
+            format!(r#"<workbook xmlns:r="{relations}"><sheets>{listed}</sheets></workbook>"#),
         ),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
-        (
-            "xl/worksheets/sheet1.xml",
-            &format!(
-                "<worksheet><sheetData>{}</sheetData></worksheet>",
-                rows.iter().enumerate().map(row).collect::<String>()
-            ),
-        ),
-    ])
+        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>")),
+    ]);
+    zip(&members)
 }
 
 /// Every entry must be a puzzle, or say why it is not.

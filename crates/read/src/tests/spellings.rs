@@ -294,38 +294,3 @@ fn workbooks_hold_grids_or_tables() {
     assert_eq!((found[0].id.as_str(), found[0].line, &found[0].givens), ("7", 2, &writer.line(".")));
     assert!(found[1].faults[0].message.contains("import the column as text"));
 }
-
-/// The short cut for plain lines and the cutting into chunks must not change what is read.
-#[test]
-fn chunks_and_the_short_cut_change_nothing() {
-    let mut rng = Rng::new(5);
-    let mut lines = Vec::new();
-    for _ in 0..900 {
-        let writer = Writer::new(9, &mut rng);
-        let (line, solution) = (writer.line([".", "0"][rng.below(2)]), grid::to_line(&writer.solution));
-        lines.push(match rng.below(9) {
-            0 => format!("{line},{solution}"),
-            1 => format!("{line}\n{solution}"),
-            2 => format!("{line} {}.5", rng.below(12)),
-            3 => line[1..].into(),
-            4 => format!("{line}\r"),
-            5 => format!("{line},{solution}\n{solution}"),
-            6 => format!("{line} {}", JIGSAW_MAP.replace('\n', "")),
-            _ => line,
-        });
-    }
-    let text = lines.join("\n") + "\n";
-    let whole = read(&text);
-    assert_eq!(whole.len(), 900 + lines.iter().filter(|line| line.len() > 200).count());
-    assert_eq!(read_with(&text, &ReadOptions::default(), 100).0, whole);
-    // A trailing comment sends every line down the general path.
-    let plain = |mut read: Read| {
-        read.faults.iter_mut().for_each(|note| note.excerpt = None);
-        read
-    };
-    let general = read(text.replace('\r', "").replace('\n', " #\n"));
-    assert_eq!(
-        general.into_iter().map(plain).collect::<Vec<_>>(),
-        whole.into_iter().map(plain).collect::<Vec<_>>()
-    );
-}

@@ -2,31 +2,6 @@
 
 use super::*;
 
-const LINE: &str = "56...3...2.8..5..3.......4.....9..5.3.5.1.7.4.4..2.....3.......8..7..9.2...6...75";
-
-fn block(line: &str) -> String {
-    line.as_bytes().chunks(9).map(|row| format!("{}\n", str::from_utf8(row).unwrap())).collect()
-}
-
-fn solution() -> String {
-    let givens = grid::from_line(LINE).unwrap();
-    grid::to_line(
-        &sudokud_core::solve::reference::solutions(
-            grid::PuzzleRef { givens: &givens, layout: Layout::standard(9) },
-            1,
-        )[0],
-    )
-}
-
-#[track_caller]
-fn assert_refused(bytes: impl AsRef<[u8]>, words: &str) {
-    let found = read(bytes);
-    assert!(
-        found.len() == 1 && found[0].faults.iter().any(|note| note.message.contains(words)),
-        "{found:#?}"
-    );
-}
-
 #[test]
 fn a_space_is_a_blank_or_a_separator_by_the_shape() {
     assert_eq!(givens("1 3 \n   2\n    \n 1  "), ["1.3....2.....1.."]);

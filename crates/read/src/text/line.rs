@@ -154,7 +154,11 @@ impl LineKind {
             || DELIMITERS.iter().any(|&it| line.split(it).count() > 4 && line.split(it).any(is_cell));
         let kind = match () {
             () if row.is_empty() => Self::Gap,
-            () if row.as_bytes().windows(3).any(is_capitalised) || is_date(row) || is_app_line(row) => {
+            () if row.as_bytes().windows(3).any(is_capitalised)
+                || is_date(row)
+                || is_app_line(row)
+                || is_short_title(row) =>
+            {
                 Self::Title
             }
             () if has_word() => Self::SmallWords,
@@ -171,6 +175,15 @@ fn is_word(word: &str) -> bool {
     let repeats = word.as_bytes().windows(2).filter(|pair| pair[0] == pair[1]).count();
     let is_far = |symbol: char| symbol.to_ascii_lowercase() > 'i' && !symbol.eq_ignore_ascii_case(&'x');
     word.len() >= 3 && repeats * 4 <= word.len() && word.contains(is_far) && Mark::of(word) == Mark::WORD
+}
+
+/// Such as `No. 12` or `P 7`.
+fn is_short_title(line: &str) -> bool {
+    let number = line.trim_start_matches(char::is_alphabetic).trim_start_matches(['.', ' ', '#']);
+    let is_far = line.starts_with(|first: char| {
+        first.is_alphabetic() && first > 'I' && !"Xx".contains(first) && first.is_uppercase()
+    });
+    is_far && line.len() < 12 && line.contains(' ') && number.parse::<u32>().is_ok()
 }
 
 fn is_date(line: &str) -> bool {

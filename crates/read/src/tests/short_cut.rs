@@ -1,0 +1,116 @@
+//! The short cut, the cutting into chunks, and the guesses of workers must not change what is read.
+
+use super::*;
+use sudokud_core::sample;
+
+struct RegularFile {
+    start: &'static str,
+    end: &'static str,
+    /// `P` stands for the puzzle, `S` for its solution, `R` for its rows, `N` for a number and `W` for a word.
+    record: &'static str,
+}
+
+const FILES: &[RegularFile] = &[
+    RegularFile { start: "", end: "", record: "P\n" },
+    RegularFile { start: "", end: "", record: "S\n" },
+    RegularFile { start: "", end: "", record: "P\nS\n" },
+    RegularFile { start: "", end: "", record: "aN P  N.5 W\r\n" },
+    RegularFile { start: "", end: "", record: "P M\n" },
+    RegularFile { start: "id,puzzle,solution,clues,level,cages\n", end: "", record: "N,P,S,N,W,0\n" },
+    RegularFile { start: "\"quiz\";\"type\"\n", end: "", record: "\"P\";\"W\"\n" },
+    RegularFile { start: "", end: "", record: "Grid N\nR" },
+    RegularFile { start: "", end: "", record: "R\n" },
+    RegularFile {
+        start: "",
+        end: "",
+        record: "{\"id\": N, \"puzzle\": \"P\", \"answer\": \"S\", \"type\": \"W\"}\n",
+    },
+    RegularFile {
+        start: "[",
+        end: "[]]",
+        record: "{\"grid\": \"P\", \"variant\": \"classic\", \"name\": \"W\"},\n",
+    },
+    RegularFile { start: "{\"all\": [", end: "[]], \"title\": \"t\"}", record: "\"P\"," },
+    RegularFile { start: "<all>", end: "</all>", record: "<game id=\"N\" data=\"P\" level=\"W\"/>\n" },
+];
+
+/// A file that is regular but for some records with a changed, lost or added piece.
+fn nearly_regular(file: &RegularFile, rng: &mut Rng) -> String {
+    let full = sample::full_grid(9, rng);
+    let mut text = file.start.to_owned();
+    for number in 0..if file.start.starts_with(['[', '{', '<']) { 900 } else { 300 } {
+        let solution = sample::disguise(&full, 9, rng);
+        let givens =
+            grid::to_line(&sample::keep_clues(&solution, [25, 25, 25, 40, 70, 79][rng.below(6)], rng));
+        let words = ["easy", "hard", "very hard", "x", "killer", "solution", "4.3E78", "1234123412341234"];
+        let word = words[if rng.below(20) == 0 { rng.below(words.len()) } else { rng.below(2) }];
+        let solution = relabelled(&grid::to_line(&solution), (rng.below(40) == 0).into());
+        let fill = |symbol| match symbol {
+            'P' => givens.clone(),
+            'S' => solution.clone(),
+            'R' => block(&givens),
+            'M' => JIGSAW_MAP.replace('\n', ""),
+            'N' => number.to_string(),
+            'W' => word.into(),
+            other => other.into(),
+        };
+        let mut record: String = file.record.chars().map(fill).collect();
+        let digits: Vec<usize> =
+            record.match_indices(|symbol: char| symbol.is_ascii_digit()).map(|it| it.0).collect();
+        let at = digits[rng.below(digits.len())];
+        match rng.below(150) {
+            0 => drop(record.remove(at)),
+            1..4 => record.replace_range(at..=at, ["0", "1", "a", ".", " ", "#"][rng.below(6)]),
+            4 if file.end.is_empty() => {
+                record += ["\n", "oops\n", "# Variant: x\n", "# Variant: classic\n", &(solution + "\n")]
+                    [rng.below(5)]
+            }
+            _ => {}
+        }
+        text += &record;
+    }
+    text + file.end
+}
+
+#[test]
+fn the_short_cut_reads_what_the_general_path_does() {
+    let mut rng = Rng::new(1);
+    for file in FILES {
+        for _ in 0..3 {
+            let text = nearly_regular(file, &mut rng);
+            // A chunk of one byte leaves no room for the short cut.
+            let (general, quick) = (read_with(&text, &ReadOptions::default(), 1).0, read(&text));
+            assert!(general.len() > 250, "{}", file.record);
+            general
+                .iter()
+                .zip(&quick)
+                .for_each(|(general, quick)| assert_eq!(general, quick, "{}", file.record));
+            assert_eq!(general.len(), quick.len(), "{}", file.record);
+        }
+    }
+}
+
+#[test]
+fn chunks_that_are_parsed_ahead_of_their_turn_read_the_same() {
+    let mut rng = Rng::new(2);
+    for file in FILES.iter().filter(|file| file.end.is_empty()) {
+        let text = nearly_regular(file, &mut rng);
+        let mut reader = Reader::open(Cursor::new(text.clone()), &ReadOptions::default());
+        let mut next_chunk =
+            || (!reader.is_done()).then(|| reader.next_chunk(1500, Batch::default()).unwrap());
+        let mut found = Vec::new();
+        while let Some(first) = next_chunk() {
+            let ahead = next_chunk().map(|chunk| std::thread::spawn(|| chunk.parse()));
+            // This gives the later chunk time to guess. The test holds even if it has not.
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            found.extend(entries_of(&first.parse()));
+            ahead.into_iter().for_each(|ahead| found.extend(entries_of(&ahead.join().unwrap())));
+        }
+        let expected = read(&text);
+        expected
+            .iter()
+            .zip(&found)
+            .for_each(|(expected, found)| assert_eq!(expected, found, "{}", file.record));
+        assert_eq!(expected.len(), found.len());
+    }
+}
