@@ -15,7 +15,8 @@ pub fn read(bytes: &[u8], format: Option<Format>) {
 fn read_in_chunks(bytes: &[u8], format: Option<Format>, chunk: usize) -> Vec<String> {
     // A few bytes of a workbook can fill the default limit, which takes too long here.
     let limits = Limits { document: "1 MiB".parse().unwrap(), ..Limits::default() };
-    let mut reader = Reader::open(Cursor::new(bytes.to_vec()), &ReadOptions { format, limits, ..ReadOptions::default() });
+    let mut reader =
+        Reader::open(Cursor::new(bytes.to_vec()), &ReadOptions { format, limits, ..ReadOptions::default() });
     let mut entries = Vec::new();
     while !reader.is_done() {
         for entry in reader.next_chunk(chunk, Batch::default()).unwrap().parse().entries() {
@@ -31,7 +32,12 @@ fn read_in_chunks(bytes: &[u8], format: Option<Format>, chunk: usize) -> Vec<Str
                     format!("{typed} {:?}", stored.stated)
                 }
             };
-            entries.push(format!("{} {:?} {content} {:?}", entry.line, str::from_utf8(entry.id).unwrap(), entry.warnings));
+            entries.push(format!(
+                "{} {:?} {content} {:?}",
+                entry.line,
+                str::from_utf8(entry.id).unwrap(),
+                entry.warnings
+            ));
         }
     }
     entries

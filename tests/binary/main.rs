@@ -7,6 +7,7 @@ mod daemon;
 mod nightly;
 #[cfg(feature = "photo")]
 mod photo;
+mod reading;
 mod settings;
 mod shards;
 mod shared_data;

@@ -173,7 +173,6 @@ impl SheetsReader {
                 left = left.saturating_sub(line.text.len() + 1);
                 if left == 0 && self.line + count < sheet.lines.len() {
                     self.line += count;
-                    lines.pause(count, out);
                     return true;
                 }
             }

@@ -171,7 +171,7 @@ impl StreamState {
 
     /// Reads the batch's text from `at` on.
     fn read(&mut self, mut at: Position) {
-        let (text, first_line) = (std::mem::take(&mut self.out.batch().text), at.line);
+        let text = std::mem::take(&mut self.out.batch().text);
         let (mut learned, mut backoff) = (None, Backoff::default());
         while at.offset < text.len() {
             let is_current =
@@ -193,7 +193,6 @@ impl StreamState {
             }
         }
         self.out.batch().text = text;
-        self.lines.iter_mut().for_each(|lines| lines.pause((at.line - first_line) as usize, &mut self.out));
     }
 
     /// The general path.

@@ -15,7 +15,7 @@ fn parse(text: Snippet<'_>) -> Option<AppPuzzle<'_>> {
     let has_marks =
         text.text.len() > 4 && text.text.bytes().any(|byte| matches!(byte, b':' | b'|' | b'+' | b'<' | b'#'));
     let parsers = [hodoku, andoku, opensudoku::parse, solo::parse, encoded_variant];
-    parsers.iter().filter(|_| has_marks).find_map(|parse| parse(text))
+    has_marks.then(|| parsers.iter().find_map(|parse| parse(text)))?
 }
 
 pub fn is_app_text(text: Snippet) -> bool {

@@ -7,6 +7,7 @@
 //! reported**. An `Item` is dropped only where a comment says what it is known to be.
 
 mod assembler;
+mod closing;
 mod companions;
 mod declared;
 mod fields;

@@ -61,7 +61,9 @@ impl Damage {
 impl Remains {
     pub fn of_symbols(symbols: impl Iterator<Item = char>) -> Self {
         let (mut count, mut blanks, mut repeats, mut last) = (0, 0, 0, ' ');
-        for symbol in symbols.filter(|&symbol| symbol.is_alphanumeric() || "._-*".contains(symbol)) {
+        for symbol in
+            symbols.filter(|&symbol| symbol.is_alphanumeric() || matches!(symbol, '.' | '_' | '-' | '*'))
+        {
             let is_blank = Mark::of_char(symbol).is_blank();
             (count, blanks) = (count + 1, blanks + usize::from(is_blank));
             repeats += usize::from(symbol == last && !is_blank);

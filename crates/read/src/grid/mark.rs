@@ -109,7 +109,7 @@ impl Mark {
     pub fn is_blank(self) -> bool {
         self.is_common_blank()
             || matches!(self, Self::MINUS_ONE | Self::RAISED_DOT)
-            || b"*xX+?".contains(&self.0)
+            || matches!(self.0, b'*' | b'x' | b'X' | b'+' | b'?')
     }
 
     /// Whether it could be a cell of a puzzle of this size.

@@ -209,7 +209,7 @@ impl<'a> Matcher<'a> {
         let len = text
             .iter()
             .take(MAX_ID)
-            .position(|&byte| !is_word_byte(byte) && !(may_have_spaces && byte == b' '))?;
+            .position(|&byte| !(is_word_byte(byte) || may_have_spaces && byte == b' '))?;
         let word = &text[..len];
         let (&first, &last) = word.first().zip(word.last())?;
         let slot = (len + usize::from(first)) % self.inert.len();

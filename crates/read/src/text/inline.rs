@@ -65,7 +65,7 @@ struct Finder<'a> {
     pieces: Vec<Piece<'a>>,
 }
 
-fn cells_of(text: &str) -> impl Iterator<Item = WrittenCell<'_>> {
+pub fn cells_of(text: &str) -> impl Iterator<Item = WrittenCell<'_>> {
     let cell = |(at, symbol): (usize, char)| WrittenCell {
         mark: Mark::of_char(symbol),
         text: &text[at..at + symbol.len_utf8()],
@@ -73,12 +73,15 @@ fn cells_of(text: &str) -> impl Iterator<Item = WrittenCell<'_>> {
     text.char_indices().map(cell)
 }
 
-/// One cell for each character, where a long dash is this many blanks.
-pub fn chars(text: &str, hyphens: usize) -> impl Iterator<Item = WrittenCell<'_>> {
-    cells_of(text).flat_map(move |cell| match cell.mark == Mark::WORD && cell.text.starts_with(LONG_DASH) {
-        true => std::iter::repeat_n(WrittenCell { mark: Mark(b'-'), ..cell }, hyphens),
-        false => std::iter::repeat_n(cell, 1),
-    })
+/// Appends one cell for each character. A long dash is so many blanks.
+pub fn push_chars<'a>(text: &'a str, hyphens: usize, cells: &mut Vec<WrittenCell<'a>>) {
+    cells.reserve(text.len());
+    for cell in cells_of(text) {
+        match cell.mark == Mark::WORD && cell.text.starts_with(LONG_DASH) {
+            true => cells.extend((0..hyphens).map(|_| WrittenCell { mark: Mark(b'-'), ..cell })),
+            false => cells.push(cell),
+        }
+    }
 }
 
 impl<'a> Finder<'a> {
@@ -228,12 +231,15 @@ impl<'a> Finder<'a> {
         {
             return self.pieces.push(Piece { text: token, content: Ok(grid) });
         }
-        let readings = 1..=if token.contains(LONG_DASH) { 3 } else { 1 };
-        let is_short = token.len() < 4000;
-        if is_short
-            && readings.into_iter().any(|hyphens| self.take_grids(&chars(token, hyphens).collect::<Vec<_>>()))
-        {
-            return;
+        let (len, dashes) = (token.chars().count(), token.matches(LONG_DASH).count());
+        for hyphens in 1..=if dashes > 0 { 3 } else { 1 } {
+            let (len, mut cells) = (len + dashes * (hyphens - 1), Vec::new());
+            if size_for(len).or(size_for(len / 2)).is_some() {
+                push_chars(token, hyphens, &mut cells);
+            }
+            if self.take_grids(&cells) {
+                return;
+            }
         }
         // A grid may be part of a link, a tag or a remark, or be set in bold.
         let is_glue = |symbol: char| "/?&#<>\\".contains(symbol);

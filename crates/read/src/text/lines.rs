@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::held::Next;
 use super::line::{LineKind, clean, comment, split_fields};
 use super::plan::Plan;
-use super::prose::{Next, Prose};
+use super::prose::Prose;
 use super::table::Table;
 use crate::assemble::Assembler;
 use crate::limits::as_len;
@@ -51,14 +52,6 @@ fn ends_in_quotes(line: &str, mut is_open: bool) -> Option<bool> {
 impl LineReader {
     pub fn new(plan: &Plan) -> Self {
         Self { prose: Prose::new(plan.kind), table: None, open_record: None, is_replaying: false }
-    }
-
-    /// Reads what can be read of the lines that are held, after `count` new ones.
-    pub fn pause(&mut self, count: usize, out: &mut Assembler) {
-        let is_full = self.prose.held_bytes() > as_len(out.target().options.limits.lookahead);
-        if is_full || !self.prose.kind.is_list && self.prose.has_recent_break(count) {
-            self.prose.flush(Next::More, out);
-        }
     }
 
     pub fn read_line(&mut self, line: &str, number: u64, out: &mut Assembler) {

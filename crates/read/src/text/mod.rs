@@ -1,14 +1,17 @@
 //! Plain text: one puzzle a line, tables, grids with one row a line, and any of them inside prose.
 //!
 //! `lines` takes a file's lines one by one. A row of a `table` is read by its columns, and any other line
-//! by `prose`, which looks for whole grids in it (`inline`) and else keeps it for `blocks`.
+//! by `prose`, which looks for whole grids in it (`inline`) and else keeps it. `held` then finds
+//! the grids of several lines among those, with the help of `blocks`.
 
 mod blocks;
+mod held;
 mod inline;
 mod line;
 mod lines;
 mod plan;
 mod prose;
+mod record;
 mod remarks;
 mod table;
 mod value;

@@ -5,7 +5,6 @@ use sudokud_core::grid::size_for;
 
 use super::inline::{self, Expected};
 use super::line::{DELIMITERS, LineKind, clean, unquote};
-use super::prose::TextKind;
 use crate::apps;
 use crate::format::Format;
 use crate::grid::RawGrid;
@@ -15,6 +14,32 @@ use crate::words::{Meaning, meaning_of};
 
 /// How many lines are looked at, apart from comments and empty ones.
 const SAMPLE_LINES: usize = 64;
+
+/// What the start of a text says about all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextKind {
+    pub expected: Expected,
+    /// It has one puzzle a line.
+    pub is_list: bool,
+    /// Its puzzles stand among other text, so a line between them is no fault.
+    pub is_embedded: bool,
+    /// Most lines state a solution, so a lone full grid has lost its puzzle.
+    pub has_solutions: bool,
+    /// The user has said that every line is a puzzle.
+    pub is_forced: bool,
+    pub is_sheet: bool,
+}
+
+impl TextKind {
+    pub const EMBEDDED: Self = Self {
+        expected: Expected::AMONG_ROWS,
+        is_list: false,
+        is_embedded: true,
+        has_solutions: false,
+        is_forced: false,
+        is_sheet: false,
+    };
+}
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -28,6 +53,7 @@ pub struct Plan {
 /// What one line of the sample holds.
 struct Sampled {
     kind: LineKind,
+    len: usize,
     grids: Vec<RawGrid>,
     /// It has a damaged grid, or is in an app's format.
     has_other_puzzle: bool,
@@ -50,7 +76,10 @@ impl Plan {
         let votes = |size: usize| sizes().filter(|&other| other == size).count();
         let size = sizes().max_by_key(|&size| (votes(size), size == 9, size)).unwrap_or(expected.size);
         let puzzles = sample.iter().filter(|line| line.has_puzzle()).count();
-        let rows = sample.iter().filter(|line| !line.has_puzzle() && line.kind == LineKind::Content).count();
+        let rows = sample
+            .iter()
+            .filter(|line| !line.has_puzzle() && line.kind == LineKind::Content && line.len >= 4)
+            .count();
         // The rows of a 16x16 or 25x25 grid are as long as small puzzles, but most have larger digits.
         let is_list = if size <= 5 {
             puzzles > 0 && puzzles >= 2 * rows
@@ -121,7 +150,7 @@ impl Sampled {
             .filter_map(|piece| piece.content.ok())
             .filter(|grid| grid.size > 5 || !grid.is_empty())
             .collect();
-        Self { kind, grids, has_other_puzzle, is_delimited }
+        Self { kind, len: line.len(), grids, has_other_puzzle, is_delimited }
     }
 
     fn has_puzzle(&self) -> bool {

@@ -4,7 +4,7 @@ use sudokud_core::grid::size_for;
 
 use super::inline;
 use super::line::{split_fields, unquote};
-use super::prose::warn_of_other_size;
+use super::record::warn_of_other_size;
 use super::value::read_value;
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::{Mark, RawGrid, WrittenCell};

@@ -1,8 +1,11 @@
 //! One value: a field of a table, a string in JSON, or the text of an XML element.
 
+use super::held::Next;
 use super::inline::{self, Expected};
 use super::line::{clean, plain};
-use super::prose::{Next, Prose, TextKind, pass_pieces};
+use super::plan::TextKind;
+use super::prose::Prose;
+use super::record::pass_pieces;
 use crate::apps;
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::RawGrid;

@@ -193,7 +193,7 @@ impl JsonReader {
             && word.len() < 16
             && !text[self.at..].trim_start().starts_with([':', '=']);
         let is_call = text[self.at..].starts_with(['(', '[']) || word.ends_with('!');
-        if !is_code && !(is_call && first.is_alphabetic()) || !self.key.is_empty() && !is_call {
+        if !(is_call && first.is_alphabetic() || is_code && self.key.is_empty()) {
             self.scalar(text, NodeKind::Bare, start..start + word.len(), None, out);
         }
         Ok(())

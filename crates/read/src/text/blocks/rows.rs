@@ -9,7 +9,7 @@ use super::axis::Occupancy;
 use super::style::RowStyle;
 use crate::grid::{Mark, WrittenCell};
 use crate::place::Snippet;
-use crate::text::line::LineKind;
+use crate::text::line::{LineKind, row_part};
 
 #[derive(Clone, Copy, Debug)]
 pub struct BlockLine<'a> {
@@ -17,6 +17,32 @@ pub struct BlockLine<'a> {
     /// The part that may be a row.
     pub row: &'a str,
     pub kind: LineKind,
+}
+
+/// Words in lower case are cells after all, where they stand among lines of their own length.
+pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> Vec<BlockLine<'a>> {
+    let mut lines: Vec<_> =
+        lines.map(|(whole, kind)| BlockLine { whole, row: row_part(whole.text), kind }).collect();
+    for at in (0..lines.len()).filter(|&at| lines[at].kind == LineKind::SmallWords).collect::<Vec<_>>() {
+        let len = lines[at].row.len();
+        let is_alike = |other: &BlockLine| other.row.len() == len && other.kind != LineKind::Title;
+        let starts_grid = lines[at..].iter().take(3).filter(|line| is_alike(line)).count() == 3;
+        let continues_grid =
+            lines[..at].last().is_some_and(|last| last.kind == LineKind::Content && is_alike(last));
+        // A row has no letter twice, and a sentence nearly always has.
+        let letters: Vec<_> = lines[at]
+            .row
+            .chars()
+            .filter(|symbol| symbol.is_alphabetic() && *symbol != 'x')
+            .take(30)
+            .collect();
+        let has_repeats =
+            (1..letters.len()).filter(|&index| letters[..index].contains(&letters[index])).count() > 1;
+        if len >= 10 && !has_repeats && (starts_grid || continues_grid) {
+            lines[at].kind = LineKind::Content;
+        }
+    }
+    lines
 }
 
 /// One guess at how a grid is written.

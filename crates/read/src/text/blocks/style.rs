@@ -1,7 +1,7 @@
 //! The ways in which one row of a grid is written.
 
 use crate::grid::{Mark, WrittenCell};
-use crate::text::inline::chars;
+use crate::text::inline::{cells_of, push_chars};
 use crate::text::line::{LONG_DASH, is_spreadsheet_error, is_wall, split_fields, unquote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +25,11 @@ pub enum RowStyle {
 }
 
 fn parts(line: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_divider =
-        |symbol: char| symbol.is_whitespace() || is_wall(symbol) || ",;:[](){}\"'&\\".contains(symbol);
+    let is_divider = |symbol: char| {
+        !symbol.is_ascii_digit()
+            && symbol != '.'
+            && (symbol.is_whitespace() || is_wall(symbol) || ",;:[](){}\"'&\\".contains(symbol))
+    };
     // Two or four stars among nine other cells are walls.
     let has_star_walls = line.contains('*')
         && matches!(line.matches('*').count(), 2 | 4)
@@ -79,13 +82,13 @@ impl RowStyle {
                 let first = lengths().next()?;
                 (dashes > 0 || lengths().all(|len| len == first)).then_some(())?;
                 let hyphens = if dashes > 0 { hyphens(lengths().sum()) } else { 1 };
-                cells.extend(parts(line).flat_map(|part| chars(part, hyphens)));
+                parts(line).for_each(|part| push_chars(part, hyphens, cells));
             }
-            Self::Compact => cells.extend(chars(line, hyphens(line.chars().count()))),
-            Self::Stripped => cells.extend(chars(line.trim_end(), 1)),
+            Self::Compact => push_chars(line, hyphens(line.chars().count()), cells),
+            Self::Stripped => push_chars(line.trim_end(), 1, cells),
             Self::Pitched => {
                 line.chars().skip(1).step_by(2).all(|symbol| symbol == ' ').then_some(())?;
-                cells.extend(chars(line.trim_end(), 1).step_by(2));
+                cells.extend(cells_of(line.trim_end()).step_by(2));
             }
             Self::Delimited(delimiter) => cells.extend(split_fields(line, delimiter).map(field)),
             Self::Barred { doubles } => {
@@ -120,7 +123,7 @@ fn walled<'a>(line: &'a str, size: usize, cells: &mut Vec<WrittenCell<'a>>) -> O
         let first = cells.len();
         cells.resize(first + per_box, WrittenCell { mark: Mark::EMPTY, text: &part[..0] });
         let tokens: Vec<&str> = match width == per_box {
-            true => chars(part, 1).map(|cell| cell.text).filter(|text| *text != " ").collect(),
+            true => cells_of(part).map(|cell| cell.text).filter(|text| *text != " ").collect(),
             false => part.split_whitespace().collect(),
         };
         for text in tokens {

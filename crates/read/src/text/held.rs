@@ -1,0 +1,262 @@
+//! One pass over the lines that hold no whole grid. They are the rows of grids, remarks, or faults.
+
+use std::ops::Range;
+
+use sudokud_core::grid::BoxShape;
+
+use super::blocks::{BlockLine, Cutter, Surroundings, diagnose};
+use super::inline;
+use super::line::LineKind;
+use super::plan::TextKind;
+use super::remarks::{is_prose, name_and_value, read_remark};
+use crate::assemble::{Assembler, Content};
+use crate::grid::{Damage, RawGrid};
+use crate::place::Snippet;
+use crate::words::{Label, Role};
+
+/// More empty lines than this in a row cannot be part of any grid.
+pub const MAX_GAP_LINES: usize = 26;
+/// The most lines that a grid takes, with rulings and gaps.
+const MAX_GRID_LINES: usize = 60;
+
+/// What follows the lines that are held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// A line of a plain list.
+    ListedPuzzle,
+    OtherPuzzle,
+    /// It is not known yet.
+    More,
+    End,
+}
+
+pub struct HeldLines<'a, 'text> {
+    pub lines: &'a [BlockLine<'text>],
+    /// The first line that is not yet read.
+    pub at: usize,
+    pub kind: TextKind,
+    pub previous: Option<Next>,
+    pub next: Next,
+    pub cutter: &'a mut Cutter,
+    pub out: &'a mut Assembler,
+}
+
+impl HeldLines<'_, '_> {
+    /// Returns how many lines it has read.
+    pub fn read(mut self) -> usize {
+        let lines = self.lines;
+        let is_whole = self.previous.is_none() && self.next == Next::End;
+        let content =
+            || lines.iter().filter(|line| line.kind == LineKind::Content).map(|line| line.row.len());
+        let widest_line = is_whole.then(|| content().max().unwrap_or(0));
+        let limit =
+            if self.next == Next::More { lines.len().saturating_sub(MAX_GRID_LINES) } else { lines.len() };
+        while let Some(first) = (self.at..limit).find(|&at| self.may_start_grid(at, widest_line == Some(0))) {
+            if let Some(grid) = classic_grid(lines, self.at, first) {
+                self.pass_remarks(first, true);
+                self.out.grid(Label::default(), Ok(grid));
+                self.at = first + 9;
+                continue;
+            }
+            let from = first.saturating_sub(MAX_GAP_LINES).max(self.at);
+            let around = Surroundings {
+                is_sheet: self.kind.is_sheet,
+                is_edge: from == 0,
+                widest_line: widest_line.filter(|_| content().nth(1).is_none() || lines[first].row.len() > 1),
+            };
+            match self.cutter.cut(&lines[from..], first - from, around) {
+                // More rows may touch the last of these.
+                Some(cut) if from + cut.end > limit => {
+                    return self.at;
+                }
+                Some(cut) => self.pass_grids(cut.grids, cut.across, from + cut.start..from + cut.end),
+                None if self.pass_damage(first, limit) => {}
+                None => return self.at,
+            }
+        }
+        // The last lines may be the title and the blank rows of a grid that is still to come.
+        let end = if self.next == Next::More {
+            limit.saturating_sub(MAX_GAP_LINES).max(self.at)
+        } else {
+            lines.len()
+        };
+        self.pass_remarks(end, false);
+        end
+    }
+
+    fn may_start_grid(&self, at: usize, has_only_blanks: bool) -> bool {
+        let line = self.lines[at];
+        let is_blank_row =
+            |other: &BlockLine| other.kind == LineKind::Bare && other.row.len() == line.row.len();
+        match line.kind {
+            LineKind::Content => true,
+            // An empty grid has no content. Empty rows of a spreadsheet are not one.
+            LineKind::Bare if line.row.contains(['-', '_']) => {
+                has_only_blanks || self.lines[at..].iter().take(4).filter(|it| is_blank_row(it)).count() == 4
+            }
+            LineKind::Gap => has_only_blanks && at == 0 && line.row.len() == self.lines.len(),
+            _ => false,
+        }
+    }
+
+    fn is_between_listed(&self) -> bool {
+        let is_between = self.previous == Some(Next::ListedPuzzle) && self.next == Next::ListedPuzzle;
+        self.kind.is_list && (self.kind.is_forced || is_between && !self.kind.is_embedded)
+    }
+
+    fn pass_remarks(&mut self, end: usize, has_grid_after: bool) {
+        // Remarks that touch the grid before them, and are set apart from the next, belong to that one.
+        let mut is_trailer = self.at > 0 || self.previous.is_some();
+        // In YAML, the rules may stand on the lines below their key.
+        let mut rules_key: Option<(Label, usize)> = None;
+        for index in self.at..end {
+            let BlockLine { whole, kind, .. } = self.lines[index];
+            let (text, indent) = (whole.text.trim_start(), whole.text.len() - whole.text.trim_start().len());
+            let starts_item =
+                text.starts_with("- ") && text.contains(':') || text.starts_with("[[") || text == "---";
+            rules_key =
+                rules_key.filter(|(_, outer)| indent > *outer || indent == *outer && text.starts_with("- "));
+            if is_trailer && (kind == LineKind::Gap || starts_item && rules_key.is_none()) {
+                self.out.end_puzzle();
+            }
+            is_trailer &= !matches!(kind, LineKind::Gap | LineKind::Comment) && !starts_item;
+            match (kind, &rules_key) {
+                (LineKind::Gap | LineKind::Bare, _) => {}
+                (_, Some((label, _))) => {
+                    let (name, value) = name_and_value(text).unwrap_or(("", text.trim_start_matches("- ")));
+                    let is_named = matches!(Label::new(name).role, Role::Kind | Role::Id) || name.is_empty();
+                    if value.is_empty() || crate::words::is_on(value) {
+                        self.out.property(label, whole.part(if is_named { value } else { name }));
+                    }
+                }
+                _ if kind != LineKind::Comment
+                    && self.is_between_listed()
+                    && !has_grid_after
+                    && !is_prose(text) =>
+                {
+                    self.pass_stray(whole)
+                }
+                _ => {
+                    let key = text.strip_suffix(':').map(Label::new).filter(|key| key.role == Role::Rules);
+                    rules_key = key.map(|key| (key, indent));
+                    read_remark(whole, self.out);
+                }
+            }
+        }
+        self.at = end;
+    }
+
+    fn pass_stray(&mut self, line: Snippet) {
+        let damage = Damage::of_text(line.part(line.text.trim()), self.kind.expected.size);
+        self.out.grid(Label::default(), Err(Damage::of_puzzle(damage.notes[0].clone())));
+    }
+
+    fn pass_grids(&mut self, mut grids: Vec<Content>, across: usize, lines: Range<usize>) {
+        let before = &self.lines[self.at..lines.start];
+        // Two numbers in front of a grid are the height and the width of its boxes.
+        let numbers =
+            before.iter().rev().take_while(|line| line.kind == LineKind::Content).collect::<Vec<_>>();
+        let numbers: Vec<usize> = numbers
+            .iter()
+            .rev()
+            .flat_map(|it| it.row.split([' ', '\t', ',', 'x']))
+            .filter_map(|it| it.parse().ok())
+            .collect();
+        if let (&[height @ 2..=25, width @ 2..=25], Some(Ok(grid))) = (&numbers[..], grids.first_mut())
+            && height * width == grid.size
+        {
+            grid.set_boxes(BoxShape { height, width });
+        }
+        let title = before
+            .iter()
+            .rposition(|line| matches!(line.kind, LineKind::Title | LineKind::SmallWords))
+            .filter(|_| across > 1);
+        let split = |line: BlockLine<'_>| {
+            line.row
+                .split(['\t', ',', ';', '|'])
+                .flat_map(|it| it.split("  "))
+                .map(str::trim)
+                .filter(|it| !it.is_empty())
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let titles =
+            title.map(|at| (before[at], split(before[at]))).filter(|(_, titles)| titles.len() == across);
+        let last_remark = if titles.is_some() { self.at + title.unwrap_or(0) } else { lines.start };
+        let is_number = |line: &&BlockLine| {
+            line.kind == LineKind::Content
+                && !line.row.contains(['.', '#'])
+                && !line.row.contains(char::is_lowercase)
+        };
+        let skipped = self.lines[self.at..last_remark].iter().rev().take_while(is_number).count();
+        self.pass_remarks(last_remark - skipped, true);
+        for (index, grid) in grids.into_iter().enumerate() {
+            if let Some((line, title)) =
+                titles.as_ref().and_then(|(line, titles)| Some((line, titles.get(index)?)))
+            {
+                self.out.title(Snippet { text: title, ..line.whole });
+            }
+            self.out.grid(Label::default(), grid);
+        }
+        // A note beside the cells of a spreadsheet may speak of a rule.
+        for line in
+            self.lines[lines.clone()].iter().filter(|line| line.whole.text.contains(char::is_lowercase))
+        {
+            self.out.remark(line.whole);
+        }
+        self.at = lines.end;
+    }
+
+    /// Returns false if the damaged lines may go on past `limit`.
+    fn pass_damage(&mut self, first: usize, limit: usize) -> bool {
+        let found = diagnose(&self.lines[first..], self.cutter.last, self.out.noun());
+        let end = first + found.len;
+        if end > limit {
+            return false;
+        }
+        self.pass_remarks(first, false);
+        let is_large = found.rows >= 4 && found.width >= 4 && found.rows * 3 >= found.width.min(27);
+        let is_spare_row = self.cutter.last.is_some_and(|last| last.size == found.width && last.size >= 4);
+        let is_cut_short = |line: &BlockLine| {
+            line.row.trim().len() >= 8
+                && line.row.contains(['.', '0', '-'])
+                && inline::is_damaged(line.row.trim(), 3)
+                && line.row.trim().parse::<f64>().map_or(true, |it| it > 1e12 || line.row.starts_with('0'))
+        };
+        let is_lenient = self.kind.is_embedded || self.kind.is_sheet || self.kind.is_list;
+        let is_grid = found.has_cells && (is_large || is_spare_row || found.rows >= 2 && !is_lenient)
+            || found.rows >= 2 && self.out.noun() != "puzzle";
+        if is_grid && !(self.kind.is_list && (found.rows > 26 || self.is_between_listed() && !is_large)) {
+            self.out.grid(Label::default(), Err(found.damage));
+            self.at = end;
+            return true;
+        } else if found.has_cells && found.rows > 0 {
+            self.out.nearest_miss.get_or_insert_with(|| found.damage.notes[0].clone());
+        }
+        for at in first..end {
+            match self.lines[at] {
+                line if line.kind == LineKind::Content && is_cut_short(&line) && !self.kind.is_embedded => {
+                    self.pass_stray(line.whole)
+                }
+                line if line.row.trim().parse::<u64>().is_ok() && !self.is_between_listed() => {}
+                _ => self.pass_remarks(at + 1, false),
+            }
+            self.at = at + 1;
+        }
+        true
+    }
+}
+
+/// Nine lines of nine digits and dots, with nothing near them that could be part of a grid.
+fn classic_grid(lines: &[BlockLine], from: usize, first: usize) -> Option<RawGrid> {
+    let is_apart = |line: &BlockLine| {
+        !matches!(line.kind, LineKind::Content | LineKind::Bare) && line.row.len() != 9
+            || line.kind == LineKind::Title && !line.row.contains(['\t', ','])
+    };
+    let rows = lines.get(first..first + 9).filter(|rows| rows.iter().all(|line| line.row.len() == 9))?;
+    (lines[from..first].last().is_none_or(is_apart) && lines.get(first + 9).is_none_or(is_apart))
+        .then_some(())?;
+    let mut cells = [0; 81];
+    cells.chunks_mut(9).zip(rows).for_each(|(cells, line)| cells.copy_from_slice(line.row.as_bytes()));
+    RawGrid::classic(&cells, rows[0].whole.part(rows[0].row).place)
+}

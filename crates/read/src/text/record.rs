@@ -1,0 +1,78 @@
+//! Passes on the grids of one line as a record, with the names and the remarks around them.
+
+use super::inline::{Piece, is_separator};
+use super::remarks::name_and_value;
+use crate::assemble::{Assembler, SectionKind};
+use crate::grid::RawGrid;
+use crate::note::{Note, Warning, WarningKind};
+use crate::place::{Locator, Snippet};
+use crate::words::{Label, Role};
+
+/// The id or the name in front of a grid.
+pub fn name_before(text: &str) -> &str {
+    text.trim_matches(is_separator)
+}
+
+pub fn grid_in_comment(line: Snippet, grid: &RawGrid) -> Warning {
+    let message =
+        "This grid is in a comment, so it was not checked. If it is a puzzle, give it a line of its own.";
+    WarningKind::IgnoredField.at(Snippet { place: grid.place, ..line }.note(message))
+}
+
+pub fn warn_of_other_size(grid: &mut RawGrid, usual: usize) {
+    let size = grid.size;
+    if size != usual {
+        let message = format!(
+            "This was read as a {size}x{size} puzzle, among {usual}x{usual} ones. If it is one of those, restore its missing cells."
+        );
+        grid.warn(WarningKind::MixedSizes.at(Note::at_line(grid.place.line, message)));
+    }
+}
+
+/// Passes on the grids of one line as a record. The text in front of each is its name.
+pub fn pass_pieces(label: Label, line: Snippet, pieces: Vec<Piece>, out: &mut Assembler) {
+    let is_value = !label.name.is_empty();
+    out.open(SectionKind::Record, label);
+    let (mut end, mut locator) = (0, Locator::new(line.place));
+    let mut is_comment = false;
+    for Piece { text, content } in pieces {
+        let before = line.text.get(end..line.offset_of(text)).unwrap_or("");
+        is_comment |= end > 0 && (before.contains("# ") || before.contains(" // "));
+        let between = Snippet { text: before, place: locator.move_to(line.text, end), ..line };
+        end = line.offset_of(text) + text.len();
+        match content {
+            Ok(grid) if is_comment && grid.size >= 6 && !grid.is_full() => {
+                out.warn(grid_in_comment(line, &grid))
+            }
+            Err(_) if is_comment => {}
+            content => {
+                read_properties(between, false, out);
+                let name = name_before(before);
+                out.grid(Label { is_id: !is_value && !name.is_empty(), ..Label::new(name) }, content);
+            }
+        }
+    }
+    read_properties(
+        Snippet { text: &line.text[end..], place: locator.move_to(line.text, end), ..line },
+        true,
+        out,
+    );
+    out.close(line.place);
+}
+
+/// The text beside a grid may declare or mention a rule.
+fn read_properties(text: Snippet, is_remark: bool, out: &mut Assembler) {
+    let pairs = text.text.split([',', ';', '&', '#', '\t']).filter(|part| part.contains([':', '=']));
+    let mut has_declared = false;
+    for (name, value) in pairs.filter_map(name_and_value) {
+        let label = Label::new(name.rsplit(' ').next().unwrap_or(name));
+        if matches!(label.role, Role::Rules | Role::Kind | Role::Rule | Role::Unrelated) && !value.is_empty()
+        {
+            out.property(&label, Snippet { text: value, ..text });
+            has_declared = true;
+        }
+    }
+    if is_remark && !has_declared {
+        out.remark(text);
+    }
+}
