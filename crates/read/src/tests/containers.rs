@@ -50,6 +50,24 @@ fn a_formula_with_no_value_is_no_blank() {
 }
 
 #[test]
+fn a_spoilt_first_row_is_not_taken_for_a_title() {
+    let mut cells = sheet_cells(LINE);
+    cells[0][2] = "about 4".into();
+    assert_refused(workbook(&cells), "\"about 4\" is not allowed");
+    let mut cells = sheet_cells(LINE);
+    cells.insert(1, Vec::new());
+    assert!(read(workbook(&cells))[0].faults[0].message.contains("not square"));
+}
+
+#[test]
+fn a_word_among_cells_does_not_hide_its_grid() {
+    let rows = format!("{:?}", cells_of(LINE, String::from)).replacen('5', "Infinity", 1);
+    for cells in [rows.clone(), rows.replace("], [", ", ").replace("[[", "[").replace("]]", "]")] {
+        assert_eq!(givens(format!(r#"{{"a": "{LINE}", "b": {cells}}}"#)), [LINE, ""], "{cells}");
+    }
+}
+
+#[test]
 fn a_sheet_s_name_may_speak_of_a_rule() {
     assert_eq!(
         read(workbook_of(&[("Killer", &sheet_cells(LINE))]))[0].warnings,

@@ -216,7 +216,11 @@ impl HeldLines<'_, '_> {
         }
         self.pass_remarks(first, false);
         let is_large = found.rows >= 4 && found.width >= 4 && found.rows * 3 >= found.width.min(27);
-        let is_spare_row = self.cutter.last.is_some_and(|last| last.size == found.width && last.size >= 4);
+        // The rows of a sheet have no set width.
+        let is_spare_row = match self.kind.is_sheet {
+            true => found.first_digits >= 3 && !self.kind.is_list,
+            false => self.cutter.last.is_some_and(|last| last.size == found.width && last.size >= 4),
+        };
         let is_cut_short = |line: &BlockLine| {
             line.row.trim().len() >= 8
                 && line.row.contains(['.', '0', '-'])

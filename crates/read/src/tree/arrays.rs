@@ -48,7 +48,14 @@ fn row_cells(row: Node<'_>) -> Option<Vec<Node<'_>>> {
     let cells = own.or_else(|| {
         row.children().find(|child| child.nodes.len() > 4 && child.kind() == NodeKind::List).map(run_in)
     })?;
-    (cells.iter().all(|&cell| is_cell(cell) && (cell.is_value() || run_in(cell).len() < 9))).then_some(cells)
+    (are_cells(&cells) && cells.iter().all(|&cell| cell.is_value() || run_in(cell).len() < 9))
+        .then_some(cells)
+}
+
+/// A word among cells is a mistyped one, and must not hide its grid.
+fn are_cells(nodes: &[Node]) -> bool {
+    let mut odd = nodes.iter().filter(|&&node| !is_cell(node));
+    odd.clone().count() * 4 <= nodes.len() && odd.all(|node| node.is_value() && node.text().len() < 16)
 }
 
 /// Passes on the grid that `run` makes, if it makes one or was meant to.
@@ -72,7 +79,7 @@ pub fn read(run: &[Node], label: &Label, depth: usize, out: &mut Assembler) -> b
         return read_nested(&rows, label, least_size, out);
     } else if is_text_rows(run, least_size) && label.role != Role::Rules {
         return read_rows(label, run.iter().map(|&row| row.get("").unwrap_or(row).snippet()), out);
-    } else if run.iter().all(|&cell| is_cell(cell)) {
+    } else if are_cells(run) {
         return read_flat(run, label, out);
     }
     let Some(damage) = deep_nesting(run) else { return false };
@@ -96,7 +103,10 @@ fn is_text_rows(run: &[Node], least_size: usize) -> bool {
             .is_some_and(|size| size >= 4 && row.text().chars().all(|it| Mark::of_char(it).fits(size)))
     };
     (least_size.max(2)..=60).contains(&run.len())
-        && (is_square || lengths.iter().any(|&len| len > 4) && !run.iter().any(is_small_puzzle))
+        && (is_square
+            || (run.len() < 16 || !are_cells(run))
+                && lengths.iter().any(|&len| len > 4)
+                && !run.iter().any(is_small_puzzle))
         && (is_square
             || run.iter().any(|row| !row.is_value() || row.text().contains(|it: char| it.is_ascii_digit())))
 }

@@ -17,6 +17,8 @@ pub struct Diagnosis {
     pub width: usize,
     /// Most of its symbols could be cells.
     pub has_cells: bool,
+    /// How many digits its first row has, each in a field of its own.
+    pub first_digits: usize,
 }
 
 const STYLES: [RowStyle; 7] = [
@@ -127,8 +129,9 @@ pub fn diagnose(lines: &[BlockLine], last: Option<Reading>, noun: &str) -> Diagn
     style.split(first.row, 0, &mut fields);
     let is_notes = fields.iter().filter(|field| field.mark == Mark::NOTE).count()
         > fields.iter().filter(|it| is_filled(it)).count() + 1;
+    let first_digits = fields.iter().filter(|field| field.mark.0.is_ascii_digit()).count();
     let has_cells = !is_notes && (remains == Remains::Map || fitting * 3 > symbols().count() * 2);
-    Diagnosis { len, damage: Damage { notes, remains }, rows: count, width, has_cells }
+    Diagnosis { len, damage: Damage { notes, remains }, rows: count, width, has_cells, first_digits }
 }
 
 fn is_candidate_grid(rows: &[&BlockLine]) -> bool {

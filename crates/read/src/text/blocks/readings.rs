@@ -30,8 +30,10 @@ pub fn is_header(line: BlockLine) -> bool {
 pub fn may_precede(line: BlockLine, reading: Reading) -> bool {
     match reading.style {
         _ if is_header(line) && line.row.len() >= 2 * reading.size - 1 => true,
+        // A title may have its number in the next field. With more numbers, it is a row with a mistyped cell.
         RowStyle::Delimited(delimiter) if line.row.contains(delimiter) => {
-            line.row.contains(char::is_lowercase)
+            let numbers = line.row.split(delimiter).filter(|field| Mark::of(field.trim()).number().is_some());
+            line.row.contains(char::is_lowercase) && numbers.count() <= 1
         }
         RowStyle::Barred { .. } | RowStyle::Walled => !line.row.contains(is_wall),
         RowStyle::Stripped | RowStyle::Pitched => !line.row.contains(' ') && is_stray(line, reading.size),
