@@ -1,6 +1,6 @@
 //! Loads the settings. A flag overrides the environment, which overrides the file.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::error::SettingsError;
@@ -29,24 +29,23 @@ impl Sources {
             SETTINGS.iter().map(|setting| (setting.key, format!("SUDOKUD_{}", setting.key.to_uppercase())));
         for (key, name) in variables.chain([("runtime", "RUNTIME".into())]) {
             if let Some(value) = std::env::var_os(&name).filter(|value| !value.is_empty()) {
-                set(&mut settings, key, &value, name)?;
+                set(&mut settings, key, &RawValue::Variable(&value), name)?;
             }
         }
         // Other programs read DEBUG too, so a value that means nothing to us is not an error.
         if let Some(value) = std::env::var_os("DEBUG") {
-            settings.debug = values::switch_or_empty(&RawValue::Text(&value)).unwrap_or(true);
+            settings.debug = values::switch_or_empty(&RawValue::Variable(&value)).unwrap_or(true);
         }
         for FlagValue { key, value } in &self.flags {
-            set(&mut settings, key, value, format!("--{}", key.replace('_', "-")))?;
+            set(&mut settings, key, &RawValue::Flag(value), format!("--{}", key.replace('_', "-")))?;
         }
         Ok(settings)
     }
 }
 
-fn set(settings: &mut Settings, key: &str, value: &OsStr, origin: String) -> Result<(), SettingsError> {
-    let value = RawValue::Text(value);
+fn set(settings: &mut Settings, key: &str, value: &RawValue, origin: String) -> Result<(), SettingsError> {
     let mut named = SETTINGS.iter().filter(|setting| setting.key == key);
     named
-        .try_for_each(|setting| (setting.set)(settings, &value))
+        .try_for_each(|setting| (setting.set)(settings, value))
         .map_err(|BadValue(fix)| SettingsError::Value { origin, value: value.quoted(), fix })
 }

@@ -20,9 +20,12 @@ const MAX_SECONDS: f64 = 1e9;
 /// A value as the user gave it.
 pub enum RawValue<'a> {
     /// From the settings file, which is in `folder`.
-    File { value: &'a Value, folder: &'a Path },
-    /// From a variable or a flag.
-    Text(&'a OsStr),
+    File {
+        value: &'a Value,
+        folder: &'a Path,
+    },
+    Variable(&'a OsStr),
+    Flag(&'a OsStr),
 }
 
 /// What to write instead of a value that cannot be used.
@@ -44,7 +47,7 @@ impl RawValue<'_> {
         match self {
             Self::File { value: Value::String(text), .. } => text.clone(),
             Self::File { value, .. } => value.to_string(),
-            Self::Text(text) => text.to_string_lossy().into(),
+            Self::Variable(text) | Self::Flag(text) => text.to_string_lossy().into(),
         }
     }
 
@@ -74,7 +77,7 @@ impl RawValue<'_> {
 pub fn path(value: &RawValue) -> Result<PathBuf, BadValue> {
     let (path, base) = match *value {
         RawValue::File { value, folder } => (OsStr::new(value.as_str().ok_or_else(wrong_type)?), folder),
-        RawValue::Text(text) => (text, Path::new("")),
+        RawValue::Variable(text) | RawValue::Flag(text) => (text, Path::new("")),
     };
     if path.is_empty() { Err("give a path".into()) } else { Ok(base.join(path)) }
 }
@@ -139,7 +142,7 @@ pub struct Runtime {
 }
 
 pub fn runtime(value: &RawValue) -> Result<Runtime, BadValue> {
-    Ok(Runtime { limit: budget(value)?, covers_files: matches!(value, RawValue::Text(_)) })
+    Ok(Runtime { limit: budget(value)?, covers_files: !matches!(value, RawValue::File { .. }) })
 }
 
 pub fn size(value: &RawValue) -> Result<ByteSize, BadValue> {
@@ -192,6 +195,12 @@ pub fn ignore(value: &RawValue) -> Result<IgnoreRules, BadValue> {
     // `ignore = true` is a mistake, and not the name of a file.
     if matches!(value, RawValue::File { value, .. } if !value.is_str() && !value.is_array()) {
         return Err(wrong_type());
+    }
+    // In a setting, a slash separates patterns. So `drafts/*` would ignore every file, and the run would pass.
+    let has_path = value.quoted().lines().any(|pattern| pattern.trim_matches('/').contains('/'));
+    let ignores_all = value.list()?.iter().any(|pattern| pattern.trim_matches('*').is_empty());
+    if has_path && (ignores_all || matches!(value, RawValue::Flag(_))) {
+        return Err("a pattern matches one name, not a path: to skip a folder, give its name alone".into());
     }
     IgnoreRules::new(&value.list()?).map_err(|error| error.to_string().into())
 }

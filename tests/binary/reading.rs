@@ -84,3 +84,14 @@ fn a_map_file_serves_a_puzzle_that_is_declared_a_jigsaw() {
     let scratch = Scratch::with(&[("a.json", &puzzle), ("a.boxmap", JIGSAW_MAP), ("b.json", &puzzle)]);
     assert_eq!((scratch.run("check --strict a.json").code, scratch.run("check b.json").code), (0, 1));
 }
+
+#[test]
+fn a_path_is_refused_as_a_pattern_to_ignore() {
+    let scratch = Scratch::new();
+    scratch.write("all.zip", archive());
+    scratch.write("s.toml", "ignore = ['drafts/*']");
+    for options in ["--ignore drafts/*", "--ignore drafts/b*", "--config s.toml"] {
+        let run = scratch.run(&format!("check all.zip {options}"));
+        assert!(run.code == 2 && run.stderr.contains("not a path"), "{options}: {}", run.stderr);
+    }
+}

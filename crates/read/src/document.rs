@@ -7,7 +7,7 @@ use crate::batch::Batch;
 use crate::ending::Ending;
 use crate::file::Sheet;
 use crate::format::Format;
-use crate::note::Note;
+use crate::note::{Note, WarningKind};
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
 use crate::place::TextPlace;
 use crate::text::{LineReader, Plan};
@@ -166,6 +166,10 @@ impl SheetsReader {
         while let Some(sheet) = self.sheets.get(self.sheet) {
             let lines = self.lines.get_or_insert_with(|| {
                 out.open_sheet(sheet.name.as_deref());
+                if let Some(note) = &sheet.unread {
+                    out.nearest_miss = Some(note.clone());
+                    out.warn(WarningKind::IgnoredField.at(note.clone()));
+                }
                 LineReader::new(&self.plans[self.sheet])
             });
             for (count, line) in (1..).zip(&sheet.lines[self.line..]) {

@@ -230,7 +230,7 @@ fn open_text(mut source: Source, syntax: Syntax, target: Arc<Target>) -> Result<
             }
             let mut ending = Ending::of(&plan);
             ending.stop = source.take_stop().map(ReadStop::into_note).transpose()?;
-            (sheets(Sheet { name: None, lines }), ending)
+            (sheets(Sheet { lines, ..Sheet::default() }), ending)
         }
     };
     Ok(FilePart::Document(Box::new(Document::new(body, ending, target))))

@@ -143,7 +143,8 @@ fn workbook(rows: &[Vec<String>]) -> Vec<u8> {
 /// A value that starts with `=` is stored as a number, and one with `==` as a formula with no value.
 fn workbook_of(sheets: &[(&str, &[Vec<String>])]) -> Vec<u8> {
     let cell = |row: usize, column: usize, value: &str| {
-        let place = format!("{}{}", char::from(b'A' + column as u8), row + 1);
+        let first = if column < 26 { "" } else { "A" };
+        let place = format!("{first}{}{}", char::from(b'A' + column as u8 % 26), row + 1);
         match value.strip_prefix('=') {
             _ if value.is_empty() => String::new(),
             Some(formula) if formula.starts_with('=') => format!(r#"<c r="{place}"><f>{formula}</f></c>"#),

@@ -138,7 +138,17 @@ impl Assembler {
             }
             words::mentioned_in(&name).into_iter().for_each(|mention| item.declared.add(mention, source));
         }
+        if self.flow.walk != Walk::Only {
+            let starts_list = self.starts_list();
+            self.flow.run.follow(&mut item, starts_list);
+        }
         self.flow.add(item);
+    }
+
+    /// Whether the next grid is the first of a list or a sheet, and nothing calls that one of answers.
+    fn starts_list(&self) -> bool {
+        let list = self.flow.sections.iter().rev().take(2).find(|it| it.kind != SectionKind::Record);
+        list.is_some_and(|it| it.arrived == 0 && it.text.as_ref().is_none_or(|text| text.is_unnamed_sheet()))
     }
 
     /// A value that is no grid.
@@ -180,7 +190,8 @@ impl Assembler {
         }
         match inherited {
             Role::Rules if label.role != Role::Rules => {
-                let declared = words::under_rules_key(label, text);
+                let declared =
+                    words::under_rules_key(label, text).map(|it| it.under(&self.section().inherited));
                 declared.into_iter().for_each(|it| self.section().contents.as_rules.add(it, value));
                 self.declare(words::declared_by(label, text), value);
             }

@@ -107,7 +107,8 @@ impl Assembler {
             }
             Role::Other if is_under_rules && !name.is_empty() => {
                 let mut named = MaybeDeclared::default();
-                words::under_rules_key(label, "true").into_iter().for_each(|it| named.add(it, source));
+                let declared = words::under_rules_key(label, "true");
+                declared.into_iter().for_each(|it| named.add(it.under(&section.inherited), source));
                 contents.as_rules.pass_to(&mut named);
                 contents.as_rules = named;
             }

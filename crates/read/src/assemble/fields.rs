@@ -59,6 +59,13 @@ fn fate(item: &Item, puzzle: &Item, grids: usize) -> Option<Fate> {
         () if item.arrival != Arrival::Own || puzzle.arrival != Arrival::Own => None,
         () if label.is_chosen || is_repeated_element || item.solution.is_some() && !name.is_chosen => None,
         () if name.is_chosen && !(is_pair && item.is_full()) => Some(Fate::Known),
+        // An `output` is an attempt at a solution, even if it is not finished.
+        () if label.role == Role::Solution
+            && name.role != Role::Solution
+            && (is_named || name.is(Role::Grid)) =>
+        {
+            Some(Fate::Solution)
+        }
         () if label.role == Role::Puzzle || item.has_remains(Remains::Candidates) => None,
         () if is_tiny && !label.name.is_empty() && name.is_exact => Some(Fate::Known),
         () if item.is_nearly_full()

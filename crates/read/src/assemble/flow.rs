@@ -13,6 +13,7 @@ use super::item::{Arrival, Item, Use};
 use super::output::Target;
 use super::running::Standing;
 use super::section::{Section, SectionFacts, SectionKind, add_answer};
+use super::unnamed::GridRun;
 use crate::batch::Batch;
 use crate::limits::spell_size;
 use crate::words::{Label, PairingKey, Role};
@@ -46,15 +47,24 @@ pub struct Flow {
     pub known: HashMap<u64, SectionFacts>,
     /// How many sections have been opened in this walk.
     pub opened: u64,
+    pub run: GridRun,
 }
 
 impl Flow {
     pub fn new(target: Arc<Target>, walk: Walk) -> Self {
-        Self { target, batch: Batch::default(), walk, sections: Vec::new(), known: HashMap::new(), opened: 0 }
+        Self {
+            target,
+            batch: Batch::default(),
+            walk,
+            sections: Vec::new(),
+            known: HashMap::new(),
+            opened: 0,
+            run: GridRun::None,
+        }
     }
 
     pub fn start_second_walk(&mut self) {
-        (self.walk, self.opened) = (Walk::Second, 0);
+        (self.walk, self.opened, self.run) = (Walk::Second, 0, GridRun::None);
     }
 
     pub fn open(&mut self, kind: SectionKind, label: Label) {
@@ -230,7 +240,10 @@ impl Flow {
         };
         let is_list =
             self.walk == Walk::Only || self.sections.last().is_some_and(|it| it.arrived > MAX_WAITING);
-        is_list && self.target.is_plain() && self.sections.iter().all(is_plain)
+        is_list
+            && !matches!(self.run, GridRun::Answers)
+            && self.target.is_plain()
+            && self.sections.iter().all(is_plain)
     }
 
     /// Lets all the puzzles that wait go, because a puzzle follows that has nothing to do with them.

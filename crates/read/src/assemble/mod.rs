@@ -16,6 +16,7 @@ mod item;
 mod output;
 mod running;
 mod section;
+mod unnamed;
 
 pub use self::assembler::Assembler;
 pub use self::declared::SharedMap;

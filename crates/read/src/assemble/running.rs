@@ -37,6 +37,14 @@ impl RunningText {
         self.fresh.0.is_none() && self.title.is_none() && self.unused_map.is_none()
     }
 
+    /// Whether it is a sheet, and neither its name nor a title says what the next grid is.
+    pub fn is_unnamed_sheet(&self) -> bool {
+        let is_titled =
+            self.title.as_ref().is_some_and(|it| matches!(it.role, Role::Puzzle | Role::Solution));
+        let is_sheet = self.standing.declared.0.as_ref().is_some_and(|it| !it.sheet.is_empty());
+        is_sheet && !is_titled && !self.standing.in_answers
+    }
+
     pub fn declare(&mut self, declaration: Declaration, source: Snippet) {
         let is_plain = matches!(declaration, Declaration::Plain | Declaration::Jigsaw);
         if let Some(standing) = self.standing.declared.0.as_mut().filter(|_| is_plain) {

@@ -97,11 +97,12 @@ impl Section {
         let (Ok(puzzle), Ok(full)) = (&last.content, &grid.content) else {
             return alternates && (grid.is_full() || !last.is_nearly_full());
         };
-        let Some(changed) = full.changed_givens(puzzle).filter(|_| full.is_full()) else { return false };
-        // By chance, a grid keeps one given in nine.
-        let is_near = puzzle.size >= 9 && changed * 3 <= puzzle.marks.len() - puzzle.blanks;
+        if !full.is_full() || full.size != puzzle.size {
+            return false;
+        }
         let is_titled_puzzle = grid.label.role == Role::Puzzle;
-        let is_solution = changed == 0 || !is_titled_puzzle && (is_near || alternates);
+        let is_solution =
+            full.extends(puzzle) || !is_titled_puzzle && (full.solves_roughly(puzzle) || alternates);
         if !is_solution
             && !is_titled_puzzle
             && last.label.role != Role::Puzzle

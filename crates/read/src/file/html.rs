@@ -1,9 +1,18 @@
 //! A web page as the lines that a reader sees, with a tab between the cells of a table.
 
+use std::borrow::Cow;
+
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
 use super::sheet::{NumberedLine, Sheet};
+use crate::note::Note;
 use crate::place::{Locator, TextPlace};
+use crate::words::{Label, Role, mentioned_in};
+
+/// Fewer digits than this make no 9x9 puzzle.
+const LEAST_LOOSE_CELLS: usize = 17;
+/// Only a style sheet says whether such cells run by rows or by boxes.
+const LOOSE_CELLS: &str = "These cells were not checked, because they stand outside a table or in attributes, where their order cannot be told. Give the grid as a table or as one string.";
 
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "input", "label", "small", "span", "strong", "tt", "u"];
@@ -16,6 +25,18 @@ struct PageText {
     number: Option<u64>,
     /// How many cells the open row has had, if one is open.
     cells: Option<usize>,
+    /// The lines that attributes give. They wait for the end of a paragraph or a table.
+    hidden: Vec<NumberedLine>,
+    is_in_table: bool,
+    /// The last tag was that of a cell outside any table.
+    is_in_loose_cell: bool,
+    /// The lines of the digits that stand in such cells, or in a cell's attribute.
+    loose_cells: Vec<u64>,
+}
+
+struct Attribute<'a> {
+    key: Cow<'a, str>,
+    value: Cow<'a, str>,
 }
 
 impl PageText {
@@ -36,23 +57,72 @@ impl PageText {
             self.line = self.line.trim_matches(' ').into();
             self.end_line(number);
         }
+        if !self.is_in_table {
+            self.lines.append(&mut self.hidden);
+        }
     }
+
+    fn note_loose_digit(&mut self, text: &str, number: u64) {
+        if self.is_in_loose_cell && matches!(text.trim().as_bytes(), [b'1'..=b'9']) {
+            self.loose_cells.push(number);
+        }
+    }
+
+    /// An attribute may hold a cell, a whole grid, or the name of a rule.
+    fn add_attributes(&mut self, element: &str, attributes: &[Attribute], number: u64) {
+        let get = |key: &str| attributes.iter().find(|it| it.key == key).map(|it| &*it.value);
+        let is_cell = element == "input" || get("class").is_some_and(|class| class.contains("cell"));
+        self.is_in_loose_cell =
+            self.cells.is_none() && (is_cell || self.is_in_loose_cell && element == "span");
+        let mut grids = Vec::new();
+        for Attribute { key, value } in attributes {
+            let name = match &**key {
+                "value" | "content" => get("name").or(get("id")).unwrap_or(key),
+                key => key.trim_start_matches("data-"),
+            };
+            let is_data = key.starts_with("data-");
+            let line = || NumberedLine { number, text: format!("{name}={}", value.replace('\n', " ")) };
+            match Label::new(name).role {
+                _ if element == "input" && key == "value" && value.len() <= 2 => match self.cells {
+                    Some(_) => self.add(value, number),
+                    None => self.note_loose_digit(value, number),
+                },
+                Role::Rules | Role::Rule | Role::Jigsaw if is_data => self.hidden.push(line()),
+                Role::Kind if is_data && mentioned_in(value).is_some() => self.hidden.push(line()),
+                Role::Solution if is_data && value.len() == 1 => self.loose_cells.push(number),
+                _ if value.len() >= 81 && may_hold_grid(key, value) => grids.push(line()),
+                _ => {}
+            }
+        }
+        // A declaration holds for the grids after it.
+        self.hidden.append(&mut grids);
+    }
+}
+
+/// Styles and packed pictures are full of digits.
+fn may_hold_grid(key: &str, value: &str) -> bool {
+    !["style", "class", "srcset", "sizes", "coords", "integrity"].contains(&key)
+        && !value.starts_with("data:")
 }
 
 pub fn html_lines(html: &str) -> Sheet {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
-    // Grids in attributes and in scripts are read too, after the text around them.
-    let mut hidden: Vec<NumberedLine> = Vec::new();
-    let (mut keeps_lines, mut is_style) = (false, false);
+    let (mut keeps_lines, mut is_style, mut is_script) = (false, false, false);
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         let (name, offset, is_start) = match &token {
             Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span.start, true),
             Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span.start, false),
             Token::String(text) if !is_style => {
                 let first = locator.move_to(html, text.span.start).line;
-                for (number, line) in (first..).zip(String::from_utf8_lossy(&text.value).split('\n')) {
+                let mut text = String::from_utf8_lossy(&text.value);
+                if is_script {
+                    // In code, an empty string is a blank, and the rows of one string end in an escape.
+                    text = text.replace("\"\"", "0").replace("''", "0").replace("\\n", " ").into();
+                }
+                page.note_loose_digit(&text, first);
+                for (number, line) in (first..).zip(text.split('\n')) {
                     match keeps_lines && page.cells.is_none() {
                         true if number > first => page.end_line(number - 1),
                         false if number > first => page.add(" ", number),
@@ -77,12 +147,13 @@ pub fn html_lines(html: &str) -> Sheet {
             }
             ("tr" | "table", _) => {
                 page.end_paragraph(number);
+                page.is_in_table = is_start || name == "tr";
                 page.cells = (name == "tr" && is_start).then_some(0);
                 page.lines.extend((name == "table").then(|| NumberedLine { number, text: String::new() }));
             }
             // A page may be laid out in a table, with whole paragraphs in a cell.
             ("pre" | "textarea" | "script", _) => {
-                (keeps_lines, page.cells) = (is_start, None);
+                (keeps_lines, is_script, page.cells) = (is_start, is_start && name == "script", None);
                 page.end_paragraph(number);
             }
             ("br" | "p", Some(_))
@@ -93,20 +164,19 @@ pub fn html_lines(html: &str) -> Sheet {
             (_, None) if !INLINE_TAGS.contains(&&*name) => page.end_paragraph(number),
             _ => {}
         }
-        let Token::StartTag(tag) = &token else { continue };
-        for (key, value) in &tag.attributes {
-            let (key, text) = (String::from_utf8_lossy(key), String::from_utf8_lossy(&value.value));
-            if name == "input" && key == "value" && text.len() <= 2 {
-                page.add(&text, number);
-            } else if text.len() >= 81
-                && !is_style
-                && (key.starts_with("data-") || ["value", "href", "content"].contains(&&*key))
-            {
-                hidden.push(NumberedLine { number, text: format!("{key}={}", text.replace('\n', " ")) });
+        if let Token::StartTag(tag) = &token {
+            let attributes = tag.attributes.iter().map(|(key, value)| Attribute {
+                key: String::from_utf8_lossy(key),
+                value: String::from_utf8_lossy(&value.value),
+            });
+            if !is_style {
+                page.add_attributes(&name, &attributes.collect::<Vec<_>>(), number);
             }
         }
     }
-    page.end_paragraph(locator.move_to(html, html.len()).line);
-    page.lines.append(&mut hidden);
-    Sheet { name: None, lines: page.lines }
+    let last = locator.move_to(html, html.len()).line;
+    page.is_in_table = false;
+    page.end_paragraph(last);
+    let unread = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
+    Sheet { name: None, unread: unread.map(|&line| Note::at_line(line, LOOSE_CELLS)), lines: page.lines }
 }

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use super::source::ReadStop;
 use crate::limits::{Limits, as_len};
+use crate::note::Note;
 
 /// More empty rows or columns than this cannot be part of any grid, so they are left out.
 const MAX_SPACE: u32 = 26;
@@ -15,6 +16,8 @@ pub struct Sheet {
     /// `None` for a text that is no sheet.
     pub name: Option<String>,
     pub lines: Vec<NumberedLine>,
+    /// A grid that is there, but is not among the lines.
+    pub unread: Option<Note>,
 }
 
 #[derive(Debug)]
@@ -88,7 +91,7 @@ impl<'a> SheetBuilder<'a> {
             lines.push(NumberedLine { number: row + 1, text });
             next_row = row + 1;
         }
-        self.sheets.push(Sheet { name: Some(name.into()), lines });
+        self.sheets.push(Sheet { name: Some(name.into()), lines, unread: None });
         Ok(())
     }
 }

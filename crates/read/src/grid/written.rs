@@ -167,8 +167,14 @@ impl RawGrid {
         self.blanks == self.marks.len()
     }
 
+    /// Whether it keeps most of a puzzle's givens. By chance, a grid keeps one in nine.
+    pub fn solves_roughly(&self, puzzle: &Self) -> bool {
+        let allowed = if puzzle.size >= 9 { (puzzle.marks.len() - puzzle.blanks) / 3 } else { 0 };
+        self.changed_givens(puzzle).is_some_and(|changed| changed <= allowed)
+    }
+
     /// How many of a puzzle's givens this grid changes or lacks. `None` if their sizes differ.
-    pub fn changed_givens(&self, puzzle: &Self) -> Option<usize> {
+    fn changed_givens(&self, puzzle: &Self) -> Option<usize> {
         let pairs = || puzzle.marks.iter().zip(&self.marks);
         (self.size == puzzle.size).then(|| match puzzle.is_plain() {
             true => {

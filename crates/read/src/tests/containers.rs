@@ -279,3 +279,77 @@ fn windows_1252_keeps_its_blanks() {
         assert_eq!(givens(bytes), [LINE], "{blank}");
     }
 }
+
+/// Puzzles with one solution, and with an empty first row, an empty last row, or an empty first column.
+fn sparse_puzzles() -> [String; 3] {
+    let emptied = |is_empty: &dyn Fn(usize) -> bool| -> String {
+        let cell = |(cell, digit)| if is_empty(cell) || cell % 7 == 0 { '.' } else { digit };
+        solution().char_indices().map(cell).collect()
+    };
+    [emptied(&|cell| cell < 9), emptied(&|cell| cell >= 72), emptied(&|cell| cell % 9 == 0)]
+}
+
+#[test]
+fn a_grid_with_an_empty_edge_is_placed_where_it_has_one_solution() {
+    let mut puzzles = sparse_puzzles().to_vec();
+    puzzles.push("..............1..2.34....5.........1....3..6.2....7......4..73...8......1.2..9...".into());
+    let stacked = |title: &dyn Fn(usize) -> Vec<String>| {
+        let block =
+            |(index, puzzle): (usize, &String)| [vec![title(index + 1)], sheet_cells(puzzle), vec![vec![]]];
+        puzzles.iter().enumerate().flat_map(block).flatten().collect::<Vec<_>>()
+    };
+    for title in ["Puzzle ", "P ", "Q", "A-"] {
+        let found = read(workbook(&stacked(&|number| vec![format!("{title}{number}")])));
+        assert!(found.iter().map(|it| &it.givens).eq(&puzzles), "{title}: {found:#?}");
+    }
+    assert_eq!(givens(workbook(&stacked(&|_| Vec::new()))), puzzles);
+}
+
+#[test]
+fn a_wide_row_of_grids_side_by_side_is_no_small_puzzle() {
+    let pair = beside(&beside(&sheet_cells(LINE), &column(|_| String::new())), &sheet_cells(LINE));
+    let mut rows = vec![Vec::new(); 9];
+    for (row, cells) in rows.iter_mut().zip(&pair) {
+        *row = [&cells[..], &[String::new()], &cells[..]].concat();
+    }
+    assert_eq!(givens(workbook(&rows)), [LINE; 4]);
+}
+
+#[test]
+fn a_number_above_nine_rows_is_a_title() {
+    assert_eq!(givens(workbook(&[vec![vec!["=1".into()]], sheet_cells(LINE)].concat())), [LINE]);
+}
+
+fn page(body: &str) -> String {
+    format!("<html><body><p>{LINE}</p>{body}</body></html>")
+}
+
+#[test]
+fn grids_in_a_pages_attributes_and_scripts_are_read() {
+    let other = relabelled(LINE, 1);
+    let rows = cells_of(&other, |symbol| symbol.to_string().replace('.', ""));
+    for body in [
+        format!(r#"<button onclick="load('{other}')">Hard</button>"#),
+        format!(r#"<img src="/draw?p={other}">"#),
+        format!("<script>var b = {rows:?};</script>"),
+        format!("<script>var b = {:?};</script>", block(&other)),
+    ] {
+        assert_eq!(givens(page(&body)), [LINE, &other], "{body}");
+    }
+    let wrong = relabelled(&solution(), 1);
+    let found =
+        read(page(&format!(r#"<input type="hidden" name="solution" value="{wrong}"><p>{other}</p>"#)));
+    assert_eq!(found.iter().map(|it| it.stated.clone()).collect::<Vec<_>>(), [Some(wrong), None]);
+    assert_refused(
+        format!(r#"<html><div data-puzzle="{LINE}" data-variant="killer"></div></html>"#),
+        "killer",
+    );
+}
+
+#[test]
+fn cells_outside_a_table_are_reported() {
+    let cells = cells_of(LINE, |symbol| format!(r#"<div class="cell">{symbol}</div>"#).replace('.', ""));
+    let found = read(page(&cells.concat().concat()));
+    assert_eq!((found.len(), &found[0].warnings[..]), (1, &[WarningKind::IgnoredField][..]));
+    assert_refused(format!("<html>{}</html>", cells.concat().concat()), "outside a table");
+}

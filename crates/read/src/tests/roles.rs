@@ -221,3 +221,49 @@ fn a_size_can_be_required() {
     assert!(found[..40].iter().all(|it| it.faults[0].message.contains("only 4x4 puzzles are accepted")));
     assert_eq!(found[40].givens, "1..4.4.2.1..4..1");
 }
+
+#[test]
+fn a_list_of_answers_is_known_by_its_first_grid_whatever_its_name() {
+    let (right, wrong) = (solution(), relabelled(&solution(), 2));
+    for count in [2, 100] {
+        let puzzles = [vec![LINE.to_owned()], vec![other(); count - 1]].concat();
+        let answers = [vec![right.clone()], vec![wrong.clone(); count - 1]].concat();
+        let expected: Vec<_> = answers.iter().cloned().map(Some).collect();
+        assert_eq!(stated(format!(r#"{{"puzzles": {puzzles:?}, "y": {answers:?}}}"#)), expected);
+    }
+    let titled = |grids: [&str; 2]| -> Vec<_> {
+        (1..)
+            .zip(grids)
+            .flat_map(|(id, grid)| [vec![vec![format!("No {id}")]], sheet_cells(grid)])
+            .flatten()
+            .collect()
+    };
+    let sheets = workbook_of(&[("A", &titled([LINE, &other()])), ("Key", &titled([&right, &wrong]))]);
+    assert_eq!(stated(sheets), [Some(right), Some(wrong.clone())]);
+    let unrelated = format!(r#"{{"a": ["{LINE}", "{LINE}"], "b": ["{wrong}", "{wrong}"]}}"#);
+    assert_eq!(warnings(unrelated), [vec![], vec![], vec![AmbiguousFormat], vec![]]);
+}
+
+#[test]
+fn a_solution_may_be_unfinished_or_spread_over_columns() {
+    let unfinished = format!("{}{}", &solution()[..60], ".".repeat(21));
+    assert_eq!(stated(format!(r#"{{"input": "{LINE}", "output": "{unfinished}"}}"#)), [Some(unfinished)]);
+    let wrong = relabelled(&solution(), 1);
+    let header: Vec<_> = (1..=9).map(|row| format!("solution_row{row}")).collect();
+    let table = format!("puzzle,{}\n{LINE},{}\n", header.join(","), block(&wrong).trim().replace('\n', ","));
+    assert_eq!(stated(table), [Some(wrong)]);
+    assert_eq!(stated(format!("{LINE}->{}\n", solution())), [Some(solution())]);
+}
+
+#[test]
+fn a_rule_is_found_in_any_shape_of_value() {
+    let with = |field: &str| format!(r#"{{"puzzle": "{LINE}", {field}}}"#);
+    assert_refused(with(r#""variant": {"0": "X"}"#), "(X)");
+    assert_refused(with(r#""metadata": "{\"variant\": \"X\"}""#), "(X)");
+    assert_refused(with(r#""is_x": true"#), "is_x");
+    assert_refused(with(r#""rule": "no consecutive neighbours""#), "consecutive");
+    assert_eq!(warnings(with(r#""rule": "no equal neighbours""#)), [[PossibleVariant]]);
+    assert_eq!(warnings(with(r#""special_rule": "corner sums""#)), [[PossibleVariant]]);
+    assert_eq!(warnings(with(r#""constraints": "{\"rows\": true, \"boxes\": true}""#)), [[]]);
+    assert_eq!(warnings(format!("## {}\n{LINE}\n", other())), [[IgnoredField]]);
+}

@@ -20,6 +20,11 @@ pub struct Expected {
 impl Expected {
     pub const ANY: Self = Self { size: 9, least_cells: 16, has_index: false };
     pub const AMONG_ROWS: Self = Self { least_cells: 36, ..Self::ANY };
+
+    /// Among rows, a long run of separate cells is the rows of several grids side by side.
+    fn least_separate_cells(self) -> usize {
+        if self.least_cells > 25 { 60 } else { self.least_cells }
+    }
 }
 
 pub struct Piece<'a> {
@@ -135,7 +140,7 @@ impl<'a> Finder<'a> {
     /// Cells between commas, semicolons or tabs, where an empty field is a blank.
     fn take_fields(&mut self) -> bool {
         let text = self.line.text;
-        let least = self.expected.least_cells;
+        let least = self.expected.least_separate_cells();
         let is_common = |delimiter: &char| text.matches(*delimiter).nth(least.saturating_sub(2)).is_some();
         let Some(delimiter) = DELIMITERS.into_iter().find(is_common) else { return false };
         let cell = |field| WrittenCell { mark: Mark::of(unquote(field).trim()), text: unquote(field) };
@@ -231,6 +236,9 @@ impl<'a> Finder<'a> {
         {
             return self.pieces.push(Piece { text: token, content: Ok(grid) });
         }
+        if token.contains("->") {
+            return token.split("->").for_each(|part| self.take_token(part));
+        }
         let (len, dashes) = (token.chars().count(), token.matches(LONG_DASH).count());
         for hyphens in 1..=if dashes > 0 { 3 } else { 1 } {
             let (len, mut cells) = (len + dashes * (hyphens - 1), Vec::new());
@@ -261,10 +269,8 @@ impl<'a> Finder<'a> {
     }
 
     fn take_run(&mut self, cells: &[WrittenCell], width: usize) {
-        let Expected { size, least_cells, has_index } = self.expected;
-        // Among rows, a long run is the rows of several grids side by side.
-        let least = if least_cells > 25 { 60 } else { least_cells.max(16) };
-        if cells.len() < least {
+        let Expected { size, has_index, .. } = self.expected;
+        if cells.len() < self.expected.least_separate_cells().max(16) {
             return;
         }
         // The words "a" and "I" may stand next to the cells.

@@ -139,9 +139,11 @@ impl Prose {
         pass_pieces(Label::default(), line, pieces, out);
     }
 
-    /// A puzzle that is commented out is meant to be skipped. One in the middle of a comment may not be.
+    /// A puzzle that is commented out is meant to be skipped. One in a heading, or in the middle of a
+    /// comment, may not be.
     fn read_comment(&mut self, line: Snippet, pieces: &[Piece], out: &mut Assembler) {
-        let is_commented_out = comment(line.text).is_some_and(|text| text.starts_with(pieces[0].text));
+        let is_commented_out = comment(line.text).is_some_and(|text| text.starts_with(pieces[0].text))
+            && !line.text.starts_with("## ");
         if let Some(grid) = pieces
             .iter()
             .find_map(|it| it.content.as_ref().ok())

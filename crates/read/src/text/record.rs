@@ -48,7 +48,8 @@ pub fn pass_pieces(label: Label, line: Snippet, pieces: Vec<Piece>, out: &mut As
             content => {
                 read_properties(between, false, out);
                 let name = name_before(before);
-                out.grid(Label { is_id: !is_value && !name.is_empty(), ..Label::new(name) }, content);
+                let label = Label { is_id: !is_value && !name.is_empty(), ..out.label(name) };
+                out.grid(label, content);
             }
         }
     }

@@ -1,11 +1,13 @@
 //! The rows under a header. Each is a record, and its fields have the names of their columns.
 
+use std::ops::Range;
+
 use sudokud_core::grid::size_for;
 
 use super::inline;
 use super::line::{split_fields, unquote};
 use super::record::warn_of_other_size;
-use super::value::read_value;
+use super::value::{read_rows, read_value};
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::{Mark, RawGrid, WrittenCell};
 use crate::place::{Locator, Snippet};
@@ -16,7 +18,29 @@ pub struct Table {
     pub delimiter: char,
     pub columns: Vec<Label>,
     /// The first of the columns that each hold one cell, and how many such columns there are.
-    cell_columns: Option<std::ops::Range<usize>>,
+    cell_columns: Option<Range<usize>>,
+    /// The runs of columns that each hold one row of a grid, such as `row1` to `row9`.
+    row_columns: Vec<Range<usize>>,
+}
+
+/// A column's name without its number.
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|symbol: char| symbol.is_ascii_digit())
+}
+
+/// A run of numbered columns holds a grid if each of its fields has a cell for each column.
+fn row_columns(names: &[&str], fields: &[&str]) -> Vec<Range<usize>> {
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for run in names.chunk_by(|one, next| stem(one) == stem(next) && stem(one) != *one) {
+        let columns = start..start + run.len();
+        let is_row =
+            |field: &&str| field.chars().filter(|symbol| !" ,\"".contains(*symbol)).count() == run.len();
+        let rows =
+            fields.get(columns.clone()).map_or(0, |fields| fields.iter().copied().filter(is_row).count());
+        start = columns.end;
+        runs.extend(([4, 6, 9].contains(&run.len()) && rows * 2 > run.len()).then_some(columns));
+    }
+    runs
 }
 
 /// How many fields a line has, less the empty ones at its end.
@@ -71,7 +95,8 @@ impl Table {
         columns.iter_mut().for_each(|column| {
             column.is_id = grid_columns > 1 && !column.is_exact && !column.name.is_empty()
         });
-        Some(Self { delimiter, columns, cell_columns })
+        let row_columns = row_columns(&names, &split_fields(row, delimiter).collect::<Vec<_>>());
+        Some(Self { delimiter, columns, cell_columns, row_columns })
     }
 
     /// Joined files repeat their header.
@@ -95,6 +120,7 @@ impl Table {
         out.open(SectionKind::Record, Label::default());
         let mut locator = Locator::new(line.place);
         let mut cells = Vec::new();
+        let mut rows = Vec::new();
         let missing = std::iter::repeat(&line.text[line.text.len()..]);
         for (index, (label, raw)) in
             self.columns.iter().zip(split_fields(line.text, self.delimiter).chain(missing)).enumerate()
@@ -118,6 +144,14 @@ impl Table {
                 continue;
             }
             let value = Snippet { text, place: locator.move_to(line.text, line.offset_of(text)), ..line };
+            if let Some(columns) = self.row_columns.iter().find(|columns| columns.contains(&index)) {
+                rows.push(value);
+                if index + 1 == columns.end {
+                    let label = Label { is_exact: true, is_id: false, ..out.label(stem(&label.name)) };
+                    read_rows(&label, rows.drain(..), out);
+                }
+                continue;
+            }
             let is_other_size = label.role == Role::Puzzle
                 && text.len() != size * size
                 && size_for(text.len()).is_some_and(|it| it >= 4);

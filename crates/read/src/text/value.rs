@@ -6,6 +6,7 @@ use super::line::{clean, plain};
 use super::plan::TextKind;
 use super::prose::Prose;
 use super::record::pass_pieces;
+use super::remarks::name_and_value;
 use crate::apps;
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::RawGrid;
@@ -20,12 +21,28 @@ pub fn read_value(label: Label, value: Snippet, has_lines: bool, size: usize, ou
         return out.grid(label, Ok(grid));
     }
     let is_short = value.text.len() < 16 && !value.text.contains(['+', '\n']);
-    if is_short
-        || label.role == Role::Rules && !value.text.contains("..")
-        || !read_grids(&label, value, has_lines, size, out)
-    {
+    let is_rules = label.role == Role::Rules && !value.text.contains("..");
+    if !is_short && !is_rules && read_grids(&label, value, has_lines, size, out) {
+    } else if value.text.starts_with('{') && value.text.contains(':') {
+        read_pairs(label, value, out);
+    } else {
         out.property(&label, value.part(value.text.trim()));
     }
+}
+
+/// A value may be an object in its turn, as in `"metadata": "{'variant': 'X'}"`.
+fn read_pairs(label: Label, value: Snippet, out: &mut Assembler) {
+    out.open(SectionKind::Record, label);
+    for part in value.text.split(',') {
+        let (name, text) = name_and_value(part).unwrap_or(("", part));
+        match out.label(name) {
+            label if matches!(label.role, Role::Puzzle | Role::Grid) || name.is_empty() => {
+                out.remark(value.part(text))
+            }
+            label => out.property(&label, value.part(text)),
+        }
+    }
+    out.close(value.place);
 }
 
 fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: &mut Assembler) -> bool {

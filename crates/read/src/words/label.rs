@@ -103,6 +103,13 @@ impl Label {
             {
                 Role::Rules
             }
+            () if has(Word::Rules)
+                && words(name).count() == 2
+                && words(name).last().map(meaning_of) == Some(Word::Rules)
+                && has(Word::Unknown) =>
+            {
+                Role::Rules
+            }
             () if has(Word::Kind) => Role::Kind,
             () if has(Word::Rule)
                 || has(Word::WeakRule) && has(Word::Map) && only(&[Word::WeakRule, Word::Map])
@@ -143,13 +150,15 @@ impl Label {
     }
 }
 
-/// Whether a text has "Sudoku X" or "X-Sudoku".
+/// Whether a text has "Sudoku X" or "X-Sudoku", or is the flag `is_x`.
 pub fn is_sudoku_x(text: &str) -> bool {
     let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
-    text.contains(['x', 'X'])
-        && words(text)
-            .zip(words(text).skip(1))
-            .any(|(one, next)| is(one, "x") && is(next, "sudoku") || is(one, "sudoku") && is(next, "x"))
+    is(text, "is_x")
+        || is(text, "isx")
+        || text.contains(['x', 'X'])
+            && words(text)
+                .zip(words(text).skip(1))
+                .any(|(one, next)| is(one, "x") && is(next, "sudoku") || is(one, "sudoku") && is(next, "x"))
 }
 
 /// What is left of an id without the words for its role, so that `Puzzle 03` and `Answer 3` have the same.

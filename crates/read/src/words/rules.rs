@@ -27,6 +27,16 @@ pub enum Declaration<'a> {
     BoxOrder,
 }
 
+impl Declaration<'_> {
+    /// Under a key such as `special_rule`, which may be about something else, a rule is only mentioned.
+    pub fn under(self, key: &Label) -> Self {
+        match self {
+            Self::Rule(name) if !key.is_exact => Self::Mention(name),
+            other => other,
+        }
+    }
+}
+
 /// Whether a value turns a flag on.
 pub fn is_on(value: &str) -> bool {
     let off =
@@ -42,7 +52,8 @@ fn affirmed(text: &str) -> impl Iterator<Item = (&str, Meaning)> {
             let is_not = meaning == Meaning::Not || word.eq_ignore_ascii_case("no");
             // "No. 5 Killer" denies nothing.
             denied = if is_not { 4 } else { (denied - 1).max(0) * i32::from(meaning != Meaning::Number) };
-            denied == 0
+            // "No consecutive digits" is itself the rule.
+            denied == 0 || word.eq_ignore_ascii_case("consecutive")
         })
     })
 }
@@ -104,7 +115,10 @@ fn named_rules(value: &str) -> Declaration<'_> {
         None if has(Meaning::Jigsaw) && is_prose => Declaration::MentionOfJigsaw,
         None if has(Meaning::Jigsaw) => Declaration::Jigsaw,
         None if has(Meaning::Latin) => Declaration::NoBoxes,
-        None => Declaration::Plain,
+        // What is denied may be a rule too, as in "no equal neighbours".
+        None => words(value)
+            .find(|word| meaning_of(word) == Meaning::Unknown)
+            .map_or(Declaration::Plain, Declaration::Mention),
     }
 }
 
@@ -140,7 +154,7 @@ pub fn declared_by<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'
     match label.role {
         Role::Unrelated => None,
         Role::Rules if value.is_empty() => None,
-        Role::Rules => Some(named_rules(value)),
+        Role::Rules => Some(named_rules(value).under(label)),
         Role::Kind => named_kind(label, value),
         Role::Rule => is_on(value).then_some(Declaration::Rule(&label.name)),
         Role::Jigsaw => is_on(value).then_some(Declaration::Jigsaw),
@@ -160,7 +174,9 @@ pub fn declared_by<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'
 
 /// What a property declares inside a list or an object of rules, where any key may be a rule's name.
 pub fn under_rules_key<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'a>> {
-    let is_value = label.name.is_empty() || matches!(label.role, Role::Id | Role::Kind | Role::Rules);
+    // A data frame keeps a column as an object with a key for each row.
+    let is_row = label.name.bytes().all(|byte| byte.is_ascii_digit());
+    let is_value = is_row || matches!(label.role, Role::Id | Role::Kind | Role::Rules);
     let is_text = ["description", "text"].contains(&label.name.as_str());
     let is_cell = value.starts_with(|symbol: char| symbol.is_ascii_digit()) && label.name.is_empty();
     match is_on(value) {

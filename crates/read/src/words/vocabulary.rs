@@ -62,7 +62,7 @@ const VOCABULARY: &[(Meaning, &str)] = &[
         "solution sol soln answer loesung loesungen lösung lösungen solucion solución soluciones soluzione \
          soluzioni solução oplossing oplossingen",
     ),
-    (Meaning::Solved, "solved target output completion completed correct expected"),
+    (Meaning::Solved, "solved target label ans filled output completion completed correct expected"),
     (Meaning::Map, "region boxmap map layout area group shape zone"),
     (Meaning::Box, "box boxes block subgrid"),
     (Meaning::Jigsaw, "jigsaw irregular squiggly nonomino"),

@@ -7,6 +7,8 @@ pub enum Occupancy {
     Filled,
     /// It may be a grid's blank cells, or a space beside the grid or between its boxes.
     Blank,
+    /// Like `Blank`, but it has words. They are a title for the grid below, or a note beside one.
+    Noted,
     /// An empty line. It can only be a space.
     Gap,
     /// A title, or the end of the input.
@@ -49,12 +51,13 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
     let mut fits = |window: Window| {
         let is_space = |slot: Occupancy| {
             slot == Occupancy::Gap
-                || slot == Occupancy::Blank && (has_rulings || window.band == 3 && size == 9)
+                || matches!(slot, Occupancy::Blank | Occupancy::Noted)
+                    && (has_rulings || window.band == 3 && size == 9)
         };
         let is_right =
             |at: usize, slot: Occupancy| match (at - window.start + 1).is_multiple_of(window.band + 1) {
                 true => is_space(slot),
-                false => matches!(slot, Occupancy::Filled | Occupancy::Blank),
+                false => matches!(slot, Occupancy::Filled | Occupancy::Blank | Occupancy::Noted),
             };
         let mut filled = 0;
         let is_whole = (window.start..window.end()).all(|at| {
@@ -64,7 +67,7 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
         let is_anchored = if window.start == from {
             is_edge
         } else {
-            matches!(slot(window.start - 1), Occupancy::Gap | Occupancy::Closed)
+            matches!(slot(window.start - 1), Occupancy::Gap | Occupancy::Closed | Occupancy::Noted)
         };
         is_whole.then(|| Fit { filled, is_anchored, is_apart: slot(window.end()) != Occupancy::Filled })
     };

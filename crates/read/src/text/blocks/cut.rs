@@ -1,6 +1,7 @@
 //! Places grids among rows that have been split under one reading.
 
 use sudokud_core::grid::{self, Layout, PuzzleRef};
+use sudokud_core::solve::{Budget, count_solutions};
 
 use super::axis::{Occupancy, Search, Window, placings};
 use super::readings::Surroundings;
@@ -61,15 +62,29 @@ impl Cut {
         self.grids.iter().flatten()
     }
 
-    /// How often the boxes repeat a digit. A grid that is placed wrongly has its boxes in the wrong place.
-    fn clashes(&self) -> usize {
-        let clashes = |grid: &RawGrid| {
+    /// A grid that is placed wrongly has its boxes in the wrong place. That shows as clashes, and nearly
+    /// always costs it its one solution.
+    fn misfit(&self) -> Misfit {
+        let mut misfit = Misfit::default();
+        for grid in self.sound_grids() {
             let mut givens = Vec::new();
             Symbols::guess(grid, None).decode(grid, &mut givens);
-            grid::clashes(PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) }).len()
-        };
-        self.sound_grids().map(clashes).sum()
+            let puzzle = PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) };
+            let clashes = grid::clashes(puzzle).len();
+            // A larger grid could take too long to solve.
+            let is_unique =
+                clashes == 0 && grid.size <= 9 && count_solutions(puzzle, 2, Budget::UNLIMITED) == Some(1);
+            misfit.not_unique += usize::from(!is_unique);
+            misfit.clashes += clashes;
+        }
+        misfit
     }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
+    not_unique: usize,
+    clashes: usize,
 }
 
 /// Chooses among the placings of a grid that has an empty row or column at its edge.
@@ -80,13 +95,15 @@ fn best(mut cuts: Vec<Cut>) -> Option<Cut> {
     if cuts.len() == 1 {
         return cuts.pop();
     }
+    let misfits: Vec<Misfit> = cuts.iter().map(Cut::misfit).collect();
     // One clash may be a true fault, so it does not count against the likeliest placing.
-    let clashes: Vec<usize> = cuts.iter().map(Cut::clashes).collect();
-    let chosen = (0..cuts.len()).min_by_key(|&at| clashes[at].saturating_sub(usize::from(at == 0)))?;
+    let chosen = (0..cuts.len()).min_by_key(|&at| {
+        (misfits[at].not_unique, misfits[at].clashes.saturating_sub(usize::from(at == 0)))
+    })?;
     let differs = |at: usize| {
         !cuts[at].sound_grids().map(|it| &it.marks).eq(cuts[chosen].sound_grids().map(|it| &it.marks))
     };
-    let is_doubtful = (0..cuts.len()).any(|at| clashes[at] <= clashes[chosen] && differs(at));
+    let is_doubtful = (0..cuts.len()).any(|at| misfits[at] <= misfits[chosen] && differs(at));
     let mut cut = cuts.swap_remove(chosen);
     if let Some(Ok(grid)) = cut.grids.first_mut().filter(|_| is_doubtful) {
         let message = "The grid has an empty row or column at its edge, so it could be placed in more than one way. Write blanks as . to decide.";

@@ -9,7 +9,7 @@ use super::axis::Occupancy;
 use super::style::RowStyle;
 use crate::grid::{Mark, WrittenCell};
 use crate::place::Snippet;
-use crate::text::line::{LineKind, row_part};
+use crate::text::line::{DELIMITERS, LineKind, row_part};
 
 #[derive(Clone, Copy, Debug)]
 pub struct BlockLine<'a> {
@@ -42,7 +42,36 @@ pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> 
             lines[at].kind = LineKind::Content;
         }
     }
+    for at in 0..lines.len() {
+        if lines[at].kind == LineKind::Content && is_title_of_fields(&lines[at..]) {
+            lines[at].kind = LineKind::Title;
+        }
+    }
     lines
+}
+
+/// The text of a row that has one short field and no other.
+fn lone_field(row: &str) -> Option<&str> {
+    Some(row.trim_matches(DELIMITERS)).filter(|field| field.len() < 8 && !field.contains(DELIMITERS))
+}
+
+/// Whether the first line is a title such as `P1`, `1.` or `1`, above rows of fields.
+fn is_title_of_fields(lines: &[BlockLine]) -> bool {
+    let Some(field) = lone_field(lines[0].row) else { return false };
+    let number =
+        field.strip_prefix(|letter: char| letter.is_ascii_uppercase() && letter != 'X').unwrap_or(field);
+    let is_number =
+        number.trim_matches(['-', '.', ' ', ')']).parse::<u32>().is_ok() && !field.starts_with('-');
+    let below = || lines[1..].iter().take(10);
+    if !is_number || !below().any(|line| line.kind == LineKind::Content && line.row.contains(DELIMITERS)) {
+        return false;
+    }
+    // A bare digit may be the only given of a first row, unless nine rows of digits follow it.
+    let has_digits = |line: &&BlockLine| {
+        line.kind == LineKind::Content && line.row.split(DELIMITERS).all(|field| field.len() < 2)
+    };
+    Mark::of(field).number().is_none()
+        || below().take_while(has_digits).count() == 9 && lines[0].row.starts_with(field)
 }
 
 /// One guess at how a grid is written.
@@ -115,6 +144,12 @@ impl<'a, 'lines> SplitRows<'a, 'lines> {
         let has_split =
             line.kind != LineKind::Comment && style.split(line.row, width, &mut self.cells).is_some();
         self.cells.truncate(if has_split { self.cells.len() } else { start });
+        if line.kind == LineKind::Title && style.has_fields() && lone_field(line.row).is_some() {
+            self.cells[start..]
+                .iter_mut()
+                .filter(|cell| is_filled(cell))
+                .for_each(|cell| cell.mark = Mark::NOTE);
+        }
         let mut cells = start..self.cells.len();
         let label = self.cells[start..].iter_mut().find(|cell| is_filled(cell)).filter(|_| is_labelled);
         let label = label.map(|cell| std::mem::replace(&mut cell.mark, Mark::NOTE));
@@ -143,6 +178,7 @@ impl<'a, 'lines> SplitRows<'a, 'lines> {
             LineKind::Comment => Occupancy::Gap,
             LineKind::Bare if style.has_fields() && (is_drawn() || !has_fields) => return None,
             _ if has_fields && cells.iter().any(is_filled) => Occupancy::Filled,
+            LineKind::Title | LineKind::SmallWords if has_fields => Occupancy::Noted,
             _ if has_fields => Occupancy::Blank,
             LineKind::Gap if is_blank_row && !style.has_fields() => Occupancy::Blank,
             LineKind::Gap => Occupancy::Gap,
