@@ -26,7 +26,7 @@ impl Settings {
                 solution_field: self.solution_field.clone(),
                 size: self.size,
                 ignore: Some(Arc::new(self.ignore.clone())),
-                has_map_file: false,
+                ..ReadOptions::default()
             },
             boxes: self.boxes,
             duplicates: if searches { self.duplicates } else { DuplicateMode::None },

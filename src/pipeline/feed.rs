@@ -115,7 +115,7 @@ impl Feed {
     fn open(&mut self, input: Input, options: &ReadOptions) -> OpenFile {
         // This file's puzzles may be much harder than those that the size was adapted to.
         self.chunk_bytes = self.chunk_bytes.min(128 << 10);
-        let Input { file: InputFile { name, source }, maps, is_lone_map, .. } = input;
+        let Input { file: InputFile { name, source }, maps, is_lone_map, len } = input;
         let (mut map_file, mut map_error) = (None, None);
         if let Some(name) = maps.first().map(|map| map.name.clone()) {
             let map = self.read_map(maps, options.limits).unwrap_or_else(|error| {
@@ -131,7 +131,8 @@ impl Feed {
                 (Err(error), _) => Err(FileEnd::failed(&name, error)),
                 (Ok(_), Some(end)) => Err(end),
                 (Ok(bytes), None) => {
-                    let options = ReadOptions { has_map_file: map_file.is_some(), ..options.clone() };
+                    let options =
+                        ReadOptions { has_map_file: map_file.is_some(), file_len: len, ..options.clone() };
                     Ok(Reader::open(self.metered(bytes, self.progress.clone()), &options))
                 }
             }

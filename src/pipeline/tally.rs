@@ -155,12 +155,15 @@ fn find_duplicates<'a>(
     files: &'a [FileOutcome],
 ) -> Vec<Duplicate<'a>> {
     let (summary, mut repeats) = (rows.summary(), Vec::new());
+    let mut part_number = parts.len() - 1;
+    let has_parts = summary.has_parts;
     for (index, (id, &line)) in summary.puzzle_ids.iter().zip(&summary.lines).enumerate() {
-        if summary.has_parts && parts.last().is_none_or(|last| last.part() != rows.part(index)) {
+        if has_parts && parts[part_number].part() != rows.part(index) {
             let Part { member, sheet } = rows.part(index);
             parts.push(NumberedPart { file: files.len() - 1, member: member.into(), sheet: sheet.into() });
+            part_number += 1;
         }
-        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(parts.len() - 1, line))) {
+        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(part_number, line))) {
             repeats.push((index, first));
         }
     }

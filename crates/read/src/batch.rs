@@ -257,6 +257,34 @@ impl Batch {
         });
     }
 
+    /// Adds a puzzle with nothing but its givens, if `decode` gives them. They are decoded in place.
+    #[inline(always)]
+    pub(crate) fn push_bare(
+        &mut self,
+        line: u64,
+        blank: u8,
+        decode: impl FnOnce(&mut [u8; 81]) -> bool,
+    ) -> bool {
+        let givens = Span::added(&mut self.cells, |all| all.extend_from_slice(&[0; 81]));
+        if !self.cells.last_chunk_mut().is_some_and(decode) {
+            self.cells.truncate(givens.start as usize);
+            return false;
+        }
+        let (id, typed, stated) = Default::default();
+        self.entries.push(Packed {
+            line,
+            id,
+            typed,
+            blank,
+            givens,
+            stated,
+            extra: None,
+            size: 9,
+            alphabet: Alphabet::PLAIN,
+        });
+        true
+    }
+
     pub(crate) fn push_fault(&mut self, note: Note) {
         self.push(note.line, "", None, Extra { faults: vec![note], ..Extra::default() });
     }

@@ -21,6 +21,8 @@ pub struct ReadOptions {
     pub ignore: Option<Arc<dyn NameFilter>>,
     /// The file has a box map beside it, so a jigsaw in it needs none of its own.
     pub has_map_file: bool,
+    /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
+    pub file_len: u64,
 }
 
 pub trait NameFilter: Debug + Send + Sync {

@@ -148,6 +148,7 @@ impl Reader {
         let Some(Member { name, bytes, map }) = archive.next_member() else { return Ok(None) };
         self.member = Some(name.into());
         let (bytes, mut target) = (bytes?, Target::clone(&self.target));
+        target.options.file_len = bytes.len() as u64;
         if let Some((name, bytes)) = map {
             // The problems are listed under the puzzle's member, so they must name the map.
             let name_map =

@@ -202,7 +202,8 @@ impl Flow {
             if section.arrived <= MAX_WAITING && section.kind != SectionKind::Text {
                 fields::sort_out(&mut section.items, &mut section.facts.answers);
             }
-            section.facts.total = section.arrived + section.items.len() as u64 - before as u64;
+            section.facts.total =
+                (section.arrived + section.items.len() as u64).saturating_sub(before as u64);
         }
         if self.walk == Walk::First && section.arrived > MAX_WAITING {
             self.known.insert(section.number, std::mem::take(&mut section.facts));

@@ -27,8 +27,10 @@ pub enum FileContent<Look> {
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const SNIFF_BYTES: u64 = 512;
+/// A text that is longer than the look-ahead is judged by this much of it.
+const START_BYTES: u64 = 256 << 10;
 
-/// `look` is shown the start of a text, up to the look-ahead, and whether that is all of it.
+/// `look` is shown a text, or the start of a long one, and whether that is all of it.
 pub fn open<Look>(
     input: ByteStream,
     options: &ReadOptions,
@@ -37,7 +39,8 @@ pub fn open<Look>(
 ) -> Result<FileContent<Look>, ReadStop> {
     let limits = &options.limits;
     let mut head = Head::of(input);
-    if head.bytes.starts_with(GZIP) {
+    let is_packed = head.bytes.starts_with(GZIP);
+    if is_packed {
         head = Head::of(Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(head.into_stream()))))));
     }
     let starts = |magic: &[u8]| head.bytes.starts_with(magic);
@@ -69,9 +72,17 @@ pub fn open<Look>(
             None => FileContent::Archive(Box::new(Archive::open(bytes, options, usage)?)),
         });
     }
-    head.extend_to(limits.lookahead.0.min(usage.room(limits)));
-    let encoding = guess_encoding(&head.bytes);
-    let text = encoding.unwrap_or(UTF_8).decode(&head.bytes).0;
+    // Fresh memory is slow, so a file that is known not to fit is not read ahead in vain.
+    let is_long = !is_packed && options.file_len > limits.lookahead.0;
+    head.extend_to(limits.lookahead.0.min(usage.room(limits)).min(if is_long {
+        START_BYTES
+    } else {
+        u64::MAX
+    }));
+    let start =
+        if head.is_whole { &head.bytes } else { &head.bytes[..head.bytes.len().min(START_BYTES as usize)] };
+    let encoding = guess_encoding(start);
+    let text = encoding.unwrap_or(UTF_8).decode(start).0;
     if is_binary(&text.as_bytes()[..text.len().min(SNIFF_BYTES as usize)]) {
         return Err(ReadStop::bad("This is binary data, not text. Save the puzzle as plain text, in UTF-8."));
     }

@@ -11,6 +11,9 @@ use crate::batch::{Batch, ClassicPuzzle};
 use crate::grid::has_patches;
 use crate::words;
 
+/// A 9x9 grid with this many blanks is surely no map and no solution.
+const PLENTY_OF_BLANKS: u32 = 19;
+
 /// The start of a record.
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
@@ -83,6 +86,15 @@ fn gather<'a>(
     Some((buffer, text.len()))
 }
 
+#[inline(always)]
+fn line_end_len(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\n', ..] => Some(1),
+        [b'\r', b'\n', ..] => Some(2),
+        _ => None,
+    }
+}
+
 /// A map that calls for no error and no warning.
 fn whole_regions(labels: &[u8]) -> Option<Layout> {
     labels.iter().all(u8::is_ascii_uppercase).then_some(())?;
@@ -113,6 +125,8 @@ impl<'a> Matcher<'a> {
         mut batch: Option<&mut Batch>,
     ) -> MatchedRun {
         let mut run = MatchedRun { count: 0, last: at };
+        let is_bare =
+            matches!(self.pattern.steps[..], [Step::Givens(None), Step::LineEnd]) && !self.pattern.is_full;
         while at.offset <= limit
             && let Some(end) = self.read_record(simd, at.offset)
         {
@@ -128,8 +142,35 @@ impl<'a> Matcher<'a> {
             }
             run = MatchedRun { count: run.count + 1, last: at };
             at = Position { offset: end, line: at.line + self.pattern.lines };
+            if let Some(batch) = batch.as_mut().filter(|_| is_bare) {
+                at = self.read_bare_lines(simd, at, batch, &mut run);
+            }
         }
         run
+    }
+
+    /// The commonest pattern has a loop of its own. Any line that it leaves is then tried step by step.
+    #[inline(always)]
+    fn read_bare_lines<S: Simd>(
+        &self,
+        simd: S,
+        mut at: Position,
+        batch: &mut Batch,
+        run: &mut MatchedRun,
+    ) -> Position {
+        while let Some((cells, rest)) = self.text[at.offset..].split_first_chunk()
+            && let Some(end) = line_end_len(rest)
+            && batch.push_bare(
+                at.line,
+                self.blank,
+                #[inline(always)]
+                |givens| decode(simd, cells, self.blank, givens) >= Some(PLENTY_OF_BLANKS),
+            )
+        {
+            *run = MatchedRun { count: run.count + 1, last: at };
+            at = Position { offset: at.offset + cells.len() + end, line: at.line + 1 };
+        }
+        at
     }
 
     #[inline(always)]
@@ -142,11 +183,7 @@ impl<'a> Matcher<'a> {
                     let (cells, len) = gather(rest, spread.as_deref(), &mut buffer)?;
                     self.read_givens(simd, cells).map(|()| len)?
                 }
-                Step::LineEnd => match rest {
-                    [b'\n', ..] => 1,
-                    [b'\r', b'\n', ..] => 2,
-                    _ => return None,
-                },
+                Step::LineEnd => line_end_len(rest)?,
                 Step::Literal(literal) => match literal[..] {
                     [byte] => (rest.first() == Some(&byte)).then_some(1)?,
                     _ => rest.starts_with(literal).then_some(literal.len())?,
@@ -195,7 +232,7 @@ impl<'a> Matcher<'a> {
             blanks = decode(simd, cells, self.blank, &mut self.givens);
         }
         let is_puzzle = match blanks? {
-            19.. if !self.pattern.is_full => true,
+            PLENTY_OF_BLANKS.. if !self.pattern.is_full => true,
             // With few blanks, it may be a map or a solution.
             blanks => {
                 (blanks == 0) == self.pattern.is_full && !has_patches(&self.givens, 9, |digit| digit == 0)

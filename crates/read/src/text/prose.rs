@@ -60,7 +60,7 @@ impl Prose {
     }
 
     pub fn held_bytes(&self) -> usize {
-        self.text.len() + self.held.len()
+        self.text.len() + self.held.len() * size_of::<HeldLine>()
     }
 
     pub fn has_row_last(&self) -> bool {
@@ -177,7 +177,9 @@ impl Prose {
         });
         // When lines are read must not depend on where the chunks of the file were cut.
         let (held, limit) = (self.held_bytes(), as_len(out.target().options.limits.lookahead));
-        if held > limit && self.rows_in_run.is_multiple_of(WHOLE_GRID_ROWS) || held / 2 > limit {
+        // In a list, each of these lines may become a fault, which takes far more memory than its text.
+        let is_full = held > limit || self.kind.is_list && self.held.len() >= WHOLE_GRID_ROWS;
+        if is_full && self.rows_in_run.is_multiple_of(WHOLE_GRID_ROWS) || held / 2 > limit {
             self.flush(self.previous.unwrap_or(Next::OtherPuzzle), out);
         } else if self.held.len() >= self.next_flush && !self.kind.is_list {
             self.flush(Next::More, out);
