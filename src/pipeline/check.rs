@@ -91,7 +91,9 @@ impl Checker {
             let entry = batch.entry(index);
             let puzzle = self.puzzle(&file, &entry);
             answer_indexes.push(puzzle.map(|_| puzzles.len() as u32));
-            puzzles.extend(puzzle);
+            if let Some(puzzle) = puzzle {
+                puzzles.push(puzzle);
+            }
             summary.lines.push(entry.line);
             summary.fingerprints.push(puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)));
         }
@@ -114,8 +116,8 @@ impl Checker {
                 || has_unused_map(&entry, &file)
                 || self.is_audit_unfinished(&row)
                 || !photo.warnings.is_empty();
-            summary.warned |= has_warning;
             if !matches!(row.verdict, Verdict::Unique | Verdict::Valid) || row.wrong_solution || has_warning {
+                summary.warned |= has_warning;
                 summary.rows_with_problems.push(index);
                 let cause =
                     row.puzzle.and_then(|puzzle| cause::find(puzzle, row.verdict, &file, options, budget));

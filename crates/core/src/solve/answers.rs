@@ -90,12 +90,11 @@ impl Answers {
     pub(super) fn reset(&mut self, puzzles: &[PuzzleRef], end: SearchEnd) {
         let mut len = 0;
         self.slots.clear();
-        // Building each slot whole and copying it in is twice as slow.
-        self.slots.resize(puzzles.len(), Slot { starts: [0, 0], cells: 0, found: 0, invalid: false, end });
-        for (slot, puzzle) in self.slots.iter_mut().zip(puzzles) {
-            (slot.starts[0], slot.cells) = (len as u32, puzzle.givens.len() as u16);
-            len += puzzle.givens.len();
-        }
+        self.slots.extend(puzzles.iter().map(|puzzle| {
+            let (start, cells) = (len as u32, puzzle.givens.len() as u16);
+            len += usize::from(cells);
+            Slot { starts: [start, 0], cells, found: 0, invalid: false, end }
+        }));
         self.solutions.resize(len, 0);
     }
 
