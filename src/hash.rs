@@ -21,6 +21,11 @@ impl ContentHash {
         Self(hasher.digest128())
     }
 
+    /// A number under `limit` that is always the same for this hash.
+    pub fn below(self, limit: u64) -> u64 {
+        self.0 as u64 % limit
+    }
+
     pub fn of_file(path: &Path) -> io::Result<Self> {
         let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), vec![0; 1 << 16]);
         loop {

@@ -11,6 +11,7 @@ mod input;
 mod logging;
 mod outcome;
 mod pipeline;
+mod pool;
 mod report;
 mod results;
 mod spell;

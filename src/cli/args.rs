@@ -53,17 +53,18 @@ pub enum Command {
 
 /// The whole command line, with each command's flags for settings.
 pub fn command() -> clap::Command {
-    use FlagGroup::{Daemon, Judging, Reading, Solving};
+    use FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
     let with = |groups| move |command: clap::Command| command.args(setting_flags(groups));
     let (daemon, solving) = (with(&[Daemon, Reading, Solving, Judging]), with(&[Reading, Solving, Judging]));
+    let comparing = with(&[Reading, Solving, Judging, Comparing]);
     let outbox = setting_flags(&[Daemon]).filter(|flag| flag.get_id() == "outbox");
     daemon(Cli::command())
         .mut_subcommand("watch", daemon)
         .mut_subcommand("solve", solving)
         .mut_subcommand("validate", with(&[Reading]))
-        .mut_subcommand("check", solving)
-        .mut_subcommand("merge", with(&[Judging]))
-        .mut_subcommand("nightly", solving)
+        .mut_subcommand("check", comparing)
+        .mut_subcommand("merge", with(&[Judging, Comparing]))
+        .mut_subcommand("nightly", comparing)
         .mut_subcommand("status", |status| status.args(outbox.map(|flag| flag.help("The daemon's outbox"))))
 }
 

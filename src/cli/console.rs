@@ -7,7 +7,6 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use crate::pipeline::RunError;
 use crate::report::text::Palette;
 use crate::spell::{path_text, printable};
 
@@ -33,15 +32,6 @@ pub fn print(text: &str) -> Result<()> {
 pub fn print_error(error: &anyhow::Error) {
     let lines: Vec<_> = format!("{error:#}").lines().map(|line| printable(line).into_owned()).collect();
     let _ = writeln!(io::stderr(), "sudokud: {}", lines.join("\n"));
-}
-
-/// Whether the error is only that the reader of a report has closed the pipe.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = error.chain().find_map(|cause| match cause.downcast_ref() {
-        Some(RunError::Sink(error)) => Some(error),
-        _ => cause.downcast_ref::<io::Error>(),
-    });
-    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// A path that does not exist stops the command. One that may not be read gets a report instead.

@@ -33,7 +33,7 @@ pub fn watch(args: &WatchArgs, sources: Sources) -> Result<Status> {
     }
     let status = runtime.block_on(daemon::run(settings, sources, mode, queries));
     // A thread that hangs on a dead share must not keep the process alive.
-    runtime.shutdown_timeout(Duration::from_millis(500));
+    runtime.shutdown_timeout(Duration::from_millis(20));
     Ok(status?)
 }
 

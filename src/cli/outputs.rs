@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::args::ReportArgs;
+use crate::config::Settings;
 use crate::outcome::Outcome;
 use crate::pipeline::PipelineOptions;
 use crate::report::{html, junit};
@@ -41,15 +42,18 @@ pub fn own_files(reports: &ReportArgs) -> impl Fn(&Path) -> bool + use<> {
     move |path| !own.is_empty() && path.canonicalize().is_ok_and(|path| own.contains(&path))
 }
 
+pub fn load_baseline(reports: &ReportArgs, settings: &Settings) -> Result<Option<Baseline>> {
+    let baseline =
+        reports.baseline.as_ref().map(|path| Baseline::load(path, settings.strict, settings.max_loss));
+    baseline.transpose().context("cannot use the baseline")
+}
+
 impl Outputs {
-    /// `inputs` are the names of the run's files.
-    pub fn open<'a>(
+    pub fn open(
         reports: &ReportArgs,
-        inputs: impl Iterator<Item = &'a str>,
+        baseline: Option<Baseline>,
         options: &PipelineOptions,
     ) -> Result<(Self, Sinks<OutputFile>)> {
-        let baseline = reports.baseline.as_ref().map(|path| Baseline::load(path, inputs, options.strict));
-        let baseline = baseline.transpose().context("cannot use the baseline")?;
         let open = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
         let (results, html, junit) = (open(&reports.results)?, open(&reports.html)?, open(&reports.junit)?);
         let files: Vec<_> = [&results, &html, &junit].into_iter().flatten().collect();
@@ -67,11 +71,17 @@ impl Outputs {
         Ok((Self { html, junit }, sinks))
     }
 
-    /// Adds the comparison with the baseline to the outcome, and writes every report.
-    pub fn finish(self, outcome: &mut Outcome, sinks: Sinks<OutputFile>) -> Result<()> {
+    /// Adds the comparison with the baseline to the outcome, lets `amend` add more, and writes every report.
+    pub fn finish(
+        self,
+        outcome: &mut Outcome,
+        sinks: Sinks<OutputFile>,
+        amend: impl FnOnce(&mut Outcome),
+    ) -> Result<()> {
         if let Some(baseline) = sinks.baseline {
-            outcome.set_baseline(baseline.finish());
+            outcome.set_baseline(baseline.finish(&outcome.files));
         }
+        amend(outcome);
         if let Some(results) = sinks.results {
             results.finish().and_then(OutputFile::commit).context("cannot write the results")?;
         }

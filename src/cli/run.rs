@@ -16,7 +16,6 @@ pub fn main() -> ExitCode {
     match run(&args::command().get_matches()) {
         Ok(Status::Ok) => ExitCode::SUCCESS,
         Ok(Status::Error) => ExitCode::from(1),
-        Err(error) if console::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             console::print_error(&error);
             ExitCode::from(2)
@@ -35,11 +34,11 @@ fn run(matches: &ArgMatches) -> Result<Status> {
     match cli.command.unwrap_or(Command::Watch(cli.watch)) {
         Command::Watch(args) => daemon::watch(&args, sources),
         Command::Status(args) => daemon::status(&args, sources),
-        Command::Solve(args) => solve::solve(&args, &sources.load()?),
-        Command::Validate(args) => solve::validate(&args, &sources.load()?),
-        Command::Check(args) => check::check(&args, &sources.load()?),
+        Command::Solve(args) => solve::solve(&args, sources.load()?.for_paths(&args.puzzle)),
+        Command::Validate(args) => solve::validate(&args, sources.load()?.for_paths([&args.puzzle])),
+        Command::Check(args) => check::check(&args, sources.load()?.for_paths(&args.paths)),
         Command::Merge(args) => check::merge(&args, &sources.load()?),
-        Command::Nightly(args) => nightly::nightly(&args, &sources.load()?),
+        Command::Nightly(args) => nightly::nightly(&args, sources.load()?.for_paths([&args.collections])),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut args::command(), "sudokud", &mut script);

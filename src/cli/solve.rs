@@ -45,7 +45,7 @@ pub fn validate(args: &ValidateArgs, settings: &Settings) -> Result<Status> {
 }
 
 fn run(input: Input, options: PipelineOptions, settings: &Settings) -> Result<Outcome> {
-    let (outcome, _) = workers::run(vec![input], options, settings.workers, Sinks::<OutputFile>::default())?;
+    let (outcome, _) = workers::run(vec![input], options, settings, Sinks::<OutputFile>::default())?;
     Ok(outcome)
 }
 

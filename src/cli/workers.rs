@@ -1,22 +1,23 @@
 //! Starts the threads of a command, and runs the pipeline on them with a progress bar.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::oneshot;
 
+use crate::config::Settings;
 use crate::input::Input;
 use crate::outcome::Outcome;
-use crate::pipeline::{self, PipelineOptions, Pool, Progress, Sink};
+use crate::pipeline::{self, PipelineOptions, Sink};
+use crate::pool::{JobRequest, Pool, PoolJob};
 use crate::spell::grouped;
 
 pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
-    // A job holds a thread even while it waits for a permit, so there must be far more threads than workers.
+    // A job holds a thread even while it waits for a worker, so there must be far more threads than workers.
     builder
         .enable_all()
         .max_blocking_threads(512 + 8 * workers)
@@ -28,23 +29,25 @@ pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
 pub fn run<S: Sink>(
     inputs: Vec<Input>,
     options: PipelineOptions,
-    workers: usize,
+    settings: &Settings,
     sink: S,
 ) -> Result<(Outcome, S)> {
-    let runtime = runtime(workers)?;
-    let progress = Arc::new(Progress::default());
+    let runtime = runtime(settings.workers)?;
     let total: u64 = inputs.iter().map(|input| input.len).sum();
-    let shared = progress.clone();
-    let (sender, mut job) = oneshot::channel();
-    let pool = Pool::new(workers, runtime.handle().clone());
-    pool.spawn(move |permit| drop(sender.send(pipeline::run(permit, inputs, options, shared, sink))));
+    let (sender, mut result) = oneshot::channel();
+    let pool = Pool::new(settings.workers, settings.max_memory.for_command(), runtime.handle().clone());
+    let request =
+        JobRequest { folder: "".as_ref(), arrived: Instant::now(), used: Duration::ZERO, memory: 0 };
+    let job = PoolJob::new(&pool, &request).context("cannot start the worker pool")?;
+    job.spawn(move |job| drop(sender.send(pipeline::run(job, inputs, options, sink))));
+    let progress = job.progress();
     // If there is no file, someone may be typing the input, and a bar would get in the way.
     let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
     let mut bar = None;
     let finished = runtime.block_on(async {
         loop {
             tokio::select! {
-                finished = &mut job => break finished,
+                finished = &mut result => break finished,
                 () = tokio::time::sleep(Duration::from_millis(100)), if shows_bar => {
                     let bar = bar.get_or_insert_with(|| progress_bar(total));
                     bar.set_position(progress.bytes.load(Relaxed));

@@ -10,6 +10,10 @@ pub struct Setting<S> {
     pub differs: fn(&S, &S) -> bool,
     /// A running daemon cannot take a new value.
     pub needs_restart: bool,
+    /// It holds for the whole daemon, so a folder cannot have its own.
+    pub is_global: bool,
+    /// No variable sets it.
+    pub is_file_only: bool,
     pub flag: Option<Flag>,
 }
 
@@ -31,11 +35,20 @@ pub enum FlagGroup {
     Reading,
     Solving,
     Judging,
+    Comparing,
 }
 
 impl<S> Setting<S> {
     pub const fn needs_restart(self) -> Self {
-        Self { needs_restart: true, ..self }
+        Self { needs_restart: true, is_global: true, ..self }
+    }
+
+    pub const fn global(self) -> Self {
+        Self { is_global: true, ..self }
+    }
+
+    pub const fn file_only(self) -> Self {
+        Self { is_file_only: true, ..self }
     }
 
     pub const fn flag(self, group: FlagGroup, value_name: &'static str, help: &'static str) -> Self {
@@ -63,11 +76,13 @@ macro_rules! declare_settings {
         #[derive(Clone, Debug)]
         pub struct Settings {
             $($(#[$doc])* pub $key: $type,)*
+            /// All the settings of each folder that has a section, by its path below the inbox.
+            pub(super) folders: std::collections::BTreeMap<std::path::PathBuf, std::sync::Arc<Settings>>,
         }
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { $($key: $default,)* }
+                Self { $($key: $default,)* folders: Default::default() }
             }
         }
 
@@ -80,6 +95,8 @@ macro_rules! declare_settings {
                 },
                 differs: |one, other| one.$key != other.$key,
                 needs_restart: false,
+                is_global: false,
+                is_file_only: false,
                 flag: None,
             }$(.$method($($argument),*))*,
         )*];

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use sudokud_read::{Limits, ReadOptions};
 
 use super::settings::{SETTINGS, Settings};
+use super::values::HookCommand;
+use crate::outcome::Status;
 use crate::pipeline::{AuditOptions, DuplicateMode, Goal, PipelineOptions};
 
 impl Settings {
@@ -38,6 +41,7 @@ impl Settings {
             shard: None,
             puzzle_budget: self.runtime.limit,
             collection_budget: self.runtime.limit.filter(|_| self.runtime.covers_files),
+            time_spent: Duration::ZERO,
         }
     }
 
@@ -68,6 +72,11 @@ impl Settings {
 
     pub fn archive_folder(&self) -> PathBuf {
         self.archive.clone().unwrap_or_else(|| self.inbox.with_file_name("archive"))
+    }
+
+    /// The hooks for a new report, in the order in which they run.
+    pub fn hooks_for(&self, status: Status) -> impl Iterator<Item = &HookCommand> {
+        self.on_failure.iter().filter(move |_| status == Status::Error).chain(&self.on_done)
     }
 
     /// The settings that shape a report, as text.

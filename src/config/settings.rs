@@ -11,9 +11,9 @@ use bytesize::ByteSize;
 use sudokud_read::{Format, Limits};
 use tracing::Level;
 
-use super::declare::FlagGroup::{Daemon, Judging, Reading, Solving};
+use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
 use super::declare::declare_settings;
-use super::values::{self, AfterSuccess, Runtime};
+use super::values::{self, AfterSuccess, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
 use crate::pipeline::{BoxesSetting, DuplicateMode};
 
@@ -40,7 +40,9 @@ declare_settings! {
         repeatable_flag(Reading, "GLOB", "Skip files and zip members with such a name; may be repeated");
 
     workers: usize = std::thread::available_parallelism().map_or(1, usize::from), values::count::<1024>,
-        flag(Solving, "N", "Size of the worker pool (default: the number of cores)");
+        flag(Solving, "N", "Size of the worker pool (default: the number of cores)"), global();
+    max_memory: MemoryLimit = MemoryLimit::Auto, values::memory_limit, global(),
+        flag(Solving, "SIZE", "What the running jobs may hold together (default: 2 GiB in the daemon, else no limit)");
     runtime: Runtime = Runtime { limit: Some(Duration::from_secs(60)), covers_files: false }, values::runtime,
         flag(Solving, "SECONDS", "The budget of every job, or `none`");
     /// The budget of a collection in the daemon, unless `runtime` covers files.
@@ -55,21 +57,29 @@ declare_settings! {
         switch(Judging, "Fail on warnings too");
     duplicates: DuplicateMode = DuplicateMode::Exact, values::duplicates,
         flag(Judging, "KIND", "Which repeats to report: none, exact (default) or equivalent");
+    /// A percentage.
+    max_loss: Option<f64> = None, values::percentage, global(),
+        flag(Comparing, "PERCENT", "With a baseline, fail if more than this share of a file's puzzles has gone");
 
     /// How long a file must stay unchanged before it is read.
     settle: Duration = Duration::from_millis(200), values::seconds;
     /// How long it must stay unchanged before a failure is reported.
     grace: Duration = Duration::from_secs(2), values::seconds;
-    scan_interval: Duration = Duration::from_secs(2), values::positive_seconds;
+    scan_interval: Duration = Duration::from_secs(2), values::positive_seconds, global();
     after: AfterSuccess = AfterSuccess::Keep, values::after;
     archive_after: Duration = Duration::from_secs(60), values::seconds;
+    /// `None` means for ever.
+    keep_reports: Option<Duration> = None, values::days;
+    on_failure: Option<HookCommand> = None, values::hook, file_only();
+    on_done: Option<HookCommand> = None, values::hook, file_only();
+    hook_timeout: Duration = Duration::from_secs(30), values::positive_seconds;
     log_level: Level = Level::INFO, values::log_level, needs_restart();
 
     max_collection_size: ByteSize = Limits::default().collection, values::size;
     max_line_size: ByteSize = Limits::default().line, values::size;
     max_document_size: ByteSize = Limits::default().document, values::size;
     max_lookahead_size: ByteSize = Limits::default().lookahead, values::size;
-    max_depth: usize = Limits::default().depth, values::count::<1024>;
+    max_depth: usize = Limits::default().depth, values::count::<1024>, global();
     max_photo_size: ByteSize = Limits::default().photo, values::size;
     max_photo_megapixels: usize = Limits::default().photo_megapixels as usize, values::count::<1000>;
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::error::SettingsError;
 use super::file;
@@ -25,11 +26,19 @@ pub struct FlagValue {
 impl Sources {
     pub fn load(&self) -> Result<Settings, SettingsError> {
         let mut settings = self.file.as_deref().map_or_else(|| Ok(Settings::default()), file::load)?;
-        let variables =
-            SETTINGS.iter().map(|setting| (setting.key, format!("SUDOKUD_{}", setting.key.to_uppercase())));
+        self.override_file(&mut settings)?;
+        settings.folders.values_mut().try_for_each(|folder| self.override_file(Arc::make_mut(folder)))?;
+        Ok(settings)
+    }
+
+    fn override_file(&self, settings: &mut Settings) -> Result<(), SettingsError> {
+        let variables = SETTINGS
+            .iter()
+            .filter(|setting| !setting.is_file_only)
+            .map(|setting| (setting.key, format!("SUDOKUD_{}", setting.key.to_uppercase())));
         for (key, name) in variables.chain([("runtime", "RUNTIME".into())]) {
             if let Some(value) = std::env::var_os(&name).filter(|value| !value.is_empty()) {
-                set(&mut settings, key, &RawValue::Variable(&value), name)?;
+                set(settings, key, &RawValue::Variable(&value), name)?;
             }
         }
         // Other programs read DEBUG too, so a value that means nothing to us is not an error.
@@ -37,9 +46,9 @@ impl Sources {
             settings.debug = values::switch_or_empty(&RawValue::Variable(&value)).unwrap_or(true);
         }
         for FlagValue { key, value } in &self.flags {
-            set(&mut settings, key, &RawValue::Flag(value), format!("--{}", key.replace('_', "-")))?;
+            set(settings, key, &RawValue::Flag(value), format!("--{}", key.replace('_', "-")))?;
         }
-        Ok(settings)
+        Ok(())
     }
 }
 

@@ -152,6 +152,78 @@ pub fn size(value: &RawValue) -> Result<ByteSize, BadValue> {
         .ok_or("use a positive number of bytes, or a size such as \"64 MiB\"".into())
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryLimit {
+    Auto,
+    None,
+    Size(ByteSize),
+}
+
+impl MemoryLimit {
+    /// In bytes. The units in `systemd/` have a limit to match the default.
+    pub fn for_daemon(self) -> Option<u64> {
+        if self == Self::Auto { Some(2 * bytesize::GIB) } else { self.for_command() }
+    }
+
+    /// A command has no other job to leave room for.
+    pub fn for_command(self) -> Option<u64> {
+        if let Self::Size(size) = self { Some(size.0) } else { None }
+    }
+}
+
+pub fn memory_limit(value: &RawValue) -> Result<MemoryLimit, BadValue> {
+    let size = size(value).ok().filter(|&size| size >= ByteSize::mb(64)).map(MemoryLimit::Size);
+    let named = choice(value, &[("auto", MemoryLimit::Auto), ("none", MemoryLimit::None)]).ok();
+    size.or(named).ok_or("use auto, none, or a size of 64 MB or more, such as \"4 GiB\"".into())
+}
+
+/// `None` means that it is off.
+pub fn percentage(value: &RawValue) -> Result<Option<f64>, BadValue> {
+    let text = value.text()?;
+    let number =
+        text.trim_end_matches(['%', ' ']).parse().ok().filter(|number| (0.0..=100.0).contains(number));
+    (number.is_some() || ["off", "none"].contains(&&*text))
+        .then_some(number)
+        .ok_or("use a percentage from 0 to 100, or off".into())
+}
+
+/// `None` means for ever.
+pub fn days(value: &RawValue) -> Result<Option<Duration>, BadValue> {
+    let text = value.text()?;
+    let days = duration(&text, |days| days >= 0.0).map(|days| days * (24 * 3600));
+    let is_for_ever = ["for ever", "forever", "none"].contains(&&*text);
+    (days.is_some() || is_for_ever).then_some(days).ok_or("use a number of days, or \"for ever\"".into())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct HookCommand {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+}
+
+/// An empty list means that there is none. A program with a slash in its name is relative to the file.
+pub fn hook(value: &RawValue) -> Result<Option<HookCommand>, BadValue> {
+    let bad = || {
+        BadValue::from(
+            "give a list of the program and its arguments, such as [\"/usr/local/bin/alert\", \"team-a\"]; no shell reads it",
+        )
+    };
+    let RawValue::File { value: Value::Array(words), folder } = value else { return Err(bad()) };
+    let words = words
+        .iter()
+        .map(|word| word.as_str().map(String::from))
+        .collect::<Option<Vec<_>>>()
+        .ok_or_else(bad)?;
+    match words.split_first() {
+        None => Ok(None),
+        Some((program, _)) if program.is_empty() => Err(bad()),
+        Some((program, arguments)) => {
+            let program = if program.contains('/') { folder.join(program) } else { program.into() };
+            Ok(Some(HookCommand { program, arguments: arguments.into() }))
+        }
+    }
+}
+
 pub fn boxes(value: &RawValue) -> Result<BoxesSetting, BadValue> {
     let shape = BoxShape::from_name(&value.text()?).map(BoxesSetting::Shape);
     let named = choice(value, &[("auto", BoxesSetting::Auto), ("none", BoxesSetting::None)]).ok();

@@ -1,7 +1,8 @@
-//! Finds a job that kills the process, so that it cannot do so for ever.
+//! Keeps a job that kills the process from doing so again and again.
 //!
 //! Each running job has a slot in a small file. A job that is still there at the next start was running
-//! when the process died, and is run again alone. After [`MAX_DEATHS`] deaths alone, it is skipped.
+//! when the process died. That proves nothing, since the kill may have come from outside. So no job is ever
+//! given up. One that has seen many deaths only waits, twice as long after each, while the others run.
 //!
 //! The page cache outlives a process, so the file needs no sync. It is only a safeguard, so a failed
 //! write is ignored.
@@ -12,29 +13,38 @@ use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use crate::hash::ContentHash;
 use crate::store::own_files;
 use crate::sync::lock;
 
-pub const MAX_DEATHS: u32 = 3;
+/// A job does not wait until it has seen more deaths than this.
+const FREE_DEATHS: u32 = 3;
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 3600);
 const RUNNING_FILE: &str = "running";
 const DEATHS_FILE: &str = "suspects.json";
-/// A slot is a line of this length, with the job's hash and then one of the two words below.
+/// A slot is a line of this length, which starts with the job's hash.
 const SLOT_BYTES: usize = 48;
-const ALONE: &str = "alone";
-const NOT_ALONE: &str = "shared";
 
 pub struct CrashGuard {
     outbox: PathBuf,
+    loaded: Instant,
     running: Option<File>,
-    /// For each job that was running at a death: how often the process died while it ran alone.
+    /// For each unfinished job, how often the process has died while it ran.
     deaths: Mutex<BTreeMap<ContentHash, u32>>,
     taken_slots: Mutex<Vec<bool>>,
 }
 
+/// A job that has seen many deaths.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspicion {
+    pub deaths: u32,
+    pub waits_until: Instant,
+}
+
 impl CrashGuard {
-    pub fn load(outbox: &Path) -> Self {
+    pub fn load(outbox: &Path, now: Instant) -> Self {
         let mut deaths: BTreeMap<ContentHash, u32> =
             own_files::read_json(outbox, DEATHS_FILE).unwrap_or_default();
         let running =
@@ -43,26 +53,34 @@ impl CrashGuard {
         if let Some(file) = &running {
             let _ = file.take(1 << 20).read_to_string(&mut slots);
         }
-        let mut jobs = 0;
-        for (hash, word) in slots.lines().filter_map(|slot| slot.trim_matches([' ', '\0']).split_once(' ')) {
-            let Ok(hash) = ContentHash::try_from(hash.to_owned()) else { continue };
-            let count = deaths.entry(hash).or_default();
-            *count = count.saturating_add(u32::from(word == ALONE));
-            jobs += 1;
+        let words = slots.split([' ', '\0', '\n']);
+        let jobs: Vec<_> = words.filter_map(|word| ContentHash::try_from(word.to_owned()).ok()).collect();
+        for &job in &jobs {
+            let count = deaths.entry(job).or_default();
+            *count = count.saturating_add(1);
         }
-        if jobs > 0 {
-            tracing::warn!(jobs, "the last run died with jobs running; each will rerun alone");
+        if !jobs.is_empty() {
+            tracing::warn!(jobs = jobs.len(), "the last run died with jobs running; they will run again");
             let _ = own_files::write_json(outbox, DEATHS_FILE, &deaths);
         }
         if let Some(file) = &running {
             let _ = file.set_len(0);
         }
-        Self { outbox: outbox.into(), running, deaths: Mutex::new(deaths), taken_slots: Mutex::default() }
+        Self {
+            outbox: outbox.into(),
+            loaded: now,
+            running,
+            deaths: Mutex::new(deaths),
+            taken_slots: Mutex::default(),
+        }
     }
 
-    /// `None` unless the job was running when the process died.
-    pub fn deaths(&self, job: ContentHash) -> Option<u32> {
-        lock(&self.deaths).get(&job).copied()
+    pub fn suspicion(&self, job: ContentHash) -> Option<Suspicion> {
+        let deaths = *lock(&self.deaths).get(&job)?;
+        let doublings = deaths.checked_sub(FREE_DEATHS + 1)?.min(20);
+        // Jobs that died together must not all start together again, or the innocent would die too.
+        let wait = Duration::from_millis((500 + job.below(500)) << doublings).min(LONGEST_WAIT);
+        Some(Suspicion { deaths, waits_until: self.loaded + wait })
     }
 
     /// Forgets the deaths of a job that has now got its reports.
@@ -74,7 +92,7 @@ impl CrashGuard {
     }
 
     /// Records the job as running, until the result is dropped.
-    pub fn record_running(&self, job: ContentHash, is_alone: bool) -> RunningRecord<'_> {
+    pub fn record_running(&self, job: ContentHash) -> RunningRecord<'_> {
         let mut taken = lock(&self.taken_slots);
         let slot = taken.iter().position(|is_taken| !is_taken).unwrap_or(taken.len());
         if slot == taken.len() {
@@ -82,8 +100,13 @@ impl CrashGuard {
         }
         taken[slot] = true;
         drop(taken);
-        self.write_slot(slot, &format!("{job} {}", if is_alone { ALONE } else { NOT_ALONE }));
+        self.write_slot(slot, &job.to_string());
         RunningRecord { guard: self, slot }
+    }
+
+    /// Says that the jobs which still run are being stopped on purpose.
+    pub fn forget_running(&self) {
+        self.running.iter().for_each(|file| _ = file.set_len(0));
     }
 
     fn write_slot(&self, slot: usize, text: &str) {

@@ -5,7 +5,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fmt, io};
 
-use crate::config::{AfterSuccess, Settings};
+use crate::config::Settings;
 use crate::spell::path_text;
 use crate::store::OutboxLock;
 
@@ -78,9 +78,9 @@ impl NamedFolder {
 pub fn prepare(settings: &Settings) -> Result<(), StartError> {
     let inbox = NamedFolder { role: FolderRole::Inbox, path: settings.inbox.clone() };
     let mut others = vec![NamedFolder { role: FolderRole::Outbox, path: settings.outbox.clone() }];
-    if settings.after == AfterSuccess::Archive {
-        others.push(NamedFolder { role: FolderRole::Archive, path: settings.archive_folder() });
-    }
+    others.extend(
+        settings.archive_folders().into_iter().map(|path| NamedFolder { role: FolderRole::Archive, path }),
+    );
     for other in &others {
         other.must_be_outside(&inbox)?;
         inbox.must_be_outside(other)?;

@@ -8,17 +8,21 @@
 //! runs, a `task` runs one, and the `service` is the loop around them all.
 
 mod archive;
+mod clock;
 mod crash_guard;
 mod folders;
 #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the web page asks"))]
 mod handle;
+mod hooks;
 mod index;
 mod mode;
+mod prune;
 mod scan;
 mod scheduler;
 mod service;
 mod status;
 mod summary;
+mod systemd;
 mod task;
 mod watcher;
 

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::index::InboxPath;
 use crate::config::Settings;
+use crate::input::{CONFLICT_COPY, is_conflict_copy};
 use crate::spell::path_text;
 use crate::store::{Folder, FolderEntry, ReportKind, Stamp};
 
@@ -27,6 +28,10 @@ pub struct Scan {
     pub files: Vec<ScannedFile>,
     /// A sentence for each folder that could not be read.
     pub scan_errors: Vec<String>,
+    /// A sentence for each link, pipe or conflict copy, since someone may expect a report for it.
+    pub skipped: Vec<String>,
+    /// The inputs whose reports are due to be removed, if those were looked for.
+    pub expired: Vec<InboxPath>,
     pub started: Instant,
     pub took: Duration,
 }
@@ -43,6 +48,8 @@ pub fn scan(settings: &Settings, scopes: Vec<PathBuf>) -> Scan {
         scopes: Vec::new(),
         files: Vec::new(),
         scan_errors: Vec::new(),
+        skipped: Vec::new(),
+        expired: Vec::new(),
         started: Instant::now(),
         took: Duration::ZERO,
     };
@@ -59,9 +66,15 @@ impl Scan {
         let room = (limit + 1).saturating_sub(scope.components().count());
         let walk = WalkDir::new(settings.inbox.join(scope)).max_depth(room).into_iter();
         let mut open: Option<OpenFolders> = None;
-        for entry in
-            walk.filter_entry(|entry| entry.depth() == 0 || !settings.ignore.matches(entry.file_name()))
-        {
+        let mut conflicts = Vec::new();
+        let is_wanted = |entry: &DirEntry| {
+            let (path, name) = (scope.join(entry.relative_path()), entry.file_name());
+            if is_conflict_copy(name) {
+                conflicts.push(format!("{} {CONFLICT_COPY}", path_text(&path)));
+            }
+            entry.depth() == 0 || !settings.for_folder(path.parent().unwrap_or(scope)).ignore.matches(name)
+        };
+        for entry in walk.filter_entry(is_wanted) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error)
@@ -81,10 +94,18 @@ impl Scan {
                     path_text(entry.path())
                 ));
             }
-            if !entry.file_type().is_file() {
+            if entry.file_type().is_dir() || entry.depth() == 0 {
                 continue;
             }
             let path = scope.join(entry.relative_path());
+            if !entry.file_type().is_file() {
+                let kind = if entry.file_type().is_symlink() { "a link" } else { "a pipe, socket or device" };
+                self.skipped.push(format!(
+                    "{} is {kind}, and is not read; put a copy of the file there",
+                    path_text(&path)
+                ));
+                continue;
+            }
             let folder = path.parent().unwrap_or(scope);
             open.take_if(|open| *open.path != *folder.as_os_str());
             let open = open.get_or_insert_with(|| OpenFolders {
@@ -113,5 +134,6 @@ impl Scan {
             }
         }
         self.scan_errors.dedup();
+        self.skipped.append(&mut conflicts);
     }
 }

@@ -12,6 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 use tracing::{debug, error, info, warn};
 
+use super::clock::SchedulerClock;
 use super::crash_guard::CrashGuard;
 use super::folders::{self, StartError};
 use super::handle::PendingQuery;
@@ -19,8 +20,10 @@ use super::mode::RunMode;
 use super::scan::{Scan, scan};
 use super::scheduler::{JobEvent, Scheduler};
 use super::status::{self, StatusSnapshot, Watching};
+use super::systemd::tell_systemd;
 use super::watcher::{InboxEvent, InboxWatcher};
-use crate::config::{AfterSuccess, Settings, Sources};
+use super::{archive, prune};
+use crate::config::{Settings, Sources};
 use crate::outcome::Status;
 use crate::spell::{path_text, printable};
 use crate::store::{Folder, Identity, OutboxLock, TempKind};
@@ -31,8 +34,10 @@ const STATUS_INTERVAL: Duration = Duration::from_millis(200);
 /// New folders are scanned after this delay. A burst of them then shares one scan, and their watches
 /// are set before it.
 const FOLDER_DELAY: Duration = Duration::from_millis(30);
-/// How long a stop waits for running jobs to wind down.
-const STOP_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a stop waits for running jobs to wind down. What is left then is as safe as after a kill.
+const STOP_TIMEOUT: Duration = Duration::from_millis(120);
+/// No more of the scans' errors, or of the files that they skip, are shown by `status`.
+const MAX_SCAN_WARNINGS: usize = 10;
 
 struct Service {
     mode: RunMode,
@@ -50,7 +55,9 @@ struct Service {
     new_folders: BTreeSet<PathBuf>,
     next_folder_scan: Instant,
     next_folder_check: Instant,
-    scan_errors: Vec<String>,
+    next_pruning: Instant,
+    scan_errors: BTreeSet<String>,
+    skipped: BTreeSet<String>,
     snapshot: StatusSnapshot,
     next_status: Option<Instant>,
     watchdog: Option<Watchdog>,
@@ -63,10 +70,23 @@ struct Watchdog {
     interval: Duration,
 }
 
-fn tell_systemd(states: &[NotifyState]) {
-    if let Err(error) = sd_notify::notify(states) {
-        debug!(%error, "cannot notify systemd");
+/// A slip in a section's name would otherwise go unnoticed.
+fn note_missing_folders(settings: &Settings) {
+    for folder in settings.missing_folders() {
+        warn!(
+            folder = path_text(folder),
+            "the settings have a section for a folder that is not in the inbox yet"
+        );
     }
+}
+
+/// Replaces the warnings that stand, and logs those that are new.
+fn log_news(standing: &mut BTreeSet<String>, warnings: Vec<String>) {
+    warnings
+        .iter()
+        .filter(|warning| !standing.contains(*warning))
+        .for_each(|new| warn!("{}", printable(new)));
+    *standing = warnings.into_iter().collect();
 }
 
 /// Runs until a signal, or in [`RunMode::Once`] until all is done. Only the latter can fail.
@@ -107,6 +127,7 @@ pub async fn run(
                 let _ = reply.send(service.scheduler.answer(query, service.current_status()));
                 continue;
             }
+            () = service.scheduler.hooks.finish_next(), if !service.scheduler.hooks.is_idle() => {}
             Some(scan) = scanned.recv() => service.apply_scan(scan),
             () = tokio::time::sleep_until(wake.into()) => continue,
         }
@@ -127,6 +148,7 @@ impl Service {
         folders::prepare(&settings)?;
         let (inbox, outbox) = (path_text(&settings.inbox), path_text(&settings.outbox));
         let lock = folders::lock_outbox(&settings)?;
+        archive::recover(&settings);
         let identity = Folder::root(&settings.inbox).and_then(|root| root.identity()).ok();
         let mut watcher = InboxWatcher::new();
         if mode == RunMode::Watch {
@@ -141,11 +163,12 @@ impl Service {
             version = env!("CARGO_PKG_VERSION"),
             "started"
         );
+        note_missing_folders(&settings);
         let now = Instant::now();
         let mut service = Self {
             mode,
             sources,
-            scheduler: Scheduler::new(Arc::new(settings), mode, results),
+            scheduler: Scheduler::new(Arc::new(settings), mode, SchedulerClock::System, results),
             watcher,
             inbox: identity,
             lock: Some(lock),
@@ -156,7 +179,9 @@ impl Service {
             new_folders: BTreeSet::new(),
             next_folder_scan: now,
             next_folder_check: now,
-            scan_errors: Vec::new(),
+            next_pruning: now,
+            scan_errors: BTreeSet::new(),
+            skipped: BTreeSet::new(),
             snapshot: StatusSnapshot {
                 pid: std::process::id(),
                 started: status::now(),
@@ -169,7 +194,7 @@ impl Service {
             watchdog: sd_notify::watchdog_enabled().map(|limit| Watchdog { due: now, interval: limit / 3 }),
         };
         service.publish_status(true);
-        tell_systemd(&[NotifyState::Ready]);
+        tell_systemd(&NotifyState::Ready);
         Ok(service)
     }
 
@@ -177,7 +202,7 @@ impl Service {
         let now = Instant::now();
         if let Some(watchdog) = self.watchdog.as_mut().filter(|watchdog| watchdog.due <= now) {
             watchdog.due = now + watchdog.interval;
-            tell_systemd(&[NotifyState::Watchdog]);
+            tell_systemd(&NotifyState::Watchdog);
         }
         if self.next_folder_check <= now {
             self.next_folder_check = now + self.scheduler.settings.scan_interval.min(Duration::from_secs(1));
@@ -243,14 +268,18 @@ impl Service {
         self.is_scanning = true;
         let (settings, scans, is_first) =
             (self.scheduler.settings.clone(), self.scans.clone(), !self.has_scanned);
+        let pruning_interval =
+            settings.pruning_interval().filter(|_| is_full && self.next_pruning <= Instant::now());
+        self.next_pruning = pruning_interval.map_or(self.next_pruning, |interval| Instant::now() + interval);
         tokio::task::spawn_blocking(move || {
             if is_first {
-                TempKind::General.remove_leftovers(&settings.outbox, usize::MAX);
-                if settings.after == AfterSuccess::Archive {
-                    TempKind::General.remove_leftovers(&settings.archive_folder(), usize::MAX);
+                for folder in settings.archive_folders().iter().chain([&settings.outbox]) {
+                    TempKind::General.remove_leftovers(folder, usize::MAX);
                 }
             }
-            scans.send(scan(&settings, scopes)).is_ok()
+            // These are found first, so that the scan after it tells which inputs have only just gone.
+            let expired = pruning_interval.map(|_| prune::find_expired(&settings)).unwrap_or_default();
+            scans.send(Scan { expired, ..scan(&settings, scopes) }).is_ok()
         });
     }
 
@@ -258,16 +287,21 @@ impl Service {
         self.is_scanning = false;
         let (started, took, applying) = (scan.started, scan.took, Instant::now());
         let is_full = scan.scopes.iter().any(|scope| scope.as_os_str().is_empty());
-        let scan_errors = std::mem::take(&mut scan.scan_errors);
+        let (scan_errors, skipped) =
+            (std::mem::take(&mut scan.scan_errors), std::mem::take(&mut scan.skipped));
+        let expired = std::mem::take(&mut scan.expired);
         debug!(files = scan.files.len(), is_full, millis = took.as_millis(), "scanned");
-        self.scheduler.apply_scan(scan, !self.has_scanned);
+        self.scheduler.apply_scan(scan);
         self.has_scanned = true;
+        let settings = self.scheduler.settings.clone();
+        match self.mode {
+            _ if expired.is_empty() || self.scheduler.paused => {}
+            RunMode::Once => prune::remove(&settings, &expired),
+            RunMode::Watch => drop(tokio::task::spawn_blocking(move || prune::remove(&settings, &expired))),
+        }
         if is_full {
-            scan_errors
-                .iter()
-                .filter(|error| !self.scan_errors.contains(error))
-                .for_each(|error| warn!("{}", printable(error)));
-            self.scan_errors = scan_errors;
+            log_news(&mut self.scan_errors, scan_errors);
+            log_news(&mut self.skipped, skipped);
             // The cost is capped by the number of files, so that one slow scan of a small inbox delays nothing.
             let cost = (took + applying.elapsed())
                 .min(Duration::from_micros(20) * self.scheduler.index.len().min(1 << 30) as u32);
@@ -303,8 +337,8 @@ impl Service {
                 Ok(Some(lock)) => {
                     info!(path = self.snapshot.outbox, "the outbox is back, or was replaced; catching up");
                     self.lock = Some(lock);
-                    self.scheduler.crash_guard = Arc::new(CrashGuard::load(&settings.outbox));
-                    self.scheduler.recheck_all(false);
+                    self.scheduler.crash_guard = Arc::new(CrashGuard::load(&settings.outbox, Instant::now()));
+                    self.scheduler.recheck_all();
                     self.publish_status(true);
                 }
                 Ok(None) if had_lock => warn!(
@@ -332,11 +366,12 @@ impl Service {
                 .into_iter()
                 .flatten()
                 .map(Into::into)
-                .chain(self.scan_errors.iter().take(10).cloned())
+                .chain(self.scan_errors.iter().take(MAX_SCAN_WARNINGS).cloned())
                 .collect(),
             ..self.snapshot.clone()
         };
         self.scheduler.describe(&mut snapshot);
+        snapshot.warnings.extend(self.skipped.iter().take(MAX_SCAN_WARNINGS).cloned());
         snapshot
     }
 
@@ -346,7 +381,7 @@ impl Service {
         self.next_status =
             (has_changed || self.scheduler.has_active_jobs()).then(|| Instant::now() + STATUS_INTERVAL);
         if has_changed {
-            tell_systemd(&[NotifyState::Status(&snapshot.headline())]);
+            tell_systemd(&NotifyState::Status(&snapshot.headline()));
             if let Some(Err(error)) =
                 self.lock.as_ref().map(|_| snapshot.write(&self.scheduler.settings.outbox))
             {
@@ -357,15 +392,14 @@ impl Service {
     }
 
     fn reload(&mut self) {
-        tell_systemd(&[NotifyState::Reloading]);
+        tell_systemd(&NotifyState::Reloading);
         let old = &self.scheduler.settings;
         let loaded = self.sources.load().map_err(|error| error.to_string()).and_then(|new| {
             if let Some(key) = new.needs_restart_from(old) {
                 return Err(format!("a change of `{key}` needs a restart"));
             }
             // The inbox and outbox cannot change, so only a new archive needs the folders to be checked.
-            let is_new_archive = new.after == AfterSuccess::Archive
-                && (old.after != new.after || old.archive_folder() != new.archive_folder());
+            let is_new_archive = !new.archive_folders().is_subset(&old.archive_folders());
             if is_new_archive {
                 folders::prepare(&new).map(|()| new).map_err(|error| error.to_string())
             } else {
@@ -374,18 +408,19 @@ impl Service {
         });
         match loaded {
             Ok(settings) => {
+                note_missing_folders(&settings);
                 self.scheduler.reload(settings);
-                self.next_scan = Instant::now();
+                (self.next_scan, self.next_pruning) = (Instant::now(), Instant::now());
                 info!("settings reloaded");
             }
             Err(error) => error!(error, "the settings were not reloaded; the old ones stay"),
         }
-        tell_systemd(&[NotifyState::Ready]);
+        tell_systemd(&NotifyState::Ready);
     }
 
-    /// Running jobs are stopped and get no report. Those that are being published finish.
+    /// Running jobs are stopped and get no report. Those that are being published get a moment to finish.
     async fn stop(mut self, finished: &mut mpsc::UnboundedReceiver<JobEvent>) {
-        tell_systemd(&[NotifyState::Stopping]);
+        tell_systemd(&NotifyState::Stopping);
         self.watcher.stop();
         self.scheduler.paused = true;
         self.scheduler.cancel_all();
@@ -395,6 +430,8 @@ impl Service {
         {
             self.scheduler.finish(job);
         }
+        self.scheduler.crash_guard.forget_running();
+        self.scheduler.hooks.stop().await;
         let index = &self.scheduler.index;
         info!(
             done = index.len() - index.unfinished(),

@@ -10,14 +10,17 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::crash_guard::{CrashGuard, MAX_DEATHS};
+use super::clock::SchedulerClock;
+use super::crash_guard::{CrashGuard, Suspicion};
+use super::hooks::PendingHook;
 use super::index::{FileRole, InboxPath, StampedFile};
 use super::summary::{Grade, JobSummary};
 use crate::config::Settings;
 use crate::hash::ContentHash;
 use crate::input::{Input, InputFile, InputSource};
-use crate::outcome::{Outcome, ProblemKind};
-use crate::pipeline::{self, Progress, RunError, WorkerPermit};
+use crate::outcome::{Outcome, Problem, ProblemKind, messages};
+use crate::pipeline::{self, PipelineOptions, RunError};
+use crate::pool::PoolJob;
 use crate::report::html;
 use crate::report::json::Report;
 use crate::report::text::{self, Palette};
@@ -32,25 +35,26 @@ pub struct Task {
     pub maps: Vec<StampedFile>,
     pub settings: Arc<Settings>,
     pub crash_guard: Arc<CrashGuard>,
-    pub progress: Arc<Progress>,
+    pub clock: SchedulerClock,
     /// A failure is not published before this time, because more of the file, or its map, may be coming.
     pub grace_ends: Instant,
-    /// Whether a report with a timeout should be redone.
+    /// Whether a report of a job that ran out of time or memory should be redone.
     pub may_retry: bool,
-    /// No other job is running.
-    pub is_alone: bool,
+    /// Whether it may be put off, if the process has often died while it ran.
+    pub may_wait: bool,
 }
 
 pub enum TaskEnd {
     /// The outbox already has the right reports.
     Current(JobSummary),
-    Staged(StagedReports, JobSummary),
-    /// A file has changed, or the job was stopped.
+    Staged(StagedReports, JobSummary, Option<PendingHook>),
+    /// A file has changed.
     Outdated,
+    /// It was told to stop, or there is no memory for it now.
+    Stopped,
     /// It failed, and its grace period lasts until this time.
     TooEarly(Instant),
-    /// It was running when the process died.
-    MustRunAlone,
+    Suspected(Suspicion),
     CannotWrite(io::Error),
 }
 
@@ -66,59 +70,69 @@ struct Solved {
 }
 
 impl Task {
-    pub fn run(self, permit: &WorkerPermit) -> TaskEnd {
-        self.try_run(permit).unwrap_or_else(TaskEnd::CannotWrite)
+    pub fn run(self, job: &PoolJob) -> TaskEnd {
+        self.try_run(job).unwrap_or_else(TaskEnd::CannotWrite)
     }
 
-    fn try_run(&self, permit: &WorkerPermit) -> io::Result<TaskEnd> {
+    fn try_run(&self, job: &PoolJob) -> io::Result<TaskEnd> {
         let key = &self.input.key;
         let Ok(inbox) = Folder::open(&self.settings.inbox, key.folder()) else {
             return Ok(TaskEnd::Outdated);
         };
         let files = || [&self.input].into_iter().chain(&self.maps);
-        let is_outdated = || {
-            self.progress.is_cancelled()
-                || files().any(|file| inbox.stamp(&file.key.name) != Some(file.stamp))
-        };
+        let is_outdated = || files().any(|file| inbox.stamp(&file.key.name) != Some(file.stamp));
         let mut opened: Vec<_> = files()
             .map(|file| OpenedFile { stamped: file.clone(), file: inbox.read(&file.key.name) })
             .collect();
-        let hash = self.hash(&mut opened, permit);
+        let used_before = job.used();
+        let hash = self.hash(&mut opened, job);
         if is_outdated() {
             return Ok(TaskEnd::Outdated);
+        } else if job.progress().is_cancelled() {
+            return Ok(TaskEnd::Stopped);
         } else if let Some(summary) = self.current_report(hash, &opened) {
             return Ok(TaskEnd::Current(summary));
+        } else if let Some(suspicion) = self.crash_guard.suspicion(hash)
+            && self.may_wait
+            && self.clock.now() < suspicion.waits_until
+        {
+            return Ok(TaskEnd::Suspected(suspicion));
         }
 
-        let Solved { outcome, results } = match self.crash_guard.deaths(hash) {
-            Some(MAX_DEATHS..) => self.crashed(&format!(
-                "The daemon died {MAX_DEATHS} times while it ran this job alone, so the job is skipped."
-            )),
-            Some(_) if !self.is_alone => return Ok(TaskEnd::MustRunAlone),
-            _ => match self.solve(opened, hash, permit) {
-                Ok(solved) => solved,
-                Err(RunError::Crashed(cause)) => self.crashed(&format!("The job crashed ({cause}).")),
-                Err(RunError::Cancelled) => return Ok(TaskEnd::Outdated),
-                Err(RunError::Sink(error)) => return Err(error),
-            },
+        let options =
+            PipelineOptions { time_spent: job.used() - used_before, ..self.settings.daemon_options() };
+        let Solved { outcome, results } = match self.solve(opened, hash, options, job) {
+            Ok(solved) => solved,
+            Err(RunError::Crashed(cause)) => self.unprocessed(
+                ProblemKind::Crashed,
+                format!("The job crashed ({cause}). Please report it with this file. To try again, delete its report.json."),
+            ),
+            Err(RunError::OutOfMemory(needed)) if needed > job.pool().largest_job() => {
+                self.unprocessed(ProblemKind::OutOfMemory, messages::out_of_memory(needed))
+            }
+            Err(RunError::Cancelled | RunError::OutOfMemory(_)) => return Ok(TaskEnd::Stopped),
+            Err(RunError::Sink(error)) => return Err(error),
         };
         // A jigsaw whose map has not come yet often has several solutions.
         let may_be_incomplete = !outcome.passed || outcome.counts.multiple > 0 && self.maps.is_empty();
         if is_outdated() {
             return Ok(TaskEnd::Outdated);
-        } else if may_be_incomplete && Instant::now() < self.grace_ends {
+        } else if may_be_incomplete && self.clock.now() < self.grace_ends {
             return Ok(TaskEnd::TooEarly(self.grace_ends));
         }
 
         let mut report = Report::new(&outcome);
         report.source_hash = Some(hash);
-        let staged = self.stage(&outcome, &report, results, permit)?;
+        let staged = self.stage(&outcome, &report, results, job)?;
         self.crash_guard.clear(hash);
-        Ok(TaskEnd::Staged(staged, JobSummary::new(&report, outcome.elapsed)))
+        let record_hook =
+            || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
+        let hook = self.settings.hooks_for(report.status).next().map(|_| record_hook()).transpose()?;
+        Ok(TaskEnd::Staged(staged, JobSummary::new(&report, outcome.elapsed), hook))
     }
 
     /// Hashes everything that shapes the reports. A file that cannot be read gets its error instead.
-    fn hash(&self, files: &mut [OpenedFile], permit: &WorkerPermit) -> ContentHash {
+    fn hash(&self, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
         let mut hasher = Xxh3::new();
         hasher.update(format!("{REVISION} {}", self.settings.report_signature()).as_bytes());
         // The patterns decide which members of a zip archive are read, and change no other report.
@@ -129,7 +143,7 @@ impl Task {
             let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
             let mut len = 0;
             while let Ok(open) = file {
-                let is_enough = len > self.settings.max_collection_size.0 || self.progress.is_cancelled();
+                let is_enough = len > self.settings.max_collection_size.0 || job.progress().is_cancelled();
                 match if is_enough { Ok(0) } else { open.read(&mut buffer) } {
                     Ok(0) => match open.rewind() {
                         Ok(()) => break,
@@ -138,7 +152,7 @@ impl Task {
                     Ok(read) => {
                         hasher.update(&buffer[..read]);
                         len += read as u64;
-                        permit.yield_if_due();
+                        job.yield_if_due();
                     }
                     Err(error) => *file = Err(error),
                 }
@@ -157,7 +171,10 @@ impl Task {
             &key.name,
         )?;
         let summary = JobSummary::new(&report, Duration::ZERO);
-        let retries_timeout = self.may_retry && report.counts.timeout > 0;
+        let is_short_of =
+            |problem: &Problem| matches!(problem.kind, ProblemKind::OutOfMemory | ProblemKind::AuditTimeout);
+        let retries_timeout =
+            self.may_retry && (report.counts.timeout > 0 || report.problems.iter().any(is_short_of));
         // A read that failed halfway through the last run may work now, although the hash is the same.
         let is_readable_now =
             summary.grade == Grade::Unreadable && files.iter().all(|opened| opened.file.is_ok());
@@ -168,9 +185,10 @@ impl Task {
         &self,
         files: Vec<OpenedFile>,
         hash: ContentHash,
-        permit: &WorkerPermit,
+        options: PipelineOptions,
+        job: &PoolJob,
     ) -> Result<Solved, RunError> {
-        let _running = self.crash_guard.record_running(hash, self.is_alone);
+        let _running = self.crash_guard.record_running(hash);
         let mut files = files.into_iter().map(|OpenedFile { stamped, file }| InputFile {
             name: stamped.key.to_text(),
             source: file.map_or_else(InputSource::Unreadable, |file| InputSource::Open(Box::new(file))),
@@ -182,19 +200,13 @@ impl Task {
             len: self.input.stamp.len,
         });
         let results = Some(ResultsWriter::new(StagedResults::new(self.no_reports())));
-        let (options, sinks) = (self.settings.daemon_options(), Sinks { results, ..Sinks::default() });
         let (outcome, sinks) =
-            pipeline::run(permit, input.into_iter().collect(), options, self.progress.clone(), sinks)?;
+            pipeline::run(job, input.into_iter().collect(), options, Sinks { results, ..Sinks::default() })?;
         Ok(Solved { outcome, results: sinks.results })
     }
 
-    fn crashed(&self, cause: &str) -> Solved {
-        let message =
-            format!("{cause} Please report it with this file. To try again, delete its report.json.");
-        Solved {
-            outcome: Outcome::unprocessed(&self.input.key.to_text(), ProblemKind::Crashed, message),
-            results: None,
-        }
+    fn unprocessed(&self, kind: ProblemKind, message: String) -> Solved {
+        Solved { outcome: Outcome::unprocessed(&self.input.key.to_text(), kind, message), results: None }
     }
 
     fn no_reports(&self) -> StagedReports {
@@ -207,14 +219,14 @@ impl Task {
         outcome: &Outcome,
         report: &Report,
         results: Option<ResultsWriter<StagedResults>>,
-        permit: &WorkerPermit,
+        job: &PoolJob,
     ) -> io::Result<StagedReports> {
         let kinds = ReportKind::beside(report);
         let mut staged = match results.filter(|_| kinds.contains(&ReportKind::Results)) {
             Some(results) => {
                 let results = results.finish()?;
                 if results.is_large() {
-                    permit.release_during(|| results.sync())?;
+                    job.release_during(|| results.sync())?;
                 }
                 results.into_reports()
             }

@@ -55,7 +55,10 @@ struct WatcherFlags {
 impl WatcherFlags {
     fn note_error(&self, error: &notify::Error) {
         // A folder that vanishes while it is being added needs no watch.
-        if matches!(&error.kind, ErrorKind::PathNotFound | ErrorKind::WatchNotFound) {
+        let is_gone = matches!(&error.kind, ErrorKind::PathNotFound | ErrorKind::WatchNotFound);
+        // Nor does one that cannot be read, such as `lost+found`. Unless it is ignored, the scans report it.
+        let is_closed = matches!(&error.kind, ErrorKind::Io(error) if error.kind() == std::io::ErrorKind::PermissionDenied);
+        if is_gone || is_closed {
             return;
         }
         self.incomplete.store(true, Relaxed);

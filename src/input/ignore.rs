@@ -49,6 +49,15 @@ fn matches_built_in(pattern: &str, name: &[u8]) -> bool {
     tail.is_some_and(|tail| tail.eq_ignore_ascii_case(end.as_bytes()))
 }
 
+/// What is said after the name of a conflict copy.
+pub const CONFLICT_COPY: &str =
+    "is a conflict copy, and is not read; keep the right version under the file's own name";
+
+/// Syncthing keeps the losing side of a conflict under such a name. That would not pair with its map.
+pub fn is_conflict_copy(name: &OsStr) -> bool {
+    name.to_string_lossy().contains(".sync-conflict-")
+}
+
 /// The built-in patterns, and those of the `ignore` setting.
 #[derive(Clone, Debug, Default)]
 pub struct IgnoreRules {
@@ -76,6 +85,7 @@ impl IgnoreRules {
 
     pub fn matches(&self, name: &OsStr) -> bool {
         BUILT_IN.iter().any(|pattern| matches_built_in(pattern, name.as_encoded_bytes()))
+            || is_conflict_copy(name)
             || self.extra.is_match(name)
     }
 }

@@ -7,5 +7,5 @@ mod ignore;
 mod walk;
 
 pub use self::file::{Input, InputFile, InputSource};
-pub use self::ignore::IgnoreRules;
+pub use self::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
 pub use self::walk::{find_inputs, named_file, with_its_maps};

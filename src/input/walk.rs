@@ -8,11 +8,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use sudokud_read::Stem;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::file::{Input, InputFile, InputSource};
-use super::ignore::IgnoreRules;
-use crate::spell::path_text;
+use super::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
+use crate::spell::{path_text, printable};
 
 /// The maps and puzzle files of one folder, by stem.
 #[derive(Default)]
@@ -125,7 +125,13 @@ impl InputFinder<'_> {
     fn add_folder(&mut self, folder: &Path, max_depth: usize, skip: impl Fn(&Path) -> bool) {
         let ignore = self.ignore;
         let walk = WalkDir::new(folder).max_depth(max_depth + 1).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !ignore.matches(entry.file_name())) {
+        let is_wanted = |entry: &DirEntry| {
+            if is_conflict_copy(entry.file_name()) {
+                tracing::warn!("{} {CONFLICT_COPY}", printable(&path_text(entry.path())));
+            }
+            entry.depth() == 0 || !ignore.matches(entry.file_name())
+        };
+        for entry in walk.filter_entry(is_wanted) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() && entry.depth() > max_depth => {
                     let message =

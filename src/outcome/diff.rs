@@ -46,6 +46,24 @@ pub struct Changes {
     pub listed: Vec<Change>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ShrunkFile {
+    pub file: String,
+    /// How many puzzles it had, and how many of those are now in no file.
+    pub before: u64,
+    pub lost: u64,
+    /// That is more than `max_loss`.
+    pub fails: bool,
+}
+
+/// A broken puzzle of this run.
+#[derive(Clone, Copy, Debug)]
+pub struct Fault {
+    /// The same puzzle has the same id in every run.
+    pub id: u64,
+    pub is_new: bool,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BaselineDiff {
     newly_broken: Changes,
@@ -54,6 +72,17 @@ pub struct BaselineDiff {
     gone: Changes,
     /// Files whose name is gone, along with some of their content.
     pub vanished_files: Vec<String>,
+    /// Files that are still there, but have lost many of their puzzles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shrunk_files: Vec<ShrunkFile>,
+    /// How many puzzles are broken just as they were.
+    #[serde(default)]
+    pub standing: u64,
+    /// The day on which the oldest of those was first seen. Only `nightly` knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing_since: Option<String>,
+    #[serde(skip)]
+    pub faults: Vec<Fault>,
     /// Every file with a newly broken puzzle, even if that puzzle is not listed.
     #[serde(skip)]
     pub broken_files: BTreeSet<String>,
@@ -85,8 +114,15 @@ impl BaselineDiff {
         }
     }
 
+    pub fn add_fault(&mut self, fault: Fault) {
+        self.standing += u64::from(!fault.is_new);
+        self.faults.push(fault);
+    }
+
     pub fn has_failures(&self) -> bool {
-        self.newly_broken.count > 0 || !self.vanished_files.is_empty()
+        self.newly_broken.count > 0
+            || !self.vanished_files.is_empty()
+            || self.shrunk_files.iter().any(|file| file.fails)
     }
 
     /// Whether a problem at this place is new. One with no line is about the whole file, and always is.

@@ -94,6 +94,20 @@ pub fn boxes_do_not_fit(size: usize) -> String {
     )
 }
 
+/// `line` is that of the last of the `puzzles` that were read.
+pub fn unread_rest(puzzles: u64, line: u64) -> String {
+    let place =
+        if puzzles == 0 { "from its start".into() } else { format!("after the puzzle at line {line}") };
+    format!("The time ran out, and the file was not read {place}. Raise RUNTIME, or set it to none.")
+}
+
+pub fn out_of_memory(needed: u64) -> String {
+    format!(
+        "The job needs at least {} MiB of memory, which is more than max_memory leaves for one job. Raise max_memory, or split the file.",
+        needed.div_ceil(1 << 20)
+    )
+}
+
 pub fn unreadable(error: &io::Error) -> String {
     format!("The file cannot be read: {error}. Check that it exists and that this user may read it.")
 }

@@ -13,7 +13,7 @@ mod row;
 mod run;
 mod verdict;
 
-pub use self::diff::{BaselineDiff, Change, ChangeKind};
+pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, ShrunkFile};
 pub use self::facts::{Census, Facts, NO_FACTS, TechniqueName};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{LonePuzzle, PhotoGrid, PhotoOutcome, Steps};

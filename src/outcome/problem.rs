@@ -19,6 +19,7 @@ pub enum ProblemKind {
     Duplicate,
     Unreadable,
     Crashed,
+    OutOfMemory,
     AuditTimeout,
     PleaseCheck,
     #[serde(untagged)]
@@ -34,6 +35,7 @@ impl ProblemKind {
             Self::Duplicate => "duplicate",
             Self::Unreadable => "unreadable",
             Self::Crashed => "crashed",
+            Self::OutOfMemory => "out_of_memory",
             Self::PleaseCheck => "please_check",
             Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),

@@ -30,6 +30,8 @@ pub struct Outcome {
     pub census: Census,
     /// Set if the run was compared with a baseline.
     pub baseline: Option<BaselineDiff>,
+    /// Sentences about the run itself, such as that its baseline was damaged.
+    pub notes: Vec<String>,
     pub passed: bool,
     pub elapsed: Duration,
 }

@@ -6,11 +6,12 @@
 use std::sync::Arc;
 
 use sudokud_core::grid::{self, PuzzleRef};
-use sudokud_core::solve::{self, Answer, Answers, Budget};
+use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
 use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
 
 use super::cause;
-use super::duplicates::Fingerprinter;
+use super::clock::ChunkClock;
+use super::duplicates::{DuplicateMode, Fingerprint, Fingerprinter};
 use super::file::FileContext;
 use super::layouts::LayoutChooser;
 use super::options::{Goal, PipelineOptions};
@@ -78,11 +79,14 @@ impl Checker {
         self: &Arc<Self>,
         file: Arc<FileContext>,
         mut buffers: ChunkBuffers,
-        budget: Budget,
+        clock: &ChunkClock,
     ) -> CheckedChunk {
         let options = &self.options;
+        let budget = Budget { clock, per_puzzle: options.puzzle_budget };
+        // A canonical form may take milliseconds, so those are found after the verdicts, and on the clock.
+        let has_forms = options.duplicates == DuplicateMode::Equivalent;
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
-        let photo = photo::read_picture(batch, &file, &options.read, budget);
+        let photo = photo::read_picture(batch, &file, &options.read, clock, budget);
         summary.clear();
         summary.has_parts = batch.has_parts();
         answer_indexes.clear();
@@ -95,12 +99,20 @@ impl Checker {
                 puzzles.push(puzzle);
             }
             summary.lines.push(entry.line);
-            summary.fingerprints.push(puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)));
+            summary
+                .fingerprints
+                .push(puzzle.filter(|_| !has_forms).and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)));
         }
 
         match options.goal {
             Goal::Validate => solve::validate_all(&puzzles, answers),
             Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
+        }
+        if has_forms {
+            for (fingerprint, at) in summary.fingerprints.iter_mut().zip(&*answer_indexes) {
+                let puzzle = at.filter(|_| clock.tick().is_some()).map(|at| puzzles[at as usize]);
+                *fingerprint = puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle));
+            }
         }
         let facts = options.audit.find_facts(&puzzles, answers, budget);
 
@@ -114,7 +126,7 @@ impl Checker {
             summary.counts.add(row.verdict, row.wrong_solution);
             let has_warning = !entry.warnings.is_empty()
                 || has_unused_map(&entry, &file)
-                || self.is_audit_unfinished(&row)
+                || self.is_audit_unfinished(&row, summary.fingerprints[index])
                 || !photo.warnings.is_empty();
             if !matches!(row.verdict, Verdict::Unique | Verdict::Valid) || row.wrong_solution || has_warning {
                 summary.warned |= has_warning;
@@ -137,8 +149,9 @@ impl Checker {
     }
 
     #[inline(always)]
-    pub fn is_audit_unfinished(&self, row: &Row) -> bool {
-        row.verdict == Verdict::Unique && !self.options.audit.is_met_by(row.facts)
+    pub fn is_audit_unfinished(&self, row: &Row, fingerprint: Option<Fingerprint>) -> bool {
+        let lacks_form = fingerprint.is_none() && self.options.duplicates == DuplicateMode::Equivalent;
+        row.verdict == Verdict::Unique && (lacks_form || !self.options.audit.is_met_by(row.facts))
     }
 }
 

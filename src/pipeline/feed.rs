@@ -9,15 +9,17 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use sudokud_read::{
-    Batch, BoxMap, Chunk, Limits, MAP_WITHOUT_PUZZLE, Note, ReadOptions, Reader, read_map, several_maps,
+    Batch, BoxMap, Chunk, Limits, MAP_WITHOUT_PUZZLE, Note, ReadOptions, Reader, Supervision, Supervisor,
+    read_map, several_maps,
 };
 use xxhash_rust::xxh3::Xxh3;
 
 use super::clock::FileClock;
 use super::file::{FileContext, FileEnd, MapFile};
-use super::progress::Progress;
+use super::options::PipelineOptions;
 use super::shard::{Shard, ShardFilter};
 use crate::input::{Input, InputFile};
+use crate::pool::PoolJob;
 use crate::sync::lock;
 
 /// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares
@@ -36,6 +38,8 @@ pub struct NumberedChunk {
     pub end: Option<FileEnd>,
     /// The size that was asked for.
     pub bytes: usize,
+    /// The time that it took to cut it off. For a document, that is most of the reading.
+    pub took: Duration,
 }
 
 /// A file that the feed has started on.
@@ -48,7 +52,7 @@ struct OpenFile {
 pub struct Feed {
     inputs: std::vec::IntoIter<Input>,
     current: Option<OpenFile>,
-    progress: Arc<Progress>,
+    job: PoolJob,
     /// How many chunks have been handed out.
     pub issued: u64,
     pub read_time: Duration,
@@ -57,11 +61,11 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn new(inputs: Vec<Input>, progress: Arc<Progress>, shard: Option<Shard>) -> Self {
+    pub fn new(inputs: Vec<Input>, job: PoolJob, shard: Option<Shard>) -> Self {
         Self {
             inputs: inputs.into_iter(),
             current: None,
-            progress,
+            job,
             issued: 0,
             read_time: Duration::ZERO,
             chunk_bytes: 32 << 10,
@@ -80,15 +84,22 @@ impl Feed {
     }
 
     /// The next chunk, which reuses the buffers of `spare`. `None` after the last.
-    pub fn next(&mut self, options: &ReadOptions, spare: Batch) -> Option<NumberedChunk> {
+    pub fn next(&mut self, options: &PipelineOptions, spare: Batch) -> Option<NumberedChunk> {
         let started = Instant::now();
         let starts_file = self.current.is_none();
         let OpenFile { context, reader } = match self.current.take() {
             Some(file) => file,
             None => self.inputs.next().map(|input| self.open(input, options))?,
         };
+        let on_the_clock = context.clock.start_work();
+        let cutting = Instant::now();
         let (mut chunk, mut end) = match reader {
             Err(end) => (None, Some(*end)),
+            Ok(reader)
+                if context.clock.has_stopped_reading() || !starts_file && !context.clock.may_read_on() =>
+            {
+                (None, Some(FileEnd { format: reader.format(), ..FileEnd::default() }))
+            }
             Ok(mut reader) => match reader.next_chunk(self.chunk_bytes, spare) {
                 Ok(chunk) if reader.is_done() => {
                     (Some(chunk), Some(FileEnd { format: reader.format(), ..FileEnd::default() }))
@@ -106,19 +117,22 @@ impl Feed {
             shard.apply(&mut batch, end.as_mut());
             chunk = Some(batch.into());
         }
-        let number = self.issued;
+        drop(on_the_clock);
+        let (number, bytes, took) = (self.issued, self.chunk_bytes, cutting.elapsed());
         self.issued += 1;
         self.read_time += started.elapsed();
-        Some(NumberedChunk { number, file: context, chunk, starts_file, end, bytes: self.chunk_bytes })
+        Some(NumberedChunk { number, file: context, chunk, starts_file, end, bytes, took })
     }
 
-    fn open(&mut self, input: Input, options: &ReadOptions) -> OpenFile {
+    fn open(&mut self, input: Input, options: &PipelineOptions) -> OpenFile {
         // This file's puzzles may be much harder than those that the size was adapted to.
         self.chunk_bytes = self.chunk_bytes.min(128 << 10);
         let Input { file: InputFile { name, source }, maps, is_lone_map, len } = input;
+        let clock = Arc::new(FileClock::new(&self.job, options.collection_budget, options.time_spent));
+        let on_the_clock = clock.start_work();
         let (mut map_file, mut map_error) = (None, None);
         if let Some(name) = maps.first().map(|map| map.name.clone()) {
-            let map = self.read_map(maps, options.limits).unwrap_or_else(|error| {
+            let map = self.read_map(maps, options.read.limits, &clock).unwrap_or_else(|error| {
                 map_error = Some(FileEnd::failed(&name, error));
                 Err(Vec::new())
             });
@@ -131,42 +145,65 @@ impl Feed {
                 (Err(error), _) => Err(FileEnd::failed(&name, error)),
                 (Ok(_), Some(end)) => Err(end),
                 (Ok(bytes), None) => {
-                    let options =
-                        ReadOptions { has_map_file: map_file.is_some(), file_len: len, ..options.clone() };
-                    Ok(Reader::open(self.metered(bytes, self.progress.clone()), &options))
+                    let options = ReadOptions {
+                        has_map_file: map_file.is_some(),
+                        file_len: len,
+                        supervision: Supervision(Some(clock.clone())),
+                        ..options.read.clone()
+                    };
+                    // A pipe has no length.
+                    let pipe_clock = (len == 0).then(|| clock.clone());
+                    let metered =
+                        MeteredReader { job: Some(self.job.clone()), pipe_clock, ..self.hashed(bytes) };
+                    Ok(Reader::open(metered, &options))
                 }
             }
         };
-        let context = Arc::new(FileContext { name, map_file, clock: FileClock::default() });
+        drop(on_the_clock);
+        let context = Arc::new(FileContext { name, map_file, clock });
         OpenFile { context, reader: reader.map_err(Box::new) }
     }
 
-    fn read_map(&self, maps: Vec<InputFile>, limits: Limits) -> io::Result<Result<BoxMap, Vec<Note>>> {
+    fn read_map(
+        &self,
+        maps: Vec<InputFile>,
+        limits: Limits,
+        clock: &Arc<FileClock>,
+    ) -> io::Result<Result<BoxMap, Vec<Note>>> {
         match <[InputFile; 1]>::try_from(maps) {
-            // A map's bytes do not count as progress.
-            Ok([map]) => read_map(self.metered(map.source.open()?, Arc::default()), limits),
+            Ok([map]) => read_map(self.hashed(map.source.open()?), limits, &Supervision(Some(clock.clone()))),
             Err(maps) => {
                 Ok(Err(vec![Note::at_line(1, several_maps(maps.iter().map(|map| map.name.as_str())))]))
             }
         }
     }
 
-    fn metered(&self, bytes: Box<dyn Read + Send>, progress: Arc<Progress>) -> MeteredReader {
-        MeteredReader { bytes, progress, hasher: self.shard.as_ref().map(|shard| shard.hasher.clone()) }
+    fn hashed(&self, bytes: Box<dyn Read + Send>) -> MeteredReader {
+        let hasher = self.shard.as_ref().map(|shard| shard.hasher.clone());
+        MeteredReader { bytes, job: None, pipe_clock: None, hasher }
     }
 }
 
 /// Counts the bytes that pass, and hashes them for a shard.
 struct MeteredReader {
     bytes: Box<dyn Read + Send>,
-    progress: Arc<Progress>,
+    /// `None` for a map, whose bytes do not count as progress.
+    job: Option<PoolJob>,
+    /// Waiting for whoever writes to a pipe does not count against the budget.
+    pipe_clock: Option<Arc<FileClock>>,
     hasher: Option<Arc<Mutex<Xxh3>>>,
 }
 
 impl Read for MeteredReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.bytes.read(buffer)?;
-        self.progress.bytes.fetch_add(len as u64, Relaxed);
+        let mut result = Ok(0);
+        let mut read = || result = self.bytes.read(buffer);
+        match &self.pipe_clock {
+            Some(clock) => clock.idle(&mut read),
+            None => read(),
+        }
+        let len = result?;
+        self.job.iter().for_each(|job| _ = job.progress().bytes.fetch_add(len as u64, Relaxed));
         if let Some(hasher) = &self.hasher {
             lock(hasher).update(&buffer[..len]);
         }

@@ -1,7 +1,7 @@
 //! What the pipeline knows of a file apart from its puzzles.
 
 use std::io;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use sudokud_read::{BoxMap, Format, Note};
 
@@ -23,7 +23,7 @@ pub struct MapFile {
 pub struct FileContext {
     pub name: String,
     pub map_file: Option<MapFile>,
-    pub clock: FileClock,
+    pub clock: Arc<FileClock>,
 }
 
 /// What is known only once a file has been read to its end. It comes with the last chunk.

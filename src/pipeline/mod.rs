@@ -8,7 +8,7 @@
 //!  (in order)     (side by side)  (in order)      (in order)
 //! ```
 //!
-//! `run` drives these steps on the `pool`. Apart from timeouts, the outcome must not depend on the
+//! `run` drives these steps on the pool. Apart from timeouts, the outcome must not depend on the
 //! number of workers, or on where the chunks were cut.
 
 mod audit;
@@ -22,22 +22,19 @@ mod layouts;
 mod options;
 #[cfg_attr(not(feature = "photo"), path = "without_photo.rs")]
 mod photo;
-mod pool;
 mod problems;
-mod progress;
 mod rows;
 mod run;
 mod shard;
 mod sink;
 mod steps;
 mod tally;
+mod unread;
 
 pub use self::audit::AuditOptions;
 pub use self::duplicates::{DuplicateMode, DuplicateTable, Fingerprint, Fingerprinter, Place};
 pub use self::layouts::BoxesSetting;
 pub use self::options::{Goal, PipelineOptions};
-pub use self::pool::{Pool, WorkerPermit};
-pub use self::progress::Progress;
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
 pub use self::shard::Shard;

@@ -38,4 +38,6 @@ pub struct PipelineOptions {
     pub puzzle_budget: Option<Duration>,
     /// The budget of each file that holds several puzzles.
     pub collection_budget: Option<Duration>,
+    /// The part of each file's budget that has been used before the run.
+    pub time_spent: Duration,
 }

@@ -8,14 +8,19 @@ use sudokud_photo::net::Net;
 use sudokud_photo::{Doubt, PhotoError, PhotoReading, decode};
 use sudokud_read::{Batch, EntryBody, Limits, ReadOptions, wrong_size};
 
+use super::clock::ChunkClock;
 use super::file::FileContext;
 use crate::outcome::{PhotoGrid, PhotoOutcome, Problem, ProblemKind};
+
+/// A picture of up to this size is decoded within a few slices.
+const QUICK_PIXELS: u64 = 1_500_000;
 
 /// Does nothing unless the batch is a picture.
 pub fn read_picture(
     batch: &mut Batch,
     file: &FileContext,
     options: &ReadOptions,
+    clock: &ChunkClock,
     budget: Budget,
 ) -> PhotoOutcome {
     let Some(EntryBody::Picture(bytes)) = batch.entries().next().map(|entry| entry.body) else {
@@ -25,7 +30,7 @@ pub fn read_picture(
         batch.replace_with_fault(wrong_size(9, wanted));
         return PhotoOutcome::default();
     }
-    replace(read(bytes, file, batch.picture_layout(), &options.limits, budget), batch, &file.name)
+    replace(read(bytes, file, batch.picture_layout(), &options.limits, clock, budget), batch, &file.name)
 }
 
 fn read(
@@ -33,6 +38,7 @@ fn read(
     file: &FileContext,
     own_map: Option<&Layout>,
     limits: &Limits,
+    clock: &ChunkClock,
     budget: Budget,
 ) -> Result<PhotoReading, PhotoError> {
     let map = file
@@ -43,7 +49,23 @@ fn read(
         .chain(own_map)
         .find(|layout| layout.size() == 9);
     let timer = budget.start().ok_or(PhotoError::OutOfTime)?;
-    let image = decode::decode(bytes, limits.photo_megapixels)?;
+    let (job, max_megapixels) = (&file.clock.job, limits.photo_megapixels);
+    // A picture that is past the limit is refused before it takes any memory.
+    let pixels =
+        Some(decode::pixels(bytes)).filter(|&pixels| pixels <= max_megapixels * 1_000_000).unwrap_or(0);
+    let mut memory = job.memory();
+    memory
+        .set(decode::memory_for(pixels) + 2 * bytes.len() as u64)
+        .then_some(())
+        .ok_or(PhotoError::OutOfTime)?;
+    let (image, _memory) = if pixels <= QUICK_PIXELS {
+        (decode::decode(bytes, max_megapixels)?, memory)
+    } else {
+        let bytes = bytes.to_vec();
+        let decode = move || decode::decode(&bytes, max_megapixels).map(|image| (image, memory));
+        job.long_call(|| !timer.expired(), |time| clock.sleep(time), decode)
+            .ok_or(PhotoError::OutOfTime)??
+    };
     sudokud_photo::read(&image, Net::built_in(), map, budget, &timer)
 }
 

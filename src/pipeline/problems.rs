@@ -43,7 +43,7 @@ impl Rows for CheckedChunk {
         if has_unused_map(&entry, &self.file) {
             problems.push(problem(ProblemKind::Reading(WarningKind::IgnoredField), OWN_MAP_IGNORED));
         }
-        if self.checker.is_audit_unfinished(&row) {
+        if self.checker.is_audit_unfinished(&row, self.summary().fingerprints[index]) {
             problems.push(problem(ProblemKind::AuditTimeout, messages::AUDIT_TIMEOUT));
         }
         problems.extend(self.photo.warnings.iter().cloned());

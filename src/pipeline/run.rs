@@ -9,32 +9,39 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use sudokud_core::solve::Budget;
 use sudokud_read::{Batch, Chunk};
 
 use super::check::{CheckedChunk, Checker, ChunkBuffers};
 use super::clock::ChunkClock;
-use super::duplicates::DuplicateTable;
+use super::duplicates::{DuplicateMode, DuplicateTable};
 use super::feed::{Feed, NumberedChunk};
 use super::file::{FileEnd, FileError, MapFile};
 use super::options::PipelineOptions;
-use super::pool::WorkerPermit;
-use super::progress::Progress;
 use super::sink::{Draft, Sink};
 use super::steps;
 use super::tally::Tally;
 use crate::input::Input;
 use crate::outcome::{FileOutcome, Outcome, Part, Problem, ProblemKind, messages};
+use crate::pool::{JobMemory, PoolJob};
 use crate::sync::lock;
+
+/// About the memory that the buffers of one thread take, once its chunks have grown to their full size.
+const THREAD_BYTES: u64 = 16 << 20;
+/// The memory that it takes to remember a puzzle, so that its duplicates are found.
+const BYTES_PER_PUZZLE: u64 = 20;
+/// And the memory of its place in the table, which is made for the puzzles that are still expected too.
+const BYTES_PER_SLOT: f64 = 20.0;
 
 /// Why a run has no outcome.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("the job was stopped")]
     Cancelled,
+    #[error("{}", messages::out_of_memory(*.0))]
+    OutOfMemory(u64),
     #[error("the job crashed: {0}")]
     Crashed(String),
     #[error("cannot write the results")]
@@ -47,7 +54,9 @@ struct FinishedChunk {
     draft: Option<Draft>,
     starts_file: bool,
     end: Option<FileEnd>,
-    /// The time that it took to parse and check.
+    /// The reading was stopped before this chunk was complete, so it has no rows.
+    is_cut_short: bool,
+    /// The time that it took to read and check.
     took: Duration,
 }
 
@@ -67,7 +76,7 @@ struct TallyQueue<S> {
 
 struct Run<S> {
     checker: Arc<Checker>,
-    progress: Arc<Progress>,
+    job: PoolJob,
     feed: Mutex<Feed>,
     duplicates: DuplicateTable,
     queue: Mutex<TallyQueue<S>>,
@@ -76,27 +85,28 @@ struct Run<S> {
     threads: AtomicUsize,
     total_bytes: u64,
     wants_drafts: bool,
+    /// For the first thread's buffers, and for `duplicates`.
+    memory: Mutex<JobMemory>,
 }
 
 /// Takes `inputs` through the pipeline, on this thread and as many helpers as the pool can spare.
 pub fn run<S: Sink>(
-    permit: &WorkerPermit,
+    job: &PoolJob,
     inputs: Vec<Input>,
     options: PipelineOptions,
-    progress: Arc<Progress>,
     sink: S,
 ) -> Result<(Outcome, S), RunError> {
     let started = Instant::now();
-    let run = Arc::new(Run::new(inputs, options, progress, sink));
-    run.work_and_catch_panics(permit);
-    let Feed { issued, read_time, .. } = *lock(&run.feed);
-    run.wait_while(permit, |queue| queue.tallied < issued || queue.tally.is_none());
+    let run = Arc::new(Run::new(inputs, options, job, sink));
+    run.work_and_catch_panics();
+    let Feed { issued, read_time, .. } = *run.lock_feed();
+    run.wait_while(|queue| queue.tallied < issued || queue.tally.is_none());
 
     let mut queue = lock(&run.queue);
-    // A helper may still be waiting for its first permit. Leaving an error in the queue makes it stop.
+    // A helper may still be waiting for its first worker. Leaving an error in the queue makes it stop.
     let error = queue.error.replace(RunError::Cancelled);
-    let Some(tally) = queue.tally.take().filter(|_| error.is_none() && !run.progress.is_cancelled()) else {
-        return Err(error.unwrap_or(RunError::Cancelled));
+    let Some(tally) = queue.tally.take().filter(|_| error.is_none() && !job.progress().is_cancelled()) else {
+        return Err(job.refused_memory().map(RunError::OutOfMemory).or(error).unwrap_or(RunError::Cancelled));
     };
     tracing::debug!(
         reading = read_time.as_secs_f64(),
@@ -112,12 +122,13 @@ pub fn run<S: Sink>(
 }
 
 impl<S: Sink> Run<S> {
-    fn new(inputs: Vec<Input>, options: PipelineOptions, progress: Arc<Progress>, sink: S) -> Self {
+    fn new(inputs: Vec<Input>, options: PipelineOptions, job: &PoolJob, sink: S) -> Self {
         Self {
             wants_drafts: sink.wants_drafts(),
             total_bytes: inputs.iter().map(|input| input.len).sum(),
-            feed: Mutex::new(Feed::new(inputs, progress.clone(), options.shard)),
-            progress,
+            feed: Mutex::new(Feed::new(inputs, job.clone(), options.shard)),
+            job: job.clone(),
+            memory: Mutex::new(job.memory()),
             duplicates: DuplicateTable::default(),
             queue: Mutex::new(TallyQueue {
                 waiting: BTreeMap::new(),
@@ -134,8 +145,8 @@ impl<S: Sink> Run<S> {
         }
     }
 
-    fn work_and_catch_panics(self: &Arc<Self>, permit: &WorkerPermit) {
-        let worked = catch_unwind(AssertUnwindSafe(|| self.work(permit))).unwrap_or_else(|panic| {
+    fn work_and_catch_panics(self: &Arc<Self>) {
+        let worked = catch_unwind(AssertUnwindSafe(|| self.work())).unwrap_or_else(|panic| {
             let message =
                 panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(RunError::Crashed(message.unwrap_or("no reason given").into()))
@@ -146,47 +157,62 @@ impl<S: Sink> Run<S> {
         }
     }
 
-    /// Waits without a permit while `is_blocked` holds, unless the run has failed.
-    fn wait_while(&self, permit: &WorkerPermit, is_blocked: impl Fn(&TallyQueue<S>) -> bool) {
+    /// Whoever is in the feed may yield there, so this thread must not keep its worker while it waits.
+    fn lock_feed(&self) -> MutexGuard<'_, Feed> {
+        self.feed.try_lock().ok().unwrap_or_else(|| self.job.release_during(|| lock(&self.feed)))
+    }
+
+    /// Announces what the run holds once it has more than one chunk.
+    fn hold_memory(&self, expected_growth: f64) {
+        let has_table = self.checker.options.duplicates != DuplicateMode::None;
+        let puzzles = if has_table { self.job.progress().puzzles.load(Relaxed) } else { 0 };
+        let slots = puzzles as f64 * expected_growth.clamp(1.0, 16.0);
+        let bytes = THREAD_BYTES + puzzles * BYTES_PER_PUZZLE + (slots * BYTES_PER_SLOT) as u64;
+        let mut memory = lock(&self.memory);
+        let most = memory.bytes().max(bytes);
+        memory.set(most);
+    }
+
+    /// Waits with no worker while `is_blocked` holds, unless the run has failed.
+    fn wait_while(&self, is_blocked: impl Fn(&TallyQueue<S>) -> bool) {
         let is_blocked = |queue: &mut TallyQueue<S>| queue.error.is_none() && is_blocked(queue);
         if is_blocked(&mut lock(&self.queue)) {
-            permit.release_during(|| drop(self.queue_changed.wait_while(lock(&self.queue), is_blocked)));
+            self.job.release_during(|| drop(self.queue_changed.wait_while(lock(&self.queue), is_blocked)));
         }
     }
 
-    fn work(self: &Arc<Self>, permit: &WorkerPermit) -> Result<(), RunError> {
-        let workers = permit.pool().workers();
+    fn work(self: &Arc<Self>) -> Result<(), RunError> {
+        let workers = self.job.pool().workers();
         // The size of this worker's last chunk, and the time that it took.
         let mut last: Option<(usize, Duration)> = None;
         loop {
-            permit.yield_if_due();
+            self.job.yield_if_due();
             // Without this wait, finished chunks could fill the memory behind one slow chunk.
-            self.wait_while(permit, |queue| queue.waiting.len() >= workers);
+            self.wait_while(|queue| queue.waiting.len() >= workers);
             let mut queue = lock(&self.queue);
-            if queue.error.is_some() || self.progress.is_cancelled() {
+            if queue.error.is_some() || self.job.progress().is_cancelled() {
                 return Err(RunError::Cancelled);
             }
             let mut buffers = queue.spare_buffers.pop().unwrap_or_default();
             let draft = self.wants_drafts.then(|| queue.spare_drafts.pop().unwrap_or_default());
             drop(queue);
 
-            let mut feed = lock(&self.feed);
+            let mut feed = self.lock_feed();
             if let Some((bytes, took)) = last {
                 feed.adapt(bytes, took);
             }
-            let Some(chunk) = feed.next(&self.checker.options.read, std::mem::take(&mut buffers.batch))
-            else {
+            let Some(chunk) = feed.next(&self.checker.options, std::mem::take(&mut buffers.batch)) else {
                 return Ok(());
             };
             if feed.has_more() && self.threads.load(Relaxed) < workers {
                 let run = self.clone();
-                let has_started = permit.pool().spawn_helper(move |permit| run.work_and_catch_panics(permit));
+                let has_started = self.job.spawn_helper(THREAD_BYTES, move |_| run.work_and_catch_panics());
                 self.threads.fetch_add(has_started.into(), Relaxed);
             }
             drop(feed);
 
             let (number, bytes) = (chunk.number, chunk.bytes);
-            let finished = self.check(permit, chunk, buffers, draft);
+            let finished = self.check(chunk, buffers, draft);
             // The last chunk of a file may be short, so its time says nothing about its size.
             last = finished.end.is_none().then_some((bytes, finished.took));
             self.hand_in(number, finished)?;
@@ -195,28 +221,36 @@ impl<S: Sink> Run<S> {
 
     fn check(
         &self,
-        permit: &WorkerPermit,
         chunk: NumberedChunk,
         mut buffers: ChunkBuffers,
         mut draft: Option<Draft>,
     ) -> FinishedChunk {
-        let NumberedChunk { file, chunk, starts_file, end, .. } = chunk;
+        let NumberedChunk { file, chunk, starts_file, end, took, number, .. } = chunk;
+        let on_the_clock = file.clock.start_work();
         let options = &self.checker.options;
         let started = Instant::now();
         buffers.batch = chunk.map_or_else(Batch::default, Chunk::parse);
-        let parse_time = started.elapsed();
+        let read_time = took + started.elapsed();
+        let is_cut_short = file.clock.has_stopped_reading();
+        if is_cut_short {
+            buffers.batch = Batch::default();
+        }
 
         let is_lone = starts_file && end.is_some() && buffers.batch.len() == 1;
         let file_budget = if is_lone { options.puzzle_budget } else { options.collection_budget };
-        let clock = ChunkClock::start(permit, &file.clock, file_budget, &self.progress);
-        let budget = Budget { clock: &clock, per_puzzle: options.puzzle_budget };
-        let mut checked = self.checker.check(file.clone(), buffers, budget);
-        let expected_growth = self.total_bytes as f64 / self.progress.bytes.load(Relaxed).max(1) as f64;
+        let clock = ChunkClock::start(&file.clock, file_budget);
+        let mut checked = self.checker.check(file.clone(), buffers, &clock);
+        let expected_growth = self.total_bytes as f64 / self.job.progress().bytes.load(Relaxed).max(1) as f64;
+        if number > 0 {
+            self.hold_memory(expected_growth);
+        }
         checked.buffers.summary.assign_ids(&self.duplicates, expected_growth);
         if let Some(draft) = &mut draft {
             S::draft(&file.name, &checked, draft);
         }
-        FinishedChunk { checked, draft, starts_file, end, took: parse_time + clock.worked() }
+        let took = read_time + clock.worked();
+        drop(on_the_clock);
+        FinishedChunk { checked, draft, starts_file, end, is_cut_short, took }
     }
 
     /// Queues a chunk. If the tally is free, also tallies every chunk that is next in order.
@@ -243,6 +277,7 @@ impl<S: Sink> Run<S> {
 
     fn tally_chunk(&self, tally: &mut Tally<S>, finished: &mut FinishedChunk) -> io::Result<()> {
         let file = &finished.checked.file;
+        let _on_the_clock = file.clock.start_work();
         if finished.starts_file {
             let box_map = file.map_file.as_ref().map(|map_file| map_file.name.clone());
             tally.start_file(FileOutcome { input: file.name.clone(), box_map, ..FileOutcome::default() });
@@ -252,23 +287,27 @@ impl<S: Sink> Run<S> {
                     .for_each(|warning| tally.add_problem(Problem::from_warning(name, warning)));
             }
         }
-        tally.add_rows(&finished.checked, finished.draft.as_ref())?;
-        let batch = &finished.checked.buffers.batch;
-        self.progress.puzzles.fetch_add(batch.len() as u64, Relaxed);
-        let part = Part { member: batch.member.as_deref().unwrap_or(""), sheet: "" };
-        for warning in &batch.file_warnings {
-            tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));
+        if finished.is_cut_short {
+            tally.cut_file_short();
+        } else if !tally.is_file_cut_short() {
+            tally.add_rows(&finished.checked, finished.draft.as_ref())?;
+            let batch = &finished.checked.buffers.batch;
+            self.job.progress().puzzles.fetch_add(batch.len() as u64, Relaxed);
+            let part = Part { member: batch.member.as_deref().unwrap_or(""), sheet: "" };
+            for warning in &batch.file_warnings {
+                tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));
+            }
         }
-        finished.end.take().into_iter().for_each(|end| Self::tally_end(tally, end));
-        Ok(())
+        finished.end.take().map_or(Ok(()), |end| Self::tally_end(tally, end))
     }
 
-    fn tally_end(tally: &mut Tally<S>, end: FileEnd) {
+    fn tally_end(tally: &mut Tally<S>, end: FileEnd) -> io::Result<()> {
         tally.file().format = end.format;
         tally.file().digest = end.digest;
-        if let Some(FileError { file, error }) = &end.error {
+        // An error may only be how a library ended when it was told to stop.
+        if let Some(FileError { file, error }) = end.error.as_ref().filter(|_| !tally.is_file_cut_short()) {
             tally.add_problem(Problem::new(file, None, ProblemKind::Unreadable, messages::unreadable(error)));
         }
-        tally.end_file();
+        tally.end_file()
     }
 }

@@ -14,8 +14,8 @@ pub fn add(outcome: &mut Outcome, options: &PipelineOptions) {
         lone.trace = lone.puzzle().map(trace::trace);
     }
     if options.explain {
-        outcome.steps =
-            Some(explain(outcome, Budget { per_puzzle: options.puzzle_budget, ..Budget::UNLIMITED }));
+        let time_left = options.puzzle_budget.map(|budget| budget.saturating_sub(outcome.elapsed));
+        outcome.steps = Some(explain(outcome, Budget { per_puzzle: time_left, ..Budget::UNLIMITED }));
     }
 }
 

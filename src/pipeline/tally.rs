@@ -10,6 +10,7 @@ use super::duplicates::{FirstPlaces, Place};
 use super::options::{Goal, PipelineOptions};
 use super::rows::{Detail, RowIndex, Rows};
 use super::sink::{Draft, Duplicate, Sink};
+use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
     Counts, FileOutcome, MAX_PROBLEMS, Outcome, Part, Problem, ProblemKind, Severity, Verdict, messages,
 };
@@ -22,6 +23,10 @@ pub struct Tally<S> {
     lone_problems: Vec<Problem>,
     /// The problems of the current file as a whole that follow its rows.
     closing_problems: Vec<Problem>,
+    last_read: LastRead,
+    /// The time ran out before the current file was read to its end.
+    is_file_cut_short: bool,
+    is_shard: bool,
     first_places: FirstPlaces,
     /// What the numbers in `first_places` stand for.
     parts: Vec<NumberedPart>,
@@ -49,6 +54,9 @@ impl<S: Sink> Tally<S> {
             outcome: Outcome::default(),
             lone_problems: Vec::new(),
             closing_problems: Vec::new(),
+            last_read: LastRead::default(),
+            is_file_cut_short: false,
+            is_shard: options.shard.is_some(),
             first_places: FirstPlaces::default(),
             parts: Vec::new(),
             sink,
@@ -57,6 +65,7 @@ impl<S: Sink> Tally<S> {
 
     pub fn start_file(&mut self, file: FileOutcome) {
         self.sink.start_file();
+        (self.last_read, self.is_file_cut_short) = (LastRead::default(), false);
         self.parts.push(NumberedPart {
             file: self.outcome.files.len(),
             member: String::new(),
@@ -88,8 +97,37 @@ impl<S: Sink> Tally<S> {
         self.closing_problems.push(problem);
     }
 
-    pub fn end_file(&mut self) {
+    /// Says that no more rows of this file will come, although it has more.
+    pub fn cut_file_short(&mut self) {
+        self.is_file_cut_short = true;
+    }
+
+    pub fn is_file_cut_short(&self) -> bool {
+        self.is_file_cut_short
+    }
+
+    pub fn end_file(&mut self) -> io::Result<()> {
         std::mem::take(&mut self.closing_problems).into_iter().for_each(|problem| self.add_problem(problem));
+        if self.is_file_cut_short { self.add_unread_rest() } else { Ok(()) }
+    }
+
+    fn add_unread_rest(&mut self) -> io::Result<()> {
+        let last_read = std::mem::take(&mut self.last_read);
+        let file = self.file();
+        let rest = UnreadRest::after(&file.input, &last_read, file.counts.puzzles);
+        file.unprocessed = true;
+        // It matters more than the timeouts before it, so it is listed even if the list is full.
+        let was_cut = self.outcome.problems_cut || self.outcome.problems.len() == MAX_PROBLEMS;
+        self.outcome.problems.truncate(MAX_PROBLEMS - 1);
+        self.outcome.problems_cut = false;
+        // A shard's rows are dealt out in turn, so it cannot have one more.
+        if self.is_shard {
+            self.add_problem(rest.problem);
+        } else {
+            self.add_rows(&rest, None)?;
+        }
+        self.outcome.problems_cut = was_cut;
+        Ok(())
     }
 
     pub fn add_rows(&mut self, rows: &impl Rows, draft: Option<&Draft>) -> io::Result<()> {
@@ -105,6 +143,12 @@ impl<S: Sink> Tally<S> {
             ProblemList { file, problems, is_cut: problems_cut }.add_rows(rows, &duplicates);
         }
         self.sink.add_rows(file, rows, draft, &duplicates)?;
+
+        if let Some(last) = summary.lines.len().checked_sub(1) {
+            let Part { member, sheet } = rows.part(last);
+            self.last_read =
+                LastRead { line: summary.lines[last], member: member.into(), sheet: sheet.into() };
+        }
 
         let counts = Counts { duplicate: duplicates.len() as u64, ..summary.counts };
         self.outcome.counts += counts;

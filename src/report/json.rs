@@ -43,6 +43,8 @@ pub struct Report {
     census: Option<CensusReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<BaselineDiff>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<String>>,
 }
@@ -113,6 +115,7 @@ impl Report {
             problems_cut: outcome.problems_cut,
             census: has_census.then(|| CensusReport::new(&outcome.census)),
             baseline: outcome.baseline.clone(),
+            notes: outcome.notes.clone(),
             steps: steps::lines(outcome),
         }
     }

@@ -73,6 +73,11 @@ fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
             output.push(format!("{}: {}", problem.place(), problem.message));
         }
     }
+    for shrunk in
+        diff.iter().flat_map(|diff| &diff.shrunk_files).filter(|it| it.fails && it.file == file.input)
+    {
+        cases.push(Case::failed("max_loss", "shrunk", &format!("The file {}.", phrases::loss(shrunk))));
+    }
     // The list of problems may be cut, so the file's own case must be able to fail too.
     let has_failed =
         diff.map_or(!file.passed, |diff| file.unprocessed || diff.broken_files.contains(&file.input));

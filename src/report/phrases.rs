@@ -4,7 +4,7 @@ use sudokud_core::grid::LayoutKind;
 use sudokud_core::rating::Technique;
 use sudokud_core::symmetry::Symmetry;
 
-use crate::outcome::{BaselineDiff, ChangeKind, Counts, FileOutcome, LonePuzzle, Verdict};
+use crate::outcome::{BaselineDiff, ChangeKind, Counts, FileOutcome, LonePuzzle, ShrunkFile, Verdict};
 use crate::spell::{counted, grouped, printable};
 
 /// Such as `3 puzzles: 2 unique, 1 invalid`.
@@ -56,6 +56,29 @@ pub fn facts(lone: &LonePuzzle) -> Vec<String> {
 pub fn changes(diff: &BaselineDiff) -> String {
     let parts = ChangeKind::ALL.map(|kind| format!("{} {}", grouped(diff.changes(kind).count), kind.title()));
     format!("{}, {} vanished", parts.join(", "), counted(diff.vanished_files.len() as u64, "file"))
+}
+
+/// Such as `There are no new faults, but 2 old faults stand, the oldest since 2026-03-01.` It is empty if a
+/// run has failed and has no old faults.
+pub fn old_faults(diff: &BaselineDiff, passed: bool) -> String {
+    let (verb, oldest) = if diff.standing == 1 { ("stands", "") } else { ("stand", " the oldest") };
+    let since = diff
+        .standing_since
+        .as_ref()
+        .map_or(" from the baseline".into(), |day| format!(",{oldest} since {day}"));
+    let standing = format!("{} {verb}{since}", counted(diff.standing, "old fault"));
+    match (passed, diff.standing) {
+        (true, 0) => "There are no new faults, and no old ones.".into(),
+        (true, _) => format!("There are no new faults, but {standing}."),
+        (false, 0) => String::new(),
+        (false, _) => format!("Besides what is new, {standing}."),
+    }
+}
+
+/// What follows the name of the file, such as `has lost 48 of its 50 puzzles`.
+pub fn loss(file: &ShrunkFile) -> String {
+    let limit = if file.fails { ", which is more than max_loss" } else { "" };
+    format!("has lost {} of its {}{limit}", grouped(file.lost), counted(file.before, "puzzle"))
 }
 
 /// A technique's name as it reads in a sentence.

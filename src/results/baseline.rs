@@ -1,90 +1,98 @@
 //! Compares a run with the results file of an earlier one.
 //!
 //! Puzzles are matched by their content, so moved lines and renamed files are not changes. Each earlier
-//! row is matched at most once.
+//! row is matched at most once. A row of the same file is matched first, so that a copy of a puzzle is the
+//! news, and not its original. The rows that are left are matched across files at the end.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::earlier::{EarlierRow, EarlierRows, Health};
 use super::error::ResultsError;
 use super::reader::ResultsReader;
-use crate::outcome::{BaselineDiff, ChangeKind, Row, Verdict};
+use crate::outcome::{BaselineDiff, ChangeKind, Fault, FileOutcome, Row, ShrunkFile, Verdict};
 use crate::pipeline::{Duplicate, DuplicateMode, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
 use crate::spell::printable;
 
-/// How a puzzle fared. If it was broken and is now broken in another way, that counts as newly broken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Health {
-    verdict: Verdict,
-    /// It has a wrong stated solution, or a warning under `--strict`.
-    is_flawed: bool,
-}
+/// With no `max_loss`, a file that has lost more than this percentage is still remarked on.
+const NOTABLE_LOSS: f64 = 50.0;
 
-impl Health {
-    fn is_broken(self) -> bool {
-        self.verdict != Verdict::Unique || self.is_flawed
-    }
-}
-
-struct BaselineRow {
+/// A row of this run that had no like row in its own file.
+struct UnmatchedRow {
     key: Fingerprint,
     health: Health,
+    /// Its file is one of `names`.
     place: Place,
-    /// Rows with the same key and health lie together. The first of them counts how many are matched.
-    matched: u32,
+    /// All that is wrong with it is that it repeats another.
+    is_only_duplicate: bool,
+    fault: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct FileTotals {
+    before: u64,
+    sound_gone: u64,
+    broken_gone: u64,
+    added: u64,
 }
 
 pub struct Baseline {
     fingerprinter: Fingerprinter,
     strict: bool,
-    files: Vec<String>,
-    /// Which of `files` are not in this run.
-    is_absent: Vec<bool>,
-    /// Sorted by key and health. Among equals, the rows of files that still exist are matched first.
-    earlier: Vec<BaselineRow>,
+    max_loss: Option<f64>,
+    /// The files of both runs. The next two go by the same numbers.
+    names: Vec<String>,
+    numbers: HashMap<String, usize>,
+    totals: Vec<FileTotals>,
+    earlier: EarlierRows,
+    unmatched: Vec<UnmatchedRow>,
     diff: BaselineDiff,
 }
 
 impl Baseline {
-    pub fn load<'a>(
-        path: &Path,
-        inputs: impl Iterator<Item = &'a str>,
-        strict: bool,
-    ) -> Result<Self, ResultsError> {
-        let fingerprinter = Fingerprinter::new(DuplicateMode::Exact);
+    pub fn load(path: &Path, strict: bool, max_loss: Option<f64>) -> Result<Self, ResultsError> {
         let mut baseline = Self {
-            fingerprinter,
+            fingerprinter: Fingerprinter::new(DuplicateMode::Exact),
             strict,
-            files: Vec::new(),
-            is_absent: Vec::new(),
-            earlier: Vec::new(),
+            max_loss,
+            names: Vec::new(),
+            numbers: HashMap::new(),
+            totals: Vec::new(),
+            earlier: EarlierRows::default(),
+            unmatched: Vec::new(),
             diff: BaselineDiff::default(),
         };
-        let mut reader = ResultsReader::open(path)?;
+        let (mut reader, mut rows, mut file) = (ResultsReader::open(path)?, Vec::new(), 0);
         while let Some(stored) = reader.next_row()? {
-            if baseline.files.last() != Some(&stored.file) {
-                baseline.files.push(stored.file.clone());
+            if baseline.names.get(file) != Some(&stored.file) {
+                file = baseline.number_of(&stored.file);
             }
+            baseline.totals[file].before += 1;
             let (key, health) = baseline.describe(&stored.row(), stored.is_duplicate, &stored.message);
-            baseline.earlier.push(BaselineRow {
-                key,
-                health,
-                place: Place::new(baseline.files.len() - 1, stored.line),
-                matched: 0,
-            });
+            rows.push(EarlierRow::new(key, health, Place::new(file, stored.line)));
         }
-        let present: HashSet<_> = inputs.map(printable).collect();
-        baseline.is_absent = baseline.files.iter().map(|file| !present.contains(file.as_str())).collect();
-        baseline
-            .earlier
-            .sort_by_key(|earlier| (earlier.key, earlier.health, baseline.is_absent[earlier.place.file()]));
+        baseline.earlier = EarlierRows::by_file(rows);
         Ok(baseline)
     }
 
-    /// A malformed puzzle has no grid, so its text and its message identify it.
+    /// How many rows the earlier run had.
+    pub fn puzzles(&self) -> u64 {
+        self.totals.iter().map(|totals| totals.before).sum()
+    }
+
+    /// The results file spells a name with escapes, so that spelling is what counts.
+    fn number_of(&mut self, file: &str) -> usize {
+        let number = *self.numbers.entry(printable(file).into()).or_insert(self.names.len());
+        self.names.resize(self.numbers.len(), String::new());
+        self.totals.resize(self.numbers.len(), FileTotals::default());
+        self.names[number] = file.into();
+        number
+    }
+
     fn describe(&self, row: &Row, is_duplicate: bool, message: &str) -> (Fingerprint, Health) {
-        let by_text =
-            || self.fingerprinter.of_bytes(printable(&format!("{message} {}", row.text)).as_bytes(), 1);
+        let by_text = || self.fingerprinter.of_bytes(identifying_text(row, message).as_bytes(), 1);
         let has_warning =
             self.strict && row.verdict == Verdict::Unique && (is_duplicate || !message.is_empty());
         // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
@@ -93,61 +101,122 @@ impl Baseline {
         (row.puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)).unwrap_or_else(by_text), health)
     }
 
-    /// Uses up an earlier row with this key whose health is `wanted`. Returns whether there was one.
-    fn take(&mut self, key: Fingerprint, wanted: impl Fn(Health) -> bool) -> bool {
-        let mut start = self.earlier.partition_point(|earlier| earlier.key < key);
-        while let Some(&BaselineRow { health, matched, .. }) =
-            self.earlier.get(start).filter(|earlier| earlier.key == key)
-        {
-            let is_alike = |earlier: &BaselineRow| (earlier.key, earlier.health) == (key, health);
-            if wanted(health) && self.earlier.get(start + matched as usize).is_some_and(is_alike) {
-                self.earlier[start].matched += 1;
-                return true;
-            }
-            start += self.earlier[start..].partition_point(is_alike);
-        }
-        false
-    }
-
     pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: &[Duplicate]) {
+        let file = self.number_of(file);
         let mut duplicates = duplicates.iter().map(|duplicate| duplicate.index).peekable();
         for RowIndex { index, has_problems } in rows.summary().indexes() {
+            let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
             let message = if has_problems { rows.message(index) } else { "".into() };
-            self.add_row(file, &rows.row(index), duplicates.next_if_eq(&index).is_some(), &message);
+            let (key, health) = self.describe(&row, is_duplicate, &message);
+            let fault = if health.is_broken() { fault_id(&row, &message) } else { 0 };
+            if !self.earlier.take(key, file, |earlier| earlier == health) {
+                let is_only_duplicate = health.is_broken() && !has_problems;
+                self.unmatched.push(UnmatchedRow {
+                    key,
+                    health,
+                    place: Place::new(file, row.line),
+                    is_only_duplicate,
+                    fault,
+                });
+            } else if health.is_broken() {
+                self.diff.add_fault(Fault { id: fault, is_new: false });
+            }
         }
     }
 
-    fn add_row(&mut self, file: &str, row: &Row, is_duplicate: bool, message: &str) {
-        let (key, health) = self.describe(row, is_duplicate, message);
-        // Running out of time on a puzzle that was broken anyway says nothing new.
-        if self.take(key, |earlier| earlier == health)
-            || row.verdict == Verdict::Timeout && self.take(key, Health::is_broken)
-        {
-            return;
+    /// `files` are those of this run.
+    pub fn finish(mut self, files: &[FileOutcome]) -> BaselineDiff {
+        let present: HashSet<usize> = files.iter().map(|file| self.number_of(&file.input)).collect();
+        self.blame_copies();
+        // What has left a file that is gone has most likely moved.
+        let mut earlier = std::mem::take(&mut self.earlier).across_files(|file| present.contains(&file));
+        let mut changed = std::mem::take(&mut self.unmatched);
+        changed.retain(|row| {
+            // Running out of time on a puzzle that was broken anyway says nothing new.
+            let is_old = earlier.take(row.key, 0, |health| health == row.health)
+                || row.health.verdict == Verdict::Timeout && earlier.take(row.key, 0, Health::is_broken);
+            if row.health.is_broken() {
+                self.diff.add_fault(Fault { id: row.fault, is_new: !is_old });
+            }
+            !is_old
+        });
+        for UnmatchedRow { key, health, place, .. } in changed {
+            let was_there = earlier.take(key, 0, |_| true);
+            let kind = match (health.is_broken(), was_there) {
+                (true, _) => ChangeKind::NewlyBroken,
+                (false, true) => ChangeKind::Fixed,
+                (false, false) => ChangeKind::Added,
+            };
+            self.totals[place.file()].added += u64::from(!was_there);
+            self.diff.add(kind, &self.names[place.file()], place.line(), health.verdict);
         }
-        let was_there = self.take(key, |_| true);
-        let kind = match (health.is_broken(), was_there) {
-            (true, _) => ChangeKind::NewlyBroken,
-            (false, true) => ChangeKind::Fixed,
-            (false, false) => ChangeKind::Added,
-        };
-        self.diff.add(kind, file, row.line, row.verdict);
+        self.add_gone(earlier.into_left(), &present);
+        self.add_shrunk(&present);
+        self.diff
+    }
+
+    /// Under `--strict`, a copy that comes before its original makes the original the duplicate. The fault is
+    /// then given to the copy, since that is what has changed.
+    fn blame_copies(&mut self) {
+        let keys: HashSet<_> =
+            self.unmatched.iter().filter(|row| row.is_only_duplicate).map(|row| row.key).collect();
+        let mut firsts = HashMap::new();
+        for index in 0..self.unmatched.len() {
+            let UnmatchedRow { key, health, place, is_only_duplicate, fault } = self.unmatched[index];
+            if !health.is_broken() && keys.contains(&key) {
+                firsts.insert(key, index);
+            } else if is_only_duplicate
+                && self.earlier.has(key, place.file(), |earlier| !earlier.is_broken())
+                && let Some(copy) = firsts.remove(&key)
+            {
+                self.unmatched[index].health = self.unmatched[copy].health;
+                (self.unmatched[copy].health, self.unmatched[copy].fault) = (health, fault);
+            }
+        }
     }
 
     /// The earlier rows that nothing has matched are fixed or gone.
-    pub fn finish(mut self) -> BaselineDiff {
-        let runs = self.earlier.chunk_by(|a, b| (a.key, a.health) == (b.key, b.health));
-        let mut left: Vec<_> = runs.flat_map(|run| &run[run[0].matched as usize..]).collect();
+    fn add_gone(&mut self, mut left: Vec<EarlierRow>, present: &HashSet<usize>) {
         left.sort_by_key(|earlier| (earlier.place.file(), earlier.place.line()));
-        for earlier in left {
-            let (file, is_absent) = (&self.files[earlier.place.file()], self.is_absent[earlier.place.file()]);
-            let kind =
-                if earlier.health.is_broken() && !is_absent { ChangeKind::Fixed } else { ChangeKind::Gone };
-            self.diff.add(kind, file, earlier.place.line(), earlier.health.verdict);
-            if is_absent && self.diff.vanished_files.last() != Some(file) {
+        for EarlierRow { health, place, .. } in left {
+            let (file, is_present) = (&self.names[place.file()], present.contains(&place.file()));
+            let kind = if health.is_broken() && is_present { ChangeKind::Fixed } else { ChangeKind::Gone };
+            self.diff.add(kind, file, place.line(), health.verdict);
+            let totals = &mut self.totals[place.file()];
+            *if health.is_broken() { &mut totals.broken_gone } else { &mut totals.sound_gone } += 1;
+            if !is_present && self.diff.vanished_files.last() != Some(file) {
                 self.diff.vanished_files.push(file.clone());
             }
         }
-        self.diff
+    }
+
+    fn add_shrunk(&mut self, present: &HashSet<usize>) {
+        for (file, totals) in self.totals.iter().enumerate().filter(|(file, _)| present.contains(file)) {
+            // A broken puzzle that has been mended is no loss.
+            let lost = totals.sound_gone + totals.broken_gone.saturating_sub(totals.added);
+            let is_over = |percent: f64| lost as f64 * 100.0 > percent * totals.before as f64;
+            let fails = self.max_loss.is_some_and(is_over);
+            if fails || is_over(NOTABLE_LOSS) {
+                self.diff.shrunk_files.push(ShrunkFile {
+                    file: self.names[file].clone(),
+                    before: totals.before,
+                    lost,
+                    fails,
+                });
+            }
+        }
+    }
+}
+
+/// A malformed puzzle has no grid, so its text and its message identify it.
+fn identifying_text(row: &Row, message: &str) -> String {
+    printable(&format!("{message} {}", row.text)).into()
+}
+
+/// Unlike a fingerprint, it is the same in every run.
+fn fault_id(row: &Row, message: &str) -> u64 {
+    match row.puzzle {
+        Some(puzzle) => xxh3_64_with_seed(puzzle.givens, xxh3_64(puzzle.layout.regions())),
+        None => xxh3_64(identifying_text(row, message).as_bytes()),
     }
 }

@@ -58,10 +58,15 @@ fn mismatch(first: &Manifest, other: &Manifest) -> Option<String> {
     let differs = |(one, other): &(&ManifestFile, &ManifestFile)| {
         (&one.input, &one.box_map, &one.digest) != (&other.input, &other.box_map, &other.digest)
     };
+    let has_timed_out = |file: &&ManifestFile| {
+        file.problems.iter().any(|it| it.kind == ProblemKind::Verdict(Verdict::Timeout))
+    };
     if first.shard.of != other.shard.of {
         Some(format!("it is one of {} shards, not of {}", other.shard.of, first.shard.of))
     } else if first.settings != other.settings {
         Some(format!("it has other settings ({}, not {})", other.settings, first.settings))
+    } else if let Some(file) = first.files.iter().chain(&other.files).find(has_timed_out) {
+        Some(format!("the time ran out before {} was read, so raise RUNTIME", file.input))
     } else if let Some((file, _)) = first.files.iter().zip(&other.files).find(differs) {
         Some(format!("it saw other input in place of {}", file.input))
     } else {
@@ -111,10 +116,6 @@ impl ShardSet {
     /// All shards agree on the files, so the first one speaks for them.
     fn manifest(&self) -> &Manifest {
         &self.0[0].manifest
-    }
-
-    pub fn inputs(&self) -> impl Iterator<Item = &str> {
-        self.manifest().files.iter().map(|file| file.input.as_str())
     }
 
     pub fn merge<S: Sink>(&self, options: &PipelineOptions, sink: S) -> anyhow::Result<(Outcome, S)> {

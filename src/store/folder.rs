@@ -12,16 +12,17 @@ use std::time::{Duration, SystemTime};
 
 use rustix::fs::{self, AtFlags, FileType, Mode, OFlags, RenameFlags, Stat};
 use rustix::io::Errno;
+use serde::{Deserialize, Serialize};
 
 /// Which file or folder this is, whatever it is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
     device: u64,
     inode: u64,
 }
 
 /// All that the system says about a file's content without reading it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub identity: Identity,
     pub len: u64,
@@ -52,11 +53,23 @@ impl Stamp {
         Self { changed: other.changed, ..self } == other
     }
 
-    /// How long ago the file last changed, by the system's clock.
-    pub fn age(self) -> Duration {
-        let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed.max(0) as u64);
-        changed.elapsed().unwrap_or_default()
+    /// Whether the lengths and the times agree. Some file systems keep a time only to two seconds.
+    pub fn may_be_copy_of(self, other: Self) -> bool {
+        self.len == other.len && self.modified.abs_diff(other.modified) <= 2_000_000_000
     }
+
+    /// How long ago the file last changed or was moved, by the system's clock.
+    pub fn age(self) -> Duration {
+        time_since(self.changed)
+    }
+
+    pub fn time_since_modified(self) -> Duration {
+        time_since(self.modified)
+    }
+}
+
+fn time_since(nanos: i64) -> Duration {
+    (SystemTime::UNIX_EPOCH + Duration::from_nanos(nanos.max(0) as u64)).elapsed().unwrap_or_default()
 }
 
 /// What a name in a folder stands for.
@@ -75,6 +88,11 @@ pub struct Folder {
     fd: OwnedFd,
     path: PathBuf,
 }
+
+/// The file systems on which `syncfs` is known to work: ext2 to ext4, XFS, Btrfs, F2FS, tmpfs and overlayfs.
+/// On others, such as FUSE, it may succeed and never reach the server.
+#[cfg(target_os = "linux")]
+const SYNCS_EVERYTHING: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x0102_1994, 0x794c_7630];
 
 const READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC);
 const NO_LINK_OR_WAIT: OFlags =
@@ -211,7 +229,8 @@ impl Folder {
     /// Syncs all of the file system that this folder is on, and says whether it could.
     pub fn sync_everything(&self) -> bool {
         #[cfg(target_os = "linux")]
-        return fs::syncfs(&self.fd).is_ok();
+        return fs::fstatfs(&self.fd).is_ok_and(|system| SYNCS_EVERYTHING.contains(&(system.f_type as u32)))
+            && fs::syncfs(&self.fd).is_ok();
         #[cfg(not(target_os = "linux"))]
         false
     }

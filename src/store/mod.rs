@@ -6,6 +6,8 @@
 //! - In a shared folder, no link is followed and no pipe is opened. All access goes through [`Folder`].
 
 mod folder;
+mod interrupt;
+mod journal;
 mod lock;
 pub mod outbox;
 mod output_file;
@@ -16,6 +18,7 @@ mod temp_file;
 mod write_behind;
 
 pub use self::folder::{Folder, FolderEntry, Identity, Stamp};
+pub use self::journal::{Journal, JournalEntry};
 pub use self::lock::OutboxLock;
 pub use self::outbox::ReportKind;
 pub use self::output_file::OutputFile;

@@ -90,7 +90,8 @@ pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
 
 pub fn remove_reports(folder: &Folder, input: &OsStr) -> io::Result<()> {
     let names = ReportKind::ALL.map(|kind| kind.name_for(input));
-    names.iter().filter(|name| folder.stamp(name).is_some()).try_for_each(|name| folder.remove(name))
+    // The JSON report goes last, since the others are found by it.
+    names.iter().rev().filter(|name| folder.stamp(name).is_some()).try_for_each(|name| folder.remove(name))
 }
 
 #[cfg(test)]

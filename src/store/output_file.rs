@@ -3,14 +3,19 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
+use super::interrupt;
 use super::temp_file::{TempFile, TempKind};
 use super::write_behind::WriteBehind;
 
-/// Writes beside its target, and takes the target's place on [`OutputFile::commit`]. A target that is
-/// not a regular file, such as a pipe or `/dev/stdout`, is written directly.
+/// As many as the system follows.
+const MAX_LINKS: usize = 40;
+
+/// Writes beside its target, and takes the target's place on [`OutputFile::commit`]. A link stays, and
+/// what it leads to is replaced. A target that is no regular file, such as a pipe or `/dev/stdout`, is
+/// written directly.
 pub struct OutputFile {
     file: WriteBehind,
     rename: Option<PendingRename>,
@@ -22,19 +27,35 @@ struct PendingRename {
     name: OsString,
 }
 
+/// The regular file that a path leads to, or would make. `None` for anything else.
+fn regular_file_at(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match path.read_link() {
+            // These links stand for open files. Replacing one would lose what else is written to it.
+            Ok(_) if path.with_file_name(".").canonicalize().ok()?.starts_with("/proc") => return None,
+            Ok(target) => path = path.with_file_name(target),
+            Err(_) => return path.metadata().map_or(true, |found| found.is_file()).then_some(path),
+        }
+    }
+    None
+}
+
 impl OutputFile {
     pub fn create(target: &Path) -> io::Result<Self> {
-        let is_special = target.symlink_metadata().is_ok_and(|metadata| !metadata.is_file());
         // A path that ends in a slash is left to the system, which refuses it.
-        let name = target
-            .file_name()
-            .filter(|name| target.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
-        let Some(name) = name.filter(|_| !is_special) else {
-            return Ok(Self { file: File::create(target)?.into(), rename: None });
+        let name_of = |path: &Path| {
+            let name = path.file_name()?;
+            path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()).then(|| name.to_owned())
         };
-        let folder = Folder::for_writing(&target.with_file_name("."))?;
-        let (temp, file) = TempFile::create(&folder, TempKind::General)?;
-        Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name: name.into() }) })
+        let Some((name, path)) = regular_file_at(target).and_then(|path| Some((name_of(&path)?, path)))
+        else {
+            return Ok(Self { file: File::options().append(true).open(target)?.into(), rename: None });
+        };
+        let folder = Folder::for_writing(&path.with_file_name("."))?;
+        let (temp, file) =
+            interrupt::remove_if_interrupted(&folder, || TempFile::create(&folder, TempKind::General))?;
+        Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name }) })
     }
 
     /// Whether both would take the same name in the same folder, however their paths were spelled.
@@ -55,8 +76,12 @@ impl OutputFile {
 }
 
 impl Write for OutputFile {
+    /// If the reader has closed the pipe, as `head` does, the run goes on, so that its exit status is true.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        match self.file.write(bytes) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
+            written => written,
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

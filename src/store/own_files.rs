@@ -1,4 +1,4 @@
-//! The daemon's own files, in `outbox/.sudokud/`: its lock, its status and its crash records.
+//! The daemon's own files, in `outbox/.sudokud/`: its lock, its status, its crash records and its journals.
 
 use std::io;
 use std::path::Path;

@@ -3,7 +3,7 @@
 //! A temporary file is removed when it is dropped. If the process is killed first, the next daemon
 //! finds it by its name and removes it.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
@@ -98,10 +98,9 @@ impl TempFile {
         Ok(())
     }
 
-    /// Gives up removing the file, and returns its name.
-    pub fn keep(mut self) -> OsString {
+    /// Gives up removing the file.
+    fn keep(mut self) {
         self.0.disable_cleanup(true);
-        self.name().into()
     }
 }
 

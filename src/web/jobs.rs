@@ -142,7 +142,7 @@ pub async fn one(State(web): State<WebState>, name: UrlPath) -> Result<Response,
 
 /// Whether the inbox has a puzzle file of this name, which the daemon may not have noticed yet.
 fn is_new_input(name: &UrlPath, settings: &Settings) -> bool {
-    !name.0.iter().any(|part| settings.ignore.matches(part))
+    !settings.ignores(&name.0)
         && Stem::of_map(name.file()).is_none()
         && Folder::open(&settings.inbox, name.folder())
             .is_ok_and(|folder| folder.stamp(name.file()).is_some())

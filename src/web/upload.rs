@@ -41,11 +41,12 @@ pub async fn receive(State(web): State<WebState>, name: UrlPath, body: Body) -> 
 }
 
 fn check_name(name: &UrlPath, settings: &Settings) -> Result<(), ApiError> {
-    let is_refused = |part: &OsStr| {
-        settings.ignore.matches(part)
-            || part.as_encoded_bytes().iter().any(|&byte| byte.is_ascii_control() || byte == b'\\')
-    };
-    if name.0.iter().any(is_refused) || name.0.iter().count() > settings.max_depth + 1 {
+    let is_refused =
+        |part: &OsStr| part.as_encoded_bytes().iter().any(|&byte| byte.is_ascii_control() || byte == b'\\');
+    if settings.ignores(&name.0)
+        || name.0.iter().any(is_refused)
+        || name.0.iter().count() > settings.max_depth + 1
+    {
         return Err(ApiError::new(
             StatusCode::BAD_REQUEST,
             "The daemon would ignore this name, or it has a control character or a backslash. Choose another.",

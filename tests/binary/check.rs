@@ -127,10 +127,67 @@ fn a_job_that_runs_out_keeps_its_verdicts() {
     let report = scratch.run("RUNTIME=0.5 check --json --duplicates none a b").json();
     let counts = &report["files"][0]["counts"];
     assert!(
-        counts["timeout"].as_u64().unwrap() > 4000 && counts["unique"] == 1 && counts["unsolvable"] == 0,
+        counts["timeout"].as_u64().unwrap() > 0 && counts["unique"] == 1 && counts["unsolvable"] == 0,
         "{counts}"
     );
-    assert_eq!((&counts["puzzles"], &report["files"][1]["status"]), (&json!(5001), &json!("ok")));
+    assert_eq!(report["files"][1]["status"], "ok");
+}
+
+#[test]
+fn a_short_file_that_runs_out_lists_every_puzzle() {
+    let scratch = Scratch::with(&[("a", &collection(10, 1))]);
+    let counts = &scratch.run("check --json --runtime 0.000001 a").json()["counts"];
+    assert_eq!((&counts["puzzles"], &counts["timeout"]), (&json!(10), &json!(10)));
+}
+
+#[test]
+fn one_last_timeout_says_from_where_a_long_file_was_not_read() {
+    // Each of these damaged grids is slow to read, and needs no search.
+    let scratch = Scratch::with(&[("a", &format!("{}\n", &CLASSIC[1..]).repeat(200_000)), ("b", CLASSIC)]);
+    for baseline in ["", "--baseline r.csv"] {
+        let output = scratch.run(&format!("check --json --runtime 0.3 --results r.csv {baseline} a b"));
+        let (report, rows) = (output.json(), scratch.table("r.csv"));
+        let (last, row) = (report["problems"].as_array().unwrap().last().unwrap(), &rows[rows.len() - 2]);
+        assert_eq!((output.code, &last["kind"], &*row["verdict"]), (1, &json!("timeout"), "timeout"));
+        assert!(last["message"] == row["message"] && row["message"].contains("was not read"), "{last}");
+        assert!(report["counts"]["puzzles"] == rows.len() && rows.len() < 200_000);
+        assert_eq!(report["files"][1]["status"], "ok");
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_change_the_exit_status() {
+    let scratch = Scratch::with(&[("bad.txt", &(collection(5000, 1) + &one_line(BROKEN)))]);
+    scratch.shell(&format!(
+        "({BINARY} check bad.txt --results /dev/stdout || echo $? >status) | head -1 >first"
+    ));
+    assert!(scratch.read("status") == "1\n" && scratch.read("first").starts_with("file,"));
+}
+
+#[test]
+fn a_link_to_the_results_is_replaced_whole_or_not_at_all() {
+    let scratch = Scratch::with(&[("a", CLASSIC), ("kept/old.csv", "old")]);
+    scratch.shell("ln -s kept/old.csv link");
+    assert_eq!(scratch.run("check a --results link --html /missing/x").code, 2);
+    assert_eq!((scratch.read("kept/old.csv"), scratch.list("kept").len()), ("old".into(), 1));
+    assert_eq!(scratch.run("check a --results link").code, 0);
+    assert!(scratch.table("kept/old.csv").len() == 1 && scratch.path("link").is_symlink());
+}
+
+#[test]
+fn an_interrupted_run_leaves_no_temporary_file() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::os::unix::process::ExitStatusExt;
+    for signal in [Signal::INT, Signal::TERM] {
+        let scratch = Scratch::with(&[("a", &endless()), ("out/r.csv", "old")]);
+        let mut child = scratch.command("check a --results out/r.csv --html out/r.html").spawn().unwrap();
+        while scratch.list("out").len() < 3 && child.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert_eq!((scratch.list("out"), scratch.read("out/r.csv")), (vec!["r.csv".into()], "old".into()));
+    }
 }
 
 #[test]

@@ -44,3 +44,92 @@ fn the_package_runs_under_systemd() {
     let tool = shared("tools/systemd-box");
     Scratch::new().shell(&format!("dpkg-deb -x {root}/target/debian/sudokud_*.deb tree; bash {} \"$PWD/tree\" {root}/tests/systemd.sh >&2", tool.display()));
 }
+
+#[test]
+fn an_old_fault_is_counted_and_dated() {
+    let scratch = Scratch::with(&[("c/b.txt", BROKEN)]);
+    scratch.run(NIGHTLY);
+    scratch.shell("mv r/20* r/2020-01-02T030405Z; ln -sfn 2020-01-02T030405Z r/latest");
+    scratch.write("c/a.txt", UNSOLVABLE);
+    assert!(
+        scratch.run(NIGHTLY).stdout.contains("Besides what is new, 1 old fault stands, since 2020-01-02.")
+    );
+    // By now, the run that first saw the fault has been removed.
+    let output = (0..4).map(|_| scratch.run(NIGHTLY)).last().unwrap();
+    let words = "SUCCESS! There are no new faults, but 2 old faults stand, the oldest since 2020-01-02.";
+    assert!(output.code == 0 && output.stdout.contains(words), "{}", output.stdout);
+    scratch.write("c/b.txt", CLASSIC);
+    let output = scratch.run(NIGHTLY);
+    assert!(output.stdout.contains("1 old fault stands, since 20") && !output.stdout.contains("2020-"));
+}
+
+#[test]
+fn a_damaged_baseline_is_passed_over_and_named() {
+    let good = collection(3, 1);
+    for damage in ["echo junk >r/latest/results.csv", "sed -i '$d' r/latest/results.csv", "rm -r r/latest/*"]
+    {
+        let scratch = Scratch::with(&[("c/a.txt", &good), ("c/b.txt", BROKEN)]);
+        scratch.run(NIGHTLY);
+        for (code, words) in [(1, "every fault counts as new"), (0, "The baseline is the run before it")] {
+            scratch.shell(damage);
+            let output = scratch.run(NIGHTLY);
+            assert!(output.code == code && output.stdout.contains(words), "{damage}: {}", output.stdout);
+            assert!(scratch.read("r/latest/report.json").contains("is damaged"));
+            assert!(!scratch.run(NIGHTLY).stdout.contains("Note:"));
+        }
+    }
+}
+
+fn keeps_a_copy_as_latest(scratch: &Scratch) {
+    scratch.write("c/b.txt", BROKEN);
+    assert_eq!([scratch.run(NIGHTLY).code, scratch.run(NIGHTLY).code], [1, 0]);
+    let report = scratch.read("r/latest/report.txt");
+    assert!(report.contains("`latest` is a copy") && report.contains("no new faults"), "{report}");
+}
+
+#[test]
+fn a_folder_in_place_of_the_link_gets_copies() {
+    keeps_a_copy_as_latest(&Scratch::with(&[("r/latest/notes.txt", "mine")]));
+}
+
+#[test]
+#[ignore = "needs root and bindfs"]
+fn a_disk_with_no_links_gets_copies() {
+    let scratch = Scratch::with(&[("disk/notes.txt", "mine")]);
+    // With this option, bindfs refuses to make a link.
+    let _mount = crate::daemon::Mount::new(&scratch, "bindfs --resolve-symlinks disk", "r");
+    keeps_a_copy_as_latest(&scratch);
+}
+
+#[test]
+fn a_file_that_loses_its_puzzles_is_remarked_on_and_fails_past_max_loss() {
+    let lines = unique_lines(50, 1);
+    let run = |kept: usize, moved: bool, options: &str| {
+        let scratch = Scratch::with(&[("c/a.txt", &lines.join("\n"))]);
+        scratch.run(NIGHTLY);
+        scratch.write("c/a.txt", lines[..kept].join("\n"));
+        if moved {
+            scratch.write("c/b.txt", lines[kept..].join("\n"));
+        }
+        let output = scratch.run(&format!("{NIGHTLY} {options}"));
+        (output.code, output.stdout.contains(&format!("c/a.txt has lost {} of its 50 puzzles", 50 - kept)))
+    };
+    assert_eq!([run(2, false, ""), run(2, true, "--max-loss 0")], [(0, true), (0, false)]);
+    assert_eq!([run(45, false, "--max-loss 10"), run(44, false, "--max-loss 10%")], [(0, false), (1, true)]);
+}
+
+#[test]
+fn a_copy_is_the_news_and_not_its_original() {
+    for (puzzle, options) in [(one_line(BROKEN), ""), (one_line(CLASSIC), "--strict")] {
+        let scratch = Scratch::with(&[("c/a.txt", &collection(3, 1)), ("c/b.txt", &puzzle)]);
+        scratch.run(&format!("{NIGHTLY} {options}"));
+        scratch.write("c/a.txt", collection(3, 1) + &puzzle);
+        let output = scratch.run(&format!("{NIGHTLY} {options}"));
+        let news: Vec<_> = output.stdout.lines().filter(|line| line.starts_with("  newly broken")).collect();
+        assert!(
+            output.code == 1 && matches!(news[..], [only] if only.contains("c/a.txt:4")),
+            "{}",
+            output.stdout
+        );
+    }
+}

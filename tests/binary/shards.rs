@@ -110,3 +110,27 @@ fn the_parallel_recipe_gives_a_single_run_s_results() {
     scratch.run("check --rate --duplicates equivalent --results single.csv c");
     assert!(scratch.read("my out/results.csv") == scratch.read("single.csv"));
 }
+
+#[test]
+fn the_slurm_recipe_keeps_to_max_array_size_and_asks_for_its_cpus() {
+    let scratch = mixed();
+    scratch.write("bin/scontrol", "#!/bin/sh\necho 'MaxArraySize            = 3'");
+    // It runs each task at once, and refuses an index that Slurm would.
+    let sbatch = r#"#!/bin/bash
+        last=0
+        while [ "$1" != /dev/stdin ]; do
+          case $1 in --array) last=${2#0-};; --cpus-per-task|--dependency) echo "$2" >>asked;; esac
+          shift
+        done
+        shift; cat >script; [ "$last" -lt 3 ] || exit 1
+        for task in $(seq 0 "$last"); do SLURM_ARRAY_TASK_ID=$task bash script "$@" >/dev/null; done
+        echo 7"#;
+    scratch.write("bin/sbatch", sbatch);
+    let recipe = concat!(env!("CARGO_MANIFEST_DIR"), "/recipes/slurm.sh");
+    scratch.shell(&format!(
+        "chmod +x bin/*; PATH=$PWD/bin:$(dirname {BINARY}):$PATH CPUS=2 {recipe} 7 'my out' c"
+    ));
+    scratch.run("check --duplicates equivalent --results single.csv c");
+    assert!(scratch.read("my out/results.csv") == scratch.read("single.csv"));
+    assert_eq!(scratch.read("asked"), "2\n2\n2\nafterany:7:7:7\n");
+}

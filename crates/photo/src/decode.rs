@@ -16,6 +16,18 @@ fn damaged(error: impl ToString) -> PhotoError {
     PhotoError::Damaged(error.to_string().chars().take(200).collect())
 }
 
+/// How many pixels a picture says that it has. It is 0 if that cannot be told.
+pub fn pixels(bytes: &[u8]) -> u64 {
+    let read = || ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_dimensions().ok();
+    let size = std::panic::catch_unwind(read).ok().flatten();
+    size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
+}
+
+/// About the most memory that a picture takes while it is decoded and read, apart from its file.
+pub fn memory_for(pixels: u64) -> u64 {
+    (8 << 20) + 7 * pixels + 12 * pixels.min(WORKING_PIXELS as u64)
+}
+
 pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Gray, PhotoError> {
     // A decoder may panic on a damaged file; that is the file's fault, not the job's.
     let image = std::panic::catch_unwind(|| decode_colour(bytes, max_megapixels))

@@ -87,7 +87,7 @@ impl<Parser: TreeSyntax> TreeReader<Parser> {
 
     fn advance(&mut self, bytes: usize, out: &mut Assembler) -> Result<bool, Note> {
         let pause = *self.parser.parts().1 + bytes;
-        while let Some(left) = pause.checked_sub(*self.parser.parts().1) {
+        while let Some(left) = pause.checked_sub(*self.parser.parts().1).filter(|_| out.may_go_on()) {
             let opened = out.opened_sections();
             if !self.parser.advance(&self.text, left, out)? {
                 return Ok(false);
@@ -175,7 +175,7 @@ impl SheetsReader {
             for (count, line) in (1..).zip(&sheet.lines[self.line..]) {
                 lines.read_line(&line.text, line.number, out);
                 left = left.saturating_sub(line.text.len() + 1);
-                if left == 0 && self.line + count < sheet.lines.len() {
+                if (left == 0 || !out.may_go_on()) && self.line + count < sheet.lines.len() {
                     self.line += count;
                     return true;
                 }

@@ -30,6 +30,7 @@ mod pattern;
 mod place;
 mod reader;
 mod stream;
+mod supervision;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -45,3 +46,4 @@ pub use self::limits::{Limits, spell_size};
 pub use self::note::{Excerpt, Note, Warning, WarningKind};
 pub use self::options::{NameFilter, ReadOptions};
 pub use self::reader::{Chunk, Reader, read_map};
+pub use self::supervision::{Supervision, Supervisor};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::format::Format;
 use crate::limits::Limits;
+use crate::supervision::Supervision;
 
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -23,6 +24,7 @@ pub struct ReadOptions {
     pub has_map_file: bool,
     /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
     pub file_len: u64,
+    pub supervision: Supervision,
 }
 
 pub trait NameFilter: Debug + Send + Sync {

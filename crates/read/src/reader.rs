@@ -18,6 +18,7 @@ use crate::limits::Limits;
 use crate::note::Note;
 use crate::options::ReadOptions;
 use crate::stream::{Stream, StreamChunk};
+use crate::supervision::Supervision;
 
 /// Reads a file a chunk at a time.
 pub struct Reader {
@@ -63,7 +64,7 @@ impl Reader {
         Self::open_for(
             Target { options: options.clone(), ..Target::default() },
             Box::new(input),
-            &Usage::default(),
+            &Usage::new(&options.supervision),
         )
     }
 
@@ -100,7 +101,7 @@ impl Reader {
             }
             FileContent::Text(source, syntax) => {
                 self.format.get_or_insert(syntax.format());
-                (syntax.format(), Some(open_text(source, syntax, target)?))
+                (syntax.format(), Some(open_text(source, syntax, target, usage)?))
             }
             FileContent::Workbook(format, sheets) => {
                 let body = DocumentBody::Sheets(SheetsReader::new(sheets, format, forced));
@@ -201,12 +202,22 @@ impl Reader {
 }
 
 /// XML that is copied from a web page has no-break spaces between its attributes.
-fn with_plain_spaces(text: String) -> String {
-    if text.is_ascii() { text } else { text.replace('\u{a0}', " ") }
+fn with_plain_spaces(text: String, usage: &Usage) -> Result<String, ReadStop> {
+    if text.contains('\u{a0}') {
+        usage.hold(text.len()).map(|()| text.replace('\u{a0}', " "))
+    } else {
+        Ok(text)
+    }
 }
 
-fn open_text(mut source: Source, syntax: Syntax, target: Arc<Target>) -> Result<FilePart, ReadStop> {
+fn open_text(
+    mut source: Source,
+    syntax: Syntax,
+    target: Arc<Target>,
+    usage: &Usage,
+) -> Result<FilePart, ReadStop> {
     let (format, forced) = (syntax.format(), target.options.format);
+    let len = target.options.file_len;
     let sheets = |sheet| {
         DocumentBody::Sheets(SheetsReader::new(
             vec![sheet],
@@ -217,15 +228,21 @@ fn open_text(mut source: Source, syntax: Syntax, target: Arc<Target>) -> Result<
     let (body, ending) = match syntax {
         Syntax::Lines(plan) => return Ok(FilePart::Stream(Stream::new(source, Some(plan), target))),
         Syntax::JsonLines => return Ok(FilePart::Stream(Stream::new(source, None, target))),
-        Syntax::Json => (DocumentBody::Json(TreeReader::new(source.whole_text()?)), Ending::default()),
-        Syntax::Xml => {
-            (DocumentBody::Xml(TreeReader::new(with_plain_spaces(source.whole_text()?))), Ending::default())
+        Syntax::Json => (DocumentBody::Json(TreeReader::new(source.whole_text(len)?)), Ending::default()),
+        Syntax::Xml => (
+            DocumentBody::Xml(TreeReader::new(with_plain_spaces(source.whole_text(len)?, usage)?)),
+            Ending::default(),
+        ),
+        Syntax::Html => {
+            let html = source.whole_text(len)?;
+            usage.hold(2 * html.len())?;
+            (sheets(file::html_lines(&html, &usage.supervision)), Ending::default())
         }
-        Syntax::Html => (sheets(file::html_lines(&source.whole_text()?)), Ending::default()),
         Syntax::LinesWithAnswers(plan) => {
             let (mut lines, mut text) = (Vec::new(), Vec::new());
             while !source.is_done() {
                 let first = source.next_lines(1 << 20, &mut text);
+                usage.hold(4 * text.len())?;
                 let numbered = |(number, text): (u64, &str)| NumberedLine { number, text: text.into() };
                 lines.extend((first..).zip(String::from_utf8_lossy(&text).lines()).map(numbered));
             }
@@ -238,8 +255,12 @@ fn open_text(mut source: Source, syntax: Syntax, target: Arc<Target>) -> Result<
 }
 
 /// Reads a box map that has a file of its own, in any of the spellings that a puzzle may have.
-pub fn read_map(input: impl Read + Send + 'static, limits: Limits) -> io::Result<Result<BoxMap, Vec<Note>>> {
-    read_map_within(Box::new(input), limits, &Usage::default())
+pub fn read_map(
+    input: impl Read + Send + 'static,
+    limits: Limits,
+    supervision: &Supervision,
+) -> io::Result<Result<BoxMap, Vec<Note>>> {
+    read_map_within(Box::new(input), limits, &Usage::new(supervision))
 }
 
 fn read_map_within(
@@ -247,11 +268,11 @@ fn read_map_within(
     limits: Limits,
     usage: &Usage,
 ) -> io::Result<Result<BoxMap, Vec<Note>>> {
-    let options = ReadOptions { limits, ..ReadOptions::default() };
+    let options = ReadOptions { limits, supervision: usage.supervision.clone(), ..ReadOptions::default() };
     let mut reader = Reader::open_for(Target { purpose: Purpose::Map, options, map: None }, input, usage);
     let refusal = |line, message: &str| Ok(Err(vec![Note::at_line(line, message)]));
     let mut found: Option<BoxMap> = None;
-    while !reader.is_done() {
+    while !reader.is_done() && usage.supervision.may_go_on() {
         for entry in reader.next_chunk(1 << 14, Batch::default())?.parse().entries() {
             found = match entry.body {
                 EntryBody::Malformed(faults) => return Ok(Err(faults.to_vec())),

@@ -14,7 +14,7 @@ use encoding_rs::UTF_8;
 use crate::assemble::{Assembler, Settled, Target};
 use crate::batch::Batch;
 use crate::ending::Ending;
-use crate::file::{ReadStop, Source};
+use crate::file::{ReadStop, STOPPED, Source};
 use crate::grid::Damage;
 use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
@@ -97,10 +97,13 @@ impl Stream {
 impl StreamChunk {
     /// It waits until the chunk before it has been parsed.
     pub fn parse(self, mut batch: Batch) -> Batch {
-        let ready = self.before.try_recv().ok();
+        let mut ready = self.before.try_recv().ok();
         let guess = if ready.is_none() { self.guess(&mut batch) } else { None };
-        let Some(mut before) = ready.or_else(|| self.before.recv().ok()) else {
-            batch.replace_with_fault("The reading was stopped before this part of the file. Check it again.");
+        if ready.is_none() {
+            self.shared.target.options.supervision.idle(|| ready = self.before.recv().ok());
+        }
+        let Some(mut before) = ready else {
+            batch.replace_with_fault(STOPPED);
             return batch;
         };
         let mut state = match guess.filter(|(start, _)| before.settled().as_ref() == Some(start)) {
@@ -173,7 +176,7 @@ impl StreamState {
     fn read(&mut self, mut at: Position) {
         let text = std::mem::take(&mut self.out.batch().text);
         let (mut learned, mut backoff) = (None, Backoff::default());
-        while at.offset < text.len() {
+        while at.offset < text.len() && self.out.may_go_on() {
             let is_current =
                 |it: &&Learned| it.lines.iter().zip(&self.lines).all(|(then, now)| then.has_same_table(now));
             let matched = learned

@@ -188,7 +188,7 @@ fn workbook_of(sheets: &[(&str, &[Vec<String>])]) -> Vec<u8> {
 fn assert_reads_without_panic(bytes: Vec<u8>) {
     let entries = read(&bytes);
     assert!(entries.iter().all(|entry| entry.givens.is_empty() != entry.faults.is_empty()), "{bytes:?}");
-    assert!(read_map(Cursor::new(bytes), Limits::default()).is_ok());
+    assert!(read_map(Cursor::new(bytes), Limits::default(), &Default::default()).is_ok());
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::state::{JobStep, MAX_BACK_OFF, Phase, Scheduler};
+use super::state::{Attempt, JobStep, MAX_BACK_OFF, Scheduler};
 use crate::config::AfterSuccess;
 use crate::daemon::archive;
 use crate::daemon::index::{FileRole, InboxPath, StampedFile};
@@ -14,48 +14,56 @@ use crate::daemon::watcher::FileChange;
 
 impl Scheduler {
     pub(super) fn consider_archiving(&mut self, key: Arc<InboxPath>) {
-        if self.settings.after != AfterSuccess::Archive {
+        let settings = self.settings.shared_for_folder(key.folder());
+        if settings.after != AfterSuccess::Archive {
             return;
         }
-        let now = Instant::now();
+        let now = self.clock.now();
         let mut files = self.files_of(&key);
         let unchanged_for = match self.mode {
-            RunMode::Watch => self.last_change(&files).map(|changed| changed.elapsed()),
+            RunMode::Watch => self.last_change(&files).map(|changed| now.saturating_duration_since(changed)),
             // This run has only just seen the files, so it goes by their own times.
             RunMode::Once => files.iter().map(|file| file.stamp.age()).min(),
         };
-        let left = self.settings.archive_after.saturating_sub(unchanged_for.unwrap_or_default());
+        let left = settings.archive_after.saturating_sub(unchanged_for.unwrap_or_default());
         let has_map = files.len() > 1;
         let puzzles = || self.index.group(&key, FileRole::Puzzle);
         // Puzzles that share a map go one at a time. Otherwise each would leave the map for the other.
         let is_busy = self.paused
-            || self.working > 2 * self.settings.workers + 4
-            || self.active.contains_key(&key)
-            || has_map && puzzles().any(|(other, _)| self.active.contains_key(other));
-        match self.mode {
-            RunMode::Once if !left.is_zero() => return,
-            RunMode::Once if is_busy => return self.wait(&key, now + Duration::from_millis(10)),
-            _ if is_busy || !left.is_zero() => {
+            || self.working.values().filter(|working| working.len.is_none()).count()
+                > 2 * settings.workers + 4
+            || self.is_active(&key)
+            || has_map && puzzles().any(|(other, _)| self.is_active(other));
+        let attempt = Attempt { memory: 0, ..Attempt::first(key.clone(), now) };
+        let place = (!is_busy && left.is_zero()).then(|| self.place_for(&attempt)).flatten();
+        let job = match (place, self.mode) {
+            (Some(job), _) => job,
+            (None, RunMode::Once) if !left.is_zero() => return,
+            (None, RunMode::Once) => return self.wait(&key, now + Duration::from_millis(10)),
+            (None, RunMode::Watch) => {
                 return self.timers.push(Reverse((now + left.max(Duration::from_millis(50)), key)));
             }
-            _ => {}
-        }
+        };
         // The map stays while another puzzle uses it.
         files.truncate(if puzzles().nth(1).is_some() { 1 } else { 2 });
-        let settings = self.settings.clone();
-        self.launch(&key, 0, Arc::default(), Phase::Archiving, move |permit| {
-            let result = permit.release_during(|| archive::archive(&settings, &files));
+        self.launch(&attempt, job, None, move |job| {
+            let result = job.release_during(|| archive::archive(&settings, &files));
             JobStep::Archived(result, files)
         });
     }
 
     pub(super) fn archived(&mut self, key: &Arc<InboxPath>, result: io::Result<()>, files: &[StampedFile]) {
-        if result.is_err() {
-            self.timers.push(Reverse((Instant::now() + MAX_BACK_OFF, key.clone())));
+        let input = key.to_text();
+        if let Err(error) = result {
+            self.timers.push(Reverse((self.clock.now() + MAX_BACK_OFF, key.clone())));
+            let message = format!("cannot move inputs to the archive: {error}; will keep trying for {input}");
+            self.archive_fault.add(key, message);
         } else {
-            tracing::debug!(input = key.to_text(), "archived");
+            tracing::debug!(input, "archived");
+            if self.archive_fault.remove(key) {
+                tracing::info!("can move inputs to the archive again");
+            }
         }
-        self.archive_fault.note(result.err());
         files.iter().for_each(|file| _ = self.observe(&file.key.path(), FileChange::Other));
     }
 }

@@ -1,9 +1,11 @@
 //! Tells `status` and the web server what the scheduler is doing. Nothing here changes it.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::state::{Phase, Scheduler};
+use super::faults::LastingFault;
+use super::state::{Scheduler, WorkingJob};
 use crate::daemon::handle::{DaemonQuery, DaemonState, History};
 use crate::daemon::index::{InboxPath, IndexEntry, JobState};
 use crate::daemon::status::{RunningJob, StatusSnapshot};
@@ -28,23 +30,26 @@ impl Scheduler {
     }
 
     pub fn describe(&self, snapshot: &mut StatusSnapshot) {
-        let working =
-            self.active.iter().filter(|(_, job)| matches!(job.phase, Phase::Working | Phase::WorkingAlone));
-        snapshot.running = working
-            .map(|(key, job)| RunningJob {
+        let describe = |(key, working): (&Arc<InboxPath>, &WorkingJob)| {
+            let progress = working.job.progress();
+            Some(RunningJob {
                 input: key.to_text(),
-                puzzles: job.progress.puzzles.load(Relaxed),
-                percent: (job.progress.bytes.load(Relaxed) * 100 / job.len.max(1)).min(100) as u8,
-                seconds: job.started.elapsed().as_secs(),
+                puzzles: progress.puzzles.load(Relaxed),
+                percent: (progress.bytes.load(Relaxed) * 100 / working.len?.max(1)).min(100) as u8,
+                seconds: self.clock.now().saturating_duration_since(working.started).as_secs(),
             })
-            .collect();
+        };
+        snapshot.running = self.working.iter().filter_map(describe).collect();
         snapshot.running.sort_by(|a, b| a.input.cmp(&b.input));
         snapshot.workers = self.settings.workers;
         snapshot.queued = self.index.unfinished().saturating_sub(snapshot.running.len());
-        snapshot.next = self.queues.iter().flatten().take(10).map(|key| key.to_text()).collect();
+        snapshot.next = self.ready.some().chain(&self.put_back).take(10).map(|it| it.key.to_text()).collect();
         snapshot.done = self.index.len() - self.index.unfinished();
         snapshot.failed = self.index.failed();
         snapshot.recent_failures = self.recent_failures.iter().cloned().collect();
-        snapshot.warnings.extend(self.write_fault.message.iter().chain(&self.archive_fault.message).cloned());
+        let faults = [&self.write_fault, &self.archive_fault, &self.crash_fault];
+        snapshot
+            .warnings
+            .extend(faults.into_iter().filter_map(LastingFault::warning).chain(self.hooks.warnings()));
     }
 }

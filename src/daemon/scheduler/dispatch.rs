@@ -1,140 +1,120 @@
-//! Queues jobs, and starts them on the pool.
+//! Decides which jobs are in the pool. The pool then shares the workers among those.
+//!
+//! Some places are kept for jobs that have not had their first slice, so long jobs can never keep new work
+//! out. If there are too many long jobs, or too little memory, one is stopped and put back. It starts again
+//! from its beginning when there is room, those that have used least first.
 
-use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::state::{ActiveJob, JobEvent, JobStep, LARGE, Phase, QueueKind, Scheduler, WaitingJob};
-use crate::config::Settings;
-use crate::daemon::index::{FileRole, InboxPath, JobState, StampedFile};
-use crate::daemon::mode::RunMode;
-use crate::daemon::task::{Task, TaskEnd};
-use crate::pipeline::{Progress, WorkerPermit};
-use crate::store::{Folder, outbox};
+use super::state::{Attempt, Scheduler, WorkingJob};
+use crate::daemon::index::{InboxPath, JobState};
+use crate::pool::{FIRST_SLICE, SHORT_JOB};
 
 /// This bounds the staged reports that wait for a sync.
-const MAX_ACTIVE: usize = 1024;
-/// A job that must run alone waits this long for the others to finish. After that, no other starts.
-const MAX_WAIT_TO_RUN_ALONE: Duration = Duration::from_secs(30);
+const MAX_PUBLISHING: usize = 1024;
+/// More files than this at one moment are a burst.
+const MAX_LONE_FILES: usize = 8;
+/// How many lone files of one folder may be ahead of the queues, and for how long each counts.
+const MAX_AHEAD_PER_FOLDER: usize = 2;
+const AHEAD_TIME: Duration = Duration::from_millis(100);
+/// No event says that a job has used up its first slice, or has freed memory. So while jobs wait, or may
+/// have to make room, the pool is looked at this often.
+const LOOK_AGAIN: Duration = Duration::from_millis(10);
 
 impl Scheduler {
-    pub(super) fn enqueue(&mut self, key: Arc<InboxPath>) {
-        let Some(entry) = self.index.get(&key) else { return };
-        let queue = match entry.stamp.len {
-            LARGE.. => QueueKind::Large,
-            _ if entry.unchanged_since <= self.backlog_until => QueueKind::Backlog,
-            _ => QueueKind::Dropped,
-        };
-        self.index.update(&key, |entry| entry.state = JobState::Queued);
-        self.queues[queue as usize].push_back(key);
+    /// Takes jobs that have become ready at one moment. Someone is likely to be waiting for a lone file, so
+    /// that starts at once, and its reports do not queue behind those of a burst.
+    pub(super) fn enqueue(&mut self, keys: Vec<Arc<InboxPath>>) {
+        let (now, are_lone) = (self.clock.now(), keys.len() <= MAX_LONE_FILES && !self.paused);
+        self.ahead.retain(|_, since| now < *since + AHEAD_TIME);
+        for key in keys {
+            self.index.update(&key, |entry| entry.state = JobState::Queued);
+            let attempt = Attempt::first(key.clone(), now);
+            let may_go_ahead = are_lone
+                && self.ahead.len() < MAX_LONE_FILES
+                && self.ahead.keys().filter(|other| other.folder() == key.folder()).count()
+                    < MAX_AHEAD_PER_FOLDER;
+            if may_go_ahead && self.is_startable(&key) && self.start(&attempt) {
+                self.ahead.insert(key, now);
+            } else {
+                self.ready.push(key.folder(), attempt);
+            }
+        }
+    }
+
+    /// More jobs are started than there are workers, so that the pool stays busy until the next call.
+    fn max_new_jobs(&self) -> usize {
+        8 + 3 * self.settings.workers
+    }
+
+    fn max_old_jobs(&self) -> usize {
+        24 + 4 * self.settings.workers
     }
 
     pub(super) fn dispatch(&mut self) {
-        let workers = self.settings.workers;
-        let is_overdue = |job: &WaitingJob| job.since.elapsed() > MAX_WAIT_TO_RUN_ALONE;
-        if self.working == 1 && self.active.values().any(|job| job.phase == Phase::WorkingAlone) {
-            return;
-        }
-        // More jobs are started than there are workers, so that the pool stays busy until the next call.
-        while self.working < 3 * workers + 8
-            && self.active.len() < MAX_ACTIVE
-            && !self.waiting_to_run_alone.front().is_some_and(is_overdue)
+        let mut new_jobs = self.working.values().filter(|working| working.job.used() < FIRST_SLICE).count();
+        let old_jobs = self.working.len() - new_jobs;
+        while new_jobs < self.max_new_jobs()
+            && self.publishing.len() < MAX_PUBLISHING
+            && let Some(attempt) = self.ready.pop()
         {
-            let has_room =
-                |queue: &QueueKind| *queue != QueueKind::Large || self.working_large < workers.max(2);
-            let queues: Vec<_> = [QueueKind::Dropped, QueueKind::Large, QueueKind::Backlog]
-                .into_iter()
-                .filter(has_room)
-                .collect();
-            let Some(key) = queues.into_iter().find_map(|queue| self.queues[queue as usize].pop_front())
-            else {
+            if !self.is_startable(&attempt.key) {
+                continue;
+            } else if !self.start(&attempt) {
+                self.ready.push(attempt.key.clone().folder(), attempt);
+                self.make_room_for(Duration::ZERO);
                 break;
-            };
-            self.start(key, Phase::Working);
+            }
+            new_jobs += 1;
         }
-        while self.working == 0
-            && let Some(WaitingJob { key, .. }) = self.waiting_to_run_alone.pop_front()
-        {
-            self.start(key, Phase::WorkingAlone);
+        self.restart_or_make_room(old_jobs);
+        let must_look =
+            !self.ready.is_empty() || !self.put_back.is_empty() || self.working.len() > self.max_old_jobs();
+        self.next_dispatch = must_look.then(|| self.clock.now() + LOOK_AGAIN);
+    }
+
+    fn restart_or_make_room(&mut self, mut old_jobs: usize) {
+        let leaving = self.working.values().filter(|working| working.is_making_room).count();
+        for _ in self.max_old_jobs() + leaving..old_jobs {
+            self.stop_one(FIRST_SLICE);
+        }
+        while let Some(attempt) = self.put_back.first().cloned() {
+            if self.is_startable(&attempt.key) {
+                if old_jobs >= self.max_old_jobs() || !self.start(&attempt) {
+                    return self.make_room_for(attempt.used);
+                }
+                old_jobs += 1;
+            }
+            self.put_back.pop_first();
         }
     }
 
-    /// A job's input, and then its maps.
-    pub(super) fn files_of(&self, key: &Arc<InboxPath>) -> Vec<StampedFile> {
-        let maps = self.index.group(key, FileRole::Map).filter(|_| key.role == FileRole::Puzzle);
-        let files = self.index.get(key).map(|entry| (key, entry)).into_iter().chain(maps);
-        files.map(|(key, entry)| StampedFile { key: key.clone(), stamp: entry.stamp }).collect()
+    /// Only a job that has used several times as much gives way. That bounds the work that is done twice.
+    fn make_room_for(&mut self, used: Duration) {
+        if self.working.values().all(|working| !working.is_making_room) {
+            self.stop_one(4 * used + SHORT_JOB);
+        }
     }
 
-    /// When any of these files was last seen to change.
-    pub(super) fn last_change(&self, files: &[StampedFile]) -> Option<Instant> {
-        files.iter().filter_map(|file| self.index.get(&file.key)).map(|entry| entry.unchanged_since).max()
-    }
-
-    fn start(&mut self, key: Arc<InboxPath>, phase: Phase) {
-        // If its last run has not ended yet, it is queued again when that does.
-        let Some(entry) = self
-            .index
-            .get(&key)
-            .filter(|entry| entry.state == JobState::Queued && !self.active.contains_key(&key))
-        else {
-            return;
+    /// Stops a job that has used at least so much: in the folder with the most jobs, the one that loses least.
+    fn stop_one(&mut self, least_used: Duration) {
+        let newest = self.working.values().map(|working| working.arrived).max();
+        let may_stop = |working: &WorkingJob| {
+            let used = working.job.used();
+            let is_awaited = used < SHORT_JOB
+                && Some(working.arrived) == newest
+                && self.working.values().filter(|other| other.arrived == working.arrived).count() == 1;
+            working.len.is_some() && !working.is_making_room && used >= least_used && !is_awaited
         };
-        let (settings, progress) = (self.settings.clone(), Arc::<Progress>::default());
-        let input = StampedFile { key: key.clone(), stamp: entry.stamp };
-        if key.role == FileRole::Map && self.index.group(&key, FileRole::Puzzle).next().is_some() {
-            self.launch(&key, 0, progress, phase, move |_| {
-                JobStep::Cleared(remove_reports(&settings, &input.key))
-            });
-        } else {
-            let files = self.files_of(&key);
-            let unchanged_since = self.last_change(&files).unwrap_or(entry.unchanged_since);
-            let task = Task {
-                maps: files.into_iter().skip(1).collect(),
-                grace_ends: unchanged_since
-                    + if self.mode == RunMode::Once { Duration::ZERO } else { settings.grace },
-                may_retry: entry.may_retry,
-                is_alone: phase == Phase::WorkingAlone,
-                crash_guard: self.crash_guard.clone(),
-                progress: progress.clone(),
-                settings,
-                input,
-            };
-            self.launch(&key, task.input.stamp.len, progress, phase, move |permit| {
-                JobStep::Worked(task.run(permit))
-            });
+        let neighbours =
+            |key: &InboxPath| self.working.keys().filter(|other| other.folder() == key.folder()).count();
+        let candidates = self.working.iter().filter(|(_, working)| may_stop(working));
+        let chosen =
+            candidates.max_by_key(|(key, working)| (neighbours(key), std::cmp::Reverse(working.job.used())));
+        if let Some(working) = chosen.map(|(key, _)| key.clone()).and_then(|key| self.working.get_mut(&key)) {
+            working.is_making_room = true;
+            working.job.progress().cancel();
         }
-        self.index.update(&key, |entry| entry.state = JobState::Running);
     }
-
-    /// Runs `work` on the pool. `len` is the size of the file that it reads.
-    pub(super) fn launch(
-        &mut self,
-        key: &Arc<InboxPath>,
-        len: u64,
-        progress: Arc<Progress>,
-        phase: Phase,
-        work: impl FnOnce(&WorkerPermit) -> JobStep + Send + 'static,
-    ) {
-        self.active.insert(key.clone(), ActiveJob { progress, len, started: Instant::now(), phase });
-        self.working += 1;
-        self.working_large += usize::from(len >= LARGE);
-        let (key, results) = (key.clone(), self.results.clone());
-        self.pool.spawn(move |permit| {
-            let panicked = |_| {
-                JobStep::Worked(TaskEnd::CannotWrite(io::Error::other(
-                    "the daemon failed while it made the reports",
-                )))
-            };
-            let step = catch_unwind(AssertUnwindSafe(|| work(permit))).unwrap_or_else(panicked);
-            let _ = results.send(JobEvent { key, step });
-        });
-    }
-}
-
-/// Removes the reports of a map that had no puzzle, and now has one.
-fn remove_reports(settings: &Settings, key: &InboxPath) -> io::Result<()> {
-    Folder::open(&settings.outbox, key.folder())
-        .map_or(Ok(()), |folder| outbox::remove_reports(&folder, &key.name))
 }

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::state::{ActiveJob, JobEvent, JobStep, LARGE, MAX_BACK_OFF, Phase, Scheduler, WaitingJob};
+use super::state::{Attempt, JobEvent, JobStep, MAX_BACK_OFF, Scheduler, WorkingJob};
+use crate::daemon::crash_guard::Suspicion;
+use crate::daemon::hooks::PendingHook;
 use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::{self, RecentFailure};
@@ -17,71 +19,103 @@ const RECENT_FAILURES: usize = 10;
 
 impl Scheduler {
     pub fn finish(&mut self, JobEvent { key, step }: JobEvent) {
-        let Some(job) = self.active.remove(&key) else { return };
-        if job.phase != Phase::Publishing {
-            self.working -= 1;
-            self.working_large -= usize::from(job.len >= LARGE);
-        }
-        let state = self.index.get(&key).map(|entry| entry.state);
-        if let JobStep::Published(Ok(()), summary) = &step {
-            self.write_fault.note(None);
-            summary.log(&key.to_text());
-            self.history.add(key.path(), summary);
-        }
+        let working = self.working.remove(&key);
+        self.publishing.remove(&key);
+        let is_ahead = self.ahead.contains_key(&key);
+        let took = working
+            .as_ref()
+            .map_or(Duration::ZERO, |it| self.clock.now().saturating_duration_since(it.started));
+        // If something has changed meanwhile, the job is already set to run again.
+        let is_current = self.index.get(&key).is_some_and(|entry| entry.state == JobState::Running);
         match step {
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
-            // Something changed meanwhile, and the job is already set to run again.
-            _ if state != Some(JobState::Running) => {}
-            JobStep::Worked(TaskEnd::Staged(staged, summary)) => {
-                self.active.insert(key.clone(), ActiveJob { phase: Phase::Publishing, ..job });
-                let results = self.results.clone();
-                return self.publisher.publish(staged, move |result| {
-                    drop(results.send(JobEvent { key, step: JobStep::Published(result, summary) }))
+            JobStep::Published(Ok(()), summary, hook) => {
+                summary.log(&key.to_text());
+                self.history.add(key.path(), &summary);
+                hook.into_iter().for_each(|hook| self.hooks.start(hook, &self.settings));
+                if is_current {
+                    self.complete(&key, summary.grade, summary.first_problem);
+                }
+            }
+            JobStep::Published(Err(error), summary, hook) => {
+                hook.into_iter().for_each(PendingHook::forget);
+                if is_current {
+                    self.back_off(&key, error, summary.took);
+                }
+            }
+            JobStep::Worked(TaskEnd::Staged(_, _, Some(hook))) if !is_current => hook.forget(),
+            _ if !is_current => {}
+            JobStep::Worked(TaskEnd::Staged(staged, summary, hook)) => {
+                self.publishing.insert(key.clone());
+                let (publisher, results) =
+                    (if is_ahead { &self.quick_publisher } else { &self.publisher }, self.results.clone());
+                return publisher.publish(staged, move |result| {
+                    drop(results.send(JobEvent { key, step: JobStep::Published(result, summary, hook) }))
                 });
             }
-            JobStep::Worked(TaskEnd::Current(summary)) | JobStep::Published(Ok(()), summary) => {
+            JobStep::Worked(TaskEnd::Current(summary)) => {
                 self.complete(&key, summary.grade, summary.first_problem)
             }
             JobStep::Cleared(Ok(())) => self.complete(&key, Grade::MapInUse, None),
             JobStep::Worked(TaskEnd::TooEarly(until)) => self.wait(&key, until),
-            JobStep::Worked(TaskEnd::MustRunAlone) => {
-                self.index.update(&key, |entry| entry.state = JobState::Queued);
-                return self.waiting_to_run_alone.push_back(WaitingJob { key, since: Instant::now() });
+            JobStep::Worked(TaskEnd::Suspected(Suspicion { deaths, waits_until })) => {
+                let (input, wait) =
+                    (key.to_text(), waits_until.saturating_duration_since(self.clock.now()).as_secs() + 1);
+                let message = format!(
+                    "the daemon has died {deaths} times while it ran {input}, so that waits for {wait} s"
+                );
+                self.crash_fault.add(&key, message);
+                self.wait(&key, waits_until);
             }
-            JobStep::Worked(TaskEnd::Outdated) => {
-                self.wait(&key, Instant::now() + self.settings.settle.max(Duration::from_millis(20)));
+            JobStep::Worked(TaskEnd::Stopped) if let Some(WorkingJob { job, arrived, .. }) = working => {
+                self.index.update(&key, |entry| entry.state = JobState::Queued);
+                self.ahead.remove(&key);
+                // A job that grows would otherwise be refused again at its very next step.
+                let memory = job.memory_needed() + job.refused_memory().map_or(0, |needed| needed / 8);
+                self.put_back.insert(Attempt { used: job.used(), memory, arrived, key });
+                return;
+            }
+            JobStep::Worked(TaskEnd::Outdated | TaskEnd::Stopped) => {
+                let settle = self.settings.for_folder(key.folder()).settle;
+                self.wait(&key, self.clock.now() + settle.max(Duration::from_millis(20)));
                 self.files_of(&key)
                     .iter()
                     .for_each(|file| _ = self.observe(&file.key.path(), FileChange::Other));
             }
-            JobStep::Worked(TaskEnd::CannotWrite(error))
-            | JobStep::Published(Err(error), _)
-            | JobStep::Cleared(Err(error)) => self.back_off(&key, error, job.started),
+            JobStep::Worked(TaskEnd::CannotWrite(error)) | JobStep::Cleared(Err(error)) => {
+                self.back_off(&key, error, took)
+            }
         }
+        self.ahead.remove(&key);
         if self.index.get(&key).is_some_and(|entry| entry.state == JobState::Queued) {
-            self.enqueue(key);
+            self.enqueue(vec![key]);
         }
     }
 
-    fn back_off(&mut self, key: &Arc<InboxPath>, error: io::Error, started: Instant) {
+    fn back_off(&mut self, key: &Arc<InboxPath>, error: io::Error, took: Duration) {
         let message = format!("Its reports cannot be written: {error}.");
         if self.mode == RunMode::Once {
             tracing::error!(input = key.to_text(), "cannot write to the outbox: {error}");
             return self.complete(key, Grade::Failed, Some(message));
         }
-        self.write_fault.note(Some(error));
+        let input = key.to_text();
+        self.write_fault
+            .add(key, format!("cannot write to the outbox: {error}; will keep trying for {input}"));
         let mut failures = 0;
         self.index.update(key, |entry| {
             (failures, entry.failed_writes) = (entry.failed_writes, entry.failed_writes.saturating_add(1))
         });
         // A long job waits at least as long as it ran, so that retries cannot take up a whole worker.
-        let pause =
-            (Duration::from_millis(250) * (1 << failures.min(8))).min(MAX_BACK_OFF).max(started.elapsed());
-        self.wait(key, Instant::now() + pause);
+        let pause = (Duration::from_millis(250) * (1 << failures.min(8))).min(MAX_BACK_OFF).max(took);
+        self.wait(key, self.clock.now() + pause);
     }
 
     fn complete(&mut self, key: &Arc<InboxPath>, grade: Grade, problem: Option<String>) {
-        let now = Instant::now();
+        let now = self.clock.now();
+        self.crash_fault.remove(key);
+        if self.write_fault.remove(key) {
+            tracing::info!("can write to the outbox again");
+        }
         self.index.update(key, |entry| {
             (entry.state, entry.done_at, entry.may_retry, entry.failed_writes) =
                 (JobState::Done(grade), now, false, 0)

@@ -13,7 +13,8 @@
 //! `state` has the [`Scheduler`]. The other files add its methods, and each uses only those above it here:
 //!
 //! - `observe` takes in events and scans.
-//! - `dispatch` queues jobs and starts them.
+//! - `launch` starts one job on the pool.
+//! - `dispatch` decides which jobs are in the pool.
 //! - `archiving` moves finished inputs away.
 //! - `finish` takes in how jobs ended.
 //! - `timers` acts on what has fallen due.
@@ -22,9 +23,14 @@
 mod archiving;
 mod describe;
 mod dispatch;
+mod faults;
 mod finish;
+mod launch;
 mod observe;
+mod queue;
 mod state;
+#[cfg(test)]
+mod tests;
 mod timers;
 
 pub use self::state::{JobEvent, Scheduler};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::state::Scheduler;
 use crate::daemon::index::{FileRole, InboxPath, IndexEntry, JobState};
+use crate::daemon::prune;
 use crate::daemon::scan::Scan;
 use crate::daemon::summary::Grade;
 use crate::daemon::watcher::FileChange;
@@ -15,7 +15,7 @@ impl Scheduler {
     /// Looks at a path in the inbox. Returns whether a folder is or was there, and needs a scan.
     pub fn observe(&mut self, path: &Path, change: FileChange) -> bool {
         let Some(key) = InboxPath::of(path) else { return true };
-        let ignored = path.iter().any(|name| self.settings.ignore.matches(name));
+        let ignored = self.settings.ignores(path);
         if ignored && self.index.get(&key).is_none() {
             return false;
         }
@@ -35,7 +35,7 @@ impl Scheduler {
     }
 
     fn record(&mut self, key: InboxPath, stamp: Stamp, change: FileChange) {
-        let now = Instant::now();
+        let now = self.clock.now();
         let is_complete = change == FileChange::Arrived;
         let known = self.index.shared(&key);
         let is_new = known.is_none();
@@ -72,7 +72,11 @@ impl Scheduler {
 
     fn forget(&mut self, key: &InboxPath) {
         if self.index.remove(key) {
-            self.active.get(key).inspect(|job| job.progress.cancel());
+            self.cancel(key);
+            for fault in [&mut self.write_fault, &mut self.archive_fault, &mut self.crash_fault] {
+                fault.remove(key);
+            }
+            prune::note_gone(&self.settings, key);
             self.reschedule_partners(key);
         }
     }
@@ -84,16 +88,16 @@ impl Scheduler {
             // This file is gone. Its partner may be about to go too, or this file may be about to be replaced.
             // So the partner's grace period starts again.
             if self.index.get(key).is_none() {
-                self.index.update(&partner, |entry| {
-                    (entry.unchanged_since, entry.is_complete) = (Instant::now(), false)
-                });
+                let now = self.clock.now();
+                self.index
+                    .update(&partner, |entry| (entry.unchanged_since, entry.is_complete) = (now, false));
             }
             self.reschedule(&partner);
         }
     }
 
     /// The index may be newer than the scan. So where they differ, the file itself is looked at again.
-    pub fn apply_scan(&mut self, scan: Scan, is_first: bool) {
+    pub fn apply_scan(&mut self, scan: Scan) {
         let mut doubtful = Vec::new();
         for scope in &scan.scopes {
             let mut scanned = scan.files.iter().peekable();
@@ -119,9 +123,6 @@ impl Scheduler {
         }
         for path in doubtful {
             self.observe(&path, FileChange::Other);
-        }
-        if is_first {
-            self.backlog_until = Instant::now();
         }
     }
 }

@@ -1,86 +1,91 @@
 //! The scheduler's state, and the basic ways to put a job off or to run it again.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, VecDeque};
+use std::collections::{BTreeSet, BinaryHeap, HashMap, HashSet, VecDeque};
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
 
+use super::faults::LastingFault;
+use super::queue::FolderQueue;
 use crate::config::Settings;
+use crate::daemon::clock::SchedulerClock;
 use crate::daemon::crash_guard::CrashGuard;
 use crate::daemon::handle::History;
+use crate::daemon::hooks::{HookRunner, PendingHook};
 use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::RecentFailure;
 use crate::daemon::summary::JobSummary;
 use crate::daemon::task::TaskEnd;
-use crate::pipeline::{Pool, Progress};
+use crate::pool::{Pool, PoolJob};
 use crate::store::Publisher;
 
-/// A file of this size may run for long, so only a few such jobs run at once.
-pub const LARGE: u64 = 16 << 10;
 /// The longest pause before a failed write is tried again.
 pub const MAX_BACK_OFF: Duration = Duration::from_secs(8);
+/// About the memory that a job takes for its thread and its first chunk.
+const FIRST_MEMORY: u64 = 2 << 20;
 
-/// A job that has left the queue and is not yet done.
-pub struct ActiveJob {
-    pub(super) progress: Arc<Progress>,
-    pub(super) len: u64,
-    pub(super) started: Instant,
-    pub(super) phase: Phase,
+/// A job that is to be started. They sort by what they have used.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Attempt {
+    /// The time and the memory that its earlier attempts took.
+    pub(super) used: Duration,
+    pub(super) memory: u64,
+    /// When it became ready.
+    pub(super) arrived: Instant,
+    pub(super) key: Arc<InboxPath>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    Working,
-    WorkingAlone,
-    Publishing,
-    Archiving,
+impl Attempt {
+    pub(super) fn first(key: Arc<InboxPath>, arrived: Instant) -> Self {
+        Self { used: Duration::ZERO, memory: FIRST_MEMORY, arrived, key }
+    }
+}
+
+/// A job in the pool.
+pub struct WorkingJob {
+    pub(super) job: PoolJob,
+    /// The size of its file. `None` if it only moves or removes files.
+    pub(super) len: Option<u64>,
+    pub(super) arrived: Instant,
+    pub(super) started: Instant,
+    /// It has been told to stop, and will be put back.
+    pub(super) is_making_room: bool,
 }
 
 pub struct Scheduler {
     pub settings: Arc<Settings>,
     pub(super) mode: RunMode,
+    pub(super) clock: SchedulerClock,
     pub(super) pool: Pool,
     pub(super) publisher: Publisher,
+    /// For the jobs that are `ahead`.
+    pub(super) quick_publisher: Publisher,
     pub crash_guard: Arc<CrashGuard>,
+    pub hooks: HookRunner,
     pub(super) results: mpsc::UnboundedSender<JobEvent>,
     pub index: Index,
-    /// When to look at a file again. An entry here may be out of date.
+    /// When to look at a file again. An entry here, or in the next two, may be out of date.
     pub(super) timers: BinaryHeap<Reverse<(Instant, Arc<InboxPath>)>>,
-    /// Ready jobs, by [`QueueKind`]. An entry here may be out of date too.
-    pub(super) queues: [VecDeque<Arc<InboxPath>>; 3],
-    /// Jobs that were running when the process died.
-    pub(super) waiting_to_run_alone: VecDeque<WaitingJob>,
-    pub(super) active: HashMap<Arc<InboxPath>, ActiveJob>,
-    /// How many active jobs need a thread, and how many of those are large files.
-    pub(super) working: usize,
-    pub(super) working_large: usize,
+    pub(super) ready: FolderQueue<Attempt>,
+    /// Jobs that were stopped for want of room.
+    pub(super) put_back: BTreeSet<Attempt>,
+    pub(super) next_dispatch: Option<Instant>,
+    pub(super) working: HashMap<Arc<InboxPath>, WorkingJob>,
+    pub(super) publishing: HashSet<Arc<InboxPath>>,
+    /// Lone files that have just gone ahead of the queues, and when.
+    pub(super) ahead: HashMap<Arc<InboxPath>, Instant>,
     /// While a folder is gone, or the daemon is stopping, nothing starts.
     pub paused: bool,
-    /// A file that was last seen to change before this time belongs to the backlog.
-    pub(super) backlog_until: Instant,
     pub(super) recent_failures: VecDeque<RecentFailure>,
     pub history: History,
     pub(super) write_fault: LastingFault,
     pub(super) archive_fault: LastingFault,
-}
-
-pub struct WaitingJob {
-    pub(super) key: Arc<InboxPath>,
-    pub(super) since: Instant,
-}
-
-/// The queues, in the order in which they are served.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum QueueKind {
-    /// Small files that have just come.
-    Dropped,
-    Large,
-    /// Files that were there at the start, or are checked again after a reload. Most have their reports.
-    Backlog,
+    /// The jobs that wait because the process has often died while they ran.
+    pub(super) crash_fault: LastingFault,
 }
 
 /// A message from another thread, that a job has finished a step.
@@ -91,92 +96,93 @@ pub struct JobEvent {
 
 pub enum JobStep {
     Worked(TaskEnd),
-    Published(io::Result<()>, JobSummary),
+    Published(io::Result<()>, JobSummary, Option<PendingHook>),
     /// The reports of a map that now has a puzzle were removed.
     Cleared(io::Result<()>),
     Archived(io::Result<()>, Vec<StampedFile>),
 }
 
-/// A fault that lasts, such as a full disk. It is logged once, and once more when it ends.
-pub struct LastingFault {
-    /// What cannot be done, such as "write to the outbox".
-    action: &'static str,
-    pub(super) message: Option<String>,
-}
-
-impl LastingFault {
-    pub(super) fn note(&mut self, error: Option<io::Error>) {
-        match (error, &self.message) {
-            (Some(error), None) => {
-                tracing::error!(
-                    "{}",
-                    self.message.insert(format!("cannot {}: {error}; will keep trying", self.action))
-                );
-            }
-            (None, Some(_)) => {
-                self.message = None;
-                tracing::info!("can {} again", self.action);
-            }
-            _ => {}
-        }
-    }
-}
-
 impl Scheduler {
-    pub fn new(settings: Arc<Settings>, mode: RunMode, results: mpsc::UnboundedSender<JobEvent>) -> Self {
+    pub fn new(
+        settings: Arc<Settings>,
+        mode: RunMode,
+        clock: SchedulerClock,
+        results: mpsc::UnboundedSender<JobEvent>,
+    ) -> Self {
+        let mut hooks = HookRunner::default();
+        hooks.resume(&settings);
         Self {
-            pool: Pool::new(settings.workers, tokio::runtime::Handle::current()),
-            crash_guard: Arc::new(CrashGuard::load(&settings.outbox)),
+            pool: Pool::new(
+                settings.workers,
+                settings.max_memory.for_daemon(),
+                tokio::runtime::Handle::current(),
+            ),
+            crash_guard: Arc::new(CrashGuard::load(&settings.outbox, clock.now())),
             settings,
             mode,
+            clock,
             publisher: Publisher::start(),
+            quick_publisher: Publisher::start(),
+            hooks,
             results,
             index: Index::default(),
             timers: BinaryHeap::new(),
-            queues: Default::default(),
-            waiting_to_run_alone: VecDeque::new(),
-            active: HashMap::new(),
-            working: 0,
-            working_large: 0,
+            ready: FolderQueue::default(),
+            put_back: BTreeSet::new(),
+            next_dispatch: None,
+            working: HashMap::new(),
+            publishing: HashSet::new(),
+            ahead: HashMap::new(),
             paused: false,
-            backlog_until: Instant::now(),
             recent_failures: VecDeque::new(),
             history: History::default(),
-            write_fault: LastingFault { action: "write to the outbox", message: None },
-            archive_fault: LastingFault { action: "move inputs to the archive", message: None },
+            write_fault: LastingFault::default(),
+            archive_fault: LastingFault::default(),
+            crash_fault: LastingFault::default(),
         }
     }
 
     pub fn next_timer(&self) -> Option<Instant> {
-        self.timers.peek().map(|Reverse((at, _))| *at)
+        self.timers.peek().map(|Reverse((at, _))| *at).into_iter().chain(self.next_dispatch).min()
+    }
+
+    pub(super) fn is_active(&self, key: &InboxPath) -> bool {
+        self.working.contains_key(key) || self.publishing.contains(key)
     }
 
     pub fn has_active_jobs(&self) -> bool {
-        !self.active.is_empty()
+        !self.working.is_empty() || !self.publishing.is_empty()
     }
 
     pub fn is_idle(&self) -> bool {
-        self.active.is_empty() && self.index.unfinished() == 0
+        !self.has_active_jobs() && self.index.unfinished() == 0 && self.hooks.is_idle()
+    }
+
+    pub(super) fn cancel(&self, key: &InboxPath) {
+        self.working.get(key).inspect(|working| working.job.progress().cancel());
     }
 
     pub fn cancel_all(&self) {
-        self.active.values().for_each(|job| job.progress.cancel());
+        self.working.keys().for_each(|key| self.cancel(key));
     }
 
     /// Takes new settings. Running jobs go on unless their results would differ.
     pub fn reload(&mut self, settings: Settings) {
-        if settings.workers != self.settings.workers {
-            self.pool = Pool::new(settings.workers, tokio::runtime::Handle::current());
-        }
-        let differs = settings.report_signature() != self.settings.report_signature();
-        self.settings = Arc::new(settings);
-        self.recheck_all(differs);
+        self.pool.resize(settings.workers, settings.max_memory.for_daemon());
+        let old = std::mem::replace(&mut self.settings, Arc::new(settings));
+        self.hooks.reload(&self.settings);
+        let signature =
+            |settings: &Settings, key: &InboxPath| settings.for_folder(key.folder()).report_signature();
+        let differ = self.working.keys().chain(&self.publishing);
+        let differ: Vec<_> =
+            differ.filter(|key| signature(&old, key) != signature(&self.settings, key)).cloned().collect();
+        differ.iter().for_each(|key| self.reschedule(key));
+        self.recheck_all();
     }
 
-    /// Has every job compare its report with its files again.
-    pub fn recheck_all(&mut self, running_too: bool) {
-        self.backlog_until = Instant::now();
-        let keys = self.index.iter().filter(|(_, entry)| running_too || entry.state != JobState::Running);
+    /// Has every job that is not running compare its report with its files again.
+    pub fn recheck_all(&mut self) {
+        let keys = self.index.iter().filter(|(_, entry)| entry.state != JobState::Running);
         for key in keys.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
             self.index.update(&key, |entry| entry.may_retry = true);
             self.reschedule(&key);
@@ -195,10 +201,12 @@ impl Scheduler {
 
     /// Stops the job if it is running, and has it run once all its files have settled.
     pub(super) fn reschedule(&mut self, key: &Arc<InboxPath>) {
-        if let Some(job) = self.active.get(key) {
-            job.progress.cancel();
-        }
-        let settle = if self.mode == RunMode::Once { Duration::ZERO } else { self.settings.settle };
+        self.cancel(key);
+        let settle = if self.mode == RunMode::Once {
+            Duration::ZERO
+        } else {
+            self.settings.for_folder(key.folder()).settle
+        };
         let files = self
             .index
             .get(key)

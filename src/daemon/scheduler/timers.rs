@@ -1,7 +1,6 @@
 //! Acts on what has fallen due. The service calls this on every turn of its loop.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use super::state::Scheduler;
 use crate::daemon::index::JobState;
@@ -11,17 +10,27 @@ use crate::daemon::summary::Grade;
 impl Scheduler {
     /// Acts on the timers that are due, and starts what can start.
     pub fn advance(&mut self) {
-        let now = Instant::now();
-        while self.next_timer().is_some_and(|at| at <= now) {
+        let now = self.clock.now();
+        // A file that is renamed in at the moment when a pile has settled is still a lone file.
+        let (mut renamed, mut settled) = (Vec::new(), Vec::new());
+        while self.timers.peek().is_some_and(|Reverse((at, _))| *at <= now) {
             let Some(Reverse((_, key))) = self.timers.pop() else { break };
-            match self.index.get(&key).map(|entry| entry.state) {
-                Some(JobState::Waiting(at)) if at > now => self.timers.push(Reverse((at, key))),
-                Some(JobState::Waiting(_)) => self.enqueue(key),
-                Some(JobState::Done(Grade::Unreadable)) if self.mode == RunMode::Watch => self.enqueue(key),
-                Some(JobState::Done(Grade::Clean)) => self.consider_archiving(key),
+            match self.index.get(&key).map(|entry| (entry.state, entry.is_complete)) {
+                Some((JobState::Waiting(at), _)) if at > now => self.timers.push(Reverse((at, key))),
+                Some((JobState::Waiting(_), is_complete)) => {
+                    self.index.update(&key, |entry| entry.state = JobState::Queued);
+                    if is_complete { renamed.push(key) } else { settled.push(key) }
+                }
+                Some((JobState::Done(Grade::Unreadable), _)) if self.mode == RunMode::Watch => {
+                    settled.push(key)
+                }
+                Some((JobState::Done(Grade::Clean), _)) => self.consider_archiving(key),
                 _ => {}
             }
         }
+        self.enqueue(settled);
+        self.enqueue(renamed);
+        self.next_dispatch = None;
         if !self.paused {
             self.dispatch();
         }

@@ -35,7 +35,8 @@ pub fn page(outcome: &Outcome) -> String {
                 main.report {
                     (headline(outcome))
                     (tiles(outcome))
-                    @if let Some(diff) = &outcome.baseline { (changes(diff)) }
+                    @if let Some(diff) = &outcome.baseline { (changes(diff, outcome.passed)) }
+                    @for note in &outcome.notes { section.card { p { (user_text(note)) } } }
                     @if let Some(lone) = &outcome.lone { (lone_puzzle(lone, outcome)) }
                     (problems(outcome))
                     @if outcome.lone.is_none() && (outcome.counts.puzzles > 0 || outcome.files.len() > 1) {
@@ -143,7 +144,7 @@ fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome) -> Markup {
     }
 }
 
-fn changes(diff: &BaselineDiff) -> Markup {
+fn changes(diff: &BaselineDiff, passed: bool) -> Markup {
     let item = |tone: Tone, title: &str, text: Markup| html! { li.(tone) { (badge(title)) " " (text) } };
     let of_kind = |kind: ChangeKind| {
         let (tone, most) = match kind {
@@ -165,12 +166,16 @@ fn changes(diff: &BaselineDiff) -> Markup {
         }
     };
     let vanished = diff.vanished_files.iter().map(|file| item(Tone::Error, "vanished", user_text(file)));
+    let shrunk = diff.shrunk_files.iter().map(|shrunk| {
+        let text = html! { (user_text(&shrunk.file)) " " (phrases::loss(shrunk)) };
+        item(if shrunk.fails { Tone::Error } else { Tone::Plain }, "shrunk", text)
+    });
     html! {
         h2 { "Since the last check" }
         section.card {
-            p { (phrases::changes(diff)) "." }
+            p { (phrases::changes(diff)) ". " (phrases::old_faults(diff, passed)) }
             ul.list {
-                (LimitedList::new(CHANGE_BYTES, vanished).markup)
+                (LimitedList::new(CHANGE_BYTES, vanished.chain(shrunk)).markup)
                 @for kind in ChangeKind::ALL { (of_kind(kind)) }
             }
         }

@@ -17,10 +17,22 @@ pub fn collection(outcome: &Outcome, palette: Palette) -> String {
     };
     out += &audit(&outcome.census);
     out += &outcome.baseline.as_ref().map(changes).unwrap_or_default();
+    out.extend(outcome.notes.iter().map(|note| format!("Note: {}\n", printable(note))));
+    let old_faults = outcome
+        .baseline
+        .iter()
+        .filter(|diff| diff.standing > 0)
+        .map(|diff| phrases::old_faults(diff, outcome.passed));
+    if !outcome.passed {
+        out.extend(old_faults.clone().map(|sentence| sentence + "\n"));
+    }
     if !out.is_empty() {
         out += "\n";
     }
     out += &if outcome.passed { palette.good("SUCCESS!") } else { palette.error("FAILED:") };
+    if outcome.passed {
+        out.extend(old_faults.map(|sentence| format!(" {sentence}")));
+    }
     out += &format!(" {}", phrases::counts(outcome.counts));
     let unread = outcome.files.iter().filter(|file| file.unprocessed).count() as u64;
     if unread > 0 {
@@ -37,7 +49,11 @@ pub fn input_line(file: &FileOutcome) -> String {
 fn file_list(files: &[FileOutcome], palette: Palette) -> String {
     let line = |file: &FileOutcome| {
         let mark = if file.passed { palette.good("ok    ") } else { palette.error("FAILED") };
-        let counts = if file.unprocessed { "not read".into() } else { phrases::counts(file.counts) };
+        let counts = match (file.unprocessed, file.counts.puzzles) {
+            (true, 0) => "not read".into(),
+            (true, _) => format!("{}; the rest was not read", phrases::counts(file.counts)),
+            (false, _) => phrases::counts(file.counts),
+        };
         format!("{mark} {}: {counts}{}\n", printable(&file.input), phrases::how_read_aside(file))
     };
     files
@@ -66,6 +82,11 @@ fn audit(census: &Census) -> String {
 fn changes(diff: &BaselineDiff) -> String {
     let mut out = format!("\nSince the baseline: {}.\n", phrases::changes(diff));
     out.extend(diff.vanished_files.iter().map(|file| format!("  vanished: {}\n", printable(file))));
+    out.extend(
+        diff.shrunk_files
+            .iter()
+            .map(|it| format!("  shrunk: {} {}\n", printable(&it.file), phrases::loss(it))),
+    );
     for kind in ChangeKind::ALL {
         let (title, changes) = (kind.title(), diff.changes(kind));
         let most = if kind == ChangeKind::NewlyBroken { MAX_PROBLEMS } else { 10 };

@@ -1,7 +1,5 @@
 //! Things that break around the daemon.
 
-use std::os::unix::process::CommandExt;
-
 use super::*;
 
 #[test]
@@ -9,13 +7,8 @@ fn s13_an_unreadable_file_is_named_and_then_read() {
     let mut daemon = Daemon::prepare("");
     daemon.write("inbox/p", CLASSIC);
     // A change through a second link makes no event in the inbox.
-    daemon.shell(&format!("ln inbox/p other; chmod 000 other; chmod 777 . outbox; cp {BINARY} sudokud"));
-    let mut command = daemon.program(daemon.path("sudokud"));
-    command.args(["--config", "s.toml"]);
-    if rustix::process::geteuid().is_root() {
-        command.uid(65534).gid(65534);
-    }
-    daemon.launch(command);
+    daemon.shell("ln inbox/p other; chmod 000 other");
+    daemon.launch(daemon.unprivileged());
     let report = daemon.expect("p", "/problems/0/kind", "unreadable");
     assert!(
         report["problems"][0]["message"].as_str().unwrap().contains("Permission denied")
@@ -121,8 +114,16 @@ fn s19_a_full_outbox_gets_no_partial_report() {
     daemon.shell("head -c 800k /dev/zero >outbox/filler");
     daemon.write("inbox/big", collection(2000, 1));
     daemon.until("the complaint", || daemon.log().contains("No space left"));
-    pause(1.0);
-    daemon.until("no temporary file", || daemon.list("outbox") == ["filler"]);
+    daemon.drop_in("small", CLASSIC);
+    daemon.solved("small");
+    daemon.until("the warning to stand", || {
+        let status = daemon.status();
+        status["done"] == 1 && status["warnings"][0].as_str().is_some_and(|it| it.ends_with("for big"))
+    });
+    assert!(!daemon.log().contains("again"));
+    daemon.until("no temporary file", || {
+        daemon.list("outbox") == ["filler", "small.report.json", "small.solution.txt"]
+    });
     daemon.remove("outbox/filler");
     daemon.expect("big", "/counts/unique", 2000);
     assert_eq!(
@@ -179,20 +180,36 @@ fn s21_a_panic_spoils_only_its_own_job() {
 }
 
 #[test]
-fn s21_a_job_that_keeps_killing_the_daemon_is_skipped() {
+fn s21_kills_from_outside_hold_up_no_job_and_condemn_none() {
     let mut daemon = Daemon::prepare("");
-    daemon.write("inbox/killer", endless());
-    for death in 0..4 {
-        daemon.write(format!("inbox/{death}"), CLASSIC);
+    daemon.write("inbox/long", endless());
+    for death in 0..5 {
         daemon.start();
+        daemon.until("the record", || daemon.read("outbox/.sudokud/running").contains(char::is_alphanumeric));
+        daemon.drop_in(&death.to_string(), CLASSIC);
         daemon.solved(&death.to_string());
-        let company = if death == 0 { "shared" } else { "alone" };
-        daemon.until("the record", || daemon.read("outbox/.sudokud/running").contains(company));
-        assert!(daemon.try_report("killer").is_none());
+        assert!(daemon.try_report("long").is_none());
         daemon.stop(Signal::KILL);
     }
+    daemon.configure("collection_runtime = 0.5");
     daemon.start();
-    daemon.expect("killer", "/problems/0/kind", "crashed");
-    daemon.stop(Signal::TERM);
-    assert_eq!((daemon.run("watch --once").code, daemon.jobs() > 0), (1, true));
+    daemon.expect("long", "/problems/0/line", 2);
+    assert_eq!(daemon.try_report("long").unwrap()["counts"]["unique"], 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn s12_what_is_skipped_is_named_once_and_a_closed_lost_and_found_is_no_fault() {
+    let mut daemon = Daemon::prepare("");
+    daemon.write("inbox/p.txt", CLASSIC);
+    daemon.write("inbox/p.sync-conflict-20260101-120000-ABCDEFG.txt", JIGSAW);
+    daemon.shell("ln -s p.txt inbox/link; mkdir -m 000 inbox/lost+found");
+    daemon.launch(daemon.unprivileged());
+    daemon.idle_with(1);
+    daemon.until("the warnings", || daemon.status()["warnings"].as_array().unwrap().len() == 2);
+    pause(0.5);
+    let count = |words| daemon.log().matches(words).count();
+    assert_eq!((count("link is a link"), count("is a conflict copy")), (1, 1));
+    assert_eq!(daemon.status()["watching"], "events");
+    daemon.shell("chmod 700 inbox/lost+found");
 }

@@ -1,16 +1,20 @@
 //! A live daemon. The numbers in the tests' names are those of the scenarios in `docs/inbox.md`.
 
 mod archive;
+mod fairness;
 mod faults;
+mod hooks;
 mod model;
 mod names;
 mod service;
+mod teams;
 #[cfg(feature = "web")]
 mod web;
 mod writers;
 
 use std::fs::{self, File};
 use std::ops::Deref;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -21,7 +25,7 @@ use crate::support::*;
 
 const QUICK: &str = "settle = 0.05\ngrace = 0.3\nscan_interval = 0.2\nworkers = 2\n";
 /// How long a test waits before it fails. No test depends on being quicker than this.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(25);
 
 pub fn pause(seconds: f64) {
     std::thread::sleep(Duration::from_secs_f64(seconds));
@@ -72,6 +76,17 @@ impl Daemon {
 
     pub fn start(&mut self) {
         self.launch(self.command("--config s.toml"));
+    }
+
+    /// The command for a daemon that is not root, and so can be refused a file.
+    pub fn unprivileged(&self) -> Command {
+        self.shell(&format!("chmod 777 . outbox; cp {BINARY} sudokud"));
+        let mut command = self.program(self.path("sudokud"));
+        command.args(["--config", "s.toml"]);
+        if rustix::process::geteuid().is_root() {
+            command.uid(65534).gid(65534);
+        }
+        command
     }
 
     pub fn launch(&mut self, command: Command) {

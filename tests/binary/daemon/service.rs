@@ -118,3 +118,18 @@ fn status_tells_what_is_going_on() {
     daemon.stop(Signal::KILL);
     assert_eq!(daemon.run("status").code, 1);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_abstract_socket_is_told_that_the_daemon_is_ready() {
+    use std::os::linux::net::SocketAddrExt;
+    use std::os::unix::net::{SocketAddr, UnixDatagram};
+    let name = format!("sudokud-test-{}", std::process::id());
+    let socket = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    let mut daemon = Daemon::prepare("");
+    daemon.launch(daemon.command(&format!("NOTIFY_SOCKET=@{name} --config s.toml")));
+    let mut buffer = [0; 200];
+    let mut messages = std::iter::from_fn(|| socket.recv(&mut buffer).ok().map(|len| buffer[..len].to_vec()));
+    assert!(messages.any(|message| message == b"READY=1\n"));
+}

@@ -44,6 +44,7 @@ fn learn_clauses(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
             answers.forget(index);
             let end = clauses::solve(puzzle, budget, |grid| answers.offer(index, puzzle, grid));
             answers.end(index, end);
+            budget.clock.hold_memory(0);
         }
     }
 }

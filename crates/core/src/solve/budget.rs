@@ -11,6 +11,12 @@ pub trait Clock {
     /// The time worked since some fixed start, or `None` if all work must stop. The call may block
     /// to let other work run, and that wait does not count as time worked.
     fn tick(&self) -> Option<Duration>;
+
+    /// Says how many bytes of memory the search is about to hold, in place of any earlier number.
+    /// Once it has returned false, so that the search must stop, [`Self::tick`] says so too.
+    fn hold_memory(&self, _bytes: u64) -> bool {
+        true
+    }
 }
 
 /// Real time, for work that need not share its thread.

@@ -3,15 +3,50 @@
 //! It assumes that digits which no given uses are interchangeable. A rule about sums, order or parity
 //! would make that false.
 
-use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
 use super::answers::{Acceptance, SearchEnd};
-use super::budget::{Budget, Timer};
+use super::budget::{Budget, Clock, Timer};
 use crate::grid::{self, PuzzleRef};
 
-impl Callbacks for Timer<'_> {
+/// Stops the solver when its time or its memory runs out.
+struct Limiter<'a> {
+    timer: Timer<'a>,
+    clock: &'a dyn Clock,
+    /// What the clauses of the puzzle itself take.
+    base_bytes: u64,
+    learnt_bytes: u64,
+    /// What the clock has been asked for.
+    held_bytes: u64,
+}
+
+impl Limiter<'_> {
+    /// A clause has a header and two watches. It is held twice while the solver tidies up.
+    fn bytes_of(clause: &[Lit]) -> u64 {
+        2 * (size_of_val(clause) as u64 + 24)
+    }
+
+    fn hold_enough(&mut self) -> bool {
+        let is_enough = self.base_bytes + self.learnt_bytes <= self.held_bytes;
+        if !is_enough {
+            self.held_bytes = self.base_bytes + self.learnt_bytes + (4 << 20);
+        }
+        is_enough || self.clock.hold_memory(self.held_bytes)
+    }
+}
+
+impl Callbacks for Limiter<'_> {
+    fn on_new_clause(&mut self, clause: &[Lit], _: ClauseKind) {
+        self.learnt_bytes += Self::bytes_of(clause);
+        self.hold_enough();
+    }
+
+    fn on_delete_clause(&mut self, clause: &[Lit]) {
+        self.learnt_bytes = self.learnt_bytes.saturating_sub(Self::bytes_of(clause));
+    }
+
     fn stop(&self) -> bool {
-        self.expired()
+        self.timer.expired()
     }
 }
 
@@ -22,7 +57,13 @@ pub(super) fn solve(
     mut offer: impl FnMut(&[u8]) -> Acceptance,
 ) -> SearchEnd {
     let Some(timer) = budget.start() else { return SearchEnd::OutOfTime };
-    let Some(mut formula) = Formula::new(puzzle, timer) else { return SearchEnd::OutOfTime };
+    // The clauses of an empty grid grow with the fourth power of its size.
+    let base_bytes = 160 * (puzzle.size() as u64).pow(4);
+    let mut limiter = Limiter { timer, clock: budget.clock, base_bytes, learnt_bytes: 0, held_bytes: 0 };
+    if !limiter.hold_enough() {
+        return SearchEnd::OutOfTime;
+    }
+    let Some(mut formula) = Formula::new(puzzle, limiter) else { return SearchEnd::OutOfTime };
     let unused = unused_digits(puzzle);
     formula.order_digits(&unused);
     if puzzle.layout.kind() == grid::LayoutKind::Map {
@@ -56,7 +97,7 @@ fn unused_digits(puzzle: PuzzleRef) -> Vec<u8> {
 
 struct Formula<'a> {
     puzzle: PuzzleRef<'a>,
-    solver: Solver<Timer<'a>>,
+    solver: Solver<Limiter<'a>>,
     /// "This cell holds this digit", by cell and then digit. `None` where the givens already decide it.
     literals: Vec<Option<Lit>>,
     clause: Vec<Lit>,
@@ -64,8 +105,8 @@ struct Formula<'a> {
 
 impl<'a> Formula<'a> {
     /// `None` if time runs out, which it can: a 25x25 formula has 750,000 clauses.
-    fn new(puzzle: PuzzleRef<'a>, timer: Timer<'a>) -> Option<Self> {
-        let size = puzzle.size();
+    fn new(puzzle: PuzzleRef<'a>, limiter: Limiter<'a>) -> Option<Self> {
+        let (size, timer) = (puzzle.size(), limiter.timer);
         let units: Vec<_> = puzzle.layout.units().map(|unit| puzzle.layout.cells_of(unit)).collect();
         let given_in = |unit: &[usize]| unit.iter().fold(0u32, |seen, &cell| seen | 1 << puzzle.givens[cell]);
         let mut taken = vec![0; size * size];
@@ -73,7 +114,7 @@ impl<'a> Formula<'a> {
             let given = given_in(unit);
             unit.iter().for_each(|&cell| taken[cell] |= given);
         }
-        let mut solver = Solver::new(SolverOpts::default(), timer);
+        let mut solver = Solver::new(SolverOpts::default(), limiter);
         let open = |index: usize| {
             puzzle.givens[index / size] == 0 && taken[index / size] >> (index % size + 1) & 1 == 0
         };

@@ -14,6 +14,7 @@ use crate::place::{Snippet, TextPlace};
 use crate::words::{self, Declaration, Label, Role};
 
 const MAX_ID_BYTES: usize = 200;
+const STEPS_PER_QUESTION: u32 = 16;
 const CACHED_LABELS: usize = 64;
 
 #[derive(Debug)]
@@ -25,6 +26,8 @@ pub struct Assembler {
     pub nearest_miss: Option<Note>,
     /// A document has few keys, and repeats them often.
     labels: Vec<Label>,
+    /// Small steps of work since the supervisor was last asked.
+    steps: u32,
 }
 
 pub(super) fn no_puzzle_under(key: &str) -> String {
@@ -45,11 +48,21 @@ impl Assembler {
     fn new(target: Arc<Target>, walk: Walk, root: SectionKind) -> Self {
         let mut flow = Flow::new(target, walk);
         flow.open(root, Label::default());
-        Self { flow, found: 0, nearest_miss: None, labels: Vec::new() }
+        Self { flow, found: 0, nearest_miss: None, labels: Vec::new(), steps: 0 }
     }
 
     pub fn target(&self) -> &Arc<Target> {
         &self.flow.target
+    }
+
+    /// A syntax reader calls this at each small step, and stops if it returns false.
+    pub fn may_go_on(&mut self) -> bool {
+        self.steps += 1;
+        let may_go_on = self.steps < STEPS_PER_QUESTION || self.flow.target.options.supervision.may_go_on();
+        if may_go_on {
+            self.steps %= STEPS_PER_QUESTION;
+        }
+        may_go_on
     }
 
     pub fn batch(&mut self) -> &mut Batch {

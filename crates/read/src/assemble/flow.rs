@@ -107,6 +107,7 @@ impl Flow {
             return;
         }
         let is_stream = self.walk == Walk::Only && index == 0;
+        self.announce_companion(index, &item);
         let section = &mut self.sections[index];
         if item.used_as == Use::Puzzle
             && section.solves_last_puzzle(&mut item)
@@ -129,6 +130,19 @@ impl Flow {
         }
         if is_stream || self.sections[index].arrived > MAX_WAITING {
             self.pass_on(index, 1);
+        }
+    }
+
+    /// A long list of solutions or maps is held until its puzzles come, and takes more memory than its text.
+    fn announce_companion(&self, index: usize, item: &Item) {
+        const GROUP: usize = 1024;
+        let SectionFacts { answers, maps, .. } = &self.sections[index].facts;
+        if item.used_as != Use::Puzzle
+            && (answers.len() + maps.len()) % GROUP == GROUP - 1
+            && self.walk == Walk::First
+        {
+            let bytes = size_of::<Item>() + item.grid().map_or(0, |grid| grid.marks.len()) + 200;
+            self.target.options.supervision.hold_more(GROUP * bytes);
         }
     }
 

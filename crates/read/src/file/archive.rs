@@ -12,6 +12,9 @@ use super::stem::Stem;
 use crate::limits::{Limits, as_len, spell_size};
 use crate::options::ReadOptions;
 
+/// About the memory that listing one member takes.
+const BYTES_PER_MEMBER: usize = 1000;
+
 #[derive(Clone)]
 struct ListedMember {
     index: usize,
@@ -22,6 +25,8 @@ pub struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
     limits: Limits,
     usage: Usage,
+    /// The memory that is held between two members.
+    held: u64,
     /// Those still to come, last first.
     inputs: Vec<ListedMember>,
     maps: HashMap<(String, Stem), Vec<ListedMember>>,
@@ -41,6 +46,7 @@ fn folder_and_name(path: &str) -> (&str, &str) {
 impl Archive {
     pub fn open(bytes: Vec<u8>, options: &ReadOptions, usage: &Usage) -> Result<Self, ReadStop> {
         let directory_entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").collect::<Vec<_>>();
+        usage.hold(directory_entries.len() * BYTES_PER_MEMBER)?;
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
         // The library keeps one member of each name, and the others must not go unnoticed.
         if directory_entries.iter().filter(|&&at| at as u64 >= zip.central_directory_start()).count()
@@ -57,6 +63,7 @@ impl Archive {
         };
         let mut members = Vec::new();
         for index in 0..zip.len() {
+            usage.supervision.may_go_on().then_some(()).ok_or_else(ReadStop::by_supervisor)?;
             let name = zip
                 .by_index_raw(index)
                 .and_then(|member| Ok(member.name()?.into_owned()))
@@ -76,7 +83,14 @@ impl Archive {
                 None => inputs.push(member),
             }
         }
-        Ok(Self { zip, limits: options.limits, usage: usage.clone(), inputs, maps })
+        Ok(Self {
+            zip,
+            limits: options.limits,
+            usage: usage.clone(),
+            held: usage.supervision.held(),
+            inputs,
+            maps,
+        })
     }
 
     pub fn is_done(&self) -> bool {
@@ -85,6 +99,7 @@ impl Archive {
 
     pub fn next_member(&mut self) -> Option<Member> {
         let member = self.inputs.pop()?;
+        self.usage.supervision.set_held(self.held);
         let maps = self.maps.get(&puzzle_key(&member)).cloned().unwrap_or_default();
         let (bytes, map) = match &maps[..] {
             _ if Stem::of_map(folder_and_name(&member.name).1.as_ref()).is_some() => {
@@ -115,11 +130,11 @@ impl Archive {
             }
             error => ReadStop::damaged_archive(error),
         })?;
-        let mut bytes = Vec::new();
-        let outcome =
-            file.take(limits.document.0.saturating_add(1).min(usage.room(limits))).read_to_end(&mut bytes);
-        usage.add(bytes.len() as u64, limits).inspect_err(|_| self.inputs.clear())?;
-        outcome.map_err(ReadStop::damaged_archive)?;
+        let most = limits.document.0.saturating_add(1).min(usage.room(limits));
+        let (expected, mut file) = (file.size().min(most), file.take(most));
+        let outcome = usage.read_all(&mut file, expected);
+        usage.add(most - file.limit(), limits).inspect_err(|_| self.inputs.clear())?;
+        let bytes = outcome.map_err(ReadStop::damaged_archive)?;
         if bytes.len() > as_len(limits.document) {
             return Err(ReadStop::bad(format!(
                 "This member unpacks to more than the limit of {}. Use gzip for a file so large, or raise max_document_size.",
@@ -134,7 +149,7 @@ impl Archive {
         if bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"PK") {
             self.usage.clone()
         } else {
-            Usage::default()
+            self.usage.uncounted()
         }
     }
 }

@@ -50,8 +50,8 @@ pub fn open<Look>(
         || starts(b"\xff\xd8\xff")
         || starts(b"RIFF") && head.bytes.get(8..12) == Some(b"WEBP")
     {
-        let mut bytes = Vec::new();
-        head.into_stream().take(limits.photo.0.saturating_add(1)).read_to_end(&mut bytes)?;
+        let most = limits.photo.0.saturating_add(1);
+        let bytes = usage.read_all(head.into_stream().take(most), options.file_len.min(most))?;
         usage.add(bytes.len() as u64, limits)?;
         let limit = spell_size(limits.photo);
         return (bytes.len() <= as_len(limits.photo)).then_some(FileContent::Picture(bytes)).ok_or_else(
@@ -65,8 +65,8 @@ pub fn open<Look>(
         let is_zip = starts(b"PK");
         // Only what a zip archive unpacks to counts.
         let bytes =
-            Source::new(head.into_stream(), *limits, if is_zip { Usage::default() } else { usage.clone() })
-                .bytes()?;
+            Source::new(head.into_stream(), *limits, if is_zip { usage.uncounted() } else { usage.clone() })
+                .bytes(options.file_len)?;
         return Ok(match workbook::read(&bytes, is_zip, limits, usage)? {
             Some((format, sheets)) => FileContent::Workbook(format, sheets),
             None => FileContent::Archive(Box::new(Archive::open(bytes, options, usage)?)),
@@ -81,6 +81,7 @@ pub fn open<Look>(
     }));
     let start =
         if head.is_whole { &head.bytes } else { &head.bytes[..head.bytes.len().min(START_BYTES as usize)] };
+    usage.hold(head.bytes.len())?;
     let encoding = guess_encoding(start);
     let text = encoding.unwrap_or(UTF_8).decode(start).0;
     if is_binary(&text.as_bytes()[..text.len().min(SNIFF_BYTES as usize)]) {

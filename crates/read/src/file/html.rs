@@ -7,6 +7,7 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 use super::sheet::{NumberedLine, Sheet};
 use crate::note::Note;
 use crate::place::{Locator, TextPlace};
+use crate::supervision::Supervision;
 use crate::words::{Label, Role, mentioned_in};
 
 /// Fewer digits than this make no 9x9 puzzle.
@@ -105,12 +106,16 @@ fn may_hold_grid(key: &str, value: &str) -> bool {
         && !value.starts_with("data:")
 }
 
-pub fn html_lines(html: &str) -> Sheet {
+pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
     let (mut keeps_lines, mut is_style, mut is_script) = (false, false, false);
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+    for (count, Ok(token)) in (1u64..).zip(Tokenizer::new_with_emitter(html, emitter)) {
+        // A token makes one line at most, apart from the text that it holds.
+        if count % 1024 == 0 && !supervision.hold_more(1024 * size_of::<NumberedLine>()) {
+            break;
+        }
         let (name, offset, is_start) = match &token {
             Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span.start, true),
             Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name), tag.span.start, false),

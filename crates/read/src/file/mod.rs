@@ -13,5 +13,5 @@ pub use self::archive::{Archive, Member};
 pub use self::content::{FileContent, open};
 pub use self::html::html_lines;
 pub use self::sheet::{NumberedLine, Sheet};
-pub use self::source::{ReadStop, Source, Usage};
+pub use self::source::{ReadStop, STOPPED, Source, Usage};
 pub use self::stem::{MAP_WITHOUT_PUZZLE, Stem, several_maps};

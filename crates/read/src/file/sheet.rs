@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use smol_str::SmolStr;
 
-use super::source::ReadStop;
+use super::source::{ReadStop, Usage};
 use crate::limits::{Limits, as_len};
 use crate::note::Note;
 
@@ -35,7 +35,10 @@ struct SheetCell {
 /// Collects the cells of a workbook, within the limit on its size.
 pub struct SheetBuilder<'a> {
     limits: &'a Limits,
+    usage: &'a Usage,
     room: usize,
+    /// What has been spent since the supervisor was last told.
+    untold: usize,
     cells: Vec<SheetCell>,
     pub sheets: Vec<Sheet>,
 }
@@ -46,13 +49,22 @@ pub fn spell_number(number: f64) -> String {
 }
 
 impl<'a> SheetBuilder<'a> {
-    pub fn new(limits: &'a Limits) -> Self {
-        Self { limits, room: as_len(limits.document), cells: Vec::new(), sheets: Vec::new() }
+    pub fn new(limits: &'a Limits, usage: &'a Usage) -> Self {
+        Self {
+            limits,
+            usage,
+            untold: 0,
+            room: as_len(limits.document),
+            cells: Vec::new(),
+            sheets: Vec::new(),
+        }
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), ReadStop> {
         self.room = self.room.checked_sub(bytes).ok_or_else(|| ReadStop::too_large(self.limits))?;
-        Ok(())
+        self.untold += bytes;
+        // The cells, the room to sort them and their lines take a few times what is counted.
+        if self.untold > 1 << 16 { self.usage.hold(4 * std::mem::take(&mut self.untold)) } else { Ok(()) }
     }
 
     /// Rows and columns count from 0.

@@ -1,6 +1,6 @@
 //! A stream of bytes that is handed out in whole lines or all at once, and stays within the limits.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -9,9 +9,13 @@ use memchr::{memchr_iter, memrchr};
 
 use crate::limits::{Limits, as_len, spell_size};
 use crate::note::Note;
+use crate::supervision::Supervision;
 
 /// Bounds the memory that a chunk of tiny, bad lines can take.
 const MAX_CHUNK_LINES: usize = 1 << 14;
+/// The most that is read between two questions to the supervisor.
+const STEP: usize = 256 << 10;
+pub const STOPPED: &str = "The reading was stopped before this part of the file. Check it again.";
 
 /// Why the reading of a file ended early.
 #[derive(Debug)]
@@ -24,6 +28,10 @@ pub enum ReadStop {
 impl ReadStop {
     pub fn bad(message: impl Into<String>) -> Self {
         Self::Bad(Note::at_line(1, message))
+    }
+
+    pub fn by_supervisor() -> Self {
+        Self::bad(STOPPED)
     }
 
     pub fn into_note(self) -> io::Result<Note> {
@@ -60,23 +68,78 @@ impl From<io::Error> for ReadStop {
 }
 
 /// How many bytes a file has unpacked to so far. All the members of a zip archive share one.
-#[derive(Clone, Debug, Default)]
-pub struct Usage(Arc<AtomicU64>);
+#[derive(Clone, Debug)]
+pub struct Usage {
+    unpacked: Arc<AtomicU64>,
+    pub supervision: Supervision,
+}
 
 impl Usage {
+    pub fn new(supervision: &Supervision) -> Self {
+        Self { unpacked: Arc::default(), supervision: supervision.clone() }
+    }
+
+    /// One for bytes that must not count twice.
+    pub fn uncounted(&self) -> Self {
+        Self::new(&self.supervision)
+    }
+
+    /// Announces that so many more bytes are about to be held in memory.
+    pub fn hold(&self, bytes: usize) -> Result<(), ReadStop> {
+        self.supervision.hold_more(bytes).then_some(()).ok_or_else(ReadStop::by_supervisor)
+    }
+
+    /// Reads all of `input`, which takes about `expected` bytes of memory.
+    pub fn read_all(&self, input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+        let (mut input, mut bytes, before) = (self.supervised(input), Vec::new(), self.supervision.held());
+        // Asking for all at once keeps the job from being stopped halfway for want of memory.
+        while self.supervision.set_held(before + expected.max((bytes.len() + STEP) as u64))
+            && input.by_ref().take(STEP as u64).read_to_end(&mut bytes)? == STEP
+        {}
+        self.supervision.set_held(before + bytes.len() as u64);
+        Ok(bytes)
+    }
+
+    pub fn supervised<R>(&self, input: R) -> Supervised<R> {
+        Supervised { input, supervision: self.supervision.clone() }
+    }
+
     /// How many more bytes may be read to find out whether the limit is passed.
     pub fn room(&self, limits: &Limits) -> u64 {
-        limits.collection.0.saturating_add(1).saturating_sub(self.0.load(Relaxed))
+        limits.collection.0.saturating_add(1).saturating_sub(self.unpacked.load(Relaxed))
     }
 
     pub fn add(&self, bytes: u64, limits: &Limits) -> Result<(), ReadStop> {
-        self.0.store(self.0.load(Relaxed).saturating_add(bytes), Relaxed);
+        self.unpacked.store(self.unpacked.load(Relaxed).saturating_add(bytes), Relaxed);
         (self.room(limits) > 0).then_some(()).ok_or_else(|| {
             ReadStop::bad(format!(
                 "The file is past the limit of {}; the rest was not read. Split it, or raise max_collection_size.",
                 spell_size(limits.collection)
             ))
         })
+    }
+}
+
+/// A stream that asks at each read whether to go on. That is how a library's long loop is made to ask.
+pub struct Supervised<R> {
+    input: R,
+    supervision: Supervision,
+}
+
+impl<R: Read> Read for Supervised<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = buffer.len().min(STEP);
+        if self.supervision.may_go_on() {
+            self.input.read(&mut buffer[..len])
+        } else {
+            Err(io::Error::other(STOPPED))
+        }
+    }
+}
+
+impl<R: Seek> Seek for Supervised<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.input.seek(to)
     }
 }
 
@@ -171,25 +234,25 @@ impl Source {
         }
     }
 
-    /// All the input, for formats that cannot be streamed.
-    pub fn bytes(mut self) -> Result<Vec<u8>, ReadStop> {
-        let (limit, mut bytes) = (as_len(self.limits.document), Vec::new());
-        while !self.has_ended && bytes.len() <= limit {
-            // Growing in exact steps keeps a refusal from taking twice the limit.
-            let len = (bytes.len() * 2).max(1 << 15).min(limit.saturating_add(1));
-            bytes.reserve_exact(len + 32 - bytes.len());
-            self.fill(&mut bytes, len);
+    /// All the input, for formats that cannot be streamed. It is likely to be `expected` bytes.
+    pub fn bytes(self, expected: u64) -> Result<Vec<u8>, ReadStop> {
+        let Self { input, limits, usage, .. } = self;
+        let most = limits.document.0.saturating_add(1).min(usage.room(&limits));
+        let bytes = usage.read_all(input.take(most), expected.min(most))?;
+        if bytes.len() > as_len(limits.document) {
+            return Err(ReadStop::too_large(&limits));
         }
-        if bytes.len() > limit {
-            return Err(ReadStop::too_large(&self.limits));
-        }
-        self.stop.map_or(Ok(bytes), Err)
+        usage.add(bytes.len() as u64, &limits)?;
+        usage.hold(0).map(|()| bytes)
     }
 
-    pub fn whole_text(self) -> Result<String, ReadStop> {
-        let mut bytes = self.bytes()?;
+    pub fn whole_text(self, expected: u64) -> Result<String, ReadStop> {
+        let usage = self.usage.clone();
+        let mut bytes = self.bytes(expected)?;
         mend_line_ends(&mut bytes, true);
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into()))
+        String::from_utf8(bytes).or_else(|error| {
+            usage.hold(2 * error.as_bytes().len()).map(|()| String::from_utf8_lossy(error.as_bytes()).into())
+        })
     }
 }
 

@@ -20,15 +20,16 @@ pub fn read(
 ) -> Result<Option<(Format, Vec<Sheet>)>, ReadStop> {
     // The library may panic on a damaged workbook. That is the file's fault, and not the job's.
     let read = || {
-        let mut sheets = SheetBuilder::new(limits);
+        let mut sheets = SheetBuilder::new(limits, usage);
         let format = if is_zip {
             read_zipped(bytes, limits, usage, &mut sheets)?
         } else {
-            Some(read_xls(bytes, limits, &mut sheets)?)
+            Some(read_xls(bytes, limits, usage, &mut sheets)?)
         };
         Ok(format.map(|format| (format, sheets.sheets)))
     };
-    std::panic::catch_unwind(read).unwrap_or_else(|_| Err(ReadStop::damaged_archive("it makes no sense")))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(ReadStop::damaged_archive("it makes no sense")))
 }
 
 fn read_zipped(
@@ -56,14 +57,20 @@ fn read_zipped(
     let mut room = limits.document.0;
     for index in 0..archive.len() {
         let member = archive.by_index(index).map_err(ReadStop::damaged_archive)?;
-        let size = io::copy(&mut member.take(room.saturating_add(1)), &mut io::sink())
+        let is_held_whole =
+            member.name().is_ok_and(|name| !name.contains("worksheets/") && name != "content.xml");
+        let size = io::copy(&mut usage.supervised(member.take(room.saturating_add(1))), &mut io::sink())
             .map_err(ReadStop::damaged_archive)?;
+        usage.hold(if is_held_whole { 2 * size as usize } else { 0 })?;
         room = room.checked_sub(size).ok_or_else(|| ReadStop::too_large(limits))?;
         usage.add(size, limits)?;
     }
     match format {
-        Format::Ods => ods::read(archive.by_name("content.xml").map_err(ReadStop::damaged_archive)?, sheets)?,
-        _ => read_xlsx(bytes, sheets)?,
+        Format::Ods => ods::read(
+            usage.supervised(archive.by_name("content.xml").map_err(ReadStop::damaged_archive)?),
+            sheets,
+        )?,
+        _ => read_xlsx(bytes, usage, sheets)?,
     }
     Ok(Some(format))
 }
@@ -85,8 +92,8 @@ fn spell(value: DataRef) -> String {
 }
 
 /// Cell by cell, because the library's ranges take memory for every empty cell between two others.
-fn read_xlsx(bytes: &[u8], sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+fn read_xlsx(bytes: &[u8], usage: &Usage, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
+    let mut workbook = Xlsx::new(usage.supervised(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
     for name in workbook.sheet_names() {
         let mut cells = match workbook.worksheet_cells_reader(&name) {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
@@ -105,7 +112,12 @@ fn read_xlsx(bytes: &[u8], sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
     Ok(())
 }
 
-fn read_xls(bytes: &[u8], limits: &Limits, sheets: &mut SheetBuilder) -> Result<Format, ReadStop> {
+fn read_xls(
+    bytes: &[u8],
+    limits: &Limits,
+    usage: &Usage,
+    sheets: &mut SheetBuilder,
+) -> Result<Format, ReadStop> {
     let unreadable = |_| {
         ReadStop::bad(
             "This is an old or encrypted Word or Excel file that cannot be read. Save it as xlsx, CSV or plain text.",
@@ -115,6 +127,7 @@ fn read_xls(bytes: &[u8], limits: &Limits, sheets: &mut SheetBuilder) -> Result<
     if area.saturating_mul(size_of::<Data>() as u64) > limits.document.0 {
         return Err(ReadStop::too_large(limits));
     }
+    usage.hold(2 * area as usize * size_of::<Data>() + 2 * bytes.len())?;
     let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| unreadable(error.to_string()))?;
     for name in workbook.sheet_names() {
         let range = workbook.worksheet_range(&name).map_err(ReadStop::damaged_archive)?;

@@ -235,7 +235,8 @@ fn a_jigsaw_keeps_its_map_wherever_the_map_stands() {
     let mut rng = Rng::new(3);
     let writer = Writer::new(9, &mut rng);
     let letters = JIGSAW_MAP;
-    let layout = read_map(Cursor::new(letters), Limits::default()).unwrap().unwrap().layout;
+    let layout =
+        read_map(Cursor::new(letters), Limits::default(), &Default::default()).unwrap().unwrap().layout;
     assert_eq!(layout.kind(), LayoutKind::Map);
     let digits: String =
         letters.chars().map(|c| if c == '\n' { c } else { char::from(b'8' - (c as u8 - b'A')) }).collect();
@@ -267,7 +268,11 @@ fn a_jigsaw_keeps_its_map_wherever_the_map_stands() {
             format!("{:?}", map.lines().collect::<Vec<_>>()),
         ] {
             assert_eq!(
-                read_map(Cursor::new(save(&text, 3)), Limits::default()).unwrap().unwrap().layout.regions(),
+                read_map(Cursor::new(save(&text, 3)), Limits::default(), &Default::default())
+                    .unwrap()
+                    .unwrap()
+                    .layout
+                    .regions(),
                 layout.regions(),
                 "{text}"
             );

@@ -52,7 +52,9 @@ impl HeldLines<'_, '_> {
         let limit =
             if self.next == Next::More { lines.len().saturating_sub(MAX_GRID_LINES) } else { lines.len() };
         while let Some(first) = (self.at..limit).find(|&at| self.may_start_grid(at, widest_line == Some(0))) {
-            if let Some(grid) = classic_grid(lines, self.at, first) {
+            if !self.out.may_go_on() {
+                return lines.len();
+            } else if let Some(grid) = classic_grid(lines, self.at, first) {
                 self.pass_remarks(first, true);
                 self.out.grid(Label::default(), Ok(grid));
                 self.at = first + 9;
@@ -238,6 +240,9 @@ impl HeldLines<'_, '_> {
             self.out.nearest_miss.get_or_insert_with(|| found.damage.notes[0].clone());
         }
         for at in first..end {
+            if !self.out.may_go_on() {
+                break;
+            }
             match self.lines[at] {
                 line if line.kind == LineKind::Content && is_cut_short(&line) && !self.kind.is_embedded => {
                     self.pass_stray(line.whole)
@@ -247,6 +252,7 @@ impl HeldLines<'_, '_> {
             }
             self.at = at + 1;
         }
+        self.at = end;
         true
     }
 }

@@ -201,7 +201,9 @@ impl LineReader {
 
     /// Reads the lines that are held, because another record like the last one follows. False if it cannot.
     pub fn end_record(&mut self, out: &mut Assembler) -> bool {
-        self.prose.flush(self.prose.previous.unwrap_or(Next::OtherPuzzle), out);
+        if self.open_record.is_none() {
+            self.prose.flush(self.prose.previous.unwrap_or(Next::OtherPuzzle), out);
+        }
         self.open_record.is_none()
     }
 

@@ -71,9 +71,9 @@ impl Cut {
             Symbols::guess(grid, None).decode(grid, &mut givens);
             let puzzle = PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) };
             let clashes = grid::clashes(puzzle).len();
-            // A larger grid could take too long to solve.
-            let is_unique =
-                clashes == 0 && grid.size <= 9 && count_solutions(puzzle, 2, Budget::UNLIMITED) == Some(1);
+            // A larger grid could take too long to solve, and no puzzle has fewer clues than one in five.
+            let may_be_unique = clashes == 0 && grid.size <= 9 && puzzle.clues() * 5 >= givens.len();
+            let is_unique = may_be_unique && count_solutions(puzzle, 2, Budget::UNLIMITED) == Some(1);
             misfit.not_unique += usize::from(!is_unique);
             misfit.clashes += clashes;
         }

@@ -1,0 +1,142 @@
+//! The scheduler alone, with a clock that stands still until a test moves it.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::sync::mpsc;
+
+use super::state::{JobEvent, Scheduler};
+use crate::config::{Settings, Sources};
+use crate::daemon::clock::SchedulerClock;
+use crate::daemon::index::{InboxPath, JobState};
+use crate::daemon::mode::RunMode;
+use crate::daemon::watcher::FileChange;
+
+const GOOD: &str = "1..4.4.2.1..4..1";
+const BAD: &str = "11.4.4.2.1..4..1";
+
+struct Rig {
+    scheduler: Scheduler,
+    events: mpsc::UnboundedReceiver<JobEvent>,
+    now: Arc<Mutex<Instant>>,
+    root: tempfile::TempDir,
+}
+
+impl Rig {
+    fn new(settings: &str) -> Self {
+        let root = tempfile::tempdir().unwrap();
+        let file = root.path().join("s.toml");
+        std::fs::write(&file, format!("inbox = 'inbox'\noutbox = 'outbox'\nworkers = 1\n{settings}"))
+            .unwrap();
+        let settings: Settings = Sources { file: Some(file), flags: Vec::new() }.load().unwrap();
+        crate::daemon::folders::prepare(&settings).unwrap();
+        crate::store::own_files::make_folder(&settings.outbox).unwrap();
+        let (now, (results, events)) = (Arc::new(Mutex::new(Instant::now())), mpsc::unbounded_channel());
+        let scheduler =
+            Scheduler::new(Arc::new(settings), RunMode::Watch, SchedulerClock::Set(now.clone()), results);
+        Self { scheduler, events, now, root }
+    }
+
+    fn put(&mut self, name: &str, text: &str, change: FileChange) {
+        let path = self.root.path().join("inbox").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+        self.scheduler.observe(name.as_ref(), change);
+    }
+
+    /// Moves the clock, and lets all work end that is then due.
+    async fn pass(&mut self, seconds: f64) {
+        *self.now.lock().unwrap() += Duration::from_secs_f64(seconds);
+        self.scheduler.advance();
+        while self.scheduler.has_active_jobs() {
+            self.scheduler.finish(self.events.recv().await.unwrap());
+            self.scheduler.advance();
+        }
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.root.path().join(path).exists()
+    }
+
+    fn is_running(&self, name: &str) -> bool {
+        self.scheduler.index.get(&InboxPath::of(name.as_ref()).unwrap()).unwrap().state == JobState::Running
+    }
+}
+
+#[tokio::test]
+async fn a_pass_waits_to_settle_and_a_failure_for_its_grace() {
+    let mut rig = Rig::new("settle = 10\ngrace = 100\n[folder.quick]\nsettle = 1");
+    for (name, text) in [("good", GOOD), ("bad", BAD), ("quick/good", GOOD)] {
+        rig.put(name, text, FileChange::Written);
+    }
+    rig.put("renamed", GOOD, FileChange::Arrived);
+    for (seconds, reported) in [(0.0, 1), (1.0, 2), (8.9, 2), (0.1, 3), (89.9, 3), (0.1, 4)] {
+        rig.pass(seconds).await;
+        let has = ["renamed", "quick/good", "good", "bad"]
+            .map(|name| rig.has(&format!("outbox/{name}.report.json")));
+        assert_eq!(has, [0, 1, 2, 3].map(|index| index < reported), "{seconds}");
+    }
+}
+
+#[tokio::test]
+async fn a_change_puts_off_the_archive() {
+    let mut rig = Rig::new("after = 'archive'\narchive_after = 60");
+    rig.put("p", GOOD, FileChange::Arrived);
+    rig.pass(59.0).await;
+    rig.put("p", &format!("{GOOD}\n"), FileChange::Arrived);
+    rig.pass(59.0).await;
+    assert!(rig.has("inbox/p"));
+    rig.pass(1.0).await;
+    assert!(rig.has("archive/p") && !rig.has("inbox/p"));
+}
+
+#[tokio::test]
+async fn a_lone_file_starts_at_once_behind_a_pile() {
+    let mut rig = Rig::new("");
+    (0..200).for_each(|index| rig.put(&index.to_string(), GOOD, FileChange::Arrived));
+    rig.scheduler.advance();
+    rig.put("lone", GOOD, FileChange::Arrived);
+    rig.scheduler.advance();
+    assert!(rig.is_running("lone") && !rig.scheduler.ready.is_empty());
+    rig.pass(0.0).await;
+    assert!(rig.scheduler.is_idle() && rig.scheduler.history.passed == 201);
+}
+
+#[tokio::test]
+async fn a_report_that_cannot_be_written_is_named_until_it_is() {
+    let mut rig = Rig::new("");
+    std::fs::write(rig.root.path().join("outbox/team"), "in the way").unwrap();
+    rig.put("team/p", GOOD, FileChange::Arrived);
+    rig.pass(0.0).await;
+    rig.put("other", GOOD, FileChange::Arrived);
+    rig.pass(0.0).await;
+    assert!(rig.scheduler.write_fault.warning().unwrap().ends_with("team/p"));
+    std::fs::remove_file(rig.root.path().join("outbox/team")).unwrap();
+    rig.pass(0.2).await;
+    assert!(!rig.has("outbox/team/p.report.json"));
+    rig.pass(0.1).await;
+    assert!(rig.has("outbox/team/p.report.json") && rig.scheduler.write_fault.warning().is_none());
+}
+
+#[tokio::test]
+async fn a_job_that_has_seen_many_deaths_waits_and_then_runs() {
+    let mut rig = Rig::new("");
+    rig.put("p", GOOD, FileChange::Arrived);
+    rig.pass(0.0).await;
+    let (outbox, report) = (rig.root.path().join("outbox"), rig.root.path().join("outbox/p.report.json"));
+    let hash =
+        serde_json::from_slice::<serde_json::Value>(&std::fs::read(&report).unwrap()).unwrap()["source_hash"]
+            .take();
+    std::fs::write(outbox.join(".sudokud/suspects.json"), format!("{{{hash}: 10}}")).unwrap();
+    std::fs::remove_file(report).unwrap();
+    rig.scheduler.crash_guard =
+        Arc::new(crate::daemon::crash_guard::CrashGuard::load(&outbox, rig.scheduler.clock.now()));
+    rig.scheduler.recheck_all();
+    rig.pass(31.0).await;
+    assert!(
+        !rig.has("outbox/p.report.json") && rig.scheduler.crash_fault.warning().unwrap().contains("10 times")
+    );
+    rig.pass(33.0).await;
+    assert!(rig.has("outbox/p.solution.txt") && rig.has("outbox/p.report.json"));
+    assert!(rig.scheduler.crash_fault.warning().is_none());
+}

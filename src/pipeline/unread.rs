@@ -1,0 +1,73 @@
+//! The one row that stands for the rest of a file, when there was no time left to read it.
+
+use std::borrow::Cow;
+
+use super::rows::{ChunkSummary, Detail, Rows};
+use crate::outcome::{LonePuzzle, NO_FACTS, Part, Problem, ProblemKind, Row, Verdict, messages};
+
+/// The place of the last row that a file has given.
+#[derive(Debug, Default)]
+pub struct LastRead {
+    /// It is 0 before the first row.
+    pub line: u64,
+    pub member: String,
+    pub sheet: String,
+}
+
+pub struct UnreadRest {
+    pub problem: Problem,
+    summary: ChunkSummary,
+}
+
+impl UnreadRest {
+    /// `puzzles` is the number of those that were read.
+    pub fn after(file: &str, last: &LastRead, puzzles: u64) -> Self {
+        let (line, message) = (last.line + 1, messages::unread_rest(puzzles, last.line));
+        let problem = Problem::new(file, Some(line), ProblemKind::Verdict(Verdict::Timeout), message)
+            .in_part(Part { member: &last.member, sheet: &last.sheet });
+        let mut summary = ChunkSummary {
+            lines: vec![line],
+            fingerprints: vec![None],
+            puzzle_ids: vec![None],
+            rows_with_problems: vec![0],
+            ..ChunkSummary::default()
+        };
+        summary.counts.add(Verdict::Timeout, false);
+        Self { problem, summary }
+    }
+}
+
+impl Rows for UnreadRest {
+    fn summary(&self) -> &ChunkSummary {
+        &self.summary
+    }
+
+    fn row(&self, _: usize) -> Row<'_> {
+        Row {
+            line: self.summary.lines[0],
+            id: b"",
+            verdict: Verdict::Timeout,
+            puzzle: None,
+            solution: None,
+            wrong_solution: false,
+            facts: &NO_FACTS,
+            text: "",
+        }
+    }
+
+    fn part(&self, _: usize) -> Part<'_> {
+        self.problem.part()
+    }
+
+    fn problems(&self, _: usize, _: Detail) -> Vec<Problem> {
+        vec![self.problem.clone()]
+    }
+
+    fn message(&self, _: usize) -> Cow<'_, str> {
+        self.problem.message.as_str().into()
+    }
+
+    fn lone_puzzle(&self, index: usize) -> LonePuzzle {
+        LonePuzzle::from_row(&self.row(index))
+    }
+}

@@ -1,0 +1,106 @@
+//! What the threads of all jobs share, and the handing over of workers between them.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::Thread;
+use std::time::Duration;
+
+use tokio::runtime::Handle;
+
+use super::memory::MemoryAccount;
+use super::turns::{JobId, Turns};
+use crate::sync::lock;
+
+#[derive(Clone, Debug)]
+pub struct Pool {
+    pub(super) runtime: Handle,
+    state: Arc<Mutex<PoolState>>,
+}
+
+#[derive(Debug)]
+pub(super) struct PoolState {
+    pub workers: usize,
+    /// How many threads have a worker.
+    busy: usize,
+    /// A job has one thread of its own, and may add helpers. There are no more of those than workers.
+    pub helpers: usize,
+    /// Nor are there more threads than workers in calls that cannot yield.
+    pub long_calls: usize,
+    pub turns: Turns<Arc<WaitingThread>>,
+    pub memory: MemoryAccount,
+}
+
+#[derive(Debug)]
+pub(super) struct WaitingThread {
+    thread: Thread,
+    has_worker: AtomicBool,
+}
+
+impl PoolState {
+    fn hand_out_workers(&mut self) {
+        while self.busy < self.workers
+            && let Some(waiter) = self.turns.take_next()
+        {
+            self.busy += 1;
+            waiter.has_worker.store(true, Release);
+            waiter.thread.unpark();
+        }
+    }
+}
+
+impl Pool {
+    /// `max_memory` is in bytes. `None` means no limit.
+    pub fn new(workers: usize, max_memory: Option<u64>, runtime: Handle) -> Self {
+        let memory = MemoryAccount::new(max_memory);
+        let state = PoolState { workers, busy: 0, helpers: 0, long_calls: 0, turns: Turns::new(), memory };
+        Self { runtime, state: Arc::new(Mutex::new(state)) }
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, PoolState> {
+        lock(&self.state)
+    }
+
+    pub fn workers(&self) -> usize {
+        self.state().workers
+    }
+
+    /// The most memory that one job can ever hold.
+    pub fn largest_job(&self) -> u64 {
+        self.state().memory.largest_job()
+    }
+
+    pub fn resize(&self, workers: usize, max_memory: Option<u64>) {
+        let mut state = self.state();
+        state.workers = workers;
+        state.memory.set_limit(max_memory);
+        state.hand_out_workers();
+    }
+
+    /// Frees the worker that this thread has had for `held`.
+    pub(super) fn release(&self, job: JobId, held: Duration) {
+        let mut state = self.state();
+        state.turns.charge(job, held);
+        state.busy -= 1;
+        state.hand_out_workers();
+    }
+
+    /// Waits for a worker. If the thread has had one for `held`, it competes for that one too.
+    pub(super) fn acquire(&self, job: JobId, held: Option<Duration>) {
+        let mut state = self.state();
+        if let Some(held) = held {
+            state.turns.charge(job, held);
+            state.busy -= 1;
+        }
+        if state.busy < state.workers && !state.turns.has_waiters() {
+            return state.busy += 1;
+        }
+        let waiter = Arc::new(WaitingThread { thread: std::thread::current(), has_worker: false.into() });
+        state.turns.add_waiter(job, waiter.clone());
+        state.hand_out_workers();
+        drop(state);
+        while !waiter.has_worker.load(Acquire) {
+            std::thread::park();
+        }
+    }
+}
