@@ -1,72 +1,15 @@
 //! The daemon, with its default settings.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::fs;
+use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::process::{self, BINARY};
+use crate::live::Daemon;
+use crate::process;
 use crate::sets::{self, Set};
-
-struct Daemon {
-    child: Child,
-    root: PathBuf,
-}
-
-impl Daemon {
-    fn start(root: &Path) -> Result<Self> {
-        fs::create_dir_all(root.join("inbox"))?;
-        let _ = fs::remove_file(root.join("outbox/.sudokud/status.json"));
-        let daemon = Self {
-            child: Command::new(BINARY).current_dir(root).stderr(File::create(root.join("log"))?).spawn()?,
-            root: root.into(),
-        };
-        daemon.until(|status| status["pid"].is_number())?;
-        Ok(daemon)
-    }
-
-    fn status(&self) -> serde_json::Value {
-        fs::read(self.root.join("outbox/.sudokud/status.json"))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
-    }
-
-    fn until(&self, holds: impl Fn(&serde_json::Value) -> bool) -> Result<()> {
-        let started = Instant::now();
-        while !holds(&self.status()) {
-            ensure!(started.elapsed().as_secs() < 600, "the daemon is stuck");
-            sleep(Duration::from_millis(10));
-        }
-        Ok(())
-    }
-
-    fn megabytes(&self, field: &str) -> Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
-        let kibibytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1));
-        Ok(kibibytes.context("odd status file")?.parse::<f64>()? * 1024.0 / 1e6)
-    }
-
-    fn idle_percent(&self, seconds: u64) -> Result<f64> {
-        let used = || process::cpu_seconds(&self.child.id().to_string(), [14, 15]);
-        let before = used()?;
-        sleep(Duration::from_secs(seconds));
-        Ok((used()? - before) * 100.0 / seconds as f64)
-    }
-}
-
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        let _ = rustix::process::kill_process(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::TERM,
-        );
-        let _ = self.child.wait();
-    }
-}
 
 pub fn run(scratch: &Path, file: &Path) -> Result<()> {
     let set = Set::load(file)?;
@@ -91,14 +34,7 @@ pub fn run(scratch: &Path, file: &Path) -> Result<()> {
 fn latency(daemon: &Daemon, set: &Set, when: &str) -> Result<()> {
     let mut millis = Vec::new();
     for (index, line) in set.lines().take(200).enumerate() {
-        let (name, staging) = (format!("{when} {index}"), daemon.root.join("staging"));
-        fs::write(&staging, line)?;
-        let started = Instant::now();
-        fs::rename(&staging, daemon.root.join("inbox").join(&name))?;
-        while !daemon.root.join(format!("outbox/{name}.report.json")).exists() {
-            sleep(Duration::from_micros(200));
-        }
-        millis.push(started.elapsed().as_secs_f64() * 1e3);
+        millis.push(daemon.millis_to_report(&format!("{when} {index}"), line.as_bytes())?);
     }
     millis.sort_by(f64::total_cmp);
     println!("Latency, {when}: median {:.1} ms, 99th percentile {:.1} ms", millis[100], millis[197]);

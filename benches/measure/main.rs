@@ -2,7 +2,11 @@
 //! Run it on an otherwise idle Linux machine; `docs/performance.md` has the method.
 
 mod agree;
+mod budgets;
 mod daemon;
+mod kills;
+mod live;
+mod loads;
 mod process;
 mod scale;
 mod sets;
@@ -69,6 +73,18 @@ enum What {
     },
     /// Latency, throughput against a loop over qqwing, and the cost of a large inbox
     Daemon { file: PathBuf },
+    /// How long new work waits under each heavy load, the peak memory, and the time to stop
+    Loads(loads::LoadOptions),
+    /// How far jobs overrun their budget
+    Budgets { file: PathBuf, large_photo: PathBuf },
+    /// Kills a daemon that archives and runs hooks, and then counts what is lost, parted or doubled
+    Kills {
+        #[arg(default_value_t = 1000)]
+        count: usize,
+        /// A folder on another file system, to hold the archive
+        #[arg(long)]
+        archive_in: Option<PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -89,5 +105,8 @@ fn main() -> anyhow::Result<()> {
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
         Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),
         Some(What::Daemon { file }) => daemon::run(scratch, &file),
+        Some(What::Loads(options)) => loads::run(scratch, &options),
+        Some(What::Budgets { file, large_photo }) => budgets::run(scratch, &file, &large_photo, runs),
+        Some(What::Kills { count, archive_in }) => kills::run(scratch, count, archive_in.as_deref()),
     }
 }

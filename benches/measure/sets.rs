@@ -53,9 +53,28 @@ impl Set {
     }
 }
 
+/// Empty 25x25 grids, whose standard boxes have 30 random pairs of cells swapped. Few are ever decided.
+pub fn stubborn_lines() -> impl Iterator<Item = String> {
+    let mut rng = Rng::new(1);
+    std::iter::repeat_with(move || {
+        let mut map: Vec<_> =
+            (0..625).map(|cell| char::from(b'A' + (cell / 125 * 5 + cell % 25 / 5) as u8)).collect();
+        (0..30).for_each(|_| map.swap(rng.below(625), rng.below(625)));
+        format!("{} {}", ".".repeat(625), String::from_iter(map))
+    })
+}
+
 /// The file is synced, so that the kernel does not write it out during a timed run.
 pub fn write(path: &Path, lines: impl Iterator<Item = String>) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     lines.into_iter().try_for_each(|line| writeln!(file, "{line}"))?;
     Ok(file.into_inner()?.sync_all()?)
+}
+
+/// One JSON array of 200 MB.
+pub fn write_json(path: &Path, set: &Set) -> Result<()> {
+    let record = |(index, line)| {
+        format!(r#"{}{{"id": {index}, "puzzle": "{line}"}}"#, if index == 0 { '[' } else { ',' })
+    };
+    write(path, set.lines().take(1_785_000).enumerate().map(record).chain(["]".into()]))
 }

@@ -54,7 +54,7 @@ impl GroupKey {
 }
 
 #[derive(Debug)]
-struct Group {
+struct JobGroup {
     jobs: usize,
     charged: Duration,
     /// A stage serves its newest and its oldest job by turns.
@@ -74,7 +74,7 @@ struct TurnTaker {
 #[derive(Debug)]
 pub struct Turns<Waiter> {
     jobs: HashMap<JobId, TurnTaker>,
-    groups: HashMap<GroupKey, Group>,
+    groups: HashMap<GroupKey, JobGroup>,
     waiting: Vec<Waiting<Waiter>>,
     next_id: u64,
 }
@@ -113,12 +113,12 @@ impl<Waiter> Turns<Waiter> {
         }
         let fellows = self.groups.iter().filter(|(other, _)| other.parent() == key.parent());
         let charged = fellows.map(|(_, group)| group.charged).min().unwrap_or_default();
-        self.groups.insert(key.clone(), Group { jobs: 1, charged, serves_oldest: false });
+        self.groups.insert(key.clone(), JobGroup { jobs: 1, charged, serves_oldest: false });
     }
 
     fn leave(&mut self, key: &GroupKey) {
         match self.groups.get_mut(key) {
-            Some(Group { jobs: jobs @ 2.., .. }) => *jobs -= 1,
+            Some(JobGroup { jobs: jobs @ 2.., .. }) => *jobs -= 1,
             _ => drop(self.groups.remove(key)),
         }
     }

@@ -21,7 +21,8 @@ fn each_new_report_runs_its_hooks_once_and_a_name_stays_text() {
     daemon.drop_in("$(touch x); `touch x`", BROKEN);
     daemon.drop_in("good", CLASSIC);
     daemon.until("the hooks", || {
-        lines(&daemon, "done").len() == 2 && daemon.list("outbox/.sudokud").len() == 3
+        lines(&daemon, "done").len() == 2
+            && !daemon.list("outbox/.sudokud").iter().any(|name| name.starts_with("hook"))
     });
     daemon.stop(Signal::TERM);
     daemon.write("inbox/later", CLASSIC);

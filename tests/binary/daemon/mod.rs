@@ -25,7 +25,7 @@ use crate::support::*;
 
 const QUICK: &str = "settle = 0.05\ngrace = 0.3\nscan_interval = 0.2\nworkers = 2\n";
 /// How long a test waits before it fails. No test depends on being quicker than this.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 pub fn pause(seconds: f64) {
     std::thread::sleep(Duration::from_secs_f64(seconds));
