@@ -50,6 +50,25 @@ until_true restarted
 as_member sh -c "echo 11 >inbox/bad.txt"
 until_true logged INPUT=bad.txt PRIORITY=4
 
+# The alert of the manual, with its drop-in, against a chat server that only records what it gets.
+cat >/tmp/chat <<'SERVER'
+printf 'HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n'
+cat >>/tmp/posted
+SERVER
+systemd-socket-activate --listen 127.0.0.1:8099 --inetd --accept sh /tmp/chat &
+echo 'on_failure = ["/usr/share/sudokud/chat-alert.sh", "http://127.0.0.1:8099/hook"]' >>/etc/sudokud/sudokud.toml
+sed -n '/^### An alert/,/^## /p' /usr/share/doc/sudokud/docs/teams.md | sed -n '/^\[Service\]/,/^```/p' | grep -v '```' \
+  >/etc/systemd/system/sudokud.service.d/alert.conf
+systemctl daemon-reload
+systemctl restart sudokud
+as_member sh -c "echo 11 >'inbox/<!channel>.txt'"
+until_true has '&lt;!channel&gt;.txt' /tmp/posted
+test "$(systemctl show --value -p MemoryMax sudokud)" -gt $((2 << 30))
+
+# Syncthing makes its marker in the top folder, but no member may rename the daemon's folders.
+as_member mkdir .stfolder
+if as_member mv inbox mine; then false; fi
+
 systemctl start sudokud-nightly.timer
 systemctl start sudokud-nightly
 as_member sh -c "printf '$puzzle' >collections/good.txt"

@@ -3,14 +3,15 @@
 //! ```text
 //!             settle               a free slot            reports in place
 //!   Waiting ----------> Queued ---------------> Running -----------------> Done
-//!      ^                                           |                         |
+//!      ^                   ^                     | |                         |
+//!      |                   +----- put back ------+ |                         |
 //!      +------- changed, too early, disk full -----+---- changed, reload ----+
 //! ```
 //!
 //! It never waits itself. The service tells it what has happened, and asks it when to call again. A
 //! file has at most one active job at a time.
 //!
-//! `state` has the [`Scheduler`]. The other files add its methods, and each uses only those above it here:
+//! `state` has the [`Scheduler`], and `queue` and `faults` two of its parts. The other files add its methods, and each uses only those above it here:
 //!
 //! - `observe` takes in events and scans.
 //! - `launch` starts one job on the pool.
