@@ -8,27 +8,36 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::live::Daemon;
-use crate::process;
+use crate::process::{self, BINARY};
 use crate::sets::{self, Set};
 
-pub fn run(scratch: &Path, file: &Path) -> Result<()> {
+pub fn run(scratch: &Path, file: &Path, other: Option<&Path>, inboxes: &[usize]) -> Result<()> {
     let set = Set::load(file)?;
-    let empty = Daemon::start(&scratch.join("empty"))?;
+    for program in other.into_iter().chain([BINARY.as_ref()]) {
+        println!("{}", program.display());
+        small_inbox(program, tempfile::tempdir_in(scratch)?.path(), &set)?;
+        for &count in inboxes {
+            // The files stay until the end, since a disk is slow to make files just after it has removed many.
+            large_inbox(program, &tempfile::tempdir_in(scratch)?.keep(), &set, count)?;
+        }
+    }
+    Ok(())
+}
+
+fn small_inbox(program: &Path, scratch: &Path, set: &Set) -> Result<()> {
+    let empty = Daemon::start_build(program, &scratch.join("empty"))?;
     sleep(Duration::from_secs(3));
     println!("Empty and idle: {:.1} MB", empty.megabytes("VmRSS")?);
-    latency(&empty, &set, "idle")?;
+    latency(&empty, set, "idle")?;
     sets::write(&scratch.join("long"), set.lines().take(8_000_000))?;
     fs::rename(scratch.join("long"), empty.root.join("inbox/long"))?;
     empty.until(|status| status["running"][0]["puzzles"].as_u64() > Some(0))?;
-    latency(&empty, &set, "beside a collection")?;
+    latency(&empty, set, "beside a collection")?;
     ensure!(
-        empty.status()["running"][0]["input"] == "long",
+        !empty.root.join("outbox/long.report.json").exists(),
         "the collection ended too soon; use a harder set"
     );
-    drop(empty);
-    [10_000, 100_000]
-        .into_iter()
-        .try_for_each(|count| large_inbox(&scratch.join(count.to_string()), &set, count))
+    Ok(())
 }
 
 fn latency(daemon: &Daemon, set: &Set, when: &str) -> Result<()> {
@@ -41,7 +50,7 @@ fn latency(daemon: &Daemon, set: &Set, when: &str) -> Result<()> {
     Ok(())
 }
 
-fn large_inbox(root: &Path, set: &Set, count: usize) -> Result<()> {
+fn large_inbox(program: &Path, root: &Path, set: &Set, count: usize) -> Result<()> {
     fs::create_dir_all(root.join("inbox"))?;
     set.lines()
         .take(count)
@@ -50,7 +59,7 @@ fn large_inbox(root: &Path, set: &Set, count: usize) -> Result<()> {
     rustix::fs::sync();
     let finish = || -> Result<(Daemon, f64)> {
         let started = Instant::now();
-        let daemon = Daemon::start(root)?;
+        let daemon = Daemon::start_build(program, root)?;
         daemon.until(|status| status["done"] == count)?;
         Ok((daemon, started.elapsed().as_secs_f64()))
     };

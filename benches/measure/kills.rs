@@ -11,6 +11,7 @@ use rustix::process::Signal;
 use sudokud_core::sample::Rng;
 
 use crate::live::Daemon;
+use crate::process::{self, BINARY};
 
 const PAIRS_PER_KILL: usize = 8;
 /// It does not pass without its map.
@@ -31,7 +32,7 @@ pub fn run(scratch: &Path, kills: usize, archive_in: Option<&Path>) -> Result<()
             fs::write(inbox.join(format!("{pair}.txt")), format!("# {pair}\n{PUZZLE}"))?;
             fs::write(inbox.join(format!("{pair}.boxmap")), MAP)?;
         }
-        let mut daemon = Daemon::spawn(scratch)?;
+        let mut daemon = Daemon::spawn(BINARY.as_ref(), scratch)?;
         // The more there is to do, the longer it may live. So kills fall in every step, on any machine.
         sleep(Duration::from_micros(rng.below(10_000 + 1000 * names(&inbox)?.len()) as u64));
         daemon.millis_to_stop(Signal::KILL)?;
@@ -39,10 +40,7 @@ pub fn run(scratch: &Path, kills: usize, archive_in: Option<&Path>) -> Result<()
         let records = names(&scratch.join("outbox/.sudokud")).unwrap_or_default();
         while_moving += usize::from(records.iter().any(|name| name.starts_with("archiving")));
     }
-    crate::process::run(
-        &format!("cd {{}}; '{}' --once --config sudokud.toml", crate::process::BINARY),
-        scratch,
-    )?;
+    process::run(&format!("cd {{}}; '{}' --once --config sudokud.toml", BINARY), scratch)?;
 
     let (left, stored, reports) = (names(&inbox)?, names(archive)?, names(&scratch.join("outbox"))?);
     let hooked = fs::read_to_string(scratch.join("hooked"))?;

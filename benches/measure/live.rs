@@ -20,9 +20,9 @@ pub struct Daemon {
 
 impl Daemon {
     /// It does not wait for the daemon to be ready.
-    pub fn spawn(root: &Path) -> Result<Self> {
+    pub fn spawn(program: &Path, root: &Path) -> Result<Self> {
         fs::create_dir_all(root.join("inbox"))?;
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(program);
         if root.join("sudokud.toml").exists() {
             command.args(["--config", "sudokud.toml"]);
         }
@@ -31,7 +31,11 @@ impl Daemon {
     }
 
     pub fn start(root: &Path) -> Result<Self> {
-        let daemon = Self::spawn(root)?;
+        Self::start_build(BINARY.as_ref(), root)
+    }
+
+    pub fn start_build(program: &Path, root: &Path) -> Result<Self> {
+        let daemon = Self::spawn(program, root)?;
         daemon.until(|status| status["pid"] == daemon.child.id())?;
         Ok(daemon)
     }

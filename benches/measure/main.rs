@@ -72,7 +72,15 @@ enum What {
         other: Option<PathBuf>,
     },
     /// Latency, throughput against a loop over qqwing, and the cost of a large inbox
-    Daemon { file: PathBuf },
+    Daemon {
+        file: PathBuf,
+        /// Another build of sudokud, which is measured first
+        #[arg(long)]
+        other: Option<PathBuf>,
+        /// How many files each large inbox has
+        #[arg(long, num_args = 0.., default_values_t = [10_000, 100_000])]
+        inboxes: Vec<usize>,
+    },
     /// How long new work waits under each heavy load, the peak memory, and the time to stop
     Loads(loads::LoadOptions),
     /// How far jobs overrun their budget
@@ -104,7 +112,9 @@ fn main() -> anyhow::Result<()> {
         Some(What::Photos { files }) => scale::photos(&files),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
         Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),
-        Some(What::Daemon { file }) => daemon::run(scratch, &file),
+        Some(What::Daemon { file, other, inboxes }) => {
+            daemon::run(scratch, &file, other.as_deref(), &inboxes)
+        }
         Some(What::Loads(options)) => loads::run(scratch, &options),
         Some(What::Budgets { file, large_photo }) => budgets::run(scratch, &file, &large_photo, runs),
         Some(What::Kills { count, archive_in }) => kills::run(scratch, count, archive_in.as_deref()),

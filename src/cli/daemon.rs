@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::args::{StatusArgs, WatchArgs};
-use super::{console, workers};
+use super::{allocator, console, workers};
 use crate::config::Sources;
 use crate::daemon::{self, DaemonHandle, DaemonStatus, RunMode};
 use crate::logging;
@@ -18,6 +18,7 @@ use crate::spell::path_text;
 const SYSTEM_SETTINGS: &str = "/etc/sudokud/sudokud.toml";
 
 pub fn watch(args: &WatchArgs, sources: Sources) -> Result<Status> {
+    allocator::restart_to_free_large_buffers();
     let settings = sources.load()?;
     logging::init(settings.log_level, console::has_colour(&io::stderr()));
     // A reload may raise the number of workers, so there are threads enough for the most that it allows.

@@ -3,6 +3,7 @@
 //! Commands, flags and exit codes must keep working from one release to the next. Reports go to
 //! standard output, and everything else to standard error.
 
+mod allocator;
 mod args;
 mod check;
 mod console;

@@ -23,8 +23,17 @@ pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
 pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
     if budget.start().is_some() {
-        lanes::solve_classics(level, puzzles, budget, answers);
         shapes::solve_others(level, puzzles, budget, answers);
+        match puzzles {
+            // One lane takes as long as all of them, so a lone puzzle is decided sooner without.
+            [_] if answers.found(0) < 2 && !answers.needs_clause_learning(0) => {}
+            // Which two solutions are shown must not depend on the batch.
+            [lone] if lone.layout.is_classic() => {
+                answers.reset(puzzles, SearchEnd::OutOfTime);
+                lanes::solve_classics(level, puzzles, budget, answers);
+            }
+            _ => lanes::solve_classics(level, puzzles, budget, answers),
+        }
     }
     mark_clashes(puzzles, answers);
     // Clause learning may take long, so it runs after the other puzzles have their answers.

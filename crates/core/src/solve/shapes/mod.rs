@@ -1,4 +1,4 @@
-//! Solves jigsaws and sizes other than 9, one puzzle at a time.
+//! Solves jigsaws and sizes other than 9, one puzzle at a time, and any puzzle that comes alone.
 //!
 //! One depth-first `search` runs over either of two ways to store candidates: `small` for sizes up
 //! to 9, and `large` for the rest. Both apply singles, and one rule that covers every kind of
