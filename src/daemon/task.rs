@@ -44,10 +44,23 @@ pub struct Task {
     pub may_wait: bool,
 }
 
+/// What there is to do once a job's reports are in place.
+pub struct NewReport {
+    pub summary: JobSummary,
+    pub hook: Option<PendingHook>,
+}
+
+impl NewReport {
+    /// Is called if the reports will not be published after all.
+    pub fn abandon(self) {
+        self.hook.into_iter().for_each(PendingHook::forget);
+    }
+}
+
 pub enum TaskEnd {
     /// The outbox already has the right reports.
     Current(JobSummary),
-    Staged(StagedReports, JobSummary, Option<PendingHook>),
+    Staged(StagedReports, Box<NewReport>),
     /// A file has changed.
     Outdated,
     /// It was told to stop, or there is no memory for it now.
@@ -128,7 +141,8 @@ impl Task {
         let record_hook =
             || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
         let hook = self.settings.hooks_for(report.status).next().map(|_| record_hook()).transpose()?;
-        Ok(TaskEnd::Staged(staged, JobSummary::new(&report, outcome.elapsed), hook))
+        let summary = JobSummary::new(&report, outcome.elapsed);
+        Ok(TaskEnd::Staged(staged, Box::new(NewReport { summary, hook })))
     }
 
     /// Hashes everything that shapes the reports. A file that cannot be read gets its error instead.

@@ -5,6 +5,8 @@
 //! milliseconds. `turns` then decides whose turn it is, and `memory` what a job may hold.
 
 mod job;
+#[cfg(feature = "photo")]
+mod long_call;
 mod memory;
 mod progress;
 mod shared;

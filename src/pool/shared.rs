@@ -26,6 +26,7 @@ pub(super) struct PoolState {
     /// A job has one thread of its own, and may add helpers. There are no more of those than workers.
     pub helpers: usize,
     /// Nor are there more threads than workers in calls that cannot yield.
+    #[cfg_attr(not(feature = "photo"), expect(dead_code))]
     pub long_calls: usize,
     pub turns: Turns<Arc<WaitingThread>>,
     pub memory: MemoryAccount,

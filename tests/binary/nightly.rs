@@ -55,7 +55,8 @@ fn an_old_fault_is_counted_and_dated() {
         scratch.run(NIGHTLY).stdout.contains("Besides what is new, 1 old fault stands, since 2020-01-02.")
     );
     // By now, the run that first saw the fault has been removed.
-    let output = (0..4).map(|_| scratch.run(NIGHTLY)).last().unwrap();
+    (0..3).for_each(|_| _ = scratch.run(NIGHTLY));
+    let output = scratch.run(NIGHTLY);
     let words = "SUCCESS! There are no new faults, but 2 old faults stand, the oldest since 2020-01-02.";
     assert!(output.code == 0 && output.stdout.contains(words), "{}", output.stdout);
     scratch.write("c/b.txt", CLASSIC);

@@ -7,12 +7,11 @@ use std::time::Duration;
 
 use super::state::{Attempt, JobEvent, JobStep, MAX_BACK_OFF, Scheduler, WorkingJob};
 use crate::daemon::crash_guard::Suspicion;
-use crate::daemon::hooks::PendingHook;
 use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::{self, RecentFailure};
 use crate::daemon::summary::Grade;
-use crate::daemon::task::TaskEnd;
+use crate::daemon::task::{NewReport, TaskEnd};
 use crate::daemon::watcher::FileChange;
 
 const RECENT_FAILURES: usize = 10;
@@ -29,7 +28,8 @@ impl Scheduler {
         let is_current = self.index.get(&key).is_some_and(|entry| entry.state == JobState::Running);
         match step {
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
-            JobStep::Published(Ok(()), summary, hook) => {
+            JobStep::Published(Ok(()), report) => {
+                let NewReport { summary, hook } = *report;
                 summary.log(&key.to_text());
                 self.history.add(key.path(), &summary);
                 hook.into_iter().for_each(|hook| self.hooks.start(hook, &self.settings));
@@ -37,20 +37,20 @@ impl Scheduler {
                     self.complete(&key, summary.grade, summary.first_problem);
                 }
             }
-            JobStep::Published(Err(error), summary, hook) => {
-                hook.into_iter().for_each(PendingHook::forget);
+            JobStep::Published(Err(error), report) => {
                 if is_current {
-                    self.back_off(&key, error, summary.took);
+                    self.back_off(&key, error, report.summary.took);
                 }
+                report.abandon();
             }
-            JobStep::Worked(TaskEnd::Staged(_, _, Some(hook))) if !is_current => hook.forget(),
+            JobStep::Worked(TaskEnd::Staged(_, report)) if !is_current => report.abandon(),
             _ if !is_current => {}
-            JobStep::Worked(TaskEnd::Staged(staged, summary, hook)) => {
+            JobStep::Worked(TaskEnd::Staged(staged, report)) => {
                 self.publishing.insert(key.clone());
                 let (publisher, results) =
                     (if is_ahead { &self.quick_publisher } else { &self.publisher }, self.results.clone());
                 return publisher.publish(staged, move |result| {
-                    drop(results.send(JobEvent { key, step: JobStep::Published(result, summary, hook) }))
+                    drop(results.send(JobEvent { key, step: JobStep::Published(result, report) }))
                 });
             }
             JobStep::Worked(TaskEnd::Current(summary)) => {

@@ -14,12 +14,11 @@ use crate::config::Settings;
 use crate::daemon::clock::SchedulerClock;
 use crate::daemon::crash_guard::CrashGuard;
 use crate::daemon::handle::History;
-use crate::daemon::hooks::{HookRunner, PendingHook};
+use crate::daemon::hooks::HookRunner;
 use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::RecentFailure;
-use crate::daemon::summary::JobSummary;
-use crate::daemon::task::TaskEnd;
+use crate::daemon::task::{NewReport, TaskEnd};
 use crate::pool::{Pool, PoolJob};
 use crate::store::Publisher;
 
@@ -96,7 +95,7 @@ pub struct JobEvent {
 
 pub enum JobStep {
     Worked(TaskEnd),
-    Published(io::Result<()>, JobSummary, Option<PendingHook>),
+    Published(io::Result<()>, Box<NewReport>),
     /// The reports of a map that now has a puzzle were removed.
     Cleared(io::Result<()>),
     Archived(io::Result<()>, Vec<StampedFile>),
