@@ -271,3 +271,16 @@ fn a_small_jigsaw_keeps_its_map_among_larger_puzzles() {
     let found = read(format!("{LINE}\n{LINE}\n1..4.4.2.1..4..1 AABBACCBACCBDDDD\n"));
     assert_eq!(found[2].regions.as_deref(), Some(&[0, 0, 1, 1, 0, 2, 2, 1, 0, 2, 2, 1, 3, 3, 3, 3][..]));
 }
+
+#[test]
+fn titled_grids_after_an_open_bracket_read_the_same_in_any_chunks() {
+    let titled = |number: u8| format!("Puzzle {number}\n{}", block(&relabelled(LINE, number % 9)));
+    let options = ReadOptions { format: Some(Format::Grid), ..ReadOptions::default() };
+    for closed_after in [3, 7, 20] {
+        let mut grids: Vec<_> = (1..30).map(titled).collect();
+        grids[closed_after] += "]\n]\n";
+        let text =
+            format!("\u{a0}\u{a0}[\"1\",\"9\"]],\n\u{a0}\u{a0}[\".\",\"8\",\".\",\"{}", grids.concat());
+        assert_eq!(read_with(&text, &options, 256), read_with(&text, &options, 1 << 16));
+    }
+}
