@@ -8,6 +8,7 @@ set -euo pipefail
 
 # Users choose the names. So they go in a code block, and cannot mention a channel or make a link.
 jq 'def quoted: gsub("`"; "\u0027") | gsub("&"; "&amp;") | gsub("<"; "&lt;") | gsub(">"; "&gt;");
-    {text: "A Sudoku file failed:\n```\n\(.input | quoted)\n\(.problems[0].message // "" | quoted)\n```"}' "$JOB_REPORT" |
+    (.problems | map(select(.severity == "error")) + . | .[0].message // "") as $problem |
+    {text: "A Sudoku file failed:\n```\n\(.input | quoted)\n\($problem | quoted)\n```"}' "$JOB_REPORT" |
   curl --silent --show-error --fail --retry 3 --output /dev/null \
     --header 'Content-Type: application/json' --data-binary @- "$@"

@@ -30,7 +30,12 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_error(error: &anyhow::Error) {
-    let lines: Vec<_> = format!("{error:#}").lines().map(|line| printable(line).into_owned()).collect();
+    print_note(&format!("{error:#}"));
+}
+
+/// Writes to standard error.
+pub fn print_note(text: &str) {
+    let lines: Vec<_> = text.lines().map(|line| printable(line).into_owned()).collect();
     let _ = writeln!(io::stderr(), "sudokud: {}", lines.join("\n"));
 }
 

@@ -1,6 +1,8 @@
 //! Picks the command, runs it, and turns its result into the exit code.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::slice;
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, FromArgMatches};
@@ -8,8 +10,9 @@ use clap::{ArgMatches, FromArgMatches};
 use super::args::{self, Cli, Command};
 use super::flags::given_settings;
 use super::{check, console, daemon, nightly, solve};
-use crate::config::Sources;
+use crate::config::{Settings, Sources};
 use crate::outcome::Status;
+use crate::spell::path_text;
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ExitCode {
@@ -34,11 +37,15 @@ fn run(matches: &ArgMatches) -> Result<Status> {
     match cli.command.unwrap_or(Command::Watch(cli.watch)) {
         Command::Watch(args) => daemon::watch(&args, sources),
         Command::Status(args) => daemon::status(&args, sources),
-        Command::Solve(args) => solve::solve(&args, sources.load()?.for_paths(&args.puzzle)),
-        Command::Validate(args) => solve::validate(&args, sources.load()?.for_paths([&args.puzzle])),
-        Command::Check(args) => check::check(&args, sources.load()?.for_paths(&args.paths)),
+        Command::Solve(args) => solve::solve(&args, sources.load()?.for_paths(args.puzzle.as_slice())),
+        Command::Validate(args) => {
+            solve::validate(&args, sources.load()?.for_paths(slice::from_ref(&args.puzzle)))
+        }
+        Command::Check(args) => check::check(&args, for_collection(&sources.load()?, &args.paths)),
         Command::Merge(args) => check::merge(&args, &sources.load()?),
-        Command::Nightly(args) => nightly::nightly(&args, sources.load()?.for_paths([&args.collections])),
+        Command::Nightly(args) => {
+            nightly::nightly(&args, for_collection(&sources.load()?, slice::from_ref(&args.collections)))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut args::command(), "sudokud", &mut script);
@@ -52,4 +59,15 @@ fn run(matches: &ArgMatches) -> Result<Status> {
             Ok(Status::Ok)
         }
     }
+}
+
+/// A collection is judged by one set of settings, so the user must hear of any section that is left out.
+fn for_collection<'a>(settings: &'a Settings, paths: &[PathBuf]) -> &'a Settings {
+    for section in settings.unused_sections(paths) {
+        console::print_note(&format!(
+            "the section for {} is not used, because other folders are checked too; check that folder alone to use it",
+            path_text(section)
+        ));
+    }
+    settings.for_paths(paths)
 }

@@ -24,18 +24,28 @@ impl Settings {
         self.folders.get(self.section_of(folder)).unwrap_or(self).clone()
     }
 
-    /// The settings for a command on these paths. If they are all in one folder of the inbox, it gives the
-    /// same verdicts as the daemon.
-    pub fn for_paths<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> &Self {
-        let common_folder = || {
-            let inbox = self.inbox.canonicalize().ok()?;
-            let paths = paths.into_iter().map(|path| path.canonicalize().ok()).collect::<Option<Vec<_>>>()?;
-            let common =
-                paths.first()?.ancestors().find(|folder| paths.iter().all(|it| it.starts_with(folder)))?;
-            Some(common.strip_prefix(inbox).ok()?.to_owned())
+    /// The settings for a command on these paths: those of the inbox's folder that holds them all.
+    pub fn for_paths(&self, paths: &[PathBuf]) -> &Self {
+        self.common_folder(paths).map_or(self, |folder| self.for_folder(&folder))
+    }
+
+    fn common_folder(&self, paths: &[PathBuf]) -> Option<PathBuf> {
+        self.folders.first_key_value()?;
+        let paths = paths.iter().map(|path| path.canonicalize().ok()).collect::<Option<Vec<_>>>()?;
+        let common =
+            paths.first()?.ancestors().find(|folder| paths.iter().all(|it| it.starts_with(folder)))?;
+        Some(common.strip_prefix(self.inbox.canonicalize().ok()?).ok()?.to_owned())
+    }
+
+    /// The sections that the daemon would use for some files of these paths, and that a command does not.
+    pub fn unused_sections(&self, paths: &[PathBuf]) -> Vec<&PathBuf> {
+        let common = self.common_folder(paths).unwrap_or_default();
+        let overlaps = |section: &PathBuf| {
+            let Ok(folder) = self.inbox.join(section).canonicalize() else { return false };
+            let mut paths = paths.iter().filter_map(|path| path.canonicalize().ok());
+            paths.any(|path| path.starts_with(&folder) || folder.starts_with(&path))
         };
-        let folder = if self.folders.is_empty() { None } else { common_folder() };
-        folder.map_or(self, |folder| self.for_folder(&folder))
+        self.folders.keys().filter(|section| !common.starts_with(section) && overlaps(section)).collect()
     }
 
     /// Whether any name in a path below the inbox is ignored, under the settings of the folder that it is in.

@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use super::index::InboxPath;
 use crate::config::Settings;
+use crate::report::json::Report;
 use crate::store::{Folder, ReportKind, outbox};
 
 pub fn note_gone(settings: &Settings, input: &InboxPath) {
@@ -64,21 +65,31 @@ fn is_old(settings: &Settings, reports: &Folder, input: &InboxPath) -> bool {
     settings.for_folder(input.folder()).keep_reports.zip(age).is_some_and(|(keep, age)| age >= keep)
 }
 
+/// Whether the daemon wrote this report here, so that it is no copy that someone has put aside.
+fn is_own(report: &Report, input: &InboxPath) -> bool {
+    let (written_for, place) = (report.input.as_deref().unwrap_or(""), input.to_text());
+    // A name that was too long ends in a hash.
+    let start = &place[..place.floor_char_boundary(place.len().saturating_sub(20))];
+    let is_shortened =
+        input.name.len() > 230 && written_for.len() > place.len() && written_for.starts_with(start);
+    report.source_hash.is_some() && (written_for == place || is_shortened)
+}
+
 /// Looks at each again, since it may have come back or only just have been seen to go.
 pub fn remove(settings: &Settings, expired: &[InboxPath]) {
-    let mut removed = 0;
     for input in expired {
-        let Ok(reports) = Folder::open(&settings.outbox, input.folder()) else { continue };
+        let Ok(folder) = Folder::open(&settings.outbox, input.folder()) else { continue };
+        let Some(report) = outbox::read_report(&folder, &input.name) else { continue };
         let is_gone = || settings.inbox.join(input.path()).symlink_metadata().is_err();
-        let is_own = || outbox::read_report(&reports, &input.name).is_some_and(|it| it.source_hash.is_some());
-        if is_old(settings, &reports, input) && is_own() && is_gone() {
-            match outbox::remove_reports(&reports, &input.name) {
-                Ok(()) => removed += 1,
+        if is_own(&report, input) && is_old(settings, &folder, input) && is_gone() {
+            // The JSON report goes last, since the others are found by it.
+            let mut kinds = ReportKind::beside(&report).into_iter().chain([ReportKind::Json]);
+            match kinds.try_for_each(|kind| folder.remove(&kind.name_for(&input.name))) {
+                Ok(()) => {
+                    tracing::info!(input = input.to_text(), "removed the reports of an input that is gone")
+                }
                 Err(error) => tracing::warn!(input = input.to_text(), %error, "cannot remove old reports"),
             }
         }
-    }
-    if removed > 0 {
-        tracing::info!(inputs = removed, "removed the reports of inputs that are gone");
     }
 }

@@ -289,7 +289,8 @@ impl Service {
         let is_full = scan.scopes.iter().any(|scope| scope.as_os_str().is_empty());
         let (scan_errors, skipped) =
             (std::mem::take(&mut scan.scan_errors), std::mem::take(&mut scan.skipped));
-        let expired = std::mem::take(&mut scan.expired);
+        let mut expired = std::mem::take(&mut scan.expired);
+        expired.retain(|input| !self.scheduler.hooks.needs_report_of(input));
         debug!(files = scan.files.len(), is_full, millis = took.as_millis(), "scanned");
         self.scheduler.apply_scan(scan);
         self.has_scanned = true;

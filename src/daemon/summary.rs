@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tracing::{info, warn};
 
-use crate::outcome::{Counts, ProblemKind, Status};
+use crate::outcome::{Counts, ProblemKind, Severity, Status};
 use crate::report::json::Report;
 use crate::spell::printable;
 
@@ -30,6 +30,7 @@ impl Grade {
 pub struct JobSummary {
     pub grade: Grade,
     pub counts: Counts,
+    /// The first error, or else the first warning.
     pub first_problem: Option<String>,
     pub took: Duration,
 }
@@ -46,7 +47,8 @@ impl JobSummary {
             }
             Status::Error => Grade::Failed,
         };
-        let first_problem = report.problems.first().map(|problem| problem.message.clone());
+        let worst = report.problems.iter().min_by_key(|problem| problem.severity == Severity::Warning);
+        let first_problem = worst.map(|problem| problem.message.clone());
         Self { grade, counts: report.counts, first_problem, took }
     }
 

@@ -23,7 +23,7 @@ const VERSION: u32 = 1;
 pub struct Report {
     version: u32,
     /// This and `box_map`, `format` and `boxes` are null if the report lists `files`.
-    input: Option<String>,
+    pub input: Option<String>,
     box_map: Option<String>,
     /// The daemon's hash of the input, its map and the settings.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -27,6 +27,8 @@ struct UnmatchedRow {
     place: Place,
     /// All that is wrong with it is that it repeats another.
     is_only_duplicate: bool,
+    /// It says that its file has no puzzle. The same words about another file are not the same fault.
+    is_about_file: bool,
     fault: u64,
 }
 
@@ -116,6 +118,7 @@ impl Baseline {
                     health,
                     place: Place::new(file, row.line),
                     is_only_duplicate,
+                    is_about_file: row.puzzle.is_none() && row.text.is_empty(),
                     fault,
                 });
             } else if health.is_broken() {
@@ -132,8 +135,9 @@ impl Baseline {
         let mut earlier = std::mem::take(&mut self.earlier).across_files(|file| present.contains(&file));
         let mut changed = std::mem::take(&mut self.unmatched);
         changed.retain(|row| {
+            let may_have_moved = !row.is_about_file || self.totals[row.place.file()].before == 0;
             // Running out of time on a puzzle that was broken anyway says nothing new.
-            let is_old = earlier.take(row.key, 0, |health| health == row.health)
+            let is_old = may_have_moved && earlier.take(row.key, 0, |health| health == row.health)
                 || row.health.verdict == Verdict::Timeout && earlier.take(row.key, 0, Health::is_broken);
             if row.health.is_broken() {
                 self.diff.add_fault(Fault { id: row.fault, is_new: !is_old });
@@ -150,7 +154,12 @@ impl Baseline {
             self.totals[place.file()].added += u64::from(!was_there);
             self.diff.add(kind, &self.names[place.file()], place.line(), health.verdict);
         }
-        self.add_gone(earlier.into_left(), &present);
+        // What is missing from a file that was not read to its end may well be there.
+        let unread: HashSet<_> =
+            files.iter().filter(|it| it.unprocessed).map(|it| self.number_of(&it.input)).collect();
+        let mut left = earlier.into_left();
+        left.retain(|row| !unread.contains(&row.place.file()));
+        self.add_gone(left, &present);
         self.add_shrunk(&present);
         self.diff
     }
@@ -162,7 +171,7 @@ impl Baseline {
             self.unmatched.iter().filter(|row| row.is_only_duplicate).map(|row| row.key).collect();
         let mut firsts = HashMap::new();
         for index in 0..self.unmatched.len() {
-            let UnmatchedRow { key, health, place, is_only_duplicate, fault } = self.unmatched[index];
+            let UnmatchedRow { key, health, place, is_only_duplicate, fault, .. } = self.unmatched[index];
             if !health.is_broken() && keys.contains(&key) {
                 firsts.insert(key, index);
             } else if is_only_duplicate
@@ -178,10 +187,14 @@ impl Baseline {
     /// The earlier rows that nothing has matched are fixed or gone.
     fn add_gone(&mut self, mut left: Vec<EarlierRow>, present: &HashSet<usize>) {
         left.sort_by_key(|earlier| (earlier.place.file(), earlier.place.line()));
-        for EarlierRow { health, place, .. } in left {
+        for EarlierRow { health, place, has_twin, .. } in left {
             let (file, is_present) = (&self.names[place.file()], present.contains(&place.file()));
             let kind = if health.is_broken() && is_present { ChangeKind::Fixed } else { ChangeKind::Gone };
             self.diff.add(kind, file, place.line(), health.verdict);
+            // A malformed puzzle has no content to tell its twins by.
+            if has_twin && health.verdict != Verdict::Malformed {
+                continue;
+            }
             let totals = &mut self.totals[place.file()];
             *if health.is_broken() { &mut totals.broken_gone } else { &mut totals.sound_gone } += 1;
             if !is_present && self.diff.vanished_files.last() != Some(file) {

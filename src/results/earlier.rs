@@ -22,13 +22,15 @@ pub struct EarlierRow {
     key: Fingerprint,
     pub health: Health,
     pub place: Place,
+    /// This run has the same content, if not as often.
+    pub has_twin: bool,
     /// Like rows lie together. The first of them counts how many are matched.
     matched: u32,
 }
 
 impl EarlierRow {
     pub fn new(key: Fingerprint, health: Health, place: Place) -> Self {
-        Self { key, health, place, matched: 0 }
+        Self { key, health, place, has_twin: false, matched: 0 }
     }
 }
 
@@ -60,7 +62,11 @@ impl EarlierRows {
         Self { rows, is_by_file: false }
     }
 
-    pub fn into_left(self) -> Vec<EarlierRow> {
+    pub fn into_left(mut self) -> Vec<EarlierRow> {
+        for twins in self.rows.chunk_by_mut(|one, next| one.key == next.key) {
+            let has_twin = twins.iter().any(|row| row.has_twin || row.matched > 0);
+            twins.iter_mut().for_each(|row| row.has_twin = has_twin);
+        }
         let runs = self.rows.chunk_by(|one, next| self.likeness(one) == self.likeness(next));
         runs.flat_map(|run| &run[run[0].matched as usize..])
             .map(|&row| EarlierRow { matched: 0, ..row })

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
@@ -41,6 +43,17 @@ fn regular_file_at(path: &Path) -> Option<PathBuf> {
     None
 }
 
+/// Standard output is not opened anew, because what is printed later would then overwrite the report.
+fn open_directly(target: &Path) -> io::Result<File> {
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let (own, named) = (stdout.metadata()?, target.metadata()?);
+    if (own.dev(), own.ino()) == (named.dev(), named.ino()) {
+        Ok(stdout)
+    } else {
+        File::options().append(true).open(target)
+    }
+}
+
 impl OutputFile {
     pub fn create(target: &Path) -> io::Result<Self> {
         // A path that ends in a slash is left to the system, which refuses it.
@@ -50,7 +63,7 @@ impl OutputFile {
         };
         let Some((name, path)) = regular_file_at(target).and_then(|path| Some((name_of(&path)?, path)))
         else {
-            return Ok(Self { file: File::options().append(true).open(target)?.into(), rename: None });
+            return Ok(Self { file: open_directly(target)?.into(), rename: None });
         };
         let folder = Folder::for_writing(&path.with_file_name("."))?;
         let (temp, file) =

@@ -152,6 +152,7 @@ fn one_last_timeout_says_from_where_a_long_file_was_not_read() {
         assert!(last["message"] == row["message"] && row["message"].contains("was not read"), "{last}");
         assert!(report["counts"]["puzzles"] == rows.len() && rows.len() < 200_000);
         assert_eq!(report["files"][1]["status"], "ok");
+        assert!(baseline.is_empty() || report["baseline"]["fixed"]["count"] == 0);
     }
 }
 
@@ -162,6 +163,8 @@ fn a_closed_pipe_does_not_change_the_exit_status() {
         "({BINARY} check bad.txt --results /dev/stdout || echo $? >status) | head -1 >first"
     ));
     assert!(scratch.read("status") == "1\n" && scratch.read("first").starts_with("file,"));
+    scratch.shell(&format!("! {BINARY} check bad.txt --results /dev/stdout >all"));
+    assert!(scratch.read("all").starts_with("file,") && scratch.read("all").ends_with("seconds.\n"));
 }
 
 #[test]

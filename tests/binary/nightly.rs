@@ -134,3 +134,25 @@ fn a_copy_is_the_news_and_not_its_original() {
         );
     }
 }
+
+#[test]
+fn an_emptied_file_does_not_inherit_the_fault_of_an_empty_one() {
+    let scratch = Scratch::with(&[("c/empty.txt", ""), ("c/b.txt", &collection(3, 1))]);
+    scratch.run(NIGHTLY);
+    scratch.shell("mv c/empty.txt c/renamed.txt");
+    assert_eq!(scratch.run(NIGHTLY).code, 0);
+    scratch.shell("mv c/renamed.txt c/b.txt");
+    let output = scratch.run(NIGHTLY);
+    assert!(output.code == 1 && output.stdout.contains("newly broken: c/b.txt"), "{}", output.stdout);
+}
+
+#[test]
+fn removing_repeats_loses_nothing() {
+    let lines = collection(4, 1);
+    let scratch = Scratch::with(&[("c/a.txt", &lines.repeat(3)), ("c/copy.txt", &lines)]);
+    scratch.run(NIGHTLY);
+    scratch.remove("c/copy.txt");
+    scratch.write("c/a.txt", lines);
+    let output = scratch.run(&format!("{NIGHTLY} --max-loss 0"));
+    assert!(output.code == 0 && output.stdout.contains("12 gone"), "{}", output.stdout);
+}

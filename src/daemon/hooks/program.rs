@@ -19,7 +19,9 @@ const PRIVATE_VARIABLES: [&str; 4] = ["NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG
 
 #[derive(Debug, thiserror::Error)]
 pub enum HookError {
-    #[error("cannot be started: {0}; mend it and reload, and it will be run")]
+    #[error(
+        "cannot be started: {0}; check its path and its #! line, and that each argument is an item of the list; it will be run after a reload"
+    )]
     NotStarted(#[from] io::Error),
     #[error("ended with {0}")]
     Failed(ExitStatus),

@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 use super::pending::PendingHook;
 use super::program::{self, HookError};
 use crate::config::{HookCommand, Settings};
+use crate::daemon::index::InboxPath;
 use crate::spell::{path_text, printable};
 
 /// How many runs of one queue may go on at once.
@@ -40,6 +41,8 @@ pub struct HookRunner {
     queues: HashMap<HookQueue, Arc<Semaphore>>,
     /// Reports with a hook that could not run. They are tried again at a reload, and at the next start.
     still_due: Vec<PendingHook>,
+    /// For each input, how many of its reports are in `tasks`.
+    running: HashMap<InboxPath, usize>,
     /// The hooks whose last run failed, and why.
     faults: BTreeMap<HookCommand, String>,
 }
@@ -63,6 +66,7 @@ impl HookRunner {
             (command.clone(), queue.or_insert_with(|| Arc::new(Semaphore::new(RUNS_AT_ONCE))).clone())
         };
         let hooks: Vec<_> = settings.hooks_for(report.status).map(queue_up).collect();
+        *self.running.entry(report.input.clone()).or_default() += 1;
         self.tasks.spawn(async move {
             let mut runs = Vec::new();
             for (command, queue) in hooks {
@@ -75,6 +79,10 @@ impl HookRunner {
         });
     }
 
+    pub fn needs_report_of(&self, input: &InboxPath) -> bool {
+        self.running.contains_key(input) || self.still_due.iter().any(|report| report.input == *input)
+    }
+
     pub fn is_idle(&self) -> bool {
         self.tasks.is_empty()
     }
@@ -82,6 +90,10 @@ impl HookRunner {
     /// Waits until the hooks of one more report have ended.
     pub async fn finish_next(&mut self) {
         let Some(Ok(FinishedHooks { report, runs })) = self.tasks.join_next().await else { return };
+        match self.running.get_mut(&report.input) {
+            Some(reports @ 2..) => *reports -= 1,
+            _ => drop(self.running.remove(&report.input)),
+        }
         let is_still_due = runs.iter().any(|run| run.result.as_ref().is_err_and(HookError::is_still_due));
         for HookRun { command, result } in runs {
             let Err(error) = result else {

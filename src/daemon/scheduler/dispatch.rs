@@ -2,11 +2,15 @@
 //!
 //! Some places are kept for jobs that have not had their first slice, so long jobs can never keep new work
 //! out. If there are too many long jobs, or too little memory, one is stopped and put back. It starts again
-//! from its beginning when there is room, those that have used least first.
+//! from its beginning when there is room. A folder with few jobs in the pool gets room from one with many.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::crowds::Crowds;
 use super::state::{Attempt, Scheduler, WorkingJob};
 use crate::daemon::index::{InboxPath, JobState};
 use crate::pool::{FIRST_SLICE, SHORT_JOB};
@@ -62,8 +66,8 @@ impl Scheduler {
             if !self.is_startable(&attempt.key) {
                 continue;
             } else if !self.start(&attempt) {
+                self.make_room_for(&attempt);
                 self.ready.push(attempt.key.clone().folder(), attempt);
-                self.make_room_for(Duration::ZERO);
                 break;
             }
             new_jobs += 1;
@@ -77,41 +81,60 @@ impl Scheduler {
     fn restart_or_make_room(&mut self, mut old_jobs: usize) {
         let leaving = self.working.values().filter(|working| working.is_making_room).count();
         for _ in self.max_old_jobs() + leaving..old_jobs {
-            self.stop_one(FIRST_SLICE);
+            self.stop_one(|_, used| used >= FIRST_SLICE);
         }
-        while let Some(attempt) = self.put_back.first().cloned() {
+        while let Some(attempt) = self.next_put_back() {
             if self.is_startable(&attempt.key) {
                 if old_jobs >= self.max_old_jobs() || !self.start(&attempt) {
-                    return self.make_room_for(attempt.used);
+                    return self.make_room_for(&attempt);
                 }
                 old_jobs += 1;
             }
-            self.put_back.pop_first();
+            self.put_back.remove(&attempt);
         }
     }
 
-    /// Only a job that has used several times as much gives way. That bounds the work that is done twice.
-    fn make_room_for(&mut self, used: Duration) {
+    fn crowds(&self) -> Crowds<'_> {
+        Crowds::count(self.working.iter().filter(|(_, it)| !it.is_making_room).map(|(key, _)| key.folder()))
+    }
+
+    /// Of the folder with the fewest jobs in the pool, the job that has used least.
+    fn next_put_back(&self) -> Option<Attempt> {
+        self.put_back.first()?;
+        let crowds = self.crowds();
+        self.put_back.iter().min_by_key(|attempt| crowds.around(attempt.key.folder())).cloned()
+    }
+
+    /// A job gives way if its folder has more than its share, or if it has used several times as much. Both
+    /// bound the work that is done twice.
+    fn make_room_for(&mut self, waiting: &Attempt) {
         if self.working.values().all(|working| !working.is_making_room) {
-            self.stop_one(4 * used + SHORT_JOB);
+            let crowds = self.crowds();
+            let folders = self.working.keys().map(|key| key.folder());
+            let too_full: HashSet<PathBuf> = folders
+                .filter(|folder| crowds.is_fuller(folder, waiting.key.folder()))
+                .map(PathBuf::from)
+                .collect();
+            self.stop_one(|folder, used| {
+                used >= if too_full.contains(folder) { FIRST_SLICE } else { 4 * waiting.used + SHORT_JOB }
+            });
         }
     }
 
-    /// Stops a job that has used at least so much: in the folder with the most jobs, the one that loses least.
-    fn stop_one(&mut self, least_used: Duration) {
+    /// Stops one of the jobs that `may_stop` allows: in the folder with the most jobs, the one that loses least.
+    fn stop_one(&mut self, may_stop: impl Fn(&Path, Duration) -> bool) {
         let newest = self.working.values().map(|working| working.arrived).max();
-        let may_stop = |working: &WorkingJob| {
+        let is_candidate = |(key, working): &(&Arc<InboxPath>, &WorkingJob)| {
             let used = working.job.used();
             let is_awaited = used < SHORT_JOB
                 && Some(working.arrived) == newest
                 && self.working.values().filter(|other| other.arrived == working.arrived).count() == 1;
-            working.len.is_some() && !working.is_making_room && used >= least_used && !is_awaited
+            working.len.is_some() && !working.is_making_room && may_stop(key.folder(), used) && !is_awaited
         };
-        let neighbours =
-            |key: &InboxPath| self.working.keys().filter(|other| other.folder() == key.folder()).count();
-        let candidates = self.working.iter().filter(|(_, working)| may_stop(working));
-        let chosen =
-            candidates.max_by_key(|(key, working)| (neighbours(key), std::cmp::Reverse(working.job.used())));
+        let crowds = self.crowds();
+        let candidates = self.working.iter().filter(is_candidate);
+        let chosen = candidates
+            .max_by_key(|(key, working)| (crowds.around(key.folder()), Reverse(working.job.used())));
         if let Some(working) = chosen.map(|(key, _)| key.clone()).and_then(|key| self.working.get_mut(&key)) {
             working.is_making_room = true;
             working.job.progress().cancel();

@@ -11,7 +11,7 @@
 //! It never waits itself. The service tells it what has happened, and asks it when to call again. A
 //! file has at most one active job at a time.
 //!
-//! `state` has the [`Scheduler`], and `queue` and `faults` two of its parts. The other files add its methods, and each uses only those above it here:
+//! `state` has the [`Scheduler`], and `queue`, `crowds` and `faults` are parts of it. The other files add its methods, and each uses only those above it here:
 //!
 //! - `observe` takes in events and scans.
 //! - `launch` starts one job on the pool.
@@ -22,6 +22,7 @@
 //! - `describe` reports on it all.
 
 mod archiving;
+mod crowds;
 mod describe;
 mod dispatch;
 mod faults;

@@ -18,7 +18,11 @@ fn new_work_gets_through_more_endless_jobs_than_may_run() {
     daemon.drop_in("lone", CLASSIC);
     daemon.solved("lone");
     daemon.expect("list", "/counts/unique", 1000);
-    assert_eq!((daemon.stop(Signal::TERM), daemon.jobs()), (Some(0), 2));
+    // This has to grow, when the others have taken all the memory.
+    daemon.write("staged", json_list(3, 40 << 20));
+    daemon.shell("mkdir inbox/team; mv staged inbox/team/large");
+    daemon.expect("team/large", "/counts/unique", 3);
+    assert_eq!((daemon.stop(Signal::TERM), daemon.jobs()), (Some(0), 3));
 }
 
 #[test]

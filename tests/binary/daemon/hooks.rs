@@ -81,3 +81,14 @@ fn no_variable_sets_a_hook() {
     assert_eq!(scratch.run("SUDOKUD_ON_DONE=./hook SUDOKUD_ON_FAILURE=./hook --once").code, 1);
     assert!(!scratch.has("ran"));
 }
+
+#[test]
+fn a_report_is_kept_for_as_long_as_its_hook_is_due() {
+    let daemon = Daemon::new("keep_reports = 0.000001\non_failure = ['./missing']");
+    daemon.drop_in("due", format!("{}{}", collection(1, 1).repeat(2), one_line(BROKEN)));
+    daemon.drop_in("other", CLASSIC);
+    daemon.idle_with(2);
+    daemon.shell("rm inbox/due; sleep 0.1; rm inbox/other");
+    daemon.until("the other's reports to go", || daemon.try_report("other").is_none());
+    assert!(daemon.try_report("due").is_some() && daemon.log().contains("problem=\"Row 4"));
+}

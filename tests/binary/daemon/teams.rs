@@ -18,6 +18,9 @@ fn each_folder_is_read_judged_and_archived_by_its_own_settings() {
     daemon.idle_with(3);
     let codes = ["p", "a/p"].map(|name| daemon.run(&format!("solve --config s.toml inbox/{name}")).code);
     assert_eq!(codes, [0, 1]);
+    let unused =
+        |path| daemon.run(&format!("check --config s.toml {path}")).stderr.matches("is not used").count();
+    assert_eq!(["inbox", "inbox/a", "inbox/a/nine"].map(unused), [3, 1, 0]);
 
     daemon.configure(&sections.replace("size = 9", "strict = false"));
     daemon.signal(Signal::HUP);
@@ -33,16 +36,20 @@ fn only_the_old_reports_of_inputs_that_are_gone_are_removed() {
         "s.toml",
         "keep_reports = 7\nignore = ['ignored']\n[folder.kept]\nkeep_reports = 'for ever'",
     )]);
-    for name in ["gone", "sub/gone", "kept/gone", "present", "ignored", "recent", &long] {
+    for name in
+        ["gone", "sub/gone", "kept/gone", "present", "ignored", "recent", &long, &format!("sub/{long}")]
+    {
         scratch.write(format!("inbox/{name}"), collection(2, 1));
     }
     scratch.run("--once");
     scratch.write("outbox/mine.report.json", "{}");
+    scratch.shell("cd outbox; mkdir backup; cp gone.* backup; cp gone.report.json saved.report.json; echo mine >gone.error.txt");
     scratch.shell("rm -r inbox/gone inbox/sub inbox/kept inbox/recent; find outbox -type f -exec touch -d '8 days ago' {} +");
     scratch.shell("touch -d '6 days ago' outbox/recent.solution.txt");
     let before = scratch.list("outbox");
     assert_eq!(scratch.run("--once --config s.toml").code, 0);
-    let is_kept = |name: &&String| !name.starts_with("gone.") && !name.starts_with("sub/");
+    let is_kept =
+        |name: &&String| *name == "gone.error.txt" || !name.starts_with("gone.") && !name.starts_with("sub/");
     assert!(scratch.list("outbox").iter().eq(before.iter().filter(is_kept)), "{:?}", scratch.list("outbox"));
     assert_eq!(scratch.list("inbox").len(), 3);
 }

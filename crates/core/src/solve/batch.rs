@@ -22,22 +22,27 @@ pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
 /// [`solve_all`] with a chosen instruction set, so that tests can try each.
 pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
-    if budget.start().is_some() {
-        shapes::solve_others(level, puzzles, budget, answers);
-        match puzzles {
-            // One lane takes as long as all of them, so a lone puzzle is decided sooner without.
-            [_] if answers.found(0) < 2 && !answers.needs_clause_learning(0) => {}
-            // Which two solutions are shown must not depend on the batch.
-            [lone] if lone.layout.is_classic() => {
-                answers.reset(puzzles, SearchEnd::OutOfTime);
-                lanes::solve_classics(level, puzzles, budget, answers);
-            }
-            _ => lanes::solve_classics(level, puzzles, budget, answers),
+    match puzzles {
+        _ if budget.start().is_none() => {}
+        [lone] if lone.layout.is_classic() => solve_lone_classic(level, puzzles, budget, answers),
+        _ => {
+            lanes::solve_classics(level, puzzles, budget, answers);
+            shapes::solve_others(level, puzzles, budget, answers);
         }
     }
     mark_clashes(puzzles, answers);
     // Clause learning may take long, so it runs after the other puzzles have their answers.
     learn_clauses(puzzles, budget, answers);
+}
+
+/// One lane takes as long as all of them, so a lone puzzle is decided sooner without.
+fn solve_lone_classic(level: Level, lone: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    shapes::solve_others(level, lone, budget, answers);
+    // Which two solutions are shown must not depend on the batch.
+    if answers.found(0) == 2 || answers.needs_clause_learning(0) {
+        answers.reset(lone, SearchEnd::OutOfTime);
+        lanes::solve_classics(level, lone, budget, answers);
+    }
 }
 
 /// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle.

@@ -284,3 +284,16 @@ fn titled_grids_after_an_open_bracket_read_the_same_in_any_chunks() {
         assert_eq!(read_with(&text, &options, 256), read_with(&text, &options, 1 << 16));
     }
 }
+
+#[test]
+fn no_row_of_a_large_map_is_taken_for_a_word() {
+    let mut rng = Rng::new(1);
+    for (size, first) in [(9, b'J'), (12, b'A'), (16, b'A'), (16, b'a'), (25, b'A')].repeat(20) {
+        let mut regions = Layout::standard(size).regions().to_vec();
+        (0..size).for_each(|_| regions.swap(rng.below(size * size), rng.below(size * size)));
+        let rows = regions.chunks(size).map(|row| row.iter().map(|region| first + region).chain(*b"\n"));
+        let text: Vec<u8> = rows.flatten().collect();
+        let map = crate::read_map(Cursor::new(text.clone()), Limits::default(), &Default::default()).unwrap();
+        assert!(map.is_ok_and(|map| map.layout.size() == size), "{}", String::from_utf8_lossy(&text));
+    }
+}

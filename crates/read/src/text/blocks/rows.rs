@@ -38,7 +38,16 @@ pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> 
             .collect();
         let has_repeats =
             (1..letters.len()).filter(|&index| letters[..index].contains(&letters[index])).count() > 1;
-        if len >= 10 && !has_repeats && (starts_grid || continues_grid) {
+        // A map's row has, but its regions go on in the row above or below.
+        let shares_regions = |other: &BlockLine| {
+            let columns = other.row.bytes().zip(lines[at].row.bytes());
+            let same = columns.filter(|&(other, own)| own == other && own.is_ascii_alphabetic()).count();
+            is_alike(other) && same * 3 >= len
+        };
+        let is_map_row = len >= 6
+            && lines[at].row.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && lines[..at].last().into_iter().chain(lines.get(at + 1)).any(shares_regions);
+        if (len >= 10 && !has_repeats || is_map_row) && (starts_grid || continues_grid) {
             lines[at].kind = LineKind::Content;
         }
     }
