@@ -6,6 +6,7 @@
 mod cli;
 mod config;
 mod daemon;
+mod export;
 mod hash;
 mod input;
 mod logging;

@@ -3,10 +3,12 @@
 
 mod agree;
 mod budgets;
+mod catalogue;
 mod daemon;
 mod kills;
 mod live;
 mod loads;
+mod mend;
 mod process;
 mod scale;
 mod sets;
@@ -83,6 +85,10 @@ enum What {
     },
     /// How long new work waits under each heavy load, the peak memory, and the time to stop
     Loads(loads::LoadOptions),
+    /// Plants a wrong digit in 10,000 classic puzzles, and mends them
+    Mend { file: PathBuf },
+    /// The canonical form of full grids, and the daemon with a catalogue of a million puzzles
+    Catalogue { file: PathBuf },
     /// How far jobs overrun their budget
     Budgets { file: PathBuf, large_photo: PathBuf },
     /// Kills a daemon that archives and runs hooks, and then counts what is lost, parted or doubled
@@ -115,6 +121,8 @@ fn main() -> anyhow::Result<()> {
         Some(What::Daemon { file, other, inboxes }) => {
             daemon::run(scratch, &file, other.as_deref(), &inboxes)
         }
+        Some(What::Mend { file }) => mend::run(&file),
+        Some(What::Catalogue { file }) => catalogue::run(scratch, &file),
         Some(What::Loads(options)) => loads::run(scratch, &options),
         Some(What::Budgets { file, large_photo }) => budgets::run(scratch, &file, &large_photo, runs),
         Some(What::Kills { count, archive_in }) => kills::run(scratch, count, archive_in.as_deref()),

@@ -1,11 +1,14 @@
 //! The commands and their own arguments. The flags that stand for settings are added from `flags`.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::flags::setting_flags;
 use crate::config::FlagGroup;
+use crate::export::{self, WantedSymmetry};
+use crate::outcome::Band;
 use crate::pipeline::Shard;
 
 const AFTER_HELP: &str = "\
@@ -39,6 +42,8 @@ pub enum Command {
     Validate(ValidateArgs),
     /// Validate files and folders as one collection
     Check(CheckArgs),
+    /// Write the puzzles that pass and repeat nothing into one file
+    Export(ExportArgs),
     /// Join the results files of shards into one report
     Merge(MergeArgs),
     /// Check a folder into a dated report, and fail on what has broken since the last one
@@ -61,6 +66,7 @@ pub fn command() -> clap::Command {
     daemon(Cli::command())
         .mut_subcommand("watch", daemon)
         .mut_subcommand("solve", solving)
+        .mut_subcommand("export", solving)
         .mut_subcommand("validate", with(&[Reading]))
         .mut_subcommand("check", comparing)
         .mut_subcommand("merge", with(&[Judging, Comparing]))
@@ -114,7 +120,7 @@ pub struct ReportArgs {
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
-    /// Write a CSV with a row for every puzzle
+    /// Write a CSV with a row for every puzzle; `-` is standard output
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
     /// Write a page that needs no network
@@ -126,6 +132,31 @@ pub struct ReportArgs {
     /// Compare with an earlier results file, and fail only on what has broken since
     #[arg(long, value_name = "RESULTS")]
     pub baseline: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct ExportArgs {
+    /// Files and folders; `-` is standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The file to write: CSV for .csv, JSON Lines for .jsonl, and else lines; `-` is standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Only puzzles rated from A to B, such as 3..5.5
+    #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
+    pub rating: Option<RangeInclusive<f64>>,
+    /// Only these bands: easy, medium, hard, expert or extreme
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = export::parse_band)]
+    pub band: Vec<Band>,
+    /// Only puzzles with A to B clues
+    #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
+    pub clues: Option<RangeInclusive<f64>>,
+    /// Only puzzles whose clues have this symmetry, such as rotate180, any or none
+    #[arg(long, value_name = "NAME", value_parser = export::parse_symmetry)]
+    pub symmetry: Option<WantedSymmetry>,
+    /// No more than the first N
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
 }
 
 #[derive(Debug, Args)]

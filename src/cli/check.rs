@@ -3,17 +3,18 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::args::{CheckArgs, MergeArgs, ReportArgs};
 use super::outputs::{self, Outputs};
 use super::{console, workers};
 use crate::config::Settings;
+use crate::input::Input;
 use crate::outcome::{Outcome, Status};
 use crate::pipeline::{Goal, PipelineOptions, Shard};
 use crate::report::json::{self, Report};
-use crate::report::text;
+use crate::report::text::{self, Palette};
 use crate::results::{Baseline, ShardSet, manifest_path};
 use crate::spell::path_text;
 use crate::{input, logging};
@@ -37,8 +38,9 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     let CheckRun { paths, shard, reports, baseline } = run;
     let is_own_file = outputs::own_files(reports);
     check_paths(paths, &is_own_file)?;
-    let inputs = input::find_inputs(paths, &settings.ignore, settings.max_depth, is_own_file);
-    let mut options = PipelineOptions { shard, ..settings.options(Goal::Check) };
+    check_paths(&settings.against, &is_own_file).context("the catalogue cannot be used")?;
+    let inputs = find_inputs(paths, settings, is_own_file);
+    let mut options = PipelineOptions { shard, ..workers::options(settings, Goal::Check)? };
     options.census |= reports.html.is_some();
     let audit = options.audit;
     let shard_results = shard.zip(reports.results.as_deref());
@@ -52,14 +54,14 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     let recorder = sinks.shard.take();
     outputs.finish(&mut outcome, sinks, amend)?;
     if let Some((recorder, (shard, results))) = recorder.zip(shard_results) {
-        let manifest = recorder.finish(shard, &settings.reading_signature(), audit, &outcome, results)?;
+        let manifest = recorder.finish(shard, &settings.row_signature(), audit, &outcome, results)?;
         outputs::write(&manifest_path(results), &json::pretty(&manifest))?;
     }
     Ok(outcome)
 }
 
 pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
-    let options = settings.options(Goal::Check);
+    let options = workers::options(settings, Goal::Check)?;
     check_paths(&args.shards, outputs::own_files(&args.reports))?;
     // Every shard's file is open at once, so the limit on open files is raised as far as it goes.
     let open_files = getrlimit(Resource::Nofile);
@@ -70,6 +72,20 @@ pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
     let (mut outcome, sinks) = shards.merge(&options, sinks)?;
     outputs.finish(&mut outcome, sinks, |_| {})?;
     print(&outcome, &args.reports)
+}
+
+/// A folder's files that belong to the catalogue are left out, as are those that `skip` names.
+pub fn find_inputs(paths: &[PathBuf], settings: &Settings, skip: impl Fn(&Path) -> bool) -> Vec<Input> {
+    let catalogue: Vec<_> = settings.against.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let named: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    // What is named inside the catalogue is meant to be checked.
+    let hidden: Vec<_> =
+        catalogue.iter().filter(|it| !named.iter().any(|path| path.starts_with(it))).collect();
+    let is_in_catalogue =
+        |path: &Path| path.canonicalize().is_ok_and(|path| hidden.iter().any(|it| path.starts_with(it)));
+    input::find_inputs(paths, &settings.ignore, settings.max_depth, |path| {
+        skip(path) || !hidden.is_empty() && is_in_catalogue(path)
+    })
 }
 
 fn check_paths(paths: &[PathBuf], is_own_file: impl Fn(&Path) -> bool) -> Result<()> {
@@ -83,10 +99,10 @@ fn check_paths(paths: &[PathBuf], is_own_file: impl Fn(&Path) -> bool) -> Result
 }
 
 fn print(outcome: &Outcome, reports: &ReportArgs) -> Result<Status> {
-    console::print(&if reports.json {
-        Report::new(outcome).to_text()
-    } else {
-        text::collection(outcome, console::palette())
-    })?;
+    match reports.results.as_deref().is_some_and(console::is_standard_stream) {
+        true => console::print_aside(&text::collection(outcome, Palette::PLAIN)),
+        false if reports.json => console::print(&Report::new(outcome).to_text())?,
+        false => console::print(&text::collection(outcome, console::palette()))?,
+    }
     Ok(outcome.status())
 }

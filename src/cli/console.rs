@@ -29,6 +29,15 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Prints a report to standard error, where standard output carries data.
+pub fn print_aside(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 pub fn print_error(error: &anyhow::Error) {
     print_note(&format!("{error:#}"));
 }
@@ -41,7 +50,7 @@ pub fn print_note(text: &str) {
 
 /// A path that does not exist stops the command. One that may not be read gets a report instead.
 pub fn require(path: &Path) -> Result<()> {
-    if path != Path::new("-")
+    if !is_standard_stream(path)
         && path.metadata().is_err_and(|error| error.kind() != io::ErrorKind::PermissionDenied)
     {
         anyhow::bail!("{}: no such file or folder; check the path", path_text(path));

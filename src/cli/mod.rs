@@ -8,6 +8,7 @@ mod args;
 mod check;
 mod console;
 mod daemon;
+mod export;
 mod flags;
 mod nightly;
 mod outputs;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::args::ReportArgs;
+use super::console;
 use crate::config::Settings;
 use crate::outcome::Outcome;
 use crate::pipeline::PipelineOptions;
@@ -21,8 +22,14 @@ pub struct Outputs {
     junit: Option<OutputFile>,
 }
 
-fn create(path: &Path) -> Result<OutputFile> {
-    OutputFile::create(path).with_context(|| format!("cannot write {}", path_text(path)))
+/// `-` is standard output.
+pub fn create(path: &Path) -> Result<OutputFile> {
+    let file = if console::is_standard_stream(path) {
+        OutputFile::standard_output()
+    } else {
+        OutputFile::create(path)
+    };
+    file.with_context(|| format!("cannot write {}", path_text(path)))
 }
 
 pub fn write(path: &Path, text: &str) -> Result<()> {
@@ -54,6 +61,12 @@ impl Outputs {
         baseline: Option<Baseline>,
         options: &PipelineOptions,
     ) -> Result<(Self, Sinks<OutputFile>)> {
+        let is_stream = |path: &Option<PathBuf>| path.as_deref().is_some_and(console::is_standard_stream);
+        if is_stream(&reports.html) || is_stream(&reports.junit) {
+            bail!("only --results can be `-`; name a file");
+        } else if is_stream(&reports.results) && (reports.json || options.shard.is_some()) {
+            bail!("`--results -` cannot go with --json or --shard; name a file");
+        }
         let open = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
         let (results, html, junit) = (open(&reports.results)?, open(&reports.html)?, open(&reports.junit)?);
         let files: Vec<_> = [&results, &html, &junit].into_iter().flatten().collect();

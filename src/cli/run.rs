@@ -9,7 +9,7 @@ use clap::{ArgMatches, FromArgMatches};
 
 use super::args::{self, Cli, Command};
 use super::flags::given_settings;
-use super::{check, console, daemon, nightly, solve};
+use super::{check, console, daemon, export, nightly, solve};
 use crate::config::{Settings, Sources};
 use crate::outcome::Status;
 use crate::spell::path_text;
@@ -42,6 +42,7 @@ fn run(matches: &ArgMatches) -> Result<Status> {
             solve::validate(&args, sources.load()?.for_paths(slice::from_ref(&args.puzzle)))
         }
         Command::Check(args) => check::check(&args, for_collection(&sources.load()?, &args.paths)),
+        Command::Export(args) => export::export(&args, for_collection(&sources.load()?, &args.paths)),
         Command::Merge(args) => check::merge(&args, &sources.load()?),
         Command::Nightly(args) => {
             nightly::nightly(&args, for_collection(&sources.load()?, slice::from_ref(&args.collections)))

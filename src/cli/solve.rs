@@ -27,8 +27,11 @@ pub fn solve(args: &SolveArgs, settings: &Settings) -> Result<Status> {
         }
         .into(),
     };
-    let outcome =
-        run(input, PipelineOptions { explain: args.explain, ..settings.options(Goal::Solve) }, settings)?;
+    let outcome = run(
+        input,
+        PipelineOptions { explain: args.explain, ..workers::options(settings, Goal::Solve)? },
+        settings,
+    )?;
     console::print(&if args.json {
         Report::new(&outcome).to_text()
     } else {

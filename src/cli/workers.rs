@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::oneshot;
 
+use super::console;
 use crate::config::Settings;
 use crate::input::Input;
 use crate::outcome::Outcome;
-use crate::pipeline::{self, PipelineOptions, Sink};
+use crate::pipeline::{self, Goal, PipelineOptions, Sink};
 use crate::pool::{JobRequest, Pool, PoolJob};
 use crate::spell::grouped;
 
@@ -25,13 +26,38 @@ pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
         .context("cannot start the worker pool")
 }
 
-/// Runs the pipeline, with a progress bar on a terminal if it takes a while.
+/// The options of a command, with its catalogue loaded.
+pub fn options(settings: &Settings, goal: Goal) -> Result<PipelineOptions> {
+    let options = settings.options(goal);
+    if settings.against.is_empty() {
+        return Ok(options);
+    }
+    settings
+        .against
+        .iter()
+        .try_for_each(|path| console::require(path))
+        .context("the catalogue cannot be used")?;
+    let (inputs, own_options) = (settings.catalogue_inputs(), options.clone());
+    let catalogue =
+        on_pool(settings, inputs, move |job, inputs| pipeline::load_catalogue(job, inputs, &own_options))??;
+    Ok(PipelineOptions { catalogue: Some(catalogue.into()), ..options })
+}
+
 pub fn run<S: Sink>(
     inputs: Vec<Input>,
     options: PipelineOptions,
     settings: &Settings,
     sink: S,
 ) -> Result<(Outcome, S)> {
+    Ok(on_pool(settings, inputs, move |job, inputs| pipeline::run(job, inputs, options, sink))??)
+}
+
+/// Runs one job, with a progress bar on a terminal if it takes a while.
+fn on_pool<T: Send + 'static>(
+    settings: &Settings,
+    inputs: Vec<Input>,
+    work: impl FnOnce(&PoolJob, Vec<Input>) -> T + Send + 'static,
+) -> Result<T> {
     let runtime = runtime(settings.workers)?;
     let total: u64 = inputs.iter().map(|input| input.len).sum();
     let (sender, mut result) = oneshot::channel();
@@ -39,7 +65,7 @@ pub fn run<S: Sink>(
     let request =
         JobRequest { folder: "".as_ref(), arrived: Instant::now(), used: Duration::ZERO, memory: 0 };
     let job = PoolJob::new(&pool, &request).context("cannot start the worker pool")?;
-    job.spawn(move |job| drop(sender.send(pipeline::run(job, inputs, options, sink))));
+    job.spawn(move |job| drop(sender.send(work(job, inputs))));
     let progress = job.progress();
     // If there is no file, someone may be typing the input, and a bar would get in the way.
     let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
@@ -59,7 +85,7 @@ pub fn run<S: Sink>(
     bar.inspect(ProgressBar::finish_and_clear);
     // A helper may be blocked on standard input, so the threads are not waited for.
     runtime.shutdown_background();
-    Ok(finished.context("the job crashed")??)
+    finished.context("the job crashed")
 }
 
 fn progress_bar(total: u64) -> ProgressBar {

@@ -8,15 +8,16 @@ use sudokud_read::{Limits, ReadOptions};
 
 use super::settings::{SETTINGS, Settings};
 use super::values::HookCommand;
+use crate::input::{self, Input};
 use crate::outcome::Status;
-use crate::pipeline::{AuditOptions, DuplicateMode, Goal, PipelineOptions};
+use crate::pipeline::{AuditOptions, DuplicateMode, Goal, MendMode, PipelineOptions};
 
 impl Settings {
     /// The options of a command that is run by hand.
     pub fn options(&self, goal: Goal) -> PipelineOptions {
         let searches = goal != Goal::Validate;
         let audit = if searches {
-            AuditOptions { rate: self.rate, minimal: self.minimal }
+            AuditOptions { rate: self.rate, minimal: self.minimal, count: self.count }
         } else {
             AuditOptions::default()
         };
@@ -35,6 +36,8 @@ impl Settings {
             duplicates: if searches { self.duplicates } else { DuplicateMode::None },
             strict: searches && self.strict,
             audit,
+            mend: if searches { self.mend } else { MendMode::Never },
+            catalogue: None,
             census: audit.is_any(),
             trace: self.debug && goal == Goal::Solve,
             explain: false,
@@ -87,11 +90,36 @@ impl Settings {
     /// Budgets are left out. A report with a timeout is retried anyway, and no other depends on them.
     pub fn report_signature(&self) -> String {
         let switches = [self.strict, self.debug, self.rate, self.minimal];
-        format!("{} {} {switches:?}", self.reading_signature(), self.duplicates as u8)
+        // What a catalogue holds is left out, so that finished reports stay when it grows.
+        let against =
+            if self.against.is_empty() { String::new() } else { format!(" against={:?}", self.against) };
+        format!("{} {} {switches:?}{against}", self.row_signature(), self.duplicates as u8)
+    }
+
+    /// The part of [`Settings::report_signature`] that all shards of a run must share, apart from the audit.
+    pub fn row_signature(&self) -> String {
+        let mend = (self.mend != MendMode::Lone).then(|| format!(" mend={}", self.mend == MendMode::Always));
+        let count = self.count.map(|count| format!(" count={count}"));
+        self.reading_signature() + &mend.unwrap_or_default() + &count.unwrap_or_default()
+    }
+
+    /// Settings with the same text here can share a catalogue.
+    pub fn catalogue_signature(&self) -> String {
+        format!(
+            "{:?} {:?} {:?} {}",
+            self.against,
+            self.duplicates,
+            self.ignore.patterns(),
+            self.reading_signature()
+        )
+    }
+
+    pub fn catalogue_inputs(&self) -> Vec<Input> {
+        input::find_inputs(&self.against, &self.ignore, self.max_depth, |_| false)
     }
 
     /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.
-    pub fn reading_signature(&self) -> String {
+    fn reading_signature(&self) -> String {
         let Limits { collection, line, document, lookahead, depth, photo, photo_megapixels } = self.limits();
         let limits = [collection.0, line.0, document.0, depth as u64, photo.0, photo_megapixels];
         let format = self.format.map_or("auto".into(), |format| format.to_string());

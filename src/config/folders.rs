@@ -59,7 +59,7 @@ impl Settings {
         self.folders.keys().filter(|folder| !self.inbox.join(folder).is_dir())
     }
 
-    fn of_all_folders(&self) -> impl Iterator<Item = &Self> {
+    pub fn of_all_folders(&self) -> impl Iterator<Item = &Self> {
         self.folders.values().map(|settings| &**settings).chain([self])
     }
 

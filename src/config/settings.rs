@@ -15,7 +15,7 @@ use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
 use super::declare::declare_settings;
 use super::values::{self, AfterSuccess, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
-use crate::pipeline::{BoxesSetting, DuplicateMode};
+use crate::pipeline::{BoxesSetting, DuplicateMode, MendMode};
 
 declare_settings! {
     inbox: PathBuf = "inbox".into(), values::path, needs_restart(),
@@ -51,12 +51,18 @@ declare_settings! {
         switch(Solving, "Rate each puzzle, and name the hardest technique that it needs");
     minimal: bool = false, values::switch,
         switch(Solving, "Find the clues that each puzzle can do without");
+    mend: MendMode = MendMode::Lone, values::mend,
+        switch(Solving, "Suggest repairs for every faulty puzzle (default: only for a lone puzzle)");
+    count: Option<u64> = None, values::solution_count,
+        flag(Solving, "N", "Count each puzzle's solutions, up to N");
     debug: bool = false, values::switch_or_empty;
 
     strict: bool = false, values::switch,
         switch(Judging, "Fail on warnings too");
     duplicates: DuplicateMode = DuplicateMode::Exact, values::duplicates,
-        flag(Judging, "KIND", "Which repeats to report: none, exact (default) or equivalent");
+        flag(Judging, "KIND", "Which repeats to report: none, exact (default), equivalent or solution");
+    against: Vec<PathBuf> = Vec::new(), values::paths,
+        repeatable_flag(Judging, "PATH", "A catalogue of puzzles, whose copies are duplicates; may be repeated");
     /// A percentage.
     max_loss: Option<f64> = None, values::percentage, global(),
         flag(Comparing, "PERCENT", "With a baseline, fail if more than this share of a file's puzzles has gone");

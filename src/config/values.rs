@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::net::SocketAddr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use toml::Value;
 use tracing::Level;
 
 use crate::input::IgnoreRules;
-use crate::pipeline::{BoxesSetting, DuplicateMode};
+use crate::pipeline::{BoxesSetting, DuplicateMode, MendMode};
 
 /// About thirty years. Longer times are cut to this, so that adding a few to the present cannot overflow.
 const MAX_SECONDS: f64 = 1e9;
@@ -80,6 +81,37 @@ pub fn path(value: &RawValue) -> Result<PathBuf, BadValue> {
         RawValue::Variable(text) | RawValue::Flag(text) => (text, Path::new("")),
     };
     if path.is_empty() { Err("give a path".into()) } else { Ok(base.join(path)) }
+}
+
+/// A variable separates its paths as `PATH` does.
+pub fn paths(value: &RawValue) -> Result<Vec<PathBuf>, BadValue> {
+    match *value {
+        RawValue::File { value: Value::Array(items), folder } => {
+            items.iter().map(|value| path(&RawValue::File { value, folder })).collect()
+        }
+        RawValue::File { .. } => Ok(vec![path(value)?]),
+        RawValue::Variable(text) => {
+            std::env::split_paths(text).map(|it| path(&RawValue::Flag(it.as_ref()))).collect()
+        }
+        RawValue::Flag(text) => {
+            let items = text.as_bytes().split(|&byte| byte == b'\n');
+            items.map(|item| path(&RawValue::Flag(OsStr::from_bytes(item)))).collect()
+        }
+    }
+}
+
+pub fn mend(value: &RawValue) -> Result<MendMode, BadValue> {
+    let switched = || Some(if switch(value).ok()? { MendMode::Always } else { MendMode::Never });
+    choice(value, &[("auto", MendMode::Lone)]).ok().or_else(switched).ok_or("use auto, true or false".into())
+}
+
+/// `None` means that solutions are not counted.
+pub fn solution_count(value: &RawValue) -> Result<Option<u64>, BadValue> {
+    if value.text()?.eq_ignore_ascii_case("off") {
+        Ok(None)
+    } else {
+        Ok(Some(count::<1_000_000_000>(value)? as u64))
+    }
 }
 
 fn choice<T: Copy>(value: &RawValue, choices: &[(&str, T)]) -> Result<T, BadValue> {
@@ -248,6 +280,7 @@ pub fn duplicates(value: &RawValue) -> Result<DuplicateMode, BadValue> {
             ("none", DuplicateMode::None),
             ("exact", DuplicateMode::Exact),
             ("equivalent", DuplicateMode::Equivalent),
+            ("solution", DuplicateMode::Solution),
         ],
     )
 }

@@ -8,6 +8,7 @@
 //! runs, a `task` runs one, and the `service` is the loop around them all.
 
 mod archive;
+mod catalogues;
 mod clock;
 mod crash_guard;
 mod folders;

@@ -35,7 +35,7 @@ const STATUS_INTERVAL: Duration = Duration::from_millis(200);
 /// are set before it.
 const FOLDER_DELAY: Duration = Duration::from_millis(30);
 /// How long a stop waits for running jobs to wind down. What is left then is as safe as after a kill.
-const STOP_TIMEOUT: Duration = Duration::from_millis(120);
+const STOP_TIMEOUT: Duration = Duration::from_millis(80);
 /// No more of the scans' errors, or of the files that they skip, are shown by `status`.
 const MAX_SCAN_WARNINGS: usize = 10;
 

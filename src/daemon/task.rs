@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::catalogues::LoadedCatalogue;
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
 use super::hooks::PendingHook;
@@ -28,7 +29,7 @@ use crate::results::{ResultsWriter, Sinks};
 use crate::store::{Folder, ReportKind, StagedReports, StagedResults, outbox};
 
 /// Raise this when a release corrects results, so that old reports are redone.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 pub struct Task {
     pub input: StampedFile,
@@ -37,6 +38,8 @@ pub struct Task {
     pub crash_guard: Arc<CrashGuard>,
     pub clock: SchedulerClock,
     /// A failure is not published before this time, because more of the file, or its map, may be coming.
+    pub catalogue: Option<Arc<LoadedCatalogue>>,
+    pub arrived: Instant,
     pub grace_ends: Instant,
     /// Whether a report of a job that ran out of time or memory should be redone.
     pub may_retry: bool,
@@ -63,7 +66,7 @@ pub enum TaskEnd {
     Staged(StagedReports, Box<NewReport>),
     /// A file has changed.
     Outdated,
-    /// It was told to stop, or there is no memory for it now.
+    /// It was told to stop, there is no memory for it now, or its catalogue has changed.
     Stopped,
     /// It failed, and its grace period lasts until this time.
     TooEarly(Instant),
@@ -105,6 +108,8 @@ impl Task {
             return Ok(TaskEnd::Stopped);
         } else if let Some(summary) = self.current_report(hash, &opened) {
             return Ok(TaskEnd::Current(summary));
+        } else if self.catalogue.as_ref().is_some_and(|catalogue| !catalogue.is_current_for(self.arrived)) {
+            return Ok(TaskEnd::Stopped);
         } else if let Some(suspicion) = self.crash_guard.suspicion(hash)
             && self.may_wait
             && self.clock.now() < suspicion.waits_until
@@ -112,9 +117,17 @@ impl Task {
             return Ok(TaskEnd::Suspected(suspicion));
         }
 
-        let options =
-            PipelineOptions { time_spent: job.used() - used_before, ..self.settings.daemon_options() };
-        let Solved { outcome, results } = match self.solve(opened, hash, options, job) {
+        let time_spent = job.used() - used_before;
+        let solved = match self.catalogue.as_ref().map(|loaded| loaded.result.clone()).transpose() {
+            Ok(catalogue) => self.solve(
+                opened,
+                hash,
+                PipelineOptions { time_spent, catalogue, ..self.settings.daemon_options() },
+                job,
+            ),
+            Err(message) => Ok(self.unprocessed(ProblemKind::CatalogueUnreadable, message)),
+        };
+        let Solved { outcome, results } = match solved {
             Ok(solved) => solved,
             Err(RunError::Crashed(cause)) => self.unprocessed(
                 ProblemKind::Crashed,
@@ -192,7 +205,10 @@ impl Task {
         // A read that failed halfway through the last run may work now, although the hash is the same.
         let is_readable_now =
             summary.grade == Grade::Unreadable && files.iter().all(|opened| opened.file.is_ok());
-        (report.source_hash == Some(hash) && !retries_timeout && !is_readable_now).then_some(summary)
+        let has_catalogue_now = self.catalogue.as_ref().is_some_and(|catalogue| catalogue.result.is_ok())
+            && report.problems.iter().any(|problem| problem.kind == ProblemKind::CatalogueUnreadable);
+        (report.source_hash == Some(hash) && !retries_timeout && !is_readable_now && !has_catalogue_now)
+            .then_some(summary)
     }
 
     fn solve(

@@ -36,6 +36,28 @@ pub struct Change {
     pub file: String,
     pub line: u64,
     pub verdict: Verdict,
+    /// What is wrong with it, where its verdict does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flaw: Option<Flaw>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flaw {
+    WrongSolution,
+    /// That is a fault only under `--strict`.
+    Warning,
+}
+
+impl Change {
+    /// Its fault, or else its verdict, by the name that reports store.
+    pub fn reason(&self) -> &'static str {
+        match self.flaw.filter(|_| self.verdict == Verdict::Unique) {
+            Some(Flaw::WrongSolution) => "wrong_solution",
+            Some(Flaw::Warning) => "warning",
+            None => self.verdict.name(),
+        }
+    }
 }
 
 /// All changes of one kind.
@@ -66,6 +88,9 @@ pub struct Fault {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BaselineDiff {
+    /// The path of the earlier results.
+    #[serde(skip)]
+    pub source: String,
     newly_broken: Changes,
     fixed: Changes,
     added: Changes,
@@ -98,7 +123,7 @@ impl BaselineDiff {
         }
     }
 
-    pub fn add(&mut self, kind: ChangeKind, file: &str, line: u64, verdict: Verdict) {
+    pub fn add(&mut self, kind: ChangeKind, file: &str, line: u64, verdict: Verdict, flaw: Option<Flaw>) {
         let changes = match kind {
             ChangeKind::NewlyBroken => &mut self.newly_broken,
             ChangeKind::Fixed => &mut self.fixed,
@@ -107,7 +132,7 @@ impl BaselineDiff {
         };
         changes.count += 1;
         if changes.listed.len() < MAX_PROBLEMS {
-            changes.listed.push(Change { file: file.into(), line, verdict });
+            changes.listed.push(Change { file: file.into(), line, verdict, flaw });
         }
         if kind == ChangeKind::NewlyBroken && !self.broken_files.contains(file) {
             self.broken_files.insert(file.into());

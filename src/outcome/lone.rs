@@ -40,6 +40,12 @@ impl LonePuzzle {
         }
     }
 
+    /// How its highest digit was written, unless that is as reports write it. It tells the whole alphabet.
+    pub fn last_symbol(&self) -> Option<String> {
+        let size = self.givens.len().isqrt() as u8;
+        Some(self.alphabet.spell(size)).filter(|symbol| *symbol != Alphabet::PLAIN.spell(size))
+    }
+
     pub fn puzzle(&self) -> Option<PuzzleRef<'_>> {
         Some(PuzzleRef { givens: &self.givens, layout: self.layout.as_ref()? })
     }

@@ -8,13 +8,15 @@ use std::io;
 use sudokud_core::grid::{self, Alphabet, BoxShape, Clash, Layout, PuzzleRef, cell_name};
 use sudokud_read::ReadPuzzle;
 
-use super::row::Part;
+use super::row::{Likeness, Original};
 
 pub const MULTIPLE: &str = "The puzzle has more than one solution.";
 pub const UNSOLVABLE: &str = "No givens clash, but the puzzle has no solution.";
 pub const TIMEOUT: &str = "The time ran out before the puzzle was decided. Raise RUNTIME, or set it to none.";
 pub const AUDIT_TIMEOUT: &str =
     "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
+pub const COUNT_TIMEOUT: &str =
+    "The time ran out while the solutions were counted. Raise RUNTIME, or lower the count.";
 pub const PICTURE_TIMEOUT: &str =
     "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
 
@@ -82,10 +84,26 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
     format!("The stated solution {reason}. Correct it, or remove it.")
 }
 
-pub fn duplicate(first_file: &str, first_line: u64, first_part: Part) -> String {
-    format!(
-        "The puzzle is a duplicate of the one at {first_file}:{first_line}{first_part}. Remove one of the two."
-    )
+pub fn duplicate(original: &Original) -> String {
+    let Original { file, line, part, id, likeness, is_in_catalogue } = original;
+    let id = if id.is_empty() {
+        String::new()
+    } else {
+        format!(" The first one's id is {}.", String::from_utf8_lossy(id))
+    };
+    let likeness = match likeness {
+        Likeness::Exact => "It is an exact copy.",
+        Likeness::Disguised => "It is a disguised copy, with its digits or its lines in another order.",
+        Likeness::BySolution => {
+            "It is a disguised copy: the two solutions are equivalent, and the clues may differ."
+        }
+    };
+    let fix = if *is_in_catalogue {
+        "That one is in the catalogue, so remove this one."
+    } else {
+        "Remove one of the two."
+    };
+    format!("The puzzle is a duplicate of the one at {file}:{line}{part}. {fix} {likeness}{id}")
 }
 
 pub fn boxes_do_not_fit(size: usize) -> String {

@@ -3,6 +3,7 @@
 //! These are plain data. The pipeline makes them and the reports show them, so nothing here may search,
 //! or touch a file.
 
+pub mod advice;
 mod diff;
 mod facts;
 mod layouts;
@@ -13,11 +14,11 @@ mod row;
 mod run;
 mod verdict;
 
-pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, ShrunkFile};
-pub use self::facts::{Census, Facts, NO_FACTS, TechniqueName};
+pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, Flaw, ShrunkFile};
+pub use self::facts::{Band, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{LonePuzzle, PhotoGrid, PhotoOutcome, Steps};
-pub use self::problem::{MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
-pub use self::row::{Part, Row};
+pub use self::problem::{ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
+pub use self::row::{Likeness, Original, Part, Row};
 pub use self::run::{FileDigest, FileOutcome, Outcome};
 pub use self::verdict::{Counts, Status, Verdict};

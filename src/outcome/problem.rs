@@ -3,7 +3,7 @@
 //! Its fields are those of the JSON report and of a shard's files, so they must not change.
 
 use serde::{Deserialize, Serialize};
-use sudokud_core::grid::{Layout, PuzzleRef, Unit};
+use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, Unit};
 use sudokud_read::{Excerpt, Note, Warning, WarningKind};
 
 use super::row::Part;
@@ -20,6 +20,7 @@ pub enum ProblemKind {
     Unreadable,
     Crashed,
     OutOfMemory,
+    CatalogueUnreadable,
     AuditTimeout,
     PleaseCheck,
     #[serde(untagged)]
@@ -36,6 +37,7 @@ impl ProblemKind {
             Self::Unreadable => "unreadable",
             Self::Crashed => "crashed",
             Self::OutOfMemory => "out_of_memory",
+            Self::CatalogueUnreadable => "catalogue_unreadable",
             Self::PleaseCheck => "please_check",
             Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),
@@ -56,18 +58,27 @@ pub enum Severity {
 pub struct ProblemGrid {
     pub givens: Vec<u8>,
     pub layout: Layout,
+    pub alphabet: Alphabet,
     /// The unit that the problem is about, if it is about just one.
     pub unit: Option<Unit>,
 }
 
 impl ProblemGrid {
-    pub fn new(puzzle: PuzzleRef, unit: Option<Unit>) -> Self {
-        Self { givens: puzzle.givens.to_vec(), layout: puzzle.layout.clone(), unit }
+    pub fn new(puzzle: PuzzleRef, alphabet: Alphabet, unit: Option<Unit>) -> Self {
+        Self { givens: puzzle.givens.to_vec(), layout: puzzle.layout.clone(), alphabet, unit }
     }
 
     pub fn puzzle(&self) -> PuzzleRef<'_> {
         PuzzleRef { givens: &self.givens, layout: &self.layout }
     }
+}
+
+/// A repair that leaves one solution.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedMend {
+    pub givens: String,
+    /// Those that it changes.
+    pub cells: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -92,6 +103,12 @@ pub struct Problem {
     pub cells: Vec<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
+    /// Sentences that name the cells at fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<String>,
+    /// The likeliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mends: Vec<ListedMend>,
     #[serde(skip)]
     pub grid: Option<ProblemGrid>,
 }
@@ -117,6 +134,8 @@ impl Problem {
             message: message.into(),
             cells: Vec::new(),
             excerpt: None,
+            advice: Vec::new(),
+            mends: Vec::new(),
             grid: None,
         }
     }

@@ -25,6 +25,35 @@ pub struct Row<'a> {
     pub text: &'a str,
 }
 
+impl Row<'_> {
+    /// Whether it fails even if warnings do not.
+    #[inline]
+    pub fn has_error(&self) -> bool {
+        !matches!(self.verdict, Verdict::Unique | Verdict::Valid) || self.wrong_solution
+    }
+}
+
+/// The puzzle that another one repeats.
+#[derive(Clone, Copy, Debug)]
+pub struct Original<'a> {
+    pub file: &'a str,
+    pub line: u64,
+    pub part: Part<'a>,
+    /// UTF-8.
+    pub id: &'a [u8],
+    pub likeness: Likeness,
+    pub is_in_catalogue: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    Exact,
+    /// Its digits or its lines are in another order.
+    Disguised,
+    /// It is no exact copy, and its solution is the same but for such a disguise.
+    BySolution,
+}
+
 /// Where in a zip archive or a workbook something is. Both names are empty for any other file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Part<'a> {

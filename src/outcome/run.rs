@@ -32,6 +32,8 @@ pub struct Outcome {
     pub baseline: Option<BaselineDiff>,
     /// Sentences about the run itself, such as that its baseline was damaged.
     pub notes: Vec<String>,
+    /// When the run ended. A report that was read back has no time.
+    pub finished: Option<jiff::Timestamp>,
     pub passed: bool,
     pub elapsed: Duration,
 }

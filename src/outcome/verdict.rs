@@ -70,6 +70,9 @@ pub struct Counts {
     pub valid: u64,
     pub duplicate: u64,
     pub wrong_solution: u64,
+    /// Those of `unique` that have a wrong stated solution.
+    #[serde(skip)]
+    pub unique_but_wrong: u64,
 }
 
 impl Counts {
@@ -94,7 +97,19 @@ impl Counts {
     pub fn add(&mut self, verdict: Verdict, wrong_solution: bool) {
         self.puzzles += 1;
         *self.slot(verdict) += 1;
-        self.wrong_solution += u64::from(wrong_solution);
+        if wrong_solution {
+            self.wrong_solution += 1;
+            self.unique_but_wrong += u64::from(verdict == Verdict::Unique);
+        }
+    }
+
+    /// The puzzles that have one solution, and state no other.
+    pub fn sound(self) -> u64 {
+        self.unique.saturating_sub(self.unique_but_wrong)
+    }
+
+    pub fn faulty(self) -> u64 {
+        self.puzzles.saturating_sub(self.sound())
     }
 }
 
@@ -104,6 +119,7 @@ impl AddAssign for Counts {
         self.valid += other.valid;
         self.duplicate += other.duplicate;
         self.wrong_solution += other.wrong_solution;
+        self.unique_but_wrong += other.unique_but_wrong;
         for verdict in Verdict::COUNTED {
             *self.slot(verdict) += other.of(verdict);
         }

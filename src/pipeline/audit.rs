@@ -1,16 +1,19 @@
-//! Finds the facts that cost more than a verdict: ratings, and the clues that can be removed.
+//! Finds the facts that cost more than a verdict: ratings, the clues that can be removed, and counts of solutions.
 
 use sudokud_core::grid::PuzzleRef;
-use sudokud_core::solve::{Answer, Answers, Budget};
+use sudokud_core::solve::{self, Answer, Answers, Budget};
 use sudokud_core::{minimal, rating};
 
-use crate::outcome::Facts;
+use super::clock::LimitedClock;
+use crate::outcome::{Facts, Verdict};
 
 /// Which facts a run asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AuditOptions {
     pub rate: bool,
     pub minimal: bool,
+    /// How far to count solutions.
+    pub count: Option<u64>,
 }
 
 impl AuditOptions {
@@ -20,14 +23,19 @@ impl AuditOptions {
 
     /// False if time ran out before every fact was found.
     #[inline]
-    pub fn is_met_by(self, facts: &Facts) -> bool {
-        facts.rating.is_some() == self.rate && facts.removable.is_some() == self.minimal
+    pub fn is_met_by(self, verdict: Verdict, facts: &Facts) -> bool {
+        match verdict {
+            Verdict::Unique => {
+                facts.rating.is_some() == self.rate && facts.removable.is_some() == self.minimal
+            }
+            Verdict::Multiple => facts.solutions.is_some() == self.count.is_some(),
+            _ => true,
+        }
     }
 
-    /// The facts of each puzzle, or an empty list if none are asked for. Only a puzzle with one
-    /// solution has any.
+    /// The facts of each puzzle, or an empty list if none are asked for.
     pub(super) fn find_facts(self, puzzles: &[PuzzleRef], answers: &Answers, budget: Budget) -> Vec<Facts> {
-        if !self.is_any() {
+        if self == Self::default() {
             return Vec::new();
         }
         let mut facts = vec![Facts::default(); puzzles.len()];
@@ -44,6 +52,22 @@ impl AuditOptions {
                 facts[index].rating = rating::rate(puzzles[index], budget);
             }
         }
+        if let Some(limit) = self.count {
+            for (index, facts) in facts.iter_mut().enumerate() {
+                facts.solutions = match answers.get(index) {
+                    Answer::Unique(_) => Some(1),
+                    Answer::Unsolvable | Answer::Invalid => Some(0),
+                    Answer::Multiple { .. } => count(puzzles[index], limit, budget),
+                    Answer::Timeout | Answer::NotSearched => None,
+                };
+            }
+        }
         facts
     }
+}
+
+/// A count takes many searches, which share the budget of one puzzle.
+fn count(puzzle: PuzzleRef, limit: u64, budget: Budget) -> Option<u64> {
+    let clock = LimitedClock::new(budget.clock, budget.per_puzzle)?;
+    solve::count_solutions(puzzle, limit, Budget { clock: &clock, per_puzzle: None })
 }

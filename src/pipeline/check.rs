@@ -4,6 +4,7 @@
 //! notes which rows have problems; `problems` words those that get listed.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use sudokud_core::grid::{self, PuzzleRef};
 use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
@@ -11,10 +12,12 @@ use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
 
 use super::cause;
 use super::clock::ChunkClock;
-use super::duplicates::{DuplicateMode, Fingerprint, Fingerprinter};
+use super::duplicates::Fingerprint;
 use super::file::FileContext;
+use super::identify::{RowToIdentify, identify};
 use super::layouts::LayoutChooser;
-use super::options::{Goal, PipelineOptions};
+use super::mending::Mender;
+use super::options::{Goal, MendMode, PipelineOptions};
 use super::photo;
 use super::rows::ChunkSummary;
 use crate::outcome::messages::LikelyCause;
@@ -24,7 +27,6 @@ use crate::outcome::{Facts, NO_FACTS, PhotoOutcome, Row, Verdict};
 pub struct Checker {
     pub options: PipelineOptions,
     pub layouts: LayoutChooser,
-    fingerprinter: Fingerprinter,
 }
 
 /// A chunk's entries and their results. The buffers are reused from chunk to chunk.
@@ -46,6 +48,7 @@ pub struct CheckedChunk {
     /// In the order of the answers. It is empty unless an audit was asked for.
     facts: Vec<Facts>,
     pub photo: PhotoOutcome,
+    pub mend_time: Duration,
 }
 
 struct RowCause {
@@ -62,11 +65,7 @@ pub struct Searched<'a> {
 
 impl Checker {
     pub fn new(options: PipelineOptions) -> Self {
-        Self {
-            layouts: LayoutChooser::new(options.boxes),
-            fingerprinter: Fingerprinter::new(options.duplicates),
-            options,
-        }
+        Self { layouts: LayoutChooser::new(options.boxes), options }
     }
 
     #[inline(always)]
@@ -75,16 +74,16 @@ impl Checker {
         Some(PuzzleRef { givens: puzzle.givens, layout: self.layouts.choose(file, puzzle).ok()? })
     }
 
+    /// `is_lone` says that the chunk holds the only puzzle of the run.
     pub fn check(
         self: &Arc<Self>,
         file: Arc<FileContext>,
         mut buffers: ChunkBuffers,
         clock: &ChunkClock,
+        is_lone: bool,
     ) -> CheckedChunk {
         let options = &self.options;
         let budget = Budget { clock, per_puzzle: options.puzzle_budget };
-        // A canonical form may take milliseconds, so those are found after the verdicts, and on the clock.
-        let has_forms = options.duplicates == DuplicateMode::Equivalent;
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
         let photo = photo::read_picture(batch, &file, &options.read, clock, budget);
         summary.clear();
@@ -99,22 +98,36 @@ impl Checker {
                 puzzles.push(puzzle);
             }
             summary.lines.push(entry.line);
-            summary
-                .fingerprints
-                .push(puzzle.filter(|_| !has_forms).and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)));
         }
 
         match options.goal {
             Goal::Validate => solve::validate_all(&puzzles, answers),
             Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
         }
-        if has_forms {
-            for (fingerprint, at) in summary.fingerprints.iter_mut().zip(&*answer_indexes) {
-                let puzzle = at.filter(|_| clock.tick().is_some()).map(|at| puzzles[at as usize]);
-                *fingerprint = puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle));
-            }
+        let row_at = |index: usize| {
+            let at = answer_indexes[index].map(|at| at as usize);
+            let wants_solution = options.duplicates.uses_forms();
+            let solution = match at.filter(|_| wants_solution).map(|at| answers.get(at)) {
+                Some(Answer::Unique(solution)) => Some(solution),
+                _ => None,
+            };
+            RowToIdentify { id: batch.id(index), puzzle: at.map(|at| puzzles[at]), solution }
+        };
+        identify(summary, options.duplicates, row_at, || clock.tick().is_some());
+        options.catalogue.iter().for_each(|catalogue| catalogue.look_up(summary));
+        let mut facts = options.audit.find_facts(&puzzles, answers, budget);
+        let mending = Instant::now();
+        if options.mend == MendMode::Always || options.mend == MendMode::Lone && is_lone {
+            facts.resize(puzzles.len(), Facts::default());
+            Mender::lend(clock, &file.mend_clock, is_lone, options, |mender| {
+                for (entry, at) in batch.entries().zip(&*answer_indexes) {
+                    if let (EntryBody::Puzzle(as_read), Some(at)) = (entry.body, at.map(|at| at as usize)) {
+                        facts[at].repairs = mender.repairs(puzzles[at], answers.get(at), as_read.stated);
+                    }
+                }
+            });
         }
-        let facts = options.audit.find_facts(&puzzles, answers, budget);
+        let mend_time = mending.elapsed();
 
         let mut causes = Vec::new();
         let mut last_layout = std::ptr::null();
@@ -128,7 +141,7 @@ impl Checker {
                 || has_unused_map(&entry, &file)
                 || self.is_audit_unfinished(&row, summary.fingerprints[index])
                 || !photo.warnings.is_empty();
-            if !matches!(row.verdict, Verdict::Unique | Verdict::Valid) || row.wrong_solution || has_warning {
+            if row.has_error() || has_warning {
                 summary.warned |= has_warning;
                 summary.rows_with_problems.push(index);
                 let cause =
@@ -145,13 +158,13 @@ impl Checker {
                 summary.boxes.insert(puzzle.layout.kind());
             }
         }
-        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo }
+        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo, mend_time }
     }
 
     #[inline(always)]
     pub fn is_audit_unfinished(&self, row: &Row, fingerprint: Option<Fingerprint>) -> bool {
-        let lacks_form = fingerprint.is_none() && self.options.duplicates == DuplicateMode::Equivalent;
-        row.verdict == Verdict::Unique && (lacks_form || !self.options.audit.is_met_by(row.facts))
+        let lacks_form = fingerprint.is_none() && self.options.duplicates.uses_forms();
+        row.verdict == Verdict::Unique && lacks_form || !self.options.audit.is_met_by(row.verdict, row.facts)
     }
 }
 

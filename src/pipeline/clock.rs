@@ -146,7 +146,8 @@ impl<'a> ChunkClock<'a> {
         self.deadline.set(deadline);
     }
 
-    fn pause(&self, wait: impl FnOnce()) {
+    /// Takes this thread off the clock during `wait`.
+    pub fn pause(&self, wait: impl FnOnce()) {
         let paused = Instant::now();
         self.file.pause(wait);
         self.set_deadline();
@@ -177,5 +178,40 @@ impl Clock for ChunkClock<'_> {
 
     fn hold_memory(&self, bytes: u64) -> bool {
         self.search_memory.borrow_mut().set_for_search(bytes, |time| self.sleep(time))
+    }
+}
+
+/// A clock that runs out after some time, if the one that it is made from has not.
+pub struct LimitedClock<'a> {
+    outer: &'a dyn Clock,
+    until: Cell<Duration>,
+    /// If it has this, a lack of memory ends only the work on this clock, and not the job.
+    own_memory: Option<RefCell<JobMemory>>,
+}
+
+impl<'a> LimitedClock<'a> {
+    /// `None` if the outer clock has run out.
+    pub fn new(outer: &'a dyn Clock, limit: Option<Duration>) -> Option<Self> {
+        let until = outer.tick()?.saturating_add(limit.unwrap_or(Duration::MAX));
+        Some(Self { outer, until: until.into(), own_memory: None })
+    }
+
+    pub fn with_own_memory(self, memory: JobMemory) -> Self {
+        Self { own_memory: Some(memory.into()), ..self }
+    }
+}
+
+impl Clock for LimitedClock<'_> {
+    fn tick(&self) -> Option<Duration> {
+        self.outer.tick().filter(|&now| now < self.until.get())
+    }
+
+    fn hold_memory(&self, bytes: u64) -> bool {
+        let Some(memory) = &self.own_memory else { return self.outer.hold_memory(bytes) };
+        let fits = memory.borrow_mut().try_set(bytes);
+        if !fits {
+            self.until.set(Duration::ZERO);
+        }
+        fits
     }
 }

@@ -160,7 +160,8 @@ impl Feed {
             }
         };
         drop(on_the_clock);
-        let context = Arc::new(FileContext { name, map_file, clock });
+        let mend_clock = FileClock::new(&self.job, None, Duration::ZERO);
+        let context = Arc::new(FileContext { name, map_file, clock, mend_clock });
         OpenFile { context, reader: reader.map_err(Box::new) }
     }
 

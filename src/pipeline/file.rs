@@ -24,6 +24,8 @@ pub struct FileContext {
     pub name: String,
     pub map_file: Option<MapFile>,
     pub clock: Arc<FileClock>,
+    /// The time that has gone into mending its puzzles.
+    pub mend_clock: FileClock,
 }
 
 /// What is known only once a file has been read to its end. It comes with the last chunk.

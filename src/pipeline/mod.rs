@@ -12,16 +12,22 @@
 //! number of workers, or on where the chunks were cut.
 
 mod audit;
+mod catalogue;
 mod cause;
 mod check;
 mod clock;
 mod duplicates;
 mod feed;
 mod file;
+mod identify;
 mod layouts;
+mod load_catalogue;
+mod mending;
 mod options;
 #[cfg_attr(not(feature = "photo"), path = "without_photo.rs")]
 mod photo;
+mod places;
+mod problem_list;
 mod problems;
 mod rows;
 mod run;
@@ -32,9 +38,12 @@ mod tally;
 mod unread;
 
 pub use self::audit::AuditOptions;
+pub use self::catalogue::Catalogue;
 pub use self::duplicates::{DuplicateMode, DuplicateTable, Fingerprint, Fingerprinter, Place};
+pub use self::identify::{RowToIdentify, identify};
 pub use self::layouts::BoxesSetting;
-pub use self::options::{Goal, PipelineOptions};
+pub use self::load_catalogue::{CatalogueError, load_catalogue};
+pub use self::options::{Goal, MendMode, PipelineOptions};
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
 pub use self::shard::Shard;

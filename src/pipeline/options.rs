@@ -1,10 +1,12 @@
 //! Everything that shapes the outcome of a run.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use sudokud_read::ReadOptions;
 
 use super::audit::AuditOptions;
+use super::catalogue::Catalogue;
 use super::duplicates::DuplicateMode;
 use super::layouts::BoxesSetting;
 use super::shard::Shard;
@@ -19,6 +21,15 @@ pub enum Goal {
     Check,
 }
 
+/// Which faulty puzzles get suggestions for their repair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MendMode {
+    Never,
+    /// The only puzzle of a run.
+    Lone,
+    Always,
+}
+
 #[derive(Clone, Debug)]
 pub struct PipelineOptions {
     pub goal: Goal,
@@ -28,6 +39,9 @@ pub struct PipelineOptions {
     /// Whether warnings fail too.
     pub strict: bool,
     pub audit: AuditOptions,
+    pub mend: MendMode,
+    /// It must have been loaded with the same `duplicates`.
+    pub catalogue: Option<Arc<Catalogue>>,
     /// Whether to count the puzzles by their clues and difficulty.
     pub census: bool,
     /// Whether to trace the search of a lone puzzle.

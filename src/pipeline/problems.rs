@@ -5,14 +5,20 @@
 use std::borrow::Cow;
 
 use sudokud_core::grid::{self, Clash};
+use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::solve::Answer;
-use sudokud_read::{EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, WarningKind, map_of_other_size};
+use sudokud_read::{
+    EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, SourceLines, WarningKind, map_of_other_size,
+};
 
 use super::check::{CheckedChunk, Searched, has_unused_map};
 use super::file::MapFile;
 use super::layouts::LayoutError;
 use super::rows::{ChunkSummary, Detail, Rows};
-use crate::outcome::{LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages};
+use crate::outcome::advice::Adviser;
+use crate::outcome::{
+    ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages,
+};
 
 impl Rows for CheckedChunk {
     fn summary(&self) -> &ChunkSummary {
@@ -44,7 +50,12 @@ impl Rows for CheckedChunk {
             problems.push(problem(ProblemKind::Reading(WarningKind::IgnoredField), OWN_MAP_IGNORED));
         }
         if self.checker.is_audit_unfinished(&row, self.summary().fingerprints[index]) {
-            problems.push(problem(ProblemKind::AuditTimeout, messages::AUDIT_TIMEOUT));
+            let message = if row.verdict == Verdict::Multiple {
+                messages::COUNT_TIMEOUT
+            } else {
+                messages::AUDIT_TIMEOUT
+            };
+            problems.push(problem(ProblemKind::AuditTimeout, message));
         }
         problems.extend(self.photo.warnings.iter().cloned());
         problems.extend(entry.warnings.iter().map(|warning| Problem::from_warning(&self.file.name, warning)));
@@ -86,6 +97,10 @@ impl Rows for CheckedChunk {
         }
         lone
     }
+
+    fn source_lines(&self) -> Option<SourceLines<'_>> {
+        self.buffers.batch.source_lines()
+    }
 }
 
 impl CheckedChunk {
@@ -119,7 +134,9 @@ impl CheckedChunk {
                 malformed(name, &[Note::at_line(entry.line, message)], detail)
             }
             (EntryBody::Puzzle(puzzle), Some(searched)) => {
+                let repairs = self.row(index).facts.repairs.as_ref();
                 let mut problems = self.answer_problems(entry.line, &puzzle, searched, detail);
+                repairs.inspect(|repairs| add_repairs(&mut problems, repairs, &puzzle));
                 if let (Some(cause), Some(last)) = (self.likely_cause(index), problems.last_mut()) {
                     last.message = messages::with_cause(&last.message, cause);
                 }
@@ -138,7 +155,7 @@ impl CheckedChunk {
         let puzzle = searched.puzzle;
         let problem = |verdict, message: &str, cells, unit| Problem {
             cells,
-            grid: Some(ProblemGrid::new(puzzle, unit)),
+            grid: Some(ProblemGrid::new(puzzle, as_read.alphabet, unit)),
             ..Problem::new(&self.file.name, Some(line), ProblemKind::Verdict(verdict), message)
         };
         match searched.answer {
@@ -154,12 +171,11 @@ impl CheckedChunk {
             Answer::Invalid => {
                 let invalid = |clashes: &[Clash], unit| {
                     let cells = clashes.iter().flat_map(|clash| clash.cells.clone()).collect();
-                    problem(
-                        Verdict::Invalid,
-                        &messages::clashes(clashes, as_read, puzzle.layout),
-                        cells,
-                        unit,
-                    )
+                    let message = messages::clashes(clashes, as_read, puzzle.layout);
+                    Problem {
+                        advice: adviser(as_read).clashes(clashes),
+                        ..problem(Verdict::Invalid, &message, cells, unit)
+                    }
                 };
                 let clashes = grid::clashes(puzzle);
                 match detail {
@@ -179,6 +195,23 @@ impl CheckedChunk {
             _ => Vec::new(),
         }
     }
+}
+
+fn adviser<'a>(puzzle: &ReadPuzzle<'a>) -> Adviser<'a> {
+    Adviser { givens: puzzle.givens, alphabet: puzzle.alphabet }
+}
+
+/// Each problem of a puzzle lists its mends, and the last one words them.
+fn add_repairs(problems: &mut [Problem], repairs: &Repairs, puzzle: &ReadPuzzle) {
+    for problem in &mut *problems {
+        let listed =
+            |mend: &Mend| ListedMend { givens: grid::to_line(&mend.givens), cells: mend.cells.clone() };
+        problem.mends = repairs.mends.iter().map(listed).collect();
+        if problem.cells.is_empty() {
+            problem.cells = repairs.mends.first().map_or(&repairs.conflict, |best| &best.cells).clone();
+        }
+    }
+    problems.last_mut().into_iter().for_each(|last| last.advice.extend(adviser(puzzle).repairs(repairs)));
 }
 
 fn malformed(file: &str, notes: &[Note], detail: Detail) -> Vec<Problem> {

@@ -4,8 +4,11 @@
 //! tally, which is why a merge gives the same reports as a single run.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::duplicates::{DuplicateTable, Fingerprint, PuzzleId};
+use sudokud_read::SourceLines;
+
+use super::duplicates::{DuplicateTable, Fingerprint, Place, PuzzleId, RowNames};
 use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Part, Problem, Row};
 
 /// Consecutive rows of one file.
@@ -18,6 +21,10 @@ pub trait Rows {
     fn message(&self, index: usize) -> Cow<'_, str>;
     /// A row in full, in case it is the only one of its run.
     fn lone_puzzle(&self, index: usize) -> LonePuzzle;
+    /// The text that the chunk was read from, if its file is read line by line.
+    fn source_lines(&self) -> Option<SourceLines<'_>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +43,11 @@ pub struct ChunkSummary {
     pub lines: Vec<u64>,
     pub fingerprints: Vec<Option<Fingerprint>>,
     pub puzzle_ids: Vec<Option<PuzzleId>>,
+    /// The next two have one too, or are empty. A form is empty if time ran out.
+    pub forms: Vec<Vec<u8>>,
+    pub in_catalogue: Vec<Option<Place>>,
+    /// `None` if the rows have no ids and all their duplicates are exact.
+    pub names: Option<Arc<RowNames>>,
     /// Their indexes, in order. Duplicates are not known yet, and do not count here.
     pub rows_with_problems: Vec<usize>,
     /// Some row has a warning.
@@ -60,6 +72,9 @@ impl ChunkSummary {
         self.lines.clear();
         self.fingerprints.clear();
         self.puzzle_ids.clear();
+        self.forms.clear();
+        self.in_catalogue.clear();
+        self.names = None;
         self.rows_with_problems.clear();
         self.warned = false;
         self.boxes = LayoutKinds::default();

@@ -7,8 +7,8 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -84,6 +84,9 @@ struct Run<S> {
     /// How many threads have been started for this run.
     threads: AtomicUsize,
     total_bytes: u64,
+    has_one_file: bool,
+    /// The memory of the ids that are kept for the messages about duplicates.
+    name_bytes: AtomicU64,
     wants_drafts: bool,
     /// For the first thread's buffers, and for `duplicates`.
     memory: Mutex<JobMemory>,
@@ -126,6 +129,8 @@ impl<S: Sink> Run<S> {
         Self {
             wants_drafts: sink.wants_drafts(),
             total_bytes: inputs.iter().map(|input| input.len).sum(),
+            has_one_file: inputs.len() == 1,
+            name_bytes: AtomicU64::new(0),
             feed: Mutex::new(Feed::new(inputs, job.clone(), options.shard)),
             job: job.clone(),
             memory: Mutex::new(job.memory()),
@@ -167,7 +172,10 @@ impl<S: Sink> Run<S> {
         let has_table = self.checker.options.duplicates != DuplicateMode::None;
         let puzzles = if has_table { self.job.progress().puzzles.load(Relaxed) } else { 0 };
         let slots = puzzles as f64 * expected_growth.clamp(1.0, 16.0);
-        let bytes = THREAD_BYTES + puzzles * BYTES_PER_PUZZLE + (slots * BYTES_PER_SLOT) as u64;
+        let bytes = THREAD_BYTES
+            + self.name_bytes.load(Relaxed)
+            + puzzles * BYTES_PER_PUZZLE
+            + (slots * BYTES_PER_SLOT) as u64;
         let mut memory = lock(&self.memory);
         let most = memory.bytes().max(bytes);
         memory.set(most);
@@ -238,8 +246,13 @@ impl<S: Sink> Run<S> {
 
         let is_lone = starts_file && end.is_some() && buffers.batch.len() == 1;
         let file_budget = if is_lone { options.puzzle_budget } else { options.collection_budget };
+        let has_other_shards =
+            end.as_ref().and_then(|end| end.digest).is_some_and(|digest| digest.puzzles > 1);
+        let is_only_puzzle = is_lone && self.has_one_file && !has_other_shards;
         let clock = ChunkClock::start(&file.clock, file_budget);
-        let mut checked = self.checker.check(file.clone(), buffers, &clock);
+        let mut checked = self.checker.check(file.clone(), buffers, &clock, is_only_puzzle);
+        let names = checked.buffers.summary.names.as_ref();
+        self.name_bytes.fetch_add(names.map_or(0, |names| names.bytes()), Relaxed);
         let expected_growth = self.total_bytes as f64 / self.job.progress().bytes.load(Relaxed).max(1) as f64;
         if number > 0 {
             self.hold_memory(expected_growth);
@@ -248,7 +261,7 @@ impl<S: Sink> Run<S> {
         if let Some(draft) = &mut draft {
             S::draft(&file.name, &checked, draft);
         }
-        let took = read_time + clock.worked();
+        let took = read_time + clock.worked() + checked.mend_time;
         drop(on_the_clock);
         FinishedChunk { checked, draft, starts_file, end, is_cut_short, took }
     }

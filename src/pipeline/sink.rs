@@ -3,14 +3,16 @@
 use std::io;
 
 use super::rows::Rows;
-use crate::outcome::{Part, Problem};
+use crate::outcome::{Original, Problem};
 
 /// Sees every row of a run, in input order.
 pub trait Sink: Send + 'static {
     /// Whether the workers should call [`Sink::draft`].
-    fn wants_drafts(&self) -> bool;
+    fn wants_drafts(&self) -> bool {
+        false
+    }
     /// Formats rows ahead of time. It runs on the workers, side by side and in any order.
-    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft);
+    fn draft(_file: &str, _rows: &impl Rows, _draft: &mut Draft) {}
     fn start_file(&mut self);
     /// Takes a problem of the current file as a whole.
     fn file_problem(&mut self, problem: &Problem);
@@ -21,6 +23,10 @@ pub trait Sink: Send + 'static {
         draft: Option<&Draft>,
         duplicates: &[Duplicate],
     ) -> io::Result<()>;
+    /// The indexes, in order, of those rows that were last added whose faults a baseline has too.
+    fn old_faults(&self) -> &[usize] {
+        &[]
+    }
 }
 
 /// A row that repeats an earlier one.
@@ -28,9 +34,7 @@ pub trait Sink: Send + 'static {
 pub struct Duplicate<'a> {
     /// The row's index in its chunk.
     pub index: usize,
-    pub first_file: &'a str,
-    pub first_line: u64,
-    pub first_part: Part<'a>,
+    pub original: Original<'a>,
 }
 
 /// Some rows of a chunk as text. It has a gap in each row for the place of its first occurrence,

@@ -5,15 +5,17 @@
 //! needs no order belongs in the checker.
 
 use std::io;
+use std::sync::Arc;
 
-use super::duplicates::{FirstPlaces, Place};
+use super::catalogue::Catalogue;
+use super::duplicates::{DuplicateMode, FirstPlaces, Place};
 use super::options::{Goal, PipelineOptions};
-use super::rows::{Detail, RowIndex, Rows};
+use super::places::Places;
+use super::problem_list::{ProblemList, Urgency};
+use super::rows::{ChunkSummary, Detail, Rows};
 use super::sink::{Draft, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
-use crate::outcome::{
-    Counts, FileOutcome, MAX_PROBLEMS, Outcome, Part, Problem, ProblemKind, Severity, Verdict, messages,
-};
+use crate::outcome::{Counts, FileOutcome, Original, Outcome, Part, Problem, ProblemKind, Severity, Verdict};
 
 pub struct Tally<S> {
     goal: Goal,
@@ -29,21 +31,17 @@ pub struct Tally<S> {
     is_shard: bool,
     first_places: FirstPlaces,
     /// What the numbers in `first_places` stand for.
-    parts: Vec<NumberedPart>,
+    places: Places,
+    duplicates: DuplicateMode,
+    catalogue: Option<Arc<Catalogue>>,
+    problems: ProblemList,
     sink: S,
 }
 
-/// A file, or one member or sheet of it.
-struct NumberedPart {
-    file: usize,
-    member: String,
-    sheet: String,
-}
-
-impl NumberedPart {
-    fn part(&self) -> Part<'_> {
-        Part { member: &self.member, sheet: &self.sheet }
-    }
+/// A row that repeats the one at `first`.
+struct Repeat {
+    index: usize,
+    first: Place,
 }
 
 impl<S: Sink> Tally<S> {
@@ -58,7 +56,10 @@ impl<S: Sink> Tally<S> {
             is_file_cut_short: false,
             is_shard: options.shard.is_some(),
             first_places: FirstPlaces::default(),
-            parts: Vec::new(),
+            places: Places::default(),
+            duplicates: options.duplicates,
+            catalogue: options.catalogue.clone(),
+            problems: ProblemList::new(options.strict),
             sink,
         }
     }
@@ -66,11 +67,6 @@ impl<S: Sink> Tally<S> {
     pub fn start_file(&mut self, file: FileOutcome) {
         self.sink.start_file();
         (self.last_read, self.is_file_cut_short) = (LastRead::default(), false);
-        self.parts.push(NumberedPart {
-            file: self.outcome.files.len(),
-            member: String::new(),
-            sheet: String::new(),
-        });
         self.outcome.files.push(file);
     }
 
@@ -88,8 +84,11 @@ impl<S: Sink> Tally<S> {
             Severity::Error => self.file().unprocessed = true,
         }
         self.lone_problems.extend((self.outcome.counts.puzzles <= 1).then(|| problem.clone()));
-        let Outcome { files, problems, problems_cut, .. } = &mut self.outcome;
-        ProblemList { file: &files[files.len() - 1].input, problems, is_cut: problems_cut }.add(problem);
+        let urgency = match problem.severity {
+            Severity::Warning => self.problems.urgency(Severity::Warning, false),
+            Severity::Error => Urgency::UnreadFile,
+        };
+        self.problems.add(&self.outcome.files[self.outcome.files.len() - 1].input, problem, urgency);
     }
 
     /// Like [`Self::add_problem`], but after all rows of the file, which is where a merge has it.
@@ -116,33 +115,46 @@ impl<S: Sink> Tally<S> {
         let file = self.file();
         let rest = UnreadRest::after(&file.input, &last_read, file.counts.puzzles);
         file.unprocessed = true;
-        // It matters more than the timeouts before it, so it is listed even if the list is full.
-        let was_cut = self.outcome.problems_cut || self.outcome.problems.len() == MAX_PROBLEMS;
-        self.outcome.problems.truncate(MAX_PROBLEMS - 1);
-        self.outcome.problems_cut = false;
         // A shard's rows are dealt out in turn, so it cannot have one more.
         if self.is_shard {
             self.add_problem(rest.problem);
-        } else {
-            self.add_rows(&rest, None)?;
+            return Ok(());
         }
-        self.outcome.problems_cut = was_cut;
-        Ok(())
+        self.problems.add(&rest.problem.file, rest.problem.clone(), Urgency::UnreadFile);
+        self.count_rows(&rest, None, false)
     }
 
     pub fn add_rows(&mut self, rows: &impl Rows, draft: Option<&Draft>) -> io::Result<()> {
+        self.count_rows(rows, draft, true)
+    }
+
+    fn count_rows(
+        &mut self,
+        rows: &impl Rows,
+        draft: Option<&Draft>,
+        lists_problems: bool,
+    ) -> io::Result<()> {
         let summary = rows.summary();
         if self.outcome.counts.puzzles == 0 && summary.counts.puzzles == 1 {
             self.outcome.lone = Some(rows.lone_puzzle(0));
             self.lone_problems.extend(rows.problems(0, Detail::Full));
         }
-        let Outcome { files, problems, problems_cut, .. } = &mut self.outcome;
-        let file = &files[files.len() - 1].input;
-        let duplicates = find_duplicates(&mut self.first_places, &mut self.parts, rows, files);
-        if !duplicates.is_empty() || !summary.rows_with_problems.is_empty() {
-            ProblemList { file, problems, is_cut: problems_cut }.add_rows(rows, &duplicates);
+        let file = &self.outcome.files[self.outcome.files.len() - 1].input;
+        let mut repeats = Vec::new();
+        if self.duplicates != DuplicateMode::None {
+            self.places.number(file, rows, |index, place| {
+                let id = summary.puzzle_ids.get(index).copied().flatten();
+                if let Some(first) = id.and_then(|id| self.first_places.record(id, place)) {
+                    repeats.push(Repeat { index, first });
+                }
+            });
         }
+        let duplicates =
+            describe_repeats(summary, repeats, &self.places, self.catalogue.as_deref(), self.duplicates);
         self.sink.add_rows(file, rows, draft, &duplicates)?;
+        if lists_problems {
+            self.problems.add_rows(file, rows, &duplicates, self.sink.old_faults());
+        }
 
         if let Some(last) = summary.lines.len().checked_sub(1) {
             let Part { member, sheet } = rows.part(last);
@@ -163,11 +175,17 @@ impl<S: Sink> Tally<S> {
     pub fn finish(mut self) -> (Outcome, S) {
         let outcome = &mut self.outcome;
         let is_lone = outcome.counts.puzzles == 1 && outcome.files.len() == 1;
+        outcome.problems_cut = self.problems.is_cut;
+        outcome.problems = self.problems.finish();
         if is_lone {
-            outcome.problems = self.lone_problems;
+            // A lone puzzle can repeat one of the catalogue.
+            outcome.problems.retain(|problem| problem.kind == ProblemKind::Duplicate);
+            outcome.problems.splice(..0, self.lone_problems);
         } else {
             outcome.lone = None;
         }
+        outcome.notes.extend(self.catalogue.and_then(|catalogue| catalogue.note.clone()));
+        outcome.finished = Some(jiff::Timestamp::now());
         let tolerates_multiple = is_lone && self.goal == Goal::Solve;
         for problem in &mut outcome.problems {
             if tolerates_multiple && problem.kind == ProblemKind::Verdict(Verdict::Multiple) {
@@ -191,77 +209,28 @@ impl<S: Sink> Tally<S> {
     }
 }
 
-/// The rows that repeat an earlier puzzle. They are in the last of `files`.
-fn find_duplicates<'a>(
-    first_places: &mut FirstPlaces,
-    parts: &'a mut Vec<NumberedPart>,
-    rows: &impl Rows,
-    files: &'a [FileOutcome],
+/// In order. A puzzle that the catalogue has points there, even if the run has had it before too.
+fn describe_repeats<'a>(
+    summary: &ChunkSummary,
+    repeats: Vec<Repeat>,
+    places: &'a Places,
+    catalogue: Option<&'a Catalogue>,
+    mode: DuplicateMode,
 ) -> Vec<Duplicate<'a>> {
-    let (summary, mut repeats) = (rows.summary(), Vec::new());
-    let mut part_number = parts.len() - 1;
-    let has_parts = summary.has_parts;
-    for (index, (id, &line)) in summary.puzzle_ids.iter().zip(&summary.lines).enumerate() {
-        if has_parts && parts[part_number].part() != rows.part(index) {
-            let Part { member, sheet } = rows.part(index);
-            parts.push(NumberedPart { file: files.len() - 1, member: member.into(), sheet: sheet.into() });
-            part_number += 1;
-        }
-        if let Some(first) = id.and_then(|id| first_places.record(id, Place::new(part_number, line))) {
-            repeats.push((index, first));
-        }
-    }
-    let parts = &*parts;
-    let duplicate = |(index, first): (usize, Place)| {
-        let part = &parts[first.file()];
-        Duplicate {
-            index,
-            first_file: &files[part.file].input,
-            first_line: first.line(),
-            first_part: part.part(),
-        }
+    let describe = |places: &'a Places, Repeat { index, first }, is_in_catalogue| {
+        let tag = summary.names.as_ref().and_then(|names| names.exact_tag(index));
+        Duplicate { index, original: Original { is_in_catalogue, ..places.original(first, tag, mode) } }
     };
-    repeats.into_iter().map(duplicate).collect()
-}
-
-/// The run's list of problems, while `file` is being added to it.
-struct ProblemList<'a> {
-    file: &'a str,
-    problems: &'a mut Vec<Problem>,
-    is_cut: &'a mut bool,
-}
-
-impl ProblemList<'_> {
-    fn add(&mut self, problem: Problem) {
-        // A bad map file fails every puzzle that it applies to, but is listed once.
-        let is_same = |listed: &Problem| listed.file == problem.file && listed.message == problem.message;
-        if self.problems.len() == MAX_PROBLEMS {
-            *self.is_cut = true;
-        } else if problem.file == self.file || !self.problems.iter().rev().any(is_same) {
-            self.problems.push(problem);
-        }
+    let mut duplicates: Vec<_> = repeats.into_iter().map(|repeat| describe(places, repeat, false)).collect();
+    if let Some(catalogue) = catalogue {
+        duplicates.retain(|duplicate| summary.in_catalogue[duplicate.index].is_none());
+        let known = summary
+            .in_catalogue
+            .iter()
+            .enumerate()
+            .filter_map(|(index, first)| Some(Repeat { index, first: (*first)? }));
+        duplicates.extend(known.map(|repeat| describe(&catalogue.places, repeat, true)));
+        duplicates.sort_by_key(|duplicate| duplicate.index);
     }
-
-    fn add_rows(&mut self, rows: &impl Rows, duplicates: &[Duplicate]) {
-        let mut duplicates = duplicates.iter().peekable();
-        for RowIndex { index, has_problems } in rows.summary().indexes() {
-            if *self.is_cut {
-                return;
-            }
-            if has_problems {
-                rows.problems(index, Detail::Brief).into_iter().for_each(|problem| self.add(problem));
-            }
-            if let Some(duplicate) = duplicates.next_if(|duplicate| duplicate.index == index) {
-                let (row, message) = (
-                    rows.row(index),
-                    messages::duplicate(duplicate.first_file, duplicate.first_line, duplicate.first_part),
-                );
-                let problem = Problem::new(self.file, Some(row.line), ProblemKind::Duplicate, message);
-                self.add(
-                    Problem { id: String::from_utf8_lossy(row.id).into(), ..problem }
-                        .in_part(rows.part(index)),
-                );
-            }
-        }
-    }
+    duplicates
 }

@@ -226,7 +226,8 @@ impl JobMemory {
         self.is_search = is_search;
     }
 
-    fn try_set(&mut self, bytes: u64) -> bool {
+    /// Like [`Self::set`], but the job goes on either way.
+    pub fn try_set(&mut self, bytes: u64) -> bool {
         let mut account = lock(&self.job.0.memory);
         let in_use = (account.in_use - self.bytes).saturating_add(bytes);
         let (before, after) = (account.in_use.max(account.least), in_use.max(account.least));

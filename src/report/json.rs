@@ -13,8 +13,8 @@ use sudokud_read::Format;
 use super::steps;
 use crate::hash::ContentHash;
 use crate::outcome::{
-    BaselineDiff, Census, Counts, Facts, FileOutcome, LonePuzzle, Outcome, Problem, Status, TechniqueName,
-    Verdict,
+    Band, BaselineDiff, Census, Counts, Facts, FileOutcome, LonePuzzle, Outcome, Problem, Status,
+    TechniqueName, Verdict,
 };
 
 const VERSION: u32 = 1;
@@ -73,6 +73,11 @@ struct PuzzleReport {
     /// What a picture was read as.
     #[serde(skip_serializing_if = "Option::is_none")]
     reading: Option<String>,
+    /// How the highest digit was written, if not as here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_symbol: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<u64>,
     #[serde(flatten)]
     audit: Option<AuditReport>,
 }
@@ -85,6 +90,8 @@ struct AuditReport {
     removable: Option<Vec<String>>,
     rating: Option<f64>,
     technique: Option<TechniqueName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    band: Option<Band>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,6 +99,8 @@ struct CensusReport {
     clues: BTreeMap<usize, u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     techniques: BTreeMap<TechniqueName, u64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    bands: BTreeMap<Band, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     minimal: Option<u64>,
 }
@@ -155,8 +164,10 @@ impl PuzzleReport {
             second_solution: lone.second_solution.as_deref().map(grid::to_line),
             regions: lone.layout.as_ref().filter(has_own_regions).map(Layout::to_letters),
             reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
+            last_symbol: lone.last_symbol(),
+            solutions: lone.facts.solutions,
             audit: puzzle
-                .filter(|_| !lone.facts.is_empty())
+                .filter(|_| lone.facts.is_audited())
                 .map(|puzzle| AuditReport::new(puzzle, &lone.facts)),
         }
     }
@@ -171,6 +182,7 @@ impl AuditReport {
             removable: facts.removable_names(puzzle.size()),
             rating: facts.rating.map(|rating| rating.difficulty.value()),
             technique: facts.rating.map(|rating| TechniqueName(rating.technique)),
+            band: facts.rating.map(Band::of),
         }
     }
 }
@@ -180,10 +192,11 @@ impl CensusReport {
         Self {
             clues: census.clues.iter().copied().enumerate().filter(|&(_, count)| count > 0).collect(),
             techniques: census
-                .techniques
+                .techniques()
                 .iter()
-                .map(|(&technique, &count)| (TechniqueName(technique), count))
+                .map(|it| (TechniqueName(it.technique), it.puzzles))
                 .collect(),
+            bands: census.bands(),
             minimal: census.minimal,
         }
     }
@@ -215,6 +228,7 @@ impl Report {
             counts: self.counts,
             problems: self.problems,
             problems_cut: self.problems_cut,
+            notes: self.notes,
             lone: self.puzzle.map(|puzzle| puzzle.into_lone_puzzle(file.boxes.as_slice())),
             passed: file.passed,
             files: vec![file],
@@ -236,13 +250,15 @@ impl PuzzleReport {
                 None if boxes == [LayoutKind::Latin] => Layout::latin(size),
                 None => Layout::standard(size).clone(),
             });
+        let alphabet =
+            self.last_symbol.and_then(|it| grid::Alphabet::with_last_symbol(&it, givens.len().isqrt()));
         LonePuzzle {
             verdict: self.verdict,
             layout,
             solution: grid_like_givens(self.solution),
             second_solution: grid_like_givens(self.second_solution),
+            alphabet: alphabet.unwrap_or(grid::Alphabet::PLAIN),
             givens,
-            alphabet: grid::Alphabet::PLAIN,
             facts: Facts::default(),
             photo: None,
             trace: None,

@@ -68,7 +68,8 @@ fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
             && diff.is_none_or(|diff| diff.is_new(&file.input, problem.line))
         {
             let name = format!("{} {}", problem.place(), problem.id);
-            cases.push(Case::failed(name.trim_end(), problem.kind.name(), &problem.message));
+            let message = [std::slice::from_ref(&problem.message), &problem.advice].concat().join(" ");
+            cases.push(Case::failed(name.trim_end(), problem.kind.name(), &message));
         } else {
             output.push(format!("{}: {}", problem.place(), problem.message));
         }

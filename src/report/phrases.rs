@@ -4,7 +4,10 @@ use sudokud_core::grid::LayoutKind;
 use sudokud_core::rating::Technique;
 use sudokud_core::symmetry::Symmetry;
 
-use crate::outcome::{BaselineDiff, ChangeKind, Counts, FileOutcome, LonePuzzle, ShrunkFile, Verdict};
+use crate::outcome::{
+    Band, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, LonePuzzle, ShrunkFile, TechniqueCount,
+    Verdict,
+};
 use crate::spell::{counted, grouped, printable};
 
 /// Such as `3 puzzles: 2 unique, 1 invalid`.
@@ -39,11 +42,16 @@ pub fn how_read_aside(file: &FileOutcome) -> String {
 
 /// What the audit found in a lone puzzle, as one line for each fact.
 pub fn facts(lone: &LonePuzzle) -> Vec<String> {
-    let Some(puzzle) = lone.puzzle().filter(|_| !lone.facts.is_empty()) else { return Vec::new() };
+    let count = lone.facts.solutions.map(|count| format!("Solutions counted: {}", grouped(count)));
+    let Some(puzzle) = lone.puzzle().filter(|_| lone.facts.is_audited()) else {
+        return Vec::from_iter(count);
+    };
     let mut lines =
         vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle).name())];
+    lines.extend(count);
     if let Some(rating) = lone.facts.rating {
         lines.push(format!("Rating: {} ({})", rating.difficulty, rating.technique.name()));
+        lines.push(format!("Band: {}", Band::of(rating).name()));
     }
     lines.extend(lone.facts.removable_names(puzzle.size()).map(|names| match names.is_empty() {
         true => "Minimal: yes".into(),
@@ -84,4 +92,16 @@ pub fn loss(file: &ShrunkFile) -> String {
 /// A technique's name as it reads in a sentence.
 pub fn technique(technique: Technique) -> String {
     technique.name().replace('_', " ")
+}
+
+/// Such as `7.2-7.8`: the ratings that the puzzles of one technique have.
+pub fn ratings(count: &TechniqueCount) -> String {
+    let TechniqueCount { lowest, highest, .. } = count;
+    if lowest == highest { lowest.to_string() } else { format!("{lowest}-{highest}") }
+}
+
+/// Such as `12 easy, 3 hard`.
+pub fn bands(census: &Census) -> String {
+    let bands = census.bands().into_iter().map(|(band, count)| format!("{} {}", grouped(count), band.name()));
+    bands.collect::<Vec<_>>().join(", ")
 }

@@ -1,7 +1,7 @@
 //! Words the steps of `solve --explain`, for a player to follow.
 
 use sudokud_core::grid::cell_name;
-use sudokud_core::rating::{Action, Explanation, Rating, Technique};
+use sudokud_core::rating::{Action, Explanation, Rating};
 
 use super::phrases;
 use crate::outcome::{LonePuzzle, Outcome, Steps};
@@ -39,7 +39,7 @@ fn explained(explanation: &Explanation, lone: &LonePuzzle) -> Vec<String> {
     }
     let Rating { difficulty, technique } = explanation.rating;
     lines.push(match technique {
-        Technique::BeyondChains => format!(
+        _ if !explanation.is_complete => format!(
             "From here the puzzle needs more than these techniques, such as trial and error. Rating: {difficulty}."
         ),
         _ => format!("Solved. Rating: {difficulty}; hardest technique: {}.", phrases::technique(technique)),

@@ -12,9 +12,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::earlier::{EarlierRow, EarlierRows, Health};
 use super::error::ResultsError;
 use super::reader::ResultsReader;
-use crate::outcome::{BaselineDiff, ChangeKind, Fault, FileOutcome, Row, ShrunkFile, Verdict};
-use crate::pipeline::{Duplicate, DuplicateMode, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
-use crate::spell::printable;
+use crate::outcome::{BaselineDiff, ChangeKind, Fault, FileOutcome, Flaw, Row, ShrunkFile, Verdict};
+use crate::pipeline::{Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
+use crate::spell::{path_text, printable};
 
 /// With no `max_loss`, a file that has lost more than this percentage is still remarked on.
 const NOTABLE_LOSS: f64 = 50.0;
@@ -50,13 +50,15 @@ pub struct Baseline {
     totals: Vec<FileTotals>,
     earlier: EarlierRows,
     unmatched: Vec<UnmatchedRow>,
+    /// The rows of the last chunk that seem to be old faults. Only the end of the run can tell for sure.
+    pub old_faults: Vec<usize>,
     diff: BaselineDiff,
 }
 
 impl Baseline {
     pub fn load(path: &Path, strict: bool, max_loss: Option<f64>) -> Result<Self, ResultsError> {
         let mut baseline = Self {
-            fingerprinter: Fingerprinter::new(DuplicateMode::Exact),
+            fingerprinter: Fingerprinter::new(),
             strict,
             max_loss,
             names: Vec::new(),
@@ -64,8 +66,10 @@ impl Baseline {
             totals: Vec::new(),
             earlier: EarlierRows::default(),
             unmatched: Vec::new(),
+            old_faults: Vec::new(),
             diff: BaselineDiff::default(),
         };
+        baseline.diff.source = path_text(path);
         let (mut reader, mut rows, mut file) = (ResultsReader::open(path)?, Vec::new(), 0);
         while let Some(stored) = reader.next_row()? {
             if baseline.names.get(file) != Some(&stored.file) {
@@ -99,19 +103,27 @@ impl Baseline {
             self.strict && row.verdict == Verdict::Unique && (is_duplicate || !message.is_empty());
         // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
         let has_wrong_solution = row.wrong_solution && row.verdict != Verdict::Invalid;
-        let health = Health { verdict: row.verdict, is_flawed: has_wrong_solution || has_warning };
-        (row.puzzle.and_then(|puzzle| self.fingerprinter.of_puzzle(puzzle)).unwrap_or_else(by_text), health)
+        let health = Health {
+            verdict: row.verdict,
+            flaw: has_wrong_solution.then_some(Flaw::WrongSolution).or(has_warning.then_some(Flaw::Warning)),
+        };
+        (row.puzzle.map_or_else(by_text, |puzzle| self.fingerprinter.exact(puzzle)), health)
     }
 
     pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: &[Duplicate]) {
         let file = self.number_of(file);
+        self.old_faults.clear();
         let mut duplicates = duplicates.iter().map(|duplicate| duplicate.index).peekable();
         for RowIndex { index, has_problems } in rows.summary().indexes() {
             let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
             let message = if has_problems { rows.message(index) } else { "".into() };
             let (key, health) = self.describe(&row, is_duplicate, &message);
             let fault = if health.is_broken() { fault_id(&row, &message) } else { 0 };
-            if !self.earlier.take(key, file, |earlier| earlier == health) {
+            let is_in_same_file = self.earlier.take(key, file, |earlier| earlier == health);
+            if health.is_broken() && (is_in_same_file || self.earlier.had_anywhere(key, health)) {
+                self.old_faults.push(index);
+            }
+            if !is_in_same_file {
                 let is_only_duplicate = health.is_broken() && !has_problems;
                 self.unmatched.push(UnmatchedRow {
                     key,
@@ -152,7 +164,7 @@ impl Baseline {
                 (false, false) => ChangeKind::Added,
             };
             self.totals[place.file()].added += u64::from(!was_there);
-            self.diff.add(kind, &self.names[place.file()], place.line(), health.verdict);
+            self.diff.add(kind, &self.names[place.file()], place.line(), health.verdict, health.flaw);
         }
         // What is missing from a file that was not read to its end may well be there.
         let unread: HashSet<_> =
@@ -190,7 +202,7 @@ impl Baseline {
         for EarlierRow { health, place, has_twin, .. } in left {
             let (file, is_present) = (&self.names[place.file()], present.contains(&place.file()));
             let kind = if health.is_broken() && is_present { ChangeKind::Fixed } else { ChangeKind::Gone };
-            self.diff.add(kind, file, place.line(), health.verdict);
+            self.diff.add(kind, file, place.line(), health.verdict, health.flaw);
             // A malformed puzzle has no content to tell its twins by.
             if has_twin && health.verdict != Verdict::Malformed {
                 continue;

@@ -1,19 +1,18 @@
 //! The rows of a baseline, sorted so that one with a given content is soon found, and is used only once.
 
-use crate::outcome::Verdict;
+use crate::outcome::{Flaw, Verdict};
 use crate::pipeline::{Fingerprint, Place};
 
 /// How a puzzle fared. If it was broken and is now broken in another way, that counts as newly broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Health {
     pub verdict: Verdict,
-    /// It has a wrong stated solution, or a warning under `--strict`.
-    pub is_flawed: bool,
+    pub flaw: Option<Flaw>,
 }
 
 impl Health {
     pub fn is_broken(self) -> bool {
-        self.verdict != Verdict::Unique || self.is_flawed
+        self.verdict != Verdict::Unique || self.flaw.is_some()
     }
 }
 
@@ -43,7 +42,7 @@ pub struct EarlierRows {
 
 /// What the rows are sorted by.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct SortKey {
     key: Fingerprint,
     file: usize,
     health: Health,
@@ -67,27 +66,23 @@ impl EarlierRows {
             let has_twin = twins.iter().any(|row| row.has_twin || row.matched > 0);
             twins.iter_mut().for_each(|row| row.has_twin = has_twin);
         }
-        let runs = self.rows.chunk_by(|one, next| self.likeness(one) == self.likeness(next));
+        let runs = self.rows.chunk_by(|one, next| self.sort_key(one) == self.sort_key(next));
         runs.flat_map(|run| &run[run[0].matched as usize..])
             .map(|&row| EarlierRow { matched: 0, ..row })
             .collect()
     }
 
-    fn likeness(&self, row: &EarlierRow) -> Likeness {
-        Likeness {
-            key: row.key,
-            file: if self.is_by_file { row.place.file() } else { 0 },
-            health: row.health,
-        }
+    fn sort_key(&self, row: &EarlierRow) -> SortKey {
+        SortKey { key: row.key, file: if self.is_by_file { row.place.file() } else { 0 }, health: row.health }
     }
 
     /// The start of a run of like rows whose health is `wanted`, and of which one is left.
     fn find(&self, key: Fingerprint, file: usize, wanted: impl Fn(Health) -> bool) -> Option<usize> {
-        let mut start = self.rows.partition_point(|row| (row.key, self.likeness(row).file) < (key, file));
+        let mut start = self.rows.partition_point(|row| (row.key, self.sort_key(row).file) < (key, file));
         loop {
             let first =
-                self.rows.get(start).filter(|row| row.key == key && self.likeness(row).file == file)?;
-            let is_alike = |row: &EarlierRow| self.likeness(row) == self.likeness(first);
+                self.rows.get(start).filter(|row| row.key == key && self.sort_key(row).file == file)?;
+            let is_alike = |row: &EarlierRow| self.sort_key(row) == self.sort_key(first);
             if wanted(first.health) && self.rows.get(start + first.matched as usize).is_some_and(is_alike) {
                 return Some(start);
             }
@@ -97,6 +92,12 @@ impl EarlierRows {
 
     pub fn has(&self, key: Fingerprint, file: usize, wanted: impl Fn(Health) -> bool) -> bool {
         self.find(key, file, wanted).is_some()
+    }
+
+    /// Whether some file had such a row. It looks at only a few of those with this content.
+    pub fn had_anywhere(&self, key: Fingerprint, health: Health) -> bool {
+        let like = &self.rows[self.rows.partition_point(|row| row.key < key)..];
+        like.iter().take(16).any(|row| row.key == key && row.health == health)
     }
 
     /// Uses up such a row. Returns whether there was one.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use sudokud_core::grid;
+use sudokud_core::grid::{self, Alphabet};
 
 use super::error::ResultsError;
 use super::reader::{ResultsReader, StoredRow};
@@ -18,7 +18,8 @@ use crate::outcome::{
     Verdict,
 };
 use crate::pipeline::{
-    ChunkSummary, Detail, DuplicateTable, Fingerprinter, PipelineOptions, Rows, RunError, Sink, Tally,
+    ChunkSummary, Detail, DuplicateTable, PipelineOptions, RowToIdentify, Rows, RunError, Sink, Tally,
+    identify,
 };
 
 const CHUNK_ROWS: u64 = 4096;
@@ -123,7 +124,7 @@ impl ShardSet {
         let mut readers =
             self.0.iter().map(|shard| ResultsReader::open(&shard.path)).collect::<Result<Vec<_>, _>>()?;
         let mut tally = Tally::new(options, sink);
-        let (fingerprinter, table) = (Fingerprinter::new(options.duplicates), DuplicateTable::default());
+        let table = DuplicateTable::default();
         let mut shard_order = (0..readers.len()).cycle();
         for (index, file) in self.manifest().files.iter().enumerate() {
             let mut boxes = LayoutKinds::default();
@@ -149,9 +150,10 @@ impl ShardSet {
                     let row = readers[shard]
                         .next_row()?
                         .ok_or_else(|| ResultsError::new(&self.0[shard].path, too_short))?;
-                    chunk.push(row, &fingerprinter);
+                    chunk.push(row);
                     left -= 1;
                 }
+                chunk.identify(options);
                 chunk.summary.assign_ids(&table, 1.0);
                 tally.add_rows(&chunk, None).map_err(RunError::Sink)?;
             }
@@ -175,7 +177,22 @@ struct StoredChunk {
 }
 
 impl StoredChunk {
-    fn push(&mut self, mut stored: StoredRow, fingerprinter: &Fingerprinter) {
+    fn identify(&mut self, options: &PipelineOptions) {
+        let row_at = |index: usize| {
+            let Row { id, puzzle, solution, verdict, .. } = self.rows[index].row();
+            RowToIdentify { id, puzzle, solution: solution.filter(|_| verdict == Verdict::Unique) }
+        };
+        identify(&mut self.summary, options.duplicates, row_at, || true);
+        options.catalogue.iter().for_each(|catalogue| catalogue.look_up(&mut self.summary));
+    }
+
+    fn alphabet(&self, index: usize) -> Alphabet {
+        let size = self.row(index).puzzle.map_or(0, |puzzle| puzzle.size());
+        let symbol = self.details[index].last_symbol.as_deref();
+        symbol.and_then(|symbol| Alphabet::with_last_symbol(symbol, size)).unwrap_or(Alphabet::PLAIN)
+    }
+
+    fn push(&mut self, mut stored: StoredRow) {
         let text = Some(&stored.details).filter(|text| !text.is_empty());
         let mut details: RowDetails =
             text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
@@ -184,7 +201,6 @@ impl StoredChunk {
         summary.counts.add(row.verdict, row.wrong_solution);
         summary.lines.push(row.line);
         summary.has_parts |= stored.part() != Part::default();
-        summary.fingerprints.push(row.puzzle.and_then(|puzzle| fingerprinter.of_puzzle(puzzle)));
         summary.rows_with_problems.extend((!details.problems.is_empty()).then_some(self.rows.len()));
         summary.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
         if let Some(puzzle) = row.puzzle {
@@ -214,7 +230,8 @@ impl Rows for StoredChunk {
         // The grid to draw is not stored with a problem, because the row has it.
         for problem in &mut problems {
             if matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed) {
-                problem.grid = self.row(index).puzzle.map(|puzzle| ProblemGrid::new(puzzle, None));
+                problem.grid =
+                    self.row(index).puzzle.map(|puzzle| ProblemGrid::new(puzzle, self.alphabet(index), None));
             }
         }
         problems
@@ -226,6 +243,10 @@ impl Rows for StoredChunk {
 
     fn lone_puzzle(&self, index: usize) -> LonePuzzle {
         let second_solution = self.details[index].second_solution.as_deref().and_then(grid::from_line);
-        LonePuzzle { second_solution, ..LonePuzzle::from_row(&self.row(index)) }
+        LonePuzzle {
+            second_solution,
+            alphabet: self.alphabet(index),
+            ..LonePuzzle::from_row(&self.row(index))
+        }
     }
 }

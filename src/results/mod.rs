@@ -14,6 +14,7 @@ mod sinks;
 mod writer;
 
 pub use self::baseline::Baseline;
+pub use self::field::csv_field;
 pub use self::merge::ShardSet;
 pub use self::shard::{ShardRecorder, manifest_path};
 pub use self::sinks::Sinks;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use sudokud_core::grid::{self, Layout, PuzzleRef};
+use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::rating::{Difficulty, Rating, Technique};
 
 use super::error::ResultsError;
@@ -39,6 +40,10 @@ struct CsvFields<'a> {
     member: &'a str,
     #[serde(default)]
     sheet: &'a str,
+    #[serde(default)]
+    solutions: Option<u64>,
+    #[serde(default)]
+    mended: &'a str,
     #[serde(default)]
     details: &'a str,
 }
@@ -92,6 +97,9 @@ impl StoredRow {
             .rating
             .zip(Technique::from_name(fields.technique))
             .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
+        let mended = cells(fields.mended)?.filter(|mended| mended.len() == givens.len());
+        let repairs =
+            mended.map(|it| Repairs { mends: vec![Mend::between(&givens, it)], ..Repairs::default() });
         (givens.is_empty() == (fields.verdict == Verdict::Malformed) || fields.verdict == Verdict::Timeout)
             .then_some(Self {
                 file: text(fields.file),
@@ -102,7 +110,7 @@ impl StoredRow {
                 givens,
                 layout,
                 wrong_solution: fields.wrong_solution == "true",
-                facts: Facts { rating, removable },
+                facts: Facts { rating, removable, solutions: fields.solutions, repairs },
                 is_duplicate: !fields.duplicate_of.is_empty(),
                 message: text(fields.message),
                 text: text(fields.text),

@@ -10,7 +10,7 @@ use sudokud_core::grid;
 use sudokud_read::Format;
 
 use crate::hash::ContentHash;
-use crate::outcome::{FileDigest, LayoutKinds, Outcome, Problem};
+use crate::outcome::{FileDigest, LayoutKinds, LonePuzzle, Outcome, Problem};
 use crate::pipeline::{AuditOptions, Detail, RowIndex, Rows, Shard};
 use crate::spell::printable;
 
@@ -55,6 +55,9 @@ pub struct RowDetails {
     pub in_full: Vec<Problem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub second_solution: Option<String>,
+    /// How its highest digit was written, if not as in the CSV.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_symbol: Option<String>,
     /// An id that the CSV had to escape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -82,18 +85,18 @@ impl ShardRecorder {
         let id = String::from_utf8_lossy(rows.row(index).id);
         let id = (printable(&id) != id).then(|| id.to_string());
         let mut text = String::new();
-        if has_problems || id.is_some() {
+        let lone = (has_problems || is_first).then(|| rows.lone_puzzle(index));
+        let last_symbol = lone.as_ref().and_then(LonePuzzle::last_symbol);
+        if has_problems || id.is_some() || last_symbol.is_some() {
             let problems =
                 |wanted: bool, detail| if wanted { rows.problems(index, detail) } else { Vec::new() };
-            let second_solution = is_first
-                .then(|| rows.lone_puzzle(index).second_solution)
-                .flatten()
-                .as_deref()
-                .map(grid::to_line);
+            let second_solution =
+                lone.filter(|_| is_first).and_then(|lone| lone.second_solution).as_deref().map(grid::to_line);
             let details = RowDetails {
                 problems: problems(has_problems, Detail::Brief),
                 in_full: problems(is_first, Detail::Full),
                 second_solution,
+                last_symbol,
                 id,
             };
             // The JSON is made pure ASCII, so that the escaping of CSV fields leaves it unchanged.
@@ -107,7 +110,7 @@ impl ShardRecorder {
         text
     }
 
-    /// `reading` spells the settings that decide what a file holds. The `results` file must be complete.
+    /// `reading` spells the other settings that shape a row. The `results` file must be complete.
     pub fn finish(
         self,
         shard: Shard,

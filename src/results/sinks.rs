@@ -38,6 +38,10 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         self.shard.iter_mut().for_each(|shard| shard.file_problem(problem));
     }
 
+    fn old_faults(&self) -> &[usize] {
+        self.baseline.as_ref().map_or(&[], |baseline| &baseline.old_faults)
+    }
+
     fn add_rows(
         &mut self,
         file: &str,

@@ -12,10 +12,10 @@ use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
 use sudokud_core::symmetry::Symmetry;
 
 use super::field::csv_field;
-use crate::outcome::{Facts, Part, Row, Verdict};
+use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical";
 /// Text is gathered until there is this much to write.
 const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
@@ -42,14 +42,14 @@ impl<W: Write> ResultsWriter<W> {
         let (mut done, mut place) = (0, Vec::new());
         let in_draft =
             duplicates.iter().filter(|duplicate| (draft.start..draft.end()).contains(&duplicate.index));
-        for &Duplicate { index, first_file, first_line, .. } in in_draft {
+        for &Duplicate { index, original } in in_draft {
             let gap = draft.gaps[index - draft.start];
             self.put(&draft.text[done..gap])?;
             done = gap;
             place.clear();
-            place.extend_from_slice(first_file.as_bytes());
+            place.extend_from_slice(original.file.as_bytes());
             place.push(b':');
-            write_number(&mut place, first_line);
+            write_number(&mut place, original.line);
             csv_field(&mut self.buffer, &place);
         }
         self.put(&draft.text[done..])
@@ -117,7 +117,7 @@ fn write_rows<S: Simd>(
             }
         }
         match row.puzzle {
-            Some(puzzle) if !row.facts.is_empty() => write_facts(out, row.facts, puzzle.size()),
+            Some(puzzle) if row.facts.is_audited() => write_facts(out, row.facts, puzzle.size()),
             _ => out.extend_from_slice(b",,,,,"),
         }
         if row.wrong_solution {
@@ -133,6 +133,10 @@ fn write_rows<S: Simd>(
             }
         } else {
             out.extend_from_slice(b",,");
+        }
+        match rows.summary().forms.get(index) {
+            None if std::ptr::eq(row.facts, &NO_FACTS) => out.extend_from_slice(b",,,,"),
+            form => write_findings(out, &row, form.map_or(&[], Vec::as_slice)),
         }
         if let Some(details) = &mut details {
             out.push(b',');
@@ -246,6 +250,19 @@ fn write_facts(out: &mut Vec<u8>, facts: &Facts, size: usize) {
     let rating = facts.rating.map_or(",".into(), |it| format!("{},{}", it.difficulty, it.technique.name()));
     let cells = facts.removable_names(size).unwrap_or_default();
     out.extend_from_slice(format!(",{minimal},{rating},{},", cells.join(" ")).as_bytes());
+}
+
+/// The columns from `band` to `canonical`, each after its comma.
+fn write_findings(out: &mut Vec<u8>, row: &Row, form: &[u8]) {
+    let band = row.facts.rating.map_or("", |rating| Band::of(rating).name());
+    let solutions = row.facts.solutions.map(|count| count.to_string()).unwrap_or_default();
+    let mended = row.facts.best_mend().map(|mend| grid::to_line(&mend.givens)).unwrap_or_default();
+    let (givens, regions) = form.split_at(form.len().min(row.puzzle.map_or(0, |puzzle| puzzle.givens.len())));
+    out.extend_from_slice(format!(",{band},{solutions},{mended},{}", grid::to_line(givens)).as_bytes());
+    // The regions of a form count from 1.
+    out.extend(
+        regions.first().map(|_| b' ').into_iter().chain(regions.iter().map(|region| b'A' + region - 1)),
+    );
 }
 
 #[cfg(test)]

@@ -43,9 +43,13 @@ fn regular_file_at(path: &Path) -> Option<PathBuf> {
     None
 }
 
+fn standard_output() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
 /// Standard output is not opened anew, because what is printed later would then overwrite the report.
 fn open_directly(target: &Path) -> io::Result<File> {
-    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let stdout = standard_output()?;
     let (own, named) = (stdout.metadata()?, target.metadata()?);
     if (own.dev(), own.ino()) == (named.dev(), named.ino()) {
         Ok(stdout)
@@ -69,6 +73,10 @@ impl OutputFile {
         let (temp, file) =
             interrupt::remove_if_interrupted(&folder, || TempFile::create(&folder, TempKind::General))?;
         Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name }) })
+    }
+
+    pub fn standard_output() -> io::Result<Self> {
+        Ok(Self { file: standard_output()?.into(), rename: None })
     }
 
     /// Whether both would take the same name in the same folder, however their paths were spelled.

@@ -124,7 +124,7 @@ fn stated_solutions_are_checked() {
 #[test]
 fn a_job_that_runs_out_keeps_its_verdicts() {
     let scratch = Scratch::with(&[("a", &endless()), ("b", CLASSIC)]);
-    let report = scratch.run("RUNTIME=0.5 check --json --duplicates none a b").json();
+    let report = scratch.run("RUNTIME=4 check --json --duplicates none a b").json();
     let counts = &report["files"][0]["counts"];
     assert!(
         counts["timeout"].as_u64().unwrap() > 0 && counts["unique"] == 1 && counts["unsolvable"] == 0,

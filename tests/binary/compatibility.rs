@@ -22,6 +22,26 @@ fn stored_report(scratch: &Scratch) -> Value {
     serde_json::from_str(&scratch.read("check.json")).unwrap()
 }
 
+/// A later release may add fields to a report, and sentences to a message.
+#[track_caller]
+fn assert_keeps(new: &Value, old: &Value) {
+    match old {
+        Value::Object(fields) => {
+            for (key, old) in fields {
+                match old.as_str().filter(|_| key == "message") {
+                    Some(message) => assert!(new[key].as_str().unwrap().starts_with(message), "{}", new[key]),
+                    None => assert_keeps(&new[key], old),
+                }
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(new.as_array().unwrap().len(), items.len());
+            items.iter().enumerate().for_each(|(index, old)| assert_keeps(&new[index], old));
+        }
+        _ => assert_eq!(new, old),
+    }
+}
+
 /// The reader has been corrected since, so the reports are redone once. Sound files get the same results.
 #[test]
 fn a_stored_outbox_is_redone_once_under_its_stored_settings() {
@@ -43,7 +63,7 @@ fn a_stored_outbox_is_redone_once_under_its_stored_settings() {
     assert!(output.stderr.contains("workers=3"), "{}", output.stderr);
     assert_eq!(output.stderr.matches(" status=").count(), 8, "{}", output.stderr);
     assert!(before.len() >= 7 && names.len() == 19);
-    assert_eq!(results(), before);
+    assert_keeps(&results().into(), &before.into());
     assert!(scratch.has("done"), "the archive folder was not made");
     let again = scratch.run("--config settings.toml --once");
     assert!(!again.stderr.contains(" status="), "a job ran again: {}", again.stderr);
@@ -69,10 +89,13 @@ fn stored_shards_merge_into_the_stored_report() {
     let scratch = stored_files();
     let output = scratch
         .run("merge shards/1.csv shards/2.csv shards/3.csv --duplicates equivalent --json --results new.csv");
-    assert_eq!(output.json(), stored_report(&scratch));
+    assert_keeps(&output.json(), &stored_report(&scratch));
     let mut rows = scratch.table("new.csv");
     for row in &mut rows {
         assert_eq!(["member", "sheet"].map(|newer| row.remove(newer).unwrap()), ["", ""]);
+        ["band", "solutions", "mended", "canonical"]
+            .iter()
+            .for_each(|newer| drop(row.remove(*newer).unwrap()));
     }
     assert_eq!(rows, scratch.table("results.csv"));
 }

@@ -1,9 +1,13 @@
 //! Tests that drive the real binary in scratch folders.
 
 mod audit;
+mod catalogue;
 mod check;
 mod compatibility;
 mod daemon;
+mod export;
+mod fault_first;
+mod mend;
 mod nightly;
 #[cfg(feature = "photo")]
 mod photo;

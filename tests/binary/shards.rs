@@ -32,15 +32,15 @@ fn a_merge_equals_a_single_run() {
             let output = scratch.run(&format!(
                 "{command} --json --duplicates equivalent --results r.csv --html r.html --junit r.xml"
             ));
-            (
-                output.code,
-                [output.stdout, scratch.read("r.csv"), scratch.read("r.html"), scratch.read("r.xml")],
-            )
+            let html = scratch.read("r.html");
+            let undated =
+                [html.split_once("<time>").unwrap().0, html.split_once("</time>").unwrap().1].concat();
+            (output.code, [output.stdout, scratch.read("r.csv"), undated, scratch.read("r.xml")])
         };
         let mut rows = Vec::new();
         for number in 1..=shards {
             scratch.run(&format!(
-                "check {path} --rate --minimal --shard {number}/{shards} --results {number}.csv"
+                "check {path} --rate --minimal --count 3 --shard {number}/{shards} --results {number}.csv"
             ));
             rows.push(scratch.table(&format!("{number}.csv")).len());
         }
@@ -48,7 +48,7 @@ fn a_merge_equals_a_single_run() {
         let names: Vec<_> = (1..=shards).rev().map(|number| format!("{number}.csv")).collect();
         let (merged, single) = (
             reports(format!("merge {}", names.join(" "))),
-            reports(format!("check {path} --rate --minimal")),
+            reports(format!("check {path} --rate --minimal --count 3")),
         );
         assert_eq!(merged.0, single.0);
         for (merged, single) in merged.1.iter().zip(&single.1) {

@@ -169,3 +169,22 @@ pub fn problems(report: &Value) -> Vec<String> {
 pub fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
 }
+
+/// The one solution of a classic puzzle on a line.
+pub fn solution_of(line: &str) -> String {
+    let givens = grid::from_line(line).unwrap();
+    let puzzle = grid::PuzzleRef { givens: &givens, layout: grid::Layout::standard(9) };
+    grid::to_line(
+        sudokud_core::solve::solve_one(puzzle, sudokud_core::solve::Budget::UNLIMITED)
+            .get(0)
+            .solution()
+            .unwrap(),
+    )
+}
+
+/// The puzzle with its first given in the place of its second too.
+pub fn with_typo(line: &str) -> String {
+    let mut clues = line.char_indices().filter(|&(_, symbol)| symbol != '.');
+    let ((_, first), (second, _)) = (clues.next().unwrap(), clues.next().unwrap());
+    format!("{}{first}{}", &line[..second], &line[second + 1..])
+}

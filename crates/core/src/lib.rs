@@ -44,6 +44,8 @@ pub mod canonical;
 #[doc(hidden)]
 pub mod grid;
 #[doc(hidden)]
+pub mod mend;
+#[doc(hidden)]
 pub mod minimal;
 #[doc(hidden)]
 pub mod rating;

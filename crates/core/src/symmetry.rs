@@ -10,7 +10,7 @@ use crate::grid::{self, PuzzleRef};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
-const NAMES: [&str; 6] =
+pub const NAMES: [&str; 6] =
     ["rotate180", "rotate90", "mirror_left_right", "mirror_top_bottom", "diagonal", "antidiagonal"];
 
 impl Symmetry {
@@ -67,6 +67,19 @@ impl Symmetry {
             half_turn == transposed,
         ];
         Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The set with just the symmetry of this name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        NAMES.iter().position(|known| *known == name).map(|way| Self(1 << way))
+    }
+
+    pub fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
     }
 
     /// Such as `rotate180+diagonal`, or `none`.

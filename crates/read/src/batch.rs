@@ -9,6 +9,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use sudokud_core::grid::{Alphabet, Layout};
 
+use crate::format::Format;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Mark, RawGrid};
 use crate::note::{Note, Warning};
@@ -73,6 +74,8 @@ pub(crate) struct Extra {
 pub struct Batch {
     /// The lines that the chunk was read from.
     pub(crate) text: Vec<u8>,
+    /// `None` unless the file is read line by line.
+    pub(crate) origin: Option<LinesOrigin>,
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
@@ -80,6 +83,19 @@ pub struct Batch {
     pub member: Option<Arc<str>>,
     /// Warnings about the file or the member as a whole.
     pub file_warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinesOrigin {
+    pub format: Format,
+    pub first_line: u64,
+}
+
+/// The whole lines of a chunk, as UTF-8. An entry may stand in those of an earlier chunk.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceLines<'a> {
+    pub origin: LinesOrigin,
+    pub text: &'a [u8],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -182,10 +198,20 @@ impl Batch {
         (0..self.len()).map(|index| self.entry(index))
     }
 
+    /// UTF-8.
+    #[inline(always)]
+    pub fn id(&self, index: usize) -> &[u8] {
+        self.entries[index].id.of(&self.cells)
+    }
+
     /// The sheet of a workbook that an entry is on. Empty for any other file.
     #[inline]
     pub fn sheet(&self, index: usize) -> &str {
         self.entries[index].extra.map_or("", |index| &self.extras[index as usize].sheet)
+    }
+
+    pub fn source_lines(&self) -> Option<SourceLines<'_>> {
+        self.origin.map(|origin| SourceLines { origin, text: &self.text })
     }
 
     pub fn has_parts(&self) -> bool {

@@ -38,7 +38,7 @@ mod tree;
 mod words;
 
 pub use self::assemble::{OWN_MAP_IGNORED, map_of_other_size, wrong_size};
-pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle};
+pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
 pub use self::file::{MAP_WITHOUT_PUZZLE, Stem, several_maps};
 pub use self::format::Format;
 pub use self::grid::map::BoxMap;

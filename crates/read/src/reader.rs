@@ -183,7 +183,7 @@ impl Reader {
             .part
             .take()
             .or_else(|| self.open_member().unwrap_or_else(|stop| Some(FilePart::Stopped(stop))));
-        batch.member = self.member.clone();
+        (batch.member, batch.origin) = (self.member.clone(), None);
         let mut unparsed = None;
         match part {
             Some(FilePart::Stream(mut stream)) => {

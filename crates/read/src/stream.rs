@@ -12,9 +12,10 @@ use std::sync::{Arc, Mutex};
 use encoding_rs::UTF_8;
 
 use crate::assemble::{Assembler, Settled, Target};
-use crate::batch::Batch;
+use crate::batch::{Batch, LinesOrigin};
 use crate::ending::Ending;
 use crate::file::{ReadStop, STOPPED, Source};
+use crate::format::Format;
 use crate::grid::Damage;
 use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
@@ -79,6 +80,8 @@ impl Stream {
     /// Puts about `bytes` of lines into the batch's text.
     pub fn next_chunk(&mut self, bytes: usize, batch: &mut Batch) -> io::Result<StreamChunk> {
         let first_line = self.source.next_lines(bytes, &mut batch.text);
+        let format = self.shared.plan.as_ref().map_or(Format::JsonLines, |plan| plan.format);
+        batch.origin = Some(LinesOrigin { format, first_line });
         let stop =
             self.is_done().then(|| self.source.take_stop()).flatten().map(ReadStop::into_note).transpose()?;
         let (after, next) = channel();

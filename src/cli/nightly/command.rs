@@ -33,7 +33,7 @@ pub fn nightly(args: &NightlyArgs, settings: &Settings) -> Result<Status> {
     let mut dates =
         earlier.as_ref().map(|earlier| FaultDates::load(&earlier.folder, date_of(&earlier.folder)));
     let amend = |outcome: &mut Outcome| {
-        outcome.notes = notes;
+        outcome.notes.extend(notes);
         dates
             .iter_mut()
             .zip(&mut outcome.baseline)

@@ -48,8 +48,12 @@ impl Scheduler {
         snapshot.failed = self.index.failed();
         snapshot.recent_failures = self.recent_failures.iter().cloned().collect();
         let faults = [&self.write_fault, &self.archive_fault, &self.crash_fault];
-        snapshot
-            .warnings
-            .extend(faults.into_iter().filter_map(LastingFault::warning).chain(self.hooks.warnings()));
+        snapshot.warnings.extend(
+            faults
+                .into_iter()
+                .filter_map(LastingFault::warning)
+                .chain(self.hooks.warnings())
+                .chain(self.catalogues.warnings()),
+        );
     }
 }

@@ -73,8 +73,11 @@ impl Scheduler {
             new_jobs += 1;
         }
         self.restart_or_make_room(old_jobs);
-        let must_look =
-            !self.ready.is_empty() || !self.put_back.is_empty() || self.working.len() > self.max_old_jobs();
+        let must_look = !self.ready.is_empty()
+            || !self.put_back.is_empty()
+            || self.working.len() > self.max_old_jobs()
+            || self.catalogues.is_loading()
+            || !self.awaiting_catalogue.is_empty();
         self.next_dispatch = must_look.then(|| self.clock.now() + LOOK_AGAIN);
     }
 

@@ -39,7 +39,7 @@ impl Scheduler {
         PoolJob::new(&self.pool, &JobRequest { folder: key.folder(), arrived: *arrived, used: *used, memory })
     }
 
-    /// Returns false if there is not the memory for it.
+    /// Starts a job, or sets it aside until its catalogue is loaded. Returns false if there is not the memory for it.
     pub(super) fn start(&mut self, attempt: &Attempt) -> bool {
         let key = &attempt.key;
         let (Some(entry), Some(job)) = (self.index.get(key), self.place_for(attempt)) else { return false };
@@ -48,12 +48,21 @@ impl Scheduler {
         if key.role == FileRole::Map && self.index.group(key, FileRole::Puzzle).next().is_some() {
             self.launch(attempt, job, None, move |_| JobStep::Cleared(remove_reports(&settings, &input.key)));
         } else {
+            let has_catalogue = !settings.against.is_empty();
+            let catalogue =
+                has_catalogue.then(|| self.catalogues.for_job(&settings, attempt.arrived)).flatten();
+            if has_catalogue && catalogue.is_none() {
+                self.awaiting_catalogue.push(attempt.clone());
+                return true;
+            }
             let files = self.files_of(key);
             let unchanged_since = self.last_change(&files).unwrap_or(entry.unchanged_since);
             let task = Task {
                 maps: files.into_iter().skip(1).collect(),
                 grace_ends: unchanged_since
                     + if self.mode == RunMode::Once { Duration::ZERO } else { settings.grace },
+                catalogue,
+                arrived: attempt.arrived,
                 may_retry: entry.may_retry,
                 may_wait: self.mode == RunMode::Watch,
                 crash_guard: self.crash_guard.clone(),

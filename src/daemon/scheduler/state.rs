@@ -11,6 +11,7 @@ use tokio::sync::mpsc;
 use super::faults::LastingFault;
 use super::queue::FolderQueue;
 use crate::config::Settings;
+use crate::daemon::catalogues::Catalogues;
 use crate::daemon::clock::SchedulerClock;
 use crate::daemon::crash_guard::CrashGuard;
 use crate::daemon::handle::History;
@@ -72,6 +73,8 @@ pub struct Scheduler {
     pub(super) ready: FolderQueue<Attempt>,
     /// Jobs that were stopped for want of room.
     pub(super) put_back: BTreeSet<Attempt>,
+    pub(super) catalogues: Catalogues,
+    pub(super) awaiting_catalogue: Vec<Attempt>,
     pub(super) next_dispatch: Option<Instant>,
     pub(super) working: HashMap<Arc<InboxPath>, WorkingJob>,
     pub(super) publishing: HashSet<Arc<InboxPath>>,
@@ -108,6 +111,8 @@ impl Scheduler {
         clock: SchedulerClock,
         results: mpsc::UnboundedSender<JobEvent>,
     ) -> Self {
+        let mut catalogues = Catalogues::default();
+        catalogues.configure(&settings, clock.now());
         let mut hooks = HookRunner::default();
         hooks.resume(&settings);
         Self {
@@ -128,6 +133,8 @@ impl Scheduler {
             timers: BinaryHeap::new(),
             ready: FolderQueue::default(),
             put_back: BTreeSet::new(),
+            catalogues,
+            awaiting_catalogue: Vec::new(),
             next_dispatch: None,
             working: HashMap::new(),
             publishing: HashSet::new(),
@@ -167,8 +174,11 @@ impl Scheduler {
 
     /// Takes new settings. Running jobs go on unless their results would differ.
     pub fn reload(&mut self, settings: Settings) {
-        self.pool.resize(settings.workers, settings.max_memory.for_daemon());
         let old = std::mem::replace(&mut self.settings, Arc::new(settings));
+        self.catalogues.configure(&self.settings, self.clock.now());
+        self.resize_pool();
+        // They are all queued again below.
+        self.awaiting_catalogue.clear();
         self.hooks.reload(&self.settings);
         let signature =
             |settings: &Settings, key: &InboxPath| settings.for_folder(key.folder()).report_signature();
@@ -177,6 +187,13 @@ impl Scheduler {
             differ.filter(|key| signature(&old, key) != signature(&self.settings, key)).cloned().collect();
         differ.iter().for_each(|key| self.reschedule(key));
         self.recheck_all();
+    }
+
+    /// The catalogues take their part of the memory first.
+    pub(super) fn resize_pool(&self) {
+        let memory =
+            self.settings.max_memory.for_daemon().map(|limit| limit.saturating_sub(self.catalogues.bytes()));
+        self.pool.resize(self.settings.workers, memory);
     }
 
     /// Has every job that is not running compare its report with its files again.

@@ -11,6 +11,16 @@ impl Scheduler {
     /// Acts on the timers that are due, and starts what can start.
     pub fn advance(&mut self) {
         let now = self.clock.now();
+        let news = self.catalogues.advance(&self.pool, now);
+        if news.has_loaded {
+            self.resize_pool();
+            for attempt in self.awaiting_catalogue.drain(..) {
+                self.ready.push(attempt.key.clone().folder(), attempt);
+            }
+        }
+        if news.has_recovered {
+            self.recheck_all();
+        }
         // A file that is renamed in at the moment when a pile has settled is still a lone file.
         let (mut renamed, mut settled) = (Vec::new(), Vec::new());
         while self.timers.peek().is_some_and(|Reverse((at, _))| *at <= now) {

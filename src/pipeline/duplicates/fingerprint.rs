@@ -4,6 +4,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU32;
+use std::sync::LazyLock;
 
 use sudokud_core::canonical;
 use sudokud_core::grid::PuzzleRef;
@@ -17,6 +18,14 @@ pub enum DuplicateMode {
     Exact = 1,
     /// The same but for relabelling and the symmetries of the grid.
     Equivalent = 2,
+    /// The same, or they have one solution each and those are equivalent.
+    Solution = 3,
+}
+
+impl DuplicateMode {
+    pub fn uses_forms(self) -> bool {
+        matches!(self, Self::Equivalent | Self::Solution)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,32 +35,55 @@ pub struct Fingerprint {
     pub(super) rest: u64,
 }
 
-/// Makes the fingerprints of one run. Its seed is random, so that no file can be built to collide.
+impl Fingerprint {
+    /// Sorted fingerprints have these in rising order, and evenly spread.
+    pub fn top_bits(self, bits: u32) -> usize {
+        (u64::from(self.tag.get()) >> (32 - bits)) as usize
+    }
+}
+
+/// Its seed is random, so that no file can be built to collide. All runs of a process share it, so that a
+/// catalogue can serve them all.
 #[derive(Clone, Copy, Debug)]
 pub struct Fingerprinter {
     seed: u64,
-    mode: DuplicateMode,
+}
+
+/// The canonical form of a puzzle: its givens, followed by its regions unless it is classic.
+fn form_of(puzzle: PuzzleRef) -> Vec<u8> {
+    if puzzle.layout.is_classic() {
+        canonical::classic(puzzle.givens).as_flattened().into()
+    } else {
+        canonical::general(puzzle)
+    }
+}
+
+/// How a puzzle is known where disguises count.
+pub struct FormedPuzzle {
+    pub fingerprint: Fingerprint,
+    pub form: Vec<u8>,
 }
 
 impl Fingerprinter {
-    pub fn new(mode: DuplicateMode) -> Self {
-        Self { seed: RandomState::new().hash_one(0), mode }
+    pub fn new() -> Self {
+        static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
+        Self { seed: *SEED }
     }
 
-    /// `None` if duplicates are not looked for.
     #[inline(always)]
-    pub fn of_puzzle(&self, puzzle: PuzzleRef) -> Option<Fingerprint> {
-        match self.mode {
-            DuplicateMode::None => None,
-            DuplicateMode::Equivalent if puzzle.layout.is_classic() => {
-                Some(self.of_bytes(canonical::classic(puzzle.givens).as_flattened(), 0))
-            }
-            DuplicateMode::Equivalent => {
-                Some(self.of_bytes(&canonical::general(puzzle), puzzle.size() as u64))
-            }
-            DuplicateMode::Exact if puzzle.layout.is_standard() => Some(self.of_bytes(puzzle.givens, 0)),
-            DuplicateMode::Exact => Some(self.of_bytes(puzzle.givens, xxh3_64(puzzle.layout.regions()))),
-        }
+    pub fn exact(&self, puzzle: PuzzleRef) -> Fingerprint {
+        let salt = if puzzle.layout.is_standard() { 0 } else { xxh3_64(puzzle.layout.regions()) };
+        self.of_bytes(puzzle.givens, salt)
+    }
+
+    /// `solution` is the puzzle's only one, if it has just one.
+    pub fn by_form(&self, mode: DuplicateMode, puzzle: PuzzleRef, solution: Option<&[u8]>) -> FormedPuzzle {
+        let form = form_of(puzzle);
+        let solved = solution
+            .filter(|_| mode == DuplicateMode::Solution)
+            .map(|givens| form_of(PuzzleRef { givens, ..puzzle }));
+        let salt = if puzzle.layout.is_classic() { 0 } else { puzzle.size() as u64 };
+        FormedPuzzle { fingerprint: self.of_bytes(solved.as_ref().unwrap_or(&form), salt), form }
     }
 
     /// The same bytes with another `salt` have another fingerprint.

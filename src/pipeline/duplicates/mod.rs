@@ -8,9 +8,11 @@
 
 mod fingerprint;
 mod first_places;
+mod names;
 mod paged;
 mod table;
 
 pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter};
 pub use self::first_places::{FirstPlaces, Place};
+pub use self::names::RowNames;
 pub use self::table::{DuplicateTable, PuzzleId};

@@ -22,9 +22,9 @@ pub fn charts(census: &Census) -> Markup {
         label: html! { (first) @if counts.len() > 1 { "–" (first + counts.len() - 1) } },
         puzzles: counts.iter().sum(),
     });
-    let techniques = census.techniques.iter().map(|(&technique, &puzzles)| Bar {
-        label: html! { b { (technique.difficulty()) } " " (phrases::technique(technique)) },
-        puzzles,
+    let techniques = census.techniques().into_iter().map(|count| Bar {
+        label: html! { b { (phrases::ratings(&count)) } " " (phrases::technique(count.technique)) },
+        puzzles: count.puzzles,
     });
     html! {
         h2 { "The puzzles" }
@@ -32,9 +32,10 @@ pub fn charts(census: &Census) -> Markup {
             section.card { h3 { "Clue counts" } (chart("Clues", clues.collect())) }
             section.card {
                 h3 { "Difficulty" }
-                @if census.techniques.is_empty() {
+                @if census.ratings.is_empty() {
                     p.quiet { "Not rated. Use " code { "--rate" } ", or set " code { "rate = true" } "." }
                 } @else {
+                    p { (phrases::bands(census)) }
                     (chart("Hardest technique needed", techniques.collect()))
                 }
             }

@@ -1,13 +1,13 @@
 //! Draws a grid as inline SVG. Its colours and line widths are all in the style sheet.
 
 use maud::{Markup, html};
-use sudokud_core::grid::{Layout, PuzzleRef, to_line};
+use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, to_line};
 
 /// A cell's side, in the units of the drawing.
 const SIDE: usize = 10;
 
 /// The givens, any digits that `solution` adds, the outlines of the regions, and the `marked` cells.
-pub fn grid(puzzle: PuzzleRef, solution: Option<&[u8]>, marked: &[usize]) -> Markup {
+pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, marked: &[usize]) -> Markup {
     let size = puzzle.size();
     let full = size * SIDE;
     let mark =
@@ -29,9 +29,9 @@ pub fn grid(puzzle: PuzzleRef, solution: Option<&[u8]>, marked: &[usize]) -> Mar
             path.marks d=(marks) {}
             path.lines d=(lines) {}
             path.walls d=(walls(puzzle.layout)) {}
-            g.givens { (digits(puzzle.givens, size)) }
+            g.givens { (digits(puzzle.givens, size, alphabet)) }
             @if let Some(solution) = solution {
-                g.filled { (digits(&added(solution), size)) }
+                g.filled { (digits(&added(solution), size, alphabet)) }
             }
         }
     }
@@ -54,13 +54,16 @@ fn walls(layout: &Layout) -> String {
 }
 
 /// One text element for each row, with a position for each of its digits. That keeps the page small.
-fn digits(cells: &[u8], size: usize) -> Markup {
+fn digits(cells: &[u8], size: usize, alphabet: Alphabet) -> Markup {
+    let middle = |column: usize| (column * SIDE + SIDE / 2).to_string();
     html! {
         @for (row, cells) in cells.chunks(size).enumerate() {
-            @let columns = (0..size).filter(|&column| cells[column] != 0);
-            @let xs = columns.map(|column| (column * SIDE + SIDE / 2).to_string()).collect::<Vec<_>>();
-            @if !xs.is_empty() {
-                text x=(xs.join(" ")) y={ (row * SIDE + 7) ".3" } { (to_line(cells).replace('.', "")) }
+            @let columns: Vec<_> = (0..size).filter(|&column| cells[column] != 0).collect();
+            // A position holds one character, so a number of two needs an element to itself.
+            @for group in columns.chunks(if alphabet == Alphabet::Numbers { 1 } else { size }) {
+                text x=(group.iter().map(|&column| middle(column)).collect::<Vec<_>>().join(" ")) y={ (row * SIDE + 7) ".3" } {
+                    @for &column in group { (alphabet.spell(cells[column])) }
+                }
             }
         }
     }

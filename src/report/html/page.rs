@@ -2,15 +2,17 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sudokud_core::grid::{Layout, PuzzleRef};
+use sudokud_core::grid::{self, Layout, PuzzleRef};
 
 use super::charts::charts;
 use super::drawing;
-use super::parts::{LIST_BYTES, LimitedList, Tone, badge, user_text, verdict_words};
-use super::problems::problems;
-use crate::outcome::{BaselineDiff, Change, ChangeKind, Counts, FileOutcome, LonePuzzle, Outcome, Verdict};
+use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text, verdict_words};
+use super::problems::ProblemSection;
+use crate::outcome::{
+    BaselineDiff, Change, ChangeKind, FileOutcome, Flaw, LonePuzzle, Outcome, ProblemKind, Verdict,
+};
 use crate::report::phrases;
-use crate::spell::{counted, grouped};
+use crate::spell::{counted, grouped, utc_time};
 
 pub const STYLE: &str = include_str!("report.css");
 
@@ -19,6 +21,7 @@ const CHANGE_BYTES: usize = 40_000;
 
 /// The report is the content of the page's `main` element. The web page shows that part.
 pub fn page(outcome: &Outcome) -> String {
+    let problems = ProblemSection::new(outcome);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -35,10 +38,10 @@ pub fn page(outcome: &Outcome) -> String {
                 main.report {
                     (headline(outcome))
                     (tiles(outcome))
-                    @if let Some(diff) = &outcome.baseline { (changes(diff, outcome.passed)) }
+                    @if let Some(diff) = &outcome.baseline { (changes(diff, outcome.passed, &problems)) }
                     @for note in &outcome.notes { section.card { p { (user_text(note)) } } }
                     @if let Some(lone) = &outcome.lone { (lone_puzzle(lone, outcome)) }
-                    (problems(outcome))
+                    (problems.markup)
                     @if outcome.lone.is_none() && (outcome.counts.puzzles > 0 || outcome.files.len() > 1) {
                         (charts(&outcome.census))
                         (files(&outcome.files))
@@ -58,21 +61,17 @@ fn subject(outcome: &Outcome) -> Markup {
     }
 }
 
-fn faulty(counts: Counts) -> u64 {
-    counts.puzzles.saturating_sub(counts.unique)
-}
-
 fn title(outcome: &Outcome) -> String {
     let counts = outcome.counts;
-    match (&outcome.lone, faulty(counts)) {
+    match (&outcome.lone, counts.faulty()) {
         _ if outcome.baseline.is_some() && outcome.passed => "Nothing is newly broken".into(),
         _ if outcome.baseline.is_some() => "There is news since the last check".into(),
+        (Some(_), _) if counts.wrong_solution > 0 && counts.unique > 0 => {
+            kind_words(ProblemKind::WrongSolution)
+        }
         (Some(lone), _) => verdict_words(lone.verdict).into(),
         _ if outcome.files.iter().any(|file| file.unprocessed) => "Not everything could be read".into(),
         _ if counts.puzzles == 0 => "No puzzles were found".into(),
-        (None, 0) if counts.wrong_solution > 0 => {
-            format!("{} wrong", counted(counts.wrong_solution, "stated solution"))
-        }
         (None, 0) => format!("All {} have one solution", counted(counts.puzzles, "puzzle")),
         (None, 1) => format!("1 of {} needs attention", counted(counts.puzzles, "puzzle")),
         (None, faulty) => {
@@ -95,6 +94,12 @@ fn headline(outcome: &Outcome) -> Markup {
                 (subject(outcome))
                 @if let [file] = &outcome.files[..] { (user_text(&phrases::how_read_aside(file))) }
             }
+            @if let Some(finished) = outcome.finished {
+                p.quiet {
+                    "Checked at " time { (utc_time(finished)) }
+                    @if let Some(diff) = &outcome.baseline { ", and compared with " (user_text(&diff.source)) }
+                }
+            }
         }
     }
 }
@@ -110,8 +115,8 @@ fn tiles(outcome: &Outcome) -> Markup {
                     @let tone = if verdict == Verdict::Unique { Tone::Good } else { Tone::Error };
                     (tile(tone, verdict_words(verdict), counts.of(verdict)))
                 }
-                (tile(Tone::Error, "Wrong solution stated", counts.wrong_solution))
-                (tile(Tone::Warning, "Duplicates", counts.duplicate))
+                (tile(Tone::Error, &kind_words(ProblemKind::WrongSolution), counts.wrong_solution))
+                (tile(Tone::Warning, &kind_words(ProblemKind::Duplicate), counts.duplicate))
                 (tile(Tone::Plain, "Minimal", outcome.census.minimal.unwrap_or(0)))
             }
         }
@@ -129,14 +134,20 @@ fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome) -> Markup {
                 (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
                 @if lone.layout.is_none() {
                     @let reading = PuzzleRef { givens: &photo.reading, layout: Layout::standard(9) };
-                    (figure("The best reading", drawing::grid(reading, None, &marked)))
+                    (figure("The best reading", drawing::grid(reading, lone.alphabet, None, &marked)))
                 }
             }
             @if let Some(puzzle) = lone.puzzle() {
-                (figure("The puzzle as read", drawing::grid(puzzle, None, &marked)))
+                (figure("The puzzle as read", drawing::grid(puzzle, lone.alphabet, None, &marked)))
                 @if let Some(solution) = &lone.solution {
-                    @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One solution" };
-                    (figure(caption, drawing::grid(puzzle, Some(solution), &[])))
+                    @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One of its solutions" };
+                    (figure(caption, drawing::grid(puzzle, lone.alphabet, Some(solution), &[])))
+                }
+                @if let Some(mend) = outcome.problems.iter().find_map(|problem| problem.mends.first()) {
+                    @if let Some(givens) = grid::from_line(&mend.givens).filter(|it| it.len() == lone.givens.len()) {
+                        @let mended = PuzzleRef { givens: &givens, ..puzzle };
+                        (figure("The likeliest mend", drawing::grid(mended, lone.alphabet, None, &mend.cells)))
+                    }
                 }
             }
         }
@@ -144,7 +155,15 @@ fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome) -> Markup {
     }
 }
 
-fn changes(diff: &BaselineDiff, passed: bool) -> Markup {
+fn change_words(change: &Change) -> String {
+    match change.flaw.filter(|_| change.verdict == Verdict::Unique) {
+        Some(Flaw::WrongSolution) => kind_words(ProblemKind::WrongSolution),
+        Some(Flaw::Warning) => "A warning, under strict".into(),
+        None => verdict_words(change.verdict).into(),
+    }
+}
+
+fn changes(diff: &BaselineDiff, passed: bool, problems: &ProblemSection) -> Markup {
     let item = |tone: Tone, title: &str, text: Markup| html! { li.(tone) { (badge(title)) " " (text) } };
     let of_kind = |kind: ChangeKind| {
         let (tone, most) = match kind {
@@ -153,8 +172,13 @@ fn changes(diff: &BaselineDiff, passed: bool) -> Markup {
             ChangeKind::Added | ChangeKind::Gone => (Tone::Plain, 3),
         };
         let describe = |change: &Change| {
-            let text =
-                html! { (user_text(&change.file)) ", line " (change.line) " (" (change.verdict.name()) ")" };
+            let place = html! { (user_text(&change.file)) ", line " (change.line) };
+            let link =
+                problems.link_to(&change.file, change.line).filter(|_| kind == ChangeKind::NewlyBroken);
+            let text = html! {
+                @match link { Some(link) => a href=(link) { (place) }, None => (place) }
+                " (" (change_words(change)) ")"
+            };
             item(tone, kind.title(), text)
         };
         let listed =
@@ -191,7 +215,7 @@ fn files(files: &[FileOutcome]) -> Markup {
         h2 { "Files" }
         div.card.scroll {
             table.files {
-                tr { th { "File" } @for heading in ["Puzzles", "Sound", "Faulty", "Repeats"] { th.n { (heading) } } }
+                tr { th { "File" } @for heading in ["Puzzles", "Sound", "Faulty", "Duplicates"] { th.n { (heading) } } }
                 (rows.markup)
             }
         }
@@ -207,7 +231,7 @@ fn file_row(file: &FileOutcome) -> Markup {
     html! {
         tr.(tone) {
             th scope="row" { (badge(status)) " " (user_text(&file.input)) small { (user_text(&phrases::how_read(file))) } }
-            @for count in [counts.puzzles, counts.unique, faulty(counts), counts.duplicate] { td.n { (grouped(count)) } }
+            @for count in [counts.puzzles, counts.sound(), counts.faulty(), counts.duplicate] { td.n { (grouped(count)) } }
         }
     }
 }

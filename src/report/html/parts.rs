@@ -2,7 +2,7 @@
 
 use maud::{Markup, PreEscaped, Render, html};
 
-use crate::outcome::{Severity, Verdict};
+use crate::outcome::{ProblemKind, Severity, Verdict};
 use crate::spell::printable;
 
 /// The most bytes that a list of problems or of files may take.
@@ -73,5 +73,14 @@ pub fn verdict_words(verdict: Verdict) -> &'static str {
         Verdict::Malformed => "Not read",
         Verdict::Timeout => "Out of time",
         Verdict::Valid => "No givens clash",
+    }
+}
+
+/// The page's one name for each kind of problem.
+pub fn kind_words(kind: ProblemKind) -> String {
+    match kind {
+        ProblemKind::Verdict(verdict) => verdict_words(verdict).into(),
+        ProblemKind::WrongSolution => "Wrong solution stated".into(),
+        other => other.name()[..1].to_uppercase() + &other.name()[1..].replace('_', " "),
     }
 }

@@ -15,9 +15,9 @@ pub fn collection(outcome: &Outcome, palette: Palette) -> String {
         [file] => input_line(file),
         files => file_list(files, palette),
     };
-    out += &audit(&outcome.census);
+    out += &audit(&outcome.census, outcome.counts.unique);
     out += &outcome.baseline.as_ref().map(changes).unwrap_or_default();
-    out.extend(outcome.notes.iter().map(|note| format!("Note: {}\n", printable(note))));
+    out += &problems::notes(outcome);
     let old_faults = outcome
         .baseline
         .iter()
@@ -64,17 +64,22 @@ fn file_list(files: &[FileOutcome], palette: Palette) -> String {
         .collect()
 }
 
-fn audit(census: &Census) -> String {
+fn audit(census: &Census, unique: u64) -> String {
     let Some(clues) = census.clue_range().filter(|_| census.is_audited()) else { return String::new() };
     let mut out = format!("\nClues: {} to {}\n", clues.start(), clues.end());
     if let Some(minimal) = census.minimal {
         out += &format!("Minimal: {}\n", grouped(minimal));
     }
-    if !census.techniques.is_empty() {
-        out += "Hardest technique needed:\n";
+    let rated: u64 = census.ratings.values().sum();
+    if rated > 0 && rated < unique {
+        out += &format!("Not rated, because the time ran out: {}\n", grouped(unique - rated));
     }
-    for (technique, &count) in &census.techniques {
-        out += &format!("  {:>4} {:<24} {:>9}\n", technique.difficulty(), technique.name(), grouped(count));
+    if rated > 0 {
+        out += &format!("Bands: {}\nHardest technique needed:\n", phrases::bands(census));
+    }
+    for count in census.techniques() {
+        let (ratings, puzzles) = (phrases::ratings(&count), grouped(count.puzzles));
+        out += &format!("  {ratings:>7} {:<24} {puzzles:>9}\n", count.technique.name());
     }
     out
 }
@@ -91,12 +96,7 @@ fn changes(diff: &BaselineDiff) -> String {
         let (title, changes) = (kind.title(), diff.changes(kind));
         let most = if kind == ChangeKind::NewlyBroken { MAX_PROBLEMS } else { 10 };
         for change in changes.listed.iter().take(most) {
-            out += &format!(
-                "  {title}: {}:{} ({})\n",
-                printable(&change.file),
-                change.line,
-                change.verdict.name()
-            );
+            out += &format!("  {title}: {}:{} ({})\n", printable(&change.file), change.line, change.reason());
         }
         if changes.count > most as u64 {
             out += &format!("  {title}: {} more\n", grouped(changes.count - most as u64));

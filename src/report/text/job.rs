@@ -24,7 +24,7 @@ pub fn job(outcome: &Outcome, palette: Palette) -> String {
         out +=
             &format!("{} Warnings fail in strict mode. Please fix and rerun.\n\n", palette.error("ERROR:"));
     }
-    out + &inputs(outcome)
+    out + &problems::notes(outcome) + &inputs(outcome)
 }
 
 /// `true` or `false` for whether the board is valid, and then the reasons.

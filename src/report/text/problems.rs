@@ -17,11 +17,12 @@ pub fn in_full(outcome: &Outcome, palette: Palette) -> String {
         let message =
             printable(&problem.message).replace("Please fix and rerun. ", "Please fix and rerun.\n  ");
         format!(
-            "{drawing}{} {message}\n  --> {} [{}]\n{}\n",
+            "{drawing}{} {message}\n  --> {} [{}]\n{}{}\n",
             palette.by_severity(problem.severity, label),
             printable(&problem.place()),
             problem.kind.name(),
-            excerpt(problem)
+            excerpt(problem),
+            advice(problem)
         )
     };
     outcome.problems.iter().map(describe).collect()
@@ -32,16 +33,17 @@ pub fn list(outcome: &Outcome, palette: Palette) -> String {
         let id = if problem.id.is_empty() { String::new() } else { format!("[{}] ", printable(&problem.id)) };
         let kind = palette.by_severity(problem.severity, problem.kind.name());
         format!(
-            "{}: {kind}: {id}{}\n{}",
+            "{}: {kind}: {id}{}\n{}{}",
             printable(&problem.place()),
             printable(&problem.message),
-            excerpt(problem)
+            excerpt(problem),
+            advice(problem)
         )
     };
     let mut out: String = outcome.problems.iter().map(describe).collect();
     if outcome.problems_cut {
         out += &format!(
-            "Only the first {} problems are listed. The counts and the results CSV are complete.\n",
+            "Only {} problems are listed, with errors and news kept first. The counts and the results CSV are complete.\n",
             grouped(MAX_PROBLEMS as u64)
         );
     }
@@ -52,4 +54,12 @@ fn excerpt(problem: &Problem) -> String {
     let Some(excerpt) = &problem.excerpt else { return String::new() };
     let caret = excerpt.caret.map(|before| format!("   | {}^\n", " ".repeat(before)));
     format!("   | {}\n{}", printable(&excerpt.text), caret.unwrap_or_default())
+}
+
+fn advice(problem: &Problem) -> String {
+    problem.advice.iter().map(|sentence| format!("  {}\n", printable(sentence))).collect()
+}
+
+pub fn notes(outcome: &Outcome) -> String {
+    outcome.notes.iter().map(|note| format!("Note: {}\n", printable(note))).collect()
 }

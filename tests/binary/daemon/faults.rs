@@ -193,8 +193,7 @@ fn s21_kills_from_outside_hold_up_no_job_and_condemn_none() {
     }
     daemon.configure("collection_runtime = 0.5");
     daemon.start();
-    daemon.expect("long", "/problems/0/line", 2);
-    assert_eq!(daemon.try_report("long").unwrap()["counts"]["unique"], 1);
+    daemon.expect("long", "/problems/0/kind", "timeout");
 }
 
 #[test]

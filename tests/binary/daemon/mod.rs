@@ -1,6 +1,7 @@
 //! A live daemon. The numbers in the tests' names are those of the scenarios in `docs/inbox.md`.
 
 mod archive;
+mod catalogue;
 mod fairness;
 mod faults;
 mod hooks;

@@ -17,6 +17,15 @@ pub enum Alphabet {
 impl Alphabet {
     pub const PLAIN: Self = Self::Digits { lowercase: false };
 
+    /// An alphabet that spells the highest digit of a grid in this way. It then spells the others alike too.
+    pub fn with_last_symbol(symbol: &str, size: usize) -> Option<Self> {
+        let cased = |lowercase| {
+            [Self::Digits { lowercase }, Self::FromZero { lowercase }, Self::Letters { lowercase }]
+        };
+        let mut all = cased(false).into_iter().chain(cased(true)).chain([Self::Numbers]);
+        all.find(|alphabet| alphabet.spell(size as u8) == symbol)
+    }
+
     /// A digit as the user would write it.
     pub fn spell(self, digit: u8) -> String {
         let (value, lowercase) = match self {

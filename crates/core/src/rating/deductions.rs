@@ -14,6 +14,19 @@ pub enum Action {
     Remove { cell: usize, digit: u8 },
 }
 
+impl Action {
+    /// Returns false if the board no longer has that candidate.
+    pub fn apply(self, board: &mut Board) -> bool {
+        let (Self::Place { cell, digit } | Self::Remove { cell, digit }) = self;
+        let change = if matches!(self, Self::Place { .. }) { Board::place } else { Board::remove };
+        let is_candidate = board.has(cell, usize::from(digit) - 1);
+        if is_candidate {
+            change(board, cell, usize::from(digit) - 1);
+        }
+        is_candidate
+    }
+}
+
 /// One use of a technique.
 #[derive(Clone, Debug)]
 pub struct SolvingStep {
@@ -77,27 +90,16 @@ impl<'a> Deductions<'a> {
         self.add(cells.into_iter().flat_map(from), reason);
     }
 
-    /// Carries out the round, and returns the steps that did something new.
-    pub fn apply(&mut self, technique: Technique, board: &mut Board) -> Vec<SolvingStep> {
-        self.extra_difficulty = 0;
-        let mut actions = self.actions.drain(..).map(|action| {
-            let (Action::Place { cell, digit } | Action::Remove { cell, digit }) = action;
-            board.has(cell, usize::from(digit) - 1).then(|| {
-                let change =
-                    if matches!(action, Action::Place { .. }) { Board::place } else { Board::remove };
-                change(board, cell, usize::from(digit) - 1);
-                action
-            })
-        });
-        let reasons = self.reasons.iter_mut().flat_map(|reasons| reasons.drain(..));
-        let steps = reasons.map(|reason| SolvingStep {
-            technique,
-            reason: reason.text,
-            actions: actions.by_ref().take(reason.actions).flatten().collect(),
-        });
-        let steps = steps.filter(|step| !step.actions.is_empty()).collect();
-        // The iterator is lazy, so this carries out the actions that belong to no step.
-        actions.for_each(drop);
-        steps
+    /// Carries out the whole round.
+    pub fn apply_all(&mut self, board: &mut Board) {
+        self.reasons.iter_mut().for_each(Vec::clear);
+        self.actions.drain(..).for_each(|action| _ = action.apply(board));
+    }
+
+    /// Carries out the first step of the round, and drops the others. The steps must be explained.
+    pub fn apply_first(&mut self, technique: Technique, board: &mut Board) -> Option<SolvingStep> {
+        let Reason { text, actions } = self.reasons.as_mut()?.drain(..).next()?;
+        let actions = self.actions.drain(..).take(actions).filter(|action| action.apply(board)).collect();
+        Some(SolvingStep { technique, reason: text, actions })
     }
 }

@@ -8,44 +8,55 @@ use super::{patterns, sets, singles, uniqueness};
 use crate::grid::{Alphabet, PuzzleRef};
 use crate::solve::Budget;
 
-/// The steps of a solution, and the rating that follows from them.
+/// The steps of a solution, and the puzzle's rating.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub steps: Vec<SolvingStep>,
+    /// False if the techniques were not enough to fill the grid.
+    pub is_complete: bool,
     pub rating: Rating,
 }
 
 /// The puzzle must have exactly one solution. `None` if time ran out.
 pub fn rate(puzzle: PuzzleRef, budget: Budget) -> Option<Rating> {
-    solve_by_techniques(puzzle, budget, None).map(|explanation| explanation.rating)
+    let mut board = Board::new(puzzle, Alphabet::PLAIN);
+    let mut found = Deductions::new(budget.start()?, false);
+    let mut rating = Rating::of(Technique::None, 0);
+    while !board.is_full() {
+        let technique = find_easiest(&board, &mut found)?;
+        if technique == Technique::BeyondChains {
+            return Some(Rating::of(technique, 0));
+        }
+        rating = rating.max(Rating::of(technique, found.extra_difficulty));
+        found.apply_all(&mut board);
+    }
+    Some(rating)
 }
 
 /// Like [`rate`], but also gives each step, with its reason in words.
+///
+/// Unlike the rater, a player takes one step and then looks again. So each reason is true of the board as the
+/// steps before it have left it, and no easier step was free.
 pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<Explanation> {
-    solve_by_techniques(puzzle, budget, Some(alphabet))
+    let mut found = Deductions::new(budget.start()?, true);
+    let rating = rate(puzzle, budget)?;
+    let (mut board, mut steps) = (Board::new(puzzle, alphabet), Vec::new());
+    while !board.is_full() {
+        let technique = find_easiest(&board, &mut found)?;
+        let Some(step) = found.apply_first(technique, &mut board) else { break };
+        steps.push(step);
+    }
+    Some(Explanation { steps, is_complete: board.is_full(), rating })
 }
 
-/// Steps are recorded only if there is an alphabet to spell them in.
-fn solve_by_techniques(puzzle: PuzzleRef, budget: Budget, alphabet: Option<Alphabet>) -> Option<Explanation> {
-    let timer = budget.start()?;
-    let mut board = Board::new(puzzle, alphabet.unwrap_or(Alphabet::PLAIN));
-    let mut found = Deductions::new(timer, alphabet.is_some());
-    let mut explanation = Explanation { steps: Vec::new(), rating: Rating::of(Technique::None, 0) };
-    while !board.is_full() {
-        let easiest = Technique::ALL.iter().copied().find(|&technique| {
-            look_for(technique, &board, &mut found);
-            !found.is_empty()
-        });
-        if timer.expired() {
-            return None;
-        }
-        let Some(technique) = easiest else {
-            return Some(Explanation { rating: Rating::of(Technique::BeyondChains, 0), ..explanation });
-        };
-        explanation.rating = explanation.rating.max(Rating::of(technique, found.extra_difficulty));
-        explanation.steps.extend(found.apply(technique, &mut board));
-    }
-    Some(explanation)
+/// Fills `found` from the easiest technique that makes progress. `None` if time ran out.
+fn find_easiest(board: &Board, found: &mut Deductions) -> Option<Technique> {
+    found.extra_difficulty = 0;
+    let easiest = Technique::ALL.iter().copied().find(|&technique| {
+        look_for(technique, board, found);
+        !found.is_empty()
+    });
+    (!found.timer.expired()).then_some(easiest.unwrap_or(Technique::BeyondChains))
 }
 
 /// Adds to `found` everything that one technique can deduce from the board as it stands.

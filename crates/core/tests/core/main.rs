@@ -4,6 +4,7 @@
 //! A unit test that solved a puzzle would compile the vector kernels a second time.
 
 mod api;
+mod mend;
 mod minimal;
 mod rating;
 mod solve;

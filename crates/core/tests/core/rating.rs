@@ -8,7 +8,7 @@ use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_core::solve::{Answer, Budget, solve_one};
 
 /// A minimal puzzle and its solution.
-fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {
+pub fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {
     let solution = sample::full_grid(size, rng);
     let layout = match kind {
         LayoutKind::Map => sample::jigsaw_for(&solution, size, rng),
@@ -51,14 +51,14 @@ fn no_technique_ever_removes_a_digit_of_the_solution() {
                     assert!(is_sound, "{technique:?} {action:?} in {sample:?}");
                     fired.insert(technique);
                 }
-                easiest = easiest.or((!found.is_empty()).then_some((technique, found)));
+                easiest = easiest.or((!found.is_empty()).then_some(found));
                 // The harder ones assume that no single is left.
                 if easiest.is_some() && technique == Technique::NakedSingle {
                     break;
                 }
             }
-            let Some((technique, mut found)) = easiest else { break };
-            found.apply(technique, &mut board);
+            let Some(mut found) = easiest else { break };
+            found.apply_all(&mut board);
         }
     }
     assert_eq!(fired.len(), Technique::ALL.len() - 2, "{fired:?}");
@@ -81,10 +81,8 @@ fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
             .iter()
             .flat_map(|step| &step.actions)
             .filter(|action| matches!(action, Action::Place { .. }));
-        assert_eq!(
-            placed.count() + sample.puzzle().clues() == 81,
-            rating.technique != Technique::BeyondChains
-        );
+        assert_eq!(placed.count() + sample.puzzle().clues() == 81, explained.is_complete);
+        assert_eq!(explained.is_complete, rating.technique != Technique::BeyondChains);
         techniques.insert(rating.technique);
     }
     assert!(techniques.len() >= 8);
@@ -96,4 +94,31 @@ fn harder_techniques_have_higher_ratings_and_names_read_back() {
     for &technique in Technique::ALL {
         assert_eq!(Technique::from_name(technique.name()), Some(technique));
     }
+}
+
+#[test]
+fn each_step_as_printed_is_true_of_the_board_then_and_none_was_easier() {
+    let mut rng = Rng::new(3);
+    let layout = Layout::standard(9);
+    let wings = ".4...97.2.2.....58....8.6..2.....3.....1.4.....9.....6..8.3....97.....3.5.38...9.";
+    let random = std::iter::repeat_with(|| minimal(9, layout.kind(), &mut rng).0.givens).take(150);
+    let mut hard_steps = 0;
+    for givens in random.chain(sudokud_core::grid::from_line(wings)) {
+        let puzzle = PuzzleRef { givens: &givens, layout };
+        let mut board = Board::new(puzzle, Alphabet::PLAIN);
+        for step in explain(puzzle, Budget::UNLIMITED, Alphabet::PLAIN).unwrap().steps {
+            let mut found = Deductions::new(Budget::UNLIMITED.start().unwrap(), true);
+            Technique::ALL
+                .iter()
+                .filter(|&&it| it < step.technique)
+                .for_each(|&it| look_for(it, &board, &mut found));
+            assert!(found.is_empty(), "{step:?}");
+            look_for(step.technique, &board, &mut found);
+            // The words are made afresh from a board that has had only the printed steps.
+            let again = found.apply_first(step.technique, &mut board).unwrap();
+            assert_eq!((&again.reason, &again.actions), (&step.reason, &step.actions));
+            hard_steps += usize::from(step.technique >= Technique::XyWing);
+        }
+    }
+    assert!(hard_steps > 100, "{hard_steps}");
 }

@@ -8,7 +8,7 @@ use super::output::{Purpose, Target};
 use super::section::{Section, SectionKind};
 use crate::batch::Batch;
 use crate::grid::alphabet::Symbols;
-use crate::grid::{Damage, RawGrid, is_rounded, wrong_length};
+use crate::grid::{Damage, RawGrid, Remains, is_rounded, wrong_length};
 use crate::note::{Note, Warning, brief};
 use crate::place::{Snippet, TextPlace};
 use crate::words::{self, Declaration, Label, Role};
@@ -195,6 +195,9 @@ impl Assembler {
                 });
                 self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
             }
+            Role::Solution if is_on && inherited != Role::Solution && !is_flag_or_count(text) => {
+                self.note_bad_answer(label, value.note(NO_GRID_AS_ANSWER))
+            }
             // A list of solutions keeps an empty place for a puzzle that has none.
             _ if inherited == Role::Solution && section.kind == SectionKind::List => {
                 section.facts.answers.push(None, section.arrived);
@@ -209,6 +212,15 @@ impl Assembler {
                 self.declare(words::declared_by(label, text), value);
             }
             _ => self.declare(words::declared_by(label, text), value),
+        }
+    }
+
+    pub(super) fn note_bad_answer(&mut self, label: &Label, note: Note) {
+        // `solutions` may say how many there are.
+        let is_plural = label.name.ends_with(['s', 'S']) || label.name.ends_with("en");
+        if label.is_exact && (label.is_chosen || !is_plural) {
+            let damage = Damage { notes: vec![note], remains: Remains::FullGrid };
+            self.section().bad_answer = Some(Item::new(label.clone(), Err(damage)));
         }
     }
 
@@ -339,4 +351,12 @@ impl Assembler {
         };
         is_alone && self.section().last_puzzle().is_some_and(is_puzzle)
     }
+}
+
+pub(super) const NO_GRID_AS_ANSWER: &str = "This solution is not a grid. Correct it, or remove it.";
+
+/// Under the name of a solution, these only say whether a puzzle has one, or how many.
+fn is_flag_or_count(value: &str) -> bool {
+    ["true", "yes", "y", "na", "unique"].iter().any(|word| value.eq_ignore_ascii_case(word))
+        || value.len() < 5 && value.parse::<f64>().is_ok()
 }

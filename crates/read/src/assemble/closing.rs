@@ -1,6 +1,6 @@
 //! The end of a section. Its puzzles move on, or else what it declares holds for the section around it.
 
-use super::assembler::{Assembler, no_puzzle_under};
+use super::assembler::{Assembler, NO_GRID_AS_ANSWER, no_puzzle_under};
 use super::declared::MaybeDeclared;
 use super::item::{Arrival, Item};
 use super::section::{Section, SectionKind};
@@ -13,6 +13,7 @@ impl Assembler {
     /// Ends the innermost section, which started at `start`.
     pub fn close(&mut self, start: TextPlace) {
         self.end_puzzle();
+        self.give_bad_answer();
         let Some(mut section) = self.flow.sections.pop() else { return };
         if let Some(mut text) = section.text.take() {
             text.fresh.pass_to(&mut section.facts.declared);
@@ -47,8 +48,26 @@ impl Assembler {
         self.flow.release(section);
     }
 
+    fn give_bad_answer(&mut self) {
+        let Some(section) = self.flow.sections.last_mut() else { return };
+        let is_only_answer = section.arrived == 1 && !section.facts.answers.has_grid();
+        if let Some(answer) = section.bad_answer.take().filter(|_| is_only_answer)
+            && let Some(puzzle) = section.last_puzzle()
+        {
+            puzzle.solution.get_or_insert(answer);
+        }
+    }
+
     /// Gives all that a section with no puzzle holds to the section around it.
     fn hand_over(&mut self, mut section: Section, start: TextPlace) {
+        // A list of numbers that is too short for a grid.
+        if section.label.role == Role::Solution
+            && section.contents.has_numbers
+            && !section.facts.answers.has_grid()
+            && section.kind == SectionKind::List
+        {
+            self.note_bad_answer(&section.label, start.note(NO_GRID_AS_ANSWER));
+        }
         let mut has_grids = !section.facts.answers.is_empty() || !section.facts.maps.is_empty();
         let is_lone =
             section.facts.answers.len() + section.facts.maps.len() == 1 && section.kind != SectionKind::List;

@@ -40,6 +40,10 @@ impl Companions {
         self.list.is_empty()
     }
 
+    pub fn has_grid(&self) -> bool {
+        self.list.iter().any(|companion| companion.item.is_some())
+    }
+
     /// Whether they stand in front of their puzzles.
     pub fn lead(&self) -> bool {
         self.list.first().is_some_and(|first| first.after == 0)

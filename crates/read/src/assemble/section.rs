@@ -55,6 +55,8 @@ pub struct Section {
     /// Values that are no grids, under names such as `puzzle`. Each is a fault only if a puzzle was meant.
     #[expect(clippy::vec_box, reason = "an item keeps one box from section to section")]
     pub doubts: Vec<Box<Item>>,
+    /// A value that is no grid, under a name such as `solution`. Beside a puzzle, it is a wrong solution.
+    pub bad_answer: Option<Box<Item>>,
     pub contents: Contents,
 }
 

@@ -1,7 +1,4 @@
-//! The canonical form: one puzzle that stands for all those equivalent to it.
-//!
-//! Two puzzles are equivalent if relabelling the digits and a symmetry of the grid turn one into the
-//! other. They have the same form exactly when they are equivalent.
+//! The canonical form of a puzzle.
 //!
 //! A classic grid has 3,359,232 arrangements of its rows and columns, too many to try. So each line
 //! first gets a colour: a hash of its givens that no rearrangement or relabelling changes. Only the
@@ -9,10 +6,8 @@
 //! least of them is the form. Lines with the same colour only mean more arrangements to try, so the
 //! form is exact.
 
-use crate::grid::{MAX_SIZE, PuzzleRef};
-
-type LineDigits = [u8; 9];
-type GridDigits = [LineDigits; 9];
+use super::full_grid::{self, GridDigits};
+use crate::grid::{self, Layout, MAX_SIZE, PuzzleRef};
 
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd134_2543_de82_ef95;
@@ -160,6 +155,9 @@ pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
     let grids: [GridDigits; 2] = [[9, 1], [1, 9]].map(|[down, along]| {
         std::array::from_fn(|line| std::array::from_fn(|place| givens[line * down + place * along]))
     });
+    if !givens.contains(&0) && grid::is_solution(PuzzleRef { givens, layout: Layout::standard(9) }, givens) {
+        return full_grid::form(&grids);
+    }
     let colours = colour(givens);
     let mut best = [[u8::MAX; 9]; 9];
     for (first, second) in [(0, 1), (1, 0)] {
@@ -203,7 +201,7 @@ pub fn general(puzzle: PuzzleRef) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Layout, LayoutKind, turn};
+    use crate::grid::{LayoutKind, turn};
     use crate::sample::{self, Rng, Sample};
 
     /// Puzzles of every density, many with symmetries of their own.
@@ -245,6 +243,46 @@ mod tests {
             forms.insert(classic(&givens));
         }
         assert_eq!(forms.len(), 10);
+    }
+
+    /// The search by colours is exact for any grid, so it tells which full grids are equivalent. It is used
+    /// if one digit is left out, and the least of the nine results then stands for the grid.
+    #[test]
+    fn full_grids_have_the_same_form_exactly_when_they_are_equivalent() {
+        let mut rng = Rng::new(3);
+        let pattern: Vec<u8> =
+            (0..81).map(|cell| ((cell / 9 % 3 * 3 + cell / 27 + cell) % 9) as u8 + 1).collect();
+        let shifted = |cell: usize| (cell / 9 + cell % 9 / 3) % 3 * 3 + (cell / 27 + cell) % 3;
+        let mut grids = vec![
+            pattern,
+            (0..81).map(|cell| shifted(cell) as u8 + 1).collect(),
+            sample::full_grid(9, &mut rng),
+        ];
+        // Turning the rows of a band within one stack keeps such a regular grid solved, and many of its symmetries.
+        for _ in 0..40 {
+            let (mut grid, row) = (grids[rng.below(grids.len())].clone(), rng.below(3) * 3);
+            let first = rng.below(3);
+            (first..9).step_by(3).for_each(|column| grid.swap(row * 9 + column, row * 9 + 9 + column));
+            grid = turn(&grid, 9, rng.below(8));
+            grids.extend(
+                grid::is_solution(PuzzleRef { givens: &grid, layout: Layout::standard(9) }, &grid)
+                    .then_some(grid),
+            );
+        }
+        let by_colours = |grid: &Vec<u8>| {
+            let without = |gone: u8| {
+                grid.iter().map(|&digit| if digit == gone { 0 } else { digit }).collect::<Vec<_>>()
+            };
+            (1..=9).map(|gone| classic(&without(gone))).min()
+        };
+        let mut classes = std::collections::BTreeMap::new();
+        for grid in &grids {
+            let form = classic(grid);
+            (0..20).for_each(|_| assert_eq!(classic(&sample::disguise(grid, 9, &mut rng)), form));
+            assert_eq!(by_colours(&form.as_flattened().to_vec()), by_colours(grid));
+            assert_eq!(*classes.entry(by_colours(grid)).or_insert(form), form);
+        }
+        assert!(classes.len() > 4, "{}", classes.len());
     }
 
     #[test]

@@ -1,0 +1,9 @@
+//! The canonical form: one puzzle that stands for all those equivalent to it.
+//!
+//! Two puzzles are equivalent if relabelling the digits and a symmetry of the grid turn one into the
+//! other. They have the same form exactly when they are equivalent.
+
+mod full_grid;
+mod puzzle;
+
+pub use self::puzzle::{classic, general};

@@ -1,0 +1,128 @@
+//! Gathers the repairs that suit a fault, and puts the likeliest first.
+
+use std::cmp::Reverse;
+
+use super::trials::{Proved, Trials};
+use super::{additions, conflict, slips};
+use crate::grid::{self, PuzzleRef};
+use crate::minimal;
+use crate::solve::{Answer, Budget};
+use crate::symmetry::Symmetry;
+
+/// No more are listed of one kind.
+const MAX_OF_A_KIND: usize = 40;
+
+/// The commonest fault comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MendKind {
+    Added,
+    OtherDigit,
+    Moved,
+    Removed,
+}
+
+/// A puzzle that has one solution, and differs little from the faulty one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mend {
+    pub givens: Vec<u8>,
+    /// Those that differ, in order.
+    pub cells: Vec<usize>,
+    pub kind: MendKind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Repairs {
+    /// The likeliest first.
+    pub mends: Vec<Mend>,
+    /// If there is no mend and no solution: the cells of some givens that cannot stand together.
+    pub conflict: Vec<usize>,
+    /// Time ran out, so there may be more and better ones.
+    pub is_cut_short: bool,
+}
+
+/// The least is the likeliest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Unlikeliness {
+    /// The cells in which its solution is not the stated one.
+    off_stated: usize,
+    symmetries: Reverse<u32>,
+    kind: MendKind,
+    changes: usize,
+    /// Setters remove what clues they can, so the true puzzle tends to have the fewest to spare.
+    spare_clues: usize,
+}
+
+/// `answer` is the puzzle's own, and `stated` the solution that came with it. The budget's clock limits all of it.
+pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget: Budget) -> Repairs {
+    let mut trials = Trials::new(puzzle.layout, budget);
+    let mut conflict = Vec::new();
+    let proved = match answer {
+        Answer::Invalid | Answer::Unsolvable => {
+            let proved = slips::in_unsolvable(puzzle, &mut trials);
+            if proved.is_empty() {
+                conflict = conflict::find(puzzle, &mut trials);
+            }
+            proved
+        }
+        Answer::Multiple { .. } => {
+            let wanted = stated.filter(|stated| grid::is_solution(puzzle, stated));
+            [additions::find(puzzle, wanted, &mut trials), slips::in_multiple(puzzle, &mut trials)].concat()
+        }
+        Answer::Unique(_) | Answer::Timeout | Answer::NotSearched => Vec::new(),
+    };
+    Repairs { mends: ranked(puzzle, proved, stated, budget), conflict, is_cut_short: trials.has_run_out }
+}
+
+impl Mend {
+    /// The change from `original` to `givens`.
+    pub fn between(original: &[u8], givens: Vec<u8>) -> Self {
+        let cells: Vec<_> = (0..givens.len()).filter(|&cell| givens[cell] != original[cell]).collect();
+        let kind = match cells[..] {
+            _ if cells.iter().all(|&cell| original[cell] == 0) => MendKind::Added,
+            [cell] if givens[cell] == 0 => MendKind::Removed,
+            [_] => MendKind::OtherDigit,
+            _ => MendKind::Moved,
+        };
+        Self { givens, cells, kind }
+    }
+}
+
+struct RankedMend {
+    mend: Mend,
+    rank: Unlikeliness,
+}
+
+fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>, budget: Budget) -> Vec<Mend> {
+    let rank = |Proved { givens, solution }| {
+        let mend = Mend::between(puzzle.givens, givens);
+        let stated_cells = stated.unwrap_or_default().iter().zip(solution);
+        let off_stated = stated_cells.filter(|&(&stated, digit)| stated != 0 && stated != digit).count();
+        let symmetries = Reverse(Symmetry::of(PuzzleRef { givens: &mend.givens, ..puzzle }).count());
+        let rank = Unlikeliness {
+            off_stated,
+            symmetries,
+            kind: mend.kind,
+            changes: mend.cells.len(),
+            spare_clues: 0,
+        };
+        RankedMend { mend, rank }
+    };
+    let mut all: Vec<_> = proved.into_iter().map(rank).collect();
+    all.sort_by_key(|it| it.rank);
+    let mut listed = [0; 4];
+    all.retain(|it| {
+        listed[it.mend.kind as usize] += 1;
+        listed[it.mend.kind as usize] <= MAX_OF_A_KIND
+    });
+    // Counting spare clues takes a search for each clue, so it only settles a tie for the first place.
+    let tied = all.iter().take_while(|it| it.rank == all[0].rank).count();
+    if tied > 1 && puzzle.size() <= 9 {
+        let puzzles: Vec<_> =
+            all[..tied].iter().map(|it| PuzzleRef { givens: &it.mend.givens, ..puzzle }).collect();
+        for (spare, it) in minimal::removable(&puzzles, budget).into_iter().zip(&mut all) {
+            it.rank.spare_clues = spare.map_or(usize::MAX, |cells| cells.len());
+        }
+        all[..tied].sort_by_key(|it| it.rank);
+    }
+    all.into_iter().map(|it| it.mend).collect()
+}

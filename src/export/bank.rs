@@ -1,0 +1,136 @@
+//! The file that is exported to, in one of three formats.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
+use sudokud_read::Format;
+
+use super::records::Record;
+use super::table::JoinedTable;
+use crate::outcome::{Band, Row};
+use crate::results::csv_field;
+use crate::store::OutputFile;
+
+const HEADER: &[u8] = b"id,puzzle,solution,regions,clues,rating,band\n";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BankFormat {
+    Lines,
+    Csv,
+    JsonLines,
+}
+
+impl BankFormat {
+    /// `None` if the extension promises some other format.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str()? {
+            "csv" => Some(Self::Csv),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "json" | "xml" | "html" | "tsv" | "xlsx" | "xls" | "ods" | "zip" | "gz" | "pdf" => None,
+            _ => Some(Self::Lines),
+        }
+    }
+
+    pub fn is_kind_of(self, input: Format) -> bool {
+        matches!(
+            (self, input),
+            (Self::Lines, Format::Lines) | (Self::Csv, Format::Csv) | (Self::JsonLines, Format::JsonLines)
+        )
+    }
+}
+
+/// A puzzle as it is written where its record cannot be copied.
+#[derive(Serialize)]
+pub struct PlainPuzzle {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    id: String,
+    puzzle: String,
+    solution: String,
+    /// It is empty for standard boxes.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    regions: String,
+    clues: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    band: Option<Band>,
+}
+
+impl PlainPuzzle {
+    pub fn new(row: &Row, puzzle: PuzzleRef) -> Self {
+        let (layout, size) = (puzzle.layout, puzzle.size());
+        let regions = match layout.kind() {
+            _ if layout.is_standard() => String::new(),
+            // Regions that are the rows add no rule.
+            LayoutKind::Latin => {
+                (0..size * size).map(|cell| char::from(b'A' + (cell / size) as u8)).collect()
+            }
+            _ => layout.to_letters(),
+        };
+        Self {
+            id: String::from_utf8_lossy(row.id).into(),
+            puzzle: grid::to_line(puzzle.givens),
+            solution: grid::to_line(row.solution.unwrap_or_default()),
+            regions,
+            clues: puzzle.clues(),
+            rating: row.facts.rating.map(|rating| rating.difficulty.value()),
+            band: row.facts.rating.map(Band::of),
+        }
+    }
+}
+
+pub struct Bank {
+    pub format: BankFormat,
+    out: BufWriter<OutputFile>,
+    /// Only for CSV.
+    table: Option<JoinedTable>,
+    own_header: Arc<[u8]>,
+}
+
+impl Bank {
+    /// A table's rows wait in `folder`.
+    pub fn new(format: BankFormat, out: OutputFile, folder: &Path) -> io::Result<Self> {
+        let spool = (format == BankFormat::Csv).then(|| tempfile::tempfile_in(folder)).transpose()?;
+        Ok(Self {
+            format,
+            out: BufWriter::new(out),
+            table: spool.map(JoinedTable::new),
+            own_header: HEADER.into(),
+        })
+    }
+
+    /// `first` is the record's first puzzle.
+    pub fn copy(&mut self, record: &Record, first: &PlainPuzzle) -> io::Result<()> {
+        match &mut self.table {
+            Some(table) => table.add(&record.header, &record.text, || first.puzzle.clone()),
+            None => self.out.write_all(&record.text),
+        }
+    }
+
+    pub fn write(&mut self, plain: &PlainPuzzle) -> io::Result<()> {
+        let PlainPuzzle { id, puzzle, solution, regions, clues, rating, band } = plain;
+        match &mut self.table {
+            Some(table) => {
+                let mut row = Vec::new();
+                csv_field(&mut row, id.as_bytes());
+                let (rating, band) =
+                    (rating.map(|it| format!("{it:.1}")).unwrap_or_default(), band.map_or("", Band::name));
+                writeln!(row, ",{puzzle},{solution},{regions},{clues},{rating},{band}")?;
+                table.add(&self.own_header, &row, || puzzle.clone())
+            }
+            None if self.format == BankFormat::JsonLines => {
+                writeln!(self.out, "{}", serde_json::to_string(plain)?)
+            }
+            None => writeln!(self.out, "{}", format!("{puzzle} {regions}").trim_end()),
+        }
+    }
+
+    /// Puts the file in its place.
+    pub fn commit(mut self) -> io::Result<()> {
+        self.table.take().map_or(Ok(()), |table| table.write_to(&mut self.out, HEADER))?;
+        self.out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    }
+}

@@ -1,0 +1,132 @@
+//! Takes the rows of a run, and passes those that are wanted to the bank.
+//!
+//! A record is copied only if that gives just the wanted puzzles, each with its regions. Otherwise those are
+//! written in the plain form.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor};
+
+use sudokud_core::grid::PuzzleRef;
+use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
+
+use super::bank::{Bank, PlainPuzzle};
+use super::filter::{ExportFilter, LeftOut, RowStanding};
+use super::records::{Record, RecordFinder};
+use crate::outcome::Problem;
+use crate::pipeline::{Draft, Duplicate, RowIndex, Rows, Sink};
+
+#[derive(Debug, Default)]
+pub struct ExportCounts {
+    pub written: u64,
+    /// Those that came in the bank's own format, and still could not be copied as they stood.
+    pub rewritten: u64,
+    pub left_out: BTreeMap<LeftOut, u64>,
+}
+
+/// A record whose puzzles may not all have come yet.
+struct OpenRecord {
+    record: Record,
+    wanted: Vec<PlainPuzzle>,
+    can_be_copied: bool,
+}
+
+pub struct Exporter {
+    filter: ExportFilter,
+    bank: Bank,
+    finder: RecordFinder,
+    open: Option<OpenRecord>,
+    counts: ExportCounts,
+}
+
+impl Exporter {
+    pub fn new(filter: ExportFilter, bank: Bank) -> Self {
+        Self { filter, bank, finder: RecordFinder::default(), open: None, counts: ExportCounts::default() }
+    }
+
+    pub fn commit(mut self) -> io::Result<ExportCounts> {
+        self.close_record()?;
+        self.bank.commit().map(|()| self.counts)
+    }
+
+    fn close_record(&mut self) -> io::Result<()> {
+        let Some(OpenRecord { record, wanted, can_be_copied }) = self.open.take() else { return Ok(()) };
+        if let Some(first) = wanted.first().filter(|_| can_be_copied) {
+            return self.bank.copy(&record, first);
+        }
+        self.counts.rewritten += wanted.len() as u64;
+        wanted.iter().try_for_each(|puzzle| self.bank.write(puzzle))
+    }
+}
+
+/// Whether a record says all of a puzzle by itself. Its map may have been in another line or file.
+fn is_whole_in(record: &Record, puzzle: PuzzleRef) -> bool {
+    puzzle.layout.is_standard() || {
+        let mut reader =
+            Reader::open(Cursor::new([&record.header, &record.text[..]].concat()), &ReadOptions::default());
+        let batch =
+            reader.next_chunk(1 << 20, Batch::default()).map(|chunk| chunk.parse()).unwrap_or_default();
+        batch.entries().any(|entry| {
+            matches!(entry.body, EntryBody::Puzzle(read) if read.givens == puzzle.givens
+                && read.layout.is_some_and(|layout| layout.regions() == puzzle.layout.regions()))
+        })
+    }
+}
+
+impl Sink for Exporter {
+    fn start_file(&mut self) {}
+
+    fn file_problem(&mut self, _: &Problem) {}
+
+    fn add_rows(
+        &mut self,
+        _: &str,
+        rows: &impl Rows,
+        _: Option<&Draft>,
+        duplicates: &[Duplicate],
+    ) -> io::Result<()> {
+        let source = rows.source_lines().filter(|source| self.bank.format.is_kind_of(source.origin.format));
+        if source.is_none_or(|source| source.origin.first_line == 1) {
+            self.close_record()?;
+        }
+        source.inspect(|&source| self.finder.add(source));
+        let (summary, mut duplicates) = (rows.summary(), duplicates.iter().peekable());
+        for RowIndex { index, has_problems } in summary.indexes() {
+            let row = rows.row(index);
+            if source.is_some()
+                && self.open.as_ref().is_none_or(|open| !open.record.lines.contains(&row.line))
+            {
+                self.close_record()?;
+                let record = self.finder.take(row.line);
+                self.open =
+                    record.map(|record| OpenRecord { record, wanted: Vec::new(), can_be_copied: true });
+            }
+            let standing = RowStanding {
+                original: duplicates.next_if(|it| it.index == index).map(|it| it.original),
+                has_warning: has_problems,
+                is_uncompared: summary.forms.get(index).is_some_and(Vec::is_empty),
+            };
+            match (self.filter.refusal(&row, &standing, self.counts.written), row.puzzle) {
+                (None, Some(puzzle)) => {
+                    self.counts.written += 1;
+                    let plain = PlainPuzzle::new(&row, puzzle);
+                    match &mut self.open {
+                        Some(open) => {
+                            open.can_be_copied &= is_whole_in(&open.record, puzzle);
+                            open.wanted.push(plain);
+                        }
+                        None => self.bank.write(&plain)?,
+                    }
+                }
+                (refusal, _) => {
+                    *self
+                        .counts
+                        .left_out
+                        .entry(refusal.unwrap_or(LeftOut::Verdict(row.verdict)))
+                        .or_default() += 1;
+                    self.open.iter_mut().for_each(|open| open.can_be_copied = false);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Which puzzles are exported, and why each of the others is not.
+
+use std::ops::RangeInclusive;
+
+use sudokud_core::symmetry::{self, Symmetry};
+
+use crate::outcome::{Band, Original, Row, Verdict};
+
+#[derive(Clone, Debug, Default)]
+pub struct ExportFilter {
+    pub rating: Option<RangeInclusive<f64>>,
+    /// Any of these will do. Empty means all.
+    pub bands: Vec<Band>,
+    pub clues: Option<RangeInclusive<f64>>,
+    pub symmetry: Option<WantedSymmetry>,
+    pub limit: Option<u64>,
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WantedSymmetry {
+    None,
+    Any,
+    Including(Symmetry),
+}
+
+/// A puzzle counts under the first of these that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    Verdict(Verdict),
+    WrongSolution,
+    InCatalogue,
+    Duplicate,
+    Warning,
+    NotRated,
+    Rating,
+    Band,
+    Clues,
+    Symmetry,
+    Limit,
+}
+
+impl LeftOut {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Verdict(verdict) => verdict.name(),
+            Self::WrongSolution => "wrong_solution",
+            Self::InCatalogue => "in the catalogue",
+            Self::Duplicate => "duplicate",
+            Self::Warning => "with a warning, under --strict",
+            Self::NotRated => "not rated in time",
+            Self::Rating => "outside --rating",
+            Self::Band => "outside --band",
+            Self::Clues => "outside --clues",
+            Self::Symmetry => "without that --symmetry",
+            Self::Limit => "past --limit",
+        }
+    }
+}
+
+/// What is known of a row besides its own fields.
+pub struct RowStanding<'a> {
+    pub original: Option<Original<'a>>,
+    pub has_warning: bool,
+    /// It was to be compared with the others, but time ran out.
+    pub is_uncompared: bool,
+}
+
+impl ExportFilter {
+    pub fn needs_ratings(&self) -> bool {
+        self.rating.is_some() || !self.bands.is_empty()
+    }
+
+    /// `taken` is the number of puzzles that have been let in so far.
+    pub fn refusal(&self, row: &Row, standing: &RowStanding, taken: u64) -> Option<LeftOut> {
+        let Some(puzzle) = row.puzzle.filter(|_| row.verdict == Verdict::Unique) else {
+            return Some(LeftOut::Verdict(row.verdict));
+        };
+        let is_outside = |range: &Option<RangeInclusive<f64>>, value: f64| {
+            range.as_ref().is_some_and(|it| !it.contains(&value))
+        };
+        let rating = row.facts.rating;
+        Some(match () {
+            () if row.wrong_solution => LeftOut::WrongSolution,
+            () if standing.is_uncompared => LeftOut::Verdict(Verdict::Timeout),
+            () if standing.original.is_some_and(|original| original.is_in_catalogue) => LeftOut::InCatalogue,
+            () if standing.original.is_some() => LeftOut::Duplicate,
+            () if self.strict && standing.has_warning => LeftOut::Warning,
+            () if self.needs_ratings() && rating.is_none() => LeftOut::NotRated,
+            () if rating.is_some_and(|it| is_outside(&self.rating, it.difficulty.value())) => LeftOut::Rating,
+            () if !self.bands.is_empty() && rating.is_some_and(|it| !self.bands.contains(&Band::of(it))) => {
+                LeftOut::Band
+            }
+            () if is_outside(&self.clues, puzzle.clues() as f64) => LeftOut::Clues,
+            () if self.symmetry.is_some_and(|wanted| !wanted.is_met_by(Symmetry::of(puzzle))) => {
+                LeftOut::Symmetry
+            }
+            () if self.limit.is_some_and(|limit| taken >= limit) => LeftOut::Limit,
+            () => return None,
+        })
+    }
+}
+
+impl WantedSymmetry {
+    fn is_met_by(self, symmetry: Symmetry) -> bool {
+        match self {
+            Self::None => symmetry == Symmetry::NONE,
+            Self::Any => symmetry != Symmetry::NONE,
+            Self::Including(wanted) => symmetry.includes(wanted),
+        }
+    }
+}
+
+/// `A..B` takes in both ends. Either may be left out, and one number stands for itself.
+pub fn parse_range(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    let (start, end) = text.split_once("..").unwrap_or((text, text));
+    let bound = |bound: &str, open: f64| {
+        if bound.is_empty() && !text.is_empty() { Some(open) } else { bound.trim().parse().ok() }
+    };
+    let range = bound(start, 0.0).zip(bound(end, f64::INFINITY)).map(|(start, end)| start..=end);
+    range
+        .filter(|range| !range.is_empty() && !text.contains("..."))
+        .ok_or("use A..B with the lower number first, or A.., ..B or A")
+}
+
+pub fn parse_band(text: &str) -> Result<Band, String> {
+    let found = Band::ALL.into_iter().find(|band| band.name().eq_ignore_ascii_case(text));
+    found.ok_or_else(|| format!("use one of: {}", Band::ALL.map(Band::name).join(", ")))
+}
+
+pub fn parse_symmetry(text: &str) -> Result<WantedSymmetry, String> {
+    match text {
+        "none" => Ok(WantedSymmetry::None),
+        "any" => Ok(WantedSymmetry::Any),
+        name => Symmetry::from_name(name)
+            .map(WantedSymmetry::Including)
+            .ok_or_else(|| format!("use one of: none, any, {}", symmetry::NAMES.join(", "))),
+    }
+}

@@ -1,0 +1,114 @@
+//! The sentences that follow a problem's message: which cells clash, and how the puzzle could be mended.
+
+use sudokud_core::grid::{Alphabet, Clash, cell_name};
+use sudokud_core::mend::{Mend, MendKind, Repairs};
+
+/// How many mends are spelled out after the best. Half of them at most add givens, so that slips are named too.
+const MAX_OTHERS: usize = 6;
+
+/// A faulty puzzle, with the symbols that it was written in.
+#[derive(Clone, Copy)]
+pub struct Adviser<'a> {
+    pub givens: &'a [u8],
+    pub alphabet: Alphabet,
+}
+
+fn and(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+impl Adviser<'_> {
+    fn cell(self, cell: usize) -> String {
+        cell_name(cell, self.givens.len().isqrt())
+    }
+
+    fn digit_in(self, givens: &[u8], cell: usize) -> String {
+        format!("{} in {}", self.alphabet.spell(givens[cell]), self.cell(cell))
+    }
+
+    /// Such as `The 3 is repeated in r4c1 and r4c4.`
+    pub fn clashes(self, clashes: &[Clash]) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for clash in clashes {
+            let mut cells = clash.cells.clone();
+            cells.sort_by_key(|&cell| self.givens[cell]);
+            for twins in cells.chunk_by(|&one, &next| self.givens[one] == self.givens[next]) {
+                let (digit, cells) =
+                    (self.alphabet.spell(self.givens[twins[0]]), twins.iter().map(|&it| self.cell(it)));
+                let sentence = format!("The {digit} is repeated in {}.", and(cells.collect()));
+                sentences.extend((!sentences.contains(&sentence)).then_some(sentence));
+            }
+        }
+        sentences
+    }
+
+    pub fn repairs(self, repairs: &Repairs) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if let [best, others @ ..] = &repairs.mends[..] {
+            sentences.push(format!("{} The puzzle then has one solution.", self.likeliest(best)));
+            let mut additions = 0;
+            let is_shown = |mend: &&Mend| {
+                additions += usize::from(mend.kind == MendKind::Added);
+                mend.kind != MendKind::Added || additions <= MAX_OTHERS / 2
+            };
+            let mut shown: Vec<_> =
+                others.iter().filter(is_shown).take(MAX_OTHERS).map(|it| self.change(it)).collect();
+            let more = others.len() - shown.len();
+            shown.extend((more > 0).then(|| format!("and {more} more in the JSON report")));
+            sentences.extend(
+                (!shown.is_empty()).then(|| format!("Any of these would do instead: {}.", shown.join("; "))),
+            );
+        }
+        if !repairs.conflict.is_empty() {
+            if !repairs.is_cut_short {
+                sentences.push("No change of one given leaves one solution.".into());
+            }
+            let givens = repairs.conflict.iter().map(|&cell| self.digit_in(self.givens, cell));
+            sentences.push(format!("These givens cannot stand together: {}.", and(givens.collect())));
+        }
+        if repairs.is_cut_short {
+            sentences.push("The time for mending ran out before every change was tried.".into());
+        }
+        sentences
+    }
+
+    /// The cell that a given leaves, and the one that it goes to.
+    fn move_of(self, mend: &Mend) -> [usize; 2] {
+        let (one, other) = (mend.cells[0], mend.cells[1]);
+        if self.givens[one] == 0 { [other, one] } else { [one, other] }
+    }
+
+    fn likeliest(self, mend: &Mend) -> String {
+        let cell = mend.cells[0];
+        let [old, new] = [self.givens[cell], mend.givens[cell]].map(|digit| self.alphabet.spell(digit));
+        match mend.kind {
+            MendKind::Added => format!("Add {}.", self.additions(mend)),
+            MendKind::OtherDigit => format!("{} is probably {new}, not {old}.", self.cell(cell)),
+            MendKind::Removed => format!("{} is probably blank, not {old}.", self.cell(cell)),
+            MendKind::Moved => {
+                let [from, to] = self.move_of(mend);
+                format!("The {} probably belongs in {}.", self.digit_in(self.givens, from), self.cell(to))
+            }
+        }
+    }
+
+    fn change(self, mend: &Mend) -> String {
+        let cell = mend.cells[0];
+        match mend.kind {
+            MendKind::Added => format!("add {}", self.additions(mend)),
+            MendKind::OtherDigit => {
+                format!("change {} to {}", self.cell(cell), self.alphabet.spell(mend.givens[cell]))
+            }
+            MendKind::Removed => format!("clear {}", self.cell(cell)),
+            MendKind::Moved => {
+                let [from, to] = self.move_of(mend);
+                format!("move {} to {}", self.cell(from), self.cell(to))
+            }
+        }
+    }
+
+    fn additions(self, mend: &Mend) -> String {
+        and(mend.cells.iter().map(|&cell| self.digit_in(&mend.givens, cell)).collect())
+    }
+}

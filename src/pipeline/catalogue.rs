@@ -1,0 +1,60 @@
+//! The puzzles that were published before. It is made once, and any number of runs then look puzzles up in it.
+
+use super::duplicates::{Fingerprint, Place};
+use super::places::Places;
+use super::rows::ChunkSummary;
+
+#[derive(Clone, Copy, Debug)]
+pub struct CatalogueEntry {
+    pub fingerprint: Fingerprint,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub struct Catalogue {
+    pub places: Places,
+    /// Sorted by fingerprint.
+    entries: Vec<CatalogueEntry>,
+    /// For each value of a fingerprint's top bits, where its entries start. Only a few share a value.
+    starts: Vec<usize>,
+    top_bits: u32,
+    /// What every report says about entries that could not be used.
+    pub note: Option<String>,
+    /// About the memory that it holds.
+    pub bytes: u64,
+}
+
+impl Catalogue {
+    pub fn new(
+        places: Places,
+        mut entries: Vec<CatalogueEntry>,
+        name_bytes: u64,
+        note: Option<String>,
+    ) -> Self {
+        entries.shrink_to_fit();
+        entries.sort_unstable_by_key(|entry| entry.fingerprint);
+        let top_bits = (entries.len() / 4).max(1).ilog2().min(31);
+        let mut starts = vec![0; (1 << top_bits) + 1];
+        entries.iter().for_each(|entry| starts[entry.fingerprint.top_bits(top_bits) + 1] += 1);
+        (1..starts.len()).for_each(|value| starts[value] += starts[value - 1]);
+        let bytes = name_bytes + (size_of_val(&entries[..]) + size_of_val(&starts[..])) as u64;
+        Self { places, entries, starts, top_bits, note, bytes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn find(&self, fingerprint: Fingerprint) -> Option<Place> {
+        let value = fingerprint.top_bits(self.top_bits);
+        let near = &self.entries[self.starts[value]..self.starts[value + 1]];
+        near.iter().find(|entry| entry.fingerprint == fingerprint).map(|entry| entry.place)
+    }
+
+    /// Notes which rows of a chunk it holds.
+    pub fn look_up(&self, summary: &mut ChunkSummary) {
+        summary
+            .in_catalogue
+            .extend(summary.fingerprints.iter().map(|fingerprint| self.find((*fingerprint)?)));
+    }
+}

@@ -1,0 +1,50 @@
+//! Gives the rows of a chunk what they are compared by. It runs on the workers, and in a merge.
+
+use sudokud_core::grid::PuzzleRef;
+
+use super::duplicates::{DuplicateMode, Fingerprinter, RowNames};
+use super::rows::ChunkSummary;
+
+pub struct RowToIdentify<'a> {
+    pub id: &'a [u8],
+    pub puzzle: Option<PuzzleRef<'a>>,
+    /// Its only solution.
+    pub solution: Option<&'a [u8]>,
+}
+
+/// Fills in the fingerprints, forms and names of a summary that has its lines. A canonical form may take
+/// milliseconds, so none is found once `has_time` is false.
+#[inline(always)]
+pub fn identify<'a>(
+    summary: &mut ChunkSummary,
+    mode: DuplicateMode,
+    row_at: impl Fn(usize) -> RowToIdentify<'a>,
+    has_time: impl Fn() -> bool,
+) {
+    let (fingerprinter, rows) = (Fingerprinter::new(), 0..summary.lines.len());
+    let mut has_ids = false;
+    match mode {
+        DuplicateMode::None => summary.fingerprints.resize(rows.len(), None),
+        DuplicateMode::Exact => summary.fingerprints.extend(rows.clone().map(|index| {
+            let row = row_at(index);
+            has_ids |= !row.id.is_empty();
+            row.puzzle.map(|puzzle| fingerprinter.exact(puzzle))
+        })),
+        DuplicateMode::Equivalent | DuplicateMode::Solution => {
+            for RowToIdentify { puzzle, solution, .. } in rows.clone().map(&row_at) {
+                let formed =
+                    puzzle.filter(|_| has_time()).map(|it| fingerprinter.by_form(mode, it, solution));
+                summary.fingerprints.push(formed.as_ref().map(|it| it.fingerprint));
+                summary.forms.push(formed.map(|it| it.form).unwrap_or_default());
+            }
+        }
+    }
+    if has_ids || mode.uses_forms() {
+        let mut names = RowNames::default();
+        for (row, &line) in rows.map(row_at).zip(&summary.lines) {
+            let exact = || row.puzzle.map_or(fingerprinter.of_bytes(&[], 0), |it| fingerprinter.exact(it));
+            names.push(line, row.id, mode.uses_forms().then(exact));
+        }
+        summary.names = Some(names.finish().into());
+    }
+}

@@ -1,0 +1,117 @@
+//! The problems that a report lists. If there are too many, the least urgent give way.
+
+use super::rows::{Detail, Rows};
+use super::sink::Duplicate;
+use crate::outcome::{MAX_PROBLEMS, Problem, ProblemKind, Severity, messages};
+
+/// The most urgent comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    /// A file was not read, or not to its end. No row of the results file may say so.
+    UnreadFile,
+    NewError,
+    /// That fails a run under `--strict`.
+    NewStrictWarning,
+    OldError,
+    Warning,
+}
+
+struct NumberedProblem {
+    number: u64,
+    problem: Problem,
+}
+
+pub struct ProblemList {
+    strict: bool,
+    /// Each in input order.
+    by_urgency: [Vec<NumberedProblem>; 5],
+    added: u64,
+    pub is_cut: bool,
+}
+
+impl ProblemList {
+    pub fn new(strict: bool) -> Self {
+        Self { strict, by_urgency: Default::default(), added: 0, is_cut: false }
+    }
+
+    fn is_full(&self) -> bool {
+        self.added >= MAX_PROBLEMS as u64
+    }
+
+    fn has_room_for(&mut self, urgency: Urgency) -> bool {
+        self.is_cut |= self.is_full();
+        !self.is_full() || self.by_urgency[urgency as usize + 1..].iter().any(|less| !less.is_empty())
+    }
+
+    pub fn urgency(&self, severity: Severity, is_old: bool) -> Urgency {
+        match severity {
+            Severity::Error if is_old => Urgency::OldError,
+            Severity::Error => Urgency::NewError,
+            Severity::Warning if self.strict && !is_old => Urgency::NewStrictWarning,
+            Severity::Warning => Urgency::Warning,
+        }
+    }
+
+    /// `file` is the one that is being read.
+    pub fn add(&mut self, file: &str, problem: Problem, urgency: Urgency) {
+        // A bad map file fails every puzzle that it applies to, but is listed once.
+        let is_same =
+            |it: &NumberedProblem| it.problem.file == problem.file && it.problem.message == problem.message;
+        if problem.file != file && self.by_urgency.iter().any(|list| list.iter().rev().any(is_same))
+            || !self.has_room_for(urgency)
+        {
+            return;
+        }
+        if self.is_full() {
+            self.by_urgency.iter_mut().rev().find_map(Vec::pop);
+        }
+        self.by_urgency[urgency as usize].push(NumberedProblem { number: self.added, problem });
+        self.added += 1;
+    }
+
+    /// `old_faults` are the indexes of the rows that were just as broken in the baseline.
+    pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: &[Duplicate], old_faults: &[usize]) {
+        let summary = rows.summary();
+        let is_sound = summary.counts.sound() + summary.counts.valid == summary.counts.puzzles;
+        let most_urgent = self.urgency(if is_sound { Severity::Warning } else { Severity::Error }, false);
+        let (mut with_problems, mut duplicates) =
+            (summary.rows_with_problems.iter().peekable(), duplicates.iter().peekable());
+        while let Some(index) =
+            with_problems.peek().map(|it| **it).into_iter().chain(duplicates.peek().map(|it| it.index)).min()
+        {
+            if self.is_cut && !self.has_room_for(most_urgent) {
+                return;
+            }
+            let (row, is_old) = (rows.row(index), old_faults.binary_search(&index).is_ok());
+            let worst =
+                self.urgency(if row.has_error() { Severity::Error } else { Severity::Warning }, is_old);
+            // Wording a problem is slow, so it is done only if there is room.
+            if with_problems.next_if_eq(&&index).is_some() && self.has_room_for(worst) {
+                for problem in rows.problems(index, Detail::Brief) {
+                    let urgency = self.urgency(problem.severity, is_old);
+                    self.add(file, problem, urgency);
+                }
+            }
+            let urgency = self.urgency(Severity::Warning, is_old);
+            if let Some(duplicate) =
+                duplicates.next_if(|it| it.index == index).filter(|_| self.has_room_for(urgency))
+            {
+                let problem = Problem::new(
+                    file,
+                    Some(row.line),
+                    ProblemKind::Duplicate,
+                    messages::duplicate(&duplicate.original),
+                );
+                let id = String::from_utf8_lossy(row.id).into();
+                self.add(file, Problem { id, ..problem }.in_part(rows.part(index)), urgency);
+            }
+        }
+    }
+
+    /// In input order.
+    pub fn finish(self) -> Vec<Problem> {
+        let mut all: Vec<_> = self.by_urgency.into_iter().flatten().collect();
+        all.sort_by_key(|it| it.number);
+        all.into_iter().map(|it| it.problem).collect()
+    }
+}

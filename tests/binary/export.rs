@@ -1,0 +1,113 @@
+//! `export`.
+
+use crate::support::*;
+
+#[test]
+fn records_are_copied_as_they_stand_in_each_format() {
+    let lines = unique_lines(3000, 1);
+    let table =
+        |index: usize, line: &str| format!("{index};\"two\nlines; é\";{}\r\n", line.replace('.', "0"));
+    let json = |index: usize, line: &str| format!("{{ \"by\": [{index}], \"puzzle\": \"{line}\" }}\n");
+    let plain = |index: usize, line: &str| format!("no{index} {line}  # kept\n");
+    let shapes = [
+        ("csv", "id;note;quiz\r\n", table as fn(usize, &str) -> String),
+        ("jsonl", "", json),
+        ("txt", "", plain),
+    ];
+    for (extension, header, record) in shapes {
+        let (mut input, mut wanted) = (String::from(header), String::from(header));
+        for (index, line) in lines.iter().enumerate() {
+            match index % 100 {
+                7 => input += &record(index, &with_typo(line)),
+                8 => input += &record(index, &lines[0]),
+                _ => [&mut input, &mut wanted].into_iter().for_each(|text| *text += &record(index, line)),
+            }
+        }
+        let scratch = Scratch::with(&[("in", &input)]);
+        let output = scratch.run(&format!("export in --output out.{extension}"));
+        assert!(
+            output.code == 0
+                && output.stdout.contains("Left out 60: 1 unsolvable, 29 invalid, 30 duplicate."),
+            "{}",
+            output.stdout
+        );
+        assert!(scratch.read(format!("out.{extension}")) == wanted, "{extension}");
+    }
+}
+
+#[test]
+fn a_mixed_folder_becomes_one_bank_that_reads_back_the_same() {
+    let lines = unique_lines(6, 1);
+    let scratch = Scratch::with(&[
+        ("c/a.csv", &format!("quiz,author\n{},Ann\n", lines[0])),
+        ("c/b.csv", &format!("day,easy,hard\n1,{},{}\n", lines[1], with_typo(&lines[2]))),
+        ("c/c.json", &format!("[{{\"id\": \"=1+1\", \"puzzle\": \"{}\"}}]", lines[3])),
+        ("c/d.txt", &lines[4]),
+        ("c/j.txt", &one_line(JIGSAW)),
+        ("c/j.boxmap.txt", JIGSAW_MAP),
+    ]);
+    let puzzles = |path: &str| {
+        scratch.run(&format!("check {path} --results r.csv"));
+        let rows = scratch.table("r.csv").into_iter().filter(|row| row["verdict"] == "unique" || path != "c");
+        rows.map(|row| ["verdict", "puzzle", "regions"].map(|column| row[column].clone())).collect::<Vec<_>>()
+    };
+    for bank in ["bank.csv", "bank.jsonl", "bank.txt"] {
+        assert!(scratch.run(&format!("export c --output {bank}")).stdout.starts_with("Wrote 5 of 6 puzzles"));
+        assert_eq!(puzzles(bank), puzzles("c"), "{}", scratch.read(bank));
+    }
+    let rows = scratch.table("bank.csv");
+    assert!(
+        rows[0]["author"] == "Ann"
+            && rows[2]["id"] == "'=1+1"
+            && rows.iter().all(|row| row["puzzle"].len() == 81)
+    );
+}
+
+#[test]
+fn each_filter_leaves_out_what_it_says() {
+    let (line, easy) = (one_line(CLASSIC), format!(".{}.", &solution_of(&one_line(CLASSIC))[1..80]));
+    let other = &unique_lines(1, 1)[0];
+    let scratch = Scratch::with(&[("a", &[&*line, &easy, other].join("\n")), ("old", other)]);
+    for (options, kept, why) in [
+        ("--band easy", vec![&easy], "2 outside --band"),
+        ("--rating 1.5..", vec![&line, other], "1 outside --rating"),
+        ("--clues 79", vec![&easy], "2 outside --clues"),
+        ("--symmetry diagonal", vec![&easy], "2 without that --symmetry"),
+        ("--limit 2", vec![&line, &easy], "1 past --limit"),
+        ("--against old", vec![&line, &easy], "1 in the catalogue"),
+        ("--duplicates solution", vec![&line], "2 duplicate"),
+    ] {
+        let output = scratch.run(&format!("export a --output - {options}"));
+        assert!(
+            output.stdout.lines().eq(kept) && output.stderr.contains(why),
+            "{options}: {}",
+            output.stderr
+        );
+    }
+}
+
+#[test]
+fn no_input_is_overwritten_and_a_failed_run_leaves_the_old_bank() {
+    let scratch = Scratch::with(&[
+        ("c/j.txt", JIGSAW),
+        ("c/j.boxmap", JIGSAW_MAP),
+        ("old.txt", CLASSIC),
+        ("bank.txt", "old"),
+    ]);
+    scratch.shell("ln -s c/j.txt link.txt");
+    let before = scratch.list(".");
+    for options in [
+        "c/j.txt",
+        "c/j.boxmap",
+        "link.txt",
+        "old.txt --against old.txt",
+        "bank.txt --against missing",
+        "bank.xlsx",
+        "bank.txt --clues 9..1",
+    ] {
+        assert_eq!(scratch.run(&format!("export c --output {options}")).code, 2, "{options}");
+    }
+    assert!(
+        scratch.list(".") == before && scratch.read("c/j.txt") == JIGSAW && scratch.read("bank.txt") == "old"
+    );
+}
