@@ -139,7 +139,7 @@ pub struct ExportArgs {
     /// Files and folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The file to write: CSV for .csv, JSON Lines for .jsonl, and else lines; `-` is standard output
+    /// The file to write: CSV for .csv, JSON Lines for .jsonl, or lines for .txt; `-` is standard output
     #[arg(long, short, value_name = "FILE")]
     pub output: PathBuf,
     /// Only puzzles rated from A to B, such as 3..5.5

@@ -40,7 +40,7 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     check_paths(paths, &is_own_file)?;
     check_paths(&settings.against, &is_own_file).context("the catalogue cannot be used")?;
     let inputs = find_inputs(paths, settings, is_own_file);
-    let mut options = PipelineOptions { shard, ..workers::options(settings, Goal::Check)? };
+    let mut options = PipelineOptions { shard, ..workers::options(settings, Goal::Check, paths)? };
     options.census |= reports.html.is_some();
     let audit = options.audit;
     let shard_results = shard.zip(reports.results.as_deref());
@@ -61,7 +61,7 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
 }
 
 pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
-    let options = workers::options(settings, Goal::Check)?;
+    let options = workers::options(settings, Goal::Check, &[])?;
     check_paths(&args.shards, outputs::own_files(&args.reports))?;
     // Every shard's file is open at once, so the limit on open files is raised as far as it goes.
     let open_files = getrlimit(Resource::Nofile);

@@ -16,6 +16,8 @@ use crate::outcome::{Outcome, Severity, Status};
 use crate::pipeline::{Goal, MendMode};
 use crate::spell::{counted, grouped, path_text, printable};
 
+const MAX_NAMED: usize = 5;
+
 pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     logging::init(settings.log_level, console::has_colour(&io::stderr()));
     let (output, name) = (&args.output, path_text(&args.output));
@@ -24,7 +26,7 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         format!("{name} has the extension of a format that is not written; use .txt, .csv or .jsonl")
     })?;
     let inputs = check::find_inputs(&args.paths, settings, |_| false);
-    if has_file(&inputs, output) || has_file(&settings.catalogue_inputs(), output) {
+    if has_file(&inputs, output) || has_file(&settings.catalogue_inputs(|_| false), output) {
         bail!("{name} is one of the inputs, and will not be overwritten; give --output another place");
     }
     let filter = ExportFilter {
@@ -38,7 +40,7 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let cannot_write = || format!("cannot write {name}");
     let bank = Bank::new(format, outputs::create(output)?, &output.with_file_name("."))
         .with_context(cannot_write)?;
-    let mut options = workers::options(settings, Goal::Check)?;
+    let mut options = workers::options(settings, Goal::Check, &args.paths)?;
     options.audit.rate |= filter.needs_ratings();
     options.mend = MendMode::Never;
     let (outcome, exporter) = workers::run(inputs, options, settings, Exporter::new(filter, bank))?;
@@ -74,15 +76,21 @@ fn summary(counts: &ExportCounts, outcome: &Outcome, output: &str) -> String {
     }
     if counts.rewritten > 0 {
         lines.push(format!(
-            "{} could not be copied as written, because the record lacked the box map or also held a puzzle that was left out.",
+            "{} had to be written in the plain form, without the rest of the record.",
             counted(counts.rewritten, "puzzle")
         ));
     }
     let unread = outcome.files.iter().filter(|file| file.unprocessed);
     lines.extend(unread.map(|file| format!("{} was not read to its end.", file.input)));
     lines.extend(outcome.notes.iter().map(|note| format!("Note: {note}")));
-    if outcome.problems.iter().any(|problem| problem.severity == Severity::Error) {
-        lines.push("`sudokud check --mend` on the same paths says what is wrong, and where.".into());
+    let errors = outcome.problems.iter().filter(|problem| problem.severity == Severity::Error);
+    let named: Vec<_> =
+        errors.take(MAX_NAMED).map(|it| format!("  {}: {}", it.place(), it.message)).collect();
+    if !named.is_empty() {
+        lines.push(
+            "The first faults are these. `sudokud check --mend` on the same paths has them all.".into(),
+        );
+        lines.extend(named);
     }
     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }

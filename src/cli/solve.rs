@@ -29,7 +29,10 @@ pub fn solve(args: &SolveArgs, settings: &Settings) -> Result<Status> {
     };
     let outcome = run(
         input,
-        PipelineOptions { explain: args.explain, ..workers::options(settings, Goal::Solve)? },
+        PipelineOptions {
+            explain: args.explain,
+            ..workers::options(settings, Goal::Solve, args.puzzle.as_slice())?
+        },
         settings,
     )?;
     console::print(&if args.json {

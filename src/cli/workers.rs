@@ -1,6 +1,7 @@
 //! Starts the threads of a command, and runs the pipeline on them with a progress bar.
 
 use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -26,8 +27,8 @@ pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
         .context("cannot start the worker pool")
 }
 
-/// The options of a command, with its catalogue loaded.
-pub fn options(settings: &Settings, goal: Goal) -> Result<PipelineOptions> {
+/// The options of a command on `paths`, with its catalogue loaded.
+pub fn options(settings: &Settings, goal: Goal, paths: &[PathBuf]) -> Result<PipelineOptions> {
     let options = settings.options(goal);
     if settings.against.is_empty() {
         return Ok(options);
@@ -37,7 +38,13 @@ pub fn options(settings: &Settings, goal: Goal) -> Result<PipelineOptions> {
         .iter()
         .try_for_each(|path| console::require(path))
         .context("the catalogue cannot be used")?;
-    let (inputs, own_options) = (settings.catalogue_inputs(), options.clone());
+    // A file that is checked from within a catalogue's folder would match itself.
+    let is_below = |path: &Path, tops: &[PathBuf]| {
+        path.canonicalize()
+            .is_ok_and(|path| tops.iter().flat_map(|top| top.canonicalize()).any(|top| path.starts_with(top)))
+    };
+    let inside: Vec<_> = paths.iter().filter(|path| is_below(path, &settings.against)).cloned().collect();
+    let (inputs, own_options) = (settings.catalogue_inputs(|path| is_below(path, &inside)), options.clone());
     let catalogue =
         on_pool(settings, inputs, move |job, inputs| pipeline::load_catalogue(job, inputs, &own_options))??;
     Ok(PipelineOptions { catalogue: Some(catalogue.into()), ..options })

@@ -1,6 +1,6 @@
 //! What follows from the settings: the pipeline's options, and the text that is hashed into reports.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -114,8 +114,8 @@ impl Settings {
         )
     }
 
-    pub fn catalogue_inputs(&self) -> Vec<Input> {
-        input::find_inputs(&self.against, &self.ignore, self.max_depth, |_| false)
+    pub fn catalogue_inputs(&self, skip: impl Fn(&Path) -> bool) -> Vec<Input> {
+        input::find_inputs(&self.against, &self.ignore, self.max_depth, skip)
     }
 
     /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.

@@ -67,15 +67,16 @@ impl LoadedCatalogue {
         let paths =
             settings.against.iter().cloned().chain(entries.into_iter().map(|entry| entry.into_path()));
         let paths = paths.map(|path| MarkedPath { mark: ChangeMark::of(&path), path }).collect();
-        let result =
-            match pipeline::load_catalogue(job, settings.catalogue_inputs(), &settings.daemon_options()) {
-                Err(CatalogueError::Run(RunError::OutOfMemory(needed)))
-                    if needed <= job.pool().largest_job() =>
-                {
-                    return None;
-                }
-                result => result.map(Arc::new).map_err(|error| error.to_string()),
-            };
+        let result = match pipeline::load_catalogue(
+            job,
+            settings.catalogue_inputs(|_| false),
+            &settings.daemon_options(),
+        ) {
+            Err(CatalogueError::Run(RunError::OutOfMemory(needed))) if needed <= job.pool().largest_job() => {
+                return None;
+            }
+            result => result.map(Arc::new).map_err(|error| error.to_string()),
+        };
         match &result {
             Ok(catalogue) => {
                 let millis = started.elapsed().as_millis();

@@ -9,7 +9,7 @@ use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
 use sudokud_read::Format;
 
 use super::records::Record;
-use super::table::JoinedTable;
+use super::table::{JoinedTable, TableRow};
 use crate::outcome::{Band, Row};
 use crate::results::csv_field;
 use crate::store::OutputFile;
@@ -34,10 +34,13 @@ impl BankFormat {
         }
     }
 
-    pub fn is_kind_of(self, input: Format) -> bool {
+    /// The reader calls some tables lines, such as those with tabs.
+    pub fn may_copy_from(self, input: Format) -> bool {
         matches!(
             (self, input),
-            (Self::Lines, Format::Lines) | (Self::Csv, Format::Csv) | (Self::JsonLines, Format::JsonLines)
+            (Self::Lines, Format::Lines)
+                | (Self::Csv, Format::Csv | Format::Lines)
+                | (Self::JsonLines, Format::JsonLines)
         )
     }
 }
@@ -80,6 +83,16 @@ impl PlainPuzzle {
             band: row.facts.rating.map(Band::of),
         }
     }
+
+    fn to_row(&self) -> Vec<u8> {
+        let Self { id, puzzle, solution, regions, clues, rating, band } = self;
+        let (rating, band) =
+            (rating.map(|it| format!("{it:.1}")).unwrap_or_default(), band.map_or("", Band::name));
+        let mut row = Vec::new();
+        csv_field(&mut row, id.as_bytes());
+        row.extend(format!(",{puzzle},{solution},{regions},{clues},{rating},{band}\n").bytes());
+        row
+    }
 }
 
 pub struct Bank {
@@ -93,44 +106,41 @@ pub struct Bank {
 impl Bank {
     /// A table's rows wait in `folder`.
     pub fn new(format: BankFormat, out: OutputFile, folder: &Path) -> io::Result<Self> {
-        let spool = (format == BankFormat::Csv).then(|| tempfile::tempfile_in(folder)).transpose()?;
-        Ok(Self {
-            format,
-            out: BufWriter::new(out),
-            table: spool.map(JoinedTable::new),
-            own_header: HEADER.into(),
+        let own_header: Arc<[u8]> = HEADER.into();
+        let table =
+            (format == BankFormat::Csv).then(|| JoinedTable::new(own_header.clone(), folder)).transpose()?;
+        Ok(Self { format, out: BufWriter::new(out), table, own_header })
+    }
+
+    /// `puzzles` are all those of the record.
+    pub fn copy(&mut self, record: &Record, puzzles: &[PlainPuzzle]) -> io::Result<()> {
+        let Some(table) = &mut self.table else { return self.out.write_all(&record.text) };
+        table.add(TableRow {
+            header: &record.header,
+            text: &record.text,
+            puzzles: &puzzles.iter().map(|plain| plain.puzzle.as_str()).collect::<Vec<_>>(),
+            plain_rows: &|| puzzles.iter().flat_map(PlainPuzzle::to_row).collect(),
         })
     }
 
-    /// `first` is the record's first puzzle.
-    pub fn copy(&mut self, record: &Record, first: &PlainPuzzle) -> io::Result<()> {
-        match &mut self.table {
-            Some(table) => table.add(&record.header, &record.text, || first.puzzle.clone()),
-            None => self.out.write_all(&record.text),
-        }
-    }
-
     pub fn write(&mut self, plain: &PlainPuzzle) -> io::Result<()> {
-        let PlainPuzzle { id, puzzle, solution, regions, clues, rating, band } = plain;
         match &mut self.table {
-            Some(table) => {
-                let mut row = Vec::new();
-                csv_field(&mut row, id.as_bytes());
-                let (rating, band) =
-                    (rating.map(|it| format!("{it:.1}")).unwrap_or_default(), band.map_or("", Band::name));
-                writeln!(row, ",{puzzle},{solution},{regions},{clues},{rating},{band}")?;
-                table.add(&self.own_header, &row, || puzzle.clone())
-            }
+            Some(table) => table.add(TableRow {
+                header: &self.own_header,
+                text: &plain.to_row(),
+                puzzles: &[&plain.puzzle],
+                plain_rows: &|| plain.to_row(),
+            }),
             None if self.format == BankFormat::JsonLines => {
                 writeln!(self.out, "{}", serde_json::to_string(plain)?)
             }
-            None => writeln!(self.out, "{}", format!("{puzzle} {regions}").trim_end()),
+            None => writeln!(self.out, "{}", format!("{} {}", plain.puzzle, plain.regions).trim_end()),
         }
     }
 
-    /// Puts the file in its place.
-    pub fn commit(mut self) -> io::Result<()> {
-        self.table.take().map_or(Ok(()), |table| table.write_to(&mut self.out, HEADER))?;
-        self.out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
+    /// Puts the file in its place. Returns how many copied puzzles had to be written in the plain form after all.
+    pub fn commit(mut self) -> io::Result<u64> {
+        let rewritten = self.table.take().map_or(Ok(0), |table| table.write_to(&mut self.out))?;
+        self.out.into_inner().map_err(io::IntoInnerError::into_error)?.commit().map(|()| rewritten)
     }
 }

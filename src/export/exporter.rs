@@ -3,17 +3,17 @@
 //! A record is copied only if that gives just the wanted puzzles, each with its regions. Otherwise those are
 //! written in the plain form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Cursor};
 
 use sudokud_core::grid::PuzzleRef;
 use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
 
-use super::bank::{Bank, PlainPuzzle};
+use super::bank::{Bank, BankFormat, PlainPuzzle};
 use super::filter::{ExportFilter, LeftOut, RowStanding};
 use super::records::{Record, RecordFinder};
 use crate::outcome::Problem;
-use crate::pipeline::{Draft, Duplicate, RowIndex, Rows, Sink};
+use crate::pipeline::{Draft, Duplicate, Fingerprint, RowIndex, Rows, Sink};
 
 #[derive(Debug, Default)]
 pub struct ExportCounts {
@@ -35,23 +35,33 @@ pub struct Exporter {
     bank: Bank,
     finder: RecordFinder,
     open: Option<OpenRecord>,
+    /// Sound puzzles of which every copy so far was left out. A later copy may take their place.
+    passed_over: HashSet<Fingerprint>,
     counts: ExportCounts,
 }
 
 impl Exporter {
     pub fn new(filter: ExportFilter, bank: Bank) -> Self {
-        Self { filter, bank, finder: RecordFinder::default(), open: None, counts: ExportCounts::default() }
+        Self {
+            filter,
+            bank,
+            finder: RecordFinder::default(),
+            open: None,
+            passed_over: HashSet::new(),
+            counts: ExportCounts::default(),
+        }
     }
 
     pub fn commit(mut self) -> io::Result<ExportCounts> {
         self.close_record()?;
-        self.bank.commit().map(|()| self.counts)
+        self.counts.rewritten += self.bank.commit()?;
+        Ok(self.counts)
     }
 
     fn close_record(&mut self) -> io::Result<()> {
         let Some(OpenRecord { record, wanted, can_be_copied }) = self.open.take() else { return Ok(()) };
-        if let Some(first) = wanted.first().filter(|_| can_be_copied) {
-            return self.bank.copy(&record, first);
+        if can_be_copied {
+            return self.bank.copy(&record, &wanted);
         }
         self.counts.rewritten += wanted.len() as u64;
         wanted.iter().try_for_each(|puzzle| self.bank.write(puzzle))
@@ -84,11 +94,12 @@ impl Sink for Exporter {
         _: Option<&Draft>,
         duplicates: &[Duplicate],
     ) -> io::Result<()> {
-        let source = rows.source_lines().filter(|source| self.bank.format.is_kind_of(source.origin.format));
+        let source =
+            rows.source_lines().filter(|source| self.bank.format.may_copy_from(source.origin.format));
         if source.is_none_or(|source| source.origin.first_line == 1) {
             self.close_record()?;
         }
-        source.inspect(|&source| self.finder.add(source));
+        source.inspect(|&source| self.finder.add(source, self.bank.format == BankFormat::Csv));
         let (summary, mut duplicates) = (rows.summary(), duplicates.iter().peekable());
         for RowIndex { index, has_problems } in summary.indexes() {
             let row = rows.row(index);
@@ -100,12 +111,19 @@ impl Sink for Exporter {
                 self.open =
                     record.map(|record| OpenRecord { record, wanted: Vec::new(), can_be_copied: true });
             }
+            let fingerprint = summary.fingerprints[index];
+            let is_passed_over = fingerprint.is_some_and(|it| self.passed_over.remove(&it));
+            let original = duplicates.next_if(|it| it.index == index).map(|it| it.original);
             let standing = RowStanding {
-                original: duplicates.next_if(|it| it.index == index).map(|it| it.original),
+                original: original.filter(|_| !is_passed_over),
                 has_warning: has_problems,
                 is_uncompared: summary.forms.get(index).is_some_and(Vec::is_empty),
             };
-            match (self.filter.refusal(&row, &standing, self.counts.written), row.puzzle) {
+            let refusal = self.filter.refusal(&row, &standing, self.counts.written);
+            if standing.original.is_none() && refusal.is_some_and(LeftOut::may_spare_a_copy) {
+                self.passed_over.extend(fingerprint);
+            }
+            match (refusal, row.puzzle) {
                 (None, Some(puzzle)) => {
                     self.counts.written += 1;
                     let plain = PlainPuzzle::new(&row, puzzle);

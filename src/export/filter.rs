@@ -41,6 +41,11 @@ pub enum LeftOut {
 }
 
 impl LeftOut {
+    /// Whether a duplicate of such a puzzle could still be wanted.
+    pub fn may_spare_a_copy(self) -> bool {
+        !matches!(self, Self::Verdict(_) | Self::InCatalogue | Self::Duplicate | Self::Limit)
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Verdict(verdict) => verdict.name(),

@@ -23,6 +23,8 @@ pub struct Record {
 #[derive(Default)]
 pub struct RecordFinder {
     is_table: bool,
+    /// Only a header shows that these lines are a table.
+    needs_header: bool,
     text: Vec<u8>,
     /// Where in `text` the next record starts, and its line.
     start: usize,
@@ -31,15 +33,16 @@ pub struct RecordFinder {
 }
 
 impl RecordFinder {
-    pub fn add(&mut self, SourceLines { origin, text }: SourceLines) {
+    pub fn add(&mut self, SourceLines { origin, text }: SourceLines, is_table: bool) {
         if origin.first_line == 1 {
-            *self = Self { is_table: origin.format == Format::Csv, line: 1, ..Self::default() };
+            let needs_header = is_table && origin.format != Format::Csv;
+            *self = Self { is_table, needs_header, line: 1, ..Self::default() };
         }
         self.text.drain(..std::mem::take(&mut self.start));
         self.text.extend_from_slice(text);
     }
 
-    /// The record that has this line. `None` if that has been passed.
+    /// The record that has this line. `None` if that has been passed, or is no sound row of a table.
     pub fn take(&mut self, line: u64) -> Option<Record> {
         let mut passed = None;
         while self.line <= line && self.start < self.text.len() {
@@ -55,6 +58,11 @@ impl RecordFinder {
             };
             if let Some(header) = passed.map(|range| &self.text[range]).filter(has_names_for_all) {
                 self.header = header.into();
+            }
+            let has_open_quote = self.is_table && text.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+            let is_row = || fields_of(&self.header).len() > 1 && fields_of(text).len() > 1;
+            if has_open_quote || self.needs_header && !is_row() {
+                return None;
             }
             let end = if text.ends_with(b"\n") { &b""[..] } else { b"\n" };
             return Some(Record {

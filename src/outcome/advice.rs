@@ -83,7 +83,7 @@ impl Adviser<'_> {
         let cell = mend.cells[0];
         let [old, new] = [self.givens[cell], mend.givens[cell]].map(|digit| self.alphabet.spell(digit));
         match mend.kind {
-            MendKind::Added => format!("Add {}.", self.additions(mend)),
+            MendKind::Added => format!("To be sure, add {}.", self.additions(mend)),
             MendKind::OtherDigit => format!("{} is probably {new}, not {old}.", self.cell(cell)),
             MendKind::Removed => format!("{} is probably blank, not {old}.", self.cell(cell)),
             MendKind::Moved => {

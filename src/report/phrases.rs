@@ -42,7 +42,10 @@ pub fn how_read_aside(file: &FileOutcome) -> String {
 
 /// What the audit found in a lone puzzle, as one line for each fact.
 pub fn facts(lone: &LonePuzzle) -> Vec<String> {
-    let count = lone.facts.solutions.map(|count| format!("Solutions counted: {}", grouped(count)));
+    let count = lone
+        .facts
+        .solutions
+        .map(|count| format!("Solutions, counted no further than --count: {}", grouped(count)));
     let Some(puzzle) = lone.puzzle().filter(|_| lone.facts.is_audited()) else {
         return Vec::from_iter(count);
     };

@@ -48,6 +48,8 @@ fn only_matches_with_the_catalogue_are_reported_each_with_its_likeness_and_id() 
         }
         assert_eq!(scratch.run(&format!("{command} --json")).json()["counts"]["puzzles"], 3);
     }
+    let inside = messages(&scratch, "check c/new.txt --against c");
+    assert!(matches!(&inside[..], [only] if only.contains("c/old.csv:2")), "{inside:?}");
     scratch.write("one", disguised);
     let output = scratch.run("solve one --against c/old.csv --duplicates equivalent --strict");
     assert!(output.code == 1 && output.stdout.contains("is a duplicate"), "{}", output.stdout);

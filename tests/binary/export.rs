@@ -37,12 +37,17 @@ fn records_are_copied_as_they_stand_in_each_format() {
 
 #[test]
 fn a_mixed_folder_becomes_one_bank_that_reads_back_the_same() {
-    let lines = unique_lines(6, 1);
+    let lines = unique_lines(12, 1);
     let scratch = Scratch::with(&[
         ("c/a.csv", &format!("quiz,author\n{},Ann\n", lines[0])),
         ("c/b.csv", &format!("day,easy,hard\n1,{},{}\n", lines[1], with_typo(&lines[2]))),
         ("c/c.json", &format!("[{{\"id\": \"=1+1\", \"puzzle\": \"{}\"}}]", lines[3])),
         ("c/d.txt", &lines[4]),
+        ("c/e.csv", &format!("day,easy,hard\n1,{},{}\n", lines[5], lines[6])),
+        ("c/f.csv", &format!("x,{}\n", lines[7])),
+        ("c/g.csv", &format!("{},{}\n", lines[8], solution_of(&lines[8]))),
+        ("c/h.tsv", &format!("ID\tpuzzle\tauthor\n7\t{}\tBob\n", lines[9])),
+        ("c/i.csv", &format!("puzzle,note\n{},\"open\n", lines[10])),
         ("c/j.txt", &one_line(JIGSAW)),
         ("c/j.boxmap.txt", JIGSAW_MAP),
     ]);
@@ -52,10 +57,13 @@ fn a_mixed_folder_becomes_one_bank_that_reads_back_the_same() {
         rows.map(|row| ["verdict", "puzzle", "regions"].map(|column| row[column].clone())).collect::<Vec<_>>()
     };
     for bank in ["bank.csv", "bank.jsonl", "bank.txt"] {
-        assert!(scratch.run(&format!("export c --output {bank}")).stdout.starts_with("Wrote 5 of 6 puzzles"));
+        assert!(
+            scratch.run(&format!("export c --output {bank}")).stdout.starts_with("Wrote 11 of 12 puzzles")
+        );
         assert_eq!(puzzles(bank), puzzles("c"), "{}", scratch.read(bank));
     }
     let rows = scratch.table("bank.csv");
+    assert!(rows[8]["author"] == "Bob" && rows[8]["id"] == "7");
     assert!(
         rows[0]["author"] == "Ann"
             && rows[2]["id"] == "'=1+1"
@@ -110,4 +118,16 @@ fn no_input_is_overwritten_and_a_failed_run_leaves_the_old_bank() {
     assert!(
         scratch.list(".") == before && scratch.read("c/j.txt") == JIGSAW && scratch.read("bank.txt") == "old"
     );
+}
+
+#[test]
+fn a_corrected_copy_takes_the_place_of_one_that_was_left_out() {
+    let line = one_line(CLASSIC);
+    let right = format!("{line},{}\n", solution_of(&line));
+    let scratch = Scratch::with(&[("a", &format!("puzzle,solution\n{line},12345\n{right}{right}"))]);
+    let output = scratch.run("export a --output bank.csv");
+    assert!(
+        output.stdout.contains("1 wrong_solution, 1 duplicate") && output.stdout.contains("a:2: The stated")
+    );
+    assert_eq!(scratch.read("bank.csv"), format!("puzzle,solution\n{right}"));
 }
