@@ -297,3 +297,14 @@ fn no_row_of_a_large_map_is_taken_for_a_word() {
         assert!(map.is_ok_and(|map| map.layout.size() == size), "{}", String::from_utf8_lossy(&text));
     }
 }
+
+#[test]
+fn a_small_map_of_letters_in_a_json_string_is_used() {
+    for size in [4, 5, 6, 7, 8] {
+        let regions: Vec<_> = (0..size * size).map(|cell| (cell / size) as u8).collect();
+        let letters: String = regions.iter().map(|region| char::from(b'A' + region)).collect();
+        let found =
+            read(format!(r#"{{"puzzle": "12{}", "regions": "{letters}"}}"#, ".".repeat(size * size - 2)));
+        assert_eq!(found[0].regions, Some(regions), "{found:?}");
+    }
+}

@@ -1,5 +1,7 @@
 //! One value: a field of a table, a string in JSON, or the text of an XML element.
 
+use sudokud_core::grid::size_for;
+
 use super::held::Next;
 use super::inline::{self, Expected};
 use super::line::{clean, plain};
@@ -59,6 +61,9 @@ fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: 
         }
         // An id of 16 digits is no 4x4 grid.
         let is_id = matches!(label.role, Role::Id | Role::Unrelated);
+        // The letters of a small map look like a word, unless its size is expected.
+        let size =
+            size_for(text.trim().len()).filter(|_| label.role == Role::Map && label.is_exact).unwrap_or(size);
         let expected = Expected { size, least_cells: if is_id { 81 } else { 16 }, has_index: false };
         let mut pieces = inline::find(value, expected);
         pieces.retain(|piece| piece.content.is_ok() || !is_id);
