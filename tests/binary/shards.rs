@@ -32,9 +32,7 @@ fn a_merge_equals_a_single_run() {
             let output = scratch.run(&format!(
                 "{command} --json --duplicates equivalent --results r.csv --html r.html --junit r.xml"
             ));
-            let html = scratch.read("r.html");
-            let undated =
-                [html.split_once("<time>").unwrap().0, html.split_once("</time>").unwrap().1].concat();
+            let undated = without_date(&scratch.read("r.html"));
             (output.code, [output.stdout, scratch.read("r.csv"), undated, scratch.read("r.xml")])
         };
         let mut rows = Vec::new();

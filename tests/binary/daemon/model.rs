@@ -15,7 +15,9 @@ fn reports(daemon: &Daemon, outbox: &str) -> Vec<(String, String)> {
             .iter()
             .any(|input| report.strip_prefix(input).is_some_and(|rest| rest.matches('.').count() == 2))
     };
-    let timeless = |text: String| text.lines().filter(|line| !line.contains(" seconds")).collect::<String>();
+    let timeless = |text: String| {
+        without_date(&text).lines().filter(|line| !line.contains(" seconds")).collect::<String>()
+    };
     let read = |name: String| {
         (timeless(fs::read_to_string(daemon.path(outbox).join(&name)).unwrap_or_default()), name)
     };
