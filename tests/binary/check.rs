@@ -260,7 +260,9 @@ fn an_older_cpu_gives_the_same_results() {
     let scratch = Scratch::with(&[("inbox/a", &(collection(600, 1) + &jigsaw + &".".repeat(81)))]);
     scratch.run("--once");
     for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", "SSE4.2"), ("Haswell", "AVX2")] {
-        scratch.shell(&format!("qemu-x86_64 -cpu {cpu} {BINARY} --once --outbox {cpu} 2>log || [ $? = 1 ]"));
+        // Without the variable, the daemon would start itself again, outside the emulator.
+        let emulator = format!("MALLOC_MMAP_THRESHOLD_=1048576 qemu-x86_64 -cpu {cpu}");
+        scratch.shell(&format!("{emulator} {BINARY} --once --outbox {cpu} 2>log || [ $? = 1 ]"));
         assert!(
             scratch.read("log").contains(name)
                 && scratch.read(format!("{cpu}/a.results.csv")) == scratch.read("outbox/a.results.csv")
