@@ -6,6 +6,7 @@ mod budgets;
 mod catalogue;
 mod daemon;
 mod kills;
+mod list;
 mod live;
 mod loads;
 mod mend;
@@ -83,6 +84,12 @@ enum What {
         #[arg(long, num_args = 0.., default_values_t = [10_000, 100_000])]
         inboxes: Vec<usize>,
     },
+    /// The time that a page of the web page's list takes, and a search
+    List {
+        file: PathBuf,
+        #[arg(long, default_value_t = 100_000)]
+        jobs: usize,
+    },
     /// How long new work waits under each heavy load, the peak memory, and the time to stop
     Loads(loads::LoadOptions),
     /// Plants a wrong digit in 10,000 classic puzzles, and mends them
@@ -121,6 +128,7 @@ fn main() -> anyhow::Result<()> {
         Some(What::Daemon { file, other, inboxes }) => {
             daemon::run(scratch, &file, other.as_deref(), &inboxes)
         }
+        Some(What::List { file, jobs }) => list::run(scratch, &file, jobs),
         Some(What::Mend { file }) => mend::run(&file),
         Some(What::Catalogue { file }) => catalogue::run(scratch, &file),
         Some(What::Loads(options)) => loads::run(scratch, &options),

@@ -1,86 +1,95 @@
 //! How the web server asks the daemon what it is doing.
 //!
-//! A query is a message to the daemon's loop, so the loop shares no state and takes no lock.
+//! A query is a message to the daemon's loop, so the loop shares no state and takes no lock. Queries are
+//! answered in the order in which they were sent.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use tokio::sync::{mpsc, oneshot};
 
+use super::index::{InboxPath, StampedFile};
 use super::status::StatusSnapshot;
 use super::summary::JobSummary;
 use crate::config::Settings;
 use crate::outcome::Counts;
 
-const MAX_LATEST: usize = 512;
-
-/// A job whose reports are in the outbox.
+/// The daemon has changed the reports of an input.
 #[derive(Clone, Debug)]
-pub struct ReportedJob {
-    pub path: PathBuf,
-    pub failed: bool,
-    pub at: SystemTime,
+pub enum OutboxChange {
+    Published { input: PathBuf, failed: bool, at: SystemTime },
+    Removed { input: PathBuf },
 }
 
 /// What has been published since the daemon started.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct History {
-    /// The newest first.
-    pub latest: VecDeque<ReportedJob>,
     pub passed: u64,
     pub failed: u64,
     pub counts: Counts,
 }
 
 impl History {
-    pub(super) fn add(&mut self, path: PathBuf, summary: &JobSummary) {
-        let failed = summary.grade.is_failure();
-        *if failed { &mut self.failed } else { &mut self.passed } += 1;
+    pub(super) fn add(&mut self, summary: &JobSummary) {
+        *if summary.grade.is_failure() { &mut self.failed } else { &mut self.passed } += 1;
         self.counts += summary.counts;
-        self.latest.push_front(ReportedJob { path, failed, at: SystemTime::now() });
-        self.latest.truncate(MAX_LATEST);
     }
-}
-
-/// Every answer has the status and the totals. The query says what else is wanted.
-#[derive(Clone, Debug)]
-pub enum DaemonQuery {
-    Status,
-    /// Whether this job is unfinished.
-    Job(PathBuf),
-    /// All unfinished jobs, and the latest finished ones.
-    AllJobs,
 }
 
 pub struct DaemonState {
     pub status: StatusSnapshot,
     pub settings: Arc<Settings>,
-    /// Those of the jobs that were asked about.
-    pub unfinished: Vec<PathBuf>,
     pub history: History,
+    /// No job can start, because the inbox or the outbox is gone.
+    pub is_paused: bool,
+    /// There may be files in the inbox that it has not counted yet.
+    pub is_counting: bool,
 }
 
-pub struct PendingQuery {
-    pub(super) query: DaemonQuery,
-    pub(super) reply: oneshot::Sender<DaemonState>,
+/// What the daemon knows about one name in the inbox.
+pub enum KnownJob {
+    Unknown,
+    Unfinished,
+    /// Its reports are for these files.
+    Finished(Vec<StampedFile>),
+}
+
+pub struct UnfinishedJob {
+    pub input: Arc<InboxPath>,
+    /// When its file last changed, if the job may only have to compare that file with its report.
+    pub rechecks_file_of: Option<SystemTime>,
+}
+
+pub enum DaemonQuery {
+    State(oneshot::Sender<DaemonState>),
+    Job(PathBuf, oneshot::Sender<KnownJob>),
+    Unfinished(oneshot::Sender<Vec<UnfinishedJob>>),
+    /// A whole file has been put in the inbox. Its event may come later, or never.
+    Arrived(PathBuf),
+    /// Asks to be told of every change from now on.
+    Follow(mpsc::UnboundedSender<OutboxChange>),
 }
 
 #[derive(Clone)]
-pub struct DaemonHandle(mpsc::Sender<PendingQuery>);
+pub struct DaemonHandle(mpsc::Sender<DaemonQuery>);
 
 impl DaemonHandle {
     /// The daemon's loop takes the receiver.
-    pub fn new() -> (Self, mpsc::Receiver<PendingQuery>) {
+    pub fn new() -> (Self, mpsc::Receiver<DaemonQuery>) {
         let (sender, receiver) = mpsc::channel(64);
         (Self(sender), receiver)
     }
 
+    /// For a query that has no answer. It is dropped if the daemon is stopping.
+    pub async fn tell(&self, query: DaemonQuery) {
+        let _ = self.0.send(query).await;
+    }
+
     /// `None` once the daemon is stopping.
-    pub async fn ask(&self, query: DaemonQuery) -> Option<DaemonState> {
-        let (reply, state) = oneshot::channel();
-        self.0.send(PendingQuery { query, reply }).await.ok()?;
-        state.await.ok()
+    pub async fn ask<T>(&self, query: impl FnOnce(oneshot::Sender<T>) -> DaemonQuery) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.tell(query(reply)).await;
+        answer.await.ok()
     }
 }

@@ -29,7 +29,7 @@ mod watcher;
 
 pub use self::handle::DaemonHandle;
 #[cfg(feature = "web")]
-pub use self::handle::{DaemonQuery, DaemonState, ReportedJob};
+pub use self::handle::{DaemonQuery, DaemonState, KnownJob, OutboxChange, UnfinishedJob};
 pub use self::mode::RunMode;
 pub use self::service::run;
 pub use self::status::DaemonStatus;

@@ -15,13 +15,13 @@ use tracing::{debug, error, info, warn};
 use super::clock::SchedulerClock;
 use super::crash_guard::CrashGuard;
 use super::folders::{self, StartError};
-use super::handle::PendingQuery;
+use super::handle::{DaemonQuery, DaemonState};
 use super::mode::RunMode;
 use super::scan::{Scan, scan};
 use super::scheduler::{JobEvent, Scheduler};
 use super::status::{self, StatusSnapshot, Watching};
 use super::systemd::tell_systemd;
-use super::watcher::{InboxEvent, InboxWatcher};
+use super::watcher::{FileChange, InboxEvent, InboxWatcher};
 use super::{archive, prune};
 use crate::config::{Settings, Sources};
 use crate::outcome::Status;
@@ -49,6 +49,7 @@ struct Service {
     lock: Option<OutboxLock>,
     scans: mpsc::UnboundedSender<Scan>,
     is_scanning: bool,
+    is_scanning_new_folders: bool,
     has_scanned: bool,
     next_scan: Instant,
     /// Folders that events have pointed at, and when to scan them.
@@ -94,7 +95,7 @@ pub async fn run(
     settings: Settings,
     sources: Sources,
     mode: RunMode,
-    mut queries: mpsc::Receiver<PendingQuery>,
+    mut queries: mpsc::Receiver<DaemonQuery>,
 ) -> Result<Status, StartError> {
     let listen = |kind| signal(kind).map_err(StartError::Signals);
     let (mut interrupt, mut terminate, mut hangup) =
@@ -123,8 +124,8 @@ pub async fn run(
                 let more = std::iter::from_fn(|| finished.try_recv().ok());
                 [first].into_iter().chain(more).for_each(|job| service.scheduler.finish(job));
             }
-            Some(PendingQuery { query, reply }) = queries.recv() => {
-                let _ = reply.send(service.scheduler.answer(query, service.current_status()));
+            Some(query) = queries.recv() => {
+                service.answer(query);
                 continue;
             }
             () = service.scheduler.hooks.finish_next(), if !service.scheduler.hooks.is_idle() => {}
@@ -174,6 +175,7 @@ impl Service {
             lock: Some(lock),
             scans,
             is_scanning: false,
+            is_scanning_new_folders: false,
             has_scanned: false,
             next_scan: now,
             new_folders: BTreeSet::new(),
@@ -257,8 +259,27 @@ impl Service {
         }
     }
 
+    fn answer(&mut self, query: DaemonQuery) {
+        match query {
+            DaemonQuery::State(reply) => drop(reply.send(DaemonState {
+                status: self.current_status(),
+                settings: self.scheduler.settings.clone(),
+                history: self.scheduler.history,
+                is_paused: self.scheduler.paused,
+                is_counting: !self.has_scanned
+                    || self.is_scanning_new_folders
+                    || !self.new_folders.is_empty(),
+            })),
+            DaemonQuery::Job(path, reply) => drop(reply.send(self.scheduler.known_job(&path))),
+            DaemonQuery::Unfinished(reply) => drop(reply.send(self.scheduler.unfinished_jobs())),
+            DaemonQuery::Arrived(path) => self.follow(InboxEvent::Path(path, FileChange::Arrived)),
+            DaemonQuery::Follow(follower) => self.scheduler.follower = Some(follower),
+        }
+    }
+
     fn start_scan(&mut self, is_full: bool) {
         let mut scopes: Vec<PathBuf> = std::mem::take(&mut self.new_folders).into_iter().collect();
+        self.is_scanning_new_folders = !scopes.is_empty();
         scopes.dedup_by(|inner, outer| inner.starts_with(outer));
         if is_full {
             scopes = vec![PathBuf::new()];
@@ -284,7 +305,7 @@ impl Service {
     }
 
     fn apply_scan(&mut self, mut scan: Scan) {
-        self.is_scanning = false;
+        (self.is_scanning, self.is_scanning_new_folders) = (false, false);
         let (started, took, applying) = (scan.started, scan.took, Instant::now());
         let is_full = scan.scopes.iter().any(|scope| scope.as_os_str().is_empty());
         let (scan_errors, skipped) =

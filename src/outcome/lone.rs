@@ -51,6 +51,19 @@ impl LonePuzzle {
     }
 }
 
+/// A collection of up to this many puzzles has its solutions drawn.
+pub const MAX_DRAWN: usize = 24;
+
+/// A puzzle of such a small collection.
+#[derive(Clone, Debug)]
+pub struct DrawnPuzzle {
+    /// Its file's position in the outcome.
+    pub file: usize,
+    pub line: u64,
+    pub id: String,
+    pub puzzle: LonePuzzle,
+}
+
 /// The grid that was found in a picture.
 #[derive(Clone, Debug)]
 pub struct PhotoGrid {

@@ -8,7 +8,7 @@ use sudokud_read::Format;
 use super::diff::BaselineDiff;
 use super::facts::Census;
 use super::layouts::LayoutKinds;
-use super::lone::{LonePuzzle, Steps};
+use super::lone::{DrawnPuzzle, LonePuzzle, Steps};
 use super::problem::{Problem, ProblemKind};
 use super::verdict::{Counts, Status};
 use crate::hash::ContentHash;
@@ -25,6 +25,8 @@ pub struct Outcome {
     pub problems_cut: bool,
     /// Set if the run had just one file, with just one puzzle.
     pub lone: Option<LonePuzzle>,
+    /// Every puzzle of a run that has no more than [`MAX_DRAWN`](super::MAX_DRAWN).
+    pub few: Vec<DrawnPuzzle>,
     /// Set if the steps were asked for.
     pub steps: Option<Steps>,
     pub census: Census,

@@ -48,4 +48,6 @@ pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
 pub use self::shard::Shard;
 pub use self::sink::{Draft, Duplicate, Sink};
+#[cfg(feature = "web")]
+pub use self::steps::study_lone_puzzle;
 pub use self::tally::Tally;

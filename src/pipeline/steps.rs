@@ -19,6 +19,27 @@ pub fn add(outcome: &mut Outcome, options: &PipelineOptions) {
     }
 }
 
+/// Adds all facts, and the steps, to an outcome that was read back from its report. Each search may take `time`.
+#[cfg(feature = "web")]
+pub fn study_lone_puzzle(outcome: &mut Outcome, time: std::time::Duration) {
+    use sudokud_core::solve::{Answer, solve_one};
+
+    let budget = Budget { per_puzzle: Some(time), ..Budget::UNLIMITED };
+    if let Some(lone) = &mut outcome.lone
+        && let Some(puzzle) = lone.puzzle()
+    {
+        // Anyone who shares the outbox can edit a report, so its verdict is not relied on.
+        let answers = solve_one(puzzle, budget);
+        let audit = super::audit::AuditOptions { rate: true, minimal: true, count: None };
+        lone.facts = audit.find_facts(&[puzzle], &answers, budget).remove(0);
+        outcome.steps = Some(match answers.get(0) {
+            Answer::Unique(_) => explain(outcome, budget),
+            Answer::Timeout => Steps::OutOfTime,
+            _ => Steps::NotApplicable,
+        });
+    }
+}
+
 fn explain(outcome: &Outcome, budget: Budget) -> Steps {
     let Some(lone) = outcome.lone.as_ref().filter(|lone| lone.verdict == Verdict::Unique) else {
         return Steps::NotApplicable;

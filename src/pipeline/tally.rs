@@ -15,7 +15,10 @@ use super::problem_list::{ProblemList, Urgency};
 use super::rows::{ChunkSummary, Detail, Rows};
 use super::sink::{Draft, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
-use crate::outcome::{Counts, FileOutcome, Original, Outcome, Part, Problem, ProblemKind, Severity, Verdict};
+use crate::outcome::{
+    Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
+    Verdict,
+};
 
 pub struct Tally<S> {
     goal: Goal,
@@ -139,6 +142,7 @@ impl<S: Sink> Tally<S> {
             self.outcome.lone = Some(rows.lone_puzzle(0));
             self.lone_problems.extend(rows.problems(0, Detail::Full));
         }
+        self.keep_if_few(rows);
         let file = &self.outcome.files[self.outcome.files.len() - 1].input;
         let mut repeats = Vec::new();
         if self.duplicates != DuplicateMode::None {
@@ -170,6 +174,18 @@ impl<S: Sink> Tally<S> {
         file.warned |= summary.warned || counts.duplicate > 0;
         file.boxes.merge(&summary.boxes);
         Ok(())
+    }
+
+    fn keep_if_few(&mut self, rows: &impl Rows) {
+        let lines = &rows.summary().lines;
+        if self.outcome.counts.puzzles + lines.len() as u64 > MAX_DRAWN as u64 {
+            return self.outcome.few.clear();
+        }
+        for (index, &line) in lines.iter().enumerate() {
+            let (file, id) =
+                (self.outcome.files.len() - 1, String::from_utf8_lossy(rows.row(index).id).into());
+            self.outcome.few.push(DrawnPuzzle { file, line, id, puzzle: rows.lone_puzzle(index) });
+        }
     }
 
     pub fn finish(mut self) -> (Outcome, S) {

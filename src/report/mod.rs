@@ -6,7 +6,7 @@
 pub mod html;
 pub mod json;
 pub mod junit;
-mod phrases;
-mod steps;
+pub mod phrases;
+pub mod steps;
 pub mod text;
 mod trace;

@@ -10,7 +10,7 @@ use sudokud_core::grid;
 use sudokud_read::Format;
 
 use crate::hash::ContentHash;
-use crate::outcome::{FileDigest, LayoutKinds, LonePuzzle, Outcome, Problem};
+use crate::outcome::{FileDigest, LayoutKinds, LonePuzzle, MAX_DRAWN, Outcome, Problem};
 use crate::pipeline::{AuditOptions, Detail, RowIndex, Rows, Shard};
 use crate::spell::printable;
 
@@ -67,7 +67,7 @@ pub struct RowDetails {
 #[derive(Default)]
 pub struct ShardRecorder {
     file_problems: Vec<Vec<Problem>>,
-    has_rows: bool,
+    rows: usize,
 }
 
 impl ShardRecorder {
@@ -81,11 +81,12 @@ impl ShardRecorder {
 
     /// A row's `details` column. Rows must come in order.
     pub fn details(&mut self, rows: &impl Rows, RowIndex { index, has_problems }: RowIndex) -> String {
-        let is_first = !std::mem::replace(&mut self.has_rows, true);
+        self.rows += 1;
+        let is_first = self.rows == 1;
         let id = String::from_utf8_lossy(rows.row(index).id);
         let id = (printable(&id) != id).then(|| id.to_string());
         let mut text = String::new();
-        let lone = (has_problems || is_first).then(|| rows.lone_puzzle(index));
+        let lone = (has_problems || self.rows <= MAX_DRAWN).then(|| rows.lone_puzzle(index));
         let last_symbol = lone.as_ref().and_then(LonePuzzle::last_symbol);
         if has_problems || id.is_some() || last_symbol.is_some() {
             let problems =

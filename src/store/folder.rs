@@ -58,18 +58,22 @@ impl Stamp {
         self.len == other.len && self.modified.abs_diff(other.modified) <= 2_000_000_000
     }
 
-    /// How long ago the file last changed or was moved, by the system's clock.
+    /// When the file last changed or was moved, by the system's clock.
+    pub fn changed_at(self) -> SystemTime {
+        time_of(self.changed)
+    }
+
     pub fn age(self) -> Duration {
-        time_since(self.changed)
+        self.changed_at().elapsed().unwrap_or_default()
     }
 
     pub fn time_since_modified(self) -> Duration {
-        time_since(self.modified)
+        time_of(self.modified).elapsed().unwrap_or_default()
     }
 }
 
-fn time_since(nanos: i64) -> Duration {
-    (SystemTime::UNIX_EPOCH + Duration::from_nanos(nanos.max(0) as u64)).elapsed().unwrap_or_default()
+fn time_of(nanos: i64) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_nanos(nanos.max(0) as u64)
 }
 
 /// What a name in a folder stands for.

@@ -82,6 +82,25 @@ pub fn read_report(folder: &Folder, input: &OsStr) -> Option<Report> {
     serde_json::from_slice(&read(folder, &ReportKind::Json.name_for(input))?).ok()
 }
 
+/// The name of the input that a report file is for, and the kind of that report.
+#[cfg(feature = "web")]
+pub fn input_of(
+    report: &OsStr,
+    open_folder: impl FnOnce() -> Option<Folder>,
+) -> Option<(OsString, ReportKind)> {
+    let (start, kind) = ReportKind::ALL
+        .into_iter()
+        .find_map(|kind| Some((report.as_encoded_bytes().strip_suffix(kind.suffix().as_bytes())?, kind)))?;
+    let start = OsString::from_vec(start.to_vec());
+    // A long name was shortened, and only the JSON report has the whole of it.
+    let whole = || {
+        let input = read_report(&open_folder()?, &start)?.input?;
+        Some(OsString::from(input.rsplit('/').next()?)).filter(|input| kind.name_for(input) == report)
+    };
+    let may_be_shortened = start.len() + ReportKind::Solution.suffix().len() + char::MAX_LEN_UTF8 > NAME_MAX;
+    Some((may_be_shortened.then(whole).flatten().unwrap_or(start), kind))
+}
+
 /// Like [`read_report`], but `None` too if someone has removed or emptied one of the job's other reports.
 pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
     let is_there = |kind: &ReportKind| folder.stamp(&kind.name_for(input)).is_some_and(|stamp| stamp.len > 0);

@@ -11,19 +11,35 @@ pub struct Asset {
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const STYLES: &str = "text/css; charset=utf-8";
 
+macro_rules! asset {
+    ($name:literal, $content_type:expr) => {
+        Asset {
+            path: concat!("/", $name),
+            content_type: $content_type,
+            bytes: include_bytes!(concat!("assets/", $name)),
+        }
+    };
+}
+
 pub static ASSETS: &[Asset] = &[
-    Asset { path: "/", content_type: "text/html; charset=utf-8", bytes: include_bytes!("assets/index.html") },
+    Asset { path: "/", ..asset!("index.html", "text/html; charset=utf-8") },
     Asset { path: "/report.css", content_type: STYLES, bytes: html::STYLE.as_bytes() },
-    Asset { path: "/app.css", content_type: STYLES, bytes: include_bytes!("assets/app.css") },
-    Asset { path: "/app.js", content_type: SCRIPT, bytes: include_bytes!("assets/app.js") },
-    Asset { path: "/editor.js", content_type: SCRIPT, bytes: include_bytes!("assets/editor.js") },
-    Asset {
-        path: "/manifest.webmanifest",
-        content_type: "application/manifest+json",
-        bytes: include_bytes!("assets/manifest.webmanifest"),
-    },
-    Asset { path: "/icon-192.png", content_type: "image/png", bytes: include_bytes!("assets/icon-192.png") },
-    Asset { path: "/icon-512.png", content_type: "image/png", bytes: include_bytes!("assets/icon-512.png") },
+    asset!("app.css", STYLES),
+    asset!("api.js", SCRIPT),
+    asset!("app.js", SCRIPT),
+    asset!("dom.js", SCRIPT),
+    asset!("draft.js", SCRIPT),
+    asset!("editor.js", SCRIPT),
+    asset!("forms.js", SCRIPT),
+    asset!("grid.js", SCRIPT),
+    asset!("job.js", SCRIPT),
+    asset!("list.js", SCRIPT),
+    asset!("puzzle.js", SCRIPT),
+    asset!("send.js", SCRIPT),
+    asset!("unsent.js", SCRIPT),
+    asset!("manifest.webmanifest", "application/manifest+json"),
+    asset!("icon-192.png", "image/png"),
+    asset!("icon-512.png", "image/png"),
 ];
 
 pub fn is_asset(path: &str) -> bool {

@@ -13,10 +13,11 @@ use subtle::ConstantTimeEq;
 use super::reply::ApiError;
 use crate::config::Settings;
 
-const COOKIE: &str = "sudokud_token=";
+/// A cookie of just this name is still accepted, since browsers keep those of earlier releases for a year.
+const COOKIE: &str = "sudokud_token";
 
 pub struct Guard {
-    address: IpAddr,
+    address: SocketAddr,
     token: Option<String>,
     allowed_hosts: Vec<String>,
 }
@@ -45,7 +46,11 @@ impl Guard {
             is_private || settings.token.is_some(),
             "listening beyond loopback, or allowing a host that is not local, needs a token; set `token` in the settings, or SUDOKUD_TOKEN"
         );
-        Ok(Self { address: address.ip(), token: settings.token.clone(), allowed_hosts })
+        ensure!(
+            settings.token.iter().all(|token| token.trim() == token && !token.contains(char::is_control)),
+            "no client could send this token; remove its control characters, and the spaces at its ends"
+        );
+        Ok(Self { address, token: settings.token.clone(), allowed_hosts })
     }
 
     /// Refuses requests that another site could make a browser send. That includes unknown host names,
@@ -56,21 +61,29 @@ impl Guard {
         let name = without_port(&host);
         let is_own_address = name
             .parse::<IpAddr>()
-            .is_ok_and(|address| address == self.address || self.address.is_unspecified());
+            .is_ok_and(|address| address == self.address.ip() || self.address.ip().is_unspecified());
         if !(is_local(name) || is_own_address || self.allowed_hosts.iter().any(|allowed| allowed == name)) {
             return Err(ApiError::new(
                 StatusCode::FORBIDDEN,
                 "This host name is not expected. Add it to allowed_hosts.",
             ));
         }
+        let site = header(headers, "sec-fetch-site");
         let is_other = |origin: &str| {
-            ["http://", "https://"]
-                .iter()
-                .all(|scheme| origin.to_lowercase().strip_prefix(scheme) != Some(&host))
+            let origin = origin.to_lowercase();
+            let Some((authority, usual_port)) = [("http://", 80), ("https://", 443)]
+                .into_iter()
+                .find_map(|(scheme, port)| Some((origin.strip_prefix(scheme)?, port)))
+            else {
+                return true;
+            };
+            // A proxy may spell the usual port, or be reached by a port that it does not know of.
+            let is_vouched_for = site == Some("same-origin") && without_port(authority) == name;
+            !(host == authority || host == format!("{authority}:{usual_port}") || is_vouched_for)
         };
         // A link from elsewhere may open the page itself.
-        let is_from_elsewhere = matches!(header(headers, "sec-fetch-site"), Some("cross-site" | "same-site"))
-            && request.uri().path() != "/";
+        let is_from_elsewhere =
+            matches!(site, Some("cross-site" | "same-site")) && request.uri().path() != "/";
         if header(headers, "origin").is_some_and(is_other) || is_from_elsewhere {
             return Err(ApiError::new(StatusCode::FORBIDDEN, "Requests from another origin are refused."));
         }
@@ -82,12 +95,21 @@ impl Guard {
         let bearer = header(headers, "authorization")
             .and_then(|value| value.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let cookie = header(headers, "cookie")
-            .and_then(|cookies| cookies.split(';').find_map(|cookie| cookie.trim().strip_prefix(COOKIE)));
-        let offered = bearer
-            .map(|(_, token)| token.trim().as_bytes().to_vec())
-            .or(cookie.map(|cookie| percent_decode_str(cookie).collect()));
-        match offered.is_some_and(|offered| offered.ct_eq(token.as_bytes()).into()) {
+        let names = self.cookie_names(headers);
+        // HTTP/2 and HTTP/3 may send each cookie in a header of its own.
+        let cookies = headers.get_all("cookie").iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let is_token = |offered: &[u8]| bool::from(offered.ct_eq(token.as_bytes()));
+        let has_token = |cookie: &str| {
+            cookie.trim().split_once('=').is_some_and(|(name, value)| {
+                names.iter().any(|own| own == name)
+                    && is_token(&percent_decode_str(value).collect::<Vec<_>>())
+            })
+        };
+        let is_right = match bearer {
+            Some((_, offered)) => is_token(offered.trim().as_bytes()),
+            None => cookies.into_iter().any(|cookies| cookies.split(';').any(has_token)),
+        };
+        match is_right {
             true => Ok(()),
             false => Err(ApiError::new(
                 StatusCode::UNAUTHORIZED,
@@ -101,6 +123,19 @@ impl Guard {
         let is_secure = header(headers, "origin").is_some_and(|origin| origin.starts_with("https:"));
         let secure = if is_secure { "; Secure" } else { "" };
         let value = utf8_percent_encode(self.token.as_deref().unwrap_or(""), NON_ALPHANUMERIC);
-        format!("{COOKIE}{value}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict{secure}")
+        let [name, _] = self.cookie_names(headers);
+        format!("{name}={value}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict{secure}")
+    }
+
+    /// The cookies that sign a browser out.
+    pub fn expired_cookies(&self, headers: &HeaderMap) -> [String; 2] {
+        self.cookie_names(headers)
+            .map(|name| format!("{name}=; Path=/; Max-Age=0; HttpOnly; SameSite=Strict"))
+    }
+
+    /// A browser shares its cookies among the ports of a host, so each daemon needs a name of its own.
+    fn cookie_names(&self, headers: &HeaderMap) -> [String; 2] {
+        let daemon = format!("{} {}", self.address, header(headers, "host").unwrap_or(""));
+        [format!("{COOKIE}_{:08x}", xxhash_rust::xxh3::xxh3_64(daemon.as_bytes()) as u32), COOKIE.into()]
     }
 }

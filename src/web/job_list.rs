@@ -1,108 +1,207 @@
-//! The list of finished jobs, with the newest first.
-//!
-//! It is only a cache. A scan of the outbox rebuilds it now and then, and the daemon's own record of its
-//! latest jobs covers the time between.
+//! `GET /api/jobs`: the running jobs, then the queued ones, and then the newest reports.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::PathBuf;
+use std::time::SystemTime;
 
-use walkdir::WalkDir;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use serde::Serialize;
 
-use crate::daemon::ReportedJob;
-use crate::store::ReportKind;
+use super::listed_job::ListedJob;
+use super::reply::{self, ApiError};
+use super::report_index::{IndexedReports, lowercase_name};
+use super::state::{WebState, blocking};
+use crate::daemon::{DaemonQuery, StatusSnapshot, UnfinishedJob};
+use crate::spell::path_text;
 
-/// A list is used for at least this long.
-const MIN_AGE: Duration = Duration::from_secs(2);
-/// Scans are spaced at least this many times their own cost, so they take at most 5% of a core.
-const SCAN_SPACING: u32 = 20;
+const DEFAULT_LIMIT: usize = 50;
+const MAX_LIMIT: usize = 1000;
 
-pub struct JobList {
-    jobs: Vec<ReportedJob>,
-    began: SystemTime,
+/// The part of the list that a request asks for.
+struct ListQuery {
+    offset: usize,
+    limit: usize,
+    only_failed: bool,
+    lowercase_search: String,
 }
 
-#[derive(Default)]
-pub struct JobListCache(Mutex<CacheState>);
-
-#[derive(Default)]
-struct CacheState {
-    list: Option<Arc<JobList>>,
-    /// `None` while a scan runs.
-    stale_at: Option<Instant>,
-}
-
-impl JobListCache {
-    fn state(&self) -> MutexGuard<'_, CacheState> {
-        crate::sync::lock(&self.0)
-    }
-
-    /// Only the first call waits for a scan. Later ones get the last list, and may start a new scan.
-    pub fn list(self: Arc<Self>, outbox: PathBuf) -> Arc<JobList> {
-        let mut state = self.state();
-        let Some(list) = state.list.clone() else { return state.store(Instant::now(), scan(&outbox)) };
-        if state.stale_at.take_if(|at| *at < Instant::now()).is_some() {
-            let cache = self.clone();
-            std::thread::spawn(move || {
-                let (started, list) = (Instant::now(), scan(&outbox));
-                cache.state().store(started, list);
-            });
+impl ListQuery {
+    fn parse(parameters: &[(String, String)]) -> Result<Self, ApiError> {
+        let mut query =
+            Self { offset: 0, limit: DEFAULT_LIMIT, only_failed: false, lowercase_search: String::new() };
+        for (key, value) in parameters {
+            match (key.as_str(), value.parse()) {
+                ("offset", Ok(offset)) => query.offset = offset,
+                ("limit", Ok(limit @ 1..=MAX_LIMIT)) => query.limit = limit,
+                ("state", _) if value == "error" => query.only_failed = true,
+                ("q", _) => query.lowercase_search = value.to_lowercase(),
+                _ => {
+                    let message = format!("Use offset=N, limit=N up to {MAX_LIMIT}, state=error, or q=TEXT.");
+                    return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
+                }
+            }
         }
-        list
+        Ok(query)
     }
 }
 
-impl CacheState {
-    fn store(&mut self, started: Instant, list: JobList) -> Arc<JobList> {
-        self.stale_at = Some(Instant::now() + (started.elapsed() * SCAN_SPACING).max(MIN_AGE));
-        self.list.insert(Arc::new(list)).clone()
-    }
+#[derive(Serialize)]
+struct ListPage {
+    total: usize,
+    offset: usize,
+    limit: usize,
+    /// How many jobs are unfinished, whatever the query. Each may yet fail.
+    unfinished: usize,
+    /// The total may yet grow, because the inbox is being looked through.
+    counting: bool,
+    jobs: Vec<ListedJob>,
 }
 
-fn scan(outbox: &Path) -> JobList {
-    let began = SystemTime::now();
-    let (mut jobs, mut failed) = (Vec::new(), HashSet::new());
-    let walk = WalkDir::new(outbox)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_bytes().starts_with(b"."));
-    for entry in walk.flatten().filter(|entry| entry.file_type().is_file()) {
-        let input = |kind: ReportKind| {
-            entry
-                .relative_path()
-                .as_os_str()
-                .as_bytes()
-                .strip_suffix(kind.suffix().as_bytes())
-                .map(|path| PathBuf::from(OsStr::from_bytes(path)))
+/// The jobs that a query selects, before the folders are looked into for their details.
+struct SelectedJobs {
+    total: usize,
+    unfinished: Vec<PathBuf>,
+    reported: Vec<SelectedReport>,
+}
+
+struct SelectedReport {
+    input: PathBuf,
+    failed: bool,
+    at: SystemTime,
+}
+
+pub async fn list(
+    State(web): State<WebState>,
+    Query(parameters): Query<Vec<(String, String)>>,
+) -> Result<Response, ApiError> {
+    let query = ListQuery::parse(&parameters)?;
+    let daemon = web.daemon_state().await?;
+    // This is asked before the index is read. A job that ends in between is then listed once, as unfinished.
+    let unfinished = web.ask(DaemonQuery::Unfinished).await?;
+    blocking(move || {
+        let selected = web.reports.read(|reports| {
+            let without_report = without_report(&unfinished, reports, web.reports.started, &daemon.status);
+            select(&query, without_report, reports)
+        });
+        let first = selected.unfinished.iter().map(|path| ListedJob::unfinished(path, &daemon.status));
+        let later = selected
+            .reported
+            .iter()
+            .map(|it| ListedJob::reported(&it.input, it.failed, it.at, &daemon.settings));
+        let page = ListPage {
+            total: selected.total,
+            offset: query.offset,
+            limit: query.limit,
+            unfinished: unfinished.len(),
+            counting: daemon.is_counting,
+            jobs: first.chain(later).collect(),
         };
-        failed.extend(input(ReportKind::Error));
-        jobs.extend(input(ReportKind::Json).and_then(|path| {
-            Some(ReportedJob {
-                path,
-                failed: false,
-                at: entry.path().symlink_metadata().ok()?.modified().ok()?,
-            })
-        }));
-    }
-    jobs.iter_mut().for_each(|job| job.failed = failed.contains(&job.path));
-    jobs.sort_unstable_by(|a, b| b.at.cmp(&a.at).then_with(|| a.path.cmp(&b.path)));
-    JobList { jobs, began }
+        Ok(reply::json(StatusCode::OK, &page))
+    })
+    .await
 }
 
-impl JobList {
-    /// The list, with those of `latest` that were published since the scan, and without those being `redone`.
-    pub fn jobs<'a>(
-        &'a self,
-        latest: impl Iterator<Item = &'a ReportedJob>,
-        redone: &'a [PathBuf],
-    ) -> Vec<&'a ReportedJob> {
-        let mut taken: HashSet<&OsStr> = redone.iter().map(|path| path.as_os_str()).collect();
-        let mut jobs: Vec<_> =
-            latest.filter(|job| job.at >= self.began && taken.insert(job.path.as_os_str())).collect();
-        jobs.extend(self.jobs.iter().filter(|job| !taken.contains(job.path.as_os_str())));
-        jobs
+/// The unfinished jobs, with the running ones first.
+///
+/// After a restart every file waits to be compared with its report. One that is older than its report stays
+/// listed by that report meanwhile, or all failures would vanish from the list.
+fn without_report(
+    unfinished: &[UnfinishedJob],
+    reports: &IndexedReports,
+    started: SystemTime,
+    status: &StatusSnapshot,
+) -> Vec<PathBuf> {
+    let running: HashSet<&str> = status.running.iter().map(|job| job.input.as_str()).collect();
+    let (mut first, mut later) = (Vec::new(), Vec::new());
+    for job in unfinished {
+        let path = job.input.path();
+        let is_unchanged = |changed| {
+            reports.get(path.as_os_str()).is_some_and(|report| (changed..started).contains(&report.at))
+        };
+        if path.to_str().map_or_else(|| running.contains(&*path_text(&path)), |name| running.contains(name)) {
+            first.push(path);
+        } else if !job.rechecks_file_of.is_some_and(is_unchanged) {
+            later.push(path);
+        }
+    }
+    first.append(&mut later);
+    first
+}
+
+fn select(query: &ListQuery, mut unfinished: Vec<PathBuf>, reports: &IndexedReports) -> SelectedJobs {
+    let search = query.lowercase_search.as_str();
+    let redone: HashSet<&OsStr> =
+        unfinished.iter().map(|path| path.as_os_str()).filter(|path| reports.contains_key(*path)).collect();
+    let wanted = reports.iter().filter(|(input, report)| {
+        (report.failed || !query.only_failed)
+            && report.lowercase_name.contains(search)
+            && !redone.contains(input.as_os_str())
+    });
+    let mut reported: Vec<_> =
+        wanted.map(|(input, report)| (Reverse(report.at), input, report.failed)).collect();
+    unfinished
+        .retain(|path| !query.only_failed && (search.is_empty() || lowercase_name(path).contains(search)));
+    let total = unfinished.len() + reported.len();
+
+    // Only the page itself is sorted.
+    let end = query.offset.saturating_add(query.limit).saturating_sub(unfinished.len()).min(reported.len());
+    let start = query.offset.saturating_sub(unfinished.len()).min(end);
+    if end < reported.len() {
+        reported.select_nth_unstable(end);
+    }
+    if start < end {
+        reported[..end].select_nth_unstable(start);
+    }
+    reported[start..end].sort_unstable();
+    let page = reported[start..end].iter();
+    SelectedJobs {
+        total,
+        unfinished: unfinished.into_iter().skip(query.offset).take(query.limit).collect(),
+        reported: page
+            .map(|&(Reverse(at), input, failed)| SelectedReport { input: input.into(), failed, at })
+            .collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::super::report_index::IndexedReport;
+    use super::*;
+
+    #[test]
+    fn the_pages_together_are_the_sorted_list() {
+        let report = |number: u64| {
+            let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000 - number / 2);
+            let name = format!("Job{number:03}");
+            let lowercase_name = lowercase_name(name.as_ref());
+            (name.into(), IndexedReport { failed: number.is_multiple_of(3), at, lowercase_name })
+        };
+        let reports: IndexedReports = (0..200).map(report).collect();
+        for (limit, only_failed, search) in
+            [(1, false, ""), (7, false, "b1"), (50, true, "0"), (999, false, "")]
+        {
+            let unfinished = ["new", "Job102"];
+            let mut expected: Vec<_> =
+                unfinished.iter().filter(|_| !only_failed).map(|it| it.to_string()).collect();
+            let is_listed = |number: &u64| *number != 102 && (number.is_multiple_of(3) || !only_failed);
+            expected.extend((0..200).filter(is_listed).map(|number| format!("Job{number:03}")));
+            expected.retain(|name| name.to_lowercase().contains(search));
+            let mut listed = Vec::new();
+            for offset in (0..300).step_by(limit) {
+                let query = ListQuery { offset, limit, only_failed, lowercase_search: search.into() };
+                let page = select(&query, unfinished.map(PathBuf::from).into(), &reports);
+                assert_eq!(page.total, expected.len());
+                listed.extend(
+                    page.unfinished.iter().chain(page.reported.iter().map(|it| &it.input)).map(path_text),
+                );
+            }
+            assert_eq!(listed, expected);
+        }
     }
 }

@@ -1,15 +1,21 @@
 //! The web page and the API.
 //!
-//! They only show the daemon's folders: an upload becomes a file in the inbox, and all that is shown comes
+//! They only show the daemon's folders: an upload becomes a file in the inbox, and every verdict comes
 //! from the outbox. The server has a thread of its own, so no client can hold up a job.
 
+mod advice;
 mod assets;
+mod freshness;
 mod guard;
+mod health;
+mod inbox_name;
 mod job_list;
-mod jobs;
-mod metrics;
+mod listed_job;
 mod name;
+mod plan;
+mod preview;
 mod reply;
+mod report_index;
 mod reports;
 mod routes;
 mod server;

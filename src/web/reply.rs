@@ -2,7 +2,7 @@
 
 use std::io;
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -31,11 +31,17 @@ pub fn json(status: StatusCode, document: &impl serde::Serialize) -> Response {
     (status, content("application/json", json::pretty(document))).into_response()
 }
 
+/// The whole body of a request that is no upload.
+pub async fn small_body(body: Body, limit: usize) -> Result<Bytes, ApiError> {
+    let message = format!("The request broke off, or is past the limit of {limit} bytes.");
+    axum::body::to_bytes(body, limit).await.map_err(|_| ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message))
+}
+
 /// It is sent as `{"error": message}`.
 #[derive(Debug)]
 pub struct ApiError {
     status: StatusCode,
-    message: String,
+    pub message: String,
 }
 
 impl ApiError {

@@ -1,4 +1,6 @@
-//! A job's reports: as a page to show, and as files to download.
+//! A job's reports: as JSON, as a page to show, and as files to download.
+
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::State;
@@ -9,35 +11,61 @@ use serde::Serialize;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::ReaderStream;
 
+use super::advice;
+use super::freshness::read_current;
+use super::listed_job::ListedJob;
 use super::name::{self, UrlPath};
 use super::reply::{self, ApiError};
 use super::state::{WebState, blocking};
-use crate::report::html;
+use crate::pipeline;
+use crate::report::{html, phrases, steps};
 use crate::store::{Folder, ReportKind, outbox};
 
-/// Runs `work` on the folder of the outbox that holds the reports for `name`.
-async fn in_outbox<T: Send + 'static>(
-    web: &WebState,
-    name: UrlPath,
-    work: impl FnOnce(&Folder, &UrlPath) -> Option<T> + Send + 'static,
-) -> Result<T, ApiError> {
-    let settings = web.settings().await?;
-    blocking(move || {
-        let folder = Folder::open(&settings.outbox, name.folder()).ok();
-        folder.and_then(|folder| work(&folder, &name)).ok_or_else(ApiError::no_such_job)
+/// The budget of each search behind a puzzle's facts.
+const FACT_BUDGET: Duration = Duration::from_secs(2);
+
+fn unfinished() -> ApiError {
+    let message = "The job is not finished, so it has no report for its present input. Ask again shortly.";
+    ApiError::new(StatusCode::CONFLICT, message)
+}
+
+/// `GET /api/jobs/NAME`: the job's JSON report, or its progress if it is unfinished.
+pub async fn job(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
+    let read =
+        |folder: &Folder, name: &UrlPath| outbox::read(folder, &ReportKind::Json.name_for(name.file()));
+    Ok(match read_current(&web, name.clone(), read).await? {
+        Some(report) => reply::content("application/json", report),
+        None => reply::json(
+            StatusCode::ACCEPTED,
+            &ListedJob::unfinished(&name.0, &web.daemon_state().await?.status),
+        ),
     })
-    .await
 }
 
 /// `GET /api/view/NAME`: the job's HTML report. A lone puzzle has none in the outbox, so one is made from
 /// its JSON report.
 pub async fn view(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
-    let page = in_outbox(&web, name, |folder, name| {
-        let from_json =
-            || Some(html::page(&outbox::read_report(folder, name.file())?.into_outcome()).into_bytes());
-        outbox::read(folder, &ReportKind::Html.name_for(name.file())).or_else(from_json)
+    let page = read_current(&web, name, |folder, name| {
+        let stored = outbox::read(folder, &ReportKind::Html.name_for(name.file()));
+        let from_json = || Some(html::page(&outbox::read_report(folder, name.file())?.into_outcome()));
+        stored.map(|page| String::from_utf8_lossy(&page).into()).or_else(from_json).map(advice::for_the_page)
     });
-    Ok(reply::content("text/html; charset=utf-8", page.await?))
+    Ok(reply::content("text/html; charset=utf-8", page.await?.ok_or_else(unfinished)?))
+}
+
+/// `GET /api/facts/NAME`: a lone puzzle's rating and steps. Few want them, so they are found on request.
+pub async fn facts(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
+    let report = read_current(&web, name, |folder, name| outbox::read_report(folder, name.file()));
+    let mut outcome = report.await?.ok_or_else(unfinished)?.into_outcome();
+    let turn = web.rating_turn.acquire_owned().await;
+    blocking(move || {
+        pipeline::study_lone_puzzle(&mut outcome, FACT_BUDGET);
+        drop(turn);
+        let facts = outcome.lone.as_ref().map(phrases::facts).unwrap_or_default();
+        let steps: Vec<_> = steps::lines(&outcome).into_iter().flatten().map(advice::for_the_page).collect();
+        Ok(reply::json(StatusCode::OK, &serde_json::json!({ "facts": facts, "steps": steps })))
+    })
+    .await
 }
 
 #[derive(Serialize)]
@@ -49,7 +77,7 @@ struct Download {
 
 /// `GET /api/downloads/NAME`: the job's report files.
 pub async fn downloads(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
-    let downloads = in_outbox(&web, name, |folder, name| {
+    let downloads = read_current(&web, name, |folder, name| {
         let download = |kind: ReportKind| {
             let file = Some(kind.name_for(name.file())).filter(|file| folder.stamp(file).is_some())?;
             let url = format!("/api/outbox/{}", name::encode(&name.folder().join(file)));
@@ -58,20 +86,20 @@ pub async fn downloads(State(web): State<WebState>, name: UrlPath) -> Result<Res
         Some(ReportKind::ALL.into_iter().filter_map(download).collect::<Vec<_>>())
             .filter(|all| !all.is_empty())
     });
-    Ok(reply::json(StatusCode::OK, &downloads.await?))
+    Ok(reply::json(StatusCode::OK, &downloads.await?.ok_or_else(unfinished)?))
 }
 
 /// `GET /api/outbox/FILE`. It is always sent as an attachment, because anyone who shares the outbox can
 /// put any content in such a file.
 pub async fn download(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
     let disposition = format!("attachment; filename*=UTF-8''{}", name::encode(name.file().as_ref()));
-    let file = in_outbox(&web, name, |folder, name| {
-        let is_report = ReportKind::ALL
-            .iter()
-            .any(|kind| name.file().as_encoded_bytes().ends_with(kind.suffix().as_bytes()));
-        folder.read(name.file()).ok().filter(|_| is_report)
+    let (settings, report) = (web.settings().await?, name.clone());
+    let input = blocking(move || {
+        let input = outbox::input_of(report.file(), || Folder::open(&settings.outbox, report.folder()).ok());
+        input.map(|(input, _)| UrlPath(report.folder().join(input))).ok_or_else(ApiError::no_such_job)
     });
-    let file = tokio::fs::File::from_std(file.await?);
+    let file = read_current(&web, input.await?, move |folder, _| folder.read(name.file()).ok());
+    let file = tokio::fs::File::from_std(file.await?.ok_or_else(unfinished)?);
     let len = file.metadata().await?.len();
     let body = Body::from_stream(ReaderStream::with_capacity(file.take(len), 64 << 10));
     let headers = [(CONTENT_LENGTH, len.to_string()), (CONTENT_DISPOSITION, disposition)];

@@ -6,24 +6,31 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{get, post, put};
 
 use super::assets::{self, ASSETS};
 use super::reply::{self, ApiError};
 use super::state::WebState;
-use super::{jobs, metrics, reports, upload};
+use super::{health, job_list, plan, preview, reports, upload};
+
+const LOGOUT: &str = "/api/logout";
 
 pub fn router(state: WebState) -> Router {
     let mut router = Router::new()
-        .route("/healthz", get(metrics::health))
-        .route("/metrics", get(metrics::metrics))
+        .route("/healthz", get(health::health))
+        .route("/metrics", get(health::metrics))
+        .route("/api/status", get(health::status))
         .route("/api/login", post(login))
-        .route("/api/jobs", get(jobs::list));
+        .route(LOGOUT, post(logout))
+        .route("/api/plan", post(plan::plan))
+        .route("/api/preview", post(preview::preview))
+        .route("/api/jobs", get(job_list::list));
     let by_name = [
         ("/api/inbox/", put(upload::receive)),
-        ("/api/jobs/", get(jobs::one)),
+        ("/api/jobs/", get(reports::job)),
         ("/api/view/", get(reports::view)),
+        ("/api/facts/", get(reports::facts)),
         ("/api/downloads/", get(reports::downloads)),
         ("/api/outbox/", get(reports::download)),
     ];
@@ -36,14 +43,15 @@ pub fn router(state: WebState) -> Router {
     }
     router
         .fallback(no_route)
-        .method_not_allowed_fallback(no_route)
+        .method_not_allowed_fallback(wrong_method)
         .layer(middleware::from_fn_with_state(state.clone(), check_and_run))
         .with_state(state)
 }
 
 fn is_public(request: &Request) -> bool {
     let path = request.uri().path();
-    path == "/healthz" || [Method::GET, Method::HEAD].contains(request.method()) && assets::is_asset(path)
+    ["/healthz", LOGOUT].contains(&path)
+        || [Method::GET, Method::HEAD].contains(request.method()) && assets::is_asset(path)
 }
 
 async fn check_and_run(State(state): State<WebState>, request: Request, next: Next) -> Response {
@@ -62,6 +70,19 @@ async fn login(State(state): State<WebState>, headers: HeaderMap) -> Response {
         .into_response()
 }
 
+async fn logout(State(state): State<WebState>, headers: HeaderMap) -> Response {
+    let cookies = state.guard.expired_cookies(&headers).map(|cookie| ("set-cookie", cookie));
+    (AppendHeaders(cookies), reply::json(StatusCode::OK, &serde_json::json!({}))).into_response()
+}
+
 async fn no_route() -> ApiError {
-    ApiError::new(StatusCode::NOT_FOUND, "There is no such route, or not for this method.")
+    ApiError::new(StatusCode::NOT_FOUND, "There is no such route.")
+}
+
+/// axum adds the `Allow` header.
+async fn wrong_method() -> ApiError {
+    ApiError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "This route does not take this method. See the Allow header.",
+    )
 }

@@ -10,9 +10,10 @@ use axum::Router;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, mpsc};
 
 use super::guard::Guard;
+use super::report_index::ReportIndex;
 use super::routes;
 use super::state::WebState;
 use crate::config::Settings;
@@ -25,23 +26,24 @@ const MAX_CONNECTIONS: usize = 256;
 const MAX_REQUEST_TIME: Duration = Duration::from_secs(600);
 
 pub fn start(address: SocketAddr, settings: &Settings, daemon: DaemonHandle) -> anyhow::Result<()> {
-    let state = WebState {
-        guard: Arc::new(Guard::new(address, settings)?),
-        daemon: daemon.clone(),
-        jobs: Arc::default(),
-    };
+    let guard = Arc::new(Guard::new(address, settings)?);
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(16).build()?;
     let listener =
         runtime.block_on(async { listen(address) }).with_context(|| format!("cannot listen on {address}"))?;
     tracing::info!(address = %listener.local_addr()?, "listening");
-    let (header_timeout, inbox) = (settings.client_timeout, settings.inbox.clone());
+    let header_timeout = settings.client_timeout;
+    let (inbox, outbox) = (settings.inbox.clone(), settings.outbox.clone());
     std::thread::spawn(move || {
         runtime.block_on(async {
+            let (follower, changes) = mpsc::unbounded_channel();
+            daemon.tell(DaemonQuery::Follow(follower)).await;
             // The daemon answers only once it has its lock. Any upload that is left is then not another's.
-            if daemon.ask(DaemonQuery::Status).await.is_some() {
+            if daemon.ask(DaemonQuery::State).await.is_some() {
                 TempKind::Upload.remove_leftovers(&inbox, 1);
             }
+            let reports = ReportIndex::start(outbox, changes);
+            let state = WebState { guard, daemon, reports, rating_turn: Arc::new(Semaphore::new(1)) };
             serve(listener, routes::router(state), header_timeout).await
         })
     });

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use axum::http::StatusCode;
-use tokio::sync::oneshot;
+use tokio::sync::{Semaphore, oneshot};
 
 use super::guard::Guard;
-use super::job_list::JobListCache;
 use super::reply::ApiError;
+use super::report_index::ReportIndex;
 use crate::config::Settings;
 use crate::daemon::{DaemonHandle, DaemonQuery, DaemonState};
 
@@ -15,20 +15,26 @@ use crate::daemon::{DaemonHandle, DaemonQuery, DaemonState};
 pub struct WebState {
     pub guard: Arc<Guard>,
     pub daemon: DaemonHandle,
-    pub jobs: Arc<JobListCache>,
+    pub reports: Arc<ReportIndex>,
+    /// Lets one request at a time rate a puzzle, since that work is outside the daemon's pool.
+    pub rating_turn: Arc<Semaphore>,
 }
 
 impl WebState {
-    pub async fn ask(&self, query: DaemonQuery) -> Result<DaemonState, ApiError> {
+    pub async fn ask<T>(&self, query: impl FnOnce(oneshot::Sender<T>) -> DaemonQuery) -> Result<T, ApiError> {
         self.daemon
             .ask(query)
             .await
             .ok_or_else(|| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The daemon is stopping."))
     }
 
+    pub async fn daemon_state(&self) -> Result<DaemonState, ApiError> {
+        self.ask(DaemonQuery::State).await
+    }
+
     /// The settings as of the last reload.
     pub async fn settings(&self) -> Result<Arc<Settings>, ApiError> {
-        Ok(self.ask(DaemonQuery::Status).await?.settings)
+        Ok(self.daemon_state().await?.settings)
     }
 }
 

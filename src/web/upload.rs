@@ -2,60 +2,60 @@
 //!
 //! An upload appears in the inbox whole or not at all, and never replaces a file.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::header::CONTENT_RANGE;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use http_body_util::BodyExt;
 use sudokud_read::spell_size;
 use tokio::io::AsyncWriteExt;
 
+use super::inbox_name;
 use super::name::{self, UrlPath};
 use super::reply::{self, ApiError};
 use super::state::{WebState, blocking};
 use crate::config::Settings;
+use crate::daemon::DaemonQuery;
 use crate::spell::path_text;
 use crate::store::{Folder, FolderEntry, TempFile, TempKind};
 
-pub async fn receive(State(web): State<WebState>, name: UrlPath, body: Body) -> Result<Response, ApiError> {
+pub async fn receive(
+    State(web): State<WebState>,
+    name: UrlPath,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, ApiError> {
+    if headers.contains_key(CONTENT_RANGE) {
+        let message = "A part of a file cannot be stored. Send the whole file, with no Content-Range.";
+        return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
+    }
     let settings = web.settings().await?;
-    check_name(&name, &settings)?;
+    inbox_name::check(&name.0, &settings)?;
     check_size(body.size_hint().lower(), &settings)?;
-    // The temporary file is in the inbox's root, so that a broken upload leaves not even a folder.
-    let root = settings.inbox.clone();
+    // A client that waits for `100 Continue` gets that only when the body is first read.
+    let (root, wanted) = (settings.inbox.clone(), name.clone());
     let (inbox, (temp, file)) = blocking(move || {
         let inbox = Folder::root(&root)?;
+        check_free(&inbox, &wanted)?;
+        // The temporary file is in the inbox's root, so that a broken upload leaves not even a folder.
         let created = TempFile::create(&inbox, TempKind::Upload)?;
         Ok((inbox, created))
     })
     .await?;
     write_body(body, file, &settings).await?;
     let created = serde_json::json!({ "name": path_text(&name.0), "job": format!("/api/jobs/{}", name::encode(&name.0)) });
+    let path = name.0.clone();
     blocking(move || place(temp, &inbox, &name)).await?;
+    web.daemon.tell(DaemonQuery::Arrived(path)).await;
     Ok(reply::json(StatusCode::CREATED, &created))
 }
 
-fn check_name(name: &UrlPath, settings: &Settings) -> Result<(), ApiError> {
-    let is_refused =
-        |part: &OsStr| part.as_encoded_bytes().iter().any(|&byte| byte.is_ascii_control() || byte == b'\\');
-    if settings.ignores(&name.0)
-        || name.0.iter().any(is_refused)
-        || name.0.iter().count() > settings.max_depth + 1
-    {
-        return Err(ApiError::new(
-            StatusCode::BAD_REQUEST,
-            "The daemon would ignore this name, or it has a control character or a backslash. Choose another.",
-        ));
-    }
-    Ok(())
-}
-
-fn check_size(len: u64, settings: &Settings) -> Result<(), ApiError> {
+pub fn check_size(len: u64, settings: &Settings) -> Result<(), ApiError> {
     if len > settings.max_upload_size.0 {
         let message = format!(
             "The upload is past the limit of {} (max_upload_size).",
@@ -83,17 +83,25 @@ async fn write_body(mut body: Body, file: File, settings: &Settings) -> Result<(
     Ok(file.sync_data().await?)
 }
 
-fn place(temp: TempFile, inbox: &Folder, name: &UrlPath) -> Result<(), ApiError> {
-    let taken = || ApiError::new(StatusCode::CONFLICT, "That name is taken in the inbox. Choose another.");
-    // Making the folders would replace a link, and an upload must replace nothing.
+fn taken() -> ApiError {
+    ApiError::new(StatusCode::CONFLICT, "That name is taken in the inbox. Choose another.")
+}
+
+/// Making the folders would replace a link, and an upload must replace nothing.
+fn check_free(inbox: &Folder, name: &UrlPath) -> Result<(), ApiError> {
     let is_in_the_way = |path: &Path| {
-        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return false };
-        let entry = Folder::open(inbox.path(), parent).and_then(|parent| parent.entry(name));
-        matches!(entry, Ok(FolderEntry::File(_) | FolderEntry::Other))
+        let (Some(parent), Some(last)) = (path.parent(), path.file_name()) else { return false };
+        match Folder::open(inbox.path(), parent).and_then(|parent| parent.entry(last)) {
+            Ok(FolderEntry::File(_) | FolderEntry::Other) => true,
+            Ok(FolderEntry::Folder) => path == name.0,
+            Ok(FolderEntry::Nothing) | Err(_) => false,
+        }
     };
-    if name.folder().ancestors().any(is_in_the_way) {
-        return Err(taken());
-    }
+    if name.0.ancestors().any(is_in_the_way) { Err(taken()) } else { Ok(()) }
+}
+
+fn place(temp: TempFile, inbox: &Folder, name: &UrlPath) -> Result<(), ApiError> {
+    check_free(inbox, name)?;
     let folder = Folder::make(inbox.path(), name.folder())?;
     match temp.move_new(inbox, &folder, name.file()) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(taken()),

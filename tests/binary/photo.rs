@@ -34,6 +34,14 @@ pub fn scan(line: &str, layout: &Layout) -> Vec<u8> {
     encode(&page(line, layout, Medium::Scan, CellContent::Empty, 1).image, ImageFormat::Png)
 }
 
+/// A scan that is read rightly, with a `please_check` warning, since it shows its grid twice.
+#[cfg(feature = "web")]
+pub fn doubtful_scan(line: &str) -> Vec<u8> {
+    let one = page(line, Layout::standard(9), Medium::Scan, CellContent::Empty, 1).image;
+    let both = Gray { height: 2 * one.height, pixels: one.pixels.repeat(2), ..one };
+    encode(&both, ImageFormat::Png)
+}
+
 fn solve(bytes: &[u8]) -> Value {
     let scratch = Scratch::new();
     scratch.write("p", bytes);

@@ -1,32 +1,37 @@
 //! Tells `status` and the web server what the scheduler is doing. Nothing here changes it.
 
-use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::faults::LastingFault;
 use super::state::{Scheduler, WorkingJob};
-use crate::daemon::handle::{DaemonQuery, DaemonState, History};
-use crate::daemon::index::{InboxPath, IndexEntry, JobState};
+use crate::daemon::handle::{KnownJob, UnfinishedJob};
+use crate::daemon::index::{FileRole, InboxPath, IndexEntry, JobState};
 use crate::daemon::status::{RunningJob, StatusSnapshot};
 
 impl Scheduler {
-    pub fn answer(&self, query: DaemonQuery, status: StatusSnapshot) -> DaemonState {
-        let is_unfinished = |entry: &IndexEntry| !matches!(entry.state, JobState::Done(_));
-        let mut history = History { latest: VecDeque::new(), ..self.history };
-        let unfinished = match query {
-            DaemonQuery::Status => Vec::new(),
-            DaemonQuery::Job(path) => {
-                let entry = InboxPath::of(&path).and_then(|key| self.index.get(&key));
-                if entry.is_some_and(is_unfinished) { vec![path] } else { Vec::new() }
-            }
-            DaemonQuery::AllJobs => {
-                history.latest = self.history.latest.clone();
-                let entries = self.index.iter().filter(|(_, entry)| is_unfinished(entry));
-                entries.take(self.index.unfinished()).map(|(key, _)| key.path()).collect()
-            }
+    pub fn known_job(&self, path: &Path) -> KnownJob {
+        let Some(key) = InboxPath::of(path).and_then(|key| self.index.shared(&key)) else {
+            return KnownJob::Unknown;
         };
-        DaemonState { status, settings: self.settings.clone(), unfinished, history }
+        match self.index.get(&key).map(|entry| entry.state) {
+            Some(JobState::Done(_)) => KnownJob::Finished(self.files_of(&key)),
+            _ => KnownJob::Unfinished,
+        }
+    }
+
+    /// A map that has a puzzle is left out, since it will get no report.
+    pub fn unfinished_jobs(&self) -> Vec<UnfinishedJob> {
+        let entries = self.index.iter().filter(|(_, entry)| !matches!(entry.state, JobState::Done(_)));
+        let is_job = |key: &InboxPath| {
+            key.role == FileRole::Puzzle || self.index.group(key, FileRole::Puzzle).next().is_none()
+        };
+        let job = |(key, entry): (&Arc<InboxPath>, &IndexEntry)| UnfinishedJob {
+            input: key.clone(),
+            rechecks_file_of: entry.may_retry.then(|| entry.stamp.changed_at()),
+        };
+        entries.take(self.index.unfinished()).filter(|(key, _)| is_job(key)).map(job).collect()
     }
 
     pub fn describe(&self, snapshot: &mut StatusSnapshot) {

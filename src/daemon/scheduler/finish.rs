@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::io;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::state::{Attempt, JobEvent, JobStep, MAX_BACK_OFF, Scheduler, WorkingJob};
 use crate::daemon::crash_guard::Suspicion;
+use crate::daemon::handle::OutboxChange;
 use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::{self, RecentFailure};
@@ -31,7 +32,9 @@ impl Scheduler {
             JobStep::Published(Ok(()), report) => {
                 let NewReport { summary, hook } = *report;
                 summary.log(&key.to_text());
-                self.history.add(key.path(), &summary);
+                self.history.add(&summary);
+                let failed = summary.grade.is_failure();
+                self.announce(OutboxChange::Published { input: key.path(), failed, at: SystemTime::now() });
                 hook.into_iter().for_each(|hook| self.hooks.start(hook, &self.settings));
                 if is_current {
                     self.complete(&key, summary.grade, summary.first_problem);
@@ -56,7 +59,10 @@ impl Scheduler {
             JobStep::Worked(TaskEnd::Current(summary)) => {
                 self.complete(&key, summary.grade, summary.first_problem)
             }
-            JobStep::Cleared(Ok(())) => self.complete(&key, Grade::MapInUse, None),
+            JobStep::Cleared(Ok(())) => {
+                self.announce(OutboxChange::Removed { input: key.path() });
+                self.complete(&key, Grade::MapInUse, None)
+            }
             JobStep::Worked(TaskEnd::TooEarly(until)) => self.wait(&key, until),
             JobStep::Worked(TaskEnd::Suspected(Suspicion { deaths, waits_until })) => {
                 let (input, wait) =
@@ -90,6 +96,10 @@ impl Scheduler {
         if self.index.get(&key).is_some_and(|entry| entry.state == JobState::Queued) {
             self.enqueue(vec![key]);
         }
+    }
+
+    fn announce(&self, change: OutboxChange) {
+        self.follower.as_ref().map(|follower| follower.send(change));
     }
 
     fn back_off(&mut self, key: &Arc<InboxPath>, error: io::Error, took: Duration) {

@@ -14,7 +14,7 @@ use crate::config::Settings;
 use crate::daemon::catalogues::Catalogues;
 use crate::daemon::clock::SchedulerClock;
 use crate::daemon::crash_guard::CrashGuard;
-use crate::daemon::handle::History;
+use crate::daemon::handle::{History, OutboxChange};
 use crate::daemon::hooks::HookRunner;
 use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
@@ -84,6 +84,7 @@ pub struct Scheduler {
     pub paused: bool,
     pub(super) recent_failures: VecDeque<RecentFailure>,
     pub history: History,
+    pub follower: Option<mpsc::UnboundedSender<OutboxChange>>,
     pub(super) write_fault: LastingFault,
     pub(super) archive_fault: LastingFault,
     /// The jobs that wait because the process has often died while they ran.
@@ -142,6 +143,7 @@ impl Scheduler {
             paused: false,
             recent_failures: VecDeque::new(),
             history: History::default(),
+            follower: None,
             write_fault: LastingFault::default(),
             archive_fault: LastingFault::default(),
             crash_fault: LastingFault::default(),

@@ -5,6 +5,7 @@
 
 mod charts;
 mod drawing;
+mod figures;
 mod page;
 mod parts;
 mod problems;

@@ -1,16 +1,12 @@
 //! The page as a whole: its headline, and the sections that suit the outcome.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sudokud_core::grid::{self, Layout, PuzzleRef};
 
 use super::charts::charts;
-use super::drawing;
+use super::figures;
 use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text, verdict_words};
 use super::problems::ProblemSection;
-use crate::outcome::{
-    BaselineDiff, Change, ChangeKind, FileOutcome, Flaw, LonePuzzle, Outcome, ProblemKind, Verdict,
-};
+use crate::outcome::{BaselineDiff, Change, ChangeKind, FileOutcome, Flaw, Outcome, ProblemKind, Verdict};
 use crate::report::phrases;
 use crate::spell::{counted, grouped, utc_time};
 
@@ -40,8 +36,10 @@ pub fn page(outcome: &Outcome) -> String {
                     (tiles(outcome))
                     @if let Some(diff) = &outcome.baseline { (changes(diff, outcome.passed, &problems)) }
                     @for note in &outcome.notes { section.card { p { (user_text(note)) } } }
-                    @if let Some(lone) = &outcome.lone { (lone_puzzle(lone, outcome)) }
-                    (problems.markup)
+                    @match &outcome.lone {
+                        Some(lone) => (figures::lone_puzzle(lone, outcome, &problems.markup)),
+                        None => { (problems.markup) (figures::solutions(outcome)) }
+                    }
                     @if outcome.lone.is_none() && (outcome.counts.puzzles > 0 || outcome.files.len() > 1) {
                         (charts(&outcome.census))
                         (files(&outcome.files))
@@ -83,6 +81,10 @@ fn title(outcome: &Outcome) -> String {
 fn headline(outcome: &Outcome) -> Markup {
     let (tone, status) = match (outcome.passed, outcome.problems.is_empty()) {
         (true, true) => (Tone::Good, "Passed"),
+        // A puzzle with several solutions is let through, but nobody would publish it.
+        (true, false) if outcome.lone.is_some() && outcome.counts.multiple > 0 => {
+            (Tone::Warning, "Not a proper puzzle")
+        }
         (true, false) => (Tone::Warning, "Passed, with remarks"),
         (false, _) => (Tone::Error, "Failed"),
     };
@@ -120,38 +122,6 @@ fn tiles(outcome: &Outcome) -> Markup {
                 (tile(Tone::Plain, "Minimal", outcome.census.minimal.unwrap_or(0)))
             }
         }
-    }
-}
-
-fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome) -> Markup {
-    let marked: Vec<usize> =
-        outcome.problems.iter().flat_map(|problem| problem.cells.iter().copied()).collect();
-    let figure = |caption: &str, content: Markup| html! { figure { (content) figcaption { (caption) } } };
-    html! {
-        div.figures.(if outcome.passed { Tone::Warning } else { Tone::Error }) {
-            @if let Some(photo) = &lone.photo {
-                @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
-                (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
-                @if lone.layout.is_none() {
-                    @let reading = PuzzleRef { givens: &photo.reading, layout: Layout::standard(9) };
-                    (figure("The best reading", drawing::grid(reading, lone.alphabet, None, &marked)))
-                }
-            }
-            @if let Some(puzzle) = lone.puzzle() {
-                (figure("The puzzle as read", drawing::grid(puzzle, lone.alphabet, None, &marked)))
-                @if let Some(solution) = &lone.solution {
-                    @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One of its solutions" };
-                    (figure(caption, drawing::grid(puzzle, lone.alphabet, Some(solution), &[])))
-                }
-                @if let Some(mend) = outcome.problems.iter().find_map(|problem| problem.mends.first()) {
-                    @if let Some(givens) = grid::from_line(&mend.givens).filter(|it| it.len() == lone.givens.len()) {
-                        @let mended = PuzzleRef { givens: &givens, ..puzzle };
-                        (figure("The likeliest mend", drawing::grid(mended, lone.alphabet, None, &mend.cells)))
-                    }
-                }
-            }
-        }
-        ul.facts { @for fact in phrases::facts(lone) { li { (fact) } } }
     }
 }
 

@@ -1,14 +1,19 @@
 //! The page's section of problems. News and failures come first, as cards with their grids. The rest are listed.
 
+use std::collections::HashSet;
+
 use maud::{Markup, html};
+use sudokud_core::grid::to_line;
 use sudokud_read::Excerpt;
 
 use super::drawing;
 use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text};
-use crate::outcome::{Outcome, Problem, Severity};
+use crate::outcome::{Outcome, Problem, ProblemKind, Severity, Verdict};
 use crate::spell::{counted, printable};
 
 const MAX_CARDS: usize = 120;
+/// As many as the advice names.
+const MAX_OFFERED_MENDS: usize = 7;
 const CARD_BYTES: usize = 700_000;
 /// A longer list starts out folded.
 const MAX_OPEN_LIST: usize = 12;
@@ -31,8 +36,6 @@ struct ShownProblem<'a> {
 
 impl<'a> ProblemSection<'a> {
     pub fn new(outcome: &'a Outcome) -> Self {
-        // A lone puzzle is drawn above, and has a card for its warnings too.
-        let is_lone = outcome.lone.is_some();
         let is_new = |problem: &Problem| {
             outcome.baseline.as_ref().map(|diff| diff.is_new(&problem.file, problem.line))
         };
@@ -45,9 +48,11 @@ impl<'a> ProblemSection<'a> {
             position,
             is_new: is_new(problem),
         });
-        let on_cards =
-            all.clone().take_while(|it| is_lone || it.problem.severity == Severity::Error).take(MAX_CARDS);
-        let cards = LimitedList::new(CARD_BYTES, on_cards.map(|it| card(it, !is_lone)));
+        if outcome.lone.is_some() {
+            return Self { markup: findings(&all.collect::<Vec<_>>()), shown };
+        }
+        let on_cards = all.clone().take_while(|it| it.problem.severity == Severity::Error).take(MAX_CARDS);
+        let cards = LimitedList::new(CARD_BYTES, on_cards.map(card));
         let rest = LimitedList::new(LIST_BYTES, all.by_ref().skip(cards.len).map(list_item));
         let markup = html! {
             @if !shown.is_empty() { h2 { "Problems" } div.problems { (cards.markup) } }
@@ -73,13 +78,45 @@ impl<'a> ProblemSection<'a> {
     }
 }
 
-fn card(shown: ShownProblem, draws_grid: bool) -> Markup {
-    let problem = shown.problem;
-    html! {
-        article.card.problem.(Tone::from(problem.severity)) id={ "problem-" (shown.position) } {
-            @if let Some(grid) = problem.grid.as_ref().filter(|_| draws_grid) {
-                (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells))
+/// A lone puzzle is drawn beside these, so its problems of one kind share a card, and need no grid.
+fn findings(problems: &[ShownProblem]) -> Markup {
+    let finding = |alike: &[ShownProblem]| {
+        // A slip that clashes in a row and in a box has the same advice in both.
+        let mut advice: Vec<_> = alike.iter().flat_map(|it| &it.problem.advice).collect();
+        let mut seen = HashSet::new();
+        advice.retain(|sentence| seen.insert(*sentence));
+        html! {
+            article.card.finding.(Tone::from(alike[0].problem.severity)) {
+                // The headline has the verdict.
+                @if !matches!(alike[0].problem.kind, ProblemKind::Verdict(_)) { (badges(alike[0])) }
+                @for sentence in advice { p.advice { (user_text(sentence)) } }
+                @for &ShownProblem { problem, position, .. } in alike {
+                    p id={ "problem-" (position) } {
+                        @if problem.kind == ProblemKind::Verdict(Verdict::Malformed) { b { (place(problem)) ": " } }
+                        (user_text(&problem.message))
+                    }
+                    @if let Some(text) = &problem.excerpt { (excerpt(text)) }
+                }
             }
+        }
+    };
+    let kinds = problems.chunk_by(|one, next| one.problem.kind == next.problem.kind);
+    LimitedList::new(CARD_BYTES, kinds.map(finding)).markup
+}
+
+/// The web page reads the `data` attributes, to edit the puzzle and to offer its mends.
+fn card(shown: ShownProblem) -> Markup {
+    let problem = shown.problem;
+    let grid = problem.grid.as_ref();
+    let mends: Vec<_> =
+        problem.mends.iter().take(MAX_OFFERED_MENDS).map(|mend| mend.givens.as_str()).collect();
+    html! {
+        article.card.problem.(Tone::from(problem.severity)) id={ "problem-" (shown.position) }
+            data-givens=[grid.map(|grid| to_line(&grid.givens))]
+            data-regions=[grid.filter(|grid| !grid.layout.is_standard()).map(|grid| grid.layout.to_letters())]
+            data-last-symbol=[grid.map(|grid| grid.alphabet.spell(grid.layout.size() as u8))]
+            data-mends=[(!mends.is_empty()).then(|| mends.join(" "))] {
+            @if let Some(grid) = grid { (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells)) }
             div {
                 (badges(shown))
                 h3 { (place(problem)) }

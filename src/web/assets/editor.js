@@ -1,101 +1,275 @@
-// The grid to type in, and to paint regions on.
+// The Sudoku editor: what each press, drag and key does to the draft.
 
-const $ = (id) => document.getElementById(id);
-const SYMBOLS = '123456789ABCDEFGHIJKLMNOP';
-const letter = (region) => String.fromCharCode(65 + region);
-let size, regions, cells;
+import { requestJson, requestReport } from './api.js';
+import { byId, counted, onPress, setText } from './dom.js';
+import * as draft from './draft.js';
+import * as grid from './grid.js';
+import * as puzzles from './puzzle.js';
+import { sendPuzzle } from './send.js';
 
-function standardRegions() {
-  let height = Math.floor(Math.sqrt(size));
-  while (size % height) height--;
-  const region = (cell) => Math.floor(cell / size / height) * height + Math.floor((cell % size) / (size / height));
-  return Array.from({ length: size * size }, (_, cell) => region(cell));
+let cursor = 0;
+/** The region that is being painted. It is `undefined` while digits are typed. */
+let brush;
+/** The cell that the last key went to, and whether a second figure may follow, as the 2 of 12. */
+let typed;
+/** Where a drag last was, and whether it has changed anything yet. */
+let stroke;
+let shownPhoto;
+
+const hasLongNumbers = ({ size, symbols }) => size > 9 && symbols === 'numbers';
+
+function draw(note = '') {
+  const puzzle = draft.current();
+  cursor = Math.min(cursor, puzzle.digits.length - 1);
+  if (brush >= puzzle.size) brush = 0;
+  grid.draw(puzzle, { cursor, brush });
+  drawOptions(puzzle);
+  drawPhoto(puzzle.photo);
+  const clashing = puzzles.clashes(puzzle).length;
+  const givens = counted(puzzle.digits.filter(Boolean).length, 'given');
+  setText(byId('grid-note'), note || (clashing ? `${givens}, of which ${clashing} clash` : givens));
+  byId('grid-note').classList.toggle('urgent', Boolean(note));
+  byId('undo').disabled = !draft.canUndo();
+  byId('redo').disabled = !draft.canRedo();
+  byId('long-numbers').hidden = !hasLongNumbers(puzzle);
 }
 
-function tint(element, region) {
-  element.style.setProperty('--hue', (region * 137.5) % 360);
-}
-
-function drawRegions() {
-  const painting = $('paint').checked;
-  $('cells').classList.toggle('painting', painting);
-  $('palette').hidden = !painting;
-  cells.forEach((input, cell) => {
-    input.classList.toggle('top', cell >= size && regions[cell] !== regions[cell - size]);
-    input.classList.toggle('left', cell % size > 0 && regions[cell] !== regions[cell - 1]);
-    input.readOnly = painting;
-    input.placeholder = painting ? letter(regions[cell]) : '';
-    input.ariaLabel = `Row ${Math.floor(cell / size) + 1}, column ${(cell % size) + 1}, region ${letter(regions[cell])}`;
-    tint(input, regions[cell]);
-  });
-}
-
-function paint(cell, region = Number($('palette').querySelector(':checked').value)) {
-  regions[cell] = region;
-  drawRegions();
-}
-
-function makeCell(cell) {
-  const input = Object.assign(document.createElement('input'), { autocomplete: 'off', inputMode: size > 9 ? 'text' : 'numeric', tabIndex: cell ? -1 : 0 });
-  // Tab leaves the grid in one step; the arrows move inside it.
-  input.onfocus = () => {
-    cells.forEach((other) => (other.tabIndex = other === input ? 0 : -1));
-    input.select();
+function drawOptions(puzzle) {
+  const { size, regions } = puzzle;
+  const offer = (select, options) => {
+    const words = (all) => String([...all].map((option) => option.text));
+    if (words(select.options) !== words(options)) select.replaceChildren(...options);
   };
-  input.oninput = () => {
-    // The new digit is the one before the caret, which may be on either side of the old one.
-    const typed = input.value.slice(0, input.selectionStart).slice(-1).toUpperCase();
-    input.value = SYMBOLS.slice(0, size).includes(typed) ? typed : '';
-    input.classList.remove('doubtful');
-    if (typed) cells[cell + 1]?.focus();
-  };
-  input.onkeydown = (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -size, ArrowDown: size }[event.key];
-    const region = event.key.length === 1 ? event.key.toUpperCase().charCodeAt(0) - 65 : -1;
-    if (step) cells[cell + step]?.focus();
-    else if (input.readOnly && event.key === ' ') paint(cell);
-    else if (input.readOnly && region >= 0 && region < size) paint(cell, region);
-    else return;
-    event.preventDefault();
-  };
-  // A handler that returns false cancels the event, and the cell would then not get the focus.
-  input.onpointerdown = input.onpointerenter = (event) => {
-    if (input.readOnly && event.buttons) paint(cell);
-  };
-  return input;
+  const heights = puzzles.boxHeights(size);
+  const shape = (height) => new Option(height > 1 ? `${height}x${size / height}` : 'none', height);
+  offer(byId('boxes'), [...heights.map(shape), new Option('jigsaw', 'jigsaw')]);
+  byId('boxes').value = heights.find((it) => String(puzzles.boxRegions(size, it)) === String(regions)) ?? 'jigsaw';
+  const symbols = ([name, spell]) => new Option(`${spell(1)}–${spell(size)}`, name);
+  offer(byId('symbols'), Object.entries(puzzles.SYMBOLS).map(symbols));
+  byId('symbols').value = puzzle.symbols;
+  byId('symbols').parentElement.hidden = size <= 9 && puzzle.symbols === 'numbers';
+  byId('size').value = size;
+  byId('paint').ariaPressed = brush !== undefined;
 }
 
-function makeSwatch(region) {
-  const label = document.createElement('label');
-  label.append(Object.assign(document.createElement('input'), { type: 'radio', name: 'region', value: region, checked: region === 0 }), letter(region));
-  tint(label, region);
-  return label;
+async function drawPhoto(job) {
+  if (job === shownPhoto) return;
+  shownPhoto = job;
+  byId('photo').replaceChildren();
+  const picture = job && (await requestReport(job).catch(() => undefined))?.querySelector('figure img');
+  if (picture && job === shownPhoto) byId('photo').replaceChildren(picture);
 }
 
-/** `givens` and `map` are strings as reports spell them; `doubtful` lists cells. */
-export function load({ givens, map, doubtful = [], picture }) {
-  size = Math.sqrt(givens.length);
-  regions = map ? [...map].map((label) => label.charCodeAt(0) - 65) : standardRegions();
-  cells = [...givens].map((symbol, cell) => Object.assign(makeCell(cell), { value: symbol.replace('.', '') }));
-  doubtful.forEach((cell) => cells[cell]?.classList.add('doubtful'));
-  $('size').value = size;
-  $('cells').style.setProperty('--size', size);
-  $('cells').replaceChildren(...cells);
-  $('palette').replaceChildren(...Array.from({ length: size }, (_, region) => makeSwatch(region)));
-  $('original').replaceChildren(...(picture ? [picture] : []));
-  drawRegions();
-  if (picture || doubtful.length) cells[doubtful[0] ?? 0]?.focus();
+/** Replaces the whole grid. The old one is one step of undo away. */
+export function load(puzzle) {
+  const old = draft.current();
+  const hadWork = !puzzles.isEmpty(old) && String(old.digits) !== String(puzzle.digits);
+  draft.change(puzzle);
+  [cursor, brush, typed] = [puzzle.doubtful[0] ?? 0, undefined, undefined];
+  draw(hadWork ? 'Undo brings back the grid that was here.' : '');
+  grid.focus(cursor);
+  byId('pad').scrollIntoView({ block: 'nearest' });
 }
 
-/** The puzzle as a file's text, and its map unless the regions are the usual ones. */
-export function read() {
-  const rows = (symbols) => symbols.join('').replace(new RegExp(`.{${size}}`, 'g'), '$&\n');
-  const isStandard = String(regions) === String(standardRegions());
-  return { text: rows(cells.map((input) => input.value || '.')), map: isStandard ? '' : rows(regions.map(letter)) };
+function moveTo(cell) {
+  if (cell >= 0 && cell < draft.current().digits.length) cursor = cell;
 }
 
-const clear = () => load({ givens: '.'.repeat($('size').value ** 2) });
-for (let side = 2; side <= 25; side++) $('size').add(new Option(`${side} × ${side}`, side, side === 9, side === 9));
-$('size').onchange = $('clear').onclick = clear;
-$('paint').onchange = drawRegions;
-clear();
+function setDigit(cell, digit, options) {
+  const puzzle = draft.current();
+  const doubtful = puzzle.doubtful.filter((it) => it !== cell);
+  return draft.change({ ...puzzle, digits: puzzle.digits.with(cell, digit), doubtful }, options);
+}
+
+function paint(cell, options) {
+  const puzzle = draft.current();
+  return draft.change({ ...puzzle, regions: puzzle.regions.with(cell, brush) }, options);
+}
+
+/** Fills the cell and moves on, so that a grid can be typed from its first cell to its last. */
+function enter(digit) {
+  typed = { cell: cursor, hasStep: setDigit(cursor, digit) };
+  moveTo(cursor + 1);
+}
+
+/** Takes back what was just typed. Otherwise it empties this cell or, if that is empty, the one before. */
+function backspace(before) {
+  if (before) cursor = before.cell;
+  else if (!draft.current().digits[cursor]) moveTo(cursor - 1);
+  setDigit(cursor, 0);
+}
+
+/** Says whether the character means anything. */
+function typeDigit(character, before) {
+  const puzzle = draft.current();
+  const joined = before?.isOpen && puzzles.digitOf(puzzle, `${puzzle.digits[before.cell]}${character}`);
+  const digit = puzzles.digitOf(puzzle, character);
+  if (joined) {
+    setDigit(before.cell, joined, { amends: before.hasStep });
+    typed = { cell: before.cell };
+  } else if (digit || '0.-_'.includes(character)) {
+    enter(digit);
+    typed.isOpen = hasLongNumbers(puzzle) && digit > 0;
+  } else if (' ,'.includes(character)) {
+    // Between long numbers, a space is only the gap.
+    if (!(before && hasLongNumbers(puzzle))) moveTo(cursor + 1);
+  } else {
+    typed = before;
+    return false;
+  }
+  return true;
+}
+
+function typeRegion(character) {
+  const region = puzzles.digitOf({ ...draft.current(), symbols: 'letters' }, character);
+  if (!region && character !== ' ') return false;
+  if (region) {
+    brush = region - 1;
+    paint(cursor);
+  }
+  moveTo(cursor + 1);
+  return true;
+}
+
+/** Says whether the key means anything. */
+function pressKey(key) {
+  const { size } = draft.current();
+  const rowStart = cursor - (cursor % size);
+  const before = typed;
+  typed = undefined;
+  const target = {
+    ArrowLeft: cursor - 1,
+    ArrowRight: cursor + 1,
+    ArrowUp: cursor - size,
+    ArrowDown: cursor + size,
+    Home: rowStart,
+    End: rowStart + size - 1,
+    // The last digit of a row has already led to the next one.
+    Enter: before && cursor === rowStart ? cursor : rowStart + size,
+  }[key];
+  if (target !== undefined) moveTo(target);
+  else if (brush !== undefined) return key.length === 1 && typeRegion(key);
+  else if (key === 'Backspace') backspace(before);
+  else if (key === 'Delete') setDigit(cursor, 0);
+  else if (key.length === 1) return typeDigit(key, before);
+  else typed = before;
+  return target !== undefined || typed === undefined;
+}
+
+/** Runs a change that is no typing, and shows its result. */
+const step = (work) => (event) => {
+  typed = undefined;
+  draw(work(event));
+};
+
+byId('grid').onkeydown = (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.key === 'Tab') return;
+  const isUsed = pressKey(event.key);
+  if (!isUsed && event.key.length > 1) return;
+  event.preventDefault();
+  draw(isUsed ? '' : `“${event.key}” is no ${brush === undefined ? 'digit' : 'region'} of this grid.`);
+  grid.focus(cursor);
+  grid.reveal(cursor);
+};
+
+byId('editor').onkeydown = (event) => {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  if (key !== 'z' && key !== 'y') return;
+  event.preventDefault();
+  step(key === 'y' || event.shiftKey ? draft.redo : draft.undo)();
+  grid.focus(cursor);
+};
+
+/** A quick drag sends few events, so the cells between two of them are painted too. */
+function paintUpTo(x, y) {
+  const points = Math.ceil(Math.hypot(x - stroke.x, y - stroke.y) / 4) || 1;
+  for (let point = 1; point <= points; point++) {
+    const between = (from, to) => from + ((to - from) * point) / points;
+    const cell = grid.cellAt(between(stroke.x, x), between(stroke.y, y));
+    if (cell < 0) continue;
+    cursor = cell;
+    stroke.hasStep = paint(cell, { amends: stroke.hasStep }) || stroke.hasStep;
+  }
+  Object.assign(stroke, { x, y });
+}
+
+byId('grid').onpointerdown = step(({ clientX: x, clientY: y, button, isPrimary }) => {
+  moveTo(grid.cellAt(x, y));
+  stroke = brush !== undefined && button === 0 && isPrimary ? { x, y } : undefined;
+  if (stroke) paintUpTo(x, y);
+});
+byId('grid').onpointermove = ({ clientX, clientY, buttons }) => {
+  if (!stroke || !buttons) return;
+  paintUpTo(clientX, clientY);
+  draw();
+};
+addEventListener('pointerup', () => {
+  if (stroke) grid.focus(cursor);
+  stroke = undefined;
+});
+
+byId('pad').onclick = ({ target }) => {
+  const key = target.closest('button');
+  if (!key) return;
+  if (key.dataset.key) pressKey(key.dataset.key);
+  else if (brush === undefined) enter(Number(key.value) + 1);
+  else brush = Number(key.value);
+  draw();
+  grid.focus(cursor);
+};
+
+/** A row or less is typed at the cursor. Anything longer is a puzzle or a map, which the daemon reads. */
+async function paste(text) {
+  const puzzle = draft.current();
+  const isTypable = (it) => ' .0-_'.includes(it) || puzzles.digitOf(puzzle, it);
+  if (text.length <= puzzle.size && [...text].every(isTypable)) {
+    [...text].forEach(pressKey);
+    draw();
+    return grid.focus(cursor);
+  }
+  const pasted = await requestJson('/api/preview', { method: 'POST', body: text });
+  if (pasted.givens) return load(puzzles.fromReport(pasted));
+  const fitting = draft.latestOfSize(Math.sqrt(pasted.regions.length));
+  load({ ...fitting, regions: puzzles.regionsFrom(pasted.regions) });
+}
+
+document.addEventListener('paste', (event) => {
+  const text = event.clipboardData.getData('text').replace(/[\r\n]+$/, '');
+  if (!text || !byId('editor').checkVisibility() || document.activeElement.matches('input')) return;
+  event.preventDefault();
+  paste(text).catch((error) => draw(`Nothing was pasted. ${error.message} The Paste tab sends any text as it is.`));
+});
+
+function solve() {
+  const puzzle = draft.current();
+  const areas = puzzles.regionAreas(puzzle);
+  const uneven = areas.flatMap((area, it) => (area === puzzle.size ? [] : `${puzzles.regionName(it)} has ${area}`));
+  if (uneven.length) {
+    brush ??= areas.findIndex((area) => area < puzzle.size);
+    return `Each region needs ${puzzle.size} cells, but ${uneven.join(', ')}.`;
+  }
+  if (puzzles.isEmpty(puzzle)) return 'Type some digits first.';
+  sendPuzzle(puzzle);
+}
+
+function setBoxes({ target: { value } }) {
+  const puzzle = draft.current();
+  if (value === 'jigsaw') brush ??= 0;
+  else draft.change({ ...puzzle, regions: puzzles.boxRegions(puzzle.size, Number(value)) });
+}
+
+function togglePainting() {
+  brush = brush === undefined ? 0 : undefined;
+  grid.focus(cursor);
+}
+
+for (let size = 2; size <= 25; size++) byId('size').add(new Option(`${size}×${size}`, size));
+byId('size').onchange = step(({ target }) => void draft.change(draft.latestOfSize(Number(target.value))));
+byId('symbols').onchange = step(({ target }) => void draft.change({ ...draft.current(), symbols: target.value }));
+byId('boxes').onchange = step(setBoxes);
+byId('paint').onclick = step(togglePainting);
+byId('undo').onclick = step(draft.undo);
+byId('redo').onclick = step(draft.redo);
+byId('clear').onclick = () => load({ ...puzzles.emptyPuzzle(draft.current().size), symbols: draft.current().symbols });
+onPress(byId('solve'), step(solve));
+draw();

@@ -20,9 +20,12 @@ fn each_new_report_runs_its_hooks_once_and_a_name_stays_text() {
         Daemon::new(&format!("on_failure = {}\non_done = {}", hook("failed", ""), hook("done", "")));
     daemon.drop_in("$(touch x); `touch x`", BROKEN);
     daemon.drop_in("good", CLASSIC);
+    let is_hook_record = |entry: std::io::Result<fs::DirEntry>| {
+        entry.unwrap().file_name().to_string_lossy().starts_with("hook")
+    };
     daemon.until("the hooks", || {
         lines(&daemon, "done").len() == 2
-            && !daemon.list("outbox/.sudokud").iter().any(|name| name.starts_with("hook"))
+            && !daemon.path("outbox/.sudokud").read_dir().unwrap().any(is_hook_record)
     });
     daemon.stop(Signal::TERM);
     daemon.write("inbox/later", CLASSIC);

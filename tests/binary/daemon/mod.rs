@@ -1,6 +1,8 @@
 //! A live daemon. The numbers in the tests' names are those of the scenarios in `docs/inbox.md`.
 
 mod archive;
+#[cfg(all(feature = "web", feature = "photo"))]
+mod browser;
 mod catalogue;
 mod fairness;
 mod faults;

@@ -135,6 +135,9 @@ fn an_open_address_or_host_needs_a_token_to_start() {
         let output = Scratch::new().run(line);
         assert!(output.code == 2 && output.stderr.contains("needs a token"), "{}", output.stderr);
     }
+    let output =
+        Scratch::with(&[("s.toml", "token = \"a\\tb\"")]).run("watch --config s.toml --listen 127.0.0.1:0");
+    assert!(output.code == 2 && output.stderr.contains("no client could send"), "{}", output.stderr);
 }
 
 #[test]
@@ -152,7 +155,8 @@ fn the_token_is_asked_for() {
         [web.put("a", CLASSIC), web.get("/metrics").status, web.get("/").status, web.get("/healthz").status],
         [401, 401, 200, 200]
     );
-    let head = web.send("POST /api/login", tries[3], "").head;
+    assert_eq!(status("Cookie: sudokud_token=%C3%B6ffne%20sesame\r\n"), 200, "the cookie of release 0.1.1");
+    let head = web.send("POST /api/login", "Authorization: Bearer öffne sesame\r\n", "").head;
     let cookie = head.split_once("set-cookie: ").unwrap().1.split_once(';').unwrap().0;
     assert!(
         status(&format!("Cookie: a=b; {cookie}\r\n")) == 200 && head.contains("HttpOnly; SameSite=Strict")
@@ -183,6 +187,13 @@ fn other_origins_and_hosts_are_refused() {
         web.send("PUT /api/inbox/a", &format!("Origin: http://{}\r\n", web.address), CLASSIC).status,
         201
     );
+    // These are what the documented proxy passes on.
+    for headers in [
+        "Host: localhost:443\r\nOrigin: https://localhost\r\n",
+        "Host: localhost:443\r\nOrigin: https://localhost:8443\r\nSec-Fetch-Site: same-origin\r\n",
+    ] {
+        assert_eq!(web.send("GET /api/jobs", headers, "").status, 200, "{headers}");
+    }
 }
 
 #[test]
@@ -198,8 +209,9 @@ fn names_stay_in_their_folder_and_stay_text() {
         assert!([400, 404].contains(&web.get(&format!("/api/outbox/{name}")).status), "{name}");
     }
     assert_eq!((web.daemon.list("inbox").len(), web.daemon.list("private").len()), (1, 1));
-    assert_eq!(web.put("%3Cb%3E%22", "<i>12\n21"), 201);
+    web.daemon.drop_in("<b>\"", "<i>12\n21");
     web.daemon.expect("<b>\"", "/status", "error");
+    web.daemon.idle_with(1);
     let view = web.get("/api/view/%3Cb%3E%22");
     assert!(
         view.body.contains("&lt;b&gt;&quot;")
@@ -264,28 +276,109 @@ fn two_hundred_uploads_at_once_lose_no_file() {
 }
 
 #[test]
-#[cfg(feature = "photo")]
-#[ignore = "needs Chromium, Node.js, and playwright-core on NODE_PATH"]
-fn the_page_works_in_a_browser() {
-    let web = Web::new("token = \"öffne sesame\"");
-    let misprint = format!("6{}", &one_line(CLASSIC)[1..]);
-    web.daemon.write("photo.png", crate::photo::scan(&misprint, sudokud_core::grid::Layout::standard(9)));
-    let mut rng = sudokud_core::sample::Rng::new(2);
-    let faulty: String = (0..5)
-        .map(|_| {
-            sudokud_core::grid::to_line(&sudokud_core::sample::Sample::standard(9, &mut rng).givens) + "\n"
-        })
-        .collect();
-    web.daemon.write(
-        "inbox/weekend.txt",
-        collection(40, 1) + &faulty + &misprint + "\n" + &misprint[1..] + "\n" + &collection(2, 1),
-    );
-    let root = env!("CARGO_MANIFEST_DIR");
-    let status = Command::new("node")
-        .arg(format!("{root}/tests/browser.cjs"))
-        .arg(&web.address)
-        .arg(web.daemon.path(""))
-        .arg(env!("CARGO_TARGET_TMPDIR"))
-        .status();
-    assert!(status.unwrap().success());
+fn a_report_is_served_only_for_the_present_content() {
+    // With such long delays, the daemon knows of a change long before it acts on it.
+    let web = Web::new("settle = 0.3\ngrace = 0");
+    let long = "é".repeat(127);
+    for (round, name) in ["a", "a", "a", "a", &long, &long].into_iter().enumerate() {
+        let (url, is_sound) = (name.replace('é', "%C3%A9"), round % 2 == 0);
+        let content = if is_sound { CLASSIC } else { BROKEN };
+        let old_downloads = web.json(&format!("/api/downloads/{url}"));
+        let _ = fs::remove_file(web.daemon.path(format!("inbox/{name}")));
+        match round {
+            2 | 3 => web.daemon.write(format!("inbox/{name}"), content),
+            _ => assert_eq!(web.put(&url, content), 201),
+        }
+        let status = if is_sound { "ok" } else { "error" };
+        web.daemon.until("the new report", || {
+            if let Some(stored) = old_downloads[0]["url"].as_str().map(|url| web.get(url)) {
+                assert!(stored.status == 409 || stored.body.contains(&format!("\"status\": \"{status}\"")));
+            }
+            let view = web.get(&format!("/api/view/{url}"));
+            assert!(view.status == 409 || view.body.contains("Givens clash") != is_sound, "{round}");
+            let job = web.json(&format!("/api/jobs/{url}"));
+            assert!(job["status"] == status || job["state"].is_string(), "{round}: {job}");
+            job["status"] == status
+        });
+    }
+    // A map changes the job too.
+    assert_eq!([web.put("j", JIGSAW), web.put("j.boxmap", JIGSAW_MAP)], [201; 2]);
+    web.daemon.until("the jigsaw's report", || {
+        let job = web.json("/api/jobs/j");
+        assert!(job["box_map"] == "j.boxmap" || job["state"].is_string(), "{job}");
+        job["status"] == "ok"
+    });
+    web.daemon.until("each job once", || web.json("/api/jobs")["total"] == 3);
+    assert_eq!(web.json("/api/jobs?q=%C3%89%C3%89")["jobs"][0]["name"], long);
+}
+
+#[test]
+fn an_upload_that_cannot_be_stored_whole_is_refused_before_its_body() {
+    let web = Web::new("");
+    assert_eq!(web.send("PUT /api/inbox/a", "Content-Range: bytes 0-89/200\r\n", CLASSIC).status, 400);
+    assert_eq!(web.put("f/a", CLASSIC), 201);
+    for (name, status) in [
+        ("f/a", 409),
+        ("f", 409),
+        ("f/a/b", 409),
+        ("nul.txt", 400),
+        ("a%3A", 400),
+        ("d./a", 400),
+        ("%E9", 400),
+    ] {
+        let head = "Host: localhost\r\nExpect: 100-continue\r\nContent-Length: 90\r\n\r\n";
+        assert_eq!(
+            response(web.open(&format!("PUT /api/inbox/{name} HTTP/1.1\r\n{head}"))).status,
+            status,
+            "{name}"
+        );
+    }
+    assert_eq!(web.daemon.list("inbox"), ["f/a"]);
+}
+
+#[test]
+fn a_wrong_method_is_told_the_right_ones() {
+    let web = Web::new("");
+    for (line, allowed) in
+        [("GET /api/inbox/a", "PUT"), ("DELETE /api/jobs/a", "GET,HEAD"), ("POST /", "GET,HEAD")]
+    {
+        let answer = web.send(line, "", "");
+        assert!(
+            answer.status == 405 && answer.head.contains(&format!("allow: {allowed}")),
+            "{}",
+            answer.head
+        );
+    }
+    assert_eq!(web.get("/api/none").status, 404);
+}
+
+#[test]
+fn a_pasted_text_is_shown_only_if_the_grid_can_hold_all_of_it() {
+    let web = Web::new("");
+    let preview =
+        |text: &str| serde_json::from_str::<Value>(&web.send("POST /api/preview", "", text).body).unwrap();
+    let jigsaw = preview(&format!("{JIGSAW}\n{JIGSAW_MAP}"));
+    assert!(jigsaw["givens"] == one_line(JIGSAW) && jigsaw["regions"] == one_line(JIGSAW_MAP), "{jigsaw}");
+    for text in [&collection(2, 1), "", "hello", &format!("# Variant: fog\n{CLASSIC}")] {
+        assert!(preview(text)["error"].is_string(), "{text}");
+    }
+}
+
+#[test]
+fn the_advice_of_a_view_needs_no_shell_and_no_folder() {
+    let web = Web::new("collection_runtime = 0.2");
+    let inputs = [
+        ("latin", "1234\n2341\n3412\n412-"),
+        ("lone.boxmap", JIGSAW_MAP),
+        ("map", JIGSAW_MAP),
+        ("declared", &format!("# Variant: jigsaw\n{JIGSAW}")),
+        ("slow", &endless()),
+    ];
+    let is_for_a_shell = |text: &str| ["--boxes", "NAME.", "RUNTIME"].iter().any(|word| text.contains(word));
+    for (name, text) in inputs {
+        web.put(name, text);
+        web.daemon.until("the report", || web.get(&format!("/api/jobs/{name}")).status == 200);
+        assert!(is_for_a_shell(&web.get(&format!("/api/jobs/{name}")).body), "{name}");
+        assert!(!is_for_a_shell(&web.get(&format!("/api/view/{name}")).body), "{name}");
+    }
 }

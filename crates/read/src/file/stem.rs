@@ -1,6 +1,6 @@
 //! Pairs a puzzle file with its box map by name: `NAME.txt` goes with `NAME.boxmap.txt`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 
 pub const MAP_WITHOUT_PUZZLE: &str =
     "This box map has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.boxmap.txt.";
@@ -28,6 +28,10 @@ impl Stem {
     pub fn of_puzzle(name: &OsStr) -> Self {
         let name = lowercase(name);
         Self(without_extension(name.strip_suffix(b".gz").unwrap_or(&name)).to_vec())
+    }
+
+    pub fn to_name(&self) -> OsString {
+        String::from_utf8_lossy(&self.0).into_owned().into()
     }
 
     /// `None` unless the name is that of a box map.

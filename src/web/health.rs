@@ -1,4 +1,6 @@
-//! `/healthz`, and `/metrics` in the text format of Prometheus.
+//! How the daemon is: `/healthz` for a monitor, `/api/status` for the page, and `/metrics` for Prometheus.
+
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -6,18 +8,35 @@ use axum::response::Response;
 
 use super::reply::{self, ApiError};
 use super::state::WebState;
-use crate::daemon::{DaemonQuery, DaemonState, Watching};
+use crate::daemon::{DaemonState, Watching};
 use crate::outcome::{Status, Verdict};
 
+/// The daemon's loop answers within milliseconds, unless it hangs.
+const HANG_TIME: Duration = Duration::from_secs(4);
+
+async fn state_unless_hanging(web: &WebState) -> Result<DaemonState, ApiError> {
+    let message = "The daemon hangs, perhaps on a share that does not answer. Tell whoever runs it.";
+    let state = tokio::time::timeout(HANG_TIME, web.daemon_state()).await;
+    state.map_err(|_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message))?
+}
+
 /// It needs no token, so it says nothing about the folders.
-pub async fn health(State(web): State<WebState>) -> Result<Response, ApiError> {
-    let is_well = web.ask(DaemonQuery::Status).await?.status.warnings.is_empty();
+pub async fn health(State(web): State<WebState>) -> Response {
+    let is_well = state_unless_hanging(&web).await.is_ok_and(|state| state.status.warnings.is_empty());
     let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    Ok(reply::json(status, &serde_json::json!({ "status": Status::of(is_well) })))
+    reply::json(status, &serde_json::json!({ "status": Status::of(is_well) }))
+}
+
+pub async fn status(State(web): State<WebState>) -> Result<Response, ApiError> {
+    let DaemonState { status, settings, is_paused, .. } = state_unless_hanging(&web).await?;
+    let has_token = settings.token.is_some();
+    let answer =
+        serde_json::json!({ "paused": is_paused, "warnings": status.warnings, "has_token": has_token });
+    Ok(reply::json(StatusCode::OK, &answer))
 }
 
 pub async fn metrics(State(web): State<WebState>) -> Result<Response, ApiError> {
-    let DaemonState { status, history, .. } = web.ask(DaemonQuery::Status).await?;
+    let DaemonState { status, history, .. } = state_unless_hanging(&web).await?;
     let family = |name: &str, kind: &str, help: &str, samples: &[(String, u64)]| {
         let samples: String =
             samples.iter().map(|(labels, value)| format!("sudokud_{name}{labels} {value}\n")).collect();

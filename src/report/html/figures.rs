@@ -1,0 +1,69 @@
+//! The large drawings: a lone puzzle with its answer, and the solutions of a small collection.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{Markup, html};
+use sudokud_core::grid::{self, Layout, PuzzleRef};
+
+use super::drawing;
+use super::parts::{LIST_BYTES, LimitedList, Tone, user_text};
+use crate::outcome::{DrawnPuzzle, LonePuzzle, Outcome, Verdict};
+use crate::report::phrases;
+
+fn figure(caption: impl maud::Render, content: Markup) -> Markup {
+    html! { figure { (content) figcaption { (caption) } } }
+}
+
+/// What is wrong comes first and the answer next, so that a phone shows both at once.
+pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> Markup {
+    let marked: Vec<usize> =
+        outcome.problems.iter().flat_map(|problem| problem.cells.iter().copied()).collect();
+    let draw = |puzzle, solution: Option<&[u8]>| drawing::grid(puzzle, lone.alphabet, solution, &marked);
+    let facts = phrases::facts(lone);
+    html! {
+        div.lone {
+            div.findings { (findings) }
+            div.figures.(if outcome.passed { Tone::Warning } else { Tone::Error }) {
+                @match (lone.puzzle(), &lone.solution, &lone.photo) {
+                    (Some(puzzle), Some(solution), _) => {
+                        @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One of its solutions" };
+                        (figure(caption, draw(puzzle, Some(solution))))
+                        @if let Some(second) = &lone.second_solution { (figure("Another", draw(puzzle, Some(second)))) }
+                    }
+                    (Some(puzzle), None, _) => (figure("The puzzle as read", draw(puzzle, None))),
+                    (None, _, Some(photo)) => {
+                        (figure("The best reading", draw(PuzzleRef { givens: &photo.reading, layout: Layout::standard(9) }, None)))
+                    }
+                    (None, _, None) => {}
+                }
+                @if let Some(photo) = &lone.photo {
+                    @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
+                    (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
+                }
+                @if let Some(mended) = likeliest_mend(lone, outcome) { (mended) }
+            }
+            div.more { @if !facts.is_empty() { ul.card.facts { @for fact in facts { li { (fact) } } } } }
+        }
+    }
+}
+
+fn likeliest_mend(lone: &LonePuzzle, outcome: &Outcome) -> Option<Markup> {
+    let mend = outcome.problems.iter().find_map(|problem| problem.mends.first())?;
+    let givens = grid::from_line(&mend.givens).filter(|givens| givens.len() == lone.givens.len())?;
+    let mended =
+        drawing::grid(PuzzleRef { givens: &givens, ..lone.puzzle()? }, lone.alphabet, None, &mend.cells);
+    Some(html! { figure.mend.good { (mended) figcaption { "The likeliest mend" } } })
+}
+
+pub fn solutions(outcome: &Outcome) -> Markup {
+    let solved = |DrawnPuzzle { file, line, id, puzzle: it }: &DrawnPuzzle| {
+        let solution = it.solution.as_deref().filter(|_| it.verdict == Verdict::Unique)?;
+        let caption = html! {
+            @if outcome.files.len() > 1 { (user_text(&outcome.files[*file].input)) ", line " } @else { "Line " }
+            (line)
+            @if !id.is_empty() { " (" (user_text(id)) ")" }
+        };
+        Some(figure(caption, drawing::grid(it.puzzle()?, it.alphabet, Some(solution), &[])))
+    };
+    let figures = LimitedList::new(LIST_BYTES, outcome.few.iter().filter_map(solved));
+    html! { @if figures.len > 0 { h2 { "Solutions" } div.figures { (figures.markup) } } }
+}

@@ -1,0 +1,63 @@
+// What the browser keeps so that no work is lost: the grid with its undo steps, and what was last sent.
+
+import { emptyPuzzle } from './puzzle.js';
+
+const MAX_STEPS = 2000;
+const MAX_STORED_STEPS = 100;
+const MAX_SENT = 20;
+
+/** A tab's own copy wins, so that two tabs keep two drafts. A browser may refuse both kinds of storage. */
+export function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+export function store(key, value) {
+  try {
+    const text = JSON.stringify(value);
+    sessionStorage.setItem(key, text);
+    localStorage.setItem(key, text);
+  } catch {
+    // The work is then kept only until the page is left.
+  }
+}
+
+const steps = recall('grid') ?? [emptyPuzzle(9)];
+const undone = [];
+const save = () => store('grid', steps.slice(-MAX_STORED_STEPS));
+
+/** @returns {import('./puzzle.js').Puzzle} */
+export const current = () => steps.at(-1);
+export const canUndo = () => steps.length > 1;
+export const canRedo = () => undone.length > 0;
+export const latestOfSize = (size) => steps.findLast((puzzle) => puzzle.size === size) ?? emptyPuzzle(size);
+
+/** With `amends`, it replaces the last step, as the later cells of one stroke do. Says whether it is a change. */
+export function change(puzzle, { amends = false } = {}) {
+  if (JSON.stringify(puzzle) === JSON.stringify(current())) return false;
+  if (amends) steps.pop();
+  if (steps.push(puzzle) > MAX_STEPS) steps.shift();
+  undone.length = 0;
+  save();
+  return true;
+}
+
+export function undo() {
+  if (canUndo()) undone.push(steps.pop());
+  save();
+}
+
+export function redo() {
+  if (canRedo()) steps.push(undone.pop());
+  save();
+}
+
+/** `source` is `{ puzzle }` or `{ text, map }`. A report cannot give back what could not be read. */
+export function rememberSent(job, source) {
+  store('sent', [...(recall('sent') ?? []), { job, source }].slice(-MAX_SENT));
+}
+
+export const sourceOf = (job) => recall('sent')?.find((sent) => sent.job === job)?.source;

@@ -1,0 +1,74 @@
+//! `POST /api/preview`: what a pasted text holds, so that the page needs no reader of its own.
+
+use std::io::Cursor;
+
+use axum::body::Body;
+use axum::http::StatusCode;
+use axum::response::Response;
+use serde::Serialize;
+use sudokud_core::grid::{self, Layout};
+use sudokud_read::{Batch, EntryBody, ReadOptions, Reader, Supervision, read_map};
+
+use super::advice;
+use super::reply::{self, ApiError};
+use super::state::blocking;
+
+/// Far more than one grid takes in any spelling.
+const MAX_TEXT: usize = 64 << 10;
+
+/// Its fields are spelled as in the JSON report. A box map has only `regions`.
+#[derive(Default, Serialize)]
+struct PastedGrid {
+    givens: Option<String>,
+    regions: Option<String>,
+    last_symbol: Option<String>,
+}
+
+pub async fn preview(body: Body) -> Result<Response, ApiError> {
+    let text = String::from_utf8_lossy(&reply::small_body(body, MAX_TEXT).await?).into_owned();
+    blocking(move || {
+        let pasted = match box_map_in(&text) {
+            Some(map) => PastedGrid { regions: Some(map.to_letters()), ..PastedGrid::default() },
+            None => only_puzzle_in(text)?,
+        };
+        Ok(reply::json(StatusCode::OK, &pasted))
+    })
+    .await
+}
+
+fn limited() -> ReadOptions {
+    let mut options = ReadOptions::default();
+    options.limits.document = bytesize::ByteSize(MAX_TEXT as u64);
+    options
+}
+
+/// The map, if the text is surely one and no puzzle. A finished grid has each digit as often as a map has each
+/// label, but its equal digits do not touch.
+pub fn box_map_in(text: &str) -> Option<Layout> {
+    let map = read_map(Cursor::new(text.to_owned()), limited().limits, &Supervision::default()).ok()?.ok()?;
+    let has_own_puzzle = || only_puzzle_in(text.into()).is_ok_and(|puzzle| puzzle.regions.is_some());
+    (2 * map.layout.split_regions().len() < map.layout.size() && !has_own_puzzle()).then_some(map.layout)
+}
+
+/// Anything that the grid could not show is refused, so that nothing is lost without a word.
+fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
+    let refused =
+        |message: &str| ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, advice::for_the_page(message.into()));
+    let (mut reader, mut found) = (Reader::open(Cursor::new(text), &limited()), None);
+    while !reader.is_done() {
+        for entry in reader.next_chunk(MAX_TEXT, Batch::default())?.parse().entries() {
+            found = match (entry.body, entry.warnings) {
+                _ if found.is_some() => return Err(refused("It holds more than one puzzle.")),
+                (EntryBody::Malformed([note, ..]), _) => return Err(refused(&note.message)),
+                (_, [warning, ..]) => return Err(refused(&warning.note.message)),
+                (EntryBody::Puzzle(puzzle), []) => Some(PastedGrid {
+                    givens: Some(grid::to_line(puzzle.givens)),
+                    regions: puzzle.layout.map(Layout::to_letters),
+                    last_symbol: Some(puzzle.alphabet.spell(puzzle.size as u8)),
+                }),
+                _ => None,
+            };
+        }
+    }
+    found.ok_or_else(|| refused("It holds no puzzle."))
+}

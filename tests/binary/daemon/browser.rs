@@ -1,0 +1,37 @@
+//! Runs the browser tests in `tests/browser/`, with the samples that only Rust code can make.
+
+use sudokud_core::grid::Layout;
+
+use super::*;
+use crate::photo;
+
+fn run_in(browser: &str, files: &[&str]) {
+    let samples = Scratch::with(&[
+        ("collection.txt", &collection(3, 1)),
+        ("endless.txt", &endless()),
+        ("turned.txt", "142536\n253614\n361425\n415263\n526341\n63415-"),
+    ]);
+    let classic = one_line(CLASSIC);
+    samples.write("misprint.png", photo::scan(&format!("6{}", &classic[1..]), Layout::standard(9)));
+    samples.write("doubtful.png", photo::doubtful_scan(&classic));
+    let status = Command::new("node")
+        .args(["--test", "--test-reporter=spec"])
+        .args(std::env::var("ONLY").map(|name| format!("--test-name-pattern={name}")))
+        .args(files.iter().map(|file| format!("{}/tests/browser/{file}.cjs", env!("CARGO_MANIFEST_DIR"))))
+        .envs([("SUDOKUD", BINARY), ("BROWSER", browser)])
+        .env("SAMPLES", samples.path(""))
+        .status();
+    assert!(status.unwrap().success());
+}
+
+#[test]
+#[ignore = "needs Chromium, nginx, openssl, Node.js, and puppeteer-core on NODE_PATH"]
+fn the_page_works_in_chromium() {
+    run_in("chromium", &["access", "editor", "list", "results", "sending"]);
+}
+
+#[test]
+#[ignore = "needs Firefox, Node.js, and puppeteer-core on NODE_PATH"]
+fn the_editor_works_in_firefox() {
+    run_in("firefox", &["editor"]);
+}

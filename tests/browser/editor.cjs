@@ -1,0 +1,138 @@
+// The editor. These tests run in Firefox too.
+
+const assert = require('node:assert');
+const { CLASSIC, DESKTOP, JIGSAW, JIGSAW_MAP, eventually, sample, test } = require('./support.cjs');
+
+const onDesktop = { devices: [DESKTOP] };
+const trimmed = (cells) => cells.replace(/\.+$/, '');
+
+test('the pad fills, skips and erases, and clashes are marked', async (person) => {
+  await person.pressCell(1, 2);
+  for (const key of ['5', '3', 'Skip', '8', 'Erase', '5']) await person.press('#pad button', key);
+  await eventually(person.grid, '.53.5');
+  assert.deepStrictEqual(await person.texts('[aria-invalid=true]'), ['5', '5']);
+  await person.sees('#grid-note', /3 givens, of which 2 clash/);
+  assert((await person.isInView('#grid')) && (await person.isInView('#pad')));
+  await person.look('typing');
+  await person.pressCell(1, 2);
+  await person.button('Erase');
+  await eventually(person.grid, '..3.5');
+  assert.strictEqual(await person.count('[aria-invalid=true]'), 0);
+});
+
+test('keys do what the help says, and none spoils a given', async (person, daemon) => {
+  await person.sees('#help', /Space skips a cell/);
+  await person.typeGrid('538');
+  await person.keys('Backspace', '4');
+  assert.strictEqual(await person.grid(), '534');
+
+  const { x, y } = await person.find(person.cell(1, 1));
+  await person.page.mouse.click(x - 15, y);
+  await person.type('7q');
+  await person.sees('#grid-note', /“q” is no digit/);
+  assert.strictEqual(await person.grid(), '734');
+  await person.type(' 0.9');
+  assert.strictEqual(await person.grid(), '73..9');
+
+  await person.keys('Enter');
+  await person.type('123456789');
+  await person.keys('Enter', '4', 'ArrowUp', 'Delete', 'Backspace');
+  assert.strictEqual(await person.grid(), '73..9......34567894');
+  assert.deepStrictEqual(daemon.uploads(), []);
+}, onDesktop);
+
+test('no work is lost to Tab, another size, Clear or a reload', async (person) => {
+  await person.typeGrid('123');
+  await person.keys('Tab', '4');
+  assert.strictEqual(await person.grid(), '123');
+  await person.choose('size', '6×6');
+  assert.strictEqual(await person.count('#grid [role=gridcell]'), 36);
+  await person.choose('size', '9×9');
+  assert.strictEqual(await person.grid(), '123');
+
+  await person.button('Clear');
+  await eventually(person.grid, '');
+  await person.page.reload();
+  await person.button('Undo');
+  await eventually(person.grid, '123');
+  await person.typeGrid('9');
+  await person.page.reload();
+  await eventually(person.grid, '923');
+  await person.pressCell(5, 5);
+  await person.holding('Control', 'z');
+  assert.strictEqual(await person.grid(), '123');
+  await person.button('Redo');
+  await eventually(person.grid, '923');
+});
+
+test('a pasted puzzle, map or row fills the grid', async (person) => {
+  const paste = async (text, row = 1) => {
+    await person.copy(text);
+    await person.pressCell(row, 1);
+    await person.holding('Control', 'v');
+  };
+  await paste('12.4', 2);
+  await eventually(person.grid, '.........12.4');
+  await paste(CLASSIC, 5);
+  await eventually(person.grid, trimmed(CLASSIC));
+  await paste(CLASSIC.slice(1));
+  await person.sees('#grid-note', /Nothing was pasted.*80/);
+  await paste(sample('jigsaw.boxmap.txt'));
+  await eventually(person.regions, JIGSAW_MAP);
+  assert.strictEqual(await person.grid(), trimmed(CLASSIC));
+}, onDesktop);
+
+test('a 16x16 takes long numbers, or other symbols', async (person) => {
+  await person.choose('size', '16×16');
+  await person.typeGrid('12 1 2 17.10');
+  assert.strictEqual(await person.grid(' '), '12 1 2 1 7 . 10');
+  await person.button('Undo');
+  await eventually(() => person.grid(' '), '12 1 2 1 7');
+  await person.look('sixteen');
+  await person.choose('symbols', '0–F');
+  await person.typeGrid('0f');
+  assert.strictEqual(await person.grid(' '), '0 F 1 0 6');
+});
+
+test('a drag paints, and a slip in painting is named before anything is sent', async (person, daemon) => {
+  await person.typeGrid('1');
+  await person.button('Paint');
+  await person.press('#keys button', 'B');
+  await person.drag(person.cell(2, 1), person.cell(2, 9));
+  await eventually(async () => (await person.regions()).slice(9, 18), 'BBBBBBBBB');
+  assert.deepStrictEqual((await person.texts('#keys small')).slice(0, 4), ['6/9', '15/9', '6/9', '9/9']);
+  await person.look('painting');
+  await person.button('Solve');
+  await person.sees('#grid-note', /A has 6, B has 15, C has 6/);
+  assert.deepStrictEqual(daemon.uploads(), []);
+  await person.button('Undo');
+  await eventually(async () => (await person.regions()).slice(9, 18), 'AAABBBCCC');
+});
+
+test('a jigsaw is corrected in its digits, and an old job does not wipe the draft', async (person) => {
+  const blank = JIGSAW.indexOf('.');
+  const mistyped = [...JIGSAW].with(blank, JIGSAW.match(/\d/)[0]).join('');
+  await person.typeGrid(mistyped);
+  await person.button('Paint');
+  await person.typeGrid(JIGSAW_MAP.toLowerCase());
+  await person.button('Solve');
+  await person.sees('#report h1', /Givens clash/);
+
+  await person.button('Edit');
+  await person.pressCell(1, blank + 1);
+  await person.button('Erase');
+  await eventually(person.grid, trimmed(JIGSAW));
+  assert.strictEqual(await person.regions(), JIGSAW_MAP);
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+
+  await person.press('#back');
+  await eventually(() => person.count('#jobs li'), 2);
+  await person.look('home');
+  await person.press('#jobs a', 'Failed');
+  await person.button('Edit');
+  await person.sees('#grid-note', /Undo brings back/);
+  assert.strictEqual(await person.grid(), trimmed(mistyped));
+  await person.button('Undo');
+  await eventually(person.grid, trimmed(JIGSAW));
+});

@@ -1,0 +1,108 @@
+// The page of one job.
+
+const assert = require('node:assert');
+const fs = require('node:fs');
+const { CLASSIC, DESKTOP, eventually, made, test } = require('./support.cjs');
+
+async function sendText(person, text) {
+  await person.button('Paste');
+  await person.press('#text');
+  await person.type(text);
+  await person.button('Solve');
+}
+
+test('the answer comes first, with the rating, the steps and the downloads', async (person, daemon) => {
+  await person.typeGrid(CLASSIC);
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+  assert((await person.isInView('#report svg')) && (await person.isInView('#actions')));
+  await person.sees('.facts', /Clues: 25[^]*Rating: 3.3[^]*Band: hard/);
+  await person.look('solved');
+  assert.strictEqual(await person.count('.more .list li'), 0);
+  await person.button('Show the steps');
+  await person.sees('.more .list', /^1\. r\dc\d = \d[^]*Solved\./);
+  await person.look('steps');
+  assert.match(await person.download('JSON', daemon.path('saved')), /"verdict": "unique"/);
+});
+
+test('a mend is one press', async (person) => {
+  await person.typeGrid(`6${CLASSIC.slice(1)}`);
+  await person.button('Solve');
+  await person.sees('#report h1', /Givens clash/);
+  assert(await person.isInView('.mends .primary'));
+  await person.look('clash');
+  await person.button('Change r1c1 from 6 to 5');
+  await person.sees('#report h1', /One solution/);
+});
+
+test('several solutions do not look like a pass', async (person) => {
+  await person.typeGrid(`.....${CLASSIC.slice(5)}`);
+  await person.button('Solve');
+  await person.sees('#report .outcome.warning', /Several solutions/);
+  assert.doesNotMatch((await person.texts('#report')).join(), /Passed/);
+  assert.strictEqual(await person.count('#report svg'), 2);
+  await person.look('several');
+  await person.press('#back');
+  await person.sees('#jobs li.warning', /Not unique/);
+  await person.press('#jobs a');
+  await person.button('Add ');
+  await person.sees('#report h1', /One solution/);
+});
+
+test('a photo stays through two corrections', async (person) => {
+  await person.pick('Take a photo', [made('misprint.png')]);
+  await person.sees('#report h1', /Givens clash/);
+  await person.look('photo');
+  for (const [digit, headline] of [['3', /Givens clash/], ['5', /One solution/]]) {
+    await person.button('Edit');
+    await eventually(() => person.page.$eval('#photo img', (image) => image.naturalWidth > 300));
+    await person.look('correcting');
+    await person.pressCell(1, 1);
+    await person.press('#keys button', digit);
+    await person.button('Solve');
+    await person.sees('#report h1', headline);
+  }
+});
+
+test('a doubt about a photo is on the first screen, with the answer', async (person) => {
+  await person.pick('Take a photo', [made('doubtful.png')]);
+  await person.sees('.finding', /Please check/);
+  assert((await person.isInView('.finding')) && (await person.isInView('#report svg')));
+  await person.look('doubt');
+});
+
+test('a small collection has its solutions drawn, and its faults can be edited', async (person, daemon) => {
+  const lines = fs.readFileSync(made('collection.txt'), 'utf8').split('\n').slice(0, 3);
+  await person.button('Files');
+  await person.look('files');
+  await person.pick('Choose files', [daemon.write('week.txt', [...lines, `6${CLASSIC.slice(1)}`].join('\n'))]);
+  await person.sees('#report h1', /1 of 4 puzzles needs attention/);
+  assert.deepStrictEqual(await person.texts('figure:has(.filled) figcaption'), ['Line 1', 'Line 2', 'Line 3']);
+  assert(await person.isInView('#actions'));
+  await person.look('collection');
+  await person.press('.problem button', 'Edit');
+  await eventually(person.grid, `6${CLASSIC.slice(1)}`);
+});
+
+test('advice can be followed on the page', async (person) => {
+  await sendText(person, fs.readFileSync(made('turned.txt'), 'utf8'));
+  await person.sees('#report', /press Edit, and set Boxes to 3x2/);
+  assert.doesNotMatch((await person.texts('#report')).join(), /--boxes/);
+  await person.button('Edit');
+  await person.choose('boxes', '3x2');
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+}, { devices: [DESKTOP] });
+
+test('a text that could not be read comes back to be corrected', async (person) => {
+  await sendText(person, CLASSIC.slice(0, -1));
+  await person.sees('#report h1', /Not read/);
+  await person.look('unread');
+  await person.button('Edit');
+  await person.press('#text');
+  await person.holding('Control', 'End');
+  await person.type(CLASSIC.at(-1));
+  await person.look('paste');
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+});
