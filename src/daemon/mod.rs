@@ -30,6 +30,8 @@ mod watcher;
 pub use self::handle::DaemonHandle;
 #[cfg(feature = "web")]
 pub use self::handle::{DaemonQuery, DaemonState, KnownJob, OutboxChange, UnfinishedJob};
+#[cfg(feature = "web")]
+pub use self::index::InboxPath;
 pub use self::mode::RunMode;
 pub use self::service::run;
 pub use self::status::DaemonStatus;

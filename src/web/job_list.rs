@@ -1,5 +1,6 @@
 //! `GET /api/jobs`: the running jobs, then the queued ones, and then the newest reports.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -13,9 +14,9 @@ use serde::Serialize;
 
 use super::listed_job::ListedJob;
 use super::reply::{self, ApiError};
-use super::report_index::{IndexedReports, lowercase_name};
+use super::report_index::IndexedReports;
 use super::state::{WebState, blocking};
-use crate::daemon::{DaemonQuery, StatusSnapshot, UnfinishedJob};
+use crate::daemon::{DaemonQuery, InboxPath, StatusSnapshot, UnfinishedJob};
 use crate::spell::path_text;
 
 const DEFAULT_LIMIT: usize = 50;
@@ -84,8 +85,9 @@ pub async fn list(
     let unfinished = web.ask(DaemonQuery::Unfinished).await?;
     blocking(move || {
         let selected = web.reports.read(|reports| {
-            let without_report = without_report(&unfinished, reports, web.reports.started, &daemon.status);
-            select(&query, without_report, reports)
+            let mut selection = ListSelection::new(&query, reports);
+            selection.add_unfinished(&unfinished, &daemon.status, web.reports.started);
+            selection.finish()
         });
         let first = selected.unfinished.iter().map(|path| ListedJob::unfinished(path, &daemon.status));
         let later = selected
@@ -105,65 +107,76 @@ pub async fn list(
     .await
 }
 
-/// The unfinished jobs, with the running ones first.
-///
-/// After a restart every file waits to be compared with its report. One that is older than its report stays
-/// listed by that report meanwhile, or all failures would vanish from the list.
-fn without_report(
-    unfinished: &[UnfinishedJob],
-    reports: &IndexedReports,
-    started: SystemTime,
-    status: &StatusSnapshot,
-) -> Vec<PathBuf> {
-    let running: HashSet<&str> = status.running.iter().map(|job| job.input.as_str()).collect();
-    let (mut first, mut later) = (Vec::new(), Vec::new());
-    for job in unfinished {
-        let path = job.input.path();
-        let is_unchanged = |changed| {
-            reports.get(path.as_os_str()).is_some_and(|report| (changed..started).contains(&report.at))
-        };
-        if path.to_str().map_or_else(|| running.contains(&*path_text(&path)), |name| running.contains(name)) {
-            first.push(path);
-        } else if !job.rechecks_file_of.is_some_and(is_unchanged) {
-            later.push(path);
-        }
-    }
-    first.append(&mut later);
-    first
+/// Picks one page. There may be 100,000 jobs of either kind, so only that page is copied and sorted.
+struct ListSelection<'a> {
+    query: &'a ListQuery,
+    reports: &'a IndexedReports,
+    /// The inputs whose reports are out of date.
+    redone: HashSet<&'a OsStr>,
+    running: Vec<&'a InboxPath>,
+    queued: Vec<&'a InboxPath>,
 }
 
-fn select(query: &ListQuery, mut unfinished: Vec<PathBuf>, reports: &IndexedReports) -> SelectedJobs {
-    let search = query.lowercase_search.as_str();
-    let redone: HashSet<&OsStr> =
-        unfinished.iter().map(|path| path.as_os_str()).filter(|path| reports.contains_key(*path)).collect();
-    let wanted = reports.iter().filter(|(input, report)| {
-        (report.failed || !query.only_failed)
-            && report.lowercase_name.contains(search)
-            && !redone.contains(input.as_os_str())
-    });
-    let mut reported: Vec<_> =
-        wanted.map(|(input, report)| (Reverse(report.at), input, report.failed)).collect();
-    unfinished
-        .retain(|path| !query.only_failed && (search.is_empty() || lowercase_name(path).contains(search)));
-    let total = unfinished.len() + reported.len();
+impl<'a> ListSelection<'a> {
+    fn new(query: &'a ListQuery, reports: &'a IndexedReports) -> Self {
+        Self { query, reports, redone: HashSet::new(), running: Vec::new(), queued: Vec::new() }
+    }
 
-    // Only the page itself is sorted.
-    let end = query.offset.saturating_add(query.limit).saturating_sub(unfinished.len()).min(reported.len());
-    let start = query.offset.saturating_sub(unfinished.len()).min(end);
-    if end < reported.len() {
-        reported.select_nth_unstable(end);
+    /// After a restart every file waits to be compared with its report. One that is older than a report from
+    /// before `started` stays listed by that report meanwhile, or all failures would vanish from the list.
+    fn add_unfinished(&mut self, jobs: &'a [UnfinishedJob], status: &StatusSnapshot, started: SystemTime) {
+        let (mut path, search) = (PathBuf::new(), self.query.lowercase_search.as_str());
+        for job in jobs {
+            job.input.folder().clone_into(&mut path);
+            path.push(&job.input.name);
+            let name = path.to_str().map_or_else(|| path_text(&path).into(), Cow::from);
+            let is_running = status.running.iter().any(|running| running.input == name);
+            if let Some((input, report)) = self.reports.get_key_value(path.as_os_str()) {
+                if !is_running && job.rechecks_file_of.is_some_and(|it| (it..started).contains(&report.at)) {
+                    continue;
+                }
+                self.redone.insert(input);
+            }
+            if !self.query.only_failed && (search.is_empty() || name.to_lowercase().contains(search)) {
+                if is_running { &mut self.running } else { &mut self.queued }.push(&job.input);
+            }
+        }
     }
-    if start < end {
-        reported[..end].select_nth_unstable(start);
-    }
-    reported[start..end].sort_unstable();
-    let page = reported[start..end].iter();
-    SelectedJobs {
-        total,
-        unfinished: unfinished.into_iter().skip(query.offset).take(query.limit).collect(),
-        reported: page
-            .map(|&(Reverse(at), input, failed)| SelectedReport { input: input.into(), failed, at })
-            .collect(),
+
+    fn finish(self) -> SelectedJobs {
+        let Self { query, reports, redone, running, queued } = self;
+        let wanted = reports.iter().filter(|(input, report)| {
+            (report.failed || !query.only_failed)
+                && report.lowercase_name.contains(&query.lowercase_search)
+                && !redone.contains(input.as_os_str())
+        });
+        let mut reported: Vec<_> =
+            wanted.map(|(input, report)| (Reverse(report.at), input, report.failed)).collect();
+        let unfinished = [running, queued].concat();
+        let total = unfinished.len() + reported.len();
+        let end =
+            query.offset.saturating_add(query.limit).saturating_sub(unfinished.len()).min(reported.len());
+        let start = query.offset.saturating_sub(unfinished.len()).min(end);
+        if end < reported.len() {
+            reported.select_nth_unstable(end);
+        }
+        if start < end {
+            reported[..end].select_nth_unstable(start);
+        }
+        reported[start..end].sort_unstable();
+        let page = reported[start..end].iter();
+        SelectedJobs {
+            total,
+            unfinished: unfinished
+                .into_iter()
+                .skip(query.offset)
+                .take(query.limit)
+                .map(InboxPath::path)
+                .collect(),
+            reported: page
+                .map(|&(Reverse(at), input, failed)| SelectedReport { input: input.into(), failed, at })
+                .collect(),
+        }
     }
 }
 
@@ -171,7 +184,7 @@ fn select(query: &ListQuery, mut unfinished: Vec<PathBuf>, reports: &IndexedRepo
 mod tests {
     use std::time::Duration;
 
-    use super::super::report_index::IndexedReport;
+    use super::super::report_index::{IndexedReport, lowercase_name};
     use super::*;
 
     #[test]
@@ -186,7 +199,7 @@ mod tests {
         for (limit, only_failed, search) in
             [(1, false, ""), (7, false, "b1"), (50, true, "0"), (999, false, "")]
         {
-            let unfinished = ["new", "Job102"];
+            let unfinished = ["Job102", "new"];
             let mut expected: Vec<_> =
                 unfinished.iter().filter(|_| !only_failed).map(|it| it.to_string()).collect();
             let is_listed = |number: &u64| *number != 102 && (number.is_multiple_of(3) || !only_failed);
@@ -195,7 +208,12 @@ mod tests {
             let mut listed = Vec::new();
             for offset in (0..300).step_by(limit) {
                 let query = ListQuery { offset, limit, only_failed, lowercase_search: search.into() };
-                let page = select(&query, unfinished.map(PathBuf::from).into(), &reports);
+                let input = |name: &str| InboxPath::of(name.as_ref()).unwrap().into();
+                let jobs =
+                    unfinished.map(|name| UnfinishedJob { input: input(name), rechecks_file_of: None });
+                let mut selection = ListSelection::new(&query, &reports);
+                selection.add_unfinished(&jobs, &StatusSnapshot::default(), SystemTime::now());
+                let page = selection.finish();
                 assert_eq!(page.total, expected.len());
                 listed.extend(
                     page.unfinished.iter().chain(page.reported.iter().map(|it| &it.input)).map(path_text),
