@@ -3,13 +3,14 @@
 //! Reports are stored with their advice, and are read in both ways. So this works on the finished report.
 
 /// Each phrase is followed by what the page says in its place. None has a character that HTML escapes.
-const REWORDINGS: [[&str; 2]; 12] = [
+const REWORDINGS: [[&str; 2]; 13] = [
+    ["Use --rate, or set rate = true.", "Whoever runs the daemon can have collections rated."],
     ["try --boxes ", "press Edit, and set Boxes to "],
     ["The best reading, to correct and drop in as a text file:", "The best reading:"],
     ["Type it into a text file.", "Type it into the grid."],
     [
         "Put its box map beside it, as NAME.boxmap.txt.",
-        "Send it together with its box map, or type it and paint its regions.",
+        "Send it together with its box map, or press Edit and paint its regions.",
     ],
     ["put its map beside the file as NAME.boxmap.txt.", "send it together with its box map."],
     [

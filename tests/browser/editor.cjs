@@ -65,21 +65,36 @@ test('no work is lost to Tab, another size, Clear or a reload', async (person) =
   await eventually(person.grid, '923');
 });
 
+test('a second tab does not write over the first', async (person, daemon) => {
+  const second = await person.inNewTab(`http://${daemon.address}/`);
+  await person.page.bringToFront();
+  await person.typeGrid('123');
+  await second.page.bringToFront();
+  await second.typeGrid('9');
+  const third = await person.inNewTab(`http://${daemon.address}/`);
+  await third.button('Undo');
+  await third.button('Undo');
+  await eventually(third.grid, '123');
+}, onDesktop);
+
 test('a pasted puzzle, map or row fills the grid', async (person) => {
   const paste = async (text, row = 1) => {
     await person.copy(text);
     await person.pressCell(row, 1);
     await person.holding('Control', 'v');
   };
-  await paste('12.4', 2);
-  await eventually(person.grid, '.........12.4');
-  await paste(CLASSIC, 5);
-  await eventually(person.grid, trimmed(CLASSIC));
-  await paste(CLASSIC.slice(1));
-  await person.sees('#grid-note', /Nothing was pasted.*80/);
   await paste(sample('jigsaw.boxmap.txt'));
   await eventually(person.regions, JIGSAW_MAP);
-  assert.strictEqual(await person.grid(), trimmed(CLASSIC));
+  await paste(JIGSAW, 5);
+  await eventually(person.grid, trimmed(JIGSAW));
+  assert.strictEqual(await person.regions(), JIGSAW_MAP);
+  await person.choose('boxes', 'jigsaw');
+  assert.strictEqual(await person.regions(), JIGSAW_MAP);
+  await paste(CLASSIC.slice(1));
+  await person.sees('#grid-note', /Nothing was pasted.*80/);
+  await person.button('Clear');
+  await paste('1,2,,4', 2);
+  await eventually(person.grid, '.........12.4');
 }, onDesktop);
 
 test('a 16x16 takes long numbers, or other symbols', async (person) => {

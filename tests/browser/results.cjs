@@ -98,6 +98,10 @@ test('a text that could not be read comes back to be corrected', async (person) 
   await sendText(person, CLASSIC.slice(0, -1));
   await person.sees('#report h1', /Not read/);
   await person.look('unread');
+  await person.press('#back');
+  await person.press('#text');
+  await person.type('not sent yet');
+  await person.press('#jobs a');
   await person.button('Edit');
   await person.press('#text');
   await person.holding('Control', 'End');
@@ -105,4 +109,7 @@ test('a text that could not be read comes back to be corrected', async (person) 
   await person.look('paste');
   await person.button('Solve');
   await person.sees('#report h1', /One solution/);
+  await person.press('#back');
+  await person.button('Bring back my text');
+  await eventually(() => person.page.$eval('#text', (box) => box.value), 'not sent yet');
 });

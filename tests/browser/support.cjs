@@ -85,6 +85,12 @@ class Person {
     await this.page.waitForSelector('#grid [role=gridcell]');
   }
 
+  async inNewTab(url) {
+    const person = new Person(await this.page.browserContext().newPage(), DESKTOP);
+    await person.open(url);
+    return person;
+  }
+
   /** Scrolls to the target as a person would, and gives its middle. */
   async find(target, words = '') {
     let point;

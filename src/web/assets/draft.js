@@ -27,13 +27,19 @@ export function store(key, value) {
 
 const steps = recall('grid') ?? [emptyPuzzle(9)];
 const undone = [];
-const save = () => store('grid', steps.slice(-MAX_STORED_STEPS));
+/** The grid of another tab. It is stored as the oldest step, or this tab would write over its only lasting copy. */
+let otherTab = [];
+addEventListener('storage', ({ key, newValue }) => {
+  if (key === 'grid' && newValue) otherTab = JSON.parse(newValue).slice(-1);
+});
+const save = () => store('grid', [...otherTab, ...steps.slice(-MAX_STORED_STEPS)]);
 
 /** @returns {import('./puzzle.js').Puzzle} */
 export const current = () => steps.at(-1);
 export const canUndo = () => steps.length > 1;
 export const canRedo = () => undone.length > 0;
-export const latestOfSize = (size) => steps.findLast((puzzle) => puzzle.size === size) ?? emptyPuzzle(size);
+export const latest = (isWanted) => steps.findLast(isWanted);
+export const latestOfSize = (size) => latest((puzzle) => puzzle.size === size) ?? emptyPuzzle(size);
 
 /** With `amends`, it replaces the last step, as the later cells of one stroke do. Says whether it is a change. */
 export function change(puzzle, { amends = false } = {}) {

@@ -35,7 +35,7 @@ function draw(note = '') {
 }
 
 function drawOptions(puzzle) {
-  const { size, regions } = puzzle;
+  const { size } = puzzle;
   const offer = (select, options) => {
     const words = (all) => String([...all].map((option) => option.text));
     if (words(select.options) !== words(options)) select.replaceChildren(...options);
@@ -43,7 +43,7 @@ function drawOptions(puzzle) {
   const heights = puzzles.boxHeights(size);
   const shape = (height) => new Option(height > 1 ? `${height}x${size / height}` : 'none', height);
   offer(byId('boxes'), [...heights.map(shape), new Option('jigsaw', 'jigsaw')]);
-  byId('boxes').value = heights.find((it) => String(puzzles.boxRegions(size, it)) === String(regions)) ?? 'jigsaw';
+  byId('boxes').value = puzzles.boxHeightOf(puzzle) ?? 'jigsaw';
   const symbols = ([name, spell]) => new Option(`${spell(1)}–${spell(size)}`, name);
   offer(byId('symbols'), Object.entries(puzzles.SYMBOLS).map(symbols));
   byId('symbols').value = puzzle.symbols;
@@ -63,10 +63,11 @@ async function drawPhoto(job) {
 /** Replaces the whole grid. The old one is one step of undo away. */
 export function load(puzzle) {
   const old = draft.current();
-  const hadWork = !puzzles.isEmpty(old) && String(old.digits) !== String(puzzle.digits);
+  const isLost = (part, blank) => String(old[part]) !== String(puzzle[part]) && String(old[part]) !== String(blank[part]);
+  const hadWork = ['digits', 'regions'].some((part) => isLost(part, puzzles.emptyPuzzle(old.size)));
   draft.change(puzzle);
   [cursor, brush, typed] = [puzzle.doubtful[0] ?? 0, undefined, undefined];
-  draw(hadWork ? 'Undo brings back the grid that was here.' : '');
+  draw(hadWork ? 'Undo brings back the grid that was here, with its regions.' : '');
   grid.focus(cursor);
   byId('pad').scrollIntoView({ block: 'nearest' });
 }
@@ -218,17 +219,31 @@ byId('pad').onclick = ({ target }) => {
   grid.focus(cursor);
 };
 
-/** A row or less is typed at the cursor. Anything longer is a puzzle or a map, which the daemon reads. */
+/** The cells of one pasted row. Between commas or tabs, an empty field is a blank. */
+function cellsIn(line, puzzle) {
+  if (/[,;\t]/.test(line)) return line.split(/[,;\t]/).map((field) => field.trim());
+  if (hasLongNumbers(puzzle)) return line.split(/[\s|]+/).filter(Boolean);
+  return [...(line.length <= puzzle.size ? line : line.replace(/[\s|]/g, ''))];
+}
+
+/** A row or a few whole rows go in at the cursor. Anything else is a puzzle or a map, which the daemon reads. */
 async function paste(text) {
   const puzzle = draft.current();
-  const isTypable = (it) => ' .0-_'.includes(it) || puzzles.digitOf(puzzle, it);
-  if (text.length <= puzzle.size && [...text].every(isTypable)) {
-    [...text].forEach(pressKey);
+  const rows = text.split(/\r?\n/).map((line) => cellsIn(line, puzzle));
+  const digits = rows.flat().map((it) => puzzles.digitOf(puzzle, it) || (/^[ .0_-]?$/.test(it) ? 0 : NaN));
+  const areRows = digits.length <= puzzle.size || rows.every((row) => row.length === puzzle.size);
+  if (areRows && rows.length < puzzle.size && !digits.includes(NaN) && cursor + digits.length <= puzzle.digits.length) {
+    draft.change({ ...puzzle, digits: puzzle.digits.toSpliced(cursor, digits.length, ...digits) });
+    moveTo(cursor + digits.length);
     draw();
     return grid.focus(cursor);
   }
   const pasted = await requestJson('/api/preview', { method: 'POST', body: text });
-  if (pasted.givens) return load(puzzles.fromReport(pasted));
+  if (pasted.givens) {
+    // Regions with no digits yet are waiting for this puzzle.
+    const isAwaited = pasted.regions === null && pasted.givens.length === puzzle.digits.length && !puzzle.digits.some(Boolean);
+    return load({ ...puzzles.fromReport(pasted), ...(isAwaited && { regions: puzzle.regions }) });
+  }
   const fitting = draft.latestOfSize(Math.sqrt(pasted.regions.length));
   load({ ...fitting, regions: puzzles.regionsFrom(pasted.regions) });
 }
@@ -254,8 +269,10 @@ function solve() {
 
 function setBoxes({ target: { value } }) {
   const puzzle = draft.current();
+  const isJigsaw = (other) => other.size === puzzle.size && puzzles.boxHeightOf(other) === undefined;
+  const painted = draft.latest(isJigsaw)?.regions ?? puzzle.regions;
+  draft.change({ ...puzzle, regions: value === 'jigsaw' ? painted : puzzles.boxRegions(puzzle.size, Number(value)) });
   if (value === 'jigsaw') brush ??= 0;
-  else draft.change({ ...puzzle, regions: puzzles.boxRegions(puzzle.size, Number(value)) });
 }
 
 function togglePainting() {

@@ -19,7 +19,22 @@ export function showTab(tab) {
 const pasted = () => ({ text: byId('text').value, map: byId('map').value });
 const ifShort = (texts) => (texts.text.length + texts.map.length <= MAX_KEPT_TEXT ? texts : undefined);
 
-export function setPasted(texts) {
+/** Puts other text in the form, and offers to bring back what was there. */
+export function replacePasted(texts) {
+  const old = pasted();
+  const isLost = old.text + old.map && JSON.stringify(old) !== JSON.stringify(texts);
+  if (isLost) store('replaced', ifShort(old) ?? null);
+  byId('restore').hidden = !recall('replaced');
+  setPasted(texts);
+}
+
+function restorePasted() {
+  const earlier = recall('replaced');
+  store('replaced', null);
+  replacePasted(earlier);
+}
+
+function setPasted(texts) {
   byId('text').value = texts.text;
   byId('map').value = texts.map;
   store('pasted', ifShort(texts) ?? null);
@@ -73,5 +88,7 @@ addEventListener('dragover', (event) => event.dataTransfer.types.includes('Files
 addEventListener('drop', drop);
 byId('paste').oninput = () => store('pasted', ifShort(pasted()) ?? null);
 onPress(byId('send-text'), sendPasted);
+onPress(byId('restore'), restorePasted);
+byId('restore').hidden = !recall('replaced');
 setPasted(recall('pasted') ?? { text: '', map: '' });
 showTab(recall('tab') ?? 'editor');

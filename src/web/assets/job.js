@@ -4,7 +4,7 @@ import { request, requestJson, requestReport } from './api.js';
 import { button, byId, element } from './dom.js';
 import { sourceOf } from './draft.js';
 import * as editor from './editor.js';
-import { setPasted, showTab } from './forms.js';
+import { replacePasted, showTab } from './forms.js';
 import { progress } from './list.js';
 import { cellName, digitsFrom, fromReport, range, spell } from './puzzle.js';
 import { sendPuzzle } from './send.js';
@@ -29,7 +29,7 @@ export function clear() {
 
 function edit({ puzzle, ...texts }) {
   // The home view must be on the screen before a cell can get the focus.
-  addEventListener('hashchange', () => (puzzle ? editor.load(puzzle) : setPasted(texts)), { once: true });
+  addEventListener('hashchange', () => (puzzle ? editor.load(puzzle) : replacePasted(texts)), { once: true });
   showTab(puzzle ? 'editor' : 'paste');
   location.assign(byId('back').href);
 }

@@ -36,6 +36,8 @@ export const boxRegions = (size, height) =>
   );
 
 export const boxHeights = (size) => range(size).filter((height) => size % height === 0);
+/** `undefined` for a jigsaw. */
+export const boxHeightOf = ({ size, regions }) => boxHeights(size).find((it) => String(boxRegions(size, it)) === String(regions));
 const usualRegions = (size) => boxRegions(size, boxHeights(size).findLast((height) => height * height <= size));
 
 /** @returns {Puzzle} */
