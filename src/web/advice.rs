@@ -2,9 +2,9 @@
 //!
 //! Reports are stored with their advice, and are read in both ways. So this works on the finished report.
 
-/// Each phrase is followed by what the page says in its place. None has a character that HTML escapes.
+/// Each phrase is followed by what the page says in its place. Both are HTML.
 const REWORDINGS: [[&str; 2]; 13] = [
-    ["Use --rate, or set rate = true.", "Whoever runs the daemon can have collections rated."],
+    ["Use <code>--rate</code>, or set <code>rate = true</code>.", "Whoever runs the daemon can have collections rated."],
     ["try --boxes ", "press Edit, and set Boxes to "],
     ["The best reading, to correct and drop in as a text file:", "The best reading:"],
     ["Type it into a text file.", "Type it into the grid."],
