@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use sudokud_read::CompanionKind;
 
 use super::args::{SolveArgs, ValidateArgs};
 use super::{console, workers};
@@ -55,7 +56,7 @@ fn run(input: Input, options: PipelineOptions, settings: &Settings) -> Result<Ou
     Ok(outcome)
 }
 
-/// A map that is named replaces any that is beside the puzzle.
+/// A map or a cage file that is named replaces any that is beside the puzzle.
 fn named_input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result<Input> {
     for path in [Some(puzzle), map].into_iter().flatten() {
         console::require(path)?;
@@ -68,7 +69,12 @@ fn named_input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result
     }
     let mut input = input::with_its_maps(puzzle, &settings.ignore);
     if let Some(map) = map {
-        input.maps = vec![input::named_file(map)];
+        let kind_of = |name: &str| {
+            Path::new(name).file_name().and_then(CompanionKind::of).unwrap_or(CompanionKind::Map)
+        };
+        let named = input::named_file(map);
+        input.maps.retain(|beside| kind_of(&beside.name) != kind_of(&named.name));
+        input.maps.push(named);
     }
     Ok(input)
 }

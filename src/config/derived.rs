@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use sudokud_core::grid::RuleSet;
 use sudokud_read::{Limits, ReadOptions};
 
 use super::settings::{SETTINGS, Settings};
@@ -29,6 +30,7 @@ impl Settings {
                 puzzle_field: self.puzzle_field.clone(),
                 solution_field: self.solution_field.clone(),
                 size: self.size,
+                rules: self.rules.clone(),
                 ignore: Some(Arc::new(self.ignore.clone())),
                 ..ReadOptions::default()
             },
@@ -127,6 +129,7 @@ impl Settings {
             self.puzzle_field.as_ref().map(|name| format!(" puzzle_field={name:?}")),
             self.solution_field.as_ref().map(|name| format!(" solution_field={name:?}")),
             self.size.map(|size| format!(" size={size}")),
+            (!self.rules.is_empty()).then(|| format!(" rules={}", RuleSet::new(self.rules.clone()))),
             (lookahead != Limits::default().lookahead).then(|| format!(" lookahead={}", lookahead.0)),
         ];
         format!("{} {format} {limits:?}{}", self.boxes, later.into_iter().flatten().collect::<String>())

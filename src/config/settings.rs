@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use sudokud_core::grid::ExtraRule;
 use sudokud_read::{Format, Limits};
 use tracing::Level;
 
@@ -27,6 +28,8 @@ declare_settings! {
 
     boxes: BoxesSetting = BoxesSetting::Auto, values::boxes,
         flag(Reading, "BOXES", "Boxes when there is no map: auto, none or HxW");
+    rules: Vec<ExtraRule> = Vec::new(), values::rules,
+        flag(Reading, "LIST", "Extra rules for puzzles that declare none: diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive, samurai");
     /// `None` means that the content decides.
     format: Option<Format> = None, values::format,
         flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html or xlsx, instead of deciding from the content");

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use sudokud_core::grid::{BoxShape, MAX_SIZE};
+use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleSet};
 use sudokud_read::Format;
 use toml::Value;
 use tracing::Level;
@@ -262,6 +262,17 @@ pub fn boxes(value: &RawValue) -> Result<BoxesSetting, BadValue> {
     shape
         .or(named)
         .ok_or(format!("use auto, none, or HEIGHTxWIDTH such as 2x3, of {MAX_SIZE} cells at most").into())
+}
+
+pub fn rules(value: &RawValue) -> Result<Vec<ExtraRule>, BadValue> {
+    let names = value.list()?.join(",");
+    let mut rules = Vec::new();
+    for name in names.split(',').map(str::trim).filter(|name| !["", "none"].contains(name)) {
+        rules.extend(sudokud_read::whole_grid_rules(name).ok_or_else(|| {
+            format!("{name:?} is no rule for a whole grid; use diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive or samurai, split by commas")
+        })?);
+    }
+    Ok(RuleSet::new(rules).as_slice().to_vec())
 }
 
 pub fn format(value: &RawValue) -> Result<Option<Format>, BadValue> {

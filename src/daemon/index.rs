@@ -15,6 +15,7 @@ use sudokud_read::Stem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileRole {
+    /// A box map, or a cage file. The daemon treats them alike.
     Map,
     Puzzle,
 }
@@ -30,7 +31,7 @@ pub struct InboxPath {
 
 impl InboxPath {
     pub fn new(folder: Arc<OsStr>, name: &OsStr) -> Self {
-        let (stem, role) = Stem::of_map(name)
+        let (stem, role) = Stem::of_companion(name)
             .map_or_else(|| (Stem::of_puzzle(name), FileRole::Puzzle), |stem| (stem, FileRole::Map));
         Self { folder, stem, role, name: name.into() }
     }

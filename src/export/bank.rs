@@ -14,7 +14,7 @@ use crate::outcome::{Band, Row};
 use crate::results::csv_field;
 use crate::store::OutputFile;
 
-const HEADER: &[u8] = b"id,puzzle,solution,regions,clues,rating,band\n";
+const HEADER: &[u8] = b"id,puzzle,solution,regions,clues,rating,band,rules\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BankFormat {
@@ -60,6 +60,8 @@ pub struct PlainPuzzle {
     rating: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     band: Option<Band>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    rules: String,
 }
 
 impl PlainPuzzle {
@@ -81,16 +83,17 @@ impl PlainPuzzle {
             clues: puzzle.clues(),
             rating: row.facts.rating.map(|rating| rating.difficulty.value()),
             band: row.facts.rating.map(Band::of),
+            rules: layout.rule_text(),
         }
     }
 
     fn to_row(&self) -> Vec<u8> {
-        let Self { id, puzzle, solution, regions, clues, rating, band } = self;
+        let Self { id, puzzle, solution, regions, clues, rating, band, rules } = self;
         let (rating, band) =
             (rating.map(|it| format!("{it:.1}")).unwrap_or_default(), band.map_or("", Band::name));
         let mut row = Vec::new();
         csv_field(&mut row, id.as_bytes());
-        row.extend(format!(",{puzzle},{solution},{regions},{clues},{rating},{band}\n").bytes());
+        row.extend(format!(",{puzzle},{solution},{regions},{clues},{rating},{band},{rules}\n").bytes());
         row
     }
 }
@@ -101,6 +104,8 @@ pub struct Bank {
     /// Only for CSV.
     table: Option<JoinedTable>,
     own_header: Arc<[u8]>,
+    /// The extra rules that a comment has declared for the lines that follow.
+    declared: String,
 }
 
 impl Bank {
@@ -109,12 +114,15 @@ impl Bank {
         let own_header: Arc<[u8]> = HEADER.into();
         let table =
             (format == BankFormat::Csv).then(|| JoinedTable::new(own_header.clone(), folder)).transpose()?;
-        Ok(Self { format, out: BufWriter::new(out), table, own_header })
+        Ok(Self { format, out: BufWriter::new(out), table, own_header, declared: String::new() })
     }
 
     /// `puzzles` are all those of the record.
     pub fn copy(&mut self, record: &Record, puzzles: &[PlainPuzzle]) -> io::Result<()> {
-        let Some(table) = &mut self.table else { return self.out.write_all(&record.text) };
+        let Some(table) = &mut self.table else {
+            self.declare("")?;
+            return self.out.write_all(&record.text);
+        };
         table.add(TableRow {
             header: &record.header,
             text: &record.text,
@@ -134,8 +142,19 @@ impl Bank {
             None if self.format == BankFormat::JsonLines => {
                 writeln!(self.out, "{}", serde_json::to_string(plain)?)
             }
-            None => writeln!(self.out, "{}", format!("{} {}", plain.puzzle, plain.regions).trim_end()),
+            None => {
+                self.declare(&plain.rules)?;
+                writeln!(self.out, "{}", format!("{} {}", plain.puzzle, plain.regions).trim_end())
+            }
         }
+    }
+
+    fn declare(&mut self, rules: &str) -> io::Result<()> {
+        if self.declared == rules {
+            return Ok(());
+        }
+        self.declared = rules.into();
+        writeln!(self.out, "# Variant: {}", if rules.is_empty() { "classic" } else { rules })
     }
 
     /// Puts the file in its place. Returns how many copied puzzles had to be written in the plain form after all.

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Cursor};
 
-use sudokud_core::grid::PuzzleRef;
-use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
+use sudokud_core::grid::{PuzzleRef, RuleSet};
+use sudokud_read::{Batch, ReadOptions, Reader};
 
 use super::bank::{Bank, BankFormat, PlainPuzzle};
 use super::filter::{ExportFilter, LeftOut, RowStanding};
@@ -70,15 +70,21 @@ impl Exporter {
 
 /// Whether a record says all of a puzzle by itself. Its map may have been in another line or file.
 fn is_whole_in(record: &Record, puzzle: PuzzleRef) -> bool {
-    puzzle.layout.is_standard() || {
+    let layout = puzzle.layout;
+    layout.is_standard() && layout.rules().is_none() || {
         let mut reader =
             Reader::open(Cursor::new([&record.header, &record.text[..]].concat()), &ReadOptions::default());
-        let batch =
+        let mut batch =
             reader.next_chunk(1 << 20, Batch::default()).map(|chunk| chunk.parse()).unwrap_or_default();
-        batch.entries().any(|entry| {
-            matches!(entry.body, EntryBody::Puzzle(read) if read.givens == puzzle.givens
-                && read.layout.is_some_and(|layout| layout.regions() == puzzle.layout.regions()))
-        })
+        let mut is_there = false;
+        batch.apply_rules(|read, rules| {
+            let has_regions =
+                read.layout.map_or(layout.is_standard(), |own| own.regions() == layout.regions());
+            let has_rules = layout.rules().map_or(rules.is_empty(), |wanted| *wanted == RuleSet::new(rules));
+            is_there |= read.givens == puzzle.givens && has_regions && has_rules;
+            Ok(None)
+        });
+        is_there
     }
 }
 

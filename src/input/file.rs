@@ -30,9 +30,9 @@ pub struct InputFile {
 
 pub struct Input {
     pub file: InputFile,
-    /// The box maps beside it. More than one is an error.
+    /// The box maps and cage files beside it. More than one of a kind is an error.
     pub maps: Vec<InputFile>,
-    /// The file is itself a box map, with no puzzle beside it. It is reported and not read.
+    /// The file is itself one of those, with no puzzle beside it. It is reported and not read.
     pub is_lone_map: bool,
     /// Its size on the disk, or 0 if that is not known.
     pub len: u64,

@@ -28,7 +28,7 @@ impl FolderListing {
         let entries = std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
         for entry in entries.into_iter().flatten().flatten() {
             let name = entry.file_name();
-            match Stem::of_map(&name) {
+            match Stem::of_companion(&name) {
                 _ if ignore.matches(&name) || entry.file_type().is_ok_and(|kind| kind.is_dir()) => {}
                 Some(stem) if entry.path().is_file() => listing.maps.entry(stem).or_default().push(name),
                 Some(_) => {}
@@ -114,7 +114,7 @@ impl InputFinder<'_> {
         let folder = folder_of(path);
         let listing =
             self.listings.entry(folder.into()).or_insert_with(|| FolderListing::of(folder, self.ignore));
-        match path.file_name().and_then(Stem::of_map) {
+        match path.file_name().and_then(Stem::of_companion) {
             None => self.inputs.push(listing.input(path)),
             // A map is read with its puzzle, unless it is all that was asked for.
             Some(stem) if listing.puzzles.contains(&stem) && self.paths != [path] => {}

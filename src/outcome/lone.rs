@@ -86,5 +86,6 @@ pub enum Steps {
     Found(Explanation),
     /// The run is not of one puzzle with exactly one solution.
     NotApplicable,
+    HasExtraRules,
     OutOfTime,
 }

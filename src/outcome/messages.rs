@@ -5,10 +5,13 @@
 
 use std::io;
 
-use sudokud_core::grid::{self, Alphabet, BoxShape, Clash, Layout, PuzzleRef, cell_name};
+use sudokud_core::grid::{
+    self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, PuzzleRef, RuleKind, cell_name,
+};
 use sudokud_read::ReadPuzzle;
 
 use super::row::{Likeness, Original};
+use crate::spell::counted;
 
 pub const MULTIPLE: &str = "The puzzle has more than one solution.";
 pub const UNSOLVABLE: &str = "No givens clash, but the puzzle has no solution.";
@@ -20,6 +23,9 @@ pub const COUNT_TIMEOUT: &str =
 pub const PICTURE_TIMEOUT: &str =
     "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
 
+pub const NOT_RATED: &str =
+    "Puzzles with extra rules have no rating, since the techniques know no such rules.";
+
 /// A likely reason why a puzzle fails.
 #[derive(Clone, Copy, Debug)]
 pub enum LikelyCause {
@@ -28,6 +34,8 @@ pub enum LikelyCause {
     /// It can be solved with rows and columns only.
     NoBoxesMeant,
     MapCannotBeFilled,
+    /// Its cages cover the grid, and their sums are off by this much.
+    CageTotal(i32),
 }
 
 /// A problem's message, with the advice that follows from its likely cause.
@@ -39,6 +47,12 @@ pub fn with_cause(message: &str, cause: LikelyCause) -> String {
         LikelyCause::NoBoxesMeant => {
             format!("{message} With rows and columns only it can be solved: try --boxes none.")
         }
+        LikelyCause::CageTotal(excess) => {
+            let (amount, side) = (excess.abs(), if excess > 0 { "more" } else { "less" });
+            format!(
+                "{UNSOLVABLE} The cages cover the grid, but their sums are {amount} {side} than all its digits together. Check the sums against their source."
+            )
+        }
         // The usual advice, to check the givens, would mislead here.
         LikelyCause::MapCannotBeFilled => {
             format!(
@@ -48,8 +62,9 @@ pub fn with_cause(message: &str, cause: LikelyCause) -> String {
     }
 }
 
-pub fn unsolvable() -> String {
-    format!("{UNSOLVABLE} Check the givens against their source.")
+pub fn unsolvable(layout: &Layout) -> String {
+    let what = if layout.rules().is_some() { "the givens and the extra rules" } else { "the givens" };
+    format!("{UNSOLVABLE} Check {what} against their source.")
 }
 
 pub fn multiple(differing: &[usize], size: usize) -> String {
@@ -60,7 +75,7 @@ pub fn multiple(differing: &[usize], size: usize) -> String {
 }
 
 /// Quotes each clashing unit as the user typed it.
-pub fn clashes(clashes: &[Clash], puzzle: &ReadPuzzle, layout: &Layout) -> String {
+pub fn clashes(clashes: &[Clash], breaches: &[Breach], puzzle: &ReadPuzzle, layout: &Layout) -> String {
     let sentence = |clash: &Clash| {
         let cells: Vec<_> = layout.cells_of(clash.unit).into_iter().map(|cell| puzzle.typed(cell)).collect();
         let cells = cells.join(if puzzle.alphabet == Alphabet::Numbers { " " } else { "" });
@@ -68,14 +83,50 @@ pub fn clashes(clashes: &[Clash], puzzle: &ReadPuzzle, layout: &Layout) -> Strin
         name[..1].make_ascii_uppercase();
         format!("{name} ({cells}) contains duplicate values. ")
     };
-    clashes.iter().map(sentence).collect::<String>() + "Please fix and rerun."
+    let broken = breaches.iter().take(MAX_BREACHES).map(|it| breach(it, layout) + " ");
+    clashes.iter().map(sentence).chain(broken).collect::<String>() + "Please fix and rerun."
+}
+
+/// A puzzle's report names no more broken rules than this.
+pub const MAX_BREACHES: usize = 20;
+
+fn breach(Breach { rule, kind, cells }: &Breach, layout: &Layout) -> String {
+    let (name, meaning, listed) = (rule.kind.name(), rule.kind.meaning(), list_cells(cells, layout.size()));
+    let has_clue = rule.numbers.len() == 1 && ![RuleKind::Arrow, RuleKind::Candidates].contains(&rule.kind);
+    let clue = if has_clue { format!(" with the number {}", rule.number()) } else { String::new() };
+    match kind {
+        BreachKind::Impossible if rule.kind == RuleKind::Killer && has_clue => {
+            let (cage, digits) = (counted(cells.len() as u64, "different digit"), layout.digits());
+            format!(
+                "The killer cage of {listed} has the sum {}, which cannot be made of {cage} up to {digits}.",
+                rule.number()
+            )
+        }
+        BreachKind::Impossible => format!("No digits in {listed} can obey the rule {name}{clue}: {meaning}."),
+        BreachKind::Repeat => format!("A digit is repeated in {listed}, against the rule {name}: {meaning}."),
+        BreachKind::Givens if layout.is_hole(cells[0]) => {
+            format!("There is a given in {listed}, which is in none of the samurai's grids.")
+        }
+        BreachKind::Givens => format!("The givens in {listed} break the rule {name}{clue}: {meaning}."),
+    }
 }
 
 pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
     let changed: Vec<_> =
         (0..stated.len()).filter(|&cell| ![0, stated[cell]].contains(&puzzle.givens[cell])).collect();
-    let reason = match grid::clashes(PuzzleRef { givens: stated, ..puzzle }).first() {
-        _ if stated.contains(&0) => format!("is not a full grid of {} digits", stated.len()),
+    let as_stated = PuzzleRef { givens: stated, ..puzzle };
+    let is_missing = |cell: usize| stated[cell] == 0 && !puzzle.layout.is_hole(cell);
+    let reason = match grid::clashes(as_stated).first() {
+        _ if (0..stated.len()).any(is_missing) => format!("is not a full grid of {} digits", stated.len()),
+        None if changed.is_empty()
+            && let Some(broken) = grid::breaches(as_stated).first() =>
+        {
+            format!(
+                "breaks the rule {} in {}",
+                broken.rule.kind.name(),
+                list_cells(&broken.cells, puzzle.size())
+            )
+        }
         Some(clash) if changed.is_empty() => {
             format!("repeats a digit in {}", puzzle.layout.unit_name(clash.unit))
         }

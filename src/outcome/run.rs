@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use sudokud_core::grid::RuleKinds;
 use sudokud_read::Format;
 
 use super::diff::BaselineDiff;
@@ -72,6 +73,8 @@ pub struct FileOutcome {
     pub box_map: Option<String>,
     pub format: Option<Format>,
     pub boxes: LayoutKinds,
+    /// The extra rules that any of its puzzles was checked with.
+    pub rules: RuleKinds,
     pub counts: Counts,
     /// It could not be processed to its end.
     pub unprocessed: bool,

@@ -5,7 +5,7 @@ use sudokud_core::solve::{self, Answer, Answers, Budget};
 use sudokud_core::{minimal, rating};
 
 use super::clock::LimitedClock;
-use crate::outcome::{Facts, Verdict};
+use crate::outcome::{Facts, Row, Verdict};
 
 /// Which facts a run asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,10 +23,12 @@ impl AuditOptions {
 
     /// False if time ran out before every fact was found.
     #[inline]
-    pub fn is_met_by(self, verdict: Verdict, facts: &Facts) -> bool {
-        match verdict {
+    pub fn is_met_by(self, row: &Row) -> bool {
+        let facts = row.facts;
+        match row.verdict {
             Verdict::Unique => {
-                facts.rating.is_some() == self.rate && facts.removable.is_some() == self.minimal
+                facts.rating.is_some() == (self.rate && row.puzzle.is_some_and(can_be_rated))
+                    && facts.removable.is_some() == self.minimal
             }
             Verdict::Multiple => facts.solutions.is_some() == self.count.is_some(),
             _ => true,
@@ -48,7 +50,7 @@ impl AuditOptions {
             }
         }
         if self.rate {
-            for &index in &unique {
+            for &index in unique.iter().filter(|&&index| can_be_rated(puzzles[index])) {
                 facts[index].rating = rating::rate(puzzles[index], budget);
             }
         }
@@ -64,6 +66,11 @@ impl AuditOptions {
         }
         facts
     }
+}
+
+/// The rater knows no extra rule. Without them it would overrate a puzzle, and some of its techniques are unsound.
+pub(super) fn can_be_rated(puzzle: PuzzleRef) -> bool {
+    puzzle.layout.rules().is_none()
 }
 
 /// A count takes many searches, which share the budget of one puzzle.

@@ -2,7 +2,7 @@
 //!
 //! A cause only adds advice to a message. It never changes a verdict.
 
-use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef};
+use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
 use sudokud_core::solve::{self, Answer, Budget};
 
 use super::file::FileContext;
@@ -20,6 +20,9 @@ pub fn find(
 ) -> Option<LikelyCause> {
     match puzzle.layout.kind() {
         _ if options.goal == Goal::Validate => None,
+        _ if let Some(rules) = puzzle.layout.rules() => cage_excess(puzzle.layout, rules)
+            .filter(|_| verdict == Verdict::Unsolvable)
+            .map(LikelyCause::CageTotal),
         LayoutKind::Map if verdict == Verdict::Unsolvable => (puzzle.clues() == 0
             || !is_fillable(puzzle.layout, file, budget))
         .then_some(LikelyCause::MapCannotBeFilled),
@@ -29,6 +32,17 @@ pub fn find(
         }
         _ => None,
     }
+}
+
+/// How much the sums are off, if each cell is in one cage.
+fn cage_excess(layout: &Layout, rules: &RuleSet) -> Option<i32> {
+    let (cages, size) = (rules.of_kind(RuleKind::Killer), layout.size());
+    let mut cells: Vec<_> = cages.iter().flat_map(|cage| &cage.cells).map(|cell| cell.index(size)).collect();
+    cells.sort_unstable();
+    let is_covered = cells.into_iter().eq(0..size * size) && cages.iter().all(|cage| cage.number() > 0);
+    let excess =
+        cages.iter().map(|cage| cage.number() as i32).sum::<i32>() - (size * size * (size + 1) / 2) as i32;
+    (is_covered && excess != 0).then_some(excess)
 }
 
 fn is_fillable(layout: &Layout, file: &FileContext, budget: Budget) -> bool {

@@ -13,6 +13,7 @@ use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
 use super::cause;
 use super::clock::ChunkClock;
 use super::duplicates::Fingerprint;
+use super::extra_rules;
 use super::file::FileContext;
 use super::identify::{RowToIdentify, identify};
 use super::layouts::LayoutChooser;
@@ -86,6 +87,7 @@ impl Checker {
         let budget = Budget { clock, per_puzzle: options.puzzle_budget };
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
         let photo = photo::read_picture(batch, &file, &options.read, clock, budget);
+        extra_rules::apply(batch, &file, &self.layouts, &options.read.rules);
         summary.clear();
         summary.has_parts = batch.has_parts();
         answer_indexes.clear();
@@ -156,6 +158,7 @@ impl Checker {
             if !std::ptr::eq(puzzle.layout, last_layout) {
                 last_layout = puzzle.layout;
                 summary.boxes.insert(puzzle.layout.kind());
+                summary.rules |= puzzle.layout.rule_kinds();
             }
         }
         CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo, mend_time }
@@ -164,7 +167,7 @@ impl Checker {
     #[inline(always)]
     pub fn is_audit_unfinished(&self, row: &Row, fingerprint: Option<Fingerprint>) -> bool {
         let lacks_form = fingerprint.is_none() && self.options.duplicates.uses_forms();
-        row.verdict == Verdict::Unique && lacks_form || !self.options.audit.is_met_by(row.verdict, row.facts)
+        row.verdict == Verdict::Unique && lacks_form || !self.options.audit.is_met_by(row)
     }
 }
 

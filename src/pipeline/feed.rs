@@ -9,13 +9,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use sudokud_read::{
-    Batch, BoxMap, Chunk, Limits, MAP_WITHOUT_PUZZLE, Note, ReadOptions, Reader, Supervision, Supervisor,
-    read_map, several_maps,
+    Batch, Chunk, CompanionKind, Note, ReadOptions, Reader, Supervision, Supervisor, read_cages, read_map,
 };
 use xxhash_rust::xxh3::Xxh3;
 
 use super::clock::FileClock;
-use super::file::{FileContext, FileEnd, MapFile};
+use super::file::{CageFile, FileContext, FileEnd, MapFile};
 use super::options::PipelineOptions;
 use super::shard::{Shard, ShardFilter};
 use crate::input::{Input, InputFile};
@@ -47,6 +46,11 @@ struct OpenFile {
     context: Arc<FileContext>,
     /// A file with nothing to read has its end here instead.
     reader: Result<Reader, Box<FileEnd>>,
+}
+
+struct ReadCompanion<T> {
+    name: String,
+    content: Result<T, Vec<Note>>,
 }
 
 pub struct Feed {
@@ -130,16 +134,27 @@ impl Feed {
         let Input { file: InputFile { name, source }, maps, is_lone_map, len } = input;
         let clock = Arc::new(FileClock::new(&self.job, options.collection_budget, options.time_spent));
         let on_the_clock = clock.start_work();
-        let (mut map_file, mut map_error) = (None, None);
-        if let Some(name) = maps.first().map(|map| map.name.clone()) {
-            let map = self.read_map(maps, options.read.limits, &clock).unwrap_or_else(|error| {
-                map_error = Some(FileEnd::failed(&name, error));
-                Err(Vec::new())
+        let kind_of = |name: &str| CompanionKind::of(name.rsplit('/').next().unwrap_or(name).as_ref());
+        // A map that the user has named may have any name.
+        let (cage_files, maps) =
+            maps.into_iter().partition(|it| kind_of(&it.name) == Some(CompanionKind::Cages));
+        let (limits, supervision, mut map_error) =
+            (options.read.limits, Supervision(Some(clock.clone())), None);
+        let map_file = self
+            .read_companion(CompanionKind::Map, maps, &mut map_error, |bytes| {
+                read_map(bytes, limits, &supervision)
+            })
+            .map(|ReadCompanion { name, content }| MapFile {
+                name,
+                map: content,
+                is_fillable: OnceLock::new(),
             });
-            map_file = Some(MapFile { name, map, is_fillable: OnceLock::new() });
-        }
+        let read_cages = |bytes| Ok(read_cages(bytes, limits, &supervision)?.map_err(|note| vec![note]));
+        let cage_file = self
+            .read_companion(CompanionKind::Cages, cage_files, &mut map_error, read_cages)
+            .map(|ReadCompanion { name, content }| CageFile { name, cages: content });
         let reader = if is_lone_map {
-            Ok(Reader::refused(MAP_WITHOUT_PUZZLE))
+            Ok(Reader::refused(&kind_of(&name).unwrap_or(CompanionKind::Map).has_no_puzzle()))
         } else {
             match (source.open(), map_error) {
                 (Err(error), _) => Err(FileEnd::failed(&name, error)),
@@ -147,8 +162,9 @@ impl Feed {
                 (Ok(bytes), None) => {
                     let options = ReadOptions {
                         has_map_file: map_file.is_some(),
+                        has_cage_file: cage_file.is_some(),
                         file_len: len,
-                        supervision: Supervision(Some(clock.clone())),
+                        supervision,
                         ..options.read.clone()
                     };
                     // A pipe has no length.
@@ -161,22 +177,31 @@ impl Feed {
         };
         drop(on_the_clock);
         let mend_clock = FileClock::new(&self.job, None, Duration::ZERO);
-        let context = Arc::new(FileContext { name, map_file, clock, mend_clock });
+        let context = Arc::new(FileContext { name, map_file, cage_file, clock, mend_clock });
         OpenFile { context, reader: reader.map_err(Box::new) }
     }
 
-    fn read_map(
+    /// `None` if there is no such file. If the system cannot deliver it, `failure` gets the end of its puzzle file.
+    fn read_companion<T>(
         &self,
-        maps: Vec<InputFile>,
-        limits: Limits,
-        clock: &Arc<FileClock>,
-    ) -> io::Result<Result<BoxMap, Vec<Note>>> {
-        match <[InputFile; 1]>::try_from(maps) {
-            Ok([map]) => read_map(self.hashed(map.source.open()?), limits, &Supervision(Some(clock.clone()))),
-            Err(maps) => {
-                Ok(Err(vec![Note::at_line(1, several_maps(maps.iter().map(|map| map.name.as_str())))]))
+        kind: CompanionKind,
+        files: Vec<InputFile>,
+        failure: &mut Option<FileEnd>,
+        read: impl FnOnce(MeteredReader) -> io::Result<Result<T, Vec<Note>>>,
+    ) -> Option<ReadCompanion<T>> {
+        let name = files.first()?.name.clone();
+        let content = match <[InputFile; 1]>::try_from(files) {
+            Ok([file]) => {
+                file.source.open().and_then(|bytes| read(self.hashed(bytes))).unwrap_or_else(|error| {
+                    *failure = Some(FileEnd::failed(&name, error));
+                    Err(Vec::new())
+                })
             }
-        }
+            Err(files) => {
+                Err(vec![Note::at_line(1, kind.several(files.iter().map(|file| file.name.as_str())))])
+            }
+        };
+        Some(ReadCompanion { name, content })
     }
 
     fn hashed(&self, bytes: Box<dyn Read + Send>) -> MeteredReader {

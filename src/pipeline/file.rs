@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, OnceLock};
 
-use sudokud_read::{BoxMap, Format, Note};
+use sudokud_read::{BoxMap, Cages, Format, Note};
 
 use super::clock::FileClock;
 use crate::outcome::FileDigest;
@@ -18,11 +18,20 @@ pub struct MapFile {
     pub is_fillable: OnceLock<bool>,
 }
 
+/// The cages beside a puzzle file.
+#[derive(Debug)]
+pub struct CageFile {
+    pub name: String,
+    /// The cages, or what is wrong with them.
+    pub cages: Result<Cages, Vec<Note>>,
+}
+
 /// What all the chunks of one file share.
 #[derive(Debug)]
 pub struct FileContext {
     pub name: String,
     pub map_file: Option<MapFile>,
+    pub cage_file: Option<CageFile>,
     pub clock: Arc<FileClock>,
     /// The time that has gone into mending its puzzles.
     pub mend_clock: FileClock,

@@ -59,7 +59,9 @@ impl LayoutChooser {
         file: &'a FileContext,
         puzzle: &ReadPuzzle<'a>,
     ) -> Result<&'a Layout, LayoutError> {
-        if let Some(map_file) = &file.map_file {
+        if let Some(ruled) = puzzle.ruled_layout {
+            return Ok(ruled);
+        } else if let Some(map_file) = &file.map_file {
             let layout = &map_file.map.as_ref().map_err(|_| LayoutError::BadMap)?.layout;
             return if layout.size() == puzzle.size {
                 Ok(layout)

@@ -17,6 +17,7 @@ mod cause;
 mod check;
 mod clock;
 mod duplicates;
+mod extra_rules;
 mod feed;
 mod file;
 mod identify;

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use sudokud_core::grid::{self, Clash};
+use sudokud_core::grid::{self, Breach, Clash};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::solve::Answer;
 use sudokud_read::{
@@ -162,26 +162,33 @@ impl CheckedChunk {
             Answer::Unique(_) | Answer::NotSearched => Vec::new(),
             Answer::Timeout => vec![problem(Verdict::Timeout, messages::TIMEOUT, Vec::new(), None)],
             Answer::Unsolvable => {
-                vec![problem(Verdict::Unsolvable, &messages::unsolvable(), Vec::new(), None)]
+                vec![problem(Verdict::Unsolvable, &messages::unsolvable(puzzle.layout), Vec::new(), None)]
             }
             Answer::Multiple { first, second } => {
                 let cells: Vec<_> = (0..first.len()).filter(|&cell| first[cell] != second[cell]).collect();
                 vec![problem(Verdict::Multiple, &messages::multiple(&cells, puzzle.size()), cells, None)]
             }
             Answer::Invalid => {
-                let invalid = |clashes: &[Clash], unit| {
-                    let cells = clashes.iter().flat_map(|clash| clash.cells.clone()).collect();
-                    let message = messages::clashes(clashes, as_read, puzzle.layout);
+                let invalid = |clashes: &[Clash], breaches: &[Breach], unit| {
+                    let broken = breaches.iter().map(|breach| &breach.cells);
+                    let cells =
+                        clashes.iter().map(|clash| &clash.cells).chain(broken).flatten().copied().collect();
+                    let message = messages::clashes(clashes, breaches, as_read, puzzle.layout);
                     Problem {
                         advice: adviser(as_read).clashes(clashes),
                         ..problem(Verdict::Invalid, &message, cells, unit)
                     }
                 };
-                let clashes = grid::clashes(puzzle);
+                let (clashes, mut breaches) = (grid::clashes(puzzle), grid::breaches(puzzle));
+                // Two grids of a samurai may both have a clash in the box that they share.
+                breaches.dedup();
+                breaches.truncate(messages::MAX_BREACHES);
                 match detail {
-                    Detail::Brief => vec![invalid(&clashes, None)],
+                    Detail::Brief => vec![invalid(&clashes, &breaches, None)],
                     Detail::Full => {
-                        clashes.chunks(1).map(|clash| invalid(clash, Some(clash[0].unit))).collect()
+                        let in_units =
+                            clashes.chunks(1).map(|clash| invalid(clash, &[], Some(clash[0].unit)));
+                        in_units.chain(breaches.chunks(1).map(|breach| invalid(&[], breach, None))).collect()
                     }
                 }
             }

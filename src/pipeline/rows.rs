@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use sudokud_core::grid::RuleKinds;
 use sudokud_read::SourceLines;
 
 use super::duplicates::{DuplicateTable, Fingerprint, Place, PuzzleId, RowNames};
@@ -55,6 +56,7 @@ pub struct ChunkSummary {
     /// Some row may be in a member of a zip archive, or on a sheet.
     pub has_parts: bool,
     pub boxes: LayoutKinds,
+    pub rules: RuleKinds,
     pub census: Census,
 }
 
@@ -78,6 +80,7 @@ impl ChunkSummary {
         self.rows_with_problems.clear();
         self.warned = false;
         self.boxes = LayoutKinds::default();
+        self.rules = RuleKinds::default();
         self.census = Census::default();
     }
 

@@ -5,13 +5,14 @@
 use sudokud_core::rating;
 use sudokud_core::solve::{Budget, trace};
 
+use super::audit::can_be_rated;
 use super::options::PipelineOptions;
 use crate::outcome::{Outcome, Steps, Verdict};
 
 pub fn add(outcome: &mut Outcome, options: &PipelineOptions) {
     if let Some(lone) = outcome.lone.as_mut().filter(|lone| options.trace && lone.verdict != Verdict::Invalid)
     {
-        lone.trace = lone.puzzle().map(trace::trace);
+        lone.trace = lone.puzzle().filter(|puzzle| puzzle.layout.rules().is_none()).map(trace::trace);
     }
     if options.explain {
         let time_left = options.puzzle_budget.map(|budget| budget.saturating_sub(outcome.elapsed));
@@ -44,6 +45,9 @@ fn explain(outcome: &Outcome, budget: Budget) -> Steps {
     let Some(lone) = outcome.lone.as_ref().filter(|lone| lone.verdict == Verdict::Unique) else {
         return Steps::NotApplicable;
     };
+    if !lone.puzzle().is_some_and(can_be_rated) {
+        return Steps::HasExtraRules;
+    }
     let explanation = lone.puzzle().and_then(|puzzle| rating::explain(puzzle, budget, lone.alphabet));
     explanation.map_or(Steps::OutOfTime, Steps::Found)
 }

@@ -17,7 +17,7 @@ use super::sink::{Draft, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
     Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
-    Verdict,
+    Verdict, messages,
 };
 
 pub struct Tally<S> {
@@ -32,6 +32,7 @@ pub struct Tally<S> {
     /// The time ran out before the current file was read to its end.
     is_file_cut_short: bool,
     is_shard: bool,
+    wants_ratings: bool,
     first_places: FirstPlaces,
     /// What the numbers in `first_places` stand for.
     places: Places,
@@ -57,6 +58,7 @@ impl<S: Sink> Tally<S> {
             closing_problems: Vec::new(),
             last_read: LastRead::default(),
             is_file_cut_short: false,
+            wants_ratings: options.audit.rate,
             is_shard: options.shard.is_some(),
             first_places: FirstPlaces::default(),
             places: Places::default(),
@@ -173,6 +175,7 @@ impl<S: Sink> Tally<S> {
         file.counts += counts;
         file.warned |= summary.warned || counts.duplicate > 0;
         file.boxes.merge(&summary.boxes);
+        file.rules |= summary.rules;
         Ok(())
     }
 
@@ -201,6 +204,9 @@ impl<S: Sink> Tally<S> {
             outcome.lone = None;
         }
         outcome.notes.extend(self.catalogue.and_then(|catalogue| catalogue.note.clone()));
+        if self.wants_ratings && outcome.files.iter().any(|file| !file.rules.is_empty()) {
+            outcome.notes.push(messages::NOT_RATED.into());
+        }
         outcome.finished = Some(jiff::Timestamp::now());
         let tolerates_multiple = is_lone && self.goal == Goal::Solve;
         for problem in &mut outcome.problems {

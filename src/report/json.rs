@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef};
+use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKinds};
 use sudokud_core::symmetry::Symmetry;
 use sudokud_read::Format;
 
@@ -31,6 +31,9 @@ pub struct Report {
     pub status: Status,
     pub format: Option<Format>,
     boxes: Option<String>,
+    /// Of all files. Reports from before there were extra rules lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Vec<String>>,
     pub counts: Counts,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<PuzzleReport>,
@@ -56,6 +59,8 @@ struct FileReport {
     status: Status,
     format: Option<Format>,
     boxes: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Vec<String>>,
     counts: Counts,
 }
 
@@ -70,6 +75,9 @@ struct PuzzleReport {
     /// Left out for standard boxes, and for none.
     #[serde(skip_serializing_if = "Option::is_none")]
     regions: Option<String>,
+    /// The extra rules in full.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    rules: String,
     /// What a picture was read as.
     #[serde(skip_serializing_if = "Option::is_none")]
     reading: Option<String>,
@@ -117,6 +125,7 @@ impl Report {
             status: outcome.status(),
             format: only_file.and_then(|file| file.format),
             boxes: only_file.and_then(boxes_text),
+            rules: rule_names(outcome.files.iter().flat_map(|file| file.rules.iter()).collect()),
             counts: outcome.counts,
             puzzle: outcome.lone.as_ref().map(PuzzleReport::new),
             files: outcome.lists_files.then(|| outcome.files.iter().map(FileReport::new).collect()),
@@ -142,9 +151,14 @@ impl FileReport {
             status: Status::of(file.passed),
             format: file.format,
             boxes: boxes_text(file),
+            rules: rule_names(file.rules),
             counts: file.counts,
         }
     }
+}
+
+fn rule_names(kinds: RuleKinds) -> Option<Vec<String>> {
+    Some(kinds.names().into_iter().map(String::from).collect())
 }
 
 fn boxes_text(file: &FileOutcome) -> Option<String> {
@@ -163,6 +177,7 @@ impl PuzzleReport {
             solution: lone.solution.as_deref().map(grid::to_line),
             second_solution: lone.second_solution.as_deref().map(grid::to_line),
             regions: lone.layout.as_ref().filter(has_own_regions).map(Layout::to_letters),
+            rules: lone.layout.as_ref().map(Layout::rule_text).unwrap_or_default(),
             reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             last_symbol: lone.last_symbol(),
             solutions: lone.facts.solutions,
@@ -219,6 +234,7 @@ impl Report {
             box_map: self.box_map,
             format: self.format,
             boxes: names.collect::<Vec<_>>().try_into().unwrap_or_default(),
+            rules: self.rules.iter().flatten().filter_map(|name| grid::RuleKind::from_name(name)).collect(),
             counts: self.counts,
             unprocessed: self.counts.puzzles == 0,
             passed: self.status == Status::Ok,
@@ -254,7 +270,7 @@ impl PuzzleReport {
             self.last_symbol.and_then(|it| grid::Alphabet::with_last_symbol(&it, givens.len().isqrt()));
         LonePuzzle {
             verdict: self.verdict,
-            layout,
+            layout: layout.and_then(|layout| layout.with_rule_text(&self.rules)),
             solution: grid_like_givens(self.solution),
             second_solution: grid_like_givens(self.second_solution),
             alphabet: alphabet.unwrap_or(grid::Alphabet::PLAIN),

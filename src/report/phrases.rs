@@ -29,8 +29,11 @@ pub fn how_read(file: &FileOutcome) -> String {
         (LayoutKind::Boxes(shape), _) => format!("{shape} boxes"),
     };
     let boxes: Vec<_> = file.boxes.as_slice().iter().map(describe).collect();
-    let parts =
-        [file.format.map(|format| format!("format {format}")), (!boxes.is_empty()).then(|| boxes.join(", "))];
+    let parts = [
+        file.format.map(|format| format!("format {format}")),
+        (!boxes.is_empty()).then(|| boxes.join(", ")),
+        (!file.rules.is_empty()).then(|| format!("extra rules: {}", file.rules.names().join(", "))),
+    ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 

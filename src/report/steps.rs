@@ -10,6 +10,9 @@ use crate::outcome::{LonePuzzle, Outcome, Steps};
 pub fn lines(outcome: &Outcome) -> Option<Vec<String>> {
     Some(match (outcome.steps.as_ref()?, &outcome.lone) {
         (Steps::Found(explanation), Some(lone)) => explained(explanation, lone),
+        (Steps::HasExtraRules, _) => {
+            vec!["There are no steps to show, and no rating: the techniques know no extra rules.".into()]
+        }
         (Steps::OutOfTime, _) => {
             vec!["The time ran out before the steps were found. Raise RUNTIME, or set it to none.".into()]
         }

@@ -7,6 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use sudokud_core::grid::PuzzleRef;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::earlier::{EarlierRow, EarlierRows, Health};
@@ -241,7 +242,9 @@ fn identifying_text(row: &Row, message: &str) -> String {
 /// Unlike a fingerprint, it is the same in every run.
 fn fault_id(row: &Row, message: &str) -> u64 {
     match row.puzzle {
-        Some(puzzle) => xxh3_64_with_seed(puzzle.givens, xxh3_64(puzzle.layout.regions())),
+        Some(PuzzleRef { givens, layout }) => {
+            xxh3_64_with_seed(givens, xxh3_64(&[layout.regions(), layout.rule_text().as_bytes()].concat()))
+        }
         None => xxh3_64(identifying_text(row, message).as_bytes()),
     }
 }

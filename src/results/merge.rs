@@ -205,6 +205,7 @@ impl StoredChunk {
         summary.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
         if let Some(puzzle) = row.puzzle {
             summary.census.add(puzzle, row.facts);
+            summary.rules |= puzzle.layout.rule_kinds();
         }
         self.rows.push(stored);
         self.details.push(details);

@@ -45,6 +45,8 @@ struct CsvFields<'a> {
     #[serde(default)]
     mended: &'a str,
     #[serde(default)]
+    rules: &'a str,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -56,7 +58,7 @@ pub struct StoredRow {
     pub verdict: Verdict,
     /// Empty if it is malformed.
     givens: Vec<u8>,
-    /// `None` for standard boxes.
+    /// `None` for standard boxes and no extra rules.
     layout: Option<Layout>,
     solution: Option<Vec<u8>>,
     wrong_solution: bool,
@@ -81,6 +83,15 @@ impl StoredRow {
             "" => None,
             "none" => Some(Layout::latin(size)),
             regions => Some(Layout::from_letters(regions.as_bytes()).filter(|layout| layout.size() == size)?),
+        };
+        let layout = match fields.rules {
+            "" => layout,
+            rules => Some(
+                layout
+                    .as_ref()
+                    .unwrap_or(Layout::standard(grid::size_for(givens.len())?))
+                    .with_rule_text(rules)?,
+            ),
         };
         let cell = |name: &str| {
             let (row, column) = name.strip_prefix('r')?.split_once('c')?;

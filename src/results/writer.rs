@@ -15,7 +15,7 @@ use super::field::csv_field;
 use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules";
 /// Text is gathered until there is this much to write.
 const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
@@ -137,6 +137,13 @@ fn write_rows<S: Simd>(
         match rows.summary().forms.get(index) {
             None if std::ptr::eq(row.facts, &NO_FACTS) => out.extend_from_slice(b",,,,"),
             form => write_findings(out, &row, form.map_or(&[], Vec::as_slice)),
+        }
+        out.push(b',');
+        if !rows.summary().rules.is_empty()
+            && let Some(rules) = row.puzzle.and_then(|puzzle| puzzle.layout.rules())
+        {
+            // Their text has nothing that needs an escape.
+            out.extend_from_slice(rules.to_string().as_bytes());
         }
         if let Some(details) = &mut details {
             out.push(b',');

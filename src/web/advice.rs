@@ -3,8 +3,16 @@
 //! Reports are stored with their advice, and are read in both ways. So this works on the finished report.
 
 /// Each phrase is followed by what the page says in its place. Both are HTML.
-const REWORDINGS: [[&str; 2]; 13] = [
-    ["Use <code>--rate</code>, or set <code>rate = true</code>.", "Whoever runs the daemon can have collections rated."],
+const REWORDINGS: [[&str; 2]; 15] = [
+    ["Put them beside the file as NAME.cages.txt.", "Send it together with its cage file."],
+    [
+        "Put the puzzle beside it with the same stem: NAME.txt for NAME.cages.txt.",
+        "Send it together with its puzzle.",
+    ],
+    [
+        "Use <code>--rate</code>, or set <code>rate = true</code>.",
+        "Whoever runs the daemon can have collections rated.",
+    ],
     ["try --boxes ", "press Edit, and set Boxes to "],
     ["The best reading, to correct and drop in as a text file:", "The best reading:"],
     ["Type it into a text file.", "Type it into the grid."],

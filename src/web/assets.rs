@@ -35,6 +35,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("job.js", SCRIPT),
     asset!("list.js", SCRIPT),
     asset!("puzzle.js", SCRIPT),
+    asset!("rules.js", SCRIPT),
     asset!("send.js", SCRIPT),
     asset!("unsent.js", SCRIPT),
     asset!("manifest.webmanifest", "application/manifest+json"),

@@ -18,6 +18,7 @@ mod reply;
 mod report_index;
 mod reports;
 mod routes;
+mod rule_view;
 mod server;
 mod state;
 mod upload;

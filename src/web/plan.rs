@@ -11,7 +11,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use sudokud_read::Stem;
+use sudokud_read::{CompanionKind, Stem};
 
 use super::reply::{self, ApiError};
 use super::state::{WebState, blocking};
@@ -21,7 +21,7 @@ use crate::store::outbox;
 
 /// Enough for the names of some 100,000 files.
 const MAX_REQUEST: usize = 16 << 20;
-const MAP_ENDING: &str = ".boxmap.txt";
+const LONGEST_ENDING: &str = ".boxmap.txt";
 
 #[derive(Deserialize)]
 struct PlanRequest {
@@ -61,6 +61,7 @@ struct RefusedFile {
     error: String,
 }
 
+#[derive(Clone)]
 struct PlacedFile {
     index: usize,
     path: PathBuf,
@@ -71,13 +72,14 @@ impl PlacedFile {
         self.path.file_name().unwrap_or_default()
     }
 
+    /// A cage file counts as one.
     fn is_map(&self) -> bool {
-        Stem::of_map(self.name()).is_some()
+        Stem::of_companion(self.name()).is_some()
     }
 
     /// A puzzle and its maps have the same.
     fn pair(&self) -> (Option<PathBuf>, Stem) {
-        let stem = Stem::of_map(self.name()).unwrap_or_else(|| Stem::of_puzzle(self.name()));
+        let stem = Stem::of_companion(self.name()).unwrap_or_else(|| Stem::of_puzzle(self.name()));
         (self.path.parent().map(Path::to_owned), stem)
     }
 }
@@ -110,15 +112,25 @@ fn make_plan(request: &PlanRequest, settings: &Settings) -> UploadPlan {
             Err(error) => plan.refused.push(RefusedFile { index, error }),
         }
     }
-    if let [one, other] = &mut placed[..] {
-        let is_map = |file: &PlacedFile| {
-            file.is_map() || request.files[file.index].text.as_deref().and_then(preview::box_map_in).is_some()
+    let kind_of = |file: &PlacedFile| {
+        let text = request.files[file.index].text.as_deref().unwrap_or("");
+        let by_content = || {
+            preview::are_cages(text)
+                .then_some(CompanionKind::Cages)
+                .or(preview::box_map_in(text).map(|_| CompanionKind::Map))
         };
-        match (is_map(one), is_map(other)) {
-            (true, false) => name_after(other, one),
-            (false, true) => name_after(one, other),
-            _ => {}
-        }
+        CompanionKind::of(file.name()).or_else(by_content)
+    };
+    let kinds: Vec<_> = placed.iter().take(4).map(kind_of).collect();
+    let is_one_set = kinds.len() == placed.len()
+        && kinds.iter().all(|kind| kinds.iter().filter(|it| *it == kind).count() == 1);
+    if let Some(puzzle) =
+        kinds.iter().position(Option::is_none).filter(|_| is_one_set).map(|at| placed[at].clone())
+    {
+        placed
+            .iter_mut()
+            .zip(kinds)
+            .for_each(|(file, kind)| kind.into_iter().for_each(|kind| name_after(&puzzle, file, kind)));
     }
     // A map goes just before its puzzle, so that neither is ever checked without the other.
     placed.sort_by_cached_key(|file| (file.pair(), !file.is_map()));
@@ -134,7 +146,7 @@ fn make_plan(request: &PlanRequest, settings: &Settings) -> UploadPlan {
 /// Files from different places may have one name. All but the first then get a folder of their own.
 fn free_path(folder: &str, name: &str, taken: &mut HashSet<String>) -> PathBuf {
     // The room is for the ending of a map that is named after the file.
-    let part = |part: &str| outbox::shortened(inbox_name::for_windows(part).as_ref(), MAP_ENDING.len());
+    let part = |part: &str| outbox::shortened(inbox_name::for_windows(part).as_ref(), LONGEST_ENDING.len());
     let name: PathBuf = name.split('/').filter(|part| !part.is_empty()).map(part).collect();
     let mut path = Path::new(folder).join(&name);
     for copy in 2.. {
@@ -146,10 +158,10 @@ fn free_path(folder: &str, name: &str, taken: &mut HashSet<String>) -> PathBuf {
     path
 }
 
-fn name_after(puzzle: &PlacedFile, map: &mut PlacedFile) {
+fn name_after(puzzle: &PlacedFile, map: &mut PlacedFile, kind: CompanionKind) {
     if !(map.is_map() && map.pair() == puzzle.pair()) {
         let mut name = Stem::of_puzzle(puzzle.name()).to_name();
-        name.push(MAP_ENDING);
+        name.push(format!(".{}.txt", kind.word()));
         map.path = puzzle.path.with_file_name(name);
     }
 }

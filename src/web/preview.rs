@@ -6,8 +6,8 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Serialize;
-use sudokud_core::grid::{self, Layout};
-use sudokud_read::{Batch, EntryBody, ReadOptions, Reader, Supervision, read_map};
+use sudokud_core::grid::{self, Layout, RuleKind, RuleSet};
+use sudokud_read::{Batch, EntryBody, ReadOptions, Reader, Supervision, read_cages, read_map};
 
 use super::advice;
 use super::reply::{self, ApiError};
@@ -22,6 +22,7 @@ struct PastedGrid {
     givens: Option<String>,
     regions: Option<String>,
     last_symbol: Option<String>,
+    rules: String,
 }
 
 pub async fn preview(body: Body) -> Result<Response, ApiError> {
@@ -34,6 +35,12 @@ pub async fn preview(body: Body) -> Result<Response, ApiError> {
         Ok(reply::json(StatusCode::OK, &pasted))
     })
     .await
+}
+
+pub fn are_cages(text: &str) -> bool {
+    text.contains('=')
+        && read_cages(Cursor::new(text.to_owned()), limited().limits, &Supervision::default())
+            .is_ok_and(|it| it.is_ok())
 }
 
 fn limited() -> ReadOptions {
@@ -56,7 +63,17 @@ fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
         |message: &str| ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, advice::for_the_page(message.into()));
     let (mut reader, mut found) = (Reader::open(Cursor::new(text), &limited()), None);
     while !reader.is_done() {
-        for entry in reader.next_chunk(MAX_TEXT, Batch::default())?.parse().entries() {
+        let (mut batch, mut rules) =
+            (reader.next_chunk(MAX_TEXT, Batch::default())?.parse(), RuleSet::default());
+        batch.apply_rules(|_, own| {
+            rules = RuleSet::new(own);
+            if rules.kinds().has(RuleKind::Samurai) {
+                Err("The grid cannot hold a samurai.".into())
+            } else {
+                Ok(None)
+            }
+        });
+        for entry in batch.entries() {
             found = match (entry.body, entry.warnings) {
                 _ if found.is_some() => return Err(refused("It holds more than one puzzle.")),
                 (EntryBody::Malformed([note, ..]), _) => return Err(refused(&note.message)),
@@ -65,6 +82,7 @@ fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
                     givens: Some(grid::to_line(puzzle.givens)),
                     regions: puzzle.layout.map(Layout::to_letters),
                     last_symbol: Some(puzzle.alphabet.spell(puzzle.size as u8)),
+                    rules: rules.to_string(),
                 }),
                 _ => None,
             };

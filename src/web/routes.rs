@@ -12,7 +12,7 @@ use axum::routing::{get, post, put};
 use super::assets::{self, ASSETS};
 use super::reply::{self, ApiError};
 use super::state::WebState;
-use super::{health, job_list, plan, preview, reports, upload};
+use super::{health, job_list, plan, preview, reports, rule_view, upload};
 
 const LOGOUT: &str = "/api/logout";
 
@@ -25,6 +25,7 @@ pub fn router(state: WebState) -> Router {
         .route(LOGOUT, post(logout))
         .route("/api/plan", post(plan::plan))
         .route("/api/preview", post(preview::preview))
+        .route("/api/rules", post(rule_view::show))
         .route("/api/jobs", get(job_list::list));
     let by_name = [
         ("/api/inbox/", put(upload::receive)),

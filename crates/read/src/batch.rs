@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::{Alphabet, Layout};
+use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
 
 use crate::format::Format;
 use crate::grid::alphabet::Symbols;
@@ -63,6 +63,9 @@ struct Packed {
 #[derive(Debug, Default)]
 pub(crate) struct Extra {
     pub layout: Option<Layout>,
+    /// The puzzle's own extra rules, until they are put on its layout.
+    pub rules: Vec<ExtraRule>,
+    pub ruled_layout: Option<Arc<Layout>>,
     /// The bytes of an image file.
     pub picture: Option<Vec<u8>>,
     pub faults: Vec<Note>,
@@ -121,6 +124,8 @@ pub struct ReadPuzzle<'a> {
     pub givens: &'a [u8],
     /// The file's own map or boxes.
     pub layout: Option<&'a Layout>,
+    /// Its final layout, if [`Batch::apply_rules`] has given it extra rules.
+    pub ruled_layout: Option<&'a Layout>,
     /// The solution that the file states; 0 where it has no digit.
     pub stated: Option<&'a [u8]>,
     pub alphabet: Alphabet,
@@ -179,6 +184,7 @@ impl Batch {
                 size: packed.size.into(),
                 givens: packed.givens.of(&self.cells),
                 layout: extra.and_then(|extra| extra.layout.as_ref()),
+                ruled_layout: extra.and_then(|extra| extra.ruled_layout.as_deref()),
                 stated: Some(packed.stated.of(&self.cells)).filter(|cells| !cells.is_empty()),
                 alphabet: packed.alphabet,
                 typed: packed.typed.of(&self.cells),
@@ -218,6 +224,35 @@ impl Batch {
         self.member.is_some() || self.extras.iter().any(|extra| !extra.sheet.is_empty())
     }
 
+    pub fn has_rules(&self) -> bool {
+        self.extras.iter().any(|extra| !extra.rules.is_empty())
+    }
+
+    /// Gives `apply` each puzzle with its own rules. It returns the layout with all rules on it, or `None` to leave
+    /// the puzzle as it is. A message makes the puzzle malformed.
+    pub fn apply_rules(
+        &mut self,
+        mut apply: impl FnMut(&ReadPuzzle, Vec<ExtraRule>) -> Result<Option<Arc<Layout>>, String>,
+    ) {
+        for index in 0..self.len() {
+            let own = self.entries[index].extra.map(|at| std::mem::take(&mut self.extras[at as usize].rules));
+            let EntryBody::Puzzle(puzzle) = self.entry(index).body else { continue };
+            let Some(applied) = apply(&puzzle, own.unwrap_or_default()).transpose() else { continue };
+            let packed = &mut self.entries[index];
+            let at = *packed.extra.get_or_insert_with(|| {
+                self.extras.push(Extra::default());
+                self.extras.len() as u32 - 1
+            });
+            match applied {
+                Ok(layout) => self.extras[at as usize].ruled_layout = Some(layout),
+                Err(message) => {
+                    (packed.size, self.extras[at as usize].faults) =
+                        (0, vec![Note::at_line(packed.line, message)])
+                }
+            }
+        }
+    }
+
     /// Keeps every `step`th entry, starting with the one at `first`.
     pub fn keep_every(&mut self, first: usize, step: usize) {
         self.entries = self.entries.iter().skip(first).step_by(step).copied().collect();
@@ -230,10 +265,18 @@ impl Batch {
 
     /// Replaces a picture with the 9x9 puzzle that it shows.
     pub fn replace_with_puzzle(&mut self, givens: &[u8]) {
-        let layout = self.picture_layout().cloned();
+        let Extra { layout, rules, .. } = self.extras.pop().unwrap_or_default();
         self.clear();
         let givens = &std::array::from_fn(|cell| givens[cell]);
-        self.push_classic(ClassicPuzzle { line: 1, id: b"", blank: b'-', givens, stated: None, layout });
+        self.push_classic(ClassicPuzzle {
+            line: 1,
+            id: b"",
+            blank: b'-',
+            givens,
+            stated: None,
+            layout: None,
+        });
+        self.entries[0].extra = self.push_extra(Extra { layout, rules, ..Extra::default() });
     }
 
     /// Replaces the entries with one malformed entry, for a file that gives no puzzle.
@@ -345,8 +388,9 @@ impl Batch {
 
     #[inline]
     fn push_extra(&mut self, extra: Extra) -> Option<u32> {
-        let Extra { layout, picture, faults, warnings, sheet } = &extra;
+        let Extra { layout, rules, picture, faults, warnings, sheet, .. } = &extra;
         if layout.is_none()
+            && rules.is_empty()
             && picture.is_none()
             && faults.is_empty()
             && warnings.is_empty()

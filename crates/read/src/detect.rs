@@ -1,6 +1,10 @@
 //! Which syntax a text has, judged from its start.
 
+use sudokud_core::grid::RuleKind;
+
+use crate::assemble::{Purpose, Target};
 use crate::format::Format;
+use crate::samurai::SamuraiLayout;
 use crate::text::{Plan, clean, comment, has_answers};
 
 pub enum Syntax {
@@ -8,6 +12,7 @@ pub enum Syntax {
     Lines(Plan),
     /// Plain text that is held whole, because it may have a section of answers.
     LinesWithAnswers(Plan),
+    Samurai(SamuraiLayout),
     JsonLines,
     Json,
     Xml,
@@ -16,13 +21,19 @@ pub enum Syntax {
 
 impl Syntax {
     /// `head` is the start of the text, and `is_whole` says that it is all of it.
-    pub fn of(head: &str, is_whole: bool, forced: Option<Format>) -> Self {
+    pub fn of(head: &str, is_whole: bool, target: &Target) -> Self {
+        let forced = target.options.format.filter(|format| format.is_text());
+        let has_map = target.purpose == Purpose::Map || target.map.is_some() || target.options.has_map_file;
+        let wants_samurai = target.options.rules.iter().any(|rule| rule.kind == RuleKind::Samurai);
         let lines = || head.split(['\n', '\r']);
         match forced.or_else(|| tree_format(head)) {
             Some(Format::JsonLines) => Self::JsonLines,
             Some(Format::Json) => Self::Json,
             Some(Format::Xml) => Self::Xml,
             Some(Format::Html) => Self::Html,
+            _ if !has_map && let Some(layout) = SamuraiLayout::of(head, wants_samurai) => {
+                Self::Samurai(layout)
+            }
             _ if is_whole && has_answers(head) => Self::LinesWithAnswers(Plan::new(lines(), forced, false)),
             _ => Self::Lines(Plan::new(lines(), forced, false)),
         }
@@ -31,6 +42,7 @@ impl Syntax {
     pub fn format(&self) -> Format {
         match self {
             Self::Lines(plan) | Self::LinesWithAnswers(plan) => plan.format,
+            Self::Samurai(_) => Format::Grid,
             Self::JsonLines => Format::JsonLines,
             Self::Json => Format::Json,
             Self::Xml => Format::Xml,

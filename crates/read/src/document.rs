@@ -10,6 +10,7 @@ use crate::format::Format;
 use crate::note::{Note, WarningKind};
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
 use crate::place::TextPlace;
+use crate::samurai::SamuraiReader;
 use crate::text::{LineReader, Plan};
 use crate::tree::{JsonReader, TreeSyntax, XmlReader};
 
@@ -17,6 +18,7 @@ pub enum DocumentBody {
     Json(TreeReader<JsonReader>),
     Xml(TreeReader<XmlReader>),
     Sheets(SheetsReader),
+    Samurai(SamuraiReader),
 }
 
 pub struct Document {
@@ -38,6 +40,7 @@ impl Document {
         let step = match &mut self.body {
             DocumentBody::Json(reader) => reader.advance(bytes, out),
             DocumentBody::Xml(reader) => reader.advance(bytes, out),
+            DocumentBody::Samurai(reader) => Ok(reader.advance(bytes, out)),
             DocumentBody::Sheets(reader) => Ok::<_, Note>(reader.advance(bytes, out)),
         };
         let has_walked = step != Ok(true);
@@ -58,6 +61,7 @@ impl DocumentBody {
         match self {
             Self::Json(reader) => reader.start(),
             Self::Xml(reader) => reader.start(),
+            Self::Samurai(reader) => reader.start(),
             Self::Sheets(reader) => (reader.sheet, reader.line) = (0, 0),
         }
     }

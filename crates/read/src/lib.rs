@@ -17,6 +17,7 @@
 mod apps;
 mod assemble;
 mod batch;
+mod cage_file;
 mod detect;
 mod document;
 mod ending;
@@ -29,6 +30,7 @@ mod options;
 mod pattern;
 mod place;
 mod reader;
+mod samurai;
 mod stream;
 mod supervision;
 #[cfg(test)]
@@ -39,7 +41,8 @@ mod words;
 
 pub use self::assemble::{OWN_MAP_IGNORED, map_of_other_size, wrong_size};
 pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
-pub use self::file::{MAP_WITHOUT_PUZZLE, Stem, several_maps};
+pub use self::cage_file::{Cages, read_cages};
+pub use self::file::{CompanionKind, Stem};
 pub use self::format::Format;
 pub use self::grid::map::BoxMap;
 pub use self::limits::{Limits, spell_size};
@@ -47,3 +50,4 @@ pub use self::note::{Excerpt, Note, Warning, WarningKind};
 pub use self::options::{NameFilter, ReadOptions};
 pub use self::reader::{Chunk, Reader, read_map};
 pub use self::supervision::{Supervision, Supervisor};
+pub use self::words::whole_grid_rules;

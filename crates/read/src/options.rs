@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use sudokud_core::grid::ExtraRule;
+
 use crate::format::Format;
 use crate::limits::Limits;
 use crate::supervision::Supervision;
@@ -22,6 +24,10 @@ pub struct ReadOptions {
     pub ignore: Option<Arc<dyn NameFilter>>,
     /// The file has a box map beside it, so a jigsaw in it needs none of its own.
     pub has_map_file: bool,
+    /// The file has cages beside it.
+    pub has_cage_file: bool,
+    /// The extra rules of the puzzles that declare none. The caller applies them, unless a puzzle has rules of its own.
+    pub rules: Vec<ExtraRule>,
     /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
     pub file_len: u64,
     pub supervision: Supervision,

@@ -8,15 +8,20 @@ use std::sync::Arc;
 
 use crate::assemble::{Purpose, SharedMap, Target};
 use crate::batch::{Batch, EntryBody, Extra};
+use crate::cage_file::read_cages_within;
 use crate::detect::Syntax;
 use crate::document::{Document, DocumentBody, SheetsReader, TreeReader};
 use crate::ending::Ending;
-use crate::file::{self, Archive, FileContent, Member, NumberedLine, ReadStop, Sheet, Source, Usage};
+use crate::file::{
+    self, Archive, CompanionKind, FileContent, Member, NumberedLine, PackedCompanion, ReadStop, Sheet,
+    Source, Usage,
+};
 use crate::format::Format;
 use crate::grid::map::BoxMap;
 use crate::limits::Limits;
 use crate::note::Note;
 use crate::options::ReadOptions;
+use crate::samurai::SamuraiReader;
 use crate::stream::{Stream, StreamChunk};
 use crate::supervision::Supervision;
 
@@ -92,7 +97,7 @@ impl Reader {
     ) -> Result<Option<FilePart>, ReadStop> {
         let forced = target.options.format.filter(|format| format.is_text());
         let content =
-            file::open(input, &target.options, usage, |head, is_whole| Syntax::of(head, is_whole, forced))?;
+            file::open(input, &target.options, usage, |head, is_whole| Syntax::of(head, is_whole, &target))?;
         let (format, part) = match content {
             FileContent::Text(..) if target.options.format != forced && self.member.is_none() => {
                 return Err(ReadStop::bad(
@@ -116,11 +121,19 @@ impl Reader {
                 if let Some(other) = layout.as_ref().filter(|layout| layout.size() != 9) {
                     return Err(ReadStop::bad(crate::assemble::map_of_other_size(other.size(), 9)));
                 }
+                let cages = target
+                    .cages
+                    .as_ref()
+                    .map(|cages| cages.for_size(9))
+                    .transpose()
+                    .map_err(ReadStop::bad)?;
+                let rules = cages.map(|cages| [cages, &target.options.rules].concat()).unwrap_or_default();
                 (
                     Format::Photo,
                     Some(FilePart::Picture(Box::new(Extra {
                         picture: Some(bytes),
                         layout,
+                        rules,
                         ..Extra::default()
                     }))),
                 )
@@ -146,20 +159,25 @@ impl Reader {
 
     fn open_member(&mut self) -> Result<Option<FilePart>, ReadStop> {
         let Some(archive) = &mut self.archive else { return Ok(None) };
-        let Some(Member { name, bytes, map }) = archive.next_member() else { return Ok(None) };
+        let Some(Member { name, bytes, companions }) = archive.next_member() else { return Ok(None) };
         self.member = Some(name.into());
         let (bytes, mut target) = (bytes?, Target::clone(&self.target));
         target.options.file_len = bytes.len() as u64;
-        if let Some((name, bytes)) = map {
-            // The problems are listed under the puzzle's member, so they must name the map.
-            let name_map =
+        for PackedCompanion { kind, name, bytes } in companions {
+            // The problems are listed under the puzzle's member, so they must name its companion.
+            let placed =
                 |note: Note| Note::at_line(1, format!("In {name}, line {}: {}", note.line, note.message));
-            let usage = archive.usage_for(&bytes);
-            let map = read_map_within(Box::new(Cursor::new(bytes)), target.options.limits, &usage)?;
-            target.map = Some(SharedMap {
-                line: 1,
-                map: Arc::new(map.map_err(|notes| notes.into_iter().map(name_map).collect())),
-            });
+            let (usage, limits) = (archive.usage_for(&bytes), target.options.limits);
+            let bytes = Box::new(Cursor::new(bytes));
+            if kind == CompanionKind::Cages {
+                target.cages = Some(
+                    read_cages_within(bytes, limits, &usage)?.map_err(|note| ReadStop::Bad(placed(note)))?,
+                );
+            } else {
+                let map = read_map_within(bytes, limits, &usage)?
+                    .map_err(|notes| notes.into_iter().map(placed).collect());
+                target.map = Some(SharedMap { line: 1, map: Arc::new(map) });
+            }
         }
         let usage = archive.usage_for(&bytes);
         self.open_part(Box::new(Cursor::new(bytes)), Arc::new(target), &usage)
@@ -228,6 +246,9 @@ fn open_text(
     let (body, ending) = match syntax {
         Syntax::Lines(plan) => return Ok(FilePart::Stream(Stream::new(source, Some(plan), target))),
         Syntax::JsonLines => return Ok(FilePart::Stream(Stream::new(source, None, target))),
+        Syntax::Samurai(layout) => {
+            (DocumentBody::Samurai(SamuraiReader::new(source.whole_text(len)?, layout)), Ending::default())
+        }
         Syntax::Json => (DocumentBody::Json(TreeReader::new(source.whole_text(len)?)), Ending::default()),
         Syntax::Xml => (
             DocumentBody::Xml(TreeReader::new(with_plain_spaces(source.whole_text(len)?, usage)?)),
@@ -269,7 +290,8 @@ fn read_map_within(
     usage: &Usage,
 ) -> io::Result<Result<BoxMap, Vec<Note>>> {
     let options = ReadOptions { limits, supervision: usage.supervision.clone(), ..ReadOptions::default() };
-    let mut reader = Reader::open_for(Target { purpose: Purpose::Map, options, map: None }, input, usage);
+    let mut reader =
+        Reader::open_for(Target { purpose: Purpose::Map, options, ..Target::default() }, input, usage);
     let refusal = |line, message: &str| Ok(Err(vec![Note::at_line(line, message)]));
     let mut found: Option<BoxMap> = None;
     while !reader.is_done() && usage.supervision.may_go_on() {

@@ -45,7 +45,7 @@ impl Scheduler {
             }
         };
         // The map stays while another puzzle uses it.
-        files.truncate(if puzzles().nth(1).is_some() { 1 } else { 2 });
+        files.truncate(if puzzles().nth(1).is_some() { 1 } else { usize::MAX });
         self.launch(&attempt, job, None, move |job| {
             let result = job.release_during(|| archive::archive(&settings, &files));
             JobStep::Archived(result, files)

@@ -6,15 +6,15 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-use sudokud_core::canonical;
-use sudokud_core::grid::PuzzleRef;
+use sudokud_core::canonical::{self, VariantForm};
+use sudokud_core::grid::{Layout, PuzzleRef, RuleSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 /// Which puzzles count as the same. The numbers are part of the hash in stored reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DuplicateMode {
     None = 0,
-    /// The same size, givens and regions.
+    /// The same size, givens, regions and extra rules.
     Exact = 1,
     /// The same but for relabelling and the symmetries of the grid.
     Equivalent = 2,
@@ -49,12 +49,35 @@ pub struct Fingerprinter {
     seed: u64,
 }
 
-/// The canonical form of a puzzle: its givens, followed by its regions unless it is classic.
-fn form_of(puzzle: PuzzleRef) -> Vec<u8> {
-    if puzzle.layout.is_classic() {
-        canonical::classic(puzzle.givens).as_flattened().into()
-    } else {
-        canonical::general(puzzle)
+/// It is the same for the same regions and rules, within one process.
+#[inline(always)]
+fn layout_hash(layout: &Layout) -> u64 {
+    if layout.is_classic() {
+        return 0;
+    }
+    let regions = if layout.is_standard() { 0 } else { xxh3_64(layout.regions()) };
+    regions ^ layout.rules().map_or(0, RuleSet::hash)
+}
+
+/// The canonical form of a puzzle.
+struct CanonicalForm {
+    /// Its givens, followed by its regions unless it is classic.
+    cells: Vec<u8>,
+    /// It stands for the size and the extra rules.
+    salt: u64,
+}
+
+fn form_of(puzzle: PuzzleRef) -> CanonicalForm {
+    let size = puzzle.size() as u64;
+    match puzzle.layout.rules() {
+        Some(rules) => {
+            let VariantForm { cells, rules } = canonical::of_variant(puzzle, rules);
+            CanonicalForm { cells, salt: size ^ RuleSet::new(rules).hash() }
+        }
+        None if puzzle.layout.is_classic() => {
+            CanonicalForm { cells: canonical::classic(puzzle.givens).as_flattened().into(), salt: 0 }
+        }
+        None => CanonicalForm { cells: canonical::general(puzzle), salt: size },
     }
 }
 
@@ -72,8 +95,7 @@ impl Fingerprinter {
 
     #[inline(always)]
     pub fn exact(&self, puzzle: PuzzleRef) -> Fingerprint {
-        let salt = if puzzle.layout.is_standard() { 0 } else { xxh3_64(puzzle.layout.regions()) };
-        self.of_bytes(puzzle.givens, salt)
+        self.of_bytes(puzzle.givens, layout_hash(puzzle.layout))
     }
 
     /// `solution` is the puzzle's only one, if it has just one.
@@ -82,8 +104,8 @@ impl Fingerprinter {
         let solved = solution
             .filter(|_| mode == DuplicateMode::Solution)
             .map(|givens| form_of(PuzzleRef { givens, ..puzzle }));
-        let salt = if puzzle.layout.is_classic() { 0 } else { puzzle.size() as u64 };
-        FormedPuzzle { fingerprint: self.of_bytes(solved.as_ref().unwrap_or(&form), salt), form }
+        let CanonicalForm { cells, salt } = solved.as_ref().unwrap_or(&form);
+        FormedPuzzle { fingerprint: self.of_bytes(cells, *salt), form: form.cells }
     }
 
     /// The same bytes with another `salt` have another fingerprint.

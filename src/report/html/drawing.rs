@@ -3,18 +3,22 @@
 use maud::{Markup, html};
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, to_line};
 
-/// A cell's side, in the units of the drawing.
-const SIDE: usize = 10;
+use super::rule_drawing::{self, SIDE, square};
 
 /// The givens, any digits that `solution` adds, the outlines of the regions, and the `marked` cells.
 pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, marked: &[usize]) -> Markup {
     let size = puzzle.size();
     let full = size * SIDE;
-    let mark =
-        |&cell: &usize| format!("M{} {}h{SIDE}v{SIDE}h-{SIDE}z", cell % size * SIDE, cell / size * SIDE);
-    let marks: String = marked.iter().filter(|&&cell| cell < size * size).map(mark).collect();
-    let lines: String =
-        (SIDE..full).step_by(SIDE).map(|at| format!("M0 {at}H{full}M{at} 0V{full}")).collect();
+    let marks: String =
+        marked.iter().filter(|&&cell| cell < size * size).map(|&cell| square(cell, size)).collect();
+    let lines: String = match puzzle.layout.is_samurai() {
+        true => (0..size * size)
+            .filter(|&cell| !puzzle.layout.is_hole(cell))
+            .map(|cell| square(cell, size))
+            .collect(),
+        false => (SIDE..full).step_by(SIDE).map(|at| format!("M0 {at}H{full}M{at} 0V{full}")).collect(),
+    };
+    let margin = if rule_drawing::has_outside_clues(puzzle.layout) { SIDE - 2 } else { 1 };
     let added = |solution: &[u8]| -> Vec<u8> {
         puzzle
             .givens
@@ -24,11 +28,12 @@ pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, mark
             .collect()
     };
     html! {
-        svg.grid.large[size > 12] viewBox={ "-1 -1 " (full + 2) " " (full + 2) } role="img"
+        svg.grid.large[size > 12] viewBox=(format!("-{margin} -{margin} {0} {0}", full + 2 * margin)) role="img"
             aria-label={ (size) " by " (size) " grid: " (to_line(solution.unwrap_or(puzzle.givens))) } {
             path.marks d=(marks) {}
             path.lines d=(lines) {}
             path.walls d=(walls(puzzle.layout)) {}
+            (rule_drawing::rules(puzzle.layout))
             g.givens { (digits(puzzle.givens, size, alphabet)) }
             @if let Some(solution) = solution {
                 g.filled { (digits(&added(solution), size, alphabet)) }
@@ -37,9 +42,23 @@ pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, mark
     }
 }
 
+/// Only the extra rules, to lie under the cells of the web page's editor.
+#[cfg(feature = "web")]
+pub fn rules_alone(layout: &Layout) -> String {
+    let full = layout.size() * SIDE;
+    html! { svg.grid viewBox={ "0 0 " (full) " " (full) } aria-hidden="true" { (rule_drawing::rules(layout)) } }.into_string()
+}
+
 /// The path of the border, and of every edge between two regions.
 fn walls(layout: &Layout) -> String {
     let (size, regions) = (layout.size(), layout.regions());
+    if layout.is_samurai() {
+        let boxes =
+            (0..size * size).filter(|&cell| cell % 3 == 0 && cell / size % 3 == 0 && !layout.is_hole(cell));
+        return boxes
+            .map(|cell| format!("M{} {}h{2}v{2}h-{2}z", cell % size * SIDE, cell / size * SIDE, 3 * SIDE))
+            .collect();
+    }
     let mut path = format!("M0 0H{0}V{0}H0z", size * SIDE);
     for (cell, region) in regions.iter().enumerate() {
         let (x, y) = (cell % size * SIDE, cell / size * SIDE);

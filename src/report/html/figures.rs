@@ -41,7 +41,11 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
                 }
                 @if let Some(mended) = likeliest_mend(lone, outcome) { (mended) }
             }
-            div.more { @if !facts.is_empty() { ul.card.facts { @for fact in facts { li { (fact) } } } } }
+            div.more {
+                @if let Some(kinds) = lone.layout.as_ref().map(Layout::rule_kinds).filter(|kinds| !kinds.is_empty()) {
+                    ul.card.rules { @for kind in kinds.iter() { li { b { (kind.name()) } ": " (kind.meaning()) } } }
+                }
+                @if !facts.is_empty() { ul.card.facts { @for fact in facts { li { (fact) } } } } }
         }
     }
 }

@@ -9,7 +9,10 @@ mod figures;
 mod page;
 mod parts;
 mod problems;
+mod rule_drawing;
 
+#[cfg(feature = "web")]
+pub use self::drawing::rules_alone;
 #[cfg(feature = "web")]
 pub use self::page::STYLE;
 pub use self::page::page;

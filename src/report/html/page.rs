@@ -67,6 +67,9 @@ fn title(outcome: &Outcome) -> String {
         (Some(_), _) if counts.wrong_solution > 0 && counts.unique > 0 => {
             kind_words(ProblemKind::WrongSolution)
         }
+        (Some(lone), _) if lone.verdict == Verdict::Invalid && !outcome.files[0].rules.is_empty() => {
+            "A rule is broken".into()
+        }
         (Some(lone), _) => verdict_words(lone.verdict).into(),
         _ if outcome.files.iter().any(|file| file.unprocessed) => "Not everything could be read".into(),
         _ if counts.puzzles == 0 => "No puzzles were found".into(),

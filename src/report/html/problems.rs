@@ -114,6 +114,7 @@ fn card(shown: ShownProblem) -> Markup {
         article.card.problem.(Tone::from(problem.severity)) id={ "problem-" (shown.position) }
             data-givens=[grid.map(|grid| to_line(&grid.givens))]
             data-regions=[grid.filter(|grid| !grid.layout.is_standard()).map(|grid| grid.layout.to_letters())]
+            data-rules=[grid.and_then(|grid| grid.layout.rules()).map(ToString::to_string)]
             data-last-symbol=[grid.map(|grid| grid.alphabet.spell(grid.layout.size() as u8))]
             data-mends=[(!mends.is_empty()).then(|| mends.join(" "))] {
             @if let Some(grid) = grid { (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells)) }

@@ -72,7 +72,8 @@ fn audit(census: &Census, unique: u64) -> String {
     }
     let rated: u64 = census.ratings.values().sum();
     if rated > 0 && rated < unique {
-        out += &format!("Not rated, because the time ran out: {}\n", grouped(unique - rated));
+        out +=
+            &format!("Not rated, for want of time or because of extra rules: {}\n", grouped(unique - rated));
     }
     if rated > 0 {
         out += &format!("Bands: {}\nHardest technique needed:\n", phrases::bands(census));

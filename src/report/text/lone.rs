@@ -23,7 +23,13 @@ fn spelled_rows(digits: &[u8], alphabet: Alphabet) -> Vec<String> {
 /// The solution and the puzzle's facts. It is empty if there is no solution.
 pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> String {
     let (Some(solution), Some(puzzle)) = (&lone.solution, lone.puzzle()) else { return String::new() };
-    let grid = |digits: &[u8]| format!("  {}\n\n", spelled_rows(digits, lone.alphabet).join("\n  "));
+    let grid = |digits: &[u8]| {
+        let spell = |(cell, &digit): (usize, &u8)| {
+            if puzzle.layout.is_hole(cell) { " ".into() } else { lone.alphabet.spell(digit) }
+        };
+        let rows = rows(digits.iter().enumerate().map(spell).collect(), puzzle.size());
+        rows.iter().map(|row| format!("  {}\n", row.trim_end())).collect::<String>() + "\n"
+    };
     let headline = match outcome.passed {
         true => format!(
             "{} Solution found in: {:.6} seconds.",
@@ -44,7 +50,7 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
         out += "The solution is unique.\n";
     }
     out.extend(phrases::facts(lone).into_iter().map(|line| line + "\n"));
-    if puzzle.size() > 9 {
+    if puzzle.layout.digits() > 9 {
         out += &format!("Symbols: {}\n", lone.alphabet.describe(puzzle.size()));
     }
     out

@@ -5,6 +5,7 @@ import { byId, counted, onPress, setText } from './dom.js';
 import * as draft from './draft.js';
 import * as grid from './grid.js';
 import * as puzzles from './puzzle.js';
+import * as rules from './rules.js';
 import { sendPuzzle } from './send.js';
 
 let cursor = 0;
@@ -22,13 +23,14 @@ function draw(note = '') {
   const puzzle = draft.current();
   cursor = Math.min(cursor, puzzle.digits.length - 1);
   if (brush >= puzzle.size) brush = 0;
-  grid.draw(puzzle, { cursor, brush });
+  const { clashes = [], fault } = rules.draw(puzzle, () => draw(note));
+  const clashing = new Set([...puzzles.clashes(puzzle), ...clashes]);
+  grid.draw(puzzle, { cursor, brush, clashing });
   drawOptions(puzzle);
   drawPhoto(puzzle.photo);
-  const clashing = puzzles.clashes(puzzle).length;
   const givens = counted(puzzle.digits.filter(Boolean).length, 'given');
-  setText(byId('grid-note'), note || (clashing ? `${givens}, of which ${clashing} clash` : givens));
-  byId('grid-note').classList.toggle('urgent', Boolean(note));
+  setText(byId('grid-note'), note || fault || (clashing.size ? `${givens}, of which ${clashing.size} clash` : givens));
+  byId('grid-note').classList.toggle('urgent', Boolean(note || fault));
   byId('undo').disabled = !draft.canUndo();
   byId('redo').disabled = !draft.canRedo();
   byId('long-numbers').hidden = !hasLongNumbers(puzzle);
@@ -64,7 +66,7 @@ async function drawPhoto(job) {
 export function load(puzzle) {
   const old = draft.current();
   const isLost = (part, blank) => String(old[part]) !== String(puzzle[part]) && String(old[part]) !== String(blank[part]);
-  const hadWork = ['digits', 'regions'].some((part) => isLost(part, puzzles.emptyPuzzle(old.size)));
+  const hadWork = ['digits', 'regions', 'rules'].some((part) => isLost(part, puzzles.emptyPuzzle(old.size)));
   draft.change(puzzle);
   [cursor, brush, typed] = [puzzle.doubtful[0] ?? 0, undefined, undefined];
   draw(hadWork ? 'Undo brings back the grid that was here, with its regions.' : '');
@@ -240,9 +242,10 @@ async function paste(text) {
   }
   const pasted = await requestJson('/api/preview', { method: 'POST', body: text });
   if (pasted.givens) {
-    // Regions with no digits yet are waiting for this puzzle.
-    const isAwaited = pasted.regions === null && pasted.givens.length === puzzle.digits.length && !puzzle.digits.some(Boolean);
-    return load({ ...puzzles.fromReport(pasted), ...(isAwaited && { regions: puzzle.regions }) });
+    // Regions and rules with no digits yet are waiting for this puzzle.
+    const isBare = pasted.regions === null && !pasted.rules && pasted.givens.length === puzzle.digits.length;
+    const isAwaited = isBare && !puzzle.digits.some(Boolean);
+    return load({ ...puzzles.fromReport(pasted), ...(isAwaited && { regions: puzzle.regions, rules: puzzle.rules }) });
   }
   const fitting = draft.latestOfSize(Math.sqrt(pasted.regions.length));
   load({ ...fitting, regions: puzzles.regionsFrom(pasted.regions) });
@@ -283,6 +286,7 @@ function togglePainting() {
 for (let size = 2; size <= 25; size++) byId('size').add(new Option(`${size}×${size}`, size));
 byId('size').onchange = step(({ target }) => void draft.change(draft.latestOfSize(Number(target.value))));
 byId('symbols').onchange = step(({ target }) => void draft.change({ ...draft.current(), symbols: target.value }));
+byId('rule-list').onchange = step(() => void draft.change(rules.withTicked(draft.current())));
 byId('boxes').onchange = step(setBoxes);
 byId('paint').onclick = step(togglePainting);
 byId('undo').onclick = step(draft.undo);

@@ -1,7 +1,7 @@
 // Draws the editor's grid and its pad. `editor.js` says what a press or a key does.
 
 import { byId, element, setText } from './dom.js';
-import { clashes, range, regionAreas, regionName, spell } from './puzzle.js';
+import { range, regionAreas, regionName, spell } from './puzzle.js';
 
 let cells = [];
 let keys = [];
@@ -24,11 +24,10 @@ function build(size) {
 }
 
 /** `brush` is the region that is being painted, or `undefined` while digits are typed. */
-export function draw(puzzle, { cursor, brush }) {
+export function draw(puzzle, { cursor, brush, clashing }) {
   const { size, digits, regions } = puzzle;
   const isPainting = brush !== undefined;
   if (keys.length !== size) build(size);
-  const clashing = new Set(clashes(puzzle));
   byId('editor').classList.toggle('painting', isPainting);
   cells.forEach((node, cell) => {
     const [row, column] = [Math.floor(cell / size), cell % size];

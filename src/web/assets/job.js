@@ -27,6 +27,9 @@ export function clear() {
   for (const id of ['actions', 'report']) byId(id).replaceChildren();
 }
 
+/** The editor's grid has no holes. */
+const canEdit = ({ puzzle }) => !puzzle?.rules?.startsWith('samurai');
+
 function edit({ puzzle, ...texts }) {
   // The home view must be on the screen before a cell can get the focus.
   addEventListener('hashchange', () => (puzzle ? editor.load(puzzle) : replacePasted(texts)), { once: true });
@@ -65,7 +68,8 @@ async function addFacts(more, path) {
   const stepList = element('ul', { className: 'list' }, ...items(steps));
   const key = element('p', { className: 'quiet' }, 'r4c7 is row 4, column 7. Boxes are lettered in reading order.');
   const details = element('details', { className: 'card' }, element('summary', {}, 'Show the steps'), key, stepList);
-  more.replaceChildren(facts.length ? element('ul', { className: 'card facts' }, ...items(facts)) : '', details);
+  more.querySelector('.facts')?.remove();
+  more.append(facts.length ? element('ul', { className: 'card facts' }, ...items(facts)) : '', details);
 }
 
 /** What Edit opens for a job with one puzzle, or with none that could be read. */
@@ -88,7 +92,7 @@ async function drawReport(path, job) {
   for (const card of report.querySelectorAll('[data-givens]')) {
     const puzzle = fromReport({ ...card.dataset, last_symbol: card.dataset.lastSymbol });
     offerMends(card, puzzle, card.dataset.mends?.split(' ') ?? []);
-    card.lastChild.append(button('Edit', () => edit({ puzzle })));
+    if (canEdit({ puzzle })) card.lastChild.append(button('Edit', () => edit({ puzzle })));
   }
   const more = report.querySelector('.lone .more');
   if (more && job.puzzle?.verdict === 'unique') {
@@ -98,7 +102,7 @@ async function drawReport(path, job) {
   if (more) report.append(element('div', { className: 'about' }, ...report.querySelectorAll('header .quiet')));
   const link = ({ kind, url }) =>
     element('a', { href: url, download: '', className: 'button', title: `Download ${kind}` }, `↓ ${DOWNLOADS[kind]}`);
-  const actions = [...downloads.map(link), source ? button('Edit', () => edit(source), 'primary') : ''];
+  const actions = [...downloads.map(link), source && canEdit(source) ? button('Edit', () => edit(source), 'primary') : ''];
   return { actions, content: [...report.children] };
 }
 

@@ -7,6 +7,7 @@
  * @property {number[]} regions Each cell's region, from 0.
  * @property {keyof SYMBOLS} symbols
  * @property {number[]} doubtful The cells that a report has asked to check.
+ * @property {string} [rules] Its extra rules, as the daemon spells them.
  * @property {string} [photo] The job whose picture it was read from.
  */
 
@@ -49,7 +50,7 @@ export const emptyPuzzle = (size) => ({
   doubtful: [],
 });
 
-export const isEmpty = (puzzle) => !puzzle.digits.some(Boolean) && !hasOwnRegions(puzzle);
+export const isEmpty = (puzzle) => !puzzle.digits.some(Boolean) && !hasOwnRegions(puzzle) && !puzzle.rules;
 const hasOwnRegions = (puzzle) => String(puzzle.regions) !== String(usualRegions(puzzle.size));
 
 export const digitsFrom = (line) => [...line].map((symbol) => parseInt(symbol, 36) || 0);
@@ -59,11 +60,11 @@ export const regionsFrom = (letters) => digitsFrom(letters).map((value) => value
  * Takes the fields of a JSON report. Empty `regions` mean no boxes.
  * @returns {Puzzle}
  */
-export function fromReport({ givens, regions, last_symbol: last }) {
+export function fromReport({ givens, regions, rules, last_symbol: last }) {
   const size = Math.sqrt(givens.length);
   const endsInLast = (name) => SYMBOLS[name](size) === (last ?? base36(size)).toUpperCase();
   const symbols = Object.keys(SYMBOLS).find(endsInLast) ?? 'numbers';
-  const puzzle = { ...emptyPuzzle(size), digits: digitsFrom(givens), symbols };
+  const puzzle = { ...emptyPuzzle(size), digits: digitsFrom(givens), symbols, rules };
   if (regions === '') return { ...puzzle, regions: boxRegions(size, 1) };
   return regions ? { ...puzzle, regions: regionsFrom(regions) } : puzzle;
 }
@@ -79,6 +80,12 @@ export function clashes({ size, digits, regions }) {
 const countOf = (values, wanted) => values.filter((value) => value === wanted).length;
 export const regionAreas = ({ size, regions }) => range(size).map((region) => countOf(regions, region));
 
+/** Its cells and its regions, as a JSON report has them. */
+export const toLines = ({ digits, regions }) => ({
+  givens: digits.map((digit) => (digit ? base36(digit) : '.')).join(''),
+  regions: regions.map(regionName).join(''),
+});
+
 /** The text of its file, and that of its box map unless the boxes are the usual ones. */
 export function toTexts(puzzle) {
   const { size, digits } = puzzle;
@@ -90,7 +97,7 @@ export function toTexts(puzzle) {
   const rows = (cells, between) =>
     range(size).map((row) => `${cells.slice(row * size, (row + 1) * size).join(between)}\n`).join('');
   return {
-    text: rows(digits.map((digit) => spell(written, digit) || '.'), gap),
+    text: (puzzle.rules ? `# Variant: ${puzzle.rules}\n` : '') + rows(digits.map((digit) => spell(written, digit) || '.'), gap),
     map: hasOwnRegions(puzzle) ? rows(puzzle.regions.map(regionName), '') : '',
   };
 }

@@ -5,5 +5,7 @@
 
 mod full_grid;
 mod puzzle;
+mod variant;
 
 pub use self::puzzle::{classic, general};
+pub use self::variant::{VariantForm, of_variant};

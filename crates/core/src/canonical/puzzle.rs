@@ -7,7 +7,7 @@
 //! form is exact.
 
 use super::full_grid::{self, GridDigits};
-use crate::grid::{self, Layout, MAX_SIZE, PuzzleRef};
+use crate::grid::{self, Layout, PuzzleRef};
 
 fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd134_2543_de82_ef95;
@@ -181,16 +181,9 @@ pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
 /// its regions. Both are numbered from 1 in order of first appearance.
 pub fn general(puzzle: PuzzleRef) -> Vec<u8> {
     let renumbered = |cells: &[u8], way: usize, keeps_zero: bool| {
-        let (mut labels, mut used) = ([0; MAX_SIZE + 1], 0);
-        let turned = if cells.is_empty() { Vec::new() } else { crate::grid::turn(cells, puzzle.size(), way) };
-        turned.into_iter().map(move |value| {
-            let label = &mut labels[usize::from(value)];
-            if *label == 0 && !(keeps_zero && value == 0) {
-                used += 1;
-                *label = used;
-            }
-            *label
-        })
+        let mut turned = if cells.is_empty() { Vec::new() } else { grid::turn(cells, puzzle.size(), way) };
+        super::variant::renumber(&mut turned, keeps_zero);
+        turned.into_iter()
     };
     let form = |way| {
         renumbered(puzzle.givens, way, true).chain(renumbered(puzzle.layout.regions(), way, false)).collect()

@@ -4,9 +4,11 @@
 //! cells as a row. Its size is from 1 to [`MAX_SIZE`].
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::cells::{MAX_SIZE, bits, size_for};
+use super::extra_rule::RuleSet;
+use super::rule_kind::RuleKinds;
 
 /// The height and width of a box, in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +90,7 @@ pub enum Unit {
     Region(usize),
 }
 
-/// The size of a grid, and its regions.
+/// The size of a grid, its regions, and its extra rules.
 #[derive(Clone, Debug)]
 pub struct Layout {
     size: usize,
@@ -99,6 +101,21 @@ pub struct Layout {
     /// What the user called each region. `None` means A, B, C and so on.
     labels: Option<Labels>,
     standard: bool,
+    /// This is known ahead, since it is asked for every puzzle.
+    classic: bool,
+    rules: Option<Arc<RuleSet>>,
+}
+
+/// A samurai is held as a square grid with holes. A hole is a blank in its givens and in its solution.
+pub const SAMURAI_SIZE: usize = 21;
+/// The top left cells of its five grids, in reading order.
+pub const SAMURAI_CORNERS: [usize; 5] = [0, 12, 6 * 21 + 6, 12 * 21, 12 * 21 + 12];
+
+/// Whether a cell of a 21x21 grid is in none of the five grids of a samurai.
+#[inline]
+pub fn is_samurai_hole(cell: usize) -> bool {
+    let (band, stack) = (cell / SAMURAI_SIZE / 3, cell % SAMURAI_SIZE / 3);
+    band == 3 && !(2..=4).contains(&stack) || stack == 3 && !(2..=4).contains(&band)
 }
 
 /// Labels stay bytes until a message needs them, because a collection may have a map for each puzzle.
@@ -111,7 +128,15 @@ struct Labels {
 impl Layout {
     pub fn latin(size: usize) -> Self {
         let standard = BoxShape::squarest(size).is_none();
-        Self { size, kind: LayoutKind::Latin, regions: Vec::new(), labels: None, standard }
+        Self {
+            size,
+            kind: LayoutKind::Latin,
+            regions: Vec::new(),
+            labels: None,
+            standard,
+            classic: false,
+            rules: None,
+        }
     }
 
     pub fn boxes(shape: BoxShape) -> Self {
@@ -126,7 +151,65 @@ impl Layout {
             regions: (0..size * size).map(|cell| region(cell) as u8).collect(),
             labels: None,
             standard: BoxShape::squarest(size) == Some(shape),
+            classic: shape == BoxShape { height: 3, width: 3 },
+            rules: None,
         }
+    }
+
+    /// It has no units of its own. The rule `samurai` has them all.
+    pub(super) fn samurai() -> Self {
+        let region = |cell| (cell / SAMURAI_SIZE / 3 * 7 + cell % SAMURAI_SIZE / 3) as u8;
+        Self {
+            kind: LayoutKind::Boxes(BoxShape { height: 3, width: 3 }),
+            regions: (0..SAMURAI_SIZE * SAMURAI_SIZE).map(region).collect(),
+            standard: true,
+            ..Self::latin(SAMURAI_SIZE)
+        }
+    }
+
+    pub(super) fn ruled_by(self, rules: Arc<RuleSet>) -> Self {
+        let rules = Some(rules).filter(|rules| !rules.kinds().is_empty());
+        Self { classic: self.size == 9 && self.standard && rules.is_none(), rules, ..self }
+    }
+
+    /// Whether it is `plain` but for its extra rules, down to what messages call its regions.
+    pub fn is_ruled_copy_of(&self, plain: &Self) -> bool {
+        let labels = |layout: &Self| layout.labels.map(|labels| labels.keys);
+        let is_alike =
+            || (self.kind, &self.regions, labels(self)) == (plain.kind, &plain.regions, labels(plain));
+        self.size == plain.size && if self.is_samurai() { plain.standard } else { is_alike() }
+    }
+
+    /// `None` unless it has extra rules.
+    #[inline]
+    pub fn rules(&self) -> Option<&RuleSet> {
+        self.rules.as_deref()
+    }
+
+    #[inline]
+    pub fn rule_kinds(&self) -> RuleKinds {
+        self.rules().map(RuleSet::kinds).unwrap_or_default()
+    }
+
+    /// The extra rules as text. It is empty if there are none.
+    pub fn rule_text(&self) -> String {
+        self.rules().map(RuleSet::to_string).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is_samurai(&self) -> bool {
+        self.size == SAMURAI_SIZE && matches!(self.kind, LayoutKind::Boxes(shape) if shape.area() == 9)
+    }
+
+    #[inline]
+    pub fn is_hole(&self, cell: usize) -> bool {
+        self.is_samurai() && is_samurai_hole(cell)
+    }
+
+    /// The highest digit. That is the size, except in a samurai.
+    #[inline]
+    pub fn digits(&self) -> usize {
+        if self.is_samurai() { 9 } else { self.size }
     }
 
     /// The layout that a grid of this size has unless something says otherwise.
@@ -156,7 +239,15 @@ impl Layout {
         }
         let standard = regions == Self::standard(size).regions;
         let even = areas[..size].iter().all(|&area| area == size);
-        even.then_some(Self { size, kind: LayoutKind::Map, regions, labels: Some(labels), standard })
+        even.then_some(Self {
+            size,
+            kind: LayoutKind::Map,
+            regions,
+            labels: Some(labels),
+            standard,
+            classic: size == 9 && standard,
+            rules: None,
+        })
     }
 
     /// A layout from a box map with one ASCII character for each cell, as reports store it.
@@ -191,10 +282,10 @@ impl Layout {
         self.standard
     }
 
-    /// Whether this is the usual 9x9 grid with 3x3 boxes.
+    /// Whether this is the usual 9x9 grid with 3x3 boxes and no extra rule.
     #[inline]
     pub fn is_classic(&self) -> bool {
-        self.size == 9 && self.standard
+        self.classic
     }
 
     /// What the user called a region, or else its letter.
@@ -214,8 +305,9 @@ impl Layout {
 
     /// The rows, then the columns, then the regions.
     pub fn units(&self) -> impl Iterator<Item = Unit> + use<> {
-        let regions = if self.regions.is_empty() { 0 } else { self.size };
-        let lines = (0..self.size).map(Unit::Row).chain((0..self.size).map(Unit::Column));
+        let count = if self.is_samurai() { 0 } else { self.size };
+        let regions = if self.regions.is_empty() { 0 } else { count };
+        let lines = (0..count).map(Unit::Row).chain((0..count).map(Unit::Column));
         lines.chain((0..regions).map(Unit::Region))
     }
 
@@ -234,7 +326,8 @@ impl Layout {
     /// Whether two different cells share a unit.
     pub fn sees(&self, a: usize, b: usize) -> bool {
         let same_region = !self.regions.is_empty() && self.regions[a] == self.regions[b];
-        a != b && (a / self.size == b / self.size || a % self.size == b % self.size || same_region)
+        let same_line = a / self.size == b / self.size || a % self.size == b % self.size;
+        a != b && (same_line && !self.is_samurai() || same_region)
     }
 
     /// The regions whose cells do not all join up edge to edge.

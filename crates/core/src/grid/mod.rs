@@ -5,13 +5,22 @@
 //! [`Puzzle`](crate::Puzzle) check it where a grid comes in.
 
 mod alphabet;
+mod breach;
 mod cells;
+mod extra_rule;
 mod layout;
 mod puzzle_ref;
+mod rule_fit;
+mod rule_kind;
+mod rule_parts;
 mod rules;
 
 pub use self::alphabet::Alphabet;
+pub use self::breach::{Breach, BreachKind, breaches};
 pub use self::cells::{MAX_SIZE, bits, cell_name, clue_bits, from_line, size_for, symbol, to_line, turn};
-pub use self::layout::{BoxShape, Layout, LayoutKind, Unit};
+pub use self::extra_rule::{CellAt, ExtraRule, RuleSet};
+pub use self::layout::{BoxShape, Layout, LayoutKind, SAMURAI_CORNERS, SAMURAI_SIZE, Unit, is_samurai_hole};
 pub use self::puzzle_ref::PuzzleRef;
-pub use self::rules::{Clash, clashes, is_solution};
+pub use self::rule_kind::{RuleCells, RuleKind, RuleKinds};
+pub use self::rule_parts::{Relation, RulePart, each_part, region_visits};
+pub use self::rules::{Clash, clashes, is_invalid, is_solution};

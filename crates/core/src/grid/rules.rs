@@ -7,8 +7,9 @@ use std::fmt;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
 
+use super::breach::breaches;
 use super::cells::MAX_SIZE;
-use super::layout::Unit;
+use super::layout::{Unit, is_samurai_hole};
 use super::puzzle_ref::PuzzleRef;
 
 /// A unit that holds some digit more than once.
@@ -41,6 +42,9 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
         Unit::Column(column) => MAX_SIZE + column,
         Unit::Region(region) => 2 * MAX_SIZE + region,
     };
+    if puzzle.layout.is_samurai() {
+        return Vec::new();
+    }
     let size = puzzle.size();
     let mut seen = [0u32; 3 * MAX_SIZE];
     let mut repeated = [0u32; 3 * MAX_SIZE];
@@ -68,7 +72,12 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
         .collect()
 }
 
-/// Whether `grid` keeps every given and has each digit once in every unit.
+/// Whether the givens alone break a rule, so that no search is needed.
+pub fn is_invalid(puzzle: PuzzleRef) -> bool {
+    !clashes(puzzle).is_empty() || !breaches(puzzle).is_empty()
+}
+
+/// Whether `grid` keeps every given, has each digit once in every unit, and obeys the extra rules.
 #[inline]
 pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
     match (<&[u8; 81]>::try_from(puzzle.givens), <&[u8; 81]>::try_from(grid)) {
@@ -78,7 +87,12 @@ pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
         _ => {
             grid.len() == puzzle.givens.len()
                 && keeps_givens(puzzle.givens, grid)
-                && has_each_digit_once(puzzle, grid)
+                && if puzzle.layout.is_samurai() {
+                    fills_samurai(grid)
+                } else {
+                    has_each_digit_once(puzzle, grid)
+                }
+                && breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
         }
     }
 }
@@ -86,6 +100,12 @@ pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
 fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {
     let changed = givens.iter().zip(grid).map(|(&given, &digit)| given.min(given ^ digit));
     changed.fold(0, |any, one| any | one) == 0
+}
+
+fn fills_samurai(grid: &[u8]) -> bool {
+    grid.iter()
+        .enumerate()
+        .all(|(cell, digit)| if is_samurai_hole(cell) { 0..=0 } else { 1..=9 }.contains(digit))
 }
 
 fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {

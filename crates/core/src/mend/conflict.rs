@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::trials::{Trials, clue_cells, with};
-use crate::grid::{self, PuzzleRef};
+use crate::grid::{self, BreachKind, PuzzleRef};
 
 /// How many sets of each size are followed up. Their variations then about fill the lanes.
 const BEAM: usize = 12;
@@ -16,6 +16,14 @@ pub fn find(puzzle: PuzzleRef, trials: &mut Trials) -> Vec<usize> {
             clash.cells.iter().find(is_twin).map(|&other| vec![cell, other])
         };
         return clash.cells.iter().find_map(twins).unwrap_or_default();
+    }
+    if let Some(breach) = grid::breaches(puzzle).into_iter().next() {
+        let is_about_givens = breach.kind != BreachKind::Impossible;
+        return breach
+            .cells
+            .into_iter()
+            .filter(|&cell| is_about_givens && puzzle.givens[cell] != 0)
+            .collect();
     }
     let mut sets = vec![puzzle.givens.to_vec()];
     loop {

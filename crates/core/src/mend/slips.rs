@@ -5,8 +5,10 @@ use crate::grid::{self, PuzzleRef};
 
 /// For a puzzle with no solution. A given can be at fault only if the others have a solution without it.
 pub fn in_unsolvable(puzzle: PuzzleRef, trials: &mut Trials) -> Vec<Proved> {
-    let clashes = grid::clashes(puzzle);
-    let is_in_every_clash = |cell: &usize| clashes.iter().all(|clash| clash.cells.contains(cell));
+    let clashes = grid::clashes(puzzle).into_iter().map(|clash| clash.cells);
+    let faults: Vec<_> =
+        clashes.chain(grid::breaches(puzzle).into_iter().map(|breach| breach.cells)).collect();
+    let is_in_every_clash = |cell: &usize| faults.iter().all(|cells| cells.contains(cell));
     let removals =
         clue_cells(puzzle.givens).filter(is_in_every_clash).map(|cell| with(puzzle.givens, cell, 0));
     let mut suspects = Vec::new();

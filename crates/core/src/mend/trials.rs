@@ -74,5 +74,6 @@ impl<'a> Trials<'a> {
 pub fn free_digits(puzzle: PuzzleRef, cell: usize) -> impl Iterator<Item = u8> + use<> {
     let peers = clue_cells(puzzle.givens).filter(|&other| other != cell && puzzle.layout.sees(cell, other));
     let taken = peers.fold(1u32, |taken, peer| taken | 1 << puzzle.givens[peer]);
-    grid::bits(!taken & ((2 << puzzle.size()) - 1)).map(|digit| digit as u8)
+    let highest = if puzzle.layout.is_hole(cell) { 0 } else { puzzle.layout.digits() };
+    grid::bits(!taken & ((2 << highest) - 1)).map(|digit| digit as u8)
 }

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::answers::{Answers, SearchEnd};
 use super::budget::Budget;
-use super::{clauses, lanes, shapes};
+use super::{clauses, lanes, shapes, variant};
 use crate::grid::{self, PuzzleRef};
 
 /// Decides each puzzle, replacing what `answers` held.
@@ -27,7 +27,10 @@ pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers
         [lone] if lone.layout.is_classic() => solve_lone_classic(level, puzzles, budget, answers),
         _ => {
             lanes::solve_classics(level, puzzles, budget, answers);
-            shapes::solve_others(level, puzzles, budget, answers);
+            if puzzles.iter().any(|puzzle| !puzzle.layout.is_classic()) {
+                shapes::solve_others(level, puzzles, budget, answers);
+                variant::solve_variants(puzzles, budget, answers);
+            }
         }
     }
     mark_clashes(puzzles, answers);
@@ -45,7 +48,7 @@ fn solve_lone_classic(level: Level, lone: &[PuzzleRef], budget: Budget, answers:
     }
 }
 
-/// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle.
+/// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle with no extra rules.
 pub fn solve_all_by_clauses(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::TooManyGuesses);
     mark_clashes(puzzles, answers);
@@ -72,7 +75,7 @@ pub fn validate_all(puzzles: &[PuzzleRef], answers: &mut Answers) {
 fn mark_clashes(puzzles: &[PuzzleRef], answers: &mut Answers) {
     for (index, &puzzle) in puzzles.iter().enumerate() {
         // A checked solution proves that no givens clash, so most puzzles skip this.
-        if answers.found(index) == 0 && !grid::clashes(puzzle).is_empty() {
+        if answers.found(index) == 0 && grid::is_invalid(puzzle) {
             answers.mark_invalid(index);
         }
     }

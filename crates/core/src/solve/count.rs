@@ -46,7 +46,7 @@ pub fn count_solutions(puzzle: PuzzleRef, limit: u64, budget: Budget) -> Option<
 fn split(puzzle: PuzzleRef, cell: usize) -> impl Iterator<Item = Vec<u8>> {
     let peers = (0..puzzle.givens.len()).filter(|&other| puzzle.layout.sees(cell, other));
     let taken = peers.fold(0u32, |taken, peer| taken | 1 << puzzle.givens[peer]);
-    (1..=puzzle.size() as u8).filter(move |digit| taken >> digit & 1 == 0).map(move |digit| {
+    (1..=puzzle.layout.digits() as u8).filter(move |digit| taken >> digit & 1 == 0).map(move |digit| {
         let mut givens = puzzle.givens.to_vec();
         givens[cell] = digit;
         givens

@@ -1,7 +1,7 @@
 //! Decides whether puzzles have no solution, one, or several, within a time budget.
 //!
-//! Classic puzzles are searched in `lanes`, and all others in `shapes`. A puzzle that takes either
-//! too many guesses starts over in the clause-learning solver, `clauses`.
+//! Classic puzzles are searched in `lanes`, those with extra rules in `variant`, and all others in `shapes`.
+//! A puzzle that takes `lanes` or `shapes` too many guesses starts over in the clause-learning solver, `clauses`.
 //!
 //! Two things must stay true:
 //!
@@ -18,6 +18,7 @@ mod lanes;
 pub mod reference;
 mod shapes;
 pub mod trace;
+mod variant;
 
 pub use self::answers::{Answer, Answers};
 pub use self::batch::{solve_all, solve_all_by_clauses, solve_all_on, solve_one, validate_all};

@@ -7,7 +7,7 @@ use super::puzzle::AppPuzzle;
 use crate::grid::Mark;
 use crate::place::Snippet;
 
-pub fn parse(text: Snippet<'_>) -> Option<AppPuzzle<'_>> {
+pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     let (version, cells) = text.text.strip_prefix("version: ")?.split_once(char::is_whitespace)?;
     // Version 2 may double a bar.
     let fields: Vec<&str> = cells.trim().split('|').filter(|field| !field.is_empty()).collect();

@@ -1,18 +1,82 @@
-//! What the parser of an app's format gives.
+//! What the parser of an app's format gives, and how that reaches the assembler.
 
-use crate::grid::Mark;
-use crate::words::Declaration;
+use sudokud_core::grid::ExtraRule;
 
-pub struct AppPuzzle<'a> {
-    pub id: &'a str,
-    /// The cells, or why there are none.
-    pub givens: Result<Vec<Mark>, String>,
-    pub map: Option<Vec<Mark>>,
-    pub declaration: Option<Declaration<'static>>,
+use crate::assemble::{Assembler, SectionKind};
+use crate::grid::{Damage, Mark, RawGrid, wrong_length};
+use crate::place::Snippet;
+use crate::words::{Declaration, Label, Role};
+
+/// What a format says besides its grids and its rules.
+#[derive(Debug)]
+pub enum AppNote {
+    Boxes(Declaration<'static>),
+    /// The name of a rule that is not known.
+    UnknownRule(String),
+    /// A key that may be a rule.
+    UnknownKey(String),
+    /// The rules in words.
+    Prose(String),
+    Remark(String),
+    /// Something that may stand for a rule, as the start of a sentence.
+    Drawing(String),
 }
 
-impl AppPuzzle<'_> {
+#[derive(Debug)]
+pub struct AppPuzzle {
+    pub id: String,
+    /// The cells, or why there are none.
+    pub givens: Result<Vec<Mark>, String>,
+    pub solution: Option<Vec<Mark>>,
+    pub map: Option<Vec<Mark>>,
+    pub rules: Vec<ExtraRule>,
+    pub notes: Vec<AppNote>,
+}
+
+impl AppPuzzle {
     pub fn of(givens: Result<Vec<Mark>, String>) -> Self {
-        Self { id: "", givens, map: None, declaration: None }
+        Self { id: String::new(), givens, solution: None, map: None, rules: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self::of(Err(message.into()))
+    }
+
+    /// Takes the text in front of `word` as its name, if there is any.
+    pub fn named_before(mut self, word: &str, text: Snippet) -> Self {
+        let name = text.text[..text.offset_of(word)]
+            .trim_matches(|it: char| it.is_whitespace() || ",;:\"".contains(it));
+        if !name.is_empty() {
+            self.id = name.into();
+        }
+        self
+    }
+
+    pub fn pass_on(self, label: &Label, source: Snippet, out: &mut Assembler) {
+        let saying = |text| Snippet { text, ..source };
+        out.open(SectionKind::Record, label.clone());
+        if !self.id.is_empty() {
+            out.property(&Label::implied(Role::Id), saying(&self.id));
+        }
+        for note in &self.notes {
+            match note {
+                AppNote::Boxes(boxes) => out.declare(Some(*boxes), source),
+                AppNote::UnknownRule(name) => out.declare(Some(Declaration::Rule(name)), source),
+                AppNote::UnknownKey(name) => out.declare(Some(Declaration::Mention(name)), saying("")),
+                AppNote::Prose(text) => out.declare(Some(Declaration::Prose(text)), source),
+                AppNote::Remark(text) => out.remark(saying(text)),
+                AppNote::Drawing(what) => out.declare(Some(Declaration::Drawing(what)), source),
+            }
+        }
+        out.add_rules(self.rules);
+        let damage = |message: String| Damage::of_puzzle(source.note(message));
+        let grid = |marks: Vec<Mark>| {
+            RawGrid::of_marks(&marks, source).ok_or_else(|| damage(wrong_length(&".".repeat(marks.len()), 9)))
+        };
+        out.grid(Label::implied(Role::Puzzle), self.givens.map_err(damage).and_then(grid));
+        for (role, marks) in [(Role::Solution, self.solution), (Role::Map, self.map)] {
+            marks.into_iter().for_each(|marks| out.grid(Label::implied(role), grid(marks)));
+        }
+        out.close(source.place);
     }
 }

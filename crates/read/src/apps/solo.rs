@@ -1,32 +1,32 @@
-//! The game ids of Solo, in Simon Tatham's puzzle collection: `PARAMETERS:GIVENS`, and `,WALLS` for a jigsaw.
+//! The game ids of Solo, in Simon Tatham's puzzle collection: `PARAMETERS:GIVENS`, then `,WALLS` for a jigsaw, and
+//! `,WALLS,SUMS` for a killer.
 //!
 //! The parameters are `3x3` for the rows and columns of a box, or `9j` for a jigsaw. After them, `x` adds
 //! the diagonals and `k` adds cages.
 
-use sudokud_core::grid::{BoxShape, MAX_SIZE};
+use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleKind};
 
-use super::puzzle::AppPuzzle;
+use super::killer::cages;
+use super::puzzle::{AppNote, AppPuzzle};
 use crate::grid::Mark;
 use crate::place::Snippet;
 use crate::words::Declaration;
 
-pub fn parse(text: Snippet<'_>) -> Option<AppPuzzle<'_>> {
-    let (word, mut puzzle) = text.text.split_whitespace().find_map(|word| {
+pub fn parse(text: Snippet) -> Option<AppPuzzle> {
+    text.text.split_whitespace().find_map(|word| {
         // An id may end a link.
         let id = word.rsplit_once(".html#").map_or(word, |(_, id)| id);
-        Some((word, parse_id(id.trim_matches(['"', '\'', '`', ',']))?))
-    })?;
-    puzzle.id = text.text[..text.offset_of(word)].trim();
-    Some(puzzle)
+        Some(parse_id(id.trim_matches(['"', '\'', '`', ',']))?.named_before(word, text))
+    })
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
     let (digits, rest) =
         text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
-    Some((digits.parse().ok().filter(|&number| number < 100)?, rest))
+    Some((digits.parse().ok().filter(|&number| number < 1000)?, rest))
 }
 
-fn parse_id(id: &str) -> Option<AppPuzzle<'static>> {
+fn parse_id(id: &str) -> Option<AppPuzzle> {
     let (parameters, description) = id.split_once([':', '#'])?;
     let (height, rest) = leading_number(parameters)?;
     let (width, flags) =
@@ -45,44 +45,65 @@ fn parse_id(id: &str) -> Option<AppPuzzle<'static>> {
     }
     // The difficulty, `d` and a letter, comes last.
     let rules = flags.split('d').next().unwrap_or("");
-    let mut parts = description.split(',');
-    let givens = parts.next().and_then(|part| givens(part, size));
-    let map = is_jigsaw.then(|| regions(parts.next()?, size));
-    let is_whole =
-        map.as_ref().is_none_or(Option::is_some) && (rules.contains('k') || parts.next().is_none());
-    let damaged = || format!("This Solo id does not describe a whole {size}x{size} grid. Copy it again.");
-    Some(AppPuzzle {
-        map: map.flatten(),
-        declaration: match () {
-            () if rules.contains('k') => Some(Declaration::Rule("killer")),
-            () if rules.contains('x') => Some(Declaration::Rule("diagonal")),
-            () => (!is_jigsaw).then_some(Declaration::Boxes(BoxShape { height, width })),
-        },
-        ..AppPuzzle::of(givens.filter(|_| is_whole).ok_or_else(damaged))
-    })
+    let puzzle = describe(description, size, is_jigsaw, rules.contains('k'));
+    let damaged = || {
+        AppPuzzle::refused(format!(
+            "This Solo id does not describe a whole {size}x{size} grid. Copy it again."
+        ))
+    };
+    let mut puzzle = puzzle.unwrap_or_else(damaged);
+    puzzle.rules.extend(rules.contains('x').then(|| ExtraRule::whole_grid(RuleKind::Diagonal)));
+    puzzle
+        .notes
+        .extend((!is_jigsaw).then_some(AppNote::Boxes(Declaration::Boxes(BoxShape { height, width }))));
+    Some(puzzle)
 }
 
-/// Numbers are givens, `a` to `z` are 1 to 26 blanks, and `_` only parts two numbers.
-fn givens(mut text: &str, size: usize) -> Option<Vec<Mark>> {
-    let mut marks = Vec::new();
-    while let Some(&byte) = text.as_bytes().first().filter(|_| marks.len() <= size * size) {
+fn describe(description: &str, size: usize, is_jigsaw: bool, is_killer: bool) -> Option<AppPuzzle> {
+    let mut parts = description.split(',');
+    let mark = |number: u16| if number == 0 { Mark(b'.') } else { Mark::of_number(number.into()) };
+    let mut puzzle = AppPuzzle::of(Ok(numbers(parts.next()?, size)?.into_iter().map(mark).collect()));
+    if is_jigsaw {
+        let firsts = areas(parts.next()?, size)?;
+        let regions: Vec<usize> =
+            (0..size * size).filter(|&cell| usize::from(firsts[cell]) == cell).collect();
+        let label = |&first: &u16| Some(Mark(b'A' + regions.binary_search(&first.into()).ok()? as u8));
+        puzzle.map = Some((regions.len() == size).then(|| firsts.iter().map(label).collect::<Option<_>>())??);
+    }
+    if is_killer {
+        let (firsts, clues) = (areas(parts.next()?, size)?, numbers(parts.next()?, size)?);
+        let mut sums = vec![0; size * size];
+        for (&first, clue) in firsts.iter().zip(clues).filter(|(_, clue)| *clue > 0) {
+            (std::mem::replace(&mut sums[usize::from(first)], clue) == 0).then_some(())?;
+        }
+        puzzle.rules = cages(size, |cell| Some(firsts[cell]), |first| sums[usize::from(first)]);
+    }
+    parts.next().is_none().then_some(puzzle)
+}
+
+/// A number for each cell. `a` to `z` are 1 to 26 cells with none, and `_` only parts two numbers.
+fn numbers(mut text: &str, size: usize) -> Option<Vec<u16>> {
+    let mut numbers = Vec::with_capacity(size * size);
+    while let Some(&byte) = text.as_bytes().first().filter(|_| numbers.len() <= size * size) {
         if byte.is_ascii_digit() {
             let (number, rest) = leading_number(text)?;
-            marks.push(Mark::of_number(number as u32));
+            numbers.push(number as u16);
             text = rest;
         } else {
-            marks.extend((b'a'..=byte).map(|_| Mark(b'.')));
+            numbers.extend((b'a'..=byte).map(|_| 0));
             text = &text[1..];
         }
     }
-    (marks.len() == size * size).then_some(marks)
+    (numbers.len() == size * size).then_some(numbers)
 }
 
+/// For each cell, the first cell of the area that the walls put it in.
+///
 /// The inner edges are listed row by row, then column by column, and one more wall ends them. A letter is
 /// that many open edges and then a wall, and `_` is a wall alone.
-fn regions(text: &str, size: usize) -> Option<Vec<Mark>> {
+fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
     let per_direction = size * (size - 1);
-    let mut region: Vec<usize> = (0..size * size).collect();
+    let mut region: Vec<u16> = (0..(size * size) as u16).collect();
     let mut edge = 0;
     for byte in text.bytes() {
         // `z` has no wall after it. Solo writes it for 25 open edges.
@@ -94,12 +115,10 @@ fn regions(text: &str, size: usize) -> Option<Vec<Mark>> {
                 _ => return None,
             };
             let (kept, merged) = (region[cell].min(region[next]), region[cell].max(region[next]));
-            region.iter_mut().filter(|region| **region == merged).for_each(|region| *region = kept);
+            region.iter_mut().for_each(|region| *region = if *region == merged { kept } else { *region });
             edge += 1;
         }
         edge += usize::from(byte != b'z');
     }
-    let firsts: Vec<usize> = (0..size * size).filter(|&cell| region[cell] == cell).collect();
-    let label = |first: &usize| Some(Mark(b'A' + firsts.binary_search(first).ok()? as u8));
-    (edge == 2 * per_direction + 1 && firsts.len() == size).then(|| region.iter().map(label).collect())?
+    (edge == 2 * per_direction + 1).then_some(region)
 }

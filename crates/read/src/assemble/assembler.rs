@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use sudokud_core::grid::ExtraRule;
+
 use super::flow::{Flow, Settled, Walk};
 use super::item::{Arrival, Content, Item, Use};
 use super::output::{Purpose, Target};
@@ -260,6 +262,13 @@ impl Assembler {
             Some(text) => text.declare(declaration, source),
             None if section.has_known_facts => {}
             None => section.facts.declared.add(declaration, source),
+        }
+    }
+
+    /// The rules of the one puzzle of the record that is open.
+    pub fn add_rules(&mut self, mut rules: Vec<ExtraRule>) {
+        if !rules.is_empty() {
+            self.section().facts.declared.get().rules.append(&mut rules);
         }
     }
 

@@ -126,7 +126,7 @@ impl Assembler {
             }
             Role::Other if is_under_rules && !name.is_empty() => {
                 let mut named = MaybeDeclared::default();
-                let declared = words::under_rules_key(label, "true");
+                let declared = words::under_rules_key(label, "a list");
                 declared.into_iter().for_each(|it| named.add(it.under(&section.inherited), source));
                 contents.as_rules.pass_to(&mut named);
                 contents.as_rules = named;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::BoxShape;
+use sudokud_core::grid::{BoxShape, ExtraRule, RuleKinds};
 
 use crate::grid::map::BoxMap;
 use crate::note::{Note, Warning, WarningKind, brief};
 use crate::place::Snippet;
-use crate::words::Declaration;
+use crate::words::{self, Declaration};
 
 /// A map that may apply to many puzzles, or what is wrong with it.
 #[derive(Clone, Debug)]
@@ -25,7 +25,8 @@ impl PartialEq for SharedMap {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Declared {
-    /// The name of an extra rule.
+    pub rules: Vec<ExtraRule>,
+    /// The name of an extra rule that cannot be applied.
     pub rule: Option<SmolStr>,
     pub is_jigsaw: bool,
     pub is_in_box_order: bool,
@@ -34,10 +35,43 @@ pub struct Declared {
     pub box_width: Option<usize>,
     pub has_no_boxes: bool,
     pub sheet: SmolStr,
-    /// These and the next field reach only the first puzzle, so that each is listed once.
+    /// These and the next two fields reach only the first puzzle, so that each is listed once.
     pub warnings: Vec<Warning>,
+    pub mentions: Vec<Mention>,
     /// It counts only if the puzzle has no map.
     pub mention_of_jigsaw: Option<Warning>,
+}
+
+/// Text that speaks of rules. It gives a warning unless they prove to be the ones that are applied.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mention {
+    /// The first rule that a remark names. `None` if the text is a statement of the rules.
+    name: Option<SmolStr>,
+    text: SmolStr,
+    /// Its message is still to be written.
+    place: Note,
+}
+
+impl Mention {
+    pub fn warning(self, applied: RuleKinds) -> Option<Warning> {
+        let what = match &self.name {
+            Some(name) if words::names_only(applied, name, &self.text) => return None,
+            Some(name) if applied.is_empty() => {
+                format!(
+                    "This speaks of a Sudoku variant ({}), but only rows, columns and regions were applied.",
+                    brief(name)
+                )
+            }
+            Some(name) => format!("This speaks of a Sudoku variant ({}) that was not applied.", brief(name)),
+            None => {
+                let sentence = words::new_rule_in(&self.text, applied)?;
+                let start = &sentence[..sentence.floor_char_boundary(100)];
+                let more = if start.len() < sentence.len() { "..." } else { "" };
+                format!("The rules in words may say more than was applied: \"{start}{more}\"")
+            }
+        };
+        Some(possible_variant(self.place, &what))
+    }
 }
 
 /// Most puzzles and sections have nothing declared, and then take no memory for it.
@@ -52,11 +86,13 @@ impl PartialEq for MaybeDeclared {
 }
 
 /// More warnings than this about one puzzle add nothing.
-const MAX_WARNINGS: usize = 3;
+pub const MAX_WARNINGS: usize = 3;
 
-fn possible_variant(source: Snippet, what: &str) -> Warning {
-    let message = format!("This speaks of {what} The verdicts do not hold under other rules.");
-    WarningKind::PossibleVariant.at(source.note(message))
+const MAX_MENTIONS: usize = 16;
+
+fn possible_variant(place: Note, what: &str) -> Warning {
+    WarningKind::PossibleVariant
+        .at(Note { message: format!("{what} The verdicts do not hold under other rules."), ..place })
 }
 
 impl MaybeDeclared {
@@ -69,6 +105,20 @@ impl MaybeDeclared {
         warnings.extend((warnings.len() < MAX_WARNINGS).then_some(warning));
     }
 
+    fn mention(&mut self, mention: Mention) {
+        let mentions = &mut self.get().mentions;
+        // The same words may reach a section by two ways.
+        mentions.extend((mentions.len() < MAX_MENTIONS && !mentions.contains(&mention)).then_some(mention));
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.0.as_ref().is_some_and(|declared| declared.rule.is_some() || !declared.rules.is_empty())
+    }
+
+    pub fn forget_rules(&mut self) {
+        self.0.iter_mut().for_each(|declared| (declared.rule, declared.rules) = (None, Vec::new()));
+    }
+
     pub fn has_map(&self) -> bool {
         self.0.as_ref().is_some_and(|declared| declared.map.is_some())
     }
@@ -77,16 +127,29 @@ impl MaybeDeclared {
         match declaration {
             Declaration::Plain => {}
             Declaration::Rule(name) => drop(self.get().rule.get_or_insert_with(|| brief(name).into())),
-            Declaration::Mention(name) => {
-                let applied = "but only rows, columns and regions were applied.";
-                self.warn(possible_variant(
-                    source,
-                    &format!("a Sudoku variant ({}), {applied}", brief(name)),
-                ));
+            Declaration::Known(names) => {
+                let named = words::rules_named(names).unwrap_or_default();
+                self.get().rules.extend(named.rules);
+                self.get().is_jigsaw |= named.is_jigsaw;
             }
+            Declaration::Mention(name) => self.mention(Mention {
+                name: Some(name.into()),
+                text: source.text.into(),
+                place: source.note(""),
+            }),
+            Declaration::Prose(text) => {
+                self.mention(Mention { name: None, text: text.into(), place: source.note("") })
+            }
+            Declaration::Drawing(what) => self.warn(possible_variant(
+                source.note(""),
+                &format!("{what} may stand for a rule that was not applied."),
+            )),
             Declaration::Jigsaw => self.get().is_jigsaw = true,
             Declaration::MentionOfJigsaw => {
-                let warning = possible_variant(source, "a jigsaw, but the puzzle has no box map.");
+                let warning = possible_variant(
+                    source.note(""),
+                    "This speaks of a jigsaw, but the puzzle has no box map.",
+                );
                 self.get().mention_of_jigsaw = Some(warning);
             }
             Declaration::NoBoxes => self.get().has_no_boxes = true,
@@ -104,7 +167,9 @@ impl MaybeDeclared {
     pub fn pass_to(&mut self, other: &mut Self) {
         let Some(own) = self.0.as_deref_mut().filter(|own| **own != Declared::default()) else { return };
         own.warnings.drain(..).for_each(|warning| other.warn(warning));
+        own.mentions.drain(..).for_each(|mention| other.mention(mention));
         let other = other.get();
+        other.rules.extend_from_slice(&own.rules);
         other.rule = other.rule.take().or(own.rule.clone());
         other.map = other.map.take().or(own.map.clone());
         other.box_height = other.box_height.or(own.box_height);

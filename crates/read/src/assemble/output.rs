@@ -1,12 +1,14 @@
 //! The last step: checks a puzzle's symbols, rules and map, and puts it into the batch.
 
-use sudokud_core::grid::{BoxShape, Layout};
+use sudokud_core::grid::{BoxShape, ExtraRule, Layout, RuleCells, RuleKind, RuleKinds};
 
-use super::declared::{Declared, SharedMap};
+use super::declared::{Declared, MAX_WARNINGS, SharedMap};
 use super::item::Item;
 use crate::batch::{Batch, Extra, SoundPuzzle};
+use crate::cage_file::Cages;
 use crate::grid::RawGrid;
 use crate::grid::alphabet::Symbols;
+use crate::grid::has_samurai_holes;
 use crate::note::{Note, Warning, WarningKind};
 use crate::options::ReadOptions;
 
@@ -29,6 +31,8 @@ pub struct Target {
     pub options: ReadOptions,
     /// The map beside it in a zip archive.
     pub map: Option<SharedMap>,
+    /// The cages beside it in a zip archive.
+    pub cages: Option<Cages>,
 }
 
 impl Target {
@@ -36,6 +40,7 @@ impl Target {
     pub fn is_plain(&self) -> bool {
         self.purpose == Purpose::Puzzles
             && self.map.is_none()
+            && self.cages.is_none()
             && self.options.size.is_none_or(|size| size == 9)
     }
 
@@ -54,9 +59,10 @@ impl Target {
             Err(damage) => return batch.push(line, &item.id, None, Extra { faults: damage.notes, ..extra }),
         };
         extra.warnings.append(&mut grid.take_warnings());
+        let unfit_rules = self.settle_rules(&mut grid, declared.as_deref_mut(), &mut extra).err();
         let stated = item.solution.as_ref().map(|it| it.grid().filter(|stated| stated.size == grid.size));
         let symbols = Symbols::guess(&grid, stated.flatten());
-        extra.faults = match self.refusal(&grid, declared.as_deref()) {
+        extra.faults = match self.refusal(&grid, declared.as_deref()).or(unfit_rules) {
             Some(message) => vec![Note::at_line(line, message)],
             None if symbols.accepts(&grid) => Vec::new(),
             // One note that names a box map does more good than twenty about its letters.
@@ -78,6 +84,59 @@ impl Target {
         batch.push(line, &item.id, puzzle, extra);
     }
 
+    /// Gives `extra` the puzzle's own rules, and warns of those that its text only speaks of.
+    fn settle_rules(
+        &self,
+        grid: &mut RawGrid,
+        declared: Option<&mut Declared>,
+        extra: &mut Extra,
+    ) -> Result<(), String> {
+        let has_map = self.map.is_some()
+            || self.options.has_map_file
+            || declared.as_ref().is_some_and(|it| it.map.is_some());
+        let (mut rules, mentions) = declared
+            .map(|it| (std::mem::take(&mut it.rules), std::mem::take(&mut it.mentions)))
+            .unwrap_or_default();
+        // `Variant: killer` only names the cages that are given elsewhere.
+        let is_named_only = |rule: &mut ExtraRule| {
+            rule.cells.is_empty() && rule.numbers.is_empty() && rule.kind.cells() != RuleCells::None
+        };
+        let named: RuleKinds = rules.extract_if(.., is_named_only).map(|rule| rule.kind).collect();
+        let has_none = rules.is_empty();
+        let is_samurai = !has_map && has_samurai_holes(&grid.marks);
+        if has_none && (is_samurai || self.cages.is_some()) {
+            rules.extend_from_slice(&self.options.rules);
+        }
+        if is_samurai {
+            grid.unify_blanks();
+            rules.push(ExtraRule::whole_grid(RuleKind::Samurai));
+        }
+        if let Some(cages) = &self.cages {
+            rules.extend_from_slice(cages.for_size(grid.size)?);
+        }
+        extra.rules = rules;
+        if mentions.is_empty() && named.is_empty() {
+            return Ok(());
+        }
+        let in_force =
+            extra.rules.iter().chain(self.options.rules.iter().filter(|_| has_none)).map(|rule| rule.kind);
+        let applied: RuleKinds =
+            in_force.chain(self.options.has_cage_file.then_some(RuleKind::Killer)).collect();
+        extra
+            .warnings
+            .extend(mentions.into_iter().filter_map(|mention| mention.warning(applied)).take(MAX_WARNINGS));
+        match named.iter().find(|&kind| !applied.has(kind)) {
+            Some(RuleKind::Killer) => Err(
+                "The puzzle declares an extra rule (killer), but has no cages. Put them beside the file as NAME.cages.txt.".into(),
+            ),
+            Some(kind) => Err(format!(
+                "The puzzle declares an extra rule ({0}), but not its cells. List them, as in {0}:r1c1r1c2, or use f-puzzles JSON.",
+                kind.name()
+            )),
+            None => Ok(()),
+        }
+    }
+
     fn has_map(&self, declared: &Declared) -> bool {
         declared.map.is_some() || self.map.is_some() || self.options.has_map_file
     }
@@ -89,7 +148,7 @@ impl Target {
         }
         match declared? {
             Declared { rule: Some(rule), .. } => Some(format!(
-                "The puzzle declares an extra rule ({rule}), and only rows, columns and regions are supported. Remove the declaration to solve it as a plain Sudoku."
+                "The puzzle declares an extra rule ({rule}) that is not known, or not in this form. Remove the declaration to solve it without that rule."
             )),
             declared @ Declared { is_jigsaw: true, .. } if !self.has_map(declared) => Some(
                 "The puzzle is declared a jigsaw, but has no box map. Add its regions, or put its map beside the file as NAME.boxmap.txt.".into(),

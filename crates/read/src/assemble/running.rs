@@ -47,8 +47,9 @@ impl RunningText {
 
     pub fn declare(&mut self, declaration: Declaration, source: Snippet) {
         let is_plain = matches!(declaration, Declaration::Plain | Declaration::Jigsaw);
-        if let Some(standing) = self.standing.declared.0.as_mut().filter(|_| is_plain) {
-            (standing.rule, standing.is_jigsaw) = (None, false);
+        if is_plain {
+            self.standing.declared.forget_rules();
+            self.standing.declared.0.iter_mut().for_each(|standing| standing.is_jigsaw = false);
         }
         self.fresh.add(declaration, source);
     }
@@ -99,6 +100,10 @@ impl RunningText {
     pub fn take_puzzle(&mut self, puzzle: &mut Item) {
         if self.fresh.0.is_some() {
             let mut fresh = std::mem::take(&mut self.fresh);
+            // New rules take the place of the old ones.
+            if fresh.has_rules() {
+                self.standing.declared.forget_rules();
+            }
             self.standing.declared.pass_to(&mut fresh);
             self.standing.declared = fresh;
         }

@@ -145,6 +145,10 @@ impl Section {
             let declared = puzzle.declared.get();
             declared.map = declared.map.take().or(map);
         }
+        // A killer has many rules, and they need no copy if no other puzzle wants them.
+        if let Some(own) = declared.0.as_mut().filter(|own| is_lone && !own.rules.is_empty()) {
+            puzzle.declared.get().rules.append(&mut own.rules);
+        }
         declared.pass_to(&mut puzzle.declared);
         if is_lone && !id.is_empty() && (puzzle.arrival == Arrival::Own || puzzle.id.is_empty()) {
             puzzle.id = id.clone();

@@ -8,7 +8,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
 use super::source::{ReadStop, Usage};
-use super::stem::Stem;
+use super::stem::{CompanionKind, Stem};
 use crate::limits::{Limits, as_len, spell_size};
 use crate::options::ReadOptions;
 
@@ -35,8 +35,13 @@ pub struct Archive {
 pub struct Member {
     pub name: String,
     pub bytes: Result<Vec<u8>, ReadStop>,
-    /// The name and the bytes of its box map.
-    pub map: Option<(String, Vec<u8>)>,
+    pub companions: Vec<PackedCompanion>,
+}
+
+pub struct PackedCompanion {
+    pub kind: CompanionKind,
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 fn folder_and_name(path: &str) -> (&str, &str) {
@@ -73,7 +78,7 @@ impl Archive {
         members.sort_by(|one, other| other.name.cmp(&one.name));
         let map_key = |member: &ListedMember| {
             let (folder, name) = folder_and_name(&member.name);
-            Some((folder.to_owned(), Stem::of_map(name.as_ref())?))
+            Some((folder.to_owned(), Stem::of_companion(name.as_ref())?))
         };
         let puzzles: HashSet<_> = members.iter().filter(|it| map_key(it).is_none()).map(puzzle_key).collect();
         let (mut inputs, mut maps) = (Vec::new(), HashMap::<_, Vec<_>>::new());
@@ -100,22 +105,32 @@ impl Archive {
     pub fn next_member(&mut self) -> Option<Member> {
         let member = self.inputs.pop()?;
         self.usage.supervision.set_held(self.held);
-        let maps = self.maps.get(&puzzle_key(&member)).cloned().unwrap_or_default();
-        let (bytes, map) = match &maps[..] {
-            _ if Stem::of_map(folder_and_name(&member.name).1.as_ref()).is_some() => {
-                (Err(ReadStop::bad(super::stem::MAP_WITHOUT_PUZZLE)), None)
-            }
-            [] => (self.unpack(&member), None),
-            [map] => match self.unpack(map) {
-                Ok(bytes) => (self.unpack(&member), Some((map.name.clone(), bytes))),
-                Err(stop) => (Err(stop), None),
-            },
-            _ => (
-                Err(ReadStop::bad(super::stem::several_maps(maps.iter().rev().map(|map| map.name.as_str())))),
-                None,
-            ),
+        let mut companions = Vec::new();
+        let bytes = match kind_of(&member) {
+            Some(kind) => Err(ReadStop::bad(kind.has_no_puzzle())),
+            None => self.unpack_companions(&member, &mut companions).and_then(|()| self.unpack(&member)),
         };
-        Some(Member { name: member.name, bytes, map })
+        Some(Member { name: member.name, bytes, companions })
+    }
+
+    fn unpack_companions(
+        &mut self,
+        puzzle: &ListedMember,
+        unpacked: &mut Vec<PackedCompanion>,
+    ) -> Result<(), ReadStop> {
+        let all = self.maps.get(&puzzle_key(puzzle)).cloned().unwrap_or_default();
+        for kind in CompanionKind::ALL {
+            match all.iter().rev().filter(|it| kind_of(it) == Some(kind)).collect::<Vec<_>>()[..] {
+                [] => {}
+                [one] => {
+                    unpacked.push(PackedCompanion { kind, name: one.name.clone(), bytes: self.unpack(one)? })
+                }
+                ref several => {
+                    return Err(ReadStop::bad(kind.several(several.iter().map(|it| it.name.as_str()))));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn unpack(&mut self, member: &ListedMember) -> Result<Vec<u8>, ReadStop> {
@@ -152,6 +167,10 @@ impl Archive {
             self.usage.uncounted()
         }
     }
+}
+
+fn kind_of(member: &ListedMember) -> Option<CompanionKind> {
+    CompanionKind::of(folder_and_name(&member.name).1.as_ref())
 }
 
 fn puzzle_key(member: &ListedMember) -> (String, Stem) {

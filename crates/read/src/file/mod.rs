@@ -9,9 +9,9 @@ mod source;
 mod stem;
 mod workbook;
 
-pub use self::archive::{Archive, Member};
+pub use self::archive::{Archive, Member, PackedCompanion};
 pub use self::content::{FileContent, open};
 pub use self::html::html_lines;
 pub use self::sheet::{NumberedLine, Sheet};
 pub use self::source::{ReadStop, STOPPED, Source, Usage};
-pub use self::stem::{MAP_WITHOUT_PUZZLE, Stem, several_maps};
+pub use self::stem::{CompanionKind, Stem};

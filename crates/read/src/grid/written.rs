@@ -1,7 +1,7 @@
 //! A square of cells whose symbols are not yet checked, and what can be told from its looks.
 
 use smol_str::SmolStr;
-use sudokud_core::grid::{BoxShape, size_for};
+use sudokud_core::grid::{BoxShape, SAMURAI_SIZE, is_samurai_hole, size_for};
 
 use super::mark::Mark;
 use crate::note::{Note, Warning};
@@ -63,6 +63,18 @@ pub fn has_patches<T: Copy + PartialEq>(cells: &[T], size: usize, is_blank: impl
     size >= 4 && joins(cells, size, is_blank) * 2 >= cells.len()
 }
 
+/// A 21x21 grid with no more digits than this in the holes is a samurai, with a slip.
+const MAX_STRAY_DIGITS: usize = 3;
+
+/// Whether a 21x21 grid has only digits up to 9, and next to none in the holes.
+pub fn has_samurai_holes(marks: &[Mark]) -> bool {
+    let strays =
+        || marks.iter().enumerate().filter(|&(cell, mark)| is_samurai_hole(cell) && !mark.is_blank());
+    marks.len() == SAMURAI_SIZE * SAMURAI_SIZE
+        && marks.iter().all(|mark| mark.is_blank() || mark.0.is_ascii_digit())
+        && strays().count() <= MAX_STRAY_DIGITS
+}
+
 impl RawGrid {
     /// `None` unless the cells make a square. `locate` is called in order, and only for a few of them.
     pub fn new<'a>(cells: &[WrittenCell], mut locate: impl FnMut(usize) -> Snippet<'a>) -> Option<Self> {
@@ -99,6 +111,12 @@ impl RawGrid {
 
     /// A grid that an app's format has encoded, so that its cells have no places of their own.
     pub fn of_marks(marks: &[Mark], source: Snippet) -> Option<Self> {
+        let size = size_for(marks.len())?;
+        let top = b'0' + size.min(9) as u8;
+        if count(marks, |mark| mark.is_common_blank() | (mark.0 > b'0') & (mark.0 <= top)) == marks.len() {
+            let blanks = count(marks, Mark::is_common_blank);
+            return Some(Self { size, marks: marks.to_vec(), place: source.place, blanks, details: None });
+        }
         let texts: Vec<_> = marks.iter().map(|mark| mark.spell_label()).collect();
         let cells: Vec<_> =
             marks.iter().zip(&texts).map(|(&mark, text)| WrittenCell { mark, text }).collect();
@@ -224,6 +242,11 @@ impl RawGrid {
             || self.count(|mark| mark.fits(self.size)) * 100 >= least_percent * self.marks.len()
             || self.size >= 6 && self.marks.iter().all(|&mark| mark.is_blank() || is_letter(mark))
             || self.size >= 6 && self.is_map_like()
+    }
+
+    /// Spells every blank as a dot, for a grid whose holes have a mark of their own.
+    pub fn unify_blanks(&mut self) {
+        self.marks.iter_mut().filter(|mark| mark.is_blank()).for_each(|mark| *mark = Mark(b'.'));
     }
 
     /// Keeps the cells for which `is_given` holds, and blanks the others.

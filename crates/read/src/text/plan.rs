@@ -143,7 +143,7 @@ impl Sampled {
         };
         let has_other_puzzle =
             pieces.iter().any(|piece| piece.content.is_err() && !(17..36).contains(&piece.text.len()))
-                || apps::is_app_text(snippet);
+                || apps::parse(snippet).is_some();
         let is_delimited = line.contains([',', ';']) || line.contains('\t') && pieces.len() > 1;
         let grids = pieces
             .into_iter()

@@ -9,13 +9,14 @@ use super::inline::{self, Piece};
 use super::line::{LineKind, comment};
 use super::plan::TextKind;
 use super::record::{grid_in_comment, name_before, pass_pieces, warn_of_other_size};
+use super::remarks::name_and_value;
 use crate::apps;
 use crate::assemble::Assembler;
 use crate::grid::{Damage, RawGrid};
 use crate::limits::as_len;
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
-use crate::words::Label;
+use crate::words::{Label, Role};
 
 const FLUSH_LINES: usize = 512;
 /// This many rows make whole grids of any common size.
@@ -100,12 +101,21 @@ impl Prose {
 
     pub fn read_pieces(&mut self, line: Snippet, mut pieces: Vec<Piece>, out: &mut Assembler) {
         let remark = comment(line.text);
-        if remark.is_none() && apps::is_app_text(line) {
+        if remark.is_none()
+            && let Some(puzzle) = apps::parse(line)
+        {
             self.flush(Next::ListedPuzzle, out);
-            apps::read(&Label::default(), line, out);
-            return;
+            return puzzle.pass_on(&Label::default(), line, out);
         }
-        let Some(first) = pieces.first() else { return self.hold(line, out) };
+        // A long list of a rule's cells may look like a damaged grid.
+        let declares_rules =
+            |text| name_and_value(text).is_some_and(|(name, _)| Label::new(name).is(Role::Rules));
+        let has_grid = || pieces.iter().any(|piece| piece.content.is_ok());
+        let Some(first) =
+            pieces.first().filter(|_| has_grid() || !declares_rules(remark.unwrap_or(line.text)))
+        else {
+            return self.hold(line, out);
+        };
         let before = &line.text[..line.offset_of(first.text)];
         // `#12` is an id, and `# 12` a comment.
         if remark.is_some()

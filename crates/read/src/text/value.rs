@@ -56,7 +56,8 @@ fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: 
     {
         return false;
     } else if !text.contains('\n') || text.starts_with("version: ") {
-        if apps::read(label, value, out) {
+        if let Some(puzzle) = apps::parse(value) {
+            puzzle.pass_on(label, value, out);
             return true;
         }
         // An id of 16 digits is no 4x4 grid.

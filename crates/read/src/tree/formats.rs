@@ -1,25 +1,21 @@
-//! ipuz and f-puzzles, read by their definitions. A key that they do not define may be a rule, so it is reported.
+//! Knows ipuz, f-puzzles and SudokuPad by their keys, and reads ipuz by its definition. A key that it does not
+//! define may be a rule, so it is reported.
 
-use sudokud_core::grid::{BoxShape, Layout, size_for};
+use serde_json::Value;
+use sudokud_core::grid::{CellAt, ExtraRule, RuleKind, size_for};
 
 use super::arrays::regions_from_lists;
 use super::cells::layer;
 use super::nodes::{Node, NodeKind};
+use crate::apps::json_values::is_one_of;
+use crate::apps::{fpuzzles, sudokupad};
 use crate::assemble::{Assembler, Content, SectionKind};
 use crate::grid::{Damage, Mark, RawGrid};
 use crate::words::{Declaration, Label, Role};
 
-const IPUZ_OTHER_KEYS: &str = "version kind puzzle solution saved boxes zones charset displaycharset empty block styles \
+const IPUZ_OTHER_KEYS: &str = "version kind puzzle solution saved boxes zones cages charset displaycharset empty block styles \
     cageborder showoperators copyright publisher publication url uniqueid author editor date difficulty origin \
     checksum volatile dimensions";
-const FPUZZLES_OTHER_KEYS: &str =
-    "size grid solution author disabledlogic truecandidatesoptions highlightConflicts successMessage";
-const FPUZZLES_CELL_KEYS: &str =
-    "value given region c cArray highlight centerPencilMarks cornerPencilMarks givenPencilMarks candidates";
-
-fn is_one_of(key: &str, keys: &str) -> bool {
-    keys.split_whitespace().any(|known| known == key)
-}
 
 /// Passes an object on if it is in one of these formats, and says whether it was.
 #[inline]
@@ -30,29 +26,49 @@ pub fn read(node: Node, label: &Label, out: &mut Assembler) -> bool {
     let names_ipuz = |field: Node| {
         std::iter::once(field).chain(field.children()).any(|it| it.text().contains("ipuz.org/"))
     };
-    let is_ipuz = ["version", "kind"].iter().filter_map(|key| node.get(key)).any(names_ipuz);
-    let cells = node.get(if is_ipuz { "puzzle" } else { "grid" }).map(cells_of).unwrap_or_default();
+    if ["version", "kind"].iter().filter_map(|key| node.get(key)).any(names_ipuz) {
+        return read_ipuz(node, label, out);
+    }
+    let cells = node.get("grid").map(cells_of).unwrap_or_default();
     let is_fpuzzles_cell = |cell: &Node| {
-        cell.kind() == NodeKind::Object && cell.children().all(|it| is_one_of(it.key(), FPUZZLES_CELL_KEYS))
+        cell.kind() == NodeKind::Object && cell.children().all(|it| is_one_of(it.key(), fpuzzles::CELL_KEYS))
     };
     // Where every cell has a value and none has a flag, the values are the givens of some other format.
     let has_flags = || cells.iter().any(|cell| cell.get("given").is_some() || cell.get("value").is_none());
-    let is_fpuzzles = node.get("size").is_some() && cells.iter().all(is_fpuzzles_cell) && has_flags();
-    if cells.is_empty() || !is_ipuz && !is_fpuzzles {
+    let has = |key| node.get(key).is_some();
+    let puzzle = match () {
+        () if has("size") && cells.iter().all(is_fpuzzles_cell) && has_flags() => {
+            fpuzzles::read(&to_value(node))
+        }
+        () if has("cells") && has("regions") && (has("cellSize") || has("metadata") && has("cages")) => {
+            sudokupad::read(&to_value(node))
+        }
+        () => None,
+    };
+    puzzle.map(|puzzle| puzzle.pass_on(label, node.snippet(), out)).is_some()
+}
+
+/// Links hold these formats too, so they are read from a tree that needs no text behind it.
+fn to_value(node: Node) -> Value {
+    match node.kind() {
+        NodeKind::List => node.children().map(to_value).collect(),
+        NodeKind::Object => node.children().map(|field| (field.key(), to_value(field))).collect(),
+        NodeKind::Bare if is_one_of(node.text(), "null None") => Value::Null,
+        NodeKind::Bare => node.text().to_lowercase().into(),
+        _ => node.text().into(),
+    }
+}
+
+fn read_ipuz(node: Node, label: &Label, out: &mut Assembler) -> bool {
+    let cells = node.get("puzzle").map(cells_of).unwrap_or_default();
+    if cells.is_empty() {
         return false;
     }
     let place = node.place();
     out.open(SectionKind::Record, label.clone());
-    if is_ipuz {
-        read_ipuz(node, &cells, out)
-    } else {
-        read_fpuzzles(node, &cells, out)
-    }
-    let known_keys = if is_ipuz { IPUZ_OTHER_KEYS } else { FPUZZLES_OTHER_KEYS };
-    // The key that names a rule is a better reason than the line that draws it.
-    let is_drawing = |field: &Node| is_one_of(field.key(), "line circle rectangle text cage");
-    let fields = node.children().filter(|field| !is_one_of(field.key(), known_keys) && field.is_on());
-    for field in fields.clone().filter(|it| !is_drawing(it)).chain(fields.filter(is_drawing)) {
+    read_ipuz_grids(node, &cells, out);
+    read_ipuz_rules(node, out);
+    for field in node.children().filter(|field| !is_one_of(field.key(), IPUZ_OTHER_KEYS) && field.is_on()) {
         let (label, value) = (out.label(field.key()), field.snippet());
         let is_remark = is_one_of(field.key(), "intro explanation annotation notes difficulty date source");
         match label.role {
@@ -96,8 +112,8 @@ fn ipuz_value(cell: Node<'_>) -> Node<'_> {
     ["given", "value", "cell"].iter().find_map(|key| cell.get(key)).unwrap_or(cell)
 }
 
-fn read_ipuz(node: Node, cells: &[Node], out: &mut Assembler) {
-    let (source, text) = (node.snippet(), |key| node.get(key).map(Node::text));
+fn read_ipuz_grids(node: Node, cells: &[Node], out: &mut Assembler) {
+    let text = |key| node.get(key).map(Node::text);
     let charset = text("charset").filter(|charset| charset.chars().count().pow(2) == cells.len());
     let read = |cells: &[Node]| {
         let digit =
@@ -120,51 +136,67 @@ fn read_ipuz(node: Node, cells: &[Node], out: &mut Assembler) {
     };
     read(cells).into_iter().for_each(|grid| out.grid(Label::implied(Role::Puzzle), Ok(grid)));
     pass_solution(node, read, out);
+}
+
+/// The cells of a zone or a cage. Each is `[column, row]` from 1, and a `rect` has two corners.
+fn ipuz_cells(area: Node) -> Option<Vec<CellAt>> {
+    let numbers =
+        |list: Node| list.children().map(|it| it.number()?.checked_sub(1)).collect::<Option<Vec<_>>>();
+    if let Some(rect) = area.get("rect") {
+        let [left, top, right @ ..25, bottom @ ..25] = numbers(rect)?[..] else { return None };
+        return (top..=bottom)
+            .flat_map(|row| (left..=right).map(move |column| CellAt::new(row, column)))
+            .collect();
+    }
+    let cell =
+        |pair: Node| if let [column, row] = numbers(pair)?[..] { CellAt::new(row, column) } else { None };
+    area.get("cells").unwrap_or(area).children().map(cell).collect()
+}
+
+fn read_ipuz_rules(node: Node, out: &mut Assembler) {
+    let (source, text) = (node.snippet(), |key| node.get(key).map(Node::text));
+    let list = |key| node.get(key).into_iter().flat_map(Node::children).collect::<Vec<_>>();
+    let (mut zones, cages) = (list("zones"), list("cages"));
     let kinds = node.get("kind").into_iter().flat_map(|kind| std::iter::once(kind).chain(kind.children()));
     let names: Vec<_> = kinds.filter_map(|kind| kind.text().split('#').next()?.rsplit('/').next()).collect();
     for &name in &names {
         let declaration = match name {
-            "" | "sudoku" => Declaration::Plain,
+            "" | "sudoku" | "wordoku" => Declaration::Plain,
             "latinsquare" => Declaration::NoBoxes,
             "jigsawsudoku" => Declaration::Jigsaw,
+            "diagonalsudoku" | "hypersudoku" | "killersudoku" => Declaration::Known(name),
             _ => Declaration::Rule(name),
         };
         out.declare(Some(declaration), source);
     }
     let has_no_boxes = text("boxes") == Some("false");
     out.declare(has_no_boxes.then_some(Declaration::NoBoxes), source);
-    if let Some(zones) = node.get("zones").filter(|zones| zones.is_on()) {
-        let replaces_boxes = has_no_boxes || names.contains(&"jigsawsudoku") && text("boxes").is_none();
-        match regions_from_lists(&zones.children().collect::<Vec<_>>(), 1).filter(|_| replaces_boxes) {
-            Some(map) => out.grid(Label::implied(Role::Map), Ok(map)),
-            None => out.declare(Some(Declaration::Rule("zones")), source),
+    // The regions of a jigsaw come first, and any further zones are extra ones.
+    let size = node.get("puzzle").map_or(0, |puzzle| cells_of(puzzle).len().isqrt());
+    let replaces_boxes = has_no_boxes || names.contains(&"jigsawsudoku") && text("boxes").is_none();
+    if let Some(map) =
+        zones.get(..size).filter(|_| replaces_boxes).and_then(|first| regions_from_lists(first, 1))
+    {
+        out.grid(Label::implied(Role::Map), Ok(map));
+        zones.drain(..size);
+    }
+    let zone = |zone: &Node| Some(ExtraRule::new(RuleKind::ExtraRegion, ipuz_cells(*zone)?, None));
+    let cage = |cage: &Node| {
+        cage.get("operator").is_none_or(|operator| ["", "+"].contains(&operator.text())).then_some(())?;
+        let sum = cage
+            .get("value")
+            .filter(|value| value.is_on())
+            .map(|value| value.text().parse())
+            .transpose()
+            .ok()?;
+        Some(ExtraRule::new(RuleKind::Killer, ipuz_cells(*cage)?, sum))
+    };
+    for (key, rules) in
+        [("zones", zones.iter().map(zone).collect()), ("cages", cages.iter().map(cage).collect())]
+    {
+        match rules {
+            Some(rules) => out.add_rules(rules),
+            None => out.declare(Some(Declaration::Rule(key)), source),
         }
-    }
-}
-
-fn read_fpuzzles(node: Node, cells: &[Node], out: &mut Assembler) {
-    let source = node.snippet();
-    let is_given = |cell: &Node| cell.get("given").is_some_and(Node::is_on);
-    let Some(givens) = layer(cells, |cell| cell.get("value").filter(|_| is_given(&cell))) else { return };
-    let size = givens.size;
-    out.grid(Label::implied(Role::Puzzle), Ok(givens));
-    pass_solution(node, |cells| layer(cells, Some), out);
-    if cells.iter().any(|cell| cell.get("givenPencilMarks").is_some_and(Node::is_on)) {
-        out.declare(Some(Declaration::Rule("givenPencilMarks")), source);
-    }
-    if cells.iter().any(|cell| cell.get("region").is_some()) {
-        // A cell with no region of its own stays in its box. `null` takes it out of all regions.
-        let boxes = Layout::boxes(BoxShape::squarest(size).unwrap_or(BoxShape { height: 1, width: size }));
-        let region = |(index, cell): (usize, &Node)| match cell.get("region") {
-            Some(region) => region.number(),
-            None => Some(boxes.regions().get(index).map_or(index / size, |&region| region.into())),
-        };
-        let label = |region: Option<usize>| {
-            region.filter(|&region| region < 26).map_or(Mark(b'.'), |it| Mark(b'A' + it as u8))
-        };
-        let marks: Vec<_> = cells.iter().enumerate().map(region).map(label).collect();
-        RawGrid::of_marks(&marks, source)
-            .into_iter()
-            .for_each(|map| out.grid(Label::implied(Role::Map), Ok(map)));
     }
 }

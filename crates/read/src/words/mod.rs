@@ -3,9 +3,13 @@
 //! All meaning comes from the one table in `vocabulary`, and only whole words count: "Harrow" names no arrow.
 
 mod label;
+mod restating;
+mod rule_names;
 mod rules;
 mod vocabulary;
 
 pub use self::label::{Label, PairingKey, Role};
+pub use self::restating::{names_only, new_rule_in};
+pub use self::rule_names::{rules_named, whole_grid_rules};
 pub use self::rules::{Declaration, declared_by, is_inert, is_on, mentioned_in, under_rules_key};
 pub use self::vocabulary::{Meaning, meaning_of};

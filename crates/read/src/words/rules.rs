@@ -1,11 +1,12 @@
 //! Finds the rules that a property declares, or that a remark mentions.
 //!
-//! Under a key whose job is to declare rules, only what is known to be plain Sudoku passes. Prose is never
+//! Under a key whose job is to declare rules, only what is known passes. Prose is never
 //! a reason to refuse a puzzle: it gives a warning at most.
 
 use sudokud_core::grid::BoxShape;
 
 use super::label::{Label, Role, is_sudoku_x};
+use super::rule_names::rules_named;
 use super::vocabulary::{Meaning, meaning_of, words};
 
 /// A value of more words than this is prose, and not a list of names.
@@ -15,7 +16,14 @@ const MAX_NAME_WORDS: usize = 4;
 pub enum Declaration<'a> {
     /// Plain Sudoku. In running text, it ends an earlier declaration.
     Plain,
+    /// Rules that [`rules_named`] understands.
+    Known(&'a str),
+    /// A rule that cannot be applied.
     Rule(&'a str),
+    /// The rules in words.
+    Prose(&'a str),
+    /// Something that may stand for a rule, as the start of a sentence.
+    Drawing(&'a str),
     Mention(&'a str),
     Jigsaw,
     MentionOfJigsaw,
@@ -31,7 +39,21 @@ impl Declaration<'_> {
     /// Under a key such as `special_rule`, which may be about something else, a rule is only mentioned.
     pub fn under(self, key: &Label) -> Self {
         match self {
-            Self::Rule(name) if !key.is_exact => Self::Mention(name),
+            Self::Known(name) | Self::Rule(name) if !key.is_exact => Self::Mention(name),
+            other => other,
+        }
+    }
+
+    /// A key that holds more than a flag may say that its rule holds only in part, or in some other way.
+    pub fn unless_qualified(self, value: &str) -> Self {
+        match self {
+            Self::Known(name)
+                if !["true", "yes", "y", "on", "1", "1.0"]
+                    .iter()
+                    .any(|it| value.eq_ignore_ascii_case(it)) =>
+            {
+                Self::Rule(name)
+            }
             other => other,
         }
     }
@@ -97,8 +119,15 @@ pub fn mentioned_in(text: &str) -> Option<Declaration<'_>> {
         .or_else(|| is_jigsaw().then_some(Declaration::MentionOfJigsaw))
 }
 
+fn known_or_not(name: &str) -> Declaration<'_> {
+    if rules_named(name).is_some() { Declaration::Known(name) } else { Declaration::Rule(name) }
+}
+
 /// What a value declares under a key such as `variant` or `rules`.
 fn named_rules(value: &str) -> Declaration<'_> {
+    if rules_named(value).is_some() {
+        return Declaration::Known(value);
+    }
     let is_x = value.eq_ignore_ascii_case("x") || is_sudoku_x(value);
     let is_extra = |&(_, meaning): &(&str, Meaning)| {
         matches!(meaning, Meaning::Unknown | Meaning::Rule | Meaning::WeakRule)
@@ -106,10 +135,7 @@ fn named_rules(value: &str) -> Declaration<'_> {
     let has = |wanted| affirmed(value).any(|(_, meaning)| meaning == wanted);
     let is_prose = value.split_whitespace().count() > MAX_NAME_WORDS;
     match affirmed(value).find(is_extra) {
-        Some((word, _)) if is_prose => match mentioned_in(value) {
-            Some(mention @ Declaration::Mention(_)) => mention,
-            _ => Declaration::Mention(word),
-        },
+        Some(_) if is_prose && !value.contains('=') => Declaration::Prose(value),
         Some(_) => Declaration::Rule(value),
         None if is_x => Declaration::Rule(value),
         None if has(Meaning::Jigsaw) && is_prose => Declaration::MentionOfJigsaw,
@@ -129,9 +155,9 @@ fn named_kind<'a>(label: &Label, value: &'a str) -> Option<Declaration<'a>> {
     let is_odd_even = || words(value).filter(|word| meaning_of(word) == Meaning::WeakRule).count() > 1;
     match mentioned_in(value) {
         mention if is_prose => mention,
-        Some(Declaration::Mention(_)) => Some(Declaration::Rule(value)),
+        Some(Declaration::Mention(_)) => Some(known_or_not(value)),
         Some(_) => Some(Declaration::Jigsaw),
-        None if value.eq_ignore_ascii_case("x") || is_odd_even() => Some(Declaration::Rule(value)),
+        None if value.eq_ignore_ascii_case("x") || is_odd_even() => Some(known_or_not(value)),
         None if has(Meaning::Latin) => Some(Declaration::NoBoxes),
         None if has(Meaning::Box) && label.name.contains("data") => Some(Declaration::BoxOrder),
         None => {
@@ -156,7 +182,7 @@ pub fn declared_by<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'
         Role::Rules if value.is_empty() => None,
         Role::Rules => Some(named_rules(value).under(label)),
         Role::Kind => named_kind(label, value),
-        Role::Rule => is_on(value).then_some(Declaration::Rule(&label.name)),
+        Role::Rule => is_on(value).then(|| known_or_not(&label.name).unless_qualified(value)),
         Role::Jigsaw => is_on(value).then_some(Declaration::Jigsaw),
         Role::BoxHeight => side().map(Declaration::BoxHeight),
         Role::BoxWidth => side().map(Declaration::BoxWidth),
@@ -182,7 +208,10 @@ pub fn under_rules_key<'a>(label: &'a Label, value: &'a str) -> Option<Declarati
     match is_on(value) {
         true if is_cell => Some(Declaration::Rule("a list of cells")),
         true if is_value || is_text => Some(named_rules(value)),
-        true => Some(named_rules(&label.name)),
+        true => Some(named_rules(&label.name).unless_qualified(value)),
+        false if ["enabled", "active"].contains(&label.name.as_str()) => {
+            Some(Declaration::Rule("a rule that is turned off"))
+        }
         false => None,
     }
 }

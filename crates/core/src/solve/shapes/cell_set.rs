@@ -14,6 +14,33 @@ impl<const W: usize> CellSet<W> {
         self.0[cell / 64 % W] |= 1 << (cell % 64);
     }
 
+    /// It has no branch.
+    #[inline(always)]
+    pub fn insert_if(&mut self, cell: usize, condition: bool) {
+        self.0[cell / 64 % W] |= u64::from(condition) << (cell % 64);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, cell: usize) {
+        self.0[cell / 64 % W] &= !(1 << (cell % 64));
+    }
+
+    /// The set itself if the condition holds, and else the set of all cells. It has no branch.
+    #[inline(always)]
+    pub fn or_all_unless(self, condition: bool) -> Self {
+        self | Self([u64::from(condition).wrapping_sub(1); W])
+    }
+
+    #[inline(always)]
+    pub fn each(self, mut take: impl FnMut(usize)) {
+        for (index, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                take(index * 64 + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn has(&self, cell: usize) -> bool {
         self.0[cell / 64 % W] >> (cell % 64) & 1 == 1
@@ -62,6 +89,12 @@ impl<const W: usize> CellSet<W> {
             }
         }
         &list[..len]
+    }
+}
+
+impl<const W: usize> Default for CellSet<W> {
+    fn default() -> Self {
+        Self::NONE
     }
 }
 

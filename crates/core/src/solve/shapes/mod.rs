@@ -11,4 +11,5 @@ mod large;
 mod search;
 mod small;
 
+pub use self::cell_set::CellSet;
 pub use self::search::solve_others;

@@ -13,11 +13,9 @@ use crate::solve::budget::{Budget, Timer};
 const MAX_GUESSES: u32 = 2_000;
 const GUESSES_PER_TICK: u32 = 64;
 
-/// Searches the puzzles that are not classic, and leaves the rest alone. A lone puzzle is always searched.
+/// Searches the puzzles that are not classic and have no extra rules. A lone classic puzzle is searched too.
 pub fn solve_others(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
-    if puzzles.len() == 1 || puzzles.iter().any(|puzzle| !puzzle.layout.is_classic()) {
-        dispatch!(level, simd => run(simd, puzzles, budget, answers));
-    }
+    dispatch!(level, simd => run(simd, puzzles, budget, answers));
 }
 
 #[inline(always)]
@@ -26,7 +24,7 @@ fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], budget: Budget, answers: &mut An
     let mut medium = DepthFirst::new(LargeGeometry::<4, 16>::default());
     let mut large = DepthFirst::new(LargeGeometry::<10, 25>::default());
     for (index, &puzzle) in puzzles.iter().enumerate() {
-        if puzzle.layout.is_classic() && puzzles.len() > 1 {
+        if puzzle.layout.is_classic() && puzzles.len() > 1 || puzzle.layout.rules().is_some() {
             continue;
         }
         let Some(timer) = budget.start() else { return };

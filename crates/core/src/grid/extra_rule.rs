@@ -1,0 +1,179 @@
+//! An extra rule as data: a kind, some cells, and perhaps some numbers. It also has a form as text.
+//!
+//! The text is `NAME=NUMBER.NUMBER:CELLS`, as in `killer=12:r1c1r1c2`, with a space between two rules. Results
+//! files store it, so it must stay readable.
+
+use std::fmt::{self, Write};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
+
+use super::rule_kind::{RuleCells, RuleKind, RuleKinds};
+
+/// A cell by its row and its column, both from 0. A rule can be read before the size of its grid is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CellAt {
+    pub row: u8,
+    pub column: u8,
+}
+
+impl CellAt {
+    #[inline]
+    pub fn of(cell: usize, size: usize) -> Self {
+        Self { row: (cell / size) as u8, column: (cell % size) as u8 }
+    }
+
+    /// `None` if it is outside every grid.
+    pub fn new(row: usize, column: usize) -> Option<Self> {
+        (row < 100 && column < 100).then_some(Self { row: row as u8, column: column as u8 })
+    }
+
+    #[inline]
+    pub fn index(self, size: usize) -> usize {
+        usize::from(self.row) * size + usize::from(self.column)
+    }
+
+    /// The cell that starts a text such as `R1C2`, and the rest of that text.
+    pub fn parse_start(text: &str) -> Option<(Self, &str)> {
+        fn number(text: &str, letter: [char; 2]) -> Option<(usize, &str)> {
+            let text = text.strip_prefix(letter)?;
+            let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+            Some((digits.parse::<usize>().ok()?.checked_sub(1)?, rest))
+        }
+        let (row, rest) = number(text, ['r', 'R'])?;
+        let (column, rest) = number(rest, ['c', 'C'])?;
+        Some((Self::new(row, column)?, rest))
+    }
+}
+
+impl fmt::Display for CellAt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "r{}c{}", self.row + 1, self.column + 1)
+    }
+}
+
+/// An arrow lists its bulb first, and its number says how many cells that has. A clue outside the grid lists
+/// the cells that it sees, the nearest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExtraRule {
+    pub kind: RuleKind,
+    pub cells: Vec<CellAt>,
+    pub numbers: Vec<u16>,
+}
+
+impl ExtraRule {
+    pub fn whole_grid(kind: RuleKind) -> Self {
+        Self::new(kind, Vec::new(), None)
+    }
+
+    pub fn new(kind: RuleKind, cells: Vec<CellAt>, number: Option<u16>) -> Self {
+        Self { kind, cells, numbers: number.into_iter().collect() }
+    }
+
+    /// Its first number, or 0.
+    #[inline]
+    pub fn number(&self) -> u32 {
+        self.numbers.first().map_or(0, |&number| number.into())
+    }
+
+    /// Reads a list of rules. Any mark that is no letter or digit may part two names, numbers or cells.
+    /// The error is the first word that is none of those.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, &str> {
+        let mut rules: Vec<Self> = Vec::new();
+        for word in text.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()) {
+            if let Some(kind) = RuleKind::from_name(word) {
+                rules.push(Self::whole_grid(kind));
+                continue;
+            }
+            let rule = rules.last_mut().ok_or(word)?;
+            let mut rest = word;
+            while let Some((cell, after)) = CellAt::parse_start(rest) {
+                rule.cells.push(cell);
+                rest = after;
+            }
+            if !rest.is_empty() {
+                rule.numbers.push(word.parse().map_err(|_| word)?);
+            }
+        }
+        Ok(rules)
+    }
+}
+
+impl fmt::Display for ExtraRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind.name())?;
+        for (index, number) in self.numbers.iter().enumerate() {
+            write!(f, "{}{number}", if index == 0 { '=' } else { '.' })?;
+        }
+        if !self.cells.is_empty() {
+            f.write_char(':')?;
+        }
+        self.cells.iter().try_for_each(|cell| cell.fmt(f))
+    }
+}
+
+/// The extra rules of a puzzle, in a fixed order. The same rules are equal however they were listed.
+#[derive(Debug, Default)]
+pub struct RuleSet {
+    rules: Vec<ExtraRule>,
+    kinds: RuleKinds,
+    hash: OnceLock<u64>,
+}
+
+impl RuleSet {
+    pub fn new(mut rules: Vec<ExtraRule>) -> Self {
+        let halves = [RuleKind::RisingDiagonal, RuleKind::FallingDiagonal].map(ExtraRule::whole_grid);
+        let both = ExtraRule::whole_grid(RuleKind::Diagonal);
+        if rules.contains(&both) || halves.iter().all(|half| rules.contains(half)) {
+            rules.retain(|rule| !halves.contains(rule));
+            rules.push(both);
+        }
+        for rule in &mut rules {
+            if rule.kind.cells() != RuleCells::Line {
+                rule.cells.sort_unstable();
+            }
+            rule.numbers.sort_unstable();
+        }
+        rules.sort_unstable();
+        rules.dedup();
+        Self { kinds: rules.iter().map(|rule| rule.kind).collect(), rules, hash: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn as_slice(&self) -> &[ExtraRule] {
+        &self.rules
+    }
+
+    #[inline]
+    pub fn kinds(&self) -> RuleKinds {
+        self.kinds
+    }
+
+    pub fn of_kind(&self, kind: RuleKind) -> &[ExtraRule] {
+        let start = self.rules.partition_point(|rule| rule.kind < kind);
+        &self.rules[start..self.rules.partition_point(|rule| rule.kind <= kind)]
+    }
+
+    /// It is the same for equal sets within one process.
+    pub fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            self.rules.hash(&mut hasher);
+            hasher.finish()
+        })
+    }
+}
+
+impl PartialEq for RuleSet {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.rules == other.rules
+    }
+}
+
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rules
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, rule)| write!(f, "{}{rule}", &" "[..index.min(1)]))
+    }
+}

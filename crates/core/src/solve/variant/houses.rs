@@ -1,0 +1,107 @@
+//! The constraints on which digits some cells have, whatever their order.
+
+use super::digit_sets::is_single;
+use super::network::{Network, PairTable};
+use super::position::{Narrowed, Position, require};
+use crate::grid::bits;
+
+#[inline(always)]
+pub fn pair<const W: usize>(position: &mut Position<W>, [a, b]: [u16; 2], table: &PairTable) -> Narrowed {
+    let partners =
+        |side: usize, digits: u32| bits(digits).fold(0, |all, digit| all | table.partners[side][digit]);
+    position.keep(b, partners(0, position.get(a)))?;
+    position.keep(a, partners(1, position.get(b)))
+}
+
+/// Each of the `required` digits is in one of the cells. One that has a single place takes it.
+#[inline(always)]
+pub fn place_hidden<const W: usize>(position: &mut Position<W>, cells: &[u16], required: u32) -> Narrowed {
+    let (mut once, mut twice, mut settled) = (0, 0, 0);
+    for &cell in cells {
+        let digits = position.get(cell);
+        twice |= once & digits;
+        once |= digits;
+        settled |= if is_single(digits) { digits } else { 0 };
+    }
+    require(required & !once == 0)?;
+    let hidden = required & !twice & !settled;
+    if hidden != 0 {
+        for &cell in cells {
+            let own = position.get(cell) & hidden;
+            if own != 0 {
+                require(is_single(own))?;
+                position.keep(cell, own)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub fn intersections<const W: usize>(
+    position: &mut Position<W>,
+    network: &Network<W>,
+    cells: &[u16],
+) -> Narrowed {
+    // Few cells see more than three cells of a house that they are not in.
+    let mut more_than = [0; 4];
+    for &cell in cells {
+        let digits = position.get(cell);
+        for count in (1..4).rev() {
+            more_than[count] |= more_than[count - 1] & digits;
+        }
+        more_than[0] |= digits;
+    }
+    bits(more_than[1] & !more_than[3]).try_for_each(|digit| position.claim(network, cells, digit))
+}
+
+/// The cells differ, and their digits together are one of `sets`.
+#[inline(always)]
+pub fn one_of_sets<const W: usize>(
+    position: &mut Position<W>,
+    network: &Network<W>,
+    cells: &[u16],
+    sets: impl Iterator<Item = u32>,
+) -> Narrowed {
+    let available = cells.iter().fold(0, |all, &cell| all | position.get(cell));
+    let (mut allowed, mut required) = (0, available);
+    for set in sets.filter(|set| set & !available == 0) {
+        if cells.iter().fold(true, |fits, &cell| fits & (position.get(cell) & set != 0)) {
+            allowed |= set;
+            required &= set;
+        }
+    }
+    require(allowed != 0)?;
+    if allowed != available {
+        cells.iter().try_for_each(|&cell| position.keep(cell, allowed))?;
+    }
+    if required != 0 {
+        place_hidden(position, cells, required)?;
+        bits(required).try_for_each(|digit| position.claim(network, cells, digit))?;
+    }
+    Ok(())
+}
+
+pub fn renban<const W: usize>(position: &mut Position<W>, network: &Network<W>, cells: &[u16]) -> Narrowed {
+    let runs =
+        (1..=(network.digits + 1).saturating_sub(cells.len())).map(|least| ((1 << cells.len()) - 1) << least);
+    one_of_sets(position, network, cells, runs)
+}
+
+pub fn contains<const W: usize>(
+    position: &mut Position<W>,
+    network: &Network<W>,
+    cells: &[u16],
+    digit: usize,
+    times: usize,
+) -> Narrowed {
+    let places = cells.iter().filter(|&&cell| position.get(cell) >> digit & 1 == 1).count();
+    require(places >= times)?;
+    if places > times {
+        return position.claim(network, cells, digit);
+    }
+    cells.iter().try_for_each(|&cell| match position.get(cell) & 1 << digit {
+        0 => Ok(()),
+        only => position.keep(cell, only),
+    })
+}

@@ -1,0 +1,93 @@
+//! Tries each format that fits on one line, and has the shortest of them.
+
+use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
+
+use super::puzzle::AppPuzzle;
+use super::{killer, links, opensudoku, solo};
+use crate::grid::Mark;
+use crate::place::Snippet;
+
+/// A mark for each digit of each cell of a 9x9 grid.
+const PENCIL_MARKS: usize = 729;
+
+/// `None` unless a line or a value is in an app's format.
+#[inline]
+pub fn parse(text: Snippet) -> Option<AppPuzzle> {
+    let is_mark = |byte: u8| matches!(byte, b':' | b'|' | b'+' | b'<' | b'>' | b'^' | b'#' | b'/');
+    let may_be = text.text.len() >= PENCIL_MARKS || text.text.len() > 4 && text.text.bytes().any(is_mark);
+    let parsers = [andoku, hodoku, links::parse, opensudoku::parse, solo::parse, killer::parse, pencil_marks];
+    may_be.then(|| parsers.iter().find_map(|parse| parse(text)))?
+}
+
+/// HoDoKu's library lines are `:TYPE:CANDIDATES:GIVENS:...`. A `+` marks a digit that the player has placed.
+fn hodoku(text: Snippet) -> Option<AppPuzzle> {
+    let is_cells = |field: &&str| {
+        let is_marked = |rest: &str| rest.starts_with(|symbol| ('1'..='9').contains(&symbol));
+        field.len() - field.matches('+').count() == 81
+            && field.bytes().all(|byte| byte.is_ascii_digit() || b".+".contains(&byte))
+            && field.split('+').skip(1).all(is_marked)
+    };
+    let line = text.text.trim();
+    let cells = match line.strip_prefix(':') {
+        Some(fields) => fields.split(':').nth(2).filter(is_cells)?,
+        None => Some(line).filter(|line| line.len() > 81).filter(is_cells)?,
+    };
+    let previous = std::iter::once(b'.').chain(cells.bytes());
+    let mark = |(before, byte): (u8, u8)| Mark(if before == b'+' { b'.' } else { byte });
+    Some(AppPuzzle::of(Ok(previous.zip(cells.bytes()).filter(|pair| pair.1 != b'+').map(mark).collect())))
+}
+
+/// Andoku's lines are `GIVENS|REGIONS|LETTER`. With no letter, they are ordinary lines.
+fn andoku(text: Snippet) -> Option<AppPuzzle> {
+    let (start, letter) = text.text.trim().rsplit_once('|')?;
+    let (givens, regions) = start.split_once('|')?;
+    let window = |corner: u8| {
+        let cells = (0..9).map(|at| CellAt { row: corner + at / 3, column: corner + at % 3 });
+        ExtraRule::new(RuleKind::ExtraRegion, cells.collect(), None)
+    };
+    let rules = match letter {
+        "X" => vec![ExtraRule::whole_grid(RuleKind::Diagonal)],
+        "H" => vec![ExtraRule::whole_grid(RuleKind::Windoku)],
+        "P" => vec![window(1), window(5), ExtraRule::whole_grid(RuleKind::RisingDiagonal)],
+        "C" => vec![ExtraRule::whole_grid(RuleKind::Disjoint)],
+        _ => return None,
+    };
+    let marks = |text: &str| text.bytes().map(Mark).collect();
+    (givens.len() >= 25 && givens.is_ascii() && regions.is_ascii() && !givens.contains(' ')).then(|| {
+        AppPuzzle {
+            rules,
+            map: (!regions.is_empty()).then(|| marks(regions)),
+            ..AppPuzzle::of(Ok(marks(givens)))
+        }
+    })
+}
+
+/// Each cell has nine places, and the place of each of its candidates holds that digit.
+fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
+    let is_candidate = |(at, mark): (usize, u8)| mark == b'1' + (at % 9) as u8;
+    let is_mostly_marks =
+        |word: &&str| word.bytes().take(90).enumerate().all(|it| is_candidate(it) || b".0".contains(&it.1));
+    let mut words = text.text.split([' ', '\t', ',', ';', '"']);
+    let word = words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_mostly_marks(word))?;
+    let is_whole = word.len() == PENCIL_MARKS
+        && word.bytes().enumerate().all(|it| is_candidate(it) || b".0".contains(&it.1));
+    if !is_whole {
+        let message = "These pencil marks are damaged. Give each of 81 cells nine places, each with its own digit or a dot.";
+        return Some(AppPuzzle::refused(message).named_before(word, text));
+    }
+    let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::new());
+    for (cell, places) in word.as_bytes().chunks(9).enumerate() {
+        let numbers: Vec<u16> =
+            places.iter().filter(|&&mark| mark > b'0').map(|mark| u16::from(mark - b'0')).collect();
+        match numbers[..] {
+            [digit] => givens[cell] = Mark::of_number(digit.into()),
+            _ if numbers.len() == 9 => {}
+            _ => rules.push(ExtraRule {
+                kind: RuleKind::Candidates,
+                cells: vec![CellAt::of(cell, 9)],
+                numbers,
+            }),
+        }
+    }
+    Some(AppPuzzle { rules, ..AppPuzzle::of(Ok(givens)) }.named_before(word, text))
+}

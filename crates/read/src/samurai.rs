@@ -1,0 +1,197 @@
+//! A text of samurais, in any of three layouts: 21 rows of 21 cells, the same rows without their holes, or five
+//! lines of 81 cells. The last looks like five puzzles, so it is read only if the rule is named.
+
+use std::borrow::Cow;
+
+use sudokud_core::grid::{CellAt, SAMURAI_CORNERS, SAMURAI_SIZE, is_samurai_hole};
+
+use crate::assemble::Assembler;
+use crate::grid::{Damage, Mark, RawGrid, has_samurai_holes};
+use crate::note::Note;
+use crate::place::{Snippet, TextPlace};
+use crate::text::{clean, comment, read_remark};
+use crate::words::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SamuraiLayout {
+    Square,
+    Ragged,
+    FiveLines,
+}
+
+/// The cells of a line, with a dot for each blank or hole. `None` if it has anything else.
+fn cells_in(line: &str) -> Option<Vec<Mark>> {
+    let mut cells = Vec::with_capacity(SAMURAI_SIZE);
+    for byte in line.bytes() {
+        match byte {
+            b'1'..=b'9' => cells.push(Mark(byte)),
+            b'0' | b'.' | b'-' | b'_' | b'*' | b'x' | b'X' | b'?' => cells.push(Mark(b'.')),
+            b' ' | b'\t' | b',' | b';' | b'|' | b'"' => {}
+            _ => return None,
+        }
+    }
+    Some(cells)
+}
+
+impl SamuraiLayout {
+    /// Judged from the first rows of a text.
+    pub fn of(head: &str, is_asked_for: bool) -> Option<Self> {
+        let lines = || head.lines().take(100).map(clean);
+        let mut rows = lines().filter_map(|line| cells_in(&line)).filter(|row| row.len() >= 9).peekable();
+        let is_declared =
+            |line: Cow<str>| line.contains([':', '=']) && line.to_lowercase().contains("samurai");
+        let layout = match rows.peek()?.len() {
+            81 => return (is_asked_for || lines().any(is_declared)).then_some(Self::FiveLines),
+            17..=19 => Self::Ragged,
+            20..=22 => Self::Square,
+            _ => return None,
+        };
+        let rows: Vec<_> = rows.take(SAMURAI_SIZE).collect();
+        let fitting =
+            rows.iter().enumerate().filter(|(row, cells)| cells.len() == layout.width(*row)).count();
+        let has_holes = || has_samurai_holes(&rows.concat());
+        (fitting >= 16 && (layout == Self::Ragged || has_holes())).then_some(layout)
+    }
+
+    fn rows(self) -> usize {
+        if self == Self::FiveLines { SAMURAI_CORNERS.len() } else { SAMURAI_SIZE }
+    }
+
+    fn width(self, row: usize) -> usize {
+        self.places(row).count()
+    }
+
+    /// Where the cells of a row go.
+    fn places(self, row: usize) -> impl Iterator<Item = usize> {
+        let place = move |at: usize| match self {
+            Self::FiveLines => SAMURAI_CORNERS[row] + at / 9 * SAMURAI_SIZE + at % 9,
+            _ => row * SAMURAI_SIZE + at,
+        };
+        let places = (0..if self == Self::FiveLines { 81 } else { SAMURAI_SIZE }).map(place);
+        places.filter(move |&cell| self != Self::Ragged || !is_samurai_hole(cell))
+    }
+}
+
+/// The samurai whose rows are being read.
+struct OpenSamurai {
+    start: TextPlace,
+    marks: Vec<Mark>,
+    rows: usize,
+    fault: Option<Note>,
+}
+
+pub struct SamuraiReader {
+    text: String,
+    layout: SamuraiLayout,
+    offset: usize,
+    line: u64,
+    open: Option<OpenSamurai>,
+}
+
+impl SamuraiReader {
+    pub fn new(text: String, layout: SamuraiLayout) -> Self {
+        Self { text, layout, offset: 0, line: 0, open: None }
+    }
+
+    pub fn start(&mut self) {
+        (self.offset, self.line) = (0, 0);
+    }
+
+    /// Reads about `bytes` more. Returns false at the end.
+    pub fn advance(&mut self, bytes: usize, out: &mut Assembler) -> bool {
+        if self.line == 0 {
+            out.open_sheet(None);
+        }
+        let (text, pause) = (std::mem::take(&mut self.text), self.offset.saturating_add(bytes));
+        for line in text[self.offset..].split_inclusive('\n') {
+            (self.offset, self.line) = (self.offset + line.len(), self.line + 1);
+            self.read_line(Snippet::whole_line(&clean(line), self.line), out);
+            if self.offset > pause || !out.may_go_on() {
+                break;
+            }
+        }
+        self.text = text;
+        let has_more = self.offset < self.text.len();
+        if !has_more {
+            self.end_samurai(out);
+            out.close(TextPlace::start_of(1));
+        }
+        has_more
+    }
+
+    fn read_line(&mut self, line: Snippet, out: &mut Assembler) {
+        let (layout, rows) = (self.layout, self.open.as_ref().map_or(0, |open| open.rows));
+        let symbols = || line.text.chars().filter(|symbol| !symbol.is_whitespace());
+        match cells_in(line.text) {
+            // Bands may be set apart by empty lines or rulings.
+            Some(cells)
+                if cells.is_empty() && (rows % 3 == 0 && layout != SamuraiLayout::FiveLines || rows == 0) => {
+            }
+            Some(cells) if cells.is_empty() => self.end_samurai(out),
+            None if symbols().all(|symbol| "+-=|".contains(symbol)) => {}
+            Some(cells) if rows > 0 || cells.len() >= 9 => self.add_row(line, Some(cells), out),
+            None if comment(line.text).is_none()
+                && symbols().filter(|it| it.is_alphabetic()).count() * 4 < symbols().count() =>
+            {
+                self.add_row(line, None, out)
+            }
+            _ => {
+                if comment(line.text).is_none() {
+                    self.end_samurai(out);
+                }
+                read_remark(line, out);
+            }
+        }
+    }
+
+    fn add_row(&mut self, line: Snippet, cells: Option<Vec<Mark>>, out: &mut Assembler) {
+        let blank = || vec![Mark(b'.'); SAMURAI_SIZE * SAMURAI_SIZE];
+        let open = self.open.get_or_insert_with(|| OpenSamurai {
+            start: line.place,
+            marks: blank(),
+            rows: 0,
+            fault: None,
+        });
+        let (width, mut fault) = (self.layout.width(open.rows), None);
+        match cells {
+            None => {
+                fault =
+                    Some("This row of a samurai has a mark that is no digit and no blank. Correct it.".into())
+            }
+            Some(cells) if cells.len() != width => {
+                fault = Some(format!(
+                    "This row of a samurai has {} cells, but needs {width}. Check it against its source.",
+                    cells.len()
+                ))
+            }
+            Some(cells) => {
+                for (cell, mark) in
+                    self.layout.places(open.rows).zip(cells).filter(|(_, mark)| mark.0 != b'.')
+                {
+                    if ![b'.', mark.0].contains(&std::mem::replace(&mut open.marks[cell], mark).0) {
+                        let cell = CellAt::of(cell, SAMURAI_SIZE);
+                        fault = Some(format!(
+                            "Two grids of this samurai give different digits for {cell}, which they share. List them as top left, top right, middle, bottom left, bottom right."
+                        ));
+                    }
+                }
+            }
+        }
+        open.fault = open.fault.take().or(fault.map(|message| Note { column: None, ..line.note(message) }));
+        open.rows += 1;
+        if open.rows == self.layout.rows() {
+            self.end_samurai(out);
+        }
+    }
+
+    fn end_samurai(&mut self, out: &mut Assembler) {
+        let Some(OpenSamurai { start, marks, rows, fault }) = self.open.take() else { return };
+        let (wanted, source) = (self.layout.rows(), Snippet::unquoted("", start));
+        let short = (rows < wanted)
+            .then(|| start.note(format!("This samurai has {rows} of its {wanted} lines. Add the others.")));
+        match (fault.or(short), RawGrid::of_marks(&marks, source)) {
+            (Some(note), _) => out.grid(Label::default(), Err(Damage::of_puzzle(note))),
+            (None, grid) => grid.into_iter().for_each(|grid| out.grid(Label::default(), Ok(grid))),
+        }
+    }
+}
