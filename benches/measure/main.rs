@@ -15,6 +15,7 @@ mod scale;
 mod sets;
 mod shapes;
 mod solver;
+mod variants;
 mod workers;
 
 use std::path::PathBuf;
@@ -49,6 +50,13 @@ enum What {
         #[arg(long)]
         as_is: bool,
     },
+    /// `check --workers 1` against a peer, on each set of puzzles with extra rules
+    Variants {
+        files: Vec<PathBuf>,
+        /// Run by the shell with {} for a results file that holds the set. It may print `seconds=N`
+        #[arg(long)]
+        peer: String,
+    },
     /// Two workers against one, and the share of the serial steps
     Workers { files: Vec<PathBuf> },
     /// The CPU that the results file takes, in `check` and in the daemon
@@ -62,6 +70,9 @@ enum What {
         peer: String,
         #[arg(long)]
         count: usize,
+        /// On puzzles with extra rules, as lines of `puzzle,regions,rules` under a header
+        #[arg(long, conflicts_with = "files")]
+        variants: bool,
     },
     /// The median and worst time, and the peak memory, of `solve` on each picture
     Photos { files: Vec<PathBuf> },
@@ -121,7 +132,9 @@ fn main() -> anyhow::Result<()> {
         Some(What::Workers { files }) => workers::speed_up(scratch, &files, runs),
         Some(What::Results { files }) => workers::results_cost(scratch, &files, runs),
         Some(What::Stalls { files }) => solver::stalls(scratch, &files),
-        Some(What::Agree { files, peer, count }) => agree::compare(scratch, &files, &peer, count),
+        Some(What::Variants { files, peer }) => variants::against_peer(scratch, &files, &peer, runs),
+        Some(What::Agree { peer, count, variants: true, .. }) => agree::on_variants(scratch, &peer, count),
+        Some(What::Agree { files, peer, count, .. }) => agree::on_plain(scratch, &files, &peer, count),
         Some(What::Photos { files }) => scale::photos(&files),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
         Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),

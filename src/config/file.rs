@@ -119,6 +119,7 @@ mod tests {
         let unchanged: Vec<_> =
             unchanged.map(|setting| setting.key).filter(|&key| key != "workers").collect();
         let newer = [
+            "rules",
             "puzzle_field",
             "solution_field",
             "size",

@@ -17,3 +17,4 @@ mod shards;
 mod shared_data;
 mod solve;
 mod support;
+mod variants;

@@ -57,6 +57,53 @@ fn every_file_that_was_once_misread_is_read_or_flagged() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn every_variant_file_has_its_expected_counts_and_solutions() {
+    let scratch = data();
+    for row in rows("data/variants/expected.tsv") {
+        let (file, undecided) = (&row[0], row[7] != "0");
+        // Most of these killers take minutes, so only those that a peer has decided are checked.
+        let text = scratch.read(format!("data/variants/{file}"));
+        let known =
+            fs::read_to_string(shared(&format!("data/variants/solutions/{}.tsv", file.replace('/', "-"))));
+        let known = known.unwrap_or_default();
+        let mut known: Vec<Vec<&str>> = known.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+        let mut path = format!("data/variants/{file}");
+        if file.contains("mathemagic") {
+            let decided = text.lines().zip(&known).filter(|(_, known)| known[1] != "undecided");
+            path = "decided.tsv".into();
+            scratch.write(&path, decided.map(|(line, _)| format!("{line}\n")).collect::<String>());
+            known.retain(|known| known[1] != "undecided");
+        }
+        let report =
+            scratch.run(&format!("check --json --runtime 200 --results found.csv {} {path}", row[1])).json();
+        let found = scratch.table("found.csv");
+        let counts = ["puzzles", "unique", "multiple", "unsolvable", "invalid"]
+            .map(|it| report["counts"][it].to_string());
+        assert!(
+            if undecided { known.len() == found.len() } else { counts[..] == row[2..7] },
+            "{file}: {counts:?}"
+        );
+        for (known, found) in known.iter().zip(&found) {
+            if known[1] == "undecided" {
+                let is_flagged = problems(&report).contains(&format!("{}:possible_variant", found["line"]));
+                assert!(
+                    is_flagged || !file.contains("sudokupad") || found["verdict"] != "unique",
+                    "{}",
+                    known[0]
+                );
+                continue;
+            }
+            let digits =
+                found["solution"].chars().filter_map(|digit| digit.to_digit(36)).map(|it| it.to_string());
+            let solution = digits.collect::<Vec<_>>().join(if known[2].contains(',') { "," } else { "" });
+            assert_eq!(found["verdict"], known[1], "{file}: {}", known[0]);
+            assert!(known[2].is_empty() || known[2] == solution, "{file}: {}", known[0]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn sudokuru_s_samples_keep_their_results() {
     let scratch = data();
     let solve = |prefix: &str, names: &[&str], flags: &str| {

@@ -3,32 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use sudokud_core::grid::{ExtraRule, size_for};
+use sudokud_core::grid::size_for;
 
 use crate::apps;
 use crate::file::{self, FileContent, ReadStop, Usage};
+use crate::grid::Cages;
 use crate::limits::Limits;
 use crate::note::{Note, brief};
 use crate::options::ReadOptions;
 use crate::place::Snippet;
 use crate::supervision::Supervision;
 use crate::text::{clean, comment};
-
-#[derive(Clone, Debug)]
-pub struct Cages {
-    pub size: usize,
-    pub rules: Vec<ExtraRule>,
-}
-
-impl Cages {
-    /// The error says that the sizes differ.
-    pub fn for_size(&self, size: usize) -> Result<&[ExtraRule], String> {
-        let own = self.size;
-        (own == size)
-            .then_some(&self.rules[..])
-            .ok_or_else(|| format!("The cages are for a {own}x{own} grid, but the puzzle is {size}x{size}. Give them the same size."))
-    }
-}
 
 pub fn read_cages(
     input: impl Read + Send + 'static,
@@ -92,10 +77,8 @@ fn parse(text: &str) -> Result<Cages, Note> {
         return Err(Note::at_line(stated.line, message));
     }
     let size = labels.len().isqrt();
-    Ok(Cages {
-        size,
-        rules: apps::cages(size, |cell| Some(labels[cell]).filter(is_caged), |label| sums[label].sum),
-    })
+    let first = |label| labels.iter().position(|other| other == label).filter(|_| is_caged(label));
+    Ok(Cages { size, rules: apps::cages(size, labels.iter().map(first), |first| sums[labels[first]].sum) })
 }
 
 fn read_sums<'a>(line: Snippet<'a>, sums: &mut BTreeMap<&'a str, StatedSum>) -> Result<(), Note> {

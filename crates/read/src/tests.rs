@@ -7,6 +7,7 @@ mod roles;
 mod short_cut;
 mod spellings;
 mod traps;
+mod variants;
 
 use std::io::{Cursor, Write};
 
@@ -30,6 +31,8 @@ struct Read {
     givens: String,
     stated: Option<String>,
     regions: Option<Vec<u8>>,
+    /// Its own extra rules, as text.
+    rules: String,
     faults: Vec<Note>,
     warnings: Vec<WarningKind>,
 }
@@ -61,9 +64,18 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, chunk: usize) -> (V
     let mut reader = Reader::open(Cursor::new(bytes.as_ref().to_vec()), options);
     let (mut all, mut file_warnings) = (Vec::new(), Vec::new());
     while !reader.is_done() {
-        let batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
+        let mut batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
+        let mut rules = Vec::new();
+        let mut keep = |_: &ReadPuzzle, own| {
+            rules.push(grid::RuleSet::new(own).to_string());
+            Ok(None)
+        };
+        batch.apply_rules(&mut keep);
         file_warnings.extend(batch.file_warnings.iter().map(|warning| warning.kind));
+        let first = all.len();
         all.extend(entries_of(&batch));
+        let puzzles = all[first..].iter_mut().filter(|read| !read.givens.is_empty());
+        puzzles.zip(rules).for_each(|(read, rules)| read.rules = rules);
     }
     (all, file_warnings)
 }
@@ -74,6 +86,13 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<Read> {
 
 fn givens(bytes: impl AsRef<[u8]>) -> Vec<String> {
     read(bytes).into_iter().map(|read| read.givens).collect()
+}
+
+fn rules(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    read(bytes)
+        .into_iter()
+        .map(|read| if read.faults.is_empty() { read.rules } else { "refused".into() })
+        .collect()
 }
 
 const LINE: &str = "56...3...2.8..5..3.......4.....9..5.3.5.1.7.4.4..2.....3.......8..7..9.2...6...75";

@@ -9,12 +9,12 @@ use sudokud_core::grid::{self, CellAt, ExtraRule, Layout, RuleKind, RulePart};
 pub const SIDE: usize = 10;
 
 #[derive(Clone, Copy)]
-struct Point {
+struct Spot {
     x: f32,
     y: f32,
 }
 
-impl Point {
+impl Spot {
     fn middle_of(cells: &[CellAt]) -> Self {
         let mean = |line: fn(&CellAt) -> u8| {
             cells.iter().map(|it| f32::from(line(it))).sum::<f32>() / cells.len() as f32
@@ -47,24 +47,24 @@ pub fn square(cell: usize, size: usize) -> String {
     format!("M{} {}h{SIDE}v{SIDE}h-{SIDE}z", cell % size * SIDE, cell / size * SIDE)
 }
 
-fn line_through(points: impl IntoIterator<Item = Point>) -> Markup {
-    let points: Vec<_> = points.into_iter().map(|Point { x, y }| format!("{x:.1} {y:.1}")).collect();
+fn line_through(points: impl IntoIterator<Item = Spot>) -> Markup {
+    let points: Vec<_> = points.into_iter().map(|Spot { x, y }| format!("{x:.1} {y:.1}")).collect();
     html! { path.stroke d={ "M" (points.join("L")) } {} }
 }
 
-fn disc(at: Point, radius: f32) -> Markup {
+fn disc(at: Spot, radius: f32) -> Markup {
     html! { circle cx=(at.x) cy=(at.y) r=(radius) {} }
 }
 
-fn label(at: Point, text: impl maud::Render) -> Markup {
+fn label(at: Spot, text: impl maud::Render) -> Markup {
     html! { text x=(at.x) y=(at.y + 1.0) { (text) } }
 }
 
 /// The two strokes of a `<` whose tip is at `tip`, and that opens towards `from`.
-fn arrow_head(tip: Point, from: Point) -> Markup {
+fn arrow_head(tip: Spot, from: Spot) -> Markup {
     let (back, length) =
-        (Point { x: from.x - tip.x, y: from.y - tip.y }, (from.x - tip.x).hypot(from.y - tip.y).max(1.0));
-    let wing = |side: f32| Point {
+        (Spot { x: from.x - tip.x, y: from.y - tip.y }, (from.x - tip.x).hypot(from.y - tip.y).max(1.0));
+    let wing = |side: f32| Spot {
         x: tip.x + (1.6 * back.x + side * back.y) / length,
         y: tip.y + (1.6 * back.y - side * back.x) / length,
     };
@@ -74,9 +74,9 @@ fn arrow_head(tip: Point, from: Point) -> Markup {
 fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
     use RuleKind as Kind;
     let (size, cells, number) = (layout.size(), &rule.cells[..], rule.number());
-    let points: Vec<_> = cells.chunks(1).map(Point::middle_of).collect();
+    let points: Vec<_> = cells.chunks(1).map(Spot::middle_of).collect();
     let numbers = |gap: &str| rule.numbers.iter().map(u16::to_string).collect::<Vec<_>>().join(gap);
-    let (line, middle) = (|| line_through(points.iter().copied()), || Point::middle_of(cells));
+    let (line, middle) = (|| line_through(points.iter().copied()), || Spot::middle_of(cells));
     let shaded = |cells: &[usize]| html! { path.shade d=(cells.iter().map(|&it| square(it, size)).collect::<String>()) {} };
     let each_region = |draw: &dyn Fn(&[usize]) -> Markup| {
         let mut drawings = Vec::new();
@@ -87,11 +87,11 @@ fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
     };
     let diagonal = |cells: &[usize]| {
         let [one, other] =
-            [cells[0], cells[cells.len() - 1]].map(|cell| Point::middle_of(&[CellAt::of(cell, size)]));
+            [cells[0], cells[cells.len() - 1]].map(|cell| Spot::middle_of(&[CellAt::of(cell, size)]));
         let beyond = -0.5 / (cells.len() - 1).max(1) as f32;
         line_through([one.towards(other, beyond), other.towards(one, beyond)])
     };
-    let first = points.first().copied().unwrap_or(Point { x: 0.0, y: 0.0 });
+    let first = points.first().copied().unwrap_or(Spot { x: 0.0, y: 0.0 });
     let last = points.last().copied().unwrap_or(first);
     html! {
         @match rule.kind {
@@ -100,10 +100,10 @@ fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
             Kind::Clone | Kind::Minimum | Kind::Maximum | Kind::RowIndexer | Kind::ColumnIndexer | Kind::BoxIndexer => {
                 (shaded(&cells.iter().map(|cell| cell.index(size)).collect::<Vec<_>>()))
             }
-            Kind::Killer => { path.stroke d=(outline(cells)) {} (label(Point { x: first.x - 4.2, y: first.y - 3.2 }, numbers(""))) }
+            Kind::Killer => { path.stroke d=(outline(cells)) {} (label(Spot { x: first.x - 4.2, y: first.y - 3.2 }, numbers(""))) }
             Kind::Odd => (disc(first, 3.8)),
             Kind::Even => rect x=(first.x - 3.6) y=(first.y - 3.6) width="7.2" height="7.2" {},
-            Kind::Candidates => (label(Point { y: first.y + 3.2, ..first }, numbers(if size > 9 { " " } else { "" }))),
+            Kind::Candidates => (label(Spot { y: first.y + 3.2, ..first }, numbers(if size > 9 { " " } else { "" }))),
             Kind::GreaterThan => @for pair in points.windows(2) { (arrow_head(pair[0].towards(pair[1], 0.58), pair[0])) },
             Kind::Difference | Kind::Ratio => {
                 (disc(middle(), 1.5))
@@ -119,7 +119,7 @@ fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
             }
             Kind::Between | Kind::DoubleArrow | Kind::Lockout => { (line()) (disc(first, 4.0)) (disc(last, 4.0)) }
             Kind::LittleKiller | Kind::Sandwich | Kind::XSum | Kind::Skyscraper => {
-                @let next = points.get(1).copied().unwrap_or(Point { x: first.x + 5.0, y: first.y + 5.0 });
+                @let next = points.get(1).copied().unwrap_or(Spot { x: first.x + 5.0, y: first.y + 5.0 });
                 (label(first.towards(next, -0.9), number))
                 @if rule.kind == Kind::LittleKiller { (arrow_head(first.towards(next, -0.55), first.towards(next, -1.0))) }
             }
@@ -137,7 +137,7 @@ fn outline(cells: &[CellAt]) -> String {
     for (cell, [down, across]) in
         cells.iter().flat_map(|cell| [[0, 1], [1, 0], [0, -1], [-1, 0]].map(|side| (cell, side)))
     {
-        let (row, column, centre) = (i32::from(cell.row), i32::from(cell.column), Point::middle_of(&[*cell]));
+        let (row, column, centre) = (i32::from(cell.row), i32::from(cell.column), Spot::middle_of(&[*cell]));
         if has(row + down, column + across) {
             continue;
         }

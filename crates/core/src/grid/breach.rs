@@ -93,6 +93,13 @@ impl SumRange {
 }
 
 fn may_hold(puzzle: PuzzleRef, rule: &ExtraRule, cells: &[usize]) -> bool {
+    match rule.kind {
+        RuleKind::Killer => cage_may_add_up(puzzle, cells, rule.number()),
+        _ => line_may_hold(puzzle, rule, cells),
+    }
+}
+
+fn line_may_hold(puzzle: PuzzleRef, rule: &ExtraRule, cells: &[usize]) -> bool {
     let (top, number, len) = (puzzle.layout.digits() as u32, rule.number(), cells.len());
     let digit = |cell: usize| u32::from(puzzle.givens[cell]);
     let filled = |cells| filled_digits(puzzle, cells);
@@ -105,7 +112,6 @@ fn may_hold(puzzle: PuzzleRef, rule: &ExtraRule, cells: &[usize]) -> bool {
         (digit(cells[0]), digit(cells[len - 1]), cells.get(1..len - 1).unwrap_or_default());
     let (low, high) = (first.min(last), first.max(last));
     match rule.kind {
-        RuleKind::Killer => cage_may_add_up(puzzle, cells, number),
         RuleKind::LittleKiller => may_add_up(cells),
         RuleKind::Renban => {
             filled(cells).max().zip(filled(cells).min()).is_none_or(|(most, least)| most - least < len as u32)
@@ -168,12 +174,15 @@ fn count_blanks(puzzle: PuzzleRef, cells: &[usize]) -> u32 {
 
 /// The blanks need different digits, which the cage does not have yet.
 fn cage_may_add_up(puzzle: PuzzleRef, cells: &[usize], sum: u32) -> bool {
-    let (filled, blanks) = (|| filled_digits(puzzle, cells), count_blanks(puzzle, cells) as usize);
-    let Some(rest) = sum.checked_sub(filled().sum()) else { return false };
+    let (mut used, mut filled_sum, mut blanks) = (0u32, 0, 0);
+    for digit in cells.iter().map(|&cell| u32::from(puzzle.givens[cell])) {
+        (used, filled_sum, blanks) =
+            (used | 1 << digit, filled_sum + digit, blanks + usize::from(digit == 0));
+    }
+    let Some(rest) = sum.checked_sub(filled_sum) else { return false };
     if blanks == 0 {
         return rest == 0;
     }
-    let used = filled().fold(0u32, |used, digit| used | 1 << digit);
     let free = || (1..=puzzle.layout.digits() as u32).filter(|digit| used >> digit & 1 == 0);
     let is_in_reach = (free().take(blanks).sum()..=free().rev().take(blanks).sum()).contains(&rest);
     is_in_reach && (blanks > 1 || used >> rest & 1 == 0)

@@ -4,8 +4,10 @@
 //! files store it, so it must stay readable.
 
 use std::fmt::{self, Write};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::OnceLock;
+
+use smallvec::SmallVec;
 
 use super::rule_kind::{RuleCells, RuleKind, RuleKinds};
 
@@ -56,17 +58,23 @@ impl fmt::Display for CellAt {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExtraRule {
     pub kind: RuleKind,
-    pub cells: Vec<CellAt>,
-    pub numbers: Vec<u16>,
+    /// A killer has some thirty rules, so short lists are held with no allocation.
+    pub cells: SmallVec<[CellAt; 8]>,
+    pub numbers: SmallVec<[u16; 8]>,
 }
 
 impl ExtraRule {
     pub fn whole_grid(kind: RuleKind) -> Self {
-        Self::new(kind, Vec::new(), None)
+        Self::new(kind, [], None)
     }
 
-    pub fn new(kind: RuleKind, cells: Vec<CellAt>, number: Option<u16>) -> Self {
-        Self { kind, cells, numbers: number.into_iter().collect() }
+    #[inline]
+    pub fn new(
+        kind: RuleKind,
+        cells: impl IntoIterator<Item = CellAt>,
+        numbers: impl IntoIterator<Item = u16>,
+    ) -> Self {
+        Self { kind, cells: cells.into_iter().collect(), numbers: numbers.into_iter().collect() }
     }
 
     /// Its first number, or 0.
@@ -156,8 +164,15 @@ impl RuleSet {
     /// It is the same for equal sets within one process.
     pub fn hash(&self) -> u64 {
         *self.hash.get_or_init(|| {
+            // The hasher takes one long text much sooner than many short ones.
+            let mut bytes = Vec::with_capacity(16 * self.rules.len());
+            for rule in &self.rules {
+                bytes.extend([u8::MAX, rule.kind as u8, rule.numbers.len() as u8]);
+                rule.numbers.iter().for_each(|number| bytes.extend(number.to_le_bytes()));
+                rule.cells.iter().for_each(|cell| bytes.extend([cell.row, cell.column]));
+            }
             let mut hasher = DefaultHasher::new();
-            self.rules.hash(&mut hasher);
+            hasher.write(&bytes);
             hasher.finish()
         })
     }

@@ -180,6 +180,12 @@ impl Layout {
         self.size == plain.size && if self.is_samurai() { plain.standard } else { is_alike() }
     }
 
+    /// Whether the two allow the same solutions for the same reasons.
+    pub fn has_same_rules(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.size, self.rules(), &self.regions) == (other.size, other.rules(), &other.regions)
+    }
+
     /// `None` unless it has extra rules.
     #[inline]
     pub fn rules(&self) -> Option<&RuleSet> {

@@ -123,7 +123,7 @@ impl Answers {
 
     /// Drops the solutions found so far, for a search that starts over.
     pub(super) fn forget(&mut self, index: usize) {
-        self.slots[index].found = 0;
+        (self.slots[index].found, self.slots[index].end) = (0, SearchEnd::OutOfTime);
     }
 
     #[inline]

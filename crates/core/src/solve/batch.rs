@@ -1,9 +1,12 @@
 //! Takes a batch of puzzles through the solvers, from the fastest to the strongest.
 
+use std::collections::BTreeMap;
+
 use fearless_simd::Level;
 
 use super::answers::{Answers, SearchEnd};
 use super::budget::Budget;
+use super::lanes::LaneFamily;
 use super::{clauses, lanes, shapes, variant};
 use crate::grid::{self, PuzzleRef};
 
@@ -22,33 +25,48 @@ pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
 /// [`solve_all`] with a chosen instruction set, so that tests can try each.
 pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
-    match puzzles {
-        _ if budget.start().is_none() => {}
-        [lone] if lone.layout.is_classic() => solve_lone_classic(level, puzzles, budget, answers),
-        _ => {
-            lanes::solve_classics(level, puzzles, budget, answers);
-            if puzzles.iter().any(|puzzle| !puzzle.layout.is_classic()) {
-                shapes::solve_others(level, puzzles, budget, answers);
-                variant::solve_variants(puzzles, budget, answers);
-            }
-        }
+    if budget.start().is_some() {
+        search(level, puzzles, budget, answers);
     }
     mark_clashes(puzzles, answers);
     // Clause learning may take long, so it runs after the other puzzles have their answers.
     learn_clauses(puzzles, budget, answers);
 }
 
-/// One lane takes as long as all of them, so a lone puzzle is decided sooner without.
-fn solve_lone_classic(level: Level, lone: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
-    shapes::solve_others(level, lone, budget, answers);
-    // Which two solutions are shown must not depend on the batch.
-    if answers.found(0) == 2 || answers.needs_clause_learning(0) {
-        answers.reset(lone, SearchEnd::OutOfTime);
-        lanes::solve_classics(level, lone, budget, answers);
+fn search(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+    let (mut families, mut single) = (BTreeMap::<_, Vec<usize>>::new(), Vec::new());
+    let mut first = 0;
+    for alike in puzzles.chunk_by(|one, next| std::ptr::eq(one.layout, next.layout)) {
+        let family = LaneFamily::of(alike[0].layout);
+        family.map_or(&mut single, |it| families.entry(it).or_default()).extend(first..first + alike.len());
+        first += alike.len();
     }
+    for (family, mut indexes) in families {
+        if indexes.len() < family.fewest_puzzles() {
+            search_one_by_one(level, puzzles, &indexes, budget, answers);
+            // Which two solutions are shown must not depend on the batch, so they always come from the lanes.
+            indexes.retain(|&index| answers.found(index) == 2 || answers.needs_clause_learning(index));
+            indexes.iter().for_each(|&index| answers.forget(index));
+        }
+        lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
+    }
+    search_one_by_one(level, puzzles, &single, budget, answers);
 }
 
-/// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle with no extra rules.
+fn search_one_by_one(
+    level: Level,
+    puzzles: &[PuzzleRef],
+    indexes: &[usize],
+    budget: Budget,
+    answers: &mut Answers,
+) {
+    let (plain, ruled): (Vec<_>, Vec<_>) =
+        indexes.iter().partition(|&&index| puzzles[index].layout.rules().is_none());
+    shapes::solve_plain(level, puzzles, &plain, budget, answers);
+    variant::solve_variants(puzzles, &ruled, budget, answers);
+}
+
+/// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle whose rules it can apply.
 pub fn solve_all_by_clauses(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::TooManyGuesses);
     mark_clashes(puzzles, answers);

@@ -1,12 +1,13 @@
 //! The clause-learning (SAT) solver, for puzzles on which backtracking takes too many guesses.
 //!
 //! It assumes that digits which no given uses are interchangeable. A rule about sums, order or parity
-//! would make that false.
+//! would make that false, so the only extra rules that it takes are those that add houses.
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
 use super::answers::{Acceptance, SearchEnd};
 use super::budget::{Budget, Clock, Timer};
+use super::houses::extra_houses;
 use crate::grid::{self, PuzzleRef};
 
 /// Stops the solver when its time or its memory runs out.
@@ -58,7 +59,8 @@ pub(super) fn solve(
 ) -> SearchEnd {
     let Some(timer) = budget.start() else { return SearchEnd::OutOfTime };
     // The clauses of an empty grid grow with the fourth power of its size.
-    let base_bytes = 160 * (puzzle.size() as u64).pow(4);
+    let size = puzzle.size() as u64;
+    let base_bytes = 40 * (4 * size + extra_houses(puzzle.layout).len() as u64) * size.pow(3);
     let mut limiter = Limiter { timer, clock: budget.clock, base_bytes, learnt_bytes: 0, held_bytes: 0 };
     if !limiter.hold_enough() {
         return SearchEnd::OutOfTime;
@@ -107,7 +109,8 @@ impl<'a> Formula<'a> {
     /// `None` if time runs out, which it can: a 25x25 formula has 750,000 clauses.
     fn new(puzzle: PuzzleRef<'a>, limiter: Limiter<'a>) -> Option<Self> {
         let (size, timer) = (puzzle.size(), limiter.timer);
-        let units: Vec<_> = puzzle.layout.units().map(|unit| puzzle.layout.cells_of(unit)).collect();
+        let mut units: Vec<_> = puzzle.layout.units().map(|unit| puzzle.layout.cells_of(unit)).collect();
+        units.extend(extra_houses(puzzle.layout));
         let given_in = |unit: &[usize]| unit.iter().fold(0u32, |seen, &cell| seen | 1 << puzzle.givens[cell]);
         let mut taken = vec![0; size * size];
         for unit in &units {

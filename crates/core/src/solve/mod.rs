@@ -1,7 +1,8 @@
 //! Decides whether puzzles have no solution, one, or several, within a time budget.
 //!
-//! Classic puzzles are searched in `lanes`, those with extra rules in `variant`, and all others in `shapes`.
-//! A puzzle that takes `lanes` or `shapes` too many guesses starts over in the clause-learning solver, `clauses`.
+//! 9x9 puzzles and jigsaws are searched in `lanes`, if their extra rules only add `houses`. Other puzzles are
+//! searched one at a time: in `variant` if they have extra rules, and else in `shapes`. A puzzle that takes too
+//! many guesses starts over in the clause-learning solver, `clauses`, if that can apply its rules.
 //!
 //! Two things must stay true:
 //!
@@ -14,6 +15,7 @@ mod batch;
 mod budget;
 mod clauses;
 mod count;
+mod houses;
 mod lanes;
 pub mod reference;
 mod shapes;

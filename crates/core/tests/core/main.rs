@@ -8,3 +8,4 @@ mod mend;
 mod minimal;
 mod rating;
 mod solve;
+mod variants;

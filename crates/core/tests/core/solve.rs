@@ -9,7 +9,7 @@ use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_core::solve::*;
 
 /// Every instruction set that this CPU has, and so every width of the lanes.
-fn levels() -> Vec<Level> {
+pub fn levels() -> Vec<Level> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
@@ -21,23 +21,27 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-fn solve_on(level: Level, puzzles: &[PuzzleRef]) -> Answers {
+pub fn solve_on(level: Level, puzzles: &[PuzzleRef]) -> Answers {
     let mut answers = Answers::default();
     solve_all_on(level, puzzles, Budget::UNLIMITED, &mut answers);
     answers
 }
 
 /// Returns how many were invalid, unsolvable, unique and multiple.
-fn compare_with_reference(puzzles: &[PuzzleRef], answers: &Answers) -> [usize; 4] {
+pub fn compare_with_reference(puzzles: &[PuzzleRef], answers: &Answers) -> [usize; 4] {
     let mut seen = [0; 4];
     for (index, &puzzle) in puzzles.iter().enumerate() {
-        let clash = !grid::clashes(puzzle).is_empty();
+        let clash = grid::is_invalid(puzzle);
         let kind = match (answers.get(index), reference::solutions(puzzle, 2).as_slice()) {
             (Answer::Invalid, []) if clash => 0,
             (Answer::Unsolvable, []) if !clash => 1,
             (Answer::Unique(found), [expected]) if found == expected => 2,
             (Answer::Multiple { first, second }, [_, _]) if first != second => 3,
-            (answer, expected) => panic!("{}: {answer:?}, but {expected:?}", grid::to_line(puzzle.givens)),
+            (answer, expected) => panic!(
+                "{} {}: {answer:?}, but {expected:?}",
+                grid::to_line(puzzle.givens),
+                puzzle.layout.rule_text()
+            ),
         };
         seen[kind] += 1;
     }
@@ -49,7 +53,7 @@ fn classics(count: usize, seed: u64) -> Vec<Sample> {
     (0..count).map(|_| Sample::standard(9, &mut rng)).collect()
 }
 
-fn puzzles_of(samples: &[Sample]) -> Vec<PuzzleRef<'_>> {
+pub fn puzzles_of(samples: &[Sample]) -> Vec<PuzzleRef<'_>> {
     samples.iter().map(Sample::puzzle).collect()
 }
 

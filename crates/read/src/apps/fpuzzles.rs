@@ -49,12 +49,10 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
     for (index, cell) in cells.iter().enumerate() {
         let numbers: Vec<_> =
             items(&cell["givenPencilMarks"]).iter().map(|it| number(it).unwrap_or(0)).collect();
-        let cells = vec![CellAt::of(index, size)];
-        puzzle.rules.extend((!numbers.is_empty()).then_some(ExtraRule {
-            kind: RuleKind::Candidates,
-            cells,
-            numbers,
-        }));
+        let cell = [CellAt::of(index, size)];
+        puzzle
+            .rules
+            .extend((!numbers.is_empty()).then(|| ExtraRule::new(RuleKind::Candidates, cell, numbers)));
     }
     let fields = || document.as_object().into_iter().flatten().filter(|(_, value)| is_on(value));
     for (key, value) in fields().filter(|(key, _)| !is_one_of(key, OTHER_KEYS) && !is_one_of(key, DRAWINGS)) {
@@ -195,7 +193,7 @@ impl ClueReader<'_> {
             Kind::Quadruple => {
                 let numbers: Vec<_> = items(&clue["values"]).iter().map(number).collect::<Option<_>>()?;
                 let cells = cells(&clue["cells"])?;
-                self.puzzle.rules.extend((!numbers.is_empty()).then_some(ExtraRule { kind, cells, numbers }));
+                self.puzzle.rules.extend((!numbers.is_empty()).then(|| ExtraRule::new(kind, cells, numbers)));
             }
             Kind::Clone => {
                 let (one, other) = (cells(&clue["cells"])?, cells(&clue["cloneCells"])?);

@@ -28,20 +28,23 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     })
 }
 
-/// A cage for each value that `cage_of` gives to some cells. A sum of 0 is none.
-pub fn cages<Key: Ord + Copy>(
+/// The cages, given for each cell the one that stands for its cage. A sum of 0 is none.
+pub fn cages(
     size: usize,
-    cage_of: impl Fn(usize) -> Option<Key>,
-    sum_of: impl Fn(Key) -> u16,
+    firsts: impl Iterator<Item = Option<usize>>,
+    sum_at: impl Fn(usize) -> u16,
 ) -> Vec<ExtraRule> {
-    let mut caged: Vec<_> =
-        (0..size * size).filter_map(|cell| Some((cage_of(cell)?, CellAt::of(cell, size)))).collect();
-    caged.sort_unstable();
-    let cage = |cells: &[(Key, CellAt)]| {
-        let sum = Some(sum_of(cells[0].0)).filter(|&sum| sum > 0);
-        ExtraRule::new(RuleKind::Killer, cells.iter().map(|&(_, cell)| cell).collect(), sum)
-    };
-    caged.chunk_by(|one, next| one.0 == next.0).map(cage).collect()
+    let mut cages: Vec<ExtraRule> = Vec::with_capacity(size * size / 2);
+    let mut cage_at = vec![u16::MAX; size * size];
+    let cells = (0..size as u8).flat_map(|row| (0..size as u8).map(move |column| CellAt { row, column }));
+    for (cell, first) in cells.zip(firsts).filter_map(|(cell, first)| Some((cell, first?))) {
+        if cage_at[first] == u16::MAX {
+            cage_at[first] = cages.len() as u16;
+            cages.push(ExtraRule::new(RuleKind::Killer, [], Some(sum_at(first)).filter(|&sum| sum > 0)));
+        }
+        cages[usize::from(cage_at[first])].cells.push(cell);
+    }
+    cages
 }
 
 fn with_no_givens(rules: Vec<ExtraRule>) -> AppPuzzle {
@@ -52,7 +55,10 @@ fn with_no_givens(rules: Vec<ExtraRule>) -> AppPuzzle {
 fn pointers(word: &str) -> Option<AppPuzzle> {
     let (cells, step_of) =
         (word.as_bytes(), |mark: u8| POINTERS.iter().find(|it| it.0 == mark).map(|it| it.1));
-    if !(60..100).contains(&cells.len()) || word.matches(['<', '>', '^']).count() < 12 || word.contains("</")
+    let is_pointer = |mark: &&u8| b"<>^`".contains(mark);
+    if !(60..100).contains(&cells.len())
+        || cells.iter().filter(is_pointer).count() < 12
+        || word.contains("</")
     {
         return None;
     } else if cells.len() != 81 {
@@ -77,7 +83,7 @@ fn pointers(word: &str) -> Option<AppPuzzle> {
             "In this killer, the marks from {} lead to no sum: they loop, leave the grid, or are not known. Copy it again.",
             CellAt::of(cell, 9)
         )),
-        None => with_no_givens(cages(9, head_of, |head| {
+        None => with_no_givens(cages(9, (0..81).map(head_of), |head| {
             SUMS.iter().take_while(|&&it| it != cells[head]).count() as u16
         })),
     })
@@ -93,8 +99,8 @@ fn sumocue(id: &str) -> Option<AppPuzzle> {
             "This killer does not have a number for each of 81 cells. Copy it again.",
         ));
     };
-    let mut puzzle =
-        with_no_givens(cages(9, |cell| Some(numbers[cell]).filter(|&it| it >= 256), |it| it / 256));
+    let first = |&number: &u16| numbers.iter().position(|&other| other == number && number >= 256);
+    let mut puzzle = with_no_givens(cages(9, numbers.iter().map(first), |first| numbers[first] / 256));
     match flags {
         "" => {}
         "d" => puzzle.rules.push(ExtraRule::whole_grid(RuleKind::Diagonal)),

@@ -15,7 +15,7 @@ const PENCIL_MARKS: usize = 729;
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     let is_mark = |byte: u8| matches!(byte, b':' | b'|' | b'+' | b'<' | b'>' | b'^' | b'#' | b'/');
     let may_be = text.text.len() >= PENCIL_MARKS || text.text.len() > 4 && text.text.bytes().any(is_mark);
-    let parsers = [andoku, hodoku, links::parse, opensudoku::parse, solo::parse, killer::parse, pencil_marks];
+    let parsers = [andoku, solo::parse, hodoku, links::parse, opensudoku::parse, killer::parse, pencil_marks];
     may_be.then(|| parsers.iter().find_map(|parse| parse(text)))?
 }
 
@@ -43,7 +43,7 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
     let (givens, regions) = start.split_once('|')?;
     let window = |corner: u8| {
         let cells = (0..9).map(|at| CellAt { row: corner + at / 3, column: corner + at % 3 });
-        ExtraRule::new(RuleKind::ExtraRegion, cells.collect(), None)
+        ExtraRule::new(RuleKind::ExtraRegion, cells, None)
     };
     let rules = match letter {
         "X" => vec![ExtraRule::whole_grid(RuleKind::Diagonal)],
@@ -52,13 +52,14 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
         "C" => vec![ExtraRule::whole_grid(RuleKind::Disjoint)],
         _ => return None,
     };
+    // `PUZZLE|SOLUTION|H` is a hard puzzle, and no windoku.
+    let keeps = |(given, digit): (u8, u8)| given == digit || b".0".contains(&given);
+    let is_solution = !regions.is_empty() && givens.bytes().zip(regions.bytes()).all(keeps);
     let marks = |text: &str| text.bytes().map(Mark).collect();
-    (givens.len() >= 25 && givens.is_ascii() && regions.is_ascii() && !givens.contains(' ')).then(|| {
-        AppPuzzle {
-            rules,
-            map: (!regions.is_empty()).then(|| marks(regions)),
-            ..AppPuzzle::of(Ok(marks(givens)))
-        }
+    (givens.len() >= 25 && start.is_ascii() && !givens.contains(' ') && !is_solution).then(|| AppPuzzle {
+        rules,
+        map: (!regions.is_empty()).then(|| marks(regions)),
+        ..AppPuzzle::of(Ok(marks(givens)))
     })
 }
 
@@ -82,11 +83,7 @@ fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
         match numbers[..] {
             [digit] => givens[cell] = Mark::of_number(digit.into()),
             _ if numbers.len() == 9 => {}
-            _ => rules.push(ExtraRule {
-                kind: RuleKind::Candidates,
-                cells: vec![CellAt::of(cell, 9)],
-                numbers,
-            }),
+            _ => rules.push(ExtraRule::new(RuleKind::Candidates, [CellAt::of(cell, 9)], numbers)),
         }
     }
     Some(AppPuzzle { rules, ..AppPuzzle::of(Ok(givens)) }.named_before(word, text))

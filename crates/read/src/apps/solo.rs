@@ -13,16 +13,15 @@ use crate::place::Snippet;
 use crate::words::Declaration;
 
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
-    text.text.split_whitespace().find_map(|word| {
+    text.text.split_ascii_whitespace().find_map(|word| {
         // An id may end a link.
-        let id = word.rsplit_once(".html#").map_or(word, |(_, id)| id);
+        let id = word.split_once('#').filter(|(page, _)| page.ends_with(".html")).map_or(word, |(_, id)| id);
         Some(parse_id(id.trim_matches(['"', '\'', '`', ',']))?.named_before(word, text))
     })
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
-    let (digits, rest) =
-        text.split_at(text.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     Some((digits.parse().ok().filter(|&number| number < 1000)?, rest))
 }
 
@@ -32,7 +31,9 @@ fn parse_id(id: &str) -> Option<AppPuzzle> {
     let (width, flags) =
         rest.strip_prefix('x').and_then(leading_number).or(rest.starts_with('j').then_some((1, rest)))?;
     let (size, is_jigsaw) = (height * width, flags.contains('j'));
-    let is_encoded = description.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b','));
+    let is_encoded = description
+        .bytes()
+        .fold(true, |all, byte| all & matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b','));
     let is_seed = id[parameters.len()..].starts_with('#');
     // `9x9:` may also label an ordinary line.
     let has_runs = description.contains(|symbol: char| symbol.is_ascii_lowercase() || symbol == '_');
@@ -76,25 +77,25 @@ fn describe(description: &str, size: usize, is_jigsaw: bool, is_killer: bool) ->
         for (&first, clue) in firsts.iter().zip(clues).filter(|(_, clue)| *clue > 0) {
             (std::mem::replace(&mut sums[usize::from(first)], clue) == 0).then_some(())?;
         }
-        puzzle.rules = cages(size, |cell| Some(firsts[cell]), |first| sums[usize::from(first)]);
+        puzzle.rules = cages(size, firsts.iter().map(|&first| Some(first.into())), |first| sums[first]);
     }
     parts.next().is_none().then_some(puzzle)
 }
 
 /// A number for each cell. `a` to `z` are 1 to 26 cells with none, and `_` only parts two numbers.
-fn numbers(mut text: &str, size: usize) -> Option<Vec<u16>> {
-    let mut numbers = Vec::with_capacity(size * size);
-    while let Some(&byte) = text.as_bytes().first().filter(|_| numbers.len() <= size * size) {
+fn numbers(text: &str, size: usize) -> Option<Vec<u16>> {
+    let mut numbers = vec![0u16; size * size];
+    let (mut cells, mut is_in_number) = (0, false);
+    for byte in text.bytes() {
         if byte.is_ascii_digit() {
-            let (number, rest) = leading_number(text)?;
-            numbers.push(number as u16);
-            text = rest;
-        } else {
-            numbers.extend((b'a'..=byte).map(|_| 0));
-            text = &text[1..];
+            cells += usize::from(!is_in_number);
+            let number = numbers.get_mut(cells - 1).filter(|number| **number < 100)?;
+            *number = 10 * *number + u16::from(byte - b'0');
         }
+        cells += usize::from(byte.saturating_sub(b'a' - 1));
+        is_in_number = byte.is_ascii_digit();
     }
-    (numbers.len() == size * size).then_some(numbers)
+    (cells == size * size).then_some(numbers)
 }
 
 /// For each cell, the first cell of the area that the walls put it in.
@@ -102,23 +103,38 @@ fn numbers(mut text: &str, size: usize) -> Option<Vec<u16>> {
 /// The inner edges are listed row by row, then column by column, and one more wall ends them. A letter is
 /// that many open edges and then a wall, and `_` is a wall alone.
 fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
-    let per_direction = size * (size - 1);
-    let mut region: Vec<u16> = (0..(size * size) as u16).collect();
+    let edges = 2 * size * (size - 1);
+    let mut is_open = vec![true; edges + 1];
     let mut edge = 0;
     for byte in text.bytes() {
         // `z` has no wall after it. Solo writes it for 25 open edges.
-        for _ in b'a'..=byte.min(b'y') {
-            let (line, step) = (edge % per_direction / (size - 1), edge % (size - 1));
-            let (cell, next) = match edge / per_direction {
-                0 => (line * size + step, line * size + step + 1),
-                1 => (step * size + line, (step + 1) * size + line),
-                _ => return None,
-            };
-            let (kept, merged) = (region[cell].min(region[next]), region[cell].max(region[next]));
-            region.iter_mut().for_each(|region| *region = if *region == merged { kept } else { *region });
-            edge += 1;
-        }
+        edge += usize::from(byte.min(b'y').saturating_sub(b'a' - 1));
+        *is_open.get_mut(edge)? = byte == b'z';
         edge += usize::from(byte != b'z');
     }
-    (edge == 2 * per_direction + 1).then_some(region)
+    (edge == edges + 1).then_some(())?;
+    // Each cell points to an earlier one of its area, or to itself.
+    let mut firsts: Vec<u16> = (0..(size * size) as u16).collect();
+    let (across, down) = is_open.split_at(edges / 2);
+    for row in 0..size {
+        for column in 0..size {
+            let cell = row * size + column;
+            if column > 0 && across[row * (size - 1) + column - 1] {
+                firsts[cell] = firsts[cell - 1];
+            }
+            if row > 0 && down[column * (size - 1) + row - 1] {
+                let [one, other] = [cell, cell - size].map(|cell| first_of(&firsts, cell));
+                firsts[one.max(other)] = one.min(other) as u16;
+            }
+        }
+    }
+    (0..size * size).for_each(|cell| firsts[cell] = firsts[usize::from(firsts[cell])]);
+    Some(firsts)
+}
+
+fn first_of(earlier: &[u16], mut cell: usize) -> usize {
+    while usize::from(earlier[cell]) != cell {
+        cell = earlier[cell].into();
+    }
+    cell
 }

@@ -5,7 +5,7 @@ use sudokud_core::grid::{BoxShape, ExtraRule, Layout, RuleCells, RuleKind, RuleK
 use super::declared::{Declared, MAX_WARNINGS, SharedMap};
 use super::item::Item;
 use crate::batch::{Batch, Extra, SoundPuzzle};
-use crate::cage_file::Cages;
+use crate::grid::Cages;
 use crate::grid::RawGrid;
 use crate::grid::alphabet::Symbols;
 use crate::grid::has_samurai_holes;

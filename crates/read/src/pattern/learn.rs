@@ -64,6 +64,8 @@ pub fn learn(
 
 fn pattern_of(record: &str, entry: Entry, column_at: Option<&dyn Fn(&str) -> Label>) -> Option<Pattern> {
     let EntryBody::Puzzle(puzzle) = entry.body else { return None };
+    // A pattern has no step for a rule, so it would lose them.
+    puzzle.layout.is_none_or(|layout| layout.rules().is_none()).then_some(())?;
     let tokens = tokens(record, column_at.is_some());
     let mut parts: Vec<(Range<usize>, Step)> = Vec::new();
     let (givens, spread) = find_grid(record, &tokens, puzzle.givens)?;
@@ -102,6 +104,8 @@ fn pattern_of(record: &str, entry: Entry, column_at: Option<&dyn Fn(&str) -> Lab
             }
             _ if !may_vary
                 || is_under_rules && role != Role::Id
+                // In Andoku's lines, a letter there is a rule.
+                || word.len() == 1 && record[..token.start].ends_with('|')
                 || !word.starts_with(char::is_alphanumeric) =>
             {
                 continue;

@@ -52,6 +52,8 @@ struct Matcher<'a> {
     stated: Option<[u8; 81]>,
     id: Range<usize>,
     layout: Option<Layout>,
+    /// The text of `layout`. Many files repeat one map.
+    labels: &'a [u8],
     /// Some words that are known to change nothing, such as levels of difficulty.
     inert: [&'a [u8]; 32],
 }
@@ -112,6 +114,7 @@ impl<'a> Matcher<'a> {
             stated: None,
             id: 0..0,
             layout: None,
+            labels: &[],
             inert: Default::default(),
         }
     }
@@ -137,7 +140,7 @@ impl<'a> Matcher<'a> {
                     givens: &self.givens,
                     blank: self.blank,
                     stated: self.stated.as_ref(),
-                    layout: self.layout.take(),
+                    layout: self.layout.clone(),
                 });
             }
             run = MatchedRun { count: run.count + 1, last: at };
@@ -206,7 +209,10 @@ impl<'a> Matcher<'a> {
                     (decode(simd, cells, b'.', self.stated.get_or_insert([0; 81]))? == 0).then_some(len)?
                 }
                 Step::Map => {
-                    self.layout = Some(whole_regions(rest.get(..81)?)?);
+                    let labels = rest.get(..81)?;
+                    if labels != self.labels {
+                        (self.layout, self.labels) = (Some(whole_regions(labels)?), labels);
+                    }
                     81
                 }
             };

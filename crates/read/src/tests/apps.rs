@@ -29,14 +29,9 @@ fn solo_ids_give_their_boxes_and_regions() {
     // The regions are AABB, ACCB, ACCB and DDDD.
     let regions = vec![0, 0, 1, 1, 0, 2, 2, 1, 0, 2, 2, 1, 3, 3, 3, 3];
     assert_eq!(read("4j:1o,aaa_ae_a_ab_")[0].regions, Some(regions));
-    assert_refused("2x2x:1b4a4a2a1b4b1", "diagonal");
+    assert_eq!(rules("2x2x:1b4a4a2a1b4b1"), ["diagonal"]);
     assert_refused("2x2:1b4a4a2a1b4b", "whole 4x4 grid");
     assert_refused("3x3#12345", "seed");
-}
-
-#[test]
-fn andoku_s_letter_is_a_rule() {
-    assert_refused(format!("{LINE}||H\n"), "windoku");
 }
 
 #[test]
@@ -53,9 +48,9 @@ fn f_puzzles_has_only_the_keys_that_it_defines() {
         [format!("3{}", ".".repeat(15))]
     );
     assert_refused(file(given, r#", "newthing": [{"cell": "R1C1"}]"#), "newthing");
-    assert_refused(file(r#"{"givenPencilMarks": [1, 2]}"#, ""), "givenPencilMarks");
+    assert_eq!(rules(file(r#"{"givenPencilMarks": [1, 2]}"#, "")), ["candidates=1.2:r1c1"]);
     assert_refused(file(r#"{"region": 1}"#, ""), "unequal area");
-    assert_refused("https://sudokupad.app/abc123", "not decoded");
+    assert_refused("https://sudokupad.app/abc123", "nothing is fetched");
 }
 
 #[test]
@@ -68,8 +63,15 @@ fn ipuz_is_read_by_its_definition() {
     assert_eq!(givens(file("sudoku", r#", "cageborder": "thick""#)), ["1....2....3....."]);
     assert_eq!(givens(file("sudoku", r#", "charset": "0123", "empty": "3""#)), ["2111131111.11111"]);
     assert_eq!(read(file("sudoku/latinsquare", ""))[0].regions, Some(vec![]));
-    assert_refused(file("sudoku/hypersudoku", ""), "hypersudoku");
-    assert_refused(file("sudoku", r#", "zones": [{"cells": [[1, 1], [2, 2], [3, 3], [4, 4]]}]"#), "zones");
+    assert_eq!(rules(file("sudoku/hypersudoku", "")), ["windoku"]);
+    assert_refused(file("sudoku/sphericalsudoku", ""), "sphericalsudoku");
+    let zones = r#", "boxes": true, "zones": [{"cells": [[2, 1], [1, 2], [3, 3], [4, 4]]}]"#;
+    assert_eq!(rules(file("sudoku", zones)), ["extraregion:r1c2r2c1r3c3r4c4"]);
+    let cages = |operator| {
+        format!(r#", "cages": [{{"cells": [[2, 1], [3, 1]], "value": 6, "operator": "{operator}"}}]"#)
+    };
+    assert_eq!(rules(file("sudoku/killersudoku", &cages("+"))), ["killer=6:r1c2r1c3"]);
+    assert_eq!(rules(file("sudoku/killersudoku", &cages("*"))), ["refused"]);
     let columns =
         (1..=4).map(|column| format!(r#"{{"cells": {:?}}}"#, [1, 2, 3, 4].map(|row| [column, row])));
     let jigsaw =

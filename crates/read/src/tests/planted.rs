@@ -323,7 +323,12 @@ fn assert_always_reported(fault: Fault) {
                     found[position].warnings.contains(&WarningKind::PossibleVariant) && *container == "sql";
                 // In text, a declaration with no puzzle after it is about the last one.
                 let position = if *container == "lines, then answers" { count - 1 } else { position };
-                assert!(is_refused(&found[position]) || is_flagged, "{case}\n{:?}", found[position]);
+                let is_applied = !found[position].rules.is_empty();
+                assert!(
+                    is_applied || is_refused(&found[position]) || is_flagged,
+                    "{case}\n{:?}",
+                    found[position]
+                );
                 continue;
             }
             // The pipeline finds the fault, if the reader hands on every grid as it was written.

@@ -170,11 +170,11 @@ fn only_plain_sudoku_passes_under_a_key_for_rules() {
     assert_refused(with(r#""rules": {"toroid": true}"#), "toroid");
     assert_refused(with(r#""odd": [{"cell": "R1C3"}]"#), "odd");
     assert_refused(with(r#""variant": "jigsaw""#), "no box map");
-    assert_refused(format!("Constraints:\n  AntiKnight:\npuzzle: {LINE}\n"), "AntiKnight");
+    assert_eq!(rules(format!("Constraints:\n  AntiKnight:\npuzzle: {LINE}\n")), ["antiknight"]);
     assert_refused(format!("{}Variant: thermo\n", block(LINE)), "thermo");
     assert_eq!(
-        givens(format!("{LINE}\n# Variant: x\n{LINE}\n{LINE}\n# Variant: classic\n{LINE}\n")),
-        [LINE, "", "", LINE]
+        rules(format!("{LINE}\n# Variant: x\n{LINE}\n{LINE}\n# Variant: classic\n{LINE}\n")),
+        ["", "diagonal", "diagonal", ""]
     );
     for prose in [
         r#""rules": "Normal rules, and cells a knight's move apart differ.""#,
@@ -258,9 +258,9 @@ fn a_solution_may_be_unfinished_or_spread_over_columns() {
 #[test]
 fn a_rule_is_found_in_any_shape_of_value() {
     let with = |field: &str| format!(r#"{{"puzzle": "{LINE}", {field}}}"#);
-    assert_refused(with(r#""variant": {"0": "X"}"#), "(X)");
-    assert_refused(with(r#""metadata": "{\"variant\": \"X\"}""#), "(X)");
-    assert_refused(with(r#""is_x": true"#), "is_x");
+    for field in [r#""variant": {"0": "X"}"#, r#""metadata": "{\"variant\": \"X\"}""#, r#""is_x": true"#] {
+        assert_eq!(rules(with(field)), ["diagonal"], "{field}");
+    }
     assert_refused(with(r#""rule": "no consecutive neighbours""#), "consecutive");
     assert_eq!(warnings(with(r#""rule": "no equal neighbours""#)), [[PossibleVariant]]);
     assert_eq!(warnings(with(r#""special_rule": "corner sums""#)), [[PossibleVariant]]);

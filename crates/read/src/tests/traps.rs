@@ -116,7 +116,7 @@ fn a_wrong_count_is_a_warning() {
 fn candidates_are_named_and_never_split() {
     let candidates = "37 2 3 4 5 6 7 8 u9\n".repeat(9);
     assert_refused(&candidates, "andidate");
-    assert_refused("123456789".repeat(80) + "1........", "candidates");
+    assert_eq!(rules("123456789".repeat(80) + "1.3......"), ["candidates=1.3:r9c9"]);
     assert_eq!(givens(format!("{}\n{}", block(LINE), "137 2 3 4 5 6 7 8 9\n".repeat(9))), [LINE]);
     assert_eq!(
         givens(format!("[Puzzle]\n{}[State]\n{}", block(LINE), block(&LINE.replacen('.', "4", 1)))),
@@ -125,16 +125,18 @@ fn candidates_are_named_and_never_split() {
 }
 
 #[test]
-fn extra_rules_are_refused_by_name() {
+fn extra_rules_are_applied_or_refused_by_name() {
     assert_refused(format!(r#"{{"grid": "{LINE}", "cages": [[0, 1]]}}"#), "cages");
-    assert_refused(format!(r#"{{"rules": {{"anti_knight": true}}, "grid": "{LINE}"}}"#), "anti_knight");
-    assert_refused(
-        format!(r#"{{"kind": ["http://ipuz.org/sudoku/diagonalsudoku#1"], "puzzle": "{LINE}"}}"#),
-        "extra rule",
-    );
+    assert_eq!(rules(format!(r#"{{"rules": {{"anti_knight": true}}, "grid": "{LINE}"}}"#)), ["antiknight"]);
     assert_refused(format!("puzzle,variant\n{LINE},killer\n"), "killer");
-    assert_refused(format!("# Variant: diagonal\n{}", block(LINE)), "diagonal");
-    assert_refused(format!("<game variant='x' data='{LINE}'/>"), "extra rule");
+    assert_refused(format!("# Variant: diagonal, toroidal\n{LINE}\n"), "toroidal");
+    for text in [
+        format!(r#"{{"kind": ["http://ipuz.org/sudoku/diagonalsudoku#1"], "puzzle": "{LINE}"}}"#),
+        format!("# Variant: diagonal\n{}", block(LINE)),
+        format!("<game variant='x' data='{LINE}'/>"),
+    ] {
+        assert_eq!(rules(&text), ["diagonal"], "{text}");
+    }
     assert_eq!(
         givens(format!(r#"{{"grid": "{LINE}", "cages": [], "diagonal": false, "symmetry": "diagonal"}}"#)),
         [LINE]

@@ -140,6 +140,10 @@ impl LineReader {
         {
             return self.read_row(line, true, out);
         }
+        // With no line held, there is no header to look for. This only saves the search for grids.
+        if self.table.is_none() && self.prose.held_bytes() == 0 && self.prose.read_app_line(line, out) {
+            return;
+        }
         let pieces = self.prose.find(line);
         if !pieces.is_empty() && self.find_table(line, out) {
             self.read_row(line, true, out);

@@ -99,14 +99,21 @@ impl Prose {
         }
     }
 
+    /// False unless the line is in an app's format.
+    pub fn read_app_line(&mut self, line: Snippet, out: &mut Assembler) -> bool {
+        let Some(puzzle) = comment(line.text).map_or_else(|| apps::parse(line), |_| None) else {
+            return false;
+        };
+        self.flush(Next::ListedPuzzle, out);
+        puzzle.pass_on(&Label::default(), line, out);
+        true
+    }
+
     pub fn read_pieces(&mut self, line: Snippet, mut pieces: Vec<Piece>, out: &mut Assembler) {
-        let remark = comment(line.text);
-        if remark.is_none()
-            && let Some(puzzle) = apps::parse(line)
-        {
-            self.flush(Next::ListedPuzzle, out);
-            return puzzle.pass_on(&Label::default(), line, out);
+        if self.read_app_line(line, out) {
+            return;
         }
+        let remark = comment(line.text);
         // A long list of a rule's cells may look like a damaged grid.
         let declares_rules =
             |text| name_and_value(text).is_some_and(|(name, _)| Label::new(name).is(Role::Rules));

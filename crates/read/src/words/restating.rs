@@ -15,13 +15,15 @@ const COMMON: &str = "about across again allow also although among an and anothe
     please possible print respectively satisfy set show simply so some somewhere still strictly such tell that then there \
     these they this those thus time too two up way we when whenever where wherever whether which while will with within \
     without would write written you your bold thick thin heavy heavily small large big irregular shape region area number \
-    three four five six seven eight nine";
+    three four five six seven eight nine exact exactly etc group several particular create define integer length \
+    valid pattern possibly always every all only either bordered filled present symbol together value top bottom left right \
+    corner therefore hence regardless though entire whole shown";
 /// A sentence about no extra rule must have one of these, or it says something new in plain words.
 const ABOUT_PLAIN_SUDOKU: &str =
     "normal standard classic regular usual sudoku apply once repeat fill place necessarily luck enjoy fun";
 const LINES: &str = "line along adjacent successive sequential contiguous neighbour neighbor neighbouring neighboring \
     connect connected end segment next pair stripe grey gray green blue pink purple magenta orange peach red teal yellow \
-    lavender gold coloured colored";
+    lavender gold coloured colored light dark violet brown cyan turquoise lime";
 const OUTSIDE: &str = "clue outside direction edge nearest first side point";
 const SUMS: &str = "sum add total equal";
 
@@ -48,14 +50,14 @@ fn vocabulary(kind: RuleKind) -> [&'static str; 3] {
             ["", ""],
         ),
         Kind::Difference => (
-            "dot kropki | white consecutive differ difference separate between join connect adjacent condition",
+            "dot kropki | white consecutive differ difference circle separate between join connect adjacent condition",
             ["", ""],
         ),
         Kind::Ratio => (
-            "dot kropki ratio | black double half separate between join connect adjacent condition",
+            "dot kropki ratio | black double half twice circle separate between join connect adjacent condition",
             ["", ""],
         ),
-        Kind::NegativeRatio | Kind::NegativeXv => ("negative | ", ["", ""]),
+        Kind::NegativeRatio | Kind::NegativeXv => ("negative | anti", ["", ""]),
         Kind::Xv => ("xv x v | separate between join connect adjacent symbol vs xs xes", [SUMS, ""]),
         Kind::Killer => (
             "cage killer killercage killersudoku | corner top upper left dashed dotted clue inside",
@@ -66,15 +68,16 @@ fn vocabulary(kind: RuleKind) -> [&'static str; 3] {
         Kind::Candidates => ("candidate pencilmark pencil sukaku | ", ["", ""]),
         Kind::GreaterThan | Kind::Minimum | Kind::Maximum => (
             "greater greaterthan less lessthan inequality higher lower smaller larger minimum maximum fortress | sign point \
-             adjacent orthogonally horizontally vertically neighbour neighbor shaded unshaded grey gray",
+             adjacent orthogonally horizontally vertically neighbour neighbor shaded unshaded grey gray min max high low border arrow",
             ["", ""],
         ),
-        Kind::Quadruple => {
-            ("quadruple quad circle | white surround around immediately touch inside", ["", ""])
-        }
+        Kind::Quadruple => (
+            "quadruple quad circle | white surround around immediately touch inside meet intersection",
+            ["", ""],
+        ),
         Kind::Clone => ("clone | grey gray exact relative position", ["", ""]),
         Kind::Thermometer | Kind::SlowThermometer => (
-            "thermometer thermo slowthermometer | bulb tip increase rise round begin toward",
+            "thermometer thermo slowthermometer | bulb tip increase increasingly ascend rise round begin toward away",
             [LINES, if kind == Kind::SlowThermometer { "slow stay decrease" } else { "" }],
         ),
         Kind::Arrow => ("arrow | circle circled bulb attach pill body", [SUMS, "along connect"]),
@@ -83,7 +86,7 @@ fn vocabulary(kind: RuleKind) -> [&'static str; 3] {
         Kind::Sandwich => ("sandwich sandwichsum outside | between located themselves", [SUMS, OUTSIDE]),
         Kind::XSum => ("xsum x outside | count", [SUMS, OUTSIDE]),
         Kind::Skyscraper => (
-            "skyscraper building | height represent visible seen see look view taller smaller shorter hide behind before along",
+            "skyscraper building | height represent visible seen see look view taller smaller shorter tall view hide behind before along",
             [OUTSIDE, ""],
         ),
         Kind::Palindrome => ("palindrome palindromic read | forward backward direction", [LINES, ""]),
@@ -95,7 +98,9 @@ fn vocabulary(kind: RuleKind) -> [&'static str; 3] {
         Kind::Renban => ("renban consecutive | integer", [LINES, ""]),
         Kind::Nabner => ("nabner consecutive | regardless position", [LINES, ""]),
         Kind::Whispers => ("whisper differ difference | german dutch greater absolute thinner", [LINES, ""]),
-        Kind::RegionSum => ("regionsumline sum | pass enter multiple border divide visit", [LINES, SUMS]),
+        Kind::RegionSum => {
+            ("regionsumline sumline sum | pass enter multiple border divide visit", [LINES, SUMS])
+        }
         Kind::Entropic => ("entropic entropicline entropy low | middle medium high rank", [LINES, ""]),
         Kind::Modular => ("modular modularline modulo remainder | residue divide", [LINES, ""]),
         Kind::Zipper => {
@@ -117,7 +122,9 @@ fn lists(list: &str, word: &str) -> bool {
     let is_form = |known: &str| match known.len() {
         1 => word.eq_ignore_ascii_case(known),
         _ => ending(known).is_some_and(|it| {
-            ["", "e", "s", "es", "ed", "ted", "ing"].iter().any(|end| it.eq_ignore_ascii_case(end))
+            ["", "e", "s", "es", "ed", "ted", "ing", "ning", "ly", "ely"]
+                .iter()
+                .any(|end| it.eq_ignore_ascii_case(end))
         }),
     };
     list.split_whitespace().any(is_form)
@@ -138,13 +145,43 @@ pub fn names_only(applied: RuleKinds, name: &str, text: &str) -> bool {
         && words(text).filter(is_named).all(|word| describes(applied, word))
 }
 
+fn has(sentence: &str, any_of: &str) -> bool {
+    words(sentence).any(|word| lists(any_of, word))
+}
+
+/// The common ways to change a rule with none but its own words.
+fn changes_a_rule(sentence: &str, applied: RuleKinds) -> bool {
+    let has = |any_of| has(sentence, any_of);
+    // The `t` is what is left of "don't" and "can't".
+    if has("not no cannot never without t non") {
+        let is_unmarked = has("dot x v") && has("without no not") && has("cannot never t must");
+        return is_unmarked && !has("may necessarily") && !has_negative_rule(applied);
+    }
+    let has_all_marks = has("all every") && has("dot x v xs vs") && has("given shown marked");
+    has_all_marks && !has_negative_rule(applied) || has("cage renban") && has("may can") && has("repeat")
+}
+
+fn has_negative_rule(applied: RuleKinds) -> bool {
+    [RuleKind::NonConsecutive, RuleKind::NegativeRatio, RuleKind::NegativeXv]
+        .iter()
+        .any(|&kind| applied.has(kind))
+}
+
 /// The first sentence that may state a rule other than the applied ones.
 pub fn new_rule_in(prose: &str, applied: RuleKinds) -> Option<&str> {
     let is_aside = |sentence: &str| {
         let start: Vec<_> = words(sentence).take(4).map(str::to_lowercase).collect();
-        ["for instance", "for example", "so for instance", "example", "e g", "exported from"]
-            .iter()
-            .any(|opening| start.join(" ").starts_with(opening))
+        [
+            "for instance",
+            "for example",
+            "so for instance",
+            "example",
+            "e g",
+            "note that this",
+            "exported from",
+        ]
+        .iter()
+        .any(|opening| start.join(" ").starts_with(opening))
     };
     let is_known = |word: &str| {
         use Meaning::{And, Box, Column, Filler, Grid, Jigsaw, Not, Number, Plain, Puzzle, Row, Rules};
@@ -161,8 +198,10 @@ pub fn new_rule_in(prose: &str, applied: RuleKinds) -> Option<&str> {
         let has_topic = || {
             words(sentence).count() < 5
                 || words(sentence).any(|word| lists(ABOUT_PLAIN_SUDOKU, word) || is_about(applied, word))
+                || has(sentence, "line") && describes(applied, "line")
+                || has(sentence, "row") && has(sentence, "column") && has(sentence, "contain")
         };
-        !names_cell && words(sentence).all(is_known) && has_topic()
+        !names_cell && words(sentence).all(is_known) && has_topic() && !changes_a_rule(sentence, applied)
     };
     // A line may end in the middle of a sentence, and a dot within a word or a number ends none.
     let mut start = 0;

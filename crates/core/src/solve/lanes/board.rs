@@ -22,9 +22,11 @@ use fearless_simd::{Simd, prelude::*};
 
 use super::guess;
 use super::propagate::Propagator;
+use super::regions::RegionPropagator;
 use super::set::LaneSet;
 use super::state::{self, CandidateBits, LaneState, StateBytes};
 use super::transpose::{SIDE, transpose};
+use crate::grid::Layout;
 
 const BLOCK: usize = SIDE / 8;
 const BLOCKS: usize = state::BYTES / BLOCK;
@@ -42,7 +44,9 @@ pub struct LaneStatus {
 #[repr(align(64))]
 pub struct LaneBoard<S: Simd> {
     bits: CandidateBits<S>,
-    propagator: Propagator<S>,
+    boxes: Propagator<S>,
+    /// If there is one, it is used in place of `boxes`.
+    regions: Option<RegionPropagator<S>>,
     simd: S,
 }
 
@@ -50,9 +54,16 @@ impl<S: Simd> LaneBoard<S> {
     pub const LANES: usize = 8 * S::u8s::LEN;
 
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
+    pub fn new(simd: S, regions: Option<RegionPropagator<S>>) -> Self {
         let zero = S::u8s::splat(simd, 0);
-        Self { bits: [zero; _], propagator: Propagator::new(simd), simd }
+        Self { bits: [zero; _], boxes: Propagator::new(simd), regions, simd }
+    }
+
+    #[inline(always)]
+    pub fn set_layout(&mut self, lane: usize, layout: &Layout) {
+        if let Some(regions) = &mut self.regions {
+            regions.set_map(lane, layout.regions());
+        }
     }
 
     #[inline(always)]
@@ -85,7 +96,13 @@ impl<S: Simd> LaneBoard<S> {
     #[inline(always)]
     pub fn propagate(&mut self) -> LaneStatus {
         self.transpose();
-        let found = self.propagator.run(&mut self.bits);
+        let found = match &mut self.regions {
+            None => self.boxes.run(&mut self.bits),
+            Some(regions) => self.simd.vectorize(
+                #[inline(always)]
+                || regions.run(&mut self.bits),
+            ),
+        };
         let stuck = found.open & !found.progressed & !found.dead;
         if stuck.simd_ne(0).any_true() {
             guess::choose::<S>(self.simd, &mut self.bits);

@@ -1,4 +1,4 @@
-//! Solves classic 9x9 puzzles in bulk, with hundreds of depth-first searches side by side.
+//! Solves 9x9 puzzles in bulk, with hundreds of depth-first searches side by side.
 //!
 //! A lane is one bit position of the CPU's vectors, and runs one search. Each round has two halves:
 //!
@@ -12,8 +12,10 @@
 #![expect(clippy::needless_range_loop, reason = "one index walks several arrays")]
 
 mod board;
+mod family;
 mod guess;
 mod propagate;
+mod regions;
 mod rounds;
 mod scheduler;
 mod set;
@@ -21,4 +23,5 @@ mod stacks;
 mod state;
 mod transpose;
 
-pub use self::rounds::{instruction_set, solve_classics};
+pub use self::family::LaneFamily;
+pub use self::rounds::{instruction_set, solve_family};

@@ -3,10 +3,13 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::board::LaneBoard;
+use super::family::LaneFamily;
+use super::regions::RegionPropagator;
 use super::scheduler::LaneScheduler;
 use crate::grid::PuzzleRef;
 use crate::solve::answers::Answers;
 use crate::solve::budget::Budget;
+use crate::solve::houses::extra_houses;
 
 /// Reading the clock costs time too, so it is done only once in this many rounds.
 const ROUNDS_PER_TICK: u32 = 16;
@@ -28,18 +31,32 @@ pub fn instruction_set() -> &'static str {
     names.into_iter().flatten().next().unwrap_or("portable")
 }
 
-/// Searches the classic puzzles among `puzzles`, and leaves the rest alone.
-pub fn solve_classics(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
-    if puzzles.iter().any(|puzzle| puzzle.layout.is_classic()) {
-        dispatch!(level, simd => run(simd, puzzles, budget, answers));
-    }
+/// Searches some of the puzzles, which are all of one family.
+pub fn solve_family(
+    level: Level,
+    family: LaneFamily,
+    puzzles: &[PuzzleRef],
+    indexes: &[usize],
+    budget: Budget,
+    answers: &mut Answers,
+) {
+    let Some(&first) = indexes.first() else { return };
+    let houses = (family != LaneFamily::Boxes).then(|| extra_houses(puzzles[first].layout));
+    dispatch!(level, simd => run(simd, houses.as_deref(), puzzles, indexes, budget, answers));
 }
 
 #[inline(always)]
-fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+fn run<S: Simd>(
+    simd: S,
+    houses: Option<&[Vec<usize>]>,
+    puzzles: &[PuzzleRef],
+    indexes: &[usize],
+    budget: Budget,
+    answers: &mut Answers,
+) {
     let Some(now) = budget.clock.tick() else { return };
-    let mut board = LaneBoard::new(simd);
-    let mut scheduler = LaneScheduler::new(simd, puzzles, answers, now);
+    let mut board = LaneBoard::new(simd, houses.map(|houses| RegionPropagator::new(simd, houses)));
+    let mut scheduler = LaneScheduler::new(simd, puzzles, indexes, answers, now);
     for round in 1.. {
         scheduler.fill_idle_lanes(&mut board);
         if scheduler.is_done() {

@@ -47,8 +47,8 @@ pub struct LaneScheduler<'a, S: Simd> {
     simd: S,
     puzzles: &'a [PuzzleRef<'a>],
     answers: &'a mut Answers,
-    /// The first puzzle that no lane has taken yet.
-    next: usize,
+    /// The puzzles that no lane has taken yet.
+    waiting: std::slice::Iter<'a, usize>,
     /// Puzzles that must start over in one lane.
     restarts: Vec<usize>,
     busy: LaneSet,
@@ -64,12 +64,18 @@ pub struct LaneScheduler<'a, S: Simd> {
 
 impl<'a, S: Simd> LaneScheduler<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, puzzles: &'a [PuzzleRef<'a>], answers: &'a mut Answers, now: Duration) -> Self {
+    pub fn new(
+        simd: S,
+        puzzles: &'a [PuzzleRef<'a>],
+        indexes: &'a [usize],
+        answers: &'a mut Answers,
+        now: Duration,
+    ) -> Self {
         Self {
             simd,
             puzzles,
             answers,
-            next: 0,
+            waiting: indexes.iter(),
             restarts: Vec::new(),
             busy: LaneSet::default(),
             idle: (0..LaneBoard::<S>::LANES).rev().collect(),
@@ -95,22 +101,21 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
         while let (Some(&lane), Some(&search)) = (self.idle.last(), self.free_searches.last()) {
             let (puzzle, sharing) = if let Some(puzzle) = self.restarts.pop() {
                 (puzzle, Sharing::Never)
-            } else if self.next < self.puzzles.len() {
-                self.next += 1;
-                (self.next - 1, Sharing::NotYet)
+            } else if let Some(&puzzle) = self.waiting.next() {
+                (puzzle, Sharing::NotYet)
             } else {
                 return self.share(board);
             };
             let PuzzleRef { givens, layout } = self.puzzles[puzzle];
-            if let (true, Ok(givens)) = (layout.is_classic(), givens.try_into()) {
-                self.idle.pop();
-                self.free_searches.pop();
-                self.busy.insert(lane);
-                self.search_of[lane] = search;
-                *self.search(lane) =
-                    PuzzleSearch { puzzle, lanes: 1, sharing, started: self.now, ..PuzzleSearch::default() };
-                board.write(lane, &LaneState::of(self.simd, givens));
-            }
+            self.idle.pop();
+            self.free_searches.pop();
+            self.busy.insert(lane);
+            self.search_of[lane] = search;
+            *self.search(lane) =
+                PuzzleSearch { puzzle, lanes: 1, sharing, started: self.now, ..PuzzleSearch::default() };
+            board
+                .write(lane, &LaneState::of(self.simd, givens.try_into().expect("a family has 9x9 puzzles")));
+            board.set_layout(lane, layout);
         }
     }
 
@@ -130,6 +135,8 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
                 let search = self.search(giver);
                 search.lanes += 1;
                 search.sharing = Sharing::Shared;
+                let puzzle = search.puzzle;
+                board.set_layout(taker, self.puzzles[puzzle].layout);
             }
         }
     }

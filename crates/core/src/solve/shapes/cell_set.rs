@@ -9,6 +9,12 @@ pub struct CellSet<const W: usize>([u64; W]);
 impl<const W: usize> CellSet<W> {
     pub const NONE: Self = Self([0; W]);
 
+    /// The set of one cell. Unlike [`Self::insert`], it lets a small set stay in registers.
+    #[inline(always)]
+    pub fn of(cell: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(cell / 64 == word) << (cell % 64)))
+    }
+
     #[inline(always)]
     pub fn insert(&mut self, cell: usize) {
         self.0[cell / 64 % W] |= 1 << (cell % 64);

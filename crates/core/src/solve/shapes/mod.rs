@@ -1,4 +1,4 @@
-//! Solves jigsaws and sizes other than 9, one puzzle at a time, and any puzzle that comes alone.
+//! Solves puzzles with no extra rules one at a time: sizes other than 9, and those too few to fill the lanes.
 //!
 //! One depth-first `search` runs over either of two ways to store candidates: `small` for sizes up
 //! to 9, and `large` for the rest. Both apply singles, and one rule that covers every kind of
@@ -12,4 +12,4 @@ mod search;
 mod small;
 
 pub use self::cell_set::CellSet;
-pub use self::search::solve_others;
+pub use self::search::solve_plain;

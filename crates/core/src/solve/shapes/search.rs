@@ -13,20 +13,26 @@ use crate::solve::budget::{Budget, Timer};
 const MAX_GUESSES: u32 = 2_000;
 const GUESSES_PER_TICK: u32 = 64;
 
-/// Searches the puzzles that are not classic and have no extra rules. A lone classic puzzle is searched too.
-pub fn solve_others(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
-    dispatch!(level, simd => run(simd, puzzles, budget, answers));
+/// Searches some of the puzzles, which have no extra rules.
+pub fn solve_plain(
+    level: Level,
+    puzzles: &[PuzzleRef],
+    indexes: &[usize],
+    budget: Budget,
+    answers: &mut Answers,
+) {
+    if !indexes.is_empty() {
+        dispatch!(level, simd => run(simd, puzzles, indexes, budget, answers));
+    }
 }
 
 #[inline(always)]
-fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+fn run<S: Simd>(simd: S, puzzles: &[PuzzleRef], indexes: &[usize], budget: Budget, answers: &mut Answers) {
     let mut small = DepthFirst::new(SmallGeometry::new(simd));
     let mut medium = DepthFirst::new(LargeGeometry::<4, 16>::default());
     let mut large = DepthFirst::new(LargeGeometry::<10, 25>::default());
-    for (index, &puzzle) in puzzles.iter().enumerate() {
-        if puzzle.layout.is_classic() && puzzles.len() > 1 || puzzle.layout.rules().is_some() {
-            continue;
-        }
+    for &index in indexes {
+        let puzzle = puzzles[index];
         let Some(timer) = budget.start() else { return };
         let end = match puzzle.size() {
             ..=9 => small.run(index, puzzle, timer, answers),

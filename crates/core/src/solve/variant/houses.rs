@@ -2,11 +2,15 @@
 
 use super::digit_sets::is_single;
 use super::network::{Network, PairTable};
-use super::position::{Narrowed, Position, require};
+use super::position::{Narrowed, VariantPosition, require};
 use crate::grid::bits;
 
 #[inline(always)]
-pub fn pair<const W: usize>(position: &mut Position<W>, [a, b]: [u16; 2], table: &PairTable) -> Narrowed {
+pub fn pair<const W: usize>(
+    position: &mut VariantPosition<W>,
+    [a, b]: [u16; 2],
+    table: &PairTable,
+) -> Narrowed {
     let partners =
         |side: usize, digits: u32| bits(digits).fold(0, |all, digit| all | table.partners[side][digit]);
     position.keep(b, partners(0, position.get(a)))?;
@@ -15,7 +19,11 @@ pub fn pair<const W: usize>(position: &mut Position<W>, [a, b]: [u16; 2], table:
 
 /// Each of the `required` digits is in one of the cells. One that has a single place takes it.
 #[inline(always)]
-pub fn place_hidden<const W: usize>(position: &mut Position<W>, cells: &[u16], required: u32) -> Narrowed {
+pub fn place_hidden<const W: usize>(
+    position: &mut VariantPosition<W>,
+    cells: &[u16],
+    required: u32,
+) -> Narrowed {
     let (mut once, mut twice, mut settled) = (0, 0, 0);
     for &cell in cells {
         let digits = position.get(cell);
@@ -37,39 +45,55 @@ pub fn place_hidden<const W: usize>(position: &mut Position<W>, cells: &[u16], r
     Ok(())
 }
 
+pub fn digits_with_two_places<const W: usize>(position: &VariantPosition<W>, cells: &[u16]) -> u32 {
+    let [_, twice, thrice] = count_places(position, cells);
+    twice & !thrice
+}
+
+/// The digits with more than 0 places among the cells, those with more than 1, and so on.
 #[inline(always)]
-pub fn intersections<const W: usize>(
-    position: &mut Position<W>,
-    network: &Network<W>,
+fn count_places<const W: usize, const COUNTS: usize>(
+    position: &VariantPosition<W>,
     cells: &[u16],
-) -> Narrowed {
-    // Few cells see more than three cells of a house that they are not in.
-    let mut more_than = [0; 4];
+) -> [u32; COUNTS] {
+    let mut more_than = [0; COUNTS];
     for &cell in cells {
         let digits = position.get(cell);
-        for count in (1..4).rev() {
+        for count in (1..COUNTS).rev() {
             more_than[count] |= more_than[count - 1] & digits;
         }
         more_than[0] |= digits;
     }
+    more_than
+}
+
+#[inline(always)]
+pub fn intersections<const W: usize>(
+    position: &mut VariantPosition<W>,
+    network: &Network<W>,
+    cells: &[u16],
+) -> Narrowed {
+    // Few cells see more than three cells of a house that they are not in.
+    let more_than: [_; 4] = count_places(position, cells);
     bits(more_than[1] & !more_than[3]).try_for_each(|digit| position.claim(network, cells, digit))
 }
 
 /// The cells differ, and their digits together are one of `sets`.
 #[inline(always)]
 pub fn one_of_sets<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     cells: &[u16],
     sets: impl Iterator<Item = u32>,
 ) -> Narrowed {
     let available = cells.iter().fold(0, |all, &cell| all | position.get(cell));
     let (mut allowed, mut required) = (0, available);
-    for set in sets.filter(|set| set & !available == 0) {
-        if cells.iter().fold(true, |fits, &cell| fits & (position.get(cell) & set != 0)) {
-            allowed |= set;
-            required &= set;
-        }
+    for set in sets {
+        // A branch here would often be mispredicted.
+        let fits =
+            cells.iter().fold(set & !available == 0, |fits, &cell| fits & (position.get(cell) & set != 0));
+        allowed |= if fits { set } else { 0 };
+        required &= if fits { set } else { !0 };
     }
     require(allowed != 0)?;
     if allowed != available {
@@ -82,14 +106,18 @@ pub fn one_of_sets<const W: usize>(
     Ok(())
 }
 
-pub fn renban<const W: usize>(position: &mut Position<W>, network: &Network<W>, cells: &[u16]) -> Narrowed {
+pub fn renban<const W: usize>(
+    position: &mut VariantPosition<W>,
+    network: &Network<W>,
+    cells: &[u16],
+) -> Narrowed {
     let runs =
         (1..=(network.digits + 1).saturating_sub(cells.len())).map(|least| ((1 << cells.len()) - 1) << least);
     one_of_sets(position, network, cells, runs)
 }
 
 pub fn contains<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     cells: &[u16],
     digit: usize,

@@ -1,4 +1,5 @@
-//! Adds the sums that follow from the cages, which solvers by hand call innies and outies.
+//! Adds constraints that the rules imply: the intersections of houses, and the sums that solvers by hand call
+//! innies and outies.
 //!
 //! Some whole rows, columns or regions have a known sum. Taking away the cages that lie in them leaves the sum
 //! of a few cells. The rules imply that, but no single constraint would see it.
@@ -8,7 +9,7 @@ use crate::grid::{Layout, SAMURAI_CORNERS};
 use crate::solve::shapes::CellSet;
 
 /// A sum of more cells than this seldom removes a candidate.
-const MAX_CELLS: u32 = 8;
+const MAX_CELLS: u32 = 6;
 
 #[derive(Clone, Copy)]
 struct KnownSum<const W: usize> {
@@ -24,7 +25,16 @@ struct Equation<const W: usize> {
     total: i32,
 }
 
-pub fn add_implied_sums<const W: usize>(layout: &Layout, network: &mut Network<W>) {
+pub fn add_implied_constraints<const W: usize>(layout: &Layout, network: &mut Network<W>) {
+    for index in 0..network.constraints.len() {
+        if let Constraint::House { cells } = network.constraints[index] {
+            network.constraints.push(Constraint::Intersections { cells });
+        }
+    }
+    add_implied_sums(layout, network);
+}
+
+fn add_implied_sums<const W: usize>(layout: &Layout, network: &mut Network<W>) {
     let cages = separate_cages(network);
     if cages.is_empty() {
         return;

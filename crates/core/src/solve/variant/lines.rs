@@ -3,22 +3,26 @@
 //! Each tries the ways in which the line could go, and keeps the candidates that some way uses.
 
 use super::digit_sets::{self, TABLE_DIGITS, highest, lowest, span};
-use super::position::{Narrowed, Position, require};
+use super::position::{Narrowed, VariantPosition, require};
 use super::sums::Extremes;
 use crate::grid::{MAX_SIZE, bits};
 
 /// The candidates of a row or a column.
 type LineDigits = [u32; MAX_SIZE];
 
-fn digits_of<const W: usize>(position: &Position<W>, cells: &[u16]) -> LineDigits {
+fn digits_of<const W: usize>(position: &VariantPosition<W>, cells: &[u16]) -> LineDigits {
     std::array::from_fn(|at| cells.get(at).map_or(0, |&cell| position.get(cell)))
 }
 
-fn keep_all<const W: usize>(position: &mut Position<W>, cells: &[u16], used: &[u32]) -> Narrowed {
+fn keep_all<const W: usize>(position: &mut VariantPosition<W>, cells: &[u16], used: &[u32]) -> Narrowed {
     cells.iter().zip(used).try_for_each(|(&cell, &digits)| position.keep(cell, digits))
 }
 
-pub fn between<const W: usize>(position: &mut Position<W>, cells: &[u16], gap: Option<u32>) -> Narrowed {
+pub fn between<const W: usize>(
+    position: &mut VariantPosition<W>,
+    cells: &[u16],
+    gap: Option<u32>,
+) -> Narrowed {
     let [first, ref inner @ .., last] = *cells else { return Ok(()) };
     let (mut ends, mut inside) = ([0; 2], 0);
     for one in bits(position.get(first)) {
@@ -72,7 +76,7 @@ fn add_way(used: &mut LineDigits, line: &[u32], allowed_at: impl Fn(usize) -> u3
     }
 }
 
-pub fn x_sum<const W: usize>(position: &mut Position<W>, cells: &[u16], sum: i32) -> Narrowed {
+pub fn x_sum<const W: usize>(position: &mut VariantPosition<W>, cells: &[u16], sum: i32) -> Narrowed {
     let (line, mut used) = (&digits_of(position, cells)[..cells.len()], [0; MAX_SIZE]);
     for count in bits(line[0]) {
         if let Some(inside) = filling(&line[1..count], !(1 << count), sum - count as i32, line.len()) {
@@ -86,7 +90,7 @@ pub fn x_sum<const W: usize>(position: &mut Position<W>, cells: &[u16], sum: i32
     keep_all(position, cells, &used)
 }
 
-pub fn sandwich<const W: usize>(position: &mut Position<W>, cells: &[u16], sum: i32) -> Narrowed {
+pub fn sandwich<const W: usize>(position: &mut VariantPosition<W>, cells: &[u16], sum: i32) -> Narrowed {
     let (line, mut used) = (&digits_of(position, cells)[..cells.len()], [0; MAX_SIZE]);
     let crusts = 2 | 1 << line.len();
     let places = || (0..line.len()).filter(|&at| line[at] & crusts != 0);
@@ -107,7 +111,11 @@ pub fn sandwich<const W: usize>(position: &mut Position<W>, cells: &[u16], sum: 
 }
 
 /// For each cell and each count of what is visible up to it, this tracks what the highest digit so far may be.
-pub fn skyscraper<const W: usize>(position: &mut Position<W>, cells: &[u16], visible: usize) -> Narrowed {
+pub fn skyscraper<const W: usize>(
+    position: &mut VariantPosition<W>,
+    cells: &[u16],
+    visible: usize,
+) -> Narrowed {
     let (line, len) = (digits_of(position, cells), cells.len());
     require((1..=len).contains(&visible))?;
     let above = |digits: u32| if digits == 0 { 0 } else { !1 << lowest(digits) };

@@ -4,24 +4,48 @@ use std::collections::HashMap;
 
 use super::network::{Constraint, Network, PairTable, Summand};
 use crate::grid::{self, ExtraRule, Layout, MAX_SIZE, Relation, RuleKind, RulePart};
+use crate::solve::houses::hidden_windows;
 use crate::solve::shapes::CellSet;
 
+/// The network of a layout's rows, columns and regions alone. Most puzzles have those of the one before.
+#[derive(Default)]
+pub struct UnitsNetwork<'a, const W: usize> {
+    layout: Option<&'a Layout>,
+    network: Network<W>,
+}
+
+impl<'a, const W: usize> UnitsNetwork<'a, W> {
+    fn of(&mut self, layout: &'a Layout) -> &Network<W> {
+        let size = layout.size();
+        let is_same = |old: &Layout| (old.size(), old.regions()) == (size, layout.regions());
+        if !self.layout.replace(layout).is_some_and(is_same) {
+            let network = &mut self.network;
+            *network = Network::default();
+            network.digits = layout.digits();
+            let all = network.all_digits();
+            network.start.extend((0..size * size).map(|cell| if layout.is_hole(cell) { 1 } else { all }));
+            network.peers.resize(size * size, CellSet::NONE);
+            NetworkBuilder::new(network, layout).add_units();
+        }
+        &self.network
+    }
+}
+
 /// Replaces what `network` held, and keeps its buffers.
-pub fn lower<const W: usize>(layout: &Layout, network: &mut Network<W>) {
-    let size = layout.size();
-    network.digits = layout.digits();
-    let all = network.all_digits();
-    network.start.clear();
-    network.start.extend((0..size * size).map(|cell| if layout.is_hole(cell) { 1 } else { all }));
-    network.peers.clear();
-    network.peers.resize(size * size, CellSet::NONE);
-    network.constraints.clear();
-    network.cells.clear();
+pub fn lower<'a, const W: usize>(
+    layout: &'a Layout,
+    units: &mut UnitsNetwork<'a, W>,
+    network: &mut Network<W>,
+) {
+    let units = units.of(layout);
+    network.digits = units.digits;
+    network.start.clone_from(&units.start);
+    network.peers.clone_from(&units.peers);
+    network.constraints.clone_from(&units.constraints);
+    network.cells.clone_from(&units.cells);
     network.terms.clear();
     network.tables.clear();
-    let mut builder =
-        NetworkBuilder { network, layout, tables: HashMap::new(), twins: Vec::new(), summands: Vec::new() };
-    builder.add_units();
+    let mut builder = NetworkBuilder::new(network, layout);
     let rules = layout.rules().map_or(&[][..], |rules| rules.as_slice());
     let mut whole_rules = Vec::new();
     for rule in rules {
@@ -36,9 +60,7 @@ pub fn lower<const W: usize>(layout: &Layout, network: &mut Network<W>) {
             RulePart::Whole(_) => whole_rules.push(rule),
         });
     }
-    if layout.rule_kinds().has(RuleKind::Windoku) && !layout.is_samurai() {
-        builder.add_hidden_windows();
-    }
+    hidden_windows(layout).iter().for_each(|cells| builder.add_distinct(cells));
     builder.join_twins();
     whole_rules.into_iter().for_each(|rule| builder.add_whole(rule));
 }
@@ -52,7 +74,11 @@ struct NetworkBuilder<'a, const W: usize> {
     summands: Vec<Summand>,
 }
 
-impl<const W: usize> NetworkBuilder<'_, W> {
+impl<'a, const W: usize> NetworkBuilder<'a, W> {
+    fn new(network: &'a mut Network<W>, layout: &'a Layout) -> Self {
+        Self { network, layout, tables: HashMap::new(), twins: Vec::new(), summands: Vec::new() }
+    }
+
     fn add_units(&mut self) {
         let (size, regions) = (self.layout.size(), self.layout.regions());
         if self.layout.is_samurai() {
@@ -73,29 +99,16 @@ impl<const W: usize> NetworkBuilder<'_, W> {
         let (network, mut set) = (&mut *self.network, CellSet::NONE);
         for &cell in cells {
             // A cell cannot differ from itself.
-            network.start[cell] &= if set.has(cell) || cells.len() > network.digits { 0 } else { !0 };
-            set.insert(cell);
+            network.start[cell] &=
+                if !(set & CellSet::of(cell)).is_empty() || cells.len() > network.digits { 0 } else { !0 };
+            set |= CellSet::of(cell);
         }
         for &cell in cells {
-            network.peers[cell] |= set;
-            network.peers[cell].remove(cell);
+            network.peers[cell] |= set & !CellSet::of(cell);
         }
         if cells.len() == network.digits {
             let cells = network.store(cells.iter().copied());
-            network.constraints.extend([Constraint::House { cells }, Constraint::Intersections { cells }]);
-        }
-    }
-
-    /// The rows of a line of windows have every digit as often as the windows do, and once more. So the cells
-    /// between the windows make regions too, and so do the cells that are left after those.
-    fn add_hidden_windows(&mut self) {
-        let size = self.layout.size();
-        let period = size.isqrt() + 1;
-        let group = |line: usize| if line % period == 0 { 0 } else { 1 + line / period };
-        let groups = (0..period - 1).flat_map(|other| [[0, other], [other, 0]]).skip(1);
-        for wanted in groups {
-            let is_in = |cell: &usize| [group(cell / size), group(cell % size)] == wanted;
-            self.add_distinct(&(0..size * size).filter(is_in).collect::<Vec<_>>());
+            network.constraints.push(Constraint::House { cells });
         }
     }
 

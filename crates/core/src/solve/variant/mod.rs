@@ -7,6 +7,7 @@
 //! A set of digits is a mask with bit `d` for the digit `d`. A constraint may miss a fault, since the rule check
 //! has the last word on each solution. It must never remove a candidate that some solution has.
 
+mod choice;
 mod digit_sets;
 mod houses;
 mod implied;

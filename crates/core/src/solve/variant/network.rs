@@ -7,12 +7,12 @@ use crate::solve::shapes::CellSet;
 
 /// A range of [`Network::cells`] or of [`Network::terms`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct Stretch {
     pub start: u32,
     pub len: u32,
 }
 
-impl Run {
+impl Stretch {
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
@@ -22,7 +22,7 @@ impl Run {
 /// Some cells of a sum that must all differ, and the factor that they share.
 #[derive(Clone, Copy, Debug)]
 pub struct Term {
-    pub cells: Run,
+    pub cells: Stretch,
     pub factor: i32,
 }
 
@@ -35,45 +35,45 @@ pub enum Constraint {
     },
     /// The cells differ, and add up to the sum.
     Cage {
-        cells: Run,
+        cells: Stretch,
         sum: i32,
     },
     /// Each digit is in one of the cells.
     House {
-        cells: Run,
+        cells: Stretch,
     },
     Renban {
-        cells: Run,
+        cells: Stretch,
     },
     Contains {
-        cells: Run,
+        cells: Stretch,
         digit: u8,
         times: u8,
     },
     Sum {
-        terms: Run,
+        terms: Stretch,
         total: i32,
     },
     /// With a gap it is a lockout line.
     Between {
-        cells: Run,
+        cells: Stretch,
         gap: Option<u32>,
     },
     XSum {
-        cells: Run,
+        cells: Stretch,
         sum: i32,
     },
     Sandwich {
-        cells: Run,
+        cells: Stretch,
         sum: i32,
     },
     Skyscraper {
-        cells: Run,
+        cells: Stretch,
         visible: usize,
     },
     /// A digit with few places in the house cannot be in a cell that sees them all.
     Intersections {
-        cells: Run,
+        cells: Stretch,
     },
 }
 
@@ -107,21 +107,20 @@ pub struct Network<const W: usize> {
     pub cells: Vec<u16>,
     pub terms: Vec<Term>,
     pub tables: Vec<PairTable>,
-    /// For each cell, so many words with a bit for each constraint that it is in.
+    /// For each cell, some words with a bit for each constraint that it is in.
     pub watchers: Vec<u64>,
-    pub watcher_words: usize,
 }
 
 impl<const W: usize> Network<W> {
     #[inline]
-    pub fn cells_in(&self, run: Run) -> &[u16] {
+    pub fn cells_in(&self, run: Stretch) -> &[u16] {
         &self.cells[run.range()]
     }
 
-    pub fn store(&mut self, cells: impl IntoIterator<Item = usize>) -> Run {
+    pub fn store(&mut self, cells: impl IntoIterator<Item = usize>) -> Stretch {
         let start = self.cells.len() as u32;
         self.cells.extend(cells.into_iter().map(|cell| cell as u16));
-        Run { start, len: self.cells.len() as u32 - start }
+        Stretch { start, len: self.cells.len() as u32 - start }
     }
 
     #[inline]
@@ -173,12 +172,13 @@ impl<const W: usize> Network<W> {
                 }
                 !joins
             });
-            self.terms.push(Term { cells: Run { start: from, len: self.cells.len() as u32 - from }, factor });
+            self.terms
+                .push(Term { cells: Stretch { start: from, len: self.cells.len() as u32 - from }, factor });
         }
         self.constraints.push(match self.terms[start..] {
             [Term { cells, factor: factor @ (1 | -1) }] => Constraint::Cage { cells, sum: total * factor },
             _ => Constraint::Sum {
-                terms: Run { start: start as u32, len: (self.terms.len() - start) as u32 },
+                terms: Stretch { start: start as u32, len: (self.terms.len() - start) as u32 },
                 total,
             },
         });
@@ -202,16 +202,31 @@ impl<const W: usize> Network<W> {
     /// Makes it ready for the search, after constraints have been added.
     pub fn link(&mut self) {
         self.constraints.sort_by_key(Constraint::cost);
-        self.watcher_words = self.constraints.len().div_ceil(64);
-        let mut watchers = std::mem::take(&mut self.watchers);
+        let (words, mut watchers) = (self.constraints.len().div_ceil(64), std::mem::take(&mut self.watchers));
         watchers.clear();
-        watchers.resize(self.start.len() * self.watcher_words, 0);
+        watchers.resize(self.start.len() * words, 0);
         for (index, constraint) in self.constraints.iter().enumerate() {
             for &cell in self.cells_of(constraint) {
-                watchers[usize::from(cell) * self.watcher_words + index / 64] |= 1 << (index % 64);
+                watchers[usize::from(cell) * words + index / 64] |= 1 << (index % 64);
             }
         }
         self.watchers = watchers;
+    }
+
+    /// Sets the bits of the constraints that have any of the cells.
+    #[inline(always)]
+    pub fn wake(&self, cells: CellSet<W>, due: &mut [u64]) {
+        match due {
+            [one] => cells.each(|cell| *one |= self.watchers[cell]),
+            [one, other] => cells.each(|cell| {
+                let watchers = self.watchers.as_chunks::<2>().0[cell];
+                (*one, *other) = (*one | watchers[0], *other | watchers[1]);
+            }),
+            _ => cells.each(|cell| {
+                let watchers = &self.watchers[cell * due.len()..][..due.len()];
+                due.iter_mut().zip(watchers).for_each(|(due, watchers)| *due |= watchers);
+            }),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub fn require(holds: bool) -> Narrowed {
 
 /// Two views of the same candidates, which always agree on the cells that are open.
 #[derive(Clone)]
-pub struct Position<const W: usize> {
+pub struct VariantPosition<const W: usize> {
     /// By cell. The index is split so that a number of cells that depends on `W` can be spelled.
     candidates: [[u32; 64]; W],
     /// By digit: the cells that may have it. A settled cell leaves this once its peers have lost its digit.
@@ -25,12 +25,12 @@ pub struct Position<const W: usize> {
     /// The cells whose digit has not been removed from their peers.
     pub open: CellSet<W>,
     /// Those of them that have one candidate.
-    singles: CellSet<W>,
+    pub singles: CellSet<W>,
     /// The cells whose constraints have not been woken since they changed.
     pub changed: CellSet<W>,
 }
 
-impl<const W: usize> Position<W> {
+impl<const W: usize> VariantPosition<W> {
     pub fn new(network: &Network<W>, givens: &[u8]) -> Result<Self, Contradiction> {
         let none = CellSet::NONE;
         let mut position =

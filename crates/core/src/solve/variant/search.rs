@@ -1,22 +1,29 @@
 //! The depth-first search over a network.
 
-use super::implied::add_implied_sums;
-use super::lower::lower;
+use super::choice::{Choice, Chooser};
+use super::implied::add_implied_constraints;
+use super::lower::{UnitsNetwork, lower};
 use super::network::{Constraint, Network};
-use super::position::{Narrowed, Position};
+use super::position::{Narrowed, VariantPosition};
 use super::{houses, lines, sums};
 use crate::grid::{Layout, PuzzleRef};
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
+use crate::solve::houses::house_rules;
 
 /// The clock is read after about this many constraints have run.
 const STEPS_PER_TICK: u64 = 8192;
+/// Most puzzles are decided within this many guesses, before implied constraints could pay for their making.
+const PLAIN_GUESSES: u64 = 64;
+/// Past this many, clause learning does better, if it can apply the rules.
+const MAX_GUESSES: u64 = 2_000;
 
-/// Searches the puzzles that have extra rules, and leaves the rest alone.
-pub fn solve_variants(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
+/// Searches some of the puzzles, which have extra rules.
+pub fn solve_variants(puzzles: &[PuzzleRef], indexes: &[usize], budget: Budget, answers: &mut Answers) {
     let (mut small, mut large) = (VariantSearch::<2>::default(), VariantSearch::<10>::default());
-    for (index, &puzzle) in puzzles.iter().enumerate().filter(|(_, puzzle)| puzzle.layout.rules().is_some()) {
+    for &index in indexes {
         let Some(timer) = budget.start() else { return };
+        let puzzle = puzzles[index];
         let offer = &mut |grid: &[u8]| answers.offer(index, puzzle, grid);
         let end = if puzzle.givens.len() <= 128 {
             small.run(puzzle, timer, offer)
@@ -27,113 +34,117 @@ pub fn solve_variants(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answe
     }
 }
 
+/// The half of a guess that has not been tried.
+struct OtherHalf<const W: usize> {
+    position: VariantPosition<W>,
+    cell: usize,
+}
+
 #[derive(Default)]
 struct VariantSearch<'a, const W: usize> {
-    /// What the network was built for.
+    /// What the network was built for. `None` once it has implied constraints, which the next puzzle starts without.
     layout: Option<&'a Layout>,
+    units: UnitsNetwork<'a, W>,
     network: Network<W>,
     /// A bit for each constraint that has to run.
     due: Vec<u64>,
-    /// For each cell, how often it has been part of a contradiction.
-    weights: Vec<f32>,
-    untried: Vec<Position<W>>,
+    chooser: Chooser,
+    untried: Vec<OtherHalf<W>>,
+    grid: Vec<u8>,
     steps: u64,
 }
 
 impl<'a, const W: usize> VariantSearch<'a, W> {
-    fn prepare(&mut self, layout: &'a Layout) {
-        let is_same = |old: &Layout| {
-            (old.size(), old.kind(), old.regions(), old.rules())
-                == (layout.size(), layout.kind(), layout.regions(), layout.rules())
-        };
-        if !self.layout.is_some_and(|old| std::ptr::eq(old, layout) || is_same(old)) {
-            self.layout = Some(layout);
-            lower(layout, &mut self.network);
-            add_implied_sums(layout, &mut self.network);
-            self.network.link();
-        }
-        let count = self.network.constraints.len();
-        self.due.clear();
-        self.due
-            .extend((0..count).step_by(64).map(|first| u64::MAX >> 64usize.saturating_sub(count - first)));
-        self.weights.clear();
-        self.untried.clear();
-    }
-
     fn run(
         &mut self,
         puzzle: PuzzleRef<'a>,
         timer: Timer,
         offer: &mut dyn FnMut(&[u8]) -> Acceptance,
     ) -> SearchEnd {
-        self.prepare(puzzle.layout);
-        let Ok(mut position) = Position::new(&self.network, puzzle.givens) else { return SearchEnd::Decided };
-        let mut next_tick = self.steps + STEPS_PER_TICK;
-        loop {
-            if self.propagate(&mut position).is_ok() {
-                if let Some(cell) = self.choose(&position) {
-                    let digit = position.get(cell) & position.get(cell).wrapping_neg();
-                    self.untried.push(position.clone());
-                    // The cell has several candidates, so neither half is empty.
-                    self.untried.last_mut().into_iter().for_each(|other| _ = other.keep(cell, !digit));
-                    _ = position.keep(cell, digit);
-                    continue;
-                }
-                let grid: Vec<u8> =
-                    (0..puzzle.givens.len()).map(|cell| position.get(cell).trailing_zeros() as u8).collect();
-                if offer(&grid) == Acceptance::Second {
-                    return SearchEnd::Decided;
-                }
+        let layout = puzzle.layout;
+        if !self.layout.replace(layout).is_some_and(|old| old.has_same_rules(layout)) {
+            lower(layout, &mut self.units, &mut self.network);
+            self.network.link();
+        }
+        match self.search(puzzle.givens, PLAIN_GUESSES, timer, offer) {
+            SearchEnd::TooManyGuesses => {
+                self.layout = None;
+                add_implied_constraints(layout, &mut self.network);
+                self.network.link();
+                let max_guesses = if house_rules(layout).is_some() { MAX_GUESSES } else { u64::MAX };
+                self.search(puzzle.givens, max_guesses, timer, offer)
             }
-            let Some(next) = self.untried.pop() else { return SearchEnd::Decided };
-            position = next;
-            self.due.fill(0);
+            end => end,
+        }
+    }
+
+    fn search(
+        &mut self,
+        givens: &[u8],
+        max_guesses: u64,
+        timer: Timer,
+        offer: &mut dyn FnMut(&[u8]) -> Acceptance,
+    ) -> SearchEnd {
+        let count = self.network.constraints.len();
+        self.due.clear();
+        self.due
+            .extend((0..count).step_by(64).map(|first| u64::MAX >> 64usize.saturating_sub(count - first)));
+        self.chooser.reset();
+        self.untried.clear();
+        let Ok(mut position) = VariantPosition::new(&self.network, givens) else { return SearchEnd::Decided };
+        let (mut guesses, mut guessed, mut next_tick) = (0, None, self.steps + STEPS_PER_TICK);
+        loop {
             if self.steps >= next_tick {
                 next_tick = self.steps + STEPS_PER_TICK;
                 if timer.expired() {
                     return SearchEnd::OutOfTime;
                 }
             }
+            if self.propagate(&mut position).is_err() {
+                guessed.into_iter().for_each(|cell| self.chooser.blame_guess(cell));
+            } else if let Some(Choice { cell, digit }) = self.chooser.choose(&self.network, &position) {
+                (guesses, guessed) = (guesses + 1, Some(cell));
+                if guesses > max_guesses {
+                    return SearchEnd::TooManyGuesses;
+                }
+                self.untried.push(OtherHalf { position: position.clone(), cell });
+                // The cell has several candidates, so neither half is empty.
+                self.untried.last_mut().into_iter().for_each(|other| _ = other.position.keep(cell, !digit));
+                _ = position.keep(cell, digit);
+                continue;
+            } else {
+                self.grid.clear();
+                self.grid.extend((0..givens.len()).map(|cell| position.get(cell).trailing_zeros() as u8));
+                if offer(&self.grid) == Acceptance::Second {
+                    return SearchEnd::Decided;
+                }
+            }
+            let Some(next) = self.untried.pop() else { return SearchEnd::Decided };
+            (position, guessed) = (next.position, Some(next.cell));
+            self.due.fill(0);
         }
     }
 
-    fn propagate(&mut self, position: &mut Position<W>) -> Narrowed {
-        let (network, words) = (&self.network, self.network.watcher_words);
+    /// Runs the cheapest constraint that is due, until none is.
+    fn propagate(&mut self, position: &mut VariantPosition<W>) -> Narrowed {
+        let network = &self.network;
+        // A constraint seldom gains from its own changes, so they do not wake it unless they settle a cell.
+        let mut resting = None;
         loop {
             self.steps += 1;
             position.place_singles(network)?;
-            std::mem::take(&mut position.changed).each(|cell| {
-                let watchers = &network.watchers[cell * words..][..words];
-                self.due.iter_mut().zip(watchers).for_each(|(due, watchers)| *due |= watchers);
-            });
+            network.wake(std::mem::take(&mut position.changed), &mut self.due);
+            resting.into_iter().for_each(|index: usize| self.due[index / 64] &= !(1 << (index % 64)));
             let Some(word) = self.due.iter().position(|&due| due != 0) else { return Ok(()) };
-            let constraint = &network.constraints[64 * word + self.due[word].trailing_zeros() as usize];
+            let index = 64 * word + self.due[word].trailing_zeros() as usize;
+            let constraint = &network.constraints[index];
             self.due[word] &= self.due[word] - 1;
             if let Err(contradiction) = enforce(constraint, network, position) {
-                if !self.weights.is_empty() {
-                    let cells = network.cells_of(constraint);
-                    cells.iter().for_each(|&cell| self.weights[usize::from(cell)] += 1.0);
-                }
+                self.chooser.blame_cells(network.cells_of(constraint));
                 return Err(contradiction);
             }
+            resting = position.singles.is_empty().then_some(index);
         }
-    }
-
-    /// The open cell with the most weight for each of its candidates.
-    fn choose(&mut self, position: &Position<W>) -> Option<usize> {
-        if self.weights.is_empty() && !position.open.is_empty() {
-            let words = self.network.watchers.chunks(self.network.watcher_words.max(1));
-            self.weights
-                .extend(words.map(|words| words.iter().map(|word| word.count_ones()).sum::<u32>() as f32));
-        }
-        let (mut best, mut best_score) = (None, -1.0);
-        position.open.each(|cell| {
-            let score = self.weights[cell] / position.get(cell).count_ones() as f32;
-            if score > best_score {
-                (best, best_score) = (Some(cell), score);
-            }
-        });
-        best
     }
 }
 
@@ -141,7 +152,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
 fn enforce<const W: usize>(
     constraint: &Constraint,
     network: &Network<W>,
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
 ) -> Narrowed {
     let of = |run| network.cells_in(run);
     match *constraint {

@@ -3,7 +3,7 @@
 use super::digit_sets::{self, TABLE_DIGITS, complements, highest, is_single, lowest, span};
 use super::houses;
 use super::network::{Network, Term};
-use super::position::{Narrowed, Position, require};
+use super::position::{Narrowed, VariantPosition, require};
 use crate::grid::{MAX_SIZE, bits};
 
 /// The open cells among some that must differ.
@@ -16,7 +16,7 @@ struct OpenGroup {
 
 impl OpenGroup {
     #[inline(always)]
-    fn of<const W: usize>(position: &Position<W>, cells: &[u16]) -> Self {
+    fn of<const W: usize>(position: &VariantPosition<W>, cells: &[u16]) -> Self {
         let mut group = Self { cells: [0; 32], len: 0, settled: 0 };
         for &cell in cells {
             let digits = position.get(cell);
@@ -65,28 +65,20 @@ impl Extremes {
 
 #[inline(always)]
 pub fn cage<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     cells: &[u16],
     sum: i32,
 ) -> Narrowed {
+    if let [a, b] = *cells {
+        return cage_of_two(position, network, [a, b], sum);
+    }
     let open = OpenGroup::of(position, cells);
     let rest = sum - open.settled;
     match *open.cells() {
         [] => require(rest == 0),
         [cell] => position.keep(cell, span(rest, rest)),
-        [a, b] => {
-            let half = if rest % 2 == 0 { span(rest / 2, rest / 2) } else { 0 };
-            position.keep(a, complements(position.get(b).into(), rest) & !half)?;
-            position.keep(b, complements(position.get(a).into(), rest))?;
-            let digits = position.get(a);
-            // Two cells with the same two candidates need both.
-            if digits == position.get(b) && is_single(digits & (digits - 1)) {
-                let seeing = network.peers[usize::from(a)] & network.peers[usize::from(b)];
-                bits(digits).try_for_each(|digit| position.remove(digit, seeing))?;
-            }
-            Ok(())
-        }
+        [a, b] => cage_of_two(position, network, [a, b], rest),
         _ if network.digits <= TABLE_DIGITS => {
             let sets = digit_sets::with_sum(open.len, rest).iter().map(|&set| set.into());
             houses::one_of_sets(position, network, open.cells(), sets)?;
@@ -104,9 +96,28 @@ pub fn cage<const W: usize>(
     }
 }
 
+#[inline(always)]
+fn cage_of_two<const W: usize>(
+    position: &mut VariantPosition<W>,
+    network: &Network<W>,
+    [a, b]: [u16; 2],
+    sum: i32,
+) -> Narrowed {
+    let half = u32::from(sum % 2 == 0).unbounded_shl(sum as u32 / 2);
+    position.keep(a, complements(position.get(b).into(), sum) & !half)?;
+    position.keep(b, complements(position.get(a).into(), sum))?;
+    let digits = position.get(a);
+    // Two cells with the same two candidates need both.
+    if (digits == position.get(b)) & is_single(digits & (digits - 1)) {
+        let seeing = network.peers[usize::from(a)] & network.peers[usize::from(b)];
+        bits(digits).try_for_each(|digit| position.remove(digit, seeing))?;
+    }
+    Ok(())
+}
+
 /// No cell may be so high or so low that the others cannot make up for it.
 #[inline(always)]
-fn within_bounds<const W: usize>(position: &mut Position<W>, cells: &[u16], sum: i32) -> Narrowed {
+fn within_bounds<const W: usize>(position: &mut VariantPosition<W>, cells: &[u16], sum: i32) -> Narrowed {
     let (mut above, mut below) = (sum, -sum);
     for &cell in cells {
         above -= lowest(position.get(cell));
@@ -155,7 +166,7 @@ struct OpenSummand {
 
 #[inline(always)]
 pub fn sum<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     terms: &[Term],
     total: i32,
@@ -213,7 +224,7 @@ pub fn sum<const W: usize>(
 /// [`cage`], as a function of its own for the rarer callers.
 #[inline(never)]
 fn cage_apart<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     cells: &[u16],
     sum: i32,
@@ -224,7 +235,7 @@ fn cage_apart<const W: usize>(
 /// Keeps just the candidates that are part of some way to make `total`, for two or three cells.
 #[inline(always)]
 fn exactly<const W: usize>(
-    position: &mut Position<W>,
+    position: &mut VariantPosition<W>,
     network: &Network<W>,
     summands: &[OpenSummand],
     terms: &[Term],

@@ -2,6 +2,8 @@
 //!
 //! The same seed always gives the same puzzles.
 
+mod variant;
+
 use crate::grid::{BoxShape, Layout, LayoutKind};
 
 /// SplitMix64. A seed gives the same numbers in every release, which a general

@@ -1,0 +1,87 @@
+//! Chooses what to guess. It prefers the cells that have had the most to do with dead ends.
+
+use super::houses;
+use super::network::{Constraint, Network};
+use super::position::VariantPosition;
+
+/// Each dead end counts this much more than the one before, so that the search follows the latest ones.
+const GROWTH: f32 = 1.001;
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub cell: usize,
+    /// As a set of one.
+    pub digit: u32,
+}
+
+impl Choice {
+    fn lowest(cell: usize, digits: u32) -> Self {
+        Self { cell, digit: digits & digits.wrapping_neg() }
+    }
+}
+
+#[derive(Default)]
+pub struct Chooser {
+    /// By cell. It is empty until the first guess, since many puzzles need none.
+    weights: Vec<f32>,
+    next_weight: f32,
+}
+
+impl Chooser {
+    pub fn reset(&mut self) {
+        self.weights.clear();
+    }
+
+    pub fn blame_cells(&mut self, cells: &[u16]) {
+        if !self.weights.is_empty() {
+            cells.iter().for_each(|&cell| self.weights[usize::from(cell)] += self.next_weight);
+        }
+    }
+
+    pub fn blame_guess(&mut self, cell: usize) {
+        self.weights[cell] += self.next_weight;
+        self.next_weight *= GROWTH;
+        if self.next_weight > 1e10 {
+            self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.next_weight).max(1e-10));
+            self.next_weight = 1.0;
+        }
+    }
+
+    /// The choice with the most weight for each way in which it can be wrong. `None` if the grid is full.
+    pub fn choose<const W: usize>(
+        &mut self,
+        network: &Network<W>,
+        position: &VariantPosition<W>,
+    ) -> Option<Choice> {
+        if self.weights.is_empty() && !position.open.is_empty() {
+            // A cell starts with the number of its constraints.
+            let by_cell = network.watchers.chunks(network.watchers.len() / network.start.len());
+            self.weights
+                .extend(by_cell.map(|words| words.iter().map(|word| word.count_ones() as f32).sum::<f32>()));
+            self.next_weight = 1.0;
+        }
+        let (mut best, mut best_score) = (None, -1.0);
+        position.open.each(|cell| {
+            let score = self.weights[cell] / (position.get(cell).count_ones() - 1) as f32;
+            if score > best_score {
+                (best, best_score) = (Some(cell), score);
+            }
+        });
+        let mut choice = Choice::lowest(best?, position.get(best?));
+        if position.get(choice.cell).count_ones() == 2 {
+            return Some(choice);
+        }
+        // A digit with two places in a house is as good as a cell with two candidates.
+        for constraint in &network.constraints {
+            let Constraint::House { cells } = *constraint else { continue };
+            let pairs = houses::digits_with_two_places(position, network.cells_in(cells));
+            for cell in network.cells_in(cells).iter().map(|&cell| usize::from(cell)) {
+                if position.get(cell) & pairs != 0 && self.weights[cell] > best_score {
+                    (choice, best_score) =
+                        (Choice::lowest(cell, position.get(cell) & pairs), self.weights[cell]);
+                }
+            }
+        }
+        Some(choice)
+    }
+}
