@@ -37,8 +37,14 @@ struct Read {
     warnings: Vec<WarningKind>,
 }
 
-fn entries_of(batch: &Batch) -> impl Iterator<Item = Read> {
-    batch.entries().enumerate().map(|(index, entry)| {
+fn entries_of(mut batch: Batch) -> Vec<Read> {
+    let mut rules = Vec::new();
+    batch.apply_rules(|_, own| {
+        rules.push(grid::RuleSet::new(own).to_string());
+        Ok(None)
+    });
+    let mut rules = rules.into_iter();
+    let entries = batch.entries().enumerate().map(|(index, entry)| {
         let read = Read {
             line: entry.line,
             id: String::from_utf8(entry.id.into()).unwrap(),
@@ -54,28 +60,21 @@ fn entries_of(batch: &Batch) -> impl Iterator<Item = Read> {
                 givens: grid::to_line(stored.givens),
                 stated: stored.stated.map(grid::to_line),
                 regions: stored.layout.map(|layout| layout.regions().to_vec()),
+                rules: rules.next().unwrap(),
                 ..read
             },
         }
-    })
+    });
+    entries.collect()
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, chunk: usize) -> (Vec<Read>, Vec<WarningKind>) {
     let mut reader = Reader::open(Cursor::new(bytes.as_ref().to_vec()), options);
     let (mut all, mut file_warnings) = (Vec::new(), Vec::new());
     while !reader.is_done() {
-        let mut batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
-        let mut rules = Vec::new();
-        let mut keep = |_: &ReadPuzzle, own| {
-            rules.push(grid::RuleSet::new(own).to_string());
-            Ok(None)
-        };
-        batch.apply_rules(&mut keep);
+        let batch = reader.next_chunk(chunk, Batch::default()).unwrap().parse();
         file_warnings.extend(batch.file_warnings.iter().map(|warning| warning.kind));
-        let first = all.len();
-        all.extend(entries_of(&batch));
-        let puzzles = all[first..].iter_mut().filter(|read| !read.givens.is_empty());
-        puzzles.zip(rules).for_each(|(read, rules)| read.rules = rules);
+        all.extend(entries_of(batch));
     }
     (all, file_warnings)
 }

@@ -21,21 +21,23 @@ macro_rules! rule_kinds {
             $(#[doc = $meaning] $kind,)*
         }
 
+        static NAMES: &[&str] = &[$($name,)*];
+
         impl RuleKind {
             pub const ALL: &[Self] = &[$(Self::$kind,)*];
 
             /// Reports and stored results have these names, so they must not change.
             pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+                NAMES[self as usize]
             }
 
             /// What the rule asks for, as the end of a sentence.
             pub fn meaning(self) -> &'static str {
-                [$($meaning,)*][self as usize]
+                match self { $(Self::$kind => $meaning,)* }
             }
 
             pub fn cells(self) -> RuleCells {
-                [$(RuleCells::$cells,)*][self as usize]
+                match self { $(Self::$kind => RuleCells::$cells,)* }
             }
 
             /// How many numbers a rule of this kind has.
@@ -99,7 +101,7 @@ rule_kinds! {
 
 impl RuleKind {
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
+        NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|at| Self::ALL[at])
     }
 
     /// Whether it only asks which digits are equal, so that a relabelled solution obeys it too.

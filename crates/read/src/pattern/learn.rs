@@ -46,7 +46,8 @@ pub fn learn(
     read: &Batch,
     column_at: Option<&dyn Fn(&str) -> Label>,
 ) -> Option<Pattern> {
-    (read.len() == 2 && len <= MAX_RECORD_BYTES && text.is_ascii()).then_some(())?;
+    // A pattern has no step for a rule, so it would lose them.
+    (read.len() == 2 && !read.has_rules() && len <= MAX_RECORD_BYTES && text.is_ascii()).then_some(())?;
     let pattern = pattern_of(&text[..len], read.entry(0), column_at)?;
     let mut own = Batch::default();
     read_run(&pattern, text.as_bytes(), Position { offset: 0, line: 1 }, usize::MAX, Some(&mut own));
@@ -64,8 +65,6 @@ pub fn learn(
 
 fn pattern_of(record: &str, entry: Entry, column_at: Option<&dyn Fn(&str) -> Label>) -> Option<Pattern> {
     let EntryBody::Puzzle(puzzle) = entry.body else { return None };
-    // A pattern has no step for a rule, so it would lose them.
-    puzzle.layout.is_none_or(|layout| layout.rules().is_none()).then_some(())?;
     let tokens = tokens(record, column_at.is_some());
     let mut parts: Vec<(Range<usize>, Step)> = Vec::new();
     let (givens, spread) = find_grid(record, &tokens, puzzle.givens)?;

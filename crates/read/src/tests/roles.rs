@@ -166,7 +166,7 @@ fn a_hash_in_an_id_starts_no_comment() {
 #[test]
 fn only_plain_sudoku_passes_under_a_key_for_rules() {
     let with = |rest: &str| format!(r#"{{"puzzle": "{LINE}", {rest}}}"#);
-    assert_refused(with(r#""constraints": [{"type": "killer", "cells": [2, 3]}]"#), "killer");
+    assert_refused(with(r#""constraints": [{"type": "killer", "cells": [2, 3]}]"#), "extra rule");
     assert_refused(with(r#""rules": {"toroid": true}"#), "toroid");
     assert_refused(with(r#""odd": [{"cell": "R1C3"}]"#), "odd");
     assert_refused(with(r#""variant": "jigsaw""#), "no box map");

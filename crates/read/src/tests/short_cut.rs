@@ -103,8 +103,8 @@ fn chunks_that_are_parsed_ahead_of_their_turn_read_the_same() {
             let ahead = next_chunk().map(|chunk| std::thread::spawn(|| chunk.parse()));
             // This gives the later chunk time to guess. The test holds even if it has not.
             std::thread::sleep(std::time::Duration::from_millis(1));
-            found.extend(entries_of(&first.parse()));
-            ahead.into_iter().for_each(|ahead| found.extend(entries_of(&ahead.join().unwrap())));
+            found.extend(entries_of(first.parse()));
+            ahead.into_iter().for_each(|ahead| found.extend(entries_of(ahead.join().unwrap())));
         }
         let expected = read(&text);
         expected

@@ -130,11 +130,12 @@ fn extra_rules_are_applied_or_refused_by_name() {
     assert_eq!(rules(format!(r#"{{"rules": {{"anti_knight": true}}, "grid": "{LINE}"}}"#)), ["antiknight"]);
     assert_refused(format!("puzzle,variant\n{LINE},killer\n"), "killer");
     assert_refused(format!("# Variant: diagonal, toroidal\n{LINE}\n"), "toroidal");
-    for text in [
-        format!(r#"{{"kind": ["http://ipuz.org/sudoku/diagonalsudoku#1"], "puzzle": "{LINE}"}}"#),
-        format!("# Variant: diagonal\n{}", block(LINE)),
-        format!("<game variant='x' data='{LINE}'/>"),
-    ] {
+    let not_quite_ipuz =
+        format!(r#"{{"kind": ["http://ipuz.org/sudoku/diagonalsudoku#1"], "puzzle": "{LINE}"}}"#);
+    assert_refused(not_quite_ipuz, "extra rule");
+    for text in
+        [format!("# Variant: diagonal\n{}", block(LINE)), format!("<game variant='x' data='{LINE}'/>")]
+    {
         assert_eq!(rules(&text), ["diagonal"], "{text}");
     }
     assert_eq!(

@@ -5,7 +5,7 @@ use super::*;
 /// A 4x4 grid with a 1 in its first cell, and `antiking`.
 const F_PUZZLES: &str = "N4IgzglgXgpiBcAWANCA5gJwgEwQbT1ADcBDAGwFc54BGVNCImAOwQBcMqBfZYHv3lwC6yQv3GCRYwTL5SBC8UJEgSzNhADWEZmnacYXIA==";
 /// The same grid in SudokuPad's short form, with a cage.
-const SUDOKUPAD: &str = "N4YwpgXA2lwG4QIwF8A07UF1VQ1ne2uGm2ATpDFAAyrVG2JGJ3OpNE2oBMDqAzG144Wgzt1Y4JTHP0lQ5HHFAnCVAonLVyx2EAENooSlxlde2BAFZkmZEA==";
+const SUDOKUPAD: &str = "N4YwpgXA2lwG4QIwF8A06C6qrtVnm2uGWATpDFAAypX42L6K1OqP7WoBM9qAzKx7ZmAjlxbZxjbHwlRZ7bFHFDl/fLNWzRWEAENooCp2mceWBAFZkGZEA===";
 
 fn f_puzzles(keys: &str) -> String {
     format!(r#"{{"size": 4, "grid": [{}], {keys}}}"#, ["[{}, {}, {}, {}]"; 4].join(","))
@@ -27,7 +27,7 @@ fn andoku_s_letter_is_a_rule_on_every_line() {
 #[test]
 fn a_rule_holds_for_every_record_of_a_long_file() {
     for (head, record) in [
-        ("# Variant: windoku\n", format!("{LINE}\n")),
+        (&*format!("{}# Variant: windoku\n", format!("{LINE}\n").repeat(300)), format!("{LINE}\n")),
         ("puzzle,variant\n", format!("{LINE},windoku\n")),
         ("", format!("{{\"puzzle\": \"{LINE}\", \"variant\": \"hyper\"}}\n")),
     ] {
@@ -135,7 +135,8 @@ fn the_three_samurai_layouts_give_the_same_puzzle() {
         assert_eq!((found.len(), &found[0].givens, found[0].rules.as_str()), (1, &line, "samurai"));
     }
     assert_eq!(read(&five).len(), 5);
-    assert_refused(&square[..20 * 22], "20 of its 21 lines");
+    let cut_short = read(format!("{square}\n{}", &square[..20 * 22]));
+    assert!(cut_short[1].faults[0].message.contains("20 of its 21 lines"), "{cut_short:?}");
 }
 
 #[test]

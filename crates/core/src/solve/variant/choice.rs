@@ -6,6 +6,8 @@ use super::position::VariantPosition;
 
 /// Each dead end counts this much more than the one before, so that the search follows the latest ones.
 const GROWTH: f32 = 1.001;
+/// This is taken from the number of a cell's candidates, which favours the cells with just two.
+const FEW_CANDIDATES: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 pub struct Choice {
@@ -47,7 +49,7 @@ impl Chooser {
         }
     }
 
-    /// The choice with the most weight for each way in which it can be wrong. `None` if the grid is full.
+    /// The choice with the most weight for each of its candidates. `None` if the grid is full.
     pub fn choose<const W: usize>(
         &mut self,
         network: &Network<W>,
@@ -62,7 +64,7 @@ impl Chooser {
         }
         let (mut best, mut best_score) = (None, -1.0);
         position.open.each(|cell| {
-            let score = self.weights[cell] / (position.get(cell).count_ones() - 1) as f32;
+            let score = self.weights[cell] / (position.get(cell).count_ones() as f32 - FEW_CANDIDATES);
             if score > best_score {
                 (best, best_score) = (Some(cell), score);
             }
@@ -71,14 +73,14 @@ impl Chooser {
         if position.get(choice.cell).count_ones() == 2 {
             return Some(choice);
         }
-        // A digit with two places in a house is as good as a cell with two candidates.
+        // A digit with two places in a house may be better than a cell with many candidates.
         for constraint in &network.constraints {
             let Constraint::House { cells } = *constraint else { continue };
             let pairs = houses::digits_with_two_places(position, network.cells_in(cells));
             for cell in network.cells_in(cells).iter().map(|&cell| usize::from(cell)) {
-                if position.get(cell) & pairs != 0 && self.weights[cell] > best_score {
-                    (choice, best_score) =
-                        (Choice::lowest(cell, position.get(cell) & pairs), self.weights[cell]);
+                let score = self.weights[cell];
+                if position.get(cell) & pairs != 0 && score > best_score {
+                    (choice, best_score) = (Choice::lowest(cell, position.get(cell) & pairs), score);
                 }
             }
         }

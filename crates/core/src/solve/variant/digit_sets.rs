@@ -3,52 +3,51 @@
 /// The table covers the digits up to this one.
 pub const TABLE_DIGITS: usize = 9;
 const SUMS: usize = 46;
-const KEYS: usize = (TABLE_DIGITS + 1) * SUMS;
 
-struct SetTable {
-    /// Sorted by their size and then their sum.
-    sets: [u16; 512],
-    starts: [u16; KEYS + 1],
-}
-
-const fn key_of(set: u32) -> usize {
-    let (mut sum, mut digit) = (0, 1);
-    while digit <= TABLE_DIGITS {
-        sum += digit * (set >> digit & 1) as usize;
-        digit += 1;
-    }
-    set.count_ones() as usize * SUMS + sum
-}
-
-static TABLE: SetTable = {
-    let mut table = SetTable { sets: [0; 512], starts: [0; KEYS + 1] };
-    let mut set = 0;
+/// By size and sum: the sets of digits, and then zeros. There are at most 12, but 16 fill whole vectors.
+static SETS: [[[u16; 16]; SUMS]; TABLE_DIGITS + 1] = {
+    let (mut sets, mut set) = ([[[0; 16]; SUMS]; TABLE_DIGITS + 1], 2u16);
     while set < 1024 {
-        table.starts[key_of(set)] += 1;
+        let (mut sum, mut digit) = (0, 1);
+        while digit <= TABLE_DIGITS {
+            sum += digit * (set >> digit & 1) as usize;
+            digit += 1;
+        }
+        let (alike, mut free) = (&mut sets[set.count_ones() as usize][sum], 0);
+        while alike[free] != 0 {
+            free += 1;
+        }
+        alike[free] = set;
         set += 2;
     }
-    let mut key = 1;
-    while key <= KEYS {
-        table.starts[key] += table.starts[key - 1];
-        key += 1;
-    }
-    // Each entry now says where its sets end. Filling them in backwards moves it to where they start.
-    while set > 0 {
-        set -= 2;
-        table.starts[key_of(set)] -= 1;
-        table.sets[table.starts[key_of(set)] as usize] = set as u16;
-    }
-    table
+    sets
 };
 
-/// The sets of `len` digits from 1 to 9 that add up to `sum`.
-#[inline]
-pub fn with_sum(len: usize, sum: i32) -> &'static [u16] {
-    if len > TABLE_DIGITS || !(0..SUMS as i32).contains(&sum) {
-        return &[];
+/// The digits that some differing cells may have, and those that they must have.
+#[derive(Clone, Copy)]
+pub struct Filling {
+    pub allowed: u32,
+    pub required: u32,
+}
+
+/// How one or more cells with these candidates from 1 to 9 can add up to `sum`, each with another digit.
+/// It has no branch on the sets, so that the compiler tests them all at once.
+#[inline(always)]
+pub fn filling_by_table(cells: impl ExactSizeIterator<Item = u32>, sum: i32) -> Option<Filling> {
+    let sets = SETS.get(cells.len())?.get(usize::try_from(sum).ok()?)?;
+    let (mut misfits, mut available) = ([0u16; 16], 0);
+    for digits in cells.map(|digits| digits as u16) {
+        available |= digits;
+        for (misfit, set) in misfits.iter_mut().zip(sets) {
+            *misfit |= if set & digits == 0 { !0 } else { 0 };
+        }
     }
-    let key = len * SUMS + sum as usize;
-    &TABLE.sets[TABLE.starts[key].into()..TABLE.starts[key + 1].into()]
+    let (mut allowed, mut required) = (0, !0);
+    for (misfit, set) in misfits.into_iter().zip(sets) {
+        let misfit = misfit | if set & !available == 0 { 0 } else { !0 };
+        (allowed, required) = (allowed | set & !misfit, required & (set | misfit));
+    }
+    (allowed != 0).then_some(Filling { allowed: allowed.into(), required: required.into() })
 }
 
 /// It is true of the empty set too.

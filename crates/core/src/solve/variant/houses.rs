@@ -1,8 +1,8 @@
 //! The constraints on which digits some cells have, whatever their order.
 
-use super::digit_sets::is_single;
+use super::digit_sets::{Filling, is_single};
 use super::network::{Network, PairTable};
-use super::position::{Narrowed, VariantPosition, require};
+use super::position::{Contradiction, Narrowed, VariantPosition, require};
 use crate::grid::bits;
 
 #[inline(always)]
@@ -78,27 +78,15 @@ pub fn intersections<const W: usize>(
     bits(more_than[1] & !more_than[3]).try_for_each(|digit| position.claim(network, cells, digit))
 }
 
-/// The cells differ, and their digits together are one of `sets`.
 #[inline(always)]
-pub fn one_of_sets<const W: usize>(
+pub fn fill<const W: usize>(
     position: &mut VariantPosition<W>,
     network: &Network<W>,
     cells: &[u16],
-    sets: impl Iterator<Item = u32>,
+    filling: Option<Filling>,
 ) -> Narrowed {
-    let available = cells.iter().fold(0, |all, &cell| all | position.get(cell));
-    let (mut allowed, mut required) = (0, available);
-    for set in sets {
-        // A branch here would often be mispredicted.
-        let fits =
-            cells.iter().fold(set & !available == 0, |fits, &cell| fits & (position.get(cell) & set != 0));
-        allowed |= if fits { set } else { 0 };
-        required &= if fits { set } else { !0 };
-    }
-    require(allowed != 0)?;
-    if allowed != available {
-        cells.iter().try_for_each(|&cell| position.keep(cell, allowed))?;
-    }
+    let Filling { allowed, required } = filling.ok_or(Contradiction)?;
+    cells.iter().try_for_each(|&cell| position.keep(cell, allowed))?;
     if required != 0 {
         place_hidden(position, cells, required)?;
         bits(required).try_for_each(|digit| position.claim(network, cells, digit))?;
@@ -111,9 +99,17 @@ pub fn renban<const W: usize>(
     network: &Network<W>,
     cells: &[u16],
 ) -> Narrowed {
+    let available = cells.iter().fold(0, |all, &cell| all | position.get(cell));
     let runs =
         (1..=(network.digits + 1).saturating_sub(cells.len())).map(|least| ((1 << cells.len()) - 1) << least);
-    one_of_sets(position, network, cells, runs)
+    let fitting =
+        runs.filter(|run| run & !available == 0 && cells.iter().all(|&cell| position.get(cell) & run != 0));
+    let join = |all: Filling, it: Filling| Filling {
+        allowed: all.allowed | it.allowed,
+        required: all.required & it.required,
+    };
+    let filling = fitting.map(|run| Filling { allowed: run, required: run }).reduce(join);
+    fill(position, network, cells, filling)
 }
 
 pub fn contains<const W: usize>(

@@ -2,7 +2,7 @@
 //!
 //! Each tries the ways in which the line could go, and keeps the candidates that some way uses.
 
-use super::digit_sets::{self, TABLE_DIGITS, highest, lowest, span};
+use super::digit_sets::{Filling, TABLE_DIGITS, filling_by_table, highest, lowest, span};
 use super::position::{Narrowed, VariantPosition, require};
 use super::sums::Extremes;
 use crate::grid::{MAX_SIZE, bits};
@@ -40,33 +40,18 @@ pub fn between<const W: usize>(
     inner.iter().try_for_each(|&cell| position.keep(cell, inside))
 }
 
-/// The digits that some differing cells may have, and those that they must have.
-#[derive(Clone, Copy)]
-struct Filling {
-    allowed: u32,
-    required: u32,
-}
-
 /// How cells with these candidates can add up to `sum`, with no digit but those in `usable`.
 fn filling(cells: &[u32], usable: u32, sum: i32, digits: usize) -> Option<Filling> {
-    cells.iter().all(|own| own & usable != 0).then_some(())?;
-    let available = cells.iter().fold(0, |all, own| all | own) & usable;
-    if digits > TABLE_DIGITS {
-        let mut extremes = Extremes::default();
-        cells.iter().for_each(|own| extremes.add(own & usable));
-        let allowed =
-            || available & extremes.digits_within(sum - extremes.least, extremes.most - sum, digits as i32);
-        return (extremes.least..=extremes.most)
-            .contains(&sum)
-            .then(|| Filling { allowed: allowed(), required: 0 });
+    let usable = || cells.iter().map(|own| own & usable);
+    if digits <= TABLE_DIGITS && !cells.is_empty() {
+        return filling_by_table(usable(), sum);
     }
-    let sets = digit_sets::with_sum(cells.len(), sum).iter().map(|&set| u32::from(set));
-    let fitting = sets.filter(|set| set & !available == 0 && cells.iter().all(|own| own & set != 0));
-    let join = |all: Filling, it: Filling| Filling {
-        allowed: all.allowed | it.allowed,
-        required: all.required & it.required,
-    };
-    fitting.map(|set| Filling { allowed: set, required: set }).reduce(join)
+    usable().all(|own| own != 0).then_some(())?;
+    let mut extremes = Extremes::default();
+    usable().for_each(|own| extremes.add(own));
+    (extremes.least..=extremes.most).contains(&sum).then_some(())?;
+    let in_reach = extremes.digits_within(sum - extremes.least, extremes.most - sum, digits as i32);
+    Some(Filling { allowed: usable().fold(0, |all, own| all | own) & in_reach, required: 0 })
 }
 
 /// Adds one way to `used`, unless it leaves some cell with no candidate.

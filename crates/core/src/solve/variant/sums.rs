@@ -1,6 +1,6 @@
 //! The constraints on sums. They run when no single is waiting, so an open cell has no digit of a settled peer.
 
-use super::digit_sets::{self, TABLE_DIGITS, complements, highest, is_single, lowest, span};
+use super::digit_sets::{TABLE_DIGITS, complements, filling_by_table, highest, is_single, lowest, span};
 use super::houses;
 use super::network::{Network, Term};
 use super::position::{Narrowed, VariantPosition, require};
@@ -80,8 +80,8 @@ pub fn cage<const W: usize>(
         [cell] => position.keep(cell, span(rest, rest)),
         [a, b] => cage_of_two(position, network, [a, b], rest),
         _ if network.digits <= TABLE_DIGITS => {
-            let sets = digit_sets::with_sum(open.len, rest).iter().map(|&set| set.into());
-            houses::one_of_sets(position, network, open.cells(), sets)?;
+            let filling = filling_by_table(open.cells().iter().map(|&cell| position.get(cell)), rest);
+            houses::fill(position, network, open.cells(), filling)?;
             within_bounds(position, open.cells(), rest)
         }
         _ => {
