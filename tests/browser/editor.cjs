@@ -151,3 +151,20 @@ test('a jigsaw is corrected in its digits, and an old job does not wipe the draf
   await person.button('Undo');
   await eventually(person.grid, trimmed(JIGSAW));
 });
+
+test('a ticked rule is drawn, marks its clashes, and is solved with', async (person) => {
+  await person.choose('size', '4×4');
+  await person.typeGrid('12.......3.....1');
+  await person.press('#rules summary');
+  await person.press('#rule-list label', 'Diagonals');
+  await eventually(() => person.texts('[aria-invalid=true]'), ['1', '1']);
+  assert((await person.count('#drawing path, #drawing line, #drawing polyline')) > 0);
+  await person.look('diagonals');
+  await person.pressCell(4, 4);
+  await person.button('Erase');
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+  await person.sees('#report', /diagonal/);
+  await person.button('Edit');
+  await person.sees('#rule-names', /Diagonals/);
+});

@@ -2,6 +2,7 @@
 //! lines of 81 cells. The last looks like five puzzles, so it is read only if the rule is named.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use sudokud_core::grid::{CellAt, SAMURAI_CORNERS, SAMURAI_SIZE, is_samurai_hole};
 
@@ -21,16 +22,20 @@ pub enum SamuraiLayout {
 
 /// The cells of a line, with a dot for each blank or hole. `None` if it has anything else.
 fn cells_in(line: &str) -> Option<Vec<Mark>> {
-    let mut cells = Vec::with_capacity(SAMURAI_SIZE);
-    for byte in line.bytes() {
-        match byte {
-            b'1'..=b'9' => cells.push(Mark(byte)),
-            b'0' | b'.' | b'-' | b'_' | b'*' | b'x' | b'X' | b'?' => cells.push(Mark(b'.')),
-            b' ' | b'\t' | b',' | b';' | b'|' | b'"' => {}
-            _ => return None,
-        }
-    }
-    Some(cells)
+    const SEPARATOR: u8 = 1;
+    // A table spares a branch on each cell, which could not be predicted.
+    static MARKS: LazyLock<[u8; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| match byte as u8 {
+            digit @ b'1'..=b'9' => digit,
+            b'0' | b'.' | b'-' | b'_' | b'*' | b'x' | b'X' | b'?' => b'.',
+            b' ' | b'\t' | b',' | b';' | b'|' | b'"' => SEPARATOR,
+            _ => 0,
+        })
+    });
+    let marks = &*MARKS;
+    let mut cells = Vec::with_capacity(line.len());
+    cells.extend(line.bytes().map(|byte| Mark(marks[usize::from(byte)])).filter(|mark| mark.0 != SEPARATOR));
+    (!cells.contains(&Mark(0))).then_some(cells)
 }
 
 impl SamuraiLayout {
@@ -58,7 +63,7 @@ impl SamuraiLayout {
     }
 
     fn width(self, row: usize) -> usize {
-        self.places(row).count()
+        if self == Self::Square { SAMURAI_SIZE } else { self.places(row).count() }
     }
 
     /// Where the cells of a row go.
@@ -163,6 +168,9 @@ impl SamuraiReader {
                     "This row of a samurai has {} cells, but needs {width}. Check it against its source.",
                     cells.len()
                 ))
+            }
+            Some(cells) if self.layout == SamuraiLayout::Square => {
+                open.marks[open.rows * SAMURAI_SIZE..][..SAMURAI_SIZE].copy_from_slice(&cells)
             }
             Some(cells) => {
                 for (cell, mark) in

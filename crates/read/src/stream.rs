@@ -238,7 +238,7 @@ impl StreamState {
 
     /// Tries to learn a pattern from the two records that start `text`, by reading them apart from the file.
     fn learn(&self, text: &[u8], backoff: &mut Backoff, learned: &mut Option<Learned>) -> bool {
-        let first_line = String::from_utf8_lossy(&text[..line_end(text, 0).min(200)]);
+        let first_line = UTF_8.decode_without_bom_handling(&text[..line_end(text, 0).min(200)]).0;
         let mut counts = self.lines.as_ref().map_or(1..2, |lines| lines.record_lines(&first_line));
         if counts.is_empty() || !backoff.is_due() {
             return false;

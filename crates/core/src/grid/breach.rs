@@ -3,6 +3,7 @@
 //! On a full grid it is exact, and every solution passes it. On givens it finds what can be seen with no search.
 
 use super::extra_rule::ExtraRule;
+use super::layout::SAMURAI_TOP_DIGITS;
 use super::puzzle_ref::PuzzleRef;
 use super::rule_kind::RuleKind;
 use super::rule_parts::{RulePart, each_part, region_visits};
@@ -30,7 +31,7 @@ pub fn breaches(puzzle: PuzzleRef<'_>) -> Vec<Breach<'_>> {
     for rule in layout.rules().iter().flat_map(|rules| rules.as_slice()) {
         let mut report = |kind, cells: &[usize]| found.push(Breach { rule, kind, cells: cells.to_vec() });
         if rule.kind == RuleKind::Samurai {
-            let is_stray = |&cell: &usize| digit(cell) > 9 || digit(cell) > 0 && layout.is_hole(cell);
+            let is_stray = |&cell: &usize| digit(cell) > SAMURAI_TOP_DIGITS[cell].into();
             (0..puzzle.givens.len()).filter(is_stray).for_each(|cell| report(BreachKind::Givens, &[cell]));
         }
         each_part(layout, rule, &mut |part| match part {

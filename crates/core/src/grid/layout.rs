@@ -111,11 +111,20 @@ pub const SAMURAI_SIZE: usize = 21;
 /// The top left cells of its five grids, in reading order.
 pub const SAMURAI_CORNERS: [usize; 5] = [0, 12, 6 * 21 + 6, 12 * 21, 12 * 21 + 12];
 
+/// The highest digit of each cell of a samurai, which is 0 for a hole.
+pub static SAMURAI_TOP_DIGITS: [u8; SAMURAI_SIZE * SAMURAI_SIZE] = {
+    let (mut tops, mut at) = ([0; _], 0);
+    while at < 5 * 81 {
+        tops[SAMURAI_CORNERS[at / 81] + at % 81 / 9 * SAMURAI_SIZE + at % 9] = 9;
+        at += 1;
+    }
+    tops
+};
+
 /// Whether a cell of a 21x21 grid is in none of the five grids of a samurai.
 #[inline]
 pub fn is_samurai_hole(cell: usize) -> bool {
-    let (band, stack) = (cell / SAMURAI_SIZE / 3, cell % SAMURAI_SIZE / 3);
-    band == 3 && !(2..=4).contains(&stack) || stack == 3 && !(2..=4).contains(&band)
+    SAMURAI_TOP_DIGITS[cell] == 0
 }
 
 /// Labels stay bytes until a message needs them, because a collection may have a map for each puzzle.
@@ -144,11 +153,18 @@ impl Layout {
         if shape.height == 1 || shape.width == 1 {
             return Self::latin(size);
         }
-        let region = |cell| cell / size / shape.height * shape.height + cell % size / shape.width;
+        let mut regions = Vec::with_capacity(size * size);
+        for band in 0..shape.width {
+            let start = regions.len();
+            (0..shape.height).for_each(|stack| {
+                regions.resize(regions.len() + shape.width, (band * shape.height + stack) as u8)
+            });
+            (1..shape.height).for_each(|_| regions.extend_from_within(start..start + size));
+        }
         Self {
             size,
             kind: LayoutKind::Boxes(shape),
-            regions: (0..size * size).map(|cell| region(cell) as u8).collect(),
+            regions,
             labels: None,
             standard: BoxShape::squarest(size) == Some(shape),
             classic: shape == BoxShape { height: 3, width: 3 },

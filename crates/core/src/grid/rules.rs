@@ -9,7 +9,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
 
 use super::breach::breaches;
 use super::cells::MAX_SIZE;
-use super::layout::{Unit, is_samurai_hole};
+use super::layout::{SAMURAI_TOP_DIGITS, Unit};
 use super::puzzle_ref::PuzzleRef;
 
 /// A unit that holds some digit more than once.
@@ -103,9 +103,8 @@ fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {
 }
 
 fn fills_samurai(grid: &[u8]) -> bool {
-    grid.iter()
-        .enumerate()
-        .all(|(cell, digit)| if is_samurai_hole(cell) { 0..=0 } else { 1..=9 }.contains(digit))
+    let fits = |(&digit, &top): (&u8, &u8)| (digit <= top) & (digit >= top.min(1));
+    grid.iter().zip(&SAMURAI_TOP_DIGITS).fold(true, |all, cell| all & fits(cell))
 }
 
 fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {

@@ -23,7 +23,7 @@ impl Symbols {
     pub fn guess(grid: &RawGrid, solution: Option<&RawGrid>) -> Self {
         let size = grid.size;
         let with = |alphabet| Self { alphabet, size, letters: None };
-        if size <= 9 && grid.is_plain() {
+        if grid.is_plainly_decimal() && (size <= 9 || solution.is_none()) {
             return with(Alphabet::PLAIN);
         }
         let marks = || grid.marks.iter().chain(solution.iter().flat_map(|grid| &grid.marks)).copied();
@@ -87,7 +87,8 @@ impl Symbols {
 
     /// The cells that are neither a digit nor a blank.
     fn bad_cells(self, grid: &RawGrid) -> impl Iterator<Item = usize> {
-        let marks = if grid.is_plain() && self.size <= 9 { &[][..] } else { &grid.marks };
+        let marks =
+            if grid.is_plainly_decimal() && self.alphabet == Alphabet::PLAIN { &[][..] } else { &grid.marks };
         let no_digits = move || marks.iter().copied().enumerate().filter(move |it| self.digit(it.1) == 0);
         // `*`, `x` and the like are blanks only where no common blank is, and then only one of them.
         let has_common = no_digits().any(|(_, mark)| mark.is_common_blank());

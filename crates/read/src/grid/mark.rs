@@ -107,9 +107,8 @@ impl Mark {
 
     #[inline]
     pub fn is_blank(self) -> bool {
-        self.is_common_blank()
-            || matches!(self, Self::MINUS_ONE | Self::RAISED_DOT)
-            || matches!(self.0, b'*' | b'x' | b'X' | b'+' | b'?')
+        let rare = [Self::MINUS_ONE.0, Self::RAISED_DOT.0, b'*', b'x', b'X', b'+', b'?'];
+        rare.into_iter().fold(self.is_common_blank(), |any, blank| any | (self.0 == blank))
     }
 
     /// Whether it could be a cell of a puzzle of this size.

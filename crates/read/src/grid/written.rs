@@ -68,11 +68,11 @@ const MAX_STRAY_DIGITS: usize = 3;
 
 /// Whether a 21x21 grid has only digits up to 9, and next to none in the holes.
 pub fn has_samurai_holes(marks: &[Mark]) -> bool {
-    let strays =
-        || marks.iter().enumerate().filter(|&(cell, mark)| is_samurai_hole(cell) && !mark.is_blank());
+    let is_stray =
+        |(cell, mark): (usize, &Mark)| usize::from(is_samurai_hole(cell) & (mark.0.wrapping_sub(b'1') < 9));
     marks.len() == SAMURAI_SIZE * SAMURAI_SIZE
-        && marks.iter().all(|mark| mark.is_blank() || mark.0.is_ascii_digit())
-        && strays().count() <= MAX_STRAY_DIGITS
+        && count(marks, |mark| mark.is_blank() | mark.0.is_ascii_digit()) == marks.len()
+        && marks.iter().enumerate().map(is_stray).sum::<usize>() <= MAX_STRAY_DIGITS
 }
 
 impl RawGrid {
@@ -147,6 +147,11 @@ impl RawGrid {
     /// Whether it has nothing but digits of its size and common blanks.
     pub fn is_plain(&self) -> bool {
         self.details.as_ref().is_none_or(|details| details.odd_cells.is_empty())
+    }
+
+    /// Whether it is plain, and no `0` in it could be a digit.
+    pub fn is_plainly_decimal(&self) -> bool {
+        self.is_plain() && (self.size <= 9 || self.count(|mark| mark == Mark::ZERO) == 0)
     }
 
     /// A note about one cell. `message` gets the cell's text.
@@ -246,7 +251,7 @@ impl RawGrid {
 
     /// Spells every blank as a dot, for a grid whose holes have a mark of their own.
     pub fn unify_blanks(&mut self) {
-        self.marks.iter_mut().filter(|mark| mark.is_blank()).for_each(|mark| *mark = Mark(b'.'));
+        self.marks.iter_mut().for_each(|mark| *mark = if mark.is_blank() { Mark(b'.') } else { *mark });
     }
 
     /// Keeps the cells for which `is_given` holds, and blanks the others.

@@ -100,15 +100,21 @@ impl<S: Simd> RegionPropagator<S> {
     }
 
     pub fn set_map(&mut self, lane: usize, map: &[u8]) {
-        if self.maps[lane] == map {
+        let map: &[u8; 81] = map.try_into().expect("a family has 9x9 puzzles");
+        let (old, space) = (std::mem::replace(&mut self.maps[lane], *map), &mut *self.space);
+        if old == *map {
             return;
         }
-        for (cell, &region) in map.iter().enumerate().take(81) {
-            let (old, bit) = (std::mem::replace(&mut self.maps[lane][cell], region), 1 << (lane % 8));
-            self.space.in_region[usize::from(old).min(8)][cell].as_mut_slice()[lane / 8] &= !bit;
-            self.space.in_region[usize::from(region)][cell].as_mut_slice()[lane / 8] |= bit;
-            if !self.is_listed[usize::from(region)][cell] {
-                self.list(region, cell);
+        let (byte, bit, mut is_listed) = (lane / 8 % S::u8s::LEN, 1 << (lane % 8), true);
+        for cell in 0..81 {
+            let [old, new] = [old[cell], map[cell]].map(|region| usize::from(region).min(8));
+            space.in_region[old][cell].as_mut_slice()[byte] &= !bit;
+            space.in_region[new][cell].as_mut_slice()[byte] |= bit;
+            is_listed &= self.is_listed[new][cell];
+        }
+        for cell in (0..81).take_while(|_| !is_listed) {
+            if !self.is_listed[usize::from(map[cell])][cell] {
+                self.list(map[cell], cell);
             }
         }
     }

@@ -20,10 +20,9 @@ impl<const W: usize> CellSet<W> {
         self.0[cell / 64 % W] |= 1 << (cell % 64);
     }
 
-    /// It has no branch.
-    #[inline(always)]
-    pub fn insert_if(&mut self, cell: usize, condition: bool) {
-        self.0[cell / 64 % W] |= u64::from(condition) << (cell % 64);
+    /// The cells before `end`.
+    pub fn first(end: usize) -> Self {
+        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32)))
     }
 
     #[inline(always)]
@@ -44,6 +43,19 @@ impl<const W: usize> CellSet<W> {
                 take(index * 64 + word.trailing_zeros() as usize);
                 word &= word - 1;
             }
+        }
+    }
+
+    /// Like [`Self::each`], in one loop for all words. For a few cells, that mispredicts fewer branches.
+    #[inline(always)]
+    pub fn each_of_few(mut self, mut take: impl FnMut(usize)) {
+        let mut filled = (0..W).fold(0u32, |filled, word| filled | u32::from(self.0[word] != 0) << word);
+        while filled != 0 {
+            let index = (filled.trailing_zeros() as usize).min(W - 1);
+            let word = self.0[index];
+            self.0[index] = word & word.wrapping_sub(1);
+            filled &= filled - u32::from(self.0[index] == 0);
+            take(64 * index + word.trailing_zeros() as usize);
         }
     }
 
@@ -68,6 +80,12 @@ impl<const W: usize> CellSet<W> {
             len += word.count_ones();
         }
         len
+    }
+
+    #[inline(always)]
+    pub fn lowest(&self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
     }
 
     /// Takes out the first cell, with no branch. An empty set gives `64 * W`.

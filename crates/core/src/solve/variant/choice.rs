@@ -34,14 +34,10 @@ impl Chooser {
         self.weights.clear();
     }
 
-    pub fn blame_cells(&mut self, cells: &[u16]) {
-        if !self.weights.is_empty() {
-            cells.iter().for_each(|&cell| self.weights[usize::from(cell)] += self.next_weight);
-        }
-    }
-
-    pub fn blame_guess(&mut self, cell: usize) {
-        self.weights[cell] += self.next_weight;
+    /// Counts a dead end against the latest guess, and against the cells of the constraint that failed.
+    pub fn blame(&mut self, guessed: usize, cells: &[u16]) {
+        cells.iter().for_each(|&cell| self.weights[usize::from(cell)] += self.next_weight);
+        self.weights[guessed] += self.next_weight;
         self.next_weight *= GROWTH;
         if self.next_weight > 1e10 {
             self.weights.iter_mut().for_each(|weight| *weight = (*weight / self.next_weight).max(1e-10));
@@ -57,9 +53,7 @@ impl Chooser {
     ) -> Option<Choice> {
         if self.weights.is_empty() && !position.open.is_empty() {
             // A cell starts with the number of its constraints.
-            let by_cell = network.watchers.chunks(network.watchers.len() / network.start.len());
-            self.weights
-                .extend(by_cell.map(|words| words.iter().map(|word| word.count_ones() as f32).sum::<f32>()));
+            self.weights.extend(network.watchers.iter().map(|groups| groups.len() as f32));
             self.next_weight = 1.0;
         }
         let (mut best, mut best_score) = (None, -1.0);

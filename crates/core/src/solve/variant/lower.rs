@@ -41,7 +41,7 @@ pub fn lower<'a, const W: usize>(
     network.digits = units.digits;
     network.start.clone_from(&units.start);
     network.peers.clone_from(&units.peers);
-    network.constraints.clone_from(&units.constraints);
+    network.constraints.clear();
     network.cells.clone_from(&units.cells);
     network.terms.clear();
     network.tables.clear();
@@ -60,6 +60,8 @@ pub fn lower<'a, const W: usize>(
             RulePart::Whole(_) => whole_rules.push(rule),
         });
     }
+    // With the houses after the cages, there is often nothing left to sort.
+    builder.network.constraints.extend_from_slice(&units.constraints);
     hidden_windows(layout).iter().for_each(|cells| builder.add_distinct(cells));
     builder.join_twins();
     whole_rules.into_iter().for_each(|rule| builder.add_whole(rule));

@@ -95,6 +95,10 @@ pub struct PairTable {
     pub partners: [[u32; MAX_SIZE + 1]; 2],
 }
 
+/// A set of groups of constraints. Its size is fixed, so that waking those of a cell takes no loop.
+pub type Groups = CellSet<4>;
+const MAX_GROUPS: usize = 256;
+
 /// `W` words hold a bit for each cell.
 #[derive(Default)]
 pub struct Network<const W: usize> {
@@ -107,8 +111,10 @@ pub struct Network<const W: usize> {
     pub cells: Vec<u16>,
     pub terms: Vec<Term>,
     pub tables: Vec<PairTable>,
-    /// For each cell, some words with a bit for each constraint that it is in.
-    pub watchers: Vec<u64>,
+    /// For each cell, the groups of constraints that it is in.
+    pub watchers: Vec<Groups>,
+    /// How many constraints in a row make a group. It is 1 unless they are very many.
+    pub group_len: usize,
 }
 
 impl<const W: usize> Network<W> {
@@ -202,31 +208,21 @@ impl<const W: usize> Network<W> {
     /// Makes it ready for the search, after constraints have been added.
     pub fn link(&mut self) {
         self.constraints.sort_by_key(Constraint::cost);
-        let (words, mut watchers) = (self.constraints.len().div_ceil(64), std::mem::take(&mut self.watchers));
+        self.group_len = self.constraints.len().div_ceil(MAX_GROUPS).max(1);
+        let mut watchers = std::mem::take(&mut self.watchers);
         watchers.clear();
-        watchers.resize(self.start.len() * words, 0);
-        for (index, constraint) in self.constraints.iter().enumerate() {
-            for &cell in self.cells_of(constraint) {
-                watchers[usize::from(cell) * words + index / 64] |= 1 << (index % 64);
+        watchers.resize(64 * W, Groups::NONE);
+        for (group, constraints) in self.constraints.chunks(self.group_len).enumerate() {
+            for constraint in constraints {
+                self.cells_of(constraint).iter().for_each(|&cell| watchers[usize::from(cell)].insert(group));
             }
         }
         self.watchers = watchers;
     }
 
-    /// Sets the bits of the constraints that have any of the cells.
     #[inline(always)]
-    pub fn wake(&self, cells: CellSet<W>, due: &mut [u64]) {
-        match due {
-            [one] => cells.each(|cell| *one |= self.watchers[cell]),
-            [one, other] => cells.each(|cell| {
-                let watchers = self.watchers.as_chunks::<2>().0[cell];
-                (*one, *other) = (*one | watchers[0], *other | watchers[1]);
-            }),
-            _ => cells.each(|cell| {
-                let watchers = &self.watchers[cell * due.len()..][..due.len()];
-                due.iter_mut().zip(watchers).for_each(|(due, watchers)| *due |= watchers);
-            }),
-        }
+    pub fn group(&self, group: usize) -> &[Constraint] {
+        &self.constraints[group * self.group_len..self.constraints.len().min((group + 1) * self.group_len)]
     }
 }
 

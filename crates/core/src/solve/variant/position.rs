@@ -1,7 +1,7 @@
 //! The candidates at one point of a search, and the work that their latest changes have left to do.
 
 use super::digit_sets::is_single;
-use super::network::Network;
+use super::network::{Groups, Network};
 use crate::grid::{self, MAX_SIZE};
 use crate::solve::shapes::CellSet;
 
@@ -17,24 +17,33 @@ pub fn require(holds: bool) -> Narrowed {
 
 /// Two views of the same candidates, which always agree on the cells that are open.
 #[derive(Clone)]
-pub struct VariantPosition<const W: usize> {
+pub struct VariantPosition<'a, const W: usize> {
+    watchers: &'a [[Groups; 64]; W],
     /// By cell. The index is split so that a number of cells that depends on `W` can be spelled.
     candidates: [[u32; 64]; W],
     /// By digit: the cells that may have it. A settled cell leaves this once its peers have lost its digit.
     places: [CellSet<W>; MAX_SIZE + 1],
     /// The cells whose digit has not been removed from their peers.
     pub open: CellSet<W>,
-    /// Those of them that have one candidate.
-    pub singles: CellSet<W>,
-    /// The cells whose constraints have not been woken since they changed.
-    pub changed: CellSet<W>,
+    /// Those of them that have one candidate are the first `single_count` of these.
+    singles: [[u16; 64]; W],
+    pub single_count: usize,
+    /// The groups of constraints that have to run, because a cell of theirs has changed.
+    pub due: Groups,
 }
 
-impl<const W: usize> VariantPosition<W> {
-    pub fn new(network: &Network<W>, givens: &[u8]) -> Result<Self, Contradiction> {
+impl<'a, const W: usize> VariantPosition<'a, W> {
+    pub fn new(network: &'a Network<W>, givens: &[u8]) -> Result<Self, Contradiction> {
         let none = CellSet::NONE;
-        let mut position =
-            Self { candidates: [[0; 64]; W], places: [none; _], open: none, singles: none, changed: none };
+        let mut position = Self {
+            watchers: network.watchers.as_chunks().0.try_into().expect("the network has been linked"),
+            candidates: [[0; 64]; W],
+            places: [none; _],
+            open: none,
+            singles: [[0; 64]; W],
+            single_count: 0,
+            due: Groups::first(network.constraints.len().div_ceil(network.group_len)),
+        };
         let (all, mut free) = (network.all_digits(), none);
         // Taking the givens out of a digit's places all at once is much quicker than cell by cell.
         let mut barred = [none; MAX_SIZE + 1];
@@ -60,7 +69,7 @@ impl<const W: usize> VariantPosition<W> {
             twice |= once & places;
             once |= places;
         }
-        position.singles = once & !twice;
+        (once & !twice).each(|cell| position.note_change(cell, true));
         require(once == position.open).map(|()| position)
     }
 
@@ -74,6 +83,14 @@ impl<const W: usize> VariantPosition<W> {
         self.candidates.as_flattened()[cell.into() % (64 * W)]
     }
 
+    #[inline(always)]
+    fn note_change(&mut self, cell: usize, is_single: bool) {
+        self.due |= self.watchers.as_flattened()[cell % (64 * W)];
+        // It is written either way, which spares a branch.
+        self.singles.as_flattened_mut()[self.single_count % (64 * W)] = cell as u16;
+        self.single_count += usize::from(is_single);
+    }
+
     /// Removes the cell's other candidates.
     #[inline(always)]
     pub fn keep(&mut self, cell: impl Into<usize>, digits: u32) -> Narrowed {
@@ -83,8 +100,7 @@ impl<const W: usize> VariantPosition<W> {
             require(kept != 0)?;
             *self.slot(cell) = kept;
             grid::bits(lost).for_each(|digit| self.places[digit].remove(cell));
-            self.changed.insert(cell);
-            self.singles.insert_if(cell, is_single(kept));
+            self.note_change(cell, is_single(kept));
         }
         Ok(())
     }
@@ -94,15 +110,14 @@ impl<const W: usize> VariantPosition<W> {
     pub fn remove(&mut self, digit: usize, cells: CellSet<W>) -> Narrowed {
         let losers = self.places[digit] & cells;
         self.places[digit] &= !losers;
-        self.changed |= losers;
         let mut is_dead = false;
-        losers.each(
+        losers.each_of_few(
             #[inline(always)]
             |cell| {
                 let kept = self.get(cell) & !(1 << digit);
                 *self.slot(cell) = kept;
                 is_dead |= kept == 0;
-                self.singles.insert_if(cell, is_single(kept));
+                self.note_change(cell, is_single(kept));
             },
         );
         require(!is_dead)
@@ -111,8 +126,9 @@ impl<const W: usize> VariantPosition<W> {
     /// Takes each lone candidate out of its cell's peers, until there is no new one.
     #[inline(always)]
     pub fn place_singles(&mut self, network: &Network<W>) -> Narrowed {
-        while !self.singles.is_empty() {
-            let cell = self.singles.pop();
+        while self.single_count > 0 {
+            self.single_count -= 1;
+            let cell = usize::from(self.singles.as_flattened()[self.single_count % (64 * W)]);
             let digit = self.get(cell).trailing_zeros() as usize;
             self.open.remove(cell);
             self.places[digit].remove(cell);

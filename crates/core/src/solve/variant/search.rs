@@ -3,7 +3,7 @@
 use super::choice::{Choice, Chooser};
 use super::implied::add_implied_constraints;
 use super::lower::{UnitsNetwork, lower};
-use super::network::{Constraint, Network};
+use super::network::{Constraint, Groups, Network};
 use super::position::{Narrowed, VariantPosition};
 use super::{houses, lines, sums};
 use crate::grid::{Layout, PuzzleRef};
@@ -35,8 +35,8 @@ pub fn solve_variants(puzzles: &[PuzzleRef], indexes: &[usize], budget: Budget, 
 }
 
 /// The half of a guess that has not been tried.
-struct OtherHalf<const W: usize> {
-    position: VariantPosition<W>,
+struct OtherHalf<'a, const W: usize> {
+    position: VariantPosition<'a, W>,
     cell: usize,
 }
 
@@ -46,12 +46,8 @@ struct VariantSearch<'a, const W: usize> {
     layout: Option<&'a Layout>,
     units: UnitsNetwork<'a, W>,
     network: Network<W>,
-    /// A bit for each constraint that has to run.
-    due: Vec<u64>,
     chooser: Chooser,
-    untried: Vec<OtherHalf<W>>,
     grid: Vec<u8>,
-    steps: u64,
 }
 
 impl<'a, const W: usize> VariantSearch<'a, W> {
@@ -85,66 +81,57 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
         timer: Timer,
         offer: &mut dyn FnMut(&[u8]) -> Acceptance,
     ) -> SearchEnd {
-        let count = self.network.constraints.len();
-        self.due.clear();
-        self.due
-            .extend((0..count).step_by(64).map(|first| u64::MAX >> 64usize.saturating_sub(count - first)));
-        self.chooser.reset();
-        self.untried.clear();
-        let Ok(mut position) = VariantPosition::new(&self.network, givens) else { return SearchEnd::Decided };
-        let (mut guesses, mut guessed, mut next_tick) = (0, None, self.steps + STEPS_PER_TICK);
+        let Self { network, chooser, grid, .. } = self;
+        let Ok(mut position) = VariantPosition::new(network, givens) else { return SearchEnd::Decided };
+        let (mut untried, mut guesses, mut guessed, mut steps) = (Vec::new(), 0, None, 0);
+        chooser.reset();
         loop {
-            if self.steps >= next_tick {
-                next_tick = self.steps + STEPS_PER_TICK;
+            if steps >= STEPS_PER_TICK {
+                steps = 0;
                 if timer.expired() {
                     return SearchEnd::OutOfTime;
                 }
             }
-            if self.propagate(&mut position).is_err() {
-                guessed.into_iter().for_each(|cell| self.chooser.blame_guess(cell));
-            } else if let Some(Choice { cell, digit }) = self.chooser.choose(&self.network, &position) {
+            if let Err(cells) = propagate(network, &mut position, &mut steps) {
+                guessed.into_iter().for_each(|guessed| chooser.blame(guessed, cells));
+            } else if let Some(Choice { cell, digit }) = chooser.choose(network, &position) {
                 (guesses, guessed) = (guesses + 1, Some(cell));
                 if guesses > max_guesses {
                     return SearchEnd::TooManyGuesses;
                 }
-                self.untried.push(OtherHalf { position: position.clone(), cell });
+                untried.push(OtherHalf { position: position.clone(), cell });
                 // The cell has several candidates, so neither half is empty.
-                self.untried.last_mut().into_iter().for_each(|other| _ = other.position.keep(cell, !digit));
+                untried.last_mut().into_iter().for_each(|other| _ = other.position.keep(cell, !digit));
                 _ = position.keep(cell, digit);
                 continue;
             } else {
-                self.grid.clear();
-                self.grid.extend((0..givens.len()).map(|cell| position.get(cell).trailing_zeros() as u8));
-                if offer(&self.grid) == Acceptance::Second {
+                grid.clear();
+                grid.extend((0..givens.len()).map(|cell| position.get(cell).trailing_zeros() as u8));
+                if offer(grid) == Acceptance::Second {
                     return SearchEnd::Decided;
                 }
             }
-            let Some(next) = self.untried.pop() else { return SearchEnd::Decided };
+            let Some(next) = untried.pop() else { return SearchEnd::Decided };
             (position, guessed) = (next.position, Some(next.cell));
-            self.due.fill(0);
         }
     }
+}
 
-    /// Runs the cheapest constraint that is due, until none is.
-    fn propagate(&mut self, position: &mut VariantPosition<W>) -> Narrowed {
-        let network = &self.network;
-        // A constraint seldom gains from its own changes, so they do not wake it unless they settle a cell.
-        let mut resting = None;
-        loop {
-            self.steps += 1;
-            position.place_singles(network)?;
-            network.wake(std::mem::take(&mut position.changed), &mut self.due);
-            resting.into_iter().for_each(|index: usize| self.due[index / 64] &= !(1 << (index % 64)));
-            let Some(word) = self.due.iter().position(|&due| due != 0) else { return Ok(()) };
-            let index = 64 * word + self.due[word].trailing_zeros() as usize;
-            let constraint = &network.constraints[index];
-            self.due[word] &= self.due[word] - 1;
-            if let Err(contradiction) = enforce(constraint, network, position) {
-                self.chooser.blame_cells(network.cells_of(constraint));
-                return Err(contradiction);
-            }
-            resting = position.singles.is_empty().then_some(index);
+/// Runs the cheapest constraint that is due, until none is. The error has the cells of the one that cannot be met.
+fn propagate<'a, const W: usize>(
+    network: &'a Network<W>,
+    position: &mut VariantPosition<W>,
+    steps: &mut u64,
+) -> Result<(), &'a [u16]> {
+    loop {
+        *steps += 1;
+        position.place_singles(network).map_err(|_| &[][..])?;
+        let Some(group) = position.due.lowest() else { return Ok(()) };
+        for constraint in network.group(group) {
+            enforce(constraint, network, position).map_err(|_| network.cells_of(constraint))?;
         }
+        // A constraint seldom gains from its own changes, so it stays due only if they settle a cell.
+        position.due &= !Groups::of(group) | Groups::NONE.or_all_unless(position.single_count == 0);
     }
 }
 
