@@ -5,6 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use sudokud_read::WarningKind;
 
 use super::args::ExportArgs;
 use super::{check, console, outputs, workers};
@@ -12,7 +13,7 @@ use crate::config::Settings;
 use crate::export::{Bank, BankFormat, ExportCounts, ExportFilter, Exporter};
 use crate::input::{Input, InputSource};
 use crate::logging;
-use crate::outcome::{Outcome, Severity, Status};
+use crate::outcome::{Outcome, ProblemKind, Severity, Status};
 use crate::pipeline::{Goal, MendMode};
 use crate::spell::{counted, grouped, path_text, printable};
 
@@ -79,6 +80,13 @@ fn summary(counts: &ExportCounts, outcome: &Outcome, output: &str) -> String {
             "{} had to be written in the plain form, without the rest of the record.",
             counted(counts.rewritten, "puzzle")
         ));
+    }
+    if outcome
+        .problems
+        .iter()
+        .any(|problem| problem.kind == ProblemKind::Reading(WarningKind::PossibleVariant))
+    {
+        lines.push("Some puzzles may have rules that were not applied, and that a bank cannot keep. --strict leaves those out.".into());
     }
     let unread = outcome.files.iter().filter(|file| file.unprocessed);
     lines.extend(unread.map(|file| format!("{} was not read to its end.", file.input)));

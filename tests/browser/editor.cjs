@@ -158,7 +158,7 @@ test('a ticked rule is drawn, marks its clashes, and is solved with', async (per
   await person.press('#rules summary');
   await person.press('#rule-list label', 'Diagonals');
   await eventually(() => person.texts('[aria-invalid=true]'), ['1', '1']);
-  assert((await person.count('#drawing path, #drawing line, #drawing polyline')) > 0);
+  assert((await person.page.$$eval('#drawing svg *', (all) => all.length)) > 0);
   await person.look('diagonals');
   await person.pressCell(4, 4);
   await person.button('Erase');

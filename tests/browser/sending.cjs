@@ -98,11 +98,11 @@ test('a pasted map does not stay for the next puzzle, and unsent text outlasts a
 test('a cage file goes with its puzzle, and Edit keeps the cages', async (person, daemon) => {
   const cages = daemon.write('monday.cages.txt', '.ABB\nCADD\nCEE.\nFF..\nA=6 B=7 C=7 D=3 E=5 F=3\n');
   await person.button('Files');
-  await person.pick('Choose files', [daemon.write('monday.txt', '1---\n----\n----\n----\n'), cages]);
+  await person.pick('Choose files', [daemon.write('monday.txt', '1---\n----\n----\n---3\n'), cages]);
   await person.sees('#report', /killer/);
   await person.look('killer');
   await person.button('Edit');
   await person.sees('#rule-names', /killer/);
-  await eventually(async () => (await person.texts('#drawing text')).sort(), ['3', '3', '5', '6', '7', '7']);
+  await eventually(() => person.page.$$eval('#drawing text', (all) => all.map((it) => it.textContent).sort().join('')), '335677');
   await person.look('cages');
 }, onDesktop);

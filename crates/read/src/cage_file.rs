@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use sudokud_core::grid::size_for;
+use sudokud_core::grid::{MAX_SIZE, RuleKind, size_for};
 
 use crate::apps;
 use crate::file::{self, FileContent, ReadStop, Usage};
@@ -14,6 +14,7 @@ use crate::options::ReadOptions;
 use crate::place::Snippet;
 use crate::supervision::Supervision;
 use crate::text::{clean, comment};
+use crate::words::{self, Declaration};
 
 pub fn read_cages(
     input: impl Read + Send + 'static,
@@ -50,13 +51,18 @@ struct StatedSum {
 fn parse(text: &str) -> Result<Cages, Note> {
     let lines: Vec<_> = text.lines().map(clean).collect();
     let (mut rows, mut sums) = (Vec::new(), BTreeMap::new());
-    for (number, line) in (1..).zip(&lines).filter(|(_, line)| comment(line).is_none()) {
+    for (number, line) in (1..).zip(&lines) {
         let line = Snippet::whole_line(line, number);
-        if line.text.contains('=') || !rows.is_empty() && line.text.contains(':') {
-            read_sums(line, &mut sums)?;
-        } else if line.text.contains(|symbol: char| symbol.is_alphanumeric() || symbol == '.')
-            && !line.text.ends_with(':')
+        if let Some(remark) = comment(line.text).or(line.text.strip_suffix(':')) {
+            if names_other_rule(remark) {
+                return Err(line.note("A cage file holds only cages, but this speaks of another rule. Declare that in the puzzle's own file."));
+            }
+        } else if line.text.contains('=')
+            || !rows.is_empty() && line.text.contains(':')
+            || is_row_of_sum(line, &rows)
         {
+            read_sums(line, &mut sums)?;
+        } else if line.text.contains(|symbol: char| symbol.is_alphanumeric() || symbol == '.') {
             rows.push(line);
         }
     }
@@ -67,7 +73,7 @@ fn parse(text: &str) -> Result<Cages, Note> {
         let (line, label) =
             (rows.iter().find(|row| row.text.contains(label)).unwrap_or(&rows[0]), brief(label));
         return Err(
-            line.note(format!("The cage {label} has no sum. Add {label}=SUM, or {label}=? if it has none."))
+            line.note(format!("The cage {label} has no sum. Add {label}=SUM, in the same letter case, or {label}=? if it has none."))
         );
     } else if let Some((label, stated)) = sums.iter().find(|(label, _)| !labels.contains(label)) {
         let message = format!(
@@ -79,6 +85,20 @@ fn parse(text: &str) -> Result<Cages, Note> {
     let size = labels.len().isqrt();
     let first = |label| labels.iter().position(|other| other == label).filter(|_| is_caged(label));
     Ok(Cages { size, rules: apps::cages(size, labels.iter().map(first), |first| sums[labels[first]].sum) })
+}
+
+fn names_other_rule(remark: &str) -> bool {
+    let killer = [RuleKind::Killer].into_iter().collect();
+    let is_other = |name| !words::names_only(killer, name, remark);
+    matches!(words::mentioned_in(remark), Some(Declaration::Mention(name)) if is_other(name))
+}
+
+/// A spreadsheet has a label and its sum in two fields, below a grid that has all its rows.
+fn is_row_of_sum(line: Snippet, rows: &[Snippet]) -> bool {
+    let fields: Vec<_> = line.text.split([',', ';', '\t', ' ']).filter(|field| !field.is_empty()).collect();
+    matches!(fields[..], [_, sum] if sum.parse::<u16>().is_ok())
+        && (3..=MAX_SIZE).contains(&rows.len())
+        && labels_in(rows).is_ok()
 }
 
 fn read_sums<'a>(line: Snippet<'a>, sums: &mut BTreeMap<&'a str, StatedSum>) -> Result<(), Note> {

@@ -32,6 +32,17 @@ fn cells_in(line: &str) -> Option<Vec<Mark>> {
             _ => 0,
         })
     });
+    // A spreadsheet leaves the field of a blank empty.
+    let delimiter = [',', ';', '\t'].into_iter().find(|&it| line.split(it).count() == SAMURAI_SIZE);
+    if let Some(delimiter) = delimiter {
+        let mark = |field: &str| {
+            Some(Mark::of(field.trim_matches([' ', '"']))).filter(|it| it.is_blank() || it.0.is_ascii_digit())
+        };
+        return line
+            .split(delimiter)
+            .map(|field| mark(field).map(|it| if it.is_blank() { Mark(b'.') } else { it }))
+            .collect();
+    }
     let marks = &*MARKS;
     let mut cells = Vec::with_capacity(line.len());
     cells.extend(line.bytes().map(|byte| Mark(marks[usize::from(byte)])).filter(|mark| mark.0 != SEPARATOR));
@@ -46,7 +57,13 @@ impl SamuraiLayout {
         let is_declared =
             |line: Cow<str>| line.contains([':', '=']) && line.to_lowercase().contains("samurai");
         let layout = match rows.peek()?.len() {
-            81 => return (is_asked_for || lines().any(is_declared)).then_some(Self::FiveLines),
+            81 => {
+                return (is_asked_for
+                    || lines()
+                        .take_while(|line| cells_in(line).is_none_or(|row| row.len() < 9))
+                        .any(is_declared))
+                .then_some(Self::FiveLines);
+            }
             17..=19 => Self::Ragged,
             20..=22 => Self::Square,
             _ => return None,

@@ -5,7 +5,6 @@
 
 use std::fmt::{self, Write};
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
@@ -86,9 +85,16 @@ impl ExtraRule {
     /// Reads a list of rules. Any mark that is no letter or digit may part two names, numbers or cells.
     /// The error is the first word that is none of those.
     pub fn parse_all(text: &str) -> Result<Vec<Self>, &str> {
+        Self::parse_with(text, RuleKind::from_name)
+    }
+
+    /// Like [`Self::parse_all`], with other names for the kinds.
+    pub fn parse_with(text: &str, kind_called: impl Fn(&str) -> Option<RuleKind>) -> Result<Vec<Self>, &str> {
         let mut rules: Vec<Self> = Vec::new();
         for word in text.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()) {
-            if let Some(kind) = RuleKind::from_name(word) {
+            let is_name = !word.starts_with(|symbol: char| symbol.is_ascii_digit())
+                && CellAt::parse_start(word).is_none();
+            if let Some(kind) = is_name.then(|| kind_called(word)).flatten() {
                 rules.push(Self::whole_grid(kind));
                 continue;
             }
@@ -124,7 +130,7 @@ impl fmt::Display for ExtraRule {
 pub struct RuleSet {
     rules: Vec<ExtraRule>,
     kinds: RuleKinds,
-    hash: OnceLock<u64>,
+    hash: u64,
 }
 
 impl RuleSet {
@@ -143,7 +149,7 @@ impl RuleSet {
         }
         rules.sort_unstable();
         rules.dedup();
-        Self { kinds: rules.iter().map(|rule| rule.kind).collect(), rules, hash: OnceLock::new() }
+        Self { kinds: rules.iter().map(|rule| rule.kind).collect(), hash: hash_of(&rules), rules }
     }
 
     #[inline]
@@ -162,25 +168,28 @@ impl RuleSet {
     }
 
     /// It is the same for equal sets within one process.
+    #[inline]
     pub fn hash(&self) -> u64 {
-        *self.hash.get_or_init(|| {
-            // The hasher takes one long text much sooner than many short ones.
-            let mut bytes = Vec::with_capacity(16 * self.rules.len());
-            for rule in &self.rules {
-                bytes.extend([u8::MAX, rule.kind as u8, rule.numbers.len() as u8]);
-                rule.numbers.iter().for_each(|number| bytes.extend(number.to_le_bytes()));
-                rule.cells.iter().for_each(|cell| bytes.extend([cell.row, cell.column]));
-            }
-            let mut hasher = DefaultHasher::new();
-            hasher.write(&bytes);
-            hasher.finish()
-        })
+        self.hash
     }
+}
+
+fn hash_of(rules: &[ExtraRule]) -> u64 {
+    // The hasher takes one long text much sooner than many short ones.
+    let mut bytes = Vec::with_capacity(16 * rules.len());
+    for rule in rules {
+        bytes.extend([u8::MAX, rule.kind as u8, rule.numbers.len() as u8]);
+        rule.numbers.iter().for_each(|number| bytes.extend(number.to_le_bytes()));
+        rule.cells.iter().for_each(|cell| bytes.extend([cell.row, cell.column]));
+    }
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&bytes);
+    hasher.finish()
 }
 
 impl PartialEq for RuleSet {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.rules == other.rules
+        std::ptr::eq(self, other) || self.hash == other.hash && self.rules == other.rules
     }
 }
 

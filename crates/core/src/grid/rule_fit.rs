@@ -66,7 +66,7 @@ fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
         let (mut cells, first) = (rule.cells.iter(), rule.cells[0]);
         let is_line =
             cells.clone().all(|cell| cell.row == first.row) || cells.all(|cell| cell.column == first.column);
-        len == size && is_line && !has_repeat(rule)
+        len == digits && size == digits && is_line && !has_repeat(rule)
     };
     let fault = match (rule.kind.cells(), rule.kind) {
         (RuleCells::None, _) if len > 0 => "it holds for the whole grid, and takes no cells",
@@ -97,7 +97,7 @@ fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
         (_, Kind::Arrow) if number > 1 && digits > 9 => "a bulb of several cells needs digits up to 9",
         (_, Kind::Between | Kind::Lockout | Kind::DoubleArrow) if len < 2 => "it needs two ends",
         (_, Kind::Sandwich | Kind::XSum | Kind::Skyscraper) if !is_house() => {
-            "it needs a whole row or column"
+            "it needs a whole row or column of a single grid"
         }
         _ => return None,
     };

@@ -22,10 +22,30 @@ const SUMS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij";
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     text.text.split_whitespace().find_map(|word| {
         let word = word.trim_matches('"');
-        let sumocue = word.find("3x3:").map(|at| &word[at..]).and_then(|id| Some((id, sumocue(id)?)));
-        let (word, puzzle) = sumocue.or_else(|| Some((word, pointers(word)?)))?;
+        let sumocue = word
+            .find("3x3:")
+            .and_then(|at| word[at..].split([',', ';', '"']).next())
+            .and_then(|id| Some((id, sumocue(id)?)));
+        if word.starts_with("SumoCueV1=") {
+            return Some(AppPuzzle::refused(
+                "This spelling of SumoCue is not read. Copy the text that starts with 3x3: instead.",
+            ));
+        }
+        let mut fields = field_of_81(word).into_iter().chain([word]);
+        let (word, puzzle) = sumocue.or_else(|| fields.find_map(|it| Some((it, pointers(it)?))))?;
         Some(puzzle.named_before(word, text))
     })
+}
+
+/// In a row of a table, the field that has the most pointers. A comma may be one of them.
+fn field_of_81(row: &str) -> Option<&str> {
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| b",;|\"".contains(byte));
+    let bytes = row.as_bytes();
+    let starts =
+        (0..bytes.len().min(500)).filter(|&at| is_edge(bytes[..at].last()) && is_edge(bytes.get(at + 81)));
+    starts
+        .filter_map(|at| row.get(at..at + 81))
+        .max_by_key(|field| field.matches(['<', '>', '^', '`']).count())
 }
 
 /// The cages, given for each cell the one that stands for its cage. A sum of 0 is none.
@@ -92,8 +112,7 @@ fn pointers(word: &str) -> Option<AppPuzzle> {
 /// `3x3:FLAGS:k:` and a number for each cell: 256 times its cage's sum, plus the number of the cage.
 fn sumocue(id: &str) -> Option<AppPuzzle> {
     let (flags, rest) = id.strip_prefix("3x3:")?.split_once(':')?;
-    let numbers =
-        rest.strip_prefix("k:")?.trim_end_matches([':', ',']).split(':').map(|number| number.parse().ok());
+    let numbers = rest.strip_prefix("k:")?.trim_end_matches(':').split(':').map(|number| number.parse().ok());
     let Some(numbers) = numbers.collect::<Option<Vec<u16>>>().filter(|numbers| numbers.len() == 81) else {
         return Some(AppPuzzle::refused(
             "This killer does not have a number for each of 81 cells. Copy it again.",

@@ -2,7 +2,7 @@
 
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
 
-use super::puzzle::AppPuzzle;
+use super::puzzle::{AppNote, AppPuzzle};
 use super::{killer, links, opensudoku, solo};
 use crate::grid::Mark;
 use crate::place::Snippet;
@@ -13,10 +13,45 @@ const PENCIL_MARKS: usize = 729;
 /// `None` unless a line or a value is in an app's format.
 #[inline]
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
-    let is_mark = |byte: u8| matches!(byte, b':' | b'|' | b'+' | b'<' | b'>' | b'^' | b'#' | b'/');
-    let may_be = text.text.len() >= PENCIL_MARKS || text.text.len() > 4 && text.text.bytes().any(is_mark);
+    let is_mark =
+        |byte: u8| matches!(byte, b':' | b'|' | b'+' | b'<' | b'>' | b'^' | b'#' | b'/' | b'`' | b'=');
+    let may_be = text.text.len() > PENCIL_MARKS - 30
+        || text.text.starts_with(links::BARE_START)
+        || text.text.len() > 4 && text.text.bytes().any(is_mark);
     let parsers = [andoku, solo::parse, hodoku, links::parse, opensudoku::parse, killer::parse, pencil_marks];
-    may_be.then(|| parsers.iter().find_map(|parse| parse(text)))?
+    let mut puzzle = may_be.then(|| parsers.iter().find_map(|parse| parse(text)))??;
+    let around = puzzle.span.iter().flat_map(|span| [&text.text[..span.start], &text.text[span.end..]]);
+    for rest in around.filter(|rest| rest.len() > 60).collect::<Vec<_>>() {
+        read_rest(text.part(rest), &mut puzzle);
+    }
+    Some(puzzle)
+}
+
+/// A grid on the same line is the puzzle's solution, or the givens of a killer that has none of its own.
+fn read_rest(rest: Snippet, puzzle: &mut AppPuzzle) {
+    let is_cells =
+        |word: &&str| word.len() > 60 && word.bytes().all(|it| it.is_ascii_digit() || b".-_".contains(&it));
+    let mut is_clear =
+        killer::parse(rest).or_else(|| solo::parse(rest)).or_else(|| links::parse(rest)).is_none();
+    for word in rest.text.split([' ', '\t', ',', ';', '|', ':', '"']).filter(is_cells) {
+        let marks: Vec<_> = word.bytes().map(Mark).collect();
+        let digit = |mark: &Mark| mark.number().unwrap_or(0);
+        let Ok(own) = &puzzle.givens else { return };
+        if !marks.iter().any(|mark| mark.is_blank()) && puzzle.solution.is_none() {
+            puzzle.solution = Some(marks);
+        } else if puzzle.has_no_givens() && own.len() == marks.len() {
+            puzzle.givens = Ok(marks);
+        } else {
+            is_clear &= [Some(own), puzzle.solution.as_ref()]
+                .iter()
+                .flatten()
+                .any(|it| it.iter().map(digit).eq(marks.iter().map(digit)));
+        }
+        puzzle.id = puzzle.id.replace(word, "").trim_matches([' ', '\t', ',', ';']).into();
+    }
+    if !is_clear {
+        puzzle.givens = Err("This line has more than one puzzle. Give each a line of its own.".into());
+    }
 }
 
 /// HoDoKu's library lines are `:TYPE:CANDIDATES:GIVENS:...`. A `+` marks a digit that the player has placed.
@@ -45,11 +80,16 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
         let cells = (0..9).map(|at| CellAt { row: corner + at / 3, column: corner + at % 3 });
         ExtraRule::new(RuleKind::ExtraRegion, cells, None)
     };
-    let rules = match letter {
+    let mut notes = Vec::new();
+    let rules = match letter.to_ascii_uppercase().as_str() {
         "X" => vec![ExtraRule::whole_grid(RuleKind::Diagonal)],
         "H" => vec![ExtraRule::whole_grid(RuleKind::Windoku)],
         "P" => vec![window(1), window(5), ExtraRule::whole_grid(RuleKind::RisingDiagonal)],
         "C" => vec![ExtraRule::whole_grid(RuleKind::Disjoint)],
+        _ if regions.is_empty() && letter.len() == 1 && !letter.starts_with(char::is_numeric) => {
+            notes.push(AppNote::Drawing(format!("The letter {letter}")));
+            Vec::new()
+        }
         _ => return None,
     };
     // `PUZZLE|SOLUTION|H` is a hard puzzle, and no windoku.
@@ -58,6 +98,7 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
     let marks = |text: &str| text.bytes().map(Mark).collect();
     (givens.len() >= 25 && start.is_ascii() && !givens.contains(' ') && !is_solution).then(|| AppPuzzle {
         rules,
+        notes,
         map: (!regions.is_empty()).then(|| marks(regions)),
         ..AppPuzzle::of(Ok(marks(givens)))
     })
@@ -65,15 +106,18 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
 
 /// Each cell has nine places, and the place of each of its candidates holds that digit.
 fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
-    let is_candidate = |(at, mark): (usize, u8)| mark == b'1' + (at % 9) as u8;
-    let is_mostly_marks =
-        |word: &&str| word.bytes().take(90).enumerate().all(|it| is_candidate(it) || b".0".contains(&it.1));
+    let fits = |(at, mark): &(usize, u8)| [b'.', b'0', b'1' + (at % 9) as u8].contains(mark);
+    // After a lost mark, the digits are out of place, but still in runs.
+    let is_marks =
+        |word: &str| word.bytes().enumerate().filter(fits).count() > 650 || word.matches("345").count() > 20;
     let mut words = text.text.split([' ', '\t', ',', ';', '"']);
-    let word = words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_mostly_marks(word))?;
-    let is_whole = word.len() == PENCIL_MARKS
-        && word.bytes().enumerate().all(|it| is_candidate(it) || b".0".contains(&it.1));
-    if !is_whole {
-        let message = "These pencil marks are damaged. Give each of 81 cells nine places, each with its own digit or a dot.";
+    let word = words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word))?;
+    let misfit = word.bytes().enumerate().find(|it| !fits(it)).map(|(at, _)| at);
+    if let Some(at) = misfit.or((word.len() != PENCIL_MARKS).then_some(word.len())) {
+        let message = format!(
+            "These pencil marks are damaged, first at {}. Give each of 81 cells nine places, each with its own digit or a dot.",
+            CellAt::of((at / 9).min(80), 9)
+        );
         return Some(AppPuzzle::refused(message).named_before(word, text));
     }
     let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::new());

@@ -17,11 +17,23 @@ const MAX_UNPACKED: usize = 1 << 20;
 /// So many places are tried for a `//` that a browser has made a single slash.
 const MAX_REPAIRS: usize = 100;
 
+/// How the packed JSON of f-puzzles starts, for when it has been copied without its link.
+pub const BARE_START: &str = "N4Ig";
+
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
+    if text.text.starts_with(BARE_START) && text.text.len() > 40 {
+        return Some(decode(&format!("?load={}", text.text.trim())).unwrap_or_else(AppPuzzle::refused));
+    } else if text.text.contains("penpa-edit/") && text.text.contains("&p=") && text.text.starts_with("http")
+    {
+        return Some(AppPuzzle::refused(
+            "This Penpa link is a drawing, and is not read. Give the puzzle as an f-puzzles link.",
+        ));
+    }
     let (start, site) = SITES.iter().find_map(|site| Some((text.text.find(site)?, site)))?;
     let is_outside = |symbol: char| symbol.is_whitespace() || "\"',;<>()[]".contains(symbol);
     let link = &text.text[text.text[..start].trim_end_matches(|it| !is_outside(it)).len()..];
     let path = text.text[start + site.len()..].split(is_outside).next().filter(|path| !path.is_empty())?;
+    let link = &link[..text.offset_of(path) + path.len() - text.offset_of(link)];
     let puzzle = decode(path).unwrap_or_else(AppPuzzle::refused).named_before(link, text);
     // Beside a grid, a link is only its source, unless it has more to say about that same grid.
     let Some(grid) = text.text.split(is_outside).find(|word| word.len() == 81 && !word.contains('/')) else {

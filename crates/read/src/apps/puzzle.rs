@@ -1,5 +1,7 @@
 //! What the parser of an app's format gives, and how that reaches the assembler.
 
+use std::ops::Range;
+
 use sudokud_core::grid::ExtraRule;
 
 use crate::assemble::{Assembler, SectionKind};
@@ -31,11 +33,25 @@ pub struct AppPuzzle {
     pub map: Option<Vec<Mark>>,
     pub rules: Vec<ExtraRule>,
     pub notes: Vec<AppNote>,
+    /// Where it is in its line, if it may be only a part of that.
+    pub span: Option<Range<usize>>,
 }
 
 impl AppPuzzle {
     pub fn of(givens: Result<Vec<Mark>, String>) -> Self {
-        Self { id: String::new(), givens, solution: None, map: None, rules: Vec::new(), notes: Vec::new() }
+        Self {
+            id: String::new(),
+            givens,
+            solution: None,
+            map: None,
+            rules: Vec::new(),
+            notes: Vec::new(),
+            span: None,
+        }
+    }
+
+    pub fn has_no_givens(&self) -> bool {
+        self.givens.as_ref().is_ok_and(|givens| givens.iter().all(|mark| mark.is_blank()))
     }
 
     pub fn refused(message: impl Into<String>) -> Self {
@@ -44,8 +60,9 @@ impl AppPuzzle {
 
     /// Takes the text in front of `word` as its name, if there is any.
     pub fn named_before(mut self, word: &str, text: Snippet) -> Self {
-        let name = text.text[..text.offset_of(word)]
-            .trim_matches(|it: char| it.is_whitespace() || ",;:\"".contains(it));
+        let start = text.offset_of(word);
+        self.span = Some(start..start + word.len());
+        let name = text.text[..start].trim_matches(|it: char| it.is_whitespace() || ",;:\"".contains(it));
         if !name.is_empty() {
             self.id = name.into();
         }

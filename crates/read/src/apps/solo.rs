@@ -15,7 +15,9 @@ use crate::words::Declaration;
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     text.text.split_ascii_whitespace().find_map(|word| {
         // An id may end a link.
-        let id = word.split_once('#').filter(|(page, _)| page.ends_with(".html")).map_or(word, |(_, id)| id);
+        let linked = word.split_once('#').filter(|(page, _)| page.ends_with(".html"));
+        let id = linked
+            .map_or(word.into(), |(_, id)| percent_encoding::percent_decode_str(id).decode_utf8_lossy());
         Some(parse_id(id.trim_matches(['"', '\'', '`', ',']))?.named_before(word, text))
     })
 }

@@ -148,7 +148,7 @@ impl Target {
         }
         match declared? {
             Declared { rule: Some(rule), .. } => Some(format!(
-                "The puzzle declares an extra rule ({rule}) that is not known, or not in this form. Remove the declaration to solve it without that rule."
+                "The puzzle declares an extra rule ({rule}) that is not known, or not in this form. Write it as in killer=12:r1c1r1c2, with a name from the manual's page on variants, or remove it to solve the puzzle without that rule."
             )),
             declared @ Declared { is_jigsaw: true, .. } if !self.has_map(declared) => Some(
                 "The puzzle is declared a jigsaw, but has no box map. Add its regions, or put its map beside the file as NAME.boxmap.txt.".into(),

@@ -240,6 +240,11 @@ impl RawGrid {
             && self.marks.iter().all(is_label)
     }
 
+    /// Whether each of its symbols fills as many cells as a row has, as in a map and in a solution.
+    pub fn has_even_labels(&self) -> bool {
+        self.marks.iter().all(|&label| self.count(|mark| mark == label) == self.size)
+    }
+
     /// Whether this is more likely a grid than some other text or list that has a square length.
     pub fn is_plausible(&self, least_percent: usize) -> bool {
         let is_letter = |mark: Mark| mark.letter().is_some_and(|letter| letter as usize <= self.size + 1);

@@ -113,6 +113,15 @@ fn a_wrong_count_is_a_warning() {
 }
 
 #[test]
+fn a_small_map_of_scattered_letters_is_no_word() {
+    let (puzzle, map) = ("1.234....31.3.4.", "ABCACADCDCBDBDAB");
+    let regions = map.bytes().map(|letter| letter - b'A').collect();
+    assert_eq!(read(format!("puzzle,regions\n{puzzle},{map}\n"))[0].regions, Some(regions));
+    let unnamed = read(format!("{puzzle} {map}\n"));
+    assert!(unnamed.len() > 1 || unnamed[0].regions.is_some() || unnamed[0].stated.is_some(), "{unnamed:?}");
+}
+
+#[test]
 fn candidates_are_named_and_never_split() {
     let candidates = "37 2 3 4 5 6 7 8 u9\n".repeat(9);
     assert_refused(&candidates, "andidate");

@@ -19,7 +19,7 @@ fn andoku_s_letter_is_a_rule_on_every_line() {
         [('X', "diagonal"), ('H', "windoku"), ('C', "disjoint")].iter().find(|it| it.0 == letter).unwrap().1
     };
     assert_eq!(rules(text), letters.map(name).collect::<Vec<_>>());
-    let late = format!("{LINE}||A\n").repeat(300) + &format!("{LINE}||H\n");
+    let late = format!("{LINE}||1\n").repeat(300) + &format!("{LINE}||H\n");
     assert_eq!(rules(late)[300], "windoku");
     assert_eq!(rules(format!("{LINE}|{}|H\n", solution())), [""]);
 }
@@ -35,6 +35,24 @@ fn a_rule_holds_for_every_record_of_a_long_file() {
             let (found, _) = read_with(head.to_owned() + &record.repeat(900), &ReadOptions::default(), chunk);
             assert_eq!(found.iter().filter(|read| read.rules == "windoku").count(), 900, "{record}");
         }
+    }
+}
+
+#[test]
+fn a_list_of_cells_is_never_taken_for_a_grid() {
+    for len in 1..=81 {
+        let cells: String = (0..len).map(|cell| grid::CellAt::of(cell, 9).to_string()).collect();
+        let rule = format!("palindrome:{cells}");
+        for text in [
+            format!("# Variant: {rule}\n{LINE}\n"),
+            format!("Rules: {rule}\n{}", block(LINE)),
+            format!("puzzle,rules\n{LINE},{rule}\n"),
+            format!(r#"{{"puzzle": "{LINE}", "rules": ["{rule}"]}}"#),
+        ] {
+            assert_eq!(rules(&text), [rule.as_str()], "{text}");
+        }
+        let unlabelled = read(format!("# {rule}\n{LINE}\n"));
+        assert!(!unlabelled[0].warnings.is_empty() || unlabelled[0].rules == rule, "{rule}");
     }
 }
 
@@ -96,6 +114,8 @@ fn prose_and_drawings_warn_unless_they_only_restate_the_rules() {
         ("Digits without a dot cannot be consecutive.", true),
         ("Cells a knight's move apart differ.", true),
         ("The digit in r1c1 is even.", true),
+        ("All cages have the same sum.", true),
+        ("Normal sudoku rules do not apply.", true),
     ] {
         assert_eq!(warns(&format!(r#""ruleset": "{prose}""#)), is_new, "{prose}");
     }
@@ -117,6 +137,60 @@ fn the_killer_texts_give_the_same_cages() {
 }
 
 #[test]
+fn nothing_beside_a_killer_is_lost() {
+    let numbers: String = (0..81).map(|cell| format!("{}:", 45 * 256 + cell / 9)).collect();
+    for killer in ["j<<<<<<<<".repeat(9), format!("3x3::k:{numbers}")] {
+        for text in [
+            format!("{LINE} {killer} {}", solution()),
+            format!("Monday,{killer},{LINE},{}", solution()),
+            format!("id,givens,cages,solution\n1,{LINE},\"{killer}\",{}\n", solution()),
+            format!(r#"{{"puzzle": "{LINE}", "cages": "{killer}", "solution": "{}"}}"#, solution()),
+        ] {
+            let [found] = &read(&text)[..] else { panic!("{text}") };
+            assert_eq!(
+                (&*found.givens, &found.stated, found.rules.matches("killer").count()),
+                (LINE, &Some(solution()), 9),
+                "{text}"
+            );
+        }
+        assert_eq!(rules(format!("id,puzzle\n1,{killer}\n"))[0].matches("killer").count(), 9);
+        assert_refused(format!("{killer} {killer}"), "more than one puzzle");
+    }
+    assert_refused(format!("{LINE}\naabbbccde\naffgghhde\na=3 b=3\n"), "NAME.cages.txt");
+}
+
+#[test]
+fn a_declaration_is_read_as_people_type_it() {
+    for (declaration, expected) in [
+        ("# Variant: killer=8:r1c1r1c2\n#   killer=3:r1c3r1c4", "killer=8:r1c1r1c2 killer=3:r1c3r1c4"),
+        ("# Variant: diagonal # from the second book", "diagonal"),
+        ("Rules: thermo:R1C1-R1C2", "thermometer:r1c1r1c2"),
+    ] {
+        assert_eq!(rules(format!("{declaration}\n{LINE}\n")), [expected]);
+    }
+    for title in ["Center Dot", "NRC Sudoku", "The shaded cells are even."] {
+        assert_eq!(read(format!("{title}\n{LINE}\n"))[0].warnings, [WarningKind::PossibleVariant], "{title}");
+    }
+}
+
+#[test]
+fn a_cage_file_is_read_as_people_save_it() {
+    let cages = |text: &str| {
+        let read = read_cages(Cursor::new(text.to_owned()), Limits::default(), &Default::default()).unwrap();
+        read.map(|cages| grid::RuleSet::new(cages.rules).to_string()).map_err(|note| note.message)
+    };
+    for text in [
+        ".aa.\nb...\nb...\n....\na=5\nb=7\n",
+        "\u{feff}# Killer cages\r\n. a a .\r\nb . . .\r\nb . . .\r\n. . . .\r\n\r\nSums:\r\na = 5, b = 7\r\n",
+        ",a,a,\nb,,,\nb,,,\n.,,,\n,,,\na,5,,\nb,7,,\n",
+    ] {
+        assert_eq!(cages(text).as_deref(), Ok("killer=5:r1c2r1c3 killer=7:r2c1r3c1"), "{text}");
+    }
+    assert!(cages("# Variant: diagonal\naa\nbb\na=3 b=3").unwrap_err().contains("another rule"));
+    assert!(cages("aa\nbb\na=3").unwrap_err().contains("The cage b has no sum"));
+}
+
+#[test]
 fn the_three_samurai_layouts_give_the_same_puzzle() {
     let samurai = grid::ExtraRule::whole_grid(grid::RuleKind::Samurai);
     let sample = sudokud_core::sample::Sample::with_rules(9, &[samurai.kind], 300, &mut Rng::new(1)).unwrap();
@@ -131,7 +205,11 @@ fn the_three_samurai_layouts_give_the_same_puzzle() {
         |corner| (0..81).map(|at| cell(corner + at / 9 * 21 + at % 9)).collect::<String>() + "\n";
     let five = grid::SAMURAI_CORNERS.map(one_of_five).concat();
     let options = ReadOptions { rules: vec![samurai], ..ReadOptions::default() };
-    for found in [read(&square), read(&ragged), read_with(&five, &options, 1 << 16).0] {
+    let fields = |row: &str| {
+        row.chars().map(|it| it.to_string().replace(['0', '.'], "")).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let sheet: String = square.lines().map(fields).collect();
+    for found in [read(&square), read(&ragged), read(&sheet), read_with(&five, &options, 1 << 16).0] {
         assert_eq!((found.len(), &found[0].givens, found[0].rules.as_str()), (1, &line, "samurai"));
     }
     assert_eq!(read(&five).len(), 5);

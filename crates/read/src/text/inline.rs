@@ -120,7 +120,8 @@ impl<'a> Finder<'a> {
         };
         // Sixteen letters alone may be a word. Beside sixteen cells they are a map.
         let has_puzzle = self.line.text.len() > 2 * cells.len() || self.expected.size == grid.size;
-        let is_grid = grid.is_plausible(least_percent) || has_puzzle && grid.is_map_like();
+        let is_grid =
+            grid.is_plausible(least_percent) || has_puzzle && (grid.is_map_like() || grid.has_even_labels());
         self.pieces.extend(is_grid.then_some(Piece { text, content: Ok(grid) }));
         is_grid
     }

@@ -16,7 +16,7 @@ use crate::grid::{Damage, RawGrid};
 use crate::limits::as_len;
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
-use crate::words::{Label, Role};
+use crate::words::{Label, Role, spells_out_rules};
 
 const FLUSH_LINES: usize = 512;
 /// This many rows make whole grids of any common size.
@@ -114,15 +114,15 @@ impl Prose {
             return;
         }
         let remark = comment(line.text);
-        // A long list of a rule's cells may look like a damaged grid.
-        let declares_rules =
-            |text| name_and_value(text).is_some_and(|(name, _)| Label::new(name).is(Role::Rules));
+        // A list of a rule's cells may look like a grid, or like a damaged one.
         let has_grid = || pieces.iter().any(|piece| piece.content.is_ok());
-        let Some(first) =
-            pieces.first().filter(|_| has_grid() || !declares_rules(remark.unwrap_or(line.text)))
-        else {
-            return self.hold(line, out);
+        let declares_rules = || {
+            let text = remark.unwrap_or(line.text);
+            let is_declaration =
+                |(name, value)| Label::new(name).is(Role::Rules) && !has_grid() || spells_out_rules(value);
+            spells_out_rules(text) || name_and_value(text).is_some_and(is_declaration)
         };
+        let Some(first) = pieces.first().filter(|_| !declares_rules()) else { return self.hold(line, out) };
         let before = &line.text[..line.offset_of(first.text)];
         // `#12` is an id, and `# 12` a comment.
         if remark.is_some()
@@ -161,12 +161,9 @@ impl Prose {
     fn read_comment(&mut self, line: Snippet, pieces: &[Piece], out: &mut Assembler) {
         let is_commented_out = comment(line.text).is_some_and(|text| text.starts_with(pieces[0].text))
             && !line.text.starts_with("## ");
-        if let Some(grid) = pieces
-            .iter()
-            .find_map(|it| it.content.as_ref().ok())
-            .filter(|it| !is_commented_out && it.size >= 6)
-        {
-            out.warn(grid_in_comment(line, grid));
+        if !is_commented_out {
+            let grid = pieces.iter().find_map(|it| it.content.as_ref().ok()).filter(|grid| grid.size >= 6);
+            grid.into_iter().for_each(|grid| out.warn(grid_in_comment(line, grid)));
             self.hold(line, out);
         }
     }

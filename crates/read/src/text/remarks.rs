@@ -3,7 +3,7 @@
 use super::line::{comment, is_app_line};
 use crate::assemble::Assembler;
 use crate::place::Snippet;
-use crate::words::{Label, Role};
+use crate::words::{Declaration, Label, Role, spells_out_rules};
 
 fn trimmed(text: &str) -> &str {
     text.trim_matches(|symbol: char| symbol.is_whitespace() || ",;:=\"'[]{}*>-".contains(symbol))
@@ -18,12 +18,28 @@ pub fn name_and_value(text: &str) -> Option<(&str, &str)> {
     (name.len() < 40 && !trimmed(name).is_empty()).then(|| (trimmed(name), trimmed(value)))
 }
 
+/// Whether it is like `a=11 b=21`, as in a cage file.
+fn is_list_of_sums(text: &str) -> bool {
+    let is_sum = |word: &str| {
+        word.split_once('=').is_some_and(|(label, sum)| label.len() <= 2 && sum.parse::<u8>().is_ok())
+    };
+    let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+    (text.starts_with(['a', 'A']) || text.matches('=').count() > 3) && words.all(is_sum)
+}
+
 /// Passes a line on as a property if it declares something, and else as a title.
 pub fn read_remark(line: Snippet, out: &mut Assembler) {
     let comment = comment(line.text);
     let text = comment.unwrap_or(line.text);
+    // A long declaration may go on in the next line.
+    if spells_out_rules(text) {
+        return out.declare(Some(Declaration::Known(text)), line);
+    } else if comment.is_none() && is_list_of_sums(text) {
+        return out.declare(Some(Declaration::Known("killer")), line);
+    }
     if let Some((name, value)) = name_and_value(text).filter(|(_, value)| !value.is_empty()) {
         let label = Label::new(name);
+        let value = if label.role == Role::Rules { value.split(" #").next().unwrap_or(value) } else { value };
         let is_fact = !matches!(
             label.role,
             Role::Other | Role::Id | Role::Puzzle | Role::Grid | Role::Solution | Role::Progress

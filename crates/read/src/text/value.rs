@@ -13,7 +13,7 @@ use crate::apps;
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::RawGrid;
 use crate::place::{Snippet, TextPlace};
-use crate::words::{Label, Role};
+use crate::words::{Label, Role, spells_out_rules};
 
 /// Passes on the grids that a value holds, or else the value as a property.
 /// `has_lines` says that its line ends are the file's own, and not escapes.
@@ -23,8 +23,12 @@ pub fn read_value(label: Label, value: Snippet, has_lines: bool, size: usize, ou
         return out.grid(label, Ok(grid));
     }
     let is_short = value.text.len() < 16 && !value.text.contains(['+', '\n']);
-    let is_rules = label.role == Role::Rules && !value.text.contains("..");
-    if !is_short && !is_rules && read_grids(&label, value, has_lines, size, out) {
+    // A list of a rule's cells may look like a grid.
+    let is_rules = || match label.role {
+        Role::Rules => !value.text.contains(".."),
+        _ => spells_out_rules(value.text),
+    };
+    if !is_short && !is_rules() && read_grids(&label, value, has_lines, size, out) {
     } else if value.text.starts_with('{') && value.text.contains(':') {
         read_pairs(label, value, out);
     } else {
@@ -57,7 +61,14 @@ fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: 
         return false;
     } else if !text.contains('\n') || text.starts_with("version: ") {
         if let Some(puzzle) = apps::parse(value) {
-            puzzle.pass_on(label, value, out);
+            // Under `cages`, a killer's text belongs to the givens beside it.
+            match label.role == Role::Rule
+                && label.name.to_lowercase().contains("cage")
+                && puzzle.has_no_givens()
+            {
+                true => out.add_rules(puzzle.rules),
+                false => puzzle.pass_on(label, value, out),
+            }
             return true;
         }
         // An id of 16 digits is no 4x4 grid.

@@ -134,6 +134,9 @@ fn read_ipuz_grids(node: Node, cells: &[Node], out: &mut Assembler) {
             false => RawGrid::of_marks(&cells.iter().map(mark).collect::<Vec<_>>(), cells.first()?.snippet()),
         }
     };
+    if let Some(cell) = cells.iter().find(|cell| cell.get("style").is_some_and(|style| style.is_on())) {
+        out.declare(Some(Declaration::Drawing("The style of some cells")), cell.snippet());
+    }
     read(cells).into_iter().for_each(|grid| out.grid(Label::implied(Role::Puzzle), Ok(grid)));
     pass_solution(node, read, out);
 }

@@ -10,6 +10,6 @@ mod vocabulary;
 
 pub use self::label::{Label, PairingKey, Role};
 pub use self::restating::{names_only, new_rule_in};
-pub use self::rule_names::{rules_named, whole_grid_rules};
+pub use self::rule_names::{rules_named, spells_out_rules, whole_grid_rules};
 pub use self::rules::{Declaration, declared_by, is_inert, is_on, mentioned_in, under_rules_key};
 pub use self::vocabulary::{Meaning, meaning_of};

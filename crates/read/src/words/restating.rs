@@ -5,6 +5,7 @@
 
 use sudokud_core::grid::{CellAt, RuleKind, RuleKinds};
 
+use super::rule_names::{NamedRules, rules_named};
 use super::vocabulary::{Meaning, meaning_of, words};
 
 /// These say nothing by themselves.
@@ -33,11 +34,11 @@ fn vocabulary(kind: RuleKind) -> [&'static str; 3] {
     let (own, shared) = match kind {
         Kind::Samurai => ("samurai gattai overlap overlapping | share corner centre center", ["", ""]),
         Kind::Diagonal | Kind::RisingDiagonal | Kind::FallingDiagonal => (
-            "diagonal x sudokux xsudoku diagonalsudoku | main long along positive negative blue line",
+            "diagonal diagonale x sudokux xsudoku diagonalsudoku | main long along positive negative blue line",
             ["", ""],
         ),
         Kind::Windoku | Kind::ExtraRegion | Kind::CenterDot | Kind::Asterisk => (
-            "windoku hyper hypersudoku window extra extraregion asterisk centerdot centredot grey gray shaded | coloured colored",
+            "windoku nrc hyper hypersudoku window extra extraregion asterisk centerdot centredot grey gray shaded | coloured colored",
             ["", ""],
         ),
         Kind::Disjoint | Kind::DisjointRegions => ("disjoint disjointgroup position | relative", ["", ""]),
@@ -141,7 +142,8 @@ fn describes(applied: RuleKinds, word: &str) -> bool {
 /// Whether a title or a remark names no rule but applied ones. `name` is the first that it has.
 pub fn names_only(applied: RuleKinds, name: &str, text: &str) -> bool {
     let is_named = |word: &&str| meaning_of(word) == Meaning::Rule;
-    words(name).any(|word| describes(applied, word))
+    let is_applied = |named: NamedRules| named.rules.iter().all(|rule| applied.has(rule.kind));
+    (words(name).any(|word| describes(applied, word)) || rules_named(name).is_some_and(is_applied))
         && words(text).filter(is_named).all(|word| describes(applied, word))
 }
 
@@ -152,10 +154,20 @@ fn has(sentence: &str, any_of: &str) -> bool {
 /// The common ways to change a rule with none but its own words.
 fn changes_a_rule(sentence: &str, applied: RuleKinds) -> bool {
     let has = |any_of| has(sentence, any_of);
+    let has_one_diagonal = applied.has(RuleKind::RisingDiagonal) != applied.has(RuleKind::FallingDiagonal);
+    if has_one_diagonal && has("diagonals")
+        || has("cage") && has("same equal") && has("all every") && has("have")
+    {
+        return true;
+    }
     // The `t` is what is left of "don't" and "can't".
     if has("not no cannot never without t non") {
         let is_unmarked = has("dot x v") && has("without no not") && has("cannot never t must");
-        return is_unmarked && !has("may necessarily") && !has_negative_rule(applied);
+        let bans_repeats =
+            has("repeat") && has("arrow between zipper palindrome whisper") && !has("row cage");
+        return is_unmarked && !has("may necessarily") && !has_negative_rule(applied)
+            || bans_repeats
+            || has("apply") && !has("repeat region box necessarily negative");
     }
     let has_all_marks = has("all every") && has("dot x v xs vs") && has("given shown marked");
     has_all_marks && !has_negative_rule(applied) || has("cage renban") && has("may can") && has("repeat")

@@ -6,7 +6,7 @@ use super::vocabulary::{Meaning, meaning_of, words};
 
 /// Besides each kind's own name. The words of a name are joined, in lower case.
 const OTHER_NAMES: &[(RuleKind, &str)] = &[
-    (RuleKind::Diagonal, "x diagonals sudokux xsudoku diagonalsudoku isx"),
+    (RuleKind::Diagonal, "x diagonals diagonale sudokux xsudoku diagonalsudoku isx"),
     (RuleKind::Windoku, "hyper hypersudoku window windows nrc"),
     (RuleKind::Disjoint, "disjointgroups disjointgroup disjointsets offset"),
     (RuleKind::CenterDot, "centredot"),
@@ -15,6 +15,8 @@ const OTHER_NAMES: &[(RuleKind, &str)] = &[
     (RuleKind::NonConsecutive, "noconsecutive anticonsecutive"),
     (RuleKind::Samurai, "gattai5"),
     (RuleKind::Killer, "cage cages killercage killercages killersudoku"),
+    (RuleKind::Thermometer, "thermo"),
+    (RuleKind::Whispers, "whisper"),
 ];
 /// The longest name has this many words.
 const MAX_WORDS: usize = 4;
@@ -26,10 +28,19 @@ pub struct NamedRules {
     pub is_jigsaw: bool,
 }
 
+/// `None` unless the text is a list of rules, some of them with their cells.
+fn spelled_out(text: &str) -> Option<Vec<ExtraRule>> {
+    let rules = ExtraRule::parse_with(text, |name| kind_called(&name.to_lowercase())).ok();
+    rules.filter(|rules| rules.iter().any(|rule| !rule.cells.is_empty()))
+}
+
+pub fn spells_out_rules(text: &str) -> bool {
+    text.contains([':', '=']) && spelled_out(text).is_some()
+}
+
 /// `None` unless all of the text is understood, and it names some rule.
 pub fn rules_named(text: &str) -> Option<NamedRules> {
-    let spelled_out = ExtraRule::parse_all(text).ok();
-    if let Some(rules) = spelled_out.filter(|rules| rules.iter().any(|rule| !rule.cells.is_empty())) {
+    if let Some(rules) = spelled_out(text) {
         return Some(NamedRules { rules, is_jigsaw: false });
     }
     let all: Vec<_> = words(text).take(100).map(str::to_lowercase).collect();

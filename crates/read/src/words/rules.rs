@@ -48,7 +48,7 @@ impl Declaration<'_> {
     pub fn unless_qualified(self, value: &str) -> Self {
         match self {
             Self::Known(name)
-                if !["true", "yes", "y", "on", "1", "1.0"]
+                if !["true", "yes", "y", "x", "on", "1", "1.0"]
                     .iter()
                     .any(|it| value.eq_ignore_ascii_case(it)) =>
             {
@@ -107,7 +107,10 @@ pub fn mentioned_in(text: &str) -> Option<Declaration<'_>> {
     let is_rule = |meaning| matches!(meaning, Meaning::Rule | Meaning::Jigsaw);
     let names_rule = words(text).any(|word| is_rule(meaning_of(word)));
     if !names_rule {
-        return is_sudoku_x(text).then_some(Declaration::Mention("Sudoku X"));
+        // Some names are made of everyday words, as `Center Dot` is.
+        let is_name = text.len() < 24 && text.contains([' ', '/']) && rules_named(text).is_some();
+        let is_x = is_sudoku_x(text) || text.ends_with("ariant: X");
+        return is_x.then_some("Sudoku X").or(is_name.then_some(text)).map(Declaration::Mention);
     }
     // Clues may have diagonal symmetry.
     let is_symmetry = text.contains("ymmetr");

@@ -75,7 +75,7 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     ),
     (Meaning::PencilMarks, "pencil pencilmark mark candidate note color colour"),
     (Meaning::Id, "id uuid hash key name title number num nr index"),
-    (Meaning::Rules, "variant variation rule ruleset constraint restriction modifier"),
+    (Meaning::Rules, "variant variante variation rule ruleset constraint restriction modifier"),
     (Meaning::Kind, "type kind"),
     (
         Meaning::Rule,
@@ -85,7 +85,7 @@ const VOCABULARY: &[(Meaning, &str)] = &[
          inequality inequalities samurai gattai oddeven evenodd parity disjoint disjointgroup extraregion \
          sudokux xsudoku diagonalsudoku killersudoku kenken calcudoku futoshiki asterisk centerdot centredot \
          girandola argyle toroidal skyscraper xv xsum betweenline regionsumline entropicline modularline \
-         zipperline nabner lockout quadruple sukaku roxdoku mathdoku",
+         zipperline nabner lockout quadruple sukaku roxdoku mathdoku nrc diagonale shaded",
     ),
     (
         Meaning::WeakRule,

@@ -182,8 +182,8 @@ impl<S: Simd> Workspace<S> {
                 }
             }
             let region = &mut self.regions[segment.region()];
+            *stored = present;
             for digit in 0..9 {
-                stored[digit] = present[digit];
                 twice[digit] |= once[digit] & present[digit];
                 once[digit] |= present[digit];
                 region.twice[digit] |= region.once[digit] & present[digit];

@@ -62,8 +62,8 @@ impl<'a, const W: usize> VariantPosition<'a, W> {
         }
         position.open |= free;
         let (mut once, mut twice) = (none, none);
-        for digit in 1..=network.digits {
-            let places = (position.places[digit] | free) & !barred[digit];
+        for (digit, &barred) in (1..).zip(&barred[1..=network.digits]) {
+            let places = (position.places[digit] | free) & !barred;
             position.places[digit] = places;
             places.each(|cell| *position.slot(cell) |= 1 << digit);
             twice |= once & places;
