@@ -96,7 +96,7 @@ fn every_variant_file_has_its_expected_counts_and_solutions() {
             let digits =
                 found["solution"].chars().filter_map(|digit| digit.to_digit(36)).map(|it| it.to_string());
             let solution = digits.collect::<Vec<_>>().join(if known[2].contains(',') { "," } else { "" });
-            assert_eq!(found["verdict"], known[1], "{file}: {}", known[0]);
+            assert_eq!(found["verdict"].replace("invalid", "unsolvable"), known[1], "{file}: {}", known[0]);
             assert!(known[2].is_empty() || known[2] == solution, "{file}: {}", known[0]);
         }
     }

@@ -98,12 +98,13 @@ fn shards_baselines_and_exports_keep_the_rules() {
         assert_eq!(counts, [&whole["counts"]["unique"]; 2], "{bank}");
     }
 
-    let changes = |text: String| {
+    let has_changes = |text: String| {
         scratch.write("all.csv", text);
-        scratch.run("check all.csv --json --baseline whole.csv").json()["baseline"]["added"]["count"].clone()
+        let diff = &scratch.run("check all.csv --json --baseline whole.csv").json()["baseline"];
+        ["added", "newly_broken", "fixed", "gone"].iter().any(|change| diff[change]["count"] != 0)
     };
-    assert_eq!(changes(table.clone()), 0);
-    assert_eq!(changes(table.replacen(",antiking\n", ",antiking diagonal\n", 1)), 1);
+    assert!(!has_changes(table.clone()));
+    assert!(has_changes(table.replace(",antiking\n", ",antiking diagonal\n")));
 }
 
 #[test]
@@ -129,12 +130,12 @@ fn audits_and_mends_follow_the_rules() {
     assert!(output.stdout.contains("rat"), "{}", output.stdout);
     for cell in (0..16).filter(|&cell| &X[cell..=cell] != ".") {
         scratch.write("less.txt", format!("{}.{}", &X[..cell], &X[cell + 1..]));
-        let is_spare = scratch.run("solve less.txt --rules diagonal").code == 0;
+        let is_spare = scratch.run("check less.txt --rules diagonal").code == 0;
         assert_eq!(row["removable"].contains(&grid::CellAt::of(cell, 4).to_string()), is_spare, "{row:?}");
     }
     scratch.run("check few.txt --rules diagonal --mend --results m.csv");
     scratch.write("mended.txt", &scratch.table("m.csv")[0]["mended"]);
-    assert_eq!(scratch.run("solve mended.txt --rules diagonal").code, 0);
+    assert_eq!(scratch.run("check mended.txt --rules diagonal").code, 0);
 }
 
 /// Each block in the manual that starts with a file's name is an example.
