@@ -119,7 +119,7 @@ fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
             }
             Kind::Between | Kind::DoubleArrow | Kind::Lockout => { (line()) (disc(first, 4.0)) (disc(last, 4.0)) }
             Kind::LittleKiller | Kind::Sandwich | Kind::XSum | Kind::Skyscraper => {
-                @let next = points.get(1).copied().unwrap_or(Spot { x: first.x + 5.0, y: first.y + 5.0 });
+                @let next = points.get(1).copied().unwrap_or(inward(first));
                 (label(first.towards(next, -0.9), number))
                 @if rule.kind == Kind::LittleKiller { (arrow_head(first.towards(next, -0.55), first.towards(next, -1.0))) }
             }
@@ -127,6 +127,12 @@ fn drawn(rule: &ExtraRule, layout: &Layout) -> Markup {
             _ => {}
         }
     }
+}
+
+/// A spot that leads from a corner cell into the grid.
+fn inward(corner: Spot) -> Spot {
+    let moved = |at: f32| if at < SIDE as f32 { at + 5.0 } else { at - 5.0 };
+    Spot { x: moved(corner.x), y: moved(corner.y) }
 }
 
 /// The path around a cage, a little inside its cells.

@@ -14,9 +14,9 @@ const COMMON: &str = "about across again allow also although among an and anothe
     how however identical if include indicate instance it just least luck make many mark matter mean more most necessarily \
     need neither never non nor not note numbered occupy of off on one or order other otherwise out outlined over part permit \
     please possible print respectively satisfy set show simply so some somewhere still strictly such tell that then there \
-    these they this those thus time too two up way we when whenever where wherever whether which while will with within \
+    them themselves these they this those thus time too two up way we when whenever where wherever whether which while will with within \
     without would write written you your bold thick thin heavy heavily small large big irregular shape region area number \
-    three four five six seven eight nine exact exactly etc group several particular create define integer length \
+    three four five six seven eight nine appear contain complete use exact exactly etc group several particular create define integer length \
     valid pattern possibly always every all only either bordered filled present symbol together value top bottom left right \
     corner therefore hence regardless though entire whole shown";
 /// A sentence about no extra rule must have one of these, or it says something new in plain words.
@@ -167,7 +167,7 @@ fn changes_a_rule(sentence: &str, applied: RuleKinds) -> bool {
             has("repeat") && has("arrow between zipper palindrome whisper") && !has("row cage");
         return is_unmarked && !has("may necessarily") && !has_negative_rule(applied)
             || bans_repeats
-            || has("apply") && !has("repeat region box necessarily negative");
+            || has("apply") && words(sentence).count() < 9 && !has("repeat region box necessarily negative");
     }
     let has_all_marks = has("all every") && has("dot x v xs vs") && has("given shown marked");
     has_all_marks && !has_negative_rule(applied) || has("cage renban") && has("may can") && has("repeat")
