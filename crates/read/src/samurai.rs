@@ -52,7 +52,7 @@ fn cells_in(line: &str) -> Option<Vec<Mark>> {
 impl SamuraiLayout {
     /// Judged from the first rows of a text.
     pub fn of(head: &str, is_asked_for: bool) -> Option<Self> {
-        let lines = || head.lines().take(100).map(clean);
+        let lines = || head.split(['\n', '\r']).take(200).map(clean);
         let mut rows = lines().filter_map(|line| cells_in(&line)).filter(|row| row.len() >= 9).peekable();
         let is_declared =
             |line: Cow<str>| line.contains([':', '=']) && line.to_lowercase().contains("samurai");

@@ -8,7 +8,7 @@ fn json_list(count: usize, padding: usize) -> String {
 
 #[test]
 fn new_work_gets_through_more_endless_jobs_than_may_run() {
-    let mut daemon = Daemon::prepare("workers = 1\nmax_memory = '300 MiB'");
+    let mut daemon = Daemon::prepare("workers = 1\nmax_memory = '160 MiB'");
     let endless = format!("{}\n", ".".repeat(625)).repeat(200);
     (0..50).for_each(|index| daemon.write(format!("inbox/{index}"), &endless));
     daemon.start();
@@ -19,7 +19,7 @@ fn new_work_gets_through_more_endless_jobs_than_may_run() {
     daemon.solved("lone");
     daemon.expect("list", "/counts/unique", 1000);
     // This has to grow, when the others have taken all the memory.
-    daemon.write("staged", json_list(3, 40 << 20));
+    daemon.write("staged", json_list(3, 12 << 20));
     daemon.shell("mkdir inbox/team; mv staged inbox/team/large");
     daemon.expect("team/large", "/counts/unique", 3);
     assert_eq!((daemon.stop(Signal::TERM), daemon.jobs()), (Some(0), 3));
