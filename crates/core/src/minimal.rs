@@ -1,28 +1,37 @@
 //! Finds the clues that a puzzle can do without.
 //!
-//! Each clue is tried on its own: the puzzle without it is solved, in batches that keep the lanes full.
+//! Each clue is tried on its own: the puzzle without it is searched for a solution with another digit there, in
+//! batches that keep the lanes full.
 
 use crate::grid::PuzzleRef;
-use crate::solve::{self, Answer, Answers, Budget};
+use crate::solve::{self, Answer, Answers, Budget, KnownSolution};
 
 /// A batch has about this many cells, which fills the lanes many times over.
-const TRIAL_BYTES: usize = 256 << 10;
+const TRIAL_BYTES: usize = 512 << 10;
 
 /// For each puzzle, the cells whose clue can be removed with the solution still unique. `None` if
 /// time ran out. Each puzzle must have exactly one solution.
 pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>>> {
     let mut found = vec![Some(Vec::new()); puzzles.len()];
-    let mut answers = Answers::default();
+    let (mut solved, mut answers) = (Answers::default(), Answers::default());
+    solve::solve_all(puzzles, budget, &mut solved);
     let mut next = 0;
     while next < puzzles.len() {
         let (mut cells, mut trials) = (Vec::new(), Vec::new());
         while next < puzzles.len() && cells.len() < TRIAL_BYTES {
-            let givens = puzzles[next].givens;
-            for cell in (0..givens.len()).filter(|&cell| givens[cell] != 0) {
-                trials.push(Trial { puzzle: next, cell, start: cells.len() });
-                cells.extend(
-                    givens.iter().enumerate().map(|(other, &digit)| if other == cell { 0 } else { digit }),
-                );
+            let (givens, solution) = (puzzles[next].givens, solved.get(next).solution());
+            found[next].take_if(|_| solution.is_none());
+            for (cell, grid) in
+                (0..givens.len()).filter(|&cell| givens[cell] != 0).filter_map(|cell| Some((cell, solution?)))
+            {
+                let start = cells.len();
+                trials.push(Trial {
+                    puzzle: next,
+                    known: KnownSolution { grid, differing_cell: cell },
+                    start,
+                });
+                cells.extend_from_slice(givens);
+                cells[start + cell] = 0;
             }
             next += 1;
         }
@@ -30,10 +39,12 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
             givens: &cells[trial.start..][..puzzles[trial.puzzle].givens.len()],
             ..puzzles[trial.puzzle]
         };
-        solve::solve_all(&trials.iter().map(without).collect::<Vec<_>>(), budget, &mut answers);
+        let (fewer, known): (Vec<_>, Vec<_>) =
+            trials.iter().map(|trial| (without(trial), trial.known)).unzip();
+        solve::solve_all_from(&fewer, &known, budget, &mut answers);
         for (index, trial) in trials.iter().enumerate() {
             match (answers.get(index), &mut found[trial.puzzle]) {
-                (Answer::Unique(_), Some(cells)) => cells.push(trial.cell),
+                (Answer::Unique(_), Some(cells)) => cells.push(trial.known.differing_cell),
                 (Answer::Timeout, unknown) => *unknown = None,
                 _ => {}
             }
@@ -43,9 +54,10 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
 }
 
 /// One puzzle with one clue removed.
-struct Trial {
+struct Trial<'a> {
     puzzle: usize,
-    cell: usize,
+    /// Its cell is that of the clue.
+    known: KnownSolution<'a>,
     /// Where its givens are in the batch.
     start: usize,
 }

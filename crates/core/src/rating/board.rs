@@ -3,15 +3,16 @@
 //! The candidates of each cell and the places of each digit in each unit are two views of the same
 //! marks, and always agree.
 
-use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
-use crate::grid::{self, Alphabet, Layout, PuzzleRef, Unit, bits};
+use crate::grid::{self, Alphabet, Layout, MAX_SIZE, PuzzleRef, Unit, bits};
 
 #[derive(Clone, Copy)]
 pub enum UnitKind {
     /// A row or a column.
     Line,
     Region,
+    Any,
 }
 
 /// A unit, and its cells in reading order.
@@ -21,10 +22,53 @@ pub struct BoardUnit {
 }
 
 /// One of a cell's units, and the cell's position in it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Membership {
-    unit: usize,
-    position: usize,
+    unit: u8,
+    position: u8,
+}
+
+/// What a board has from its layout alone.
+#[derive(Clone)]
+struct BoardShape {
+    units: Arc<[BoardUnit]>,
+    /// By cell: its row, its column and its region. With no regions, the last is the column again.
+    memberships: Arc<[[Membership; 3]]>,
+    /// By cell: a bit for each of its units.
+    unit_sets: Arc<[u128]>,
+}
+
+impl BoardShape {
+    fn new(layout: &Layout) -> Self {
+        let size = layout.size();
+        let units: Arc<[_]> =
+            layout.units().map(|unit| BoardUnit { name: unit, cells: layout.cells_of(unit) }).collect();
+        let mut memberships = vec![[Membership::default(); 3]; size * size];
+        for (unit, BoardUnit { cells, .. }) in units.iter().enumerate() {
+            for (position, &cell) in cells.iter().enumerate() {
+                memberships[cell][unit / size..]
+                    .fill(Membership { unit: unit as u8, position: position as u8 });
+            }
+        }
+        let unit_sets =
+            memberships.iter().map(|own| own.iter().fold(0, |set, it| set | 1 << it.unit)).collect();
+        Self { units, memberships: memberships.into(), unit_sets }
+    }
+}
+
+/// Some of the units and some of the digits, with a bit for each.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    units: u128,
+    digits: u32,
+}
+
+impl Scope {
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.units |= other.units;
+        self.digits |= other.digits;
+    }
 }
 
 /// Here digits count from 0, so that a set of them is a plain mask.
@@ -34,43 +78,54 @@ pub struct Board<'a> {
     /// By cell. A filled cell has none.
     pub candidates: Vec<u32>,
     /// Rows, columns, then regions.
-    pub units: Vec<BoardUnit>,
-    /// By cell.
-    memberships: Vec<Vec<Membership>>,
+    pub units: Arc<[BoardUnit]>,
+    memberships: Arc<[[Membership; 3]]>,
+    unit_sets: Arc<[u128]>,
     /// By unit, then digit: the positions where the digit may still go.
     places: Vec<u32>,
     blanks: usize,
     alphabet: Alphabet,
+    /// Where a technique has to look. It is everywhere, unless the rater knows that the rest has nothing.
+    pub scope: Scope,
+    /// Where candidates have been removed since this was last emptied.
+    pub changed: Scope,
 }
 
 impl<'a> Board<'a> {
     pub fn new(puzzle: PuzzleRef<'a>, alphabet: Alphabet) -> Self {
+        static CLASSIC: LazyLock<BoardShape> = LazyLock::new(|| BoardShape::new(Layout::standard(9)));
         let (layout, size) = (puzzle.layout, puzzle.size());
-        let units: Vec<_> =
-            layout.units().map(|unit| BoardUnit { name: unit, cells: layout.cells_of(unit) }).collect();
-        let mut memberships = vec![Vec::new(); size * size];
-        for (unit, BoardUnit { cells, .. }) in units.iter().enumerate() {
-            cells
-                .iter()
-                .enumerate()
-                .for_each(|(position, &cell)| memberships[cell].push(Membership { unit, position }));
-        }
+        let BoardShape { units, memberships, unit_sets } =
+            if layout.is_classic() { CLASSIC.clone() } else { BoardShape::new(layout) };
         let all = (1 << size) - 1;
-        let places = vec![all; units.len() * size];
-        let mut board = Self {
+        let mut given_in = [0; 3 * MAX_SIZE];
+        for (&given, memberships) in puzzle.givens.iter().zip(&*memberships) {
+            memberships.iter().for_each(|it| given_in[usize::from(it.unit)] |= 1 << given >> 1);
+        }
+        let mut places = vec![0; units.len() * size];
+        let candidates_of = |(&given, memberships): (&u8, &[Membership; 3])| {
+            let open = if given == 0 { all } else { 0 };
+            let digits = memberships.iter().fold(open, |digits, it| digits & !given_in[usize::from(it.unit)]);
+            for digit in bits(digits) {
+                memberships
+                    .iter()
+                    .for_each(|it| places[usize::from(it.unit) * size + digit] |= 1 << it.position);
+            }
+            digits
+        };
+        Self {
             layout,
             size,
-            candidates: vec![all; size * size],
+            candidates: puzzle.givens.iter().zip(&*memberships).map(candidates_of).collect(),
+            scope: Scope { units: (1 << units.len()) - 1, digits: all },
+            changed: Scope::default(),
             units,
             memberships,
+            unit_sets,
             places,
-            blanks: size * size,
+            blanks: size * size - puzzle.clues(),
             alphabet,
-        };
-        for (cell, &given) in puzzle.givens.iter().enumerate().filter(|(_, given)| **given != 0) {
-            board.place(cell, usize::from(given) - 1);
         }
-        board
     }
 
     pub fn is_full(&self) -> bool {
@@ -85,16 +140,74 @@ impl<'a> Board<'a> {
         self.candidates[cell] >> digit & 1 == 1
     }
 
-    /// The indexes of the units of one kind.
-    pub fn units_of_kind(&self, kind: UnitKind) -> Range<usize> {
-        match kind {
-            UnitKind::Line => 0..2 * self.size,
-            UnitKind::Region => 2 * self.size..self.units.len(),
+    /// By position: the candidates of a unit's cells, and then zeros.
+    #[inline]
+    pub fn candidates_in(&self, unit: usize) -> [u32; MAX_SIZE] {
+        let mut all = [0; MAX_SIZE];
+        all.iter_mut().zip(&self.units[unit].cells).for_each(|(own, &cell)| *own = self.candidates[cell]);
+        all
+    }
+
+    /// By digit: its places in a unit.
+    pub fn places_in(&self, unit: usize) -> &[u32] {
+        &self.places[unit * self.size..][..self.size]
+    }
+
+    /// Shows `take` the index of each unit of one kind that is in the scope.
+    #[inline(always)]
+    pub fn each_unit(&self, kind: UnitKind, mut take: impl FnMut(usize)) {
+        let kinds = match kind {
+            UnitKind::Line => 0..2,
+            UnitKind::Region => 2..3,
+            UnitKind::Any => 0..3,
+        };
+        for kind in kinds {
+            bits(self.units_in_scope(kind)).for_each(|index| take(kind * self.size + index));
         }
     }
 
+    #[inline]
+    pub fn has_unit_in_scope(&self, cell: usize) -> bool {
+        self.unit_sets[cell] & self.scope.units != 0
+    }
+
+    pub fn rows_in_scope(&self) -> u32 {
+        self.units_in_scope(0)
+    }
+
+    /// The rows are the first kind, the columns the second, and the regions the third.
+    #[inline]
+    fn units_in_scope(&self, kind: usize) -> u32 {
+        (self.scope.units >> (kind * self.size)) as u32 & ((1 << self.size) - 1)
+    }
+
+    pub fn digits_in_scope(&self) -> u32 {
+        self.scope.digits
+    }
+
+    fn memberships_of(&self, cell: usize) -> &[Membership] {
+        &self.memberships[cell][..if self.layout.regions().is_empty() { 2 } else { 3 }]
+    }
+
+    /// A cell's row, column and region. With no regions, the last is the column again.
+    #[inline(always)]
+    pub fn unit_indexes(&self, cell: usize) -> [usize; 3] {
+        self.memberships[cell].map(|membership| membership.unit.into())
+    }
+
     pub fn units_of(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
-        self.memberships[cell].iter().map(|membership| membership.unit)
+        self.memberships_of(cell).iter().map(|membership| membership.unit.into())
+    }
+
+    /// A bit for each unit that has all the cells.
+    #[inline(always)]
+    pub fn units_shared_by(&self, cells: impl Iterator<Item = usize>) -> u128 {
+        cells.fold(u128::MAX, |shared, cell| shared & self.unit_sets[cell])
+    }
+
+    /// Whether two different cells share a unit.
+    pub fn sees(&self, one: usize, other: usize) -> bool {
+        (self.unit_sets[one] & self.unit_sets[other] != 0) & (one != other)
     }
 
     /// The cells at these positions of a unit.
@@ -109,26 +222,28 @@ impl<'a> Board<'a> {
 
     /// The other cells that share a unit with `cell` and may hold `digit`. Some come twice.
     pub fn peers_with(&self, cell: usize, digit: usize) -> impl Iterator<Item = usize> {
-        self.memberships[cell].iter().flat_map(move |&Membership { unit, position }| {
-            self.cells(unit, self.places(unit, digit) & !(1 << position))
+        self.memberships_of(cell).iter().flat_map(move |&Membership { unit, position }| {
+            self.cells(unit.into(), self.places(unit.into(), digit) & !(1 << position))
         })
     }
 
     pub fn is_in(&self, cell: usize, unit: usize) -> bool {
-        self.units_of(cell).any(|own| own == unit)
+        self.memberships[cell].iter().fold(false, |any, own| any | (usize::from(own.unit) == unit))
     }
 
+    #[inline]
     pub fn remove(&mut self, cell: usize, digit: usize) {
         self.candidates[cell] &= !(1 << digit);
-        for &Membership { unit, position } in &self.memberships[cell] {
-            self.places[unit * self.size + digit] &= !(1 << position);
+        self.changed.digits |= 1 << digit;
+        self.changed.units |= self.unit_sets[cell];
+        for Membership { unit, position } in self.memberships[cell] {
+            self.places[usize::from(unit) * self.size + digit] &= !(1 << position);
         }
     }
 
     pub fn place(&mut self, cell: usize, digit: usize) {
         bits(self.candidates[cell]).for_each(|other| self.remove(cell, other));
-        for index in 0..self.memberships[cell].len() {
-            let unit = self.memberships[cell][index].unit;
+        for unit in self.memberships[cell].map(|membership| usize::from(membership.unit)) {
             bits(self.places(unit, digit))
                 .for_each(|position| self.remove(self.units[unit].cells[position], digit));
         }
@@ -154,6 +269,29 @@ impl<'a> Board<'a> {
     pub fn unit_name(&self, unit: usize) -> String {
         self.layout.unit_name(self.units[unit].name)
     }
+}
+
+/// The number of bits in a mask. The oldest CPUs that this is built for have no instruction for that.
+#[inline(always)]
+pub fn count(mask: u32) -> u32 {
+    static COUNTS: [u8; 512] = {
+        let (mut counts, mut mask) = ([0; 512], 0usize);
+        while mask < 512 {
+            counts[mask] = mask.count_ones() as u8;
+            mask += 1;
+        }
+        counts
+    };
+    COUNTS.get(mask as usize).map_or_else(|| mask.count_ones(), |&count| count.into())
+}
+
+/// A bit for each of the masks that has from `least` to `most` bits.
+#[inline(always)]
+pub fn with_count(masks: &[u32], least: u32, most: u32) -> u32 {
+    masks
+        .iter()
+        .rev()
+        .fold(0, |found, &mask| found << 1 | u32::from(count(mask).wrapping_sub(least) <= most - least))
 }
 
 /// Joins items as `a, b and c`.

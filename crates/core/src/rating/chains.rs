@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use super::board::Board;
 use super::deductions::Deductions;
+use super::links::{LinkedCandidate, Links};
 use crate::grid::bits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,144 +21,82 @@ pub enum ChainKind {
     Forcing,
 }
 
-#[derive(Clone, Copy)]
-struct Candidate {
-    cell: usize,
-    digit: usize,
+/// Puts into words why a candidate is false. Candidates go by their indexes in `links`.
+struct ChainWords<'a> {
+    board: &'a Board<'a>,
+    links: &'a Links,
 }
 
-/// Candidates of which exactly one is true: a cell's, or a digit's in a unit.
-struct Group {
+/// A cell or a unit that would be left with none of these candidates.
+struct EmptiedGroup {
     members: Vec<usize>,
     unit: Option<usize>,
 }
 
-/// One candidate forces another, by ruling out the only alternative to it.
-#[derive(Clone, Copy)]
-struct Implication {
-    forced: usize,
-    ruled_out: usize,
-}
-
-struct LinkGraph<'a> {
-    board: &'a Board<'a>,
-    nodes: Vec<Candidate>,
-    groups: Vec<Group>,
-    /// Words in one row of a matrix of nodes.
-    width: usize,
-    /// What each node rules out directly.
-    excludes: Vec<u64>,
-    /// What each node forces.
-    forces: Vec<Vec<Implication>>,
-}
-
-impl<'a> LinkGraph<'a> {
-    fn new(board: &'a Board, kind: ChainKind) -> Self {
-        let size = board.size;
-        let nodes: Vec<_> = (0..size * size)
-            .flat_map(|cell| bits(board.candidates[cell]).map(move |digit| Candidate { cell, digit }))
-            .collect();
-        let mut index = vec![0; size.pow(3)];
-        nodes.iter().enumerate().for_each(|(at, node)| index[node.cell * size + node.digit] = at);
-        let mut groups = Vec::new();
-        for cell in
-            (0..size * size).filter(|&cell| kind != ChainKind::OneDigit && board.candidates[cell] != 0)
-        {
-            groups.push(Group {
-                members: bits(board.candidates[cell]).map(|digit| index[cell * size + digit]).collect(),
-                unit: None,
-            });
-        }
-        for unit in 0..board.units.len() {
-            for digit in (0..size).filter(|&digit| board.places(unit, digit) != 0) {
-                groups.push(Group {
-                    members: board.cells_for(unit, digit).map(|cell| index[cell * size + digit]).collect(),
-                    unit: Some(unit),
-                });
-            }
-        }
-        let width = nodes.len() / 64 + 1;
-        let mut excludes = vec![0; nodes.len() * width];
-        let mut partners = vec![Vec::new(); nodes.len()];
-        for Group { members, .. } in &groups {
-            for &one in members {
-                members
-                    .iter()
-                    .filter(|&&other| other != one)
-                    .for_each(|other| excludes[one * width + other / 64] |= 1 << (other % 64));
-            }
-            if let [one, other] = members[..]
-                && !partners[one].contains(&other)
-            {
-                partners[one].push(other);
-                partners[other].push(one);
-            }
-        }
-        let forced_by = |node: usize| {
-            let excluded = members(&excludes[node * width..][..width]);
-            excluded
-                .flat_map(|via| {
-                    partners[via].iter().map(move |&forced| Implication { forced, ruled_out: via })
-                })
-                .filter(|implication| implication.forced != node)
-                .collect()
-        };
-        let forces = (0..nodes.len()).map(forced_by).collect();
-        Self { board, nodes, groups, width, excludes, forces }
+impl ChainWords<'_> {
+    fn fact(&self, candidate: usize, verb: &str) -> String {
+        let LinkedCandidate { cell, digit, .. } = self.links.candidates[candidate];
+        format!("{} {verb} {}", self.board.cell_name(cell), self.board.digit_name(digit))
     }
 
-    fn has(&self, matrix: &[u64], node: usize, other: usize) -> bool {
-        matrix[node * self.width + other / 64] >> (other % 64) & 1 == 1
-    }
-
-    /// The shortest chain from `start` being true to `end` being false, in words.
-    fn describe_chain(&self, start: usize, end: usize) -> String {
-        let fact = |node: usize, verb: &str| {
-            format!(
-                "{} {verb} {}",
-                self.board.cell_name(self.nodes[node].cell),
-                self.board.digit_name(self.nodes[node].digit)
-            )
-        };
-        let mut causes = vec![None; self.nodes.len()];
+    /// The shortest chain from `start` being true to `end` being false.
+    fn chain(&self, start: usize, end: usize) -> String {
+        let count = self.links.candidates.len();
+        let mut causes = vec![None; count];
         let mut queue = VecDeque::from([start]);
         let mut last = start;
-        while let Some(node) = queue.pop_front() {
-            last = node;
-            if self.has(&self.excludes, node, end) {
+        while let Some(supposed) = queue.pop_front() {
+            last = supposed;
+            if self.links.share_a_group(supposed, end) {
                 break;
             }
-            for &Implication { forced, ruled_out: via } in
-                self.forces[node].iter().filter(|it| it.forced != start)
-            {
-                if causes[forced].is_none() {
-                    causes[forced] = Some((node, via));
-                    queue.push_back(forced);
+            for via in (0..count).filter(|&via| self.links.share_a_group(supposed, via)) {
+                for forced in self.links.partners_of(via).filter(|forced| ![start, supposed].contains(forced))
+                {
+                    if causes[forced].is_none() {
+                        causes[forced] = Some((supposed, via));
+                        queue.push_back(forced);
+                    }
                 }
             }
         }
-        let mut facts = vec![fact(end, "is not")];
+        let mut facts = vec![self.fact(end, "is not")];
         while let Some((earlier, via)) = causes[last] {
-            facts.extend([fact(last, "is"), fact(via, "is not")]);
+            facts.extend([self.fact(last, "is"), self.fact(via, "is not")]);
             last = earlier;
         }
         facts.reverse();
         facts.join(", so ")
     }
 
-    fn reason(&self, node: usize, emptied: Option<&Group>) -> String {
-        let board = self.board;
-        let suppose = format!(
-            "Suppose {} is {}.",
-            board.cell_name(self.nodes[node].cell),
-            board.digit_name(self.nodes[node].digit)
-        );
-        let Some(group) = emptied else {
-            return format!("{suppose} Then {}: a contradiction.", self.describe_chain(node, node));
+    /// The first cell, or else the first digit of a unit, whose candidates are all ruled out.
+    fn emptied(&self, is_ruled_out: impl Fn(usize) -> bool) -> Option<EmptiedGroup> {
+        let (board, all) = (self.board, &self.links.candidates);
+        let index = |cell, digit| all.partition_point(|it| (it.cell, it.digit) < (cell, digit));
+        let of_cell = |cell| EmptiedGroup {
+            members: bits(board.candidates[cell]).map(|digit| index(cell, digit)).collect(),
+            unit: None,
         };
-        let Candidate { cell, digit } = self.nodes[group.members[0]];
-        let chains: Vec<_> = group.members.iter().map(|&member| self.describe_chain(node, member)).collect();
-        let left = match group.unit {
+        let of_unit = |at| {
+            let (unit, digit) = (at / board.size, at % board.size);
+            EmptiedGroup {
+                members: board.cells_for(unit, digit).map(|cell| index(cell, digit)).collect(),
+                unit: Some(unit),
+            }
+        };
+        let mut groups =
+            (0..board.candidates.len()).map(of_cell).chain((0..board.units.len() * board.size).map(of_unit));
+        groups.find(|group| !group.members.is_empty() && group.members.iter().all(|&it| is_ruled_out(it)))
+    }
+
+    fn reason(&self, candidate: usize, emptied: Option<EmptiedGroup>) -> String {
+        let (board, suppose) = (self.board, format!("Suppose {}.", self.fact(candidate, "is")));
+        let Some(EmptiedGroup { members, unit }) = emptied else {
+            return format!("{suppose} Then {}: a contradiction.", self.chain(candidate, candidate));
+        };
+        let LinkedCandidate { cell, digit, .. } = self.links.candidates[members[0]];
+        let chains: Vec<_> = members.iter().map(|&member| self.chain(candidate, member)).collect();
+        let left = match unit {
             Some(unit) => format!("no place for {} in {}", board.digit_name(digit), board.unit_name(unit)),
             None => format!("no digit for {}", board.cell_name(cell)),
         };
@@ -165,36 +104,28 @@ impl<'a> LinkGraph<'a> {
     }
 }
 
-fn members(row: &[u64]) -> impl Iterator<Item = usize> {
-    let halves = row.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
-    halves.enumerate().flat_map(|(index, half)| bits(half).map(move |bit| index * 32 + bit))
-}
-
 pub fn find(board: &Board, found: &mut Deductions, kind: ChainKind) {
-    let graph = LinkGraph::new(board, kind);
-    let width = graph.width;
-    let mut ruled_out = graph.excludes.clone();
+    let mut graph = match kind {
+        ChainKind::OneDigit => Links::new(board, board.digits_in_scope(), false),
+        ChainKind::Alternating | ChainKind::Forcing => Links::new(board, u32::MAX, true),
+    };
+    let mut ruled_out = graph.ruled_out_directly();
     for links in 1u8..=u8::MAX {
-        let before = ruled_out.clone();
-        for (row, forces) in ruled_out.chunks_mut(width).zip(&graph.forces) {
-            for &Implication { forced, .. } in forces {
-                row.iter_mut().zip(&before[forced * width..]).for_each(|(word, more)| *word |= more);
-            }
-        }
-        if ruled_out == before || found.timer.expired() {
+        let before = (kind == ChainKind::Forcing).then(|| ruled_out.clone());
+        // On a small board, a pass takes little longer than a look at the clock.
+        if !graph.extend(&mut ruled_out) || board.size > 9 && found.timer.expired() {
             return;
+        } else if before.is_none() && !ruled_out.has_any_by_itself() {
+            continue;
         }
-        for (node, &Candidate { cell, digit }) in graph.nodes.iter().enumerate() {
-            let is_emptied =
-                |group: &&Group| group.members.iter().all(|&member| graph.has(&ruled_out, node, member));
-            let has_grown = || ruled_out[node * width..][..width] != before[node * width..][..width];
-            let emptied = if kind == ChainKind::Forcing && has_grown() {
-                graph.groups.iter().find(is_emptied)
-            } else {
-                None
-            };
-            if emptied.is_some() || graph.has(&ruled_out, node, node) {
-                found.remove(board, [cell], 1 << digit, || graph.reason(node, emptied));
+        let words = ChainWords { board, links: &graph };
+        let empties = if kind == ChainKind::Forcing { graph.empties_a_group(&ruled_out) } else { Vec::new() };
+        for (index, &LinkedCandidate { cell, digit, .. }) in graph.candidates.iter().enumerate() {
+            let empties = empties.get(index) == Some(&true)
+                && before.as_ref().is_some_and(|before| ruled_out.differs_for(before, index));
+            if empties || ruled_out.has(index, index) {
+                let emptied = || words.emptied(|member| empties && ruled_out.has(index, member));
+                found.remove(board, [cell], 1 << digit, || words.reason(index, emptied()));
             }
         }
         if !found.is_empty() {

@@ -7,6 +7,7 @@
 mod board;
 mod chains;
 mod deductions;
+mod links;
 mod patterns;
 mod rater;
 mod sets;

@@ -1,25 +1,25 @@
 //! Locked candidates (pointing and claiming), and the XY and XYZ wings.
 
-use super::board::{Board, UnitKind};
+use super::board::{Board, UnitKind, count, with_count};
 use super::deductions::Deductions;
 use crate::grid::bits;
 
 /// Calls `each(unit, other, digit)` where all of a unit's places for a digit lie in another unit.
-pub fn confinements(board: &Board, kind: UnitKind, mut each: impl FnMut(usize, usize, usize)) {
-    for unit in board.units_of_kind(kind) {
-        for digit in (0..board.size).filter(|&digit| board.places(unit, digit).count_ones() > 1) {
-            let others = board.cells_for(unit, digit).take(1).flat_map(|first| board.units_of(first));
-            for other in others.filter(|&other| {
-                other != unit && board.cells_for(unit, digit).all(|cell| board.is_in(cell, other))
-            }) {
-                each(unit, other, digit);
-            }
+#[inline(always)]
+pub fn confinements(board: &Board, unit: usize, each: &mut impl FnMut(usize, usize, usize)) {
+    // In the usual boxes, two units share no more cells than this.
+    let most = if board.layout.is_classic() { 3 } else { board.size as u32 + 1 };
+    for digit in bits(with_count(board.places_in(unit), 2, most) & board.digits_in_scope()) {
+        let mut others = board.units_shared_by(board.cells_for(unit, digit)) & !(1 << unit);
+        while others != 0 {
+            each(unit, others.trailing_zeros() as usize, digit);
+            others &= others - 1;
         }
     }
 }
 
 pub fn locked(board: &Board, found: &mut Deductions, kind: UnitKind) {
-    confinements(board, kind, |unit, other, digit| {
+    let mut clear = |unit, other, digit| {
         found.remove(
             board,
             board.cells_for(other, digit).filter(|&cell| !board.is_in(cell, unit)),
@@ -32,34 +32,53 @@ pub fn locked(board: &Board, found: &mut Deductions, kind: UnitKind) {
                 )
             },
         );
-    });
+    };
+    board.each_unit(kind, |unit| confinements(board, unit, &mut clear));
+}
+
+/// Replaces `kept` with the cells that are wanted. It has no branch to mispredict.
+#[inline(always)]
+fn select(
+    kept: &mut Vec<usize>,
+    cells: impl ExactSizeIterator<Item = usize>,
+    is_wanted: impl Fn(usize) -> bool,
+) {
+    kept.resize(cells.len(), 0);
+    let mut len = 0;
+    for cell in cells {
+        kept[len] = cell;
+        len += usize::from(is_wanted(cell));
+    }
+    kept.truncate(len);
 }
 
 /// A pivot with two or three candidates, and two pincers with two each.
 pub fn wing(board: &Board, found: &mut Deductions, pivot_len: u32) {
-    let with = |len: u32| {
-        (0..board.candidates.len()).filter(move |&cell| board.candidates[cell].count_ones() == len)
-    };
-    let pairs: Vec<_> = with(2).collect();
-    for pivot in with(pivot_len) {
+    let (mut pivots, mut pairs, mut pincers) = (Vec::new(), Vec::new(), Vec::new());
+    let (cells, has) =
+        (|| 0..board.candidates.len(), |cell: usize, len| count(board.candidates[cell]) == len);
+    // A new wing has a cell that has changed, and the pivot shares a unit with that.
+    select(&mut pivots, cells(), |cell| has(cell, pivot_len) & board.has_unit_in_scope(cell));
+    select(&mut pairs, cells(), |cell| has(cell, 2));
+    for pivot in pivots {
         let own = board.candidates[pivot];
-        let is_pincer = |cell: &usize| {
-            (board.candidates[*cell] & own).count_ones() == pivot_len - 1 && board.layout.sees(pivot, *cell)
-        };
-        let pincers: Vec<_> = pairs.iter().copied().filter(is_pincer).collect();
-        for (one, other) in pincers.iter().flat_map(|&one| {
-            pincers.iter().filter(move |&&other| one < other).map(move |&other| (one, other))
-        }) {
+        let is_pincer =
+            |cell: usize| (count(board.candidates[cell] & own) == pivot_len - 1) & board.sees(pivot, cell);
+        select(&mut pincers, pairs.iter().copied(), is_pincer);
+        for (one, other) in
+            (0..pincers.len()).flat_map(|at| pincers[at + 1..].iter().map(move |&other| (at, other)))
+        {
+            let one = pincers[one];
             let (first, second) = (board.candidates[one], board.candidates[other]);
             let shared = first & second;
-            if first == second || (first ^ second) & !own != 0 || (own | first | second).count_ones() != 3 {
+            if first == second || (first ^ second) & !own != 0 || count(own | first | second) != 3 {
                 continue;
             }
             for digit in bits(shared) {
                 let holders = || [one, other, pivot].into_iter().filter(|&cell| board.has(cell, digit));
                 let targets = board
                     .peers_with(one, digit)
-                    .filter(|&cell| holders().all(|holder| board.layout.sees(cell, holder)));
+                    .filter(|&cell| holders().all(|holder| board.sees(cell, holder)));
                 found.remove(board, targets, shared, || {
                     let marks = [pivot, one, other].map(|cell| format!("{} can hold {}", board.cell_name(cell), board.digit_names(board.candidates[cell])));
                     let (pivot, digit) = (board.cell_name(pivot), board.digit_name(digit));

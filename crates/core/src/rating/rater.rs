@@ -1,12 +1,17 @@
 //! The rater's loop: applies the easiest technique that makes progress, until the grid is full.
 
-use super::board::{Board, UnitKind};
+use super::board::{Board, Scope, UnitKind};
 use super::chains::{self, ChainKind};
 use super::deductions::{Deductions, SolvingStep};
 use super::technique::{Rating, Technique};
 use super::{patterns, sets, singles, uniqueness};
 use crate::grid::{Alphabet, PuzzleRef};
 use crate::solve::Budget;
+
+/// Each of these places only what a harder technique and a hidden single would. Once the rating is past all those
+/// harder ones, leaving them out leads to the same board, and to the same rating.
+const SHORT_CUTS: [Technique; 3] =
+    [Technique::SingleByPointing, Technique::SingleByHiddenPair, Technique::SingleByHiddenTriple];
 
 /// The steps of a solution, and the puzzle's rating.
 #[derive(Clone, Debug)]
@@ -22,8 +27,22 @@ pub fn rate(puzzle: PuzzleRef, budget: Budget) -> Option<Rating> {
     let mut board = Board::new(puzzle, Alphabet::PLAIN);
     let mut found = Deductions::new(budget.start()?, false);
     let mut rating = Rating::of(Technique::None, 0);
+    // A technique that has dealt with all that it found need only look where the board has changed since.
+    let mut unseen = [board.scope; Technique::ALL.len()];
     while !board.is_full() {
-        let technique = find_easiest(&board, &mut found)?;
+        let changed = std::mem::take(&mut board.changed);
+        unseen.iter_mut().for_each(|scope| scope.add(changed));
+        let technique = find_easiest(&mut found, |technique, found| {
+            if rating.technique >= Technique::HiddenTriple && SHORT_CUTS.contains(&technique) {
+                return;
+            }
+            board.scope = unseen[technique as usize];
+            look_for(technique, &board, found);
+            // Of the chains, a round takes only the shortest.
+            if found.is_empty() || technique < Technique::XChain {
+                unseen[technique as usize] = Scope::default();
+            }
+        })?;
         if technique == Technique::BeyondChains {
             return Some(Rating::of(technique, 0));
         }
@@ -42,7 +61,7 @@ pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<
     let rating = rate(puzzle, budget)?;
     let (mut board, mut steps) = (Board::new(puzzle, alphabet), Vec::new());
     while !board.is_full() {
-        let technique = find_easiest(&board, &mut found)?;
+        let technique = find_easiest(&mut found, |technique, found| look_for(technique, &board, found))?;
         let Some(step) = found.apply_first(technique, &mut board) else { break };
         steps.push(step);
     }
@@ -50,13 +69,18 @@ pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<
 }
 
 /// Fills `found` from the easiest technique that makes progress. `None` if time ran out.
-fn find_easiest(board: &Board, found: &mut Deductions) -> Option<Technique> {
+fn find_easiest(
+    found: &mut Deductions,
+    mut look_for: impl FnMut(Technique, &mut Deductions),
+) -> Option<Technique> {
     found.extra_difficulty = 0;
     let easiest = Technique::ALL.iter().copied().find(|&technique| {
-        look_for(technique, board, found);
+        look_for(technique, found);
         !found.is_empty()
     });
-    (!found.timer.expired()).then_some(easiest.unwrap_or(Technique::BeyondChains))
+    let easiest = easiest.unwrap_or(Technique::BeyondChains);
+    // A round of singles takes little longer than a look at the clock.
+    (easiest <= Technique::NakedSingle || !found.timer.expired()).then_some(easiest)
 }
 
 /// Adds to `found` everything that one technique can deduce from the board as it stands.

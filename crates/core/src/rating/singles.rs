@@ -1,12 +1,13 @@
 //! Techniques that place a digit, and that a player can see with no pencil marks.
 
-use super::board::{Board, UnitKind};
+use super::board::{Board, UnitKind, with_count};
 use super::deductions::Deductions;
 use super::patterns::confinements;
+use crate::grid::bits;
 
 pub fn hidden(board: &Board, found: &mut Deductions, kind: UnitKind) {
-    for unit in board.units_of_kind(kind) {
-        for digit in (0..board.size).filter(|&digit| board.places(unit, digit).is_power_of_two()) {
+    board.each_unit(kind, |unit| {
+        for digit in bits(with_count(board.places_in(unit), 1, 1)) {
             for cell in board.cells_for(unit, digit) {
                 found.place(cell, digit, || {
                     format!(
@@ -18,14 +19,15 @@ pub fn hidden(board: &Board, found: &mut Deductions, kind: UnitKind) {
                 });
             }
         }
-    }
+    });
 }
 
 pub fn naked(board: &Board, found: &mut Deductions) {
-    for (cell, candidates) in
-        board.candidates.iter().enumerate().filter(|(_, candidates)| candidates.is_power_of_two())
-    {
-        let digit = candidates.trailing_zeros() as usize;
+    // A cell that has changed is in a row that has.
+    let in_row =
+        |row| board.cells(row, with_count(&board.candidates[row * board.size..][..board.size], 1, 1));
+    for cell in bits(board.rows_in_scope()).flat_map(in_row) {
+        let digit = board.candidates[cell].trailing_zeros() as usize;
         found.place(cell, digit, || {
             format!("Every digit but {} is ruled out of {}.", board.digit_name(digit), board.cell_name(cell))
         });
@@ -34,7 +36,7 @@ pub fn naked(board: &Board, found: &mut Deductions) {
 
 /// A box keeps a digit to one line, which leaves it one place in another box.
 pub fn after_pointing(board: &Board, found: &mut Deductions) {
-    confinements(board, UnitKind::Region, |region, line, digit| {
+    let mut follow = |region, line, digit| {
         let crossed = board.cells_for(line, digit).filter_map(|cell| board.units_of(cell).last());
         for other in crossed.filter(|&other| other != region) {
             let mut left = board.cells_for(other, digit).filter(|&cell| !board.is_in(cell, line));
@@ -49,5 +51,7 @@ pub fn after_pointing(board: &Board, found: &mut Deductions) {
                 });
             }
         }
-    });
+    };
+    // The other box may be the one that has changed, so every box is looked at.
+    (2 * board.size..board.units.len()).for_each(|region| confinements(board, region, &mut follow));
 }

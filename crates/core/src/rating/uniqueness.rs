@@ -2,7 +2,7 @@
 //!
 //! They are sound only for such a puzzle, and only while rows, columns and regions are all of its rules.
 
-use super::board::Board;
+use super::board::{Board, count, with_count};
 use super::deductions::Deductions;
 use crate::grid::bits;
 
@@ -14,14 +14,15 @@ pub fn rectangle(board: &Board, found: &mut Deductions) {
     let region = |cell: usize| board.layout.regions().get(cell);
     for line in 0..2 * size {
         let cells = &board.units[line].cells;
-        let pairs = || (0..size).filter(|&position| board.candidates[cells[position]].count_ones() == 2);
-        for (left, right) in pairs()
-            .flat_map(|left| pairs().filter(move |&right| left < right).map(move |right| (left, right)))
-        {
+        let pairs = with_count(&board.candidates_in(line)[..size], 2, 2);
+        let alike = |left: usize| {
+            let is_alike = |&cell: &usize| u32::from(board.candidates[cell] == board.candidates[cells[left]]);
+            let all = cells.iter().rev().fold(0, |all, cell| all << 1 | is_alike(cell));
+            bits(all & !((2 << left) - 1)).map(move |right| (left, right))
+        };
+        for (left, right) in bits(pairs).flat_map(alike) {
             let (floor, digits) = ([cells[left], cells[right]], board.candidates[cells[left]]);
-            let parallel = (0..size)
-                .map(|other| line / size * size + other)
-                .filter(|&other| other != line && board.candidates[floor[1]] == digits);
+            let parallel = (0..size).map(|other| line / size * size + other).filter(|&other| other != line);
             for roof in parallel.map(|other| [left, right].map(|position| board.units[other].cells[position]))
             {
                 let same = |a: usize, b: usize| region(a) == region(b);
@@ -54,7 +55,7 @@ fn break_rectangle(board: &Board, found: &mut Deductions, floor: [usize; 2], roo
     if either.is_power_of_two() {
         let targets = board
             .peers_with(roof[0], either.trailing_zeros() as usize)
-            .filter(|&cell| board.layout.sees(cell, roof[1]));
+            .filter(|&cell| board.sees(cell, roof[1]));
         found.remove(board, targets, either, || {
             reason(format!("So one of {} is {}.", board.cell_names(roof), board.digit_names(either)))
         });
@@ -102,8 +103,12 @@ fn break_rectangle(board: &Board, found: &mut Deductions, floor: [usize; 2], roo
 /// If every blank had two candidates, and every digit two places in each unit,
 /// any solution would have a second one. So one of the few extra candidates must be true.
 pub fn bivalue_grave(board: &Board, found: &mut Deductions) {
-    let crowded: Vec<_> =
-        (0..board.candidates.len()).filter(|&cell| board.candidates[cell].count_ones() > 2).collect();
+    let is_crowded = |&cell: &usize| count(board.candidates[cell]) > 2;
+    // Each such cell has an extra candidate.
+    if (0..board.candidates.len()).filter(is_crowded).count() > 4 {
+        return;
+    }
+    let crowded: Vec<_> = (0..board.candidates.len()).filter(is_crowded).collect();
     let is_extra = |cell: usize, digit: usize| {
         board.units_of(cell).all(|unit| board.places(unit, digit).count_ones() > 2)
     };
@@ -141,7 +146,7 @@ pub fn bivalue_grave(board: &Board, found: &mut Deductions) {
             board,
             board
                 .peers_with(first, digit)
-                .filter(|&cell| crowded.iter().all(|&other| board.layout.sees(cell, other))),
+                .filter(|&cell| crowded.iter().all(|&other| board.sees(cell, other))),
             1 << digit,
             reason,
         ),

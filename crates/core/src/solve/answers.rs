@@ -20,10 +20,18 @@ pub(super) enum SearchEnd {
 /// What became of a full grid that a search offered as a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Acceptance {
-    /// It breaks a rule or a given, or is the first solution again.
+    /// It breaks a rule or a given.
     Rejected,
     First,
+    /// It is the first solution again.
+    Repeated,
     Second,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Skipped {
+    pub cell: usize,
+    pub digit: u8,
 }
 
 /// What is known of one puzzle's solutions.
@@ -59,6 +67,8 @@ pub struct Answers {
     /// Room for each puzzle's first solution, in the order of the puzzles, which is how reports
     /// read them. Second solutions are appended as they are found.
     solutions: Vec<u8>,
+    /// Empty, or one for each puzzle. See [`Answers::start_from`].
+    other_at: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +100,7 @@ impl Answers {
     pub(super) fn reset(&mut self, puzzles: &[PuzzleRef], end: SearchEnd) {
         let mut len = 0;
         self.slots.clear();
+        self.other_at.clear();
         self.slots.extend(puzzles.iter().map(|puzzle| {
             let (start, cells) = (len as u32, puzzle.givens.len() as u16);
             len += usize::from(cells);
@@ -98,12 +109,28 @@ impl Answers {
         self.solutions.resize(len, 0);
     }
 
+    /// Takes a solution of the next puzzle as found. Any other one has another digit in `cell`.
+    pub(super) fn start_from(&mut self, solution: &[u8], cell: usize) {
+        let slot = &mut self.slots[self.other_at.len()];
+        self.solutions[slot.starts[0] as usize..][..solution.len()].copy_from_slice(solution);
+        slot.found = 1;
+        self.other_at.push(cell as u16);
+    }
+
+    /// A candidate that no solution has but the one that is known.
+    #[inline]
+    pub(super) fn candidate_to_skip(&self, index: usize) -> Option<Skipped> {
+        let (cell, slot) = (usize::from(*self.other_at.get(index)?), &self.slots[index]);
+        Some(Skipped { cell, digit: self.solutions[slot.starts[0] as usize + cell] })
+    }
+
     /// Keeps `grid` if it passes the rule check and is new.
     #[inline(always)]
     pub(super) fn offer(&mut self, index: usize, puzzle: PuzzleRef, grid: &[u8]) -> Acceptance {
         let slot = &mut self.slots[index];
-        let repeat = slot.found > 0 && self.solutions[slot.starts[0] as usize..].starts_with(grid);
-        if repeat || !grid::is_solution(puzzle, grid) {
+        if slot.found > 0 && self.solutions[slot.starts[0] as usize..].starts_with(grid) {
+            return Acceptance::Repeated;
+        } else if !grid::is_solution(puzzle, grid) {
             return Acceptance::Rejected;
         }
         slot.found += 1;
@@ -121,9 +148,20 @@ impl Answers {
         self.slots[index].end = end;
     }
 
-    /// Drops the solutions found so far, for a search that starts over.
+    /// Drops the solutions that searches have found so far, for a search that starts over.
     pub(super) fn forget(&mut self, index: usize) {
-        (self.slots[index].found, self.slots[index].end) = (0, SearchEnd::OutOfTime);
+        let known = u8::from(index < self.other_at.len());
+        (self.slots[index].found, self.slots[index].end) = (known, SearchEnd::OutOfTime);
+    }
+
+    /// Forgets the search of a puzzle if another kind of search might show other solutions, and says whether it did.
+    pub(super) fn forget_unless_settled(&mut self, index: usize) -> bool {
+        let shows_two = self.found(index) == 2 && index >= self.other_at.len();
+        let is_open = shows_two || self.needs_clause_learning(index);
+        if is_open {
+            self.forget(index);
+        }
+        is_open
     }
 
     #[inline]

@@ -25,6 +25,24 @@ pub fn solve_one(puzzle: PuzzleRef, budget: Budget) -> Answers {
 /// [`solve_all`] with a chosen instruction set, so that tests can try each.
 pub fn solve_all_on(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
+    decide(level, puzzles, budget, answers);
+}
+
+/// A solution of a puzzle, and a cell in which any other solution must differ from it.
+#[derive(Clone, Copy)]
+pub struct KnownSolution<'a> {
+    pub grid: &'a [u8],
+    pub differing_cell: usize,
+}
+
+/// [`solve_all`] for puzzles of which one solution each is known. Only the search for another is left.
+pub fn solve_all_from(puzzles: &[PuzzleRef], known: &[KnownSolution], budget: Budget, answers: &mut Answers) {
+    answers.reset(puzzles, SearchEnd::OutOfTime);
+    known.iter().for_each(|known| answers.start_from(known.grid, known.differing_cell));
+    decide(Level::new(), puzzles, budget, answers);
+}
+
+fn decide(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     if budget.start().is_some() {
         search(level, puzzles, budget, answers);
     }
@@ -41,14 +59,23 @@ fn search(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Ans
         family.map_or(&mut single, |it| families.entry(it).or_default()).extend(first..first + alike.len());
         first += alike.len();
     }
+    // Which two solutions are shown must not depend on the batch. So the lanes have the last word on the usual
+    // boxes, and the search of one puzzle has it on other regions, where a lone lane would be slow.
     for (family, mut indexes) in families {
-        if indexes.len() < family.fewest_puzzles() {
-            search_one_by_one(level, puzzles, &indexes, budget, answers);
-            // Which two solutions are shown must not depend on the batch, so they always come from the lanes.
-            indexes.retain(|&index| answers.found(index) == 2 || answers.needs_clause_learning(index));
-            indexes.iter().for_each(|&index| answers.forget(index));
+        let fills_lanes = indexes.len() >= family.fewest_puzzles();
+        if family == LaneFamily::Boxes {
+            if !fills_lanes {
+                search_one_by_one(level, puzzles, &indexes, budget, answers);
+                indexes.retain(|&index| answers.forget_unless_settled(index));
+            }
+            lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
+        } else {
+            if fills_lanes {
+                lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
+                indexes.retain(|&index| answers.forget_unless_settled(index));
+            }
+            single.extend(indexes);
         }
-        lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
     }
     search_one_by_one(level, puzzles, &single, budget, answers);
 }

@@ -78,7 +78,7 @@ pub(super) fn solve(
         }
         let mut grid = formula.model();
         let mut acceptance = offer(&grid);
-        if let (Acceptance::First, &[a, b, ..]) = (acceptance, unused.as_slice()) {
+        if let (Acceptance::First | Acceptance::Repeated, &[a, b, ..]) = (acceptance, unused.as_slice()) {
             // No given tells these two digits apart, so they can trade places.
             for digit in grid.iter_mut().filter(|digit| [a, b].contains(digit)) {
                 *digit = a + b - *digit;
@@ -86,7 +86,7 @@ pub(super) fn solve(
             acceptance = offer(&grid);
         }
         match acceptance {
-            Acceptance::First => formula.forbid(&grid),
+            Acceptance::First | Acceptance::Repeated => formula.forbid(&grid),
             Acceptance::Second => return SearchEnd::Decided,
             Acceptance::Rejected => unreachable!("a model of the rules broke the rules"),
         }

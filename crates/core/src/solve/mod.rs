@@ -23,7 +23,10 @@ pub mod trace;
 mod variant;
 
 pub use self::answers::{Answer, Answers};
-pub use self::batch::{solve_all, solve_all_by_clauses, solve_all_on, solve_one, validate_all};
+pub use self::batch::{
+    KnownSolution, solve_all, solve_all_by_clauses, solve_all_from, solve_all_on, solve_one, validate_all,
+};
 pub use self::budget::{Budget, Clock, Timer, WallClock};
 pub use self::count::count_solutions;
 pub use self::lanes::instruction_set;
+pub(crate) use self::shapes::CellSet;

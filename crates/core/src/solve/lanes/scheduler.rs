@@ -11,9 +11,9 @@ use fearless_simd::Simd;
 use super::board::{LaneBoard, LaneStatus};
 use super::set::{LaneSet, MAX_LANES};
 use super::stacks::LaneStacks;
-use super::state::{Guess, LaneState};
+use super::state::{Guess, LaneState, StateBytes, bit_of};
 use crate::grid::PuzzleRef;
-use crate::solve::answers::{Acceptance, Answers, SearchEnd};
+use crate::solve::answers::{Acceptance, Answers, SearchEnd, Skipped};
 use crate::solve::budget::Budget;
 
 /// The hardest known puzzles take a few thousand guesses. Past this many, the search is stuck in a
@@ -116,6 +116,10 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
             board
                 .write(lane, &LaneState::of(self.simd, givens.try_into().expect("a family has 9x9 puzzles")));
             board.set_layout(lane, layout);
+            if let Some(Skipped { cell, digit }) = self.answers.candidate_to_skip(puzzle) {
+                let bit = bit_of(cell, usize::from(digit) - 1);
+                *board.lane(lane).byte(bit / 8) &= !(1 << (bit % 8));
+            }
         }
     }
 
@@ -184,7 +188,7 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
         let puzzle = self.search(lane).puzzle;
         match self.answers.offer(puzzle, self.puzzles[puzzle], &grid[..81]) {
             Acceptance::Second => self.stop(lane, SearchEnd::Decided),
-            Acceptance::First | Acceptance::Rejected => self.back_up(lane, board),
+            Acceptance::First | Acceptance::Repeated | Acceptance::Rejected => self.back_up(lane, board),
         }
     }
 
