@@ -1,6 +1,6 @@
 //! The clues that can be removed, against the reference solver.
 
-use sudokud_core::grid::PuzzleRef;
+use sudokud_core::grid::{LayoutKind, PuzzleRef, RuleKind};
 use sudokud_core::minimal::removable;
 use sudokud_core::sample::{Rng, Sample};
 use sudokud_core::solve::{Budget, reference};
@@ -9,8 +9,15 @@ use sudokud_core::solve::{Budget, reference};
 fn agrees_with_the_reference() {
     let mut rng = Rng::new(1);
     let samples = [4, 6, 9].repeat(40).into_iter().map(|size| Sample::standard(size, &mut rng));
-    let samples: Vec<_> =
-        samples.filter(|sample| reference::solutions(sample.puzzle(), 2).len() == 1).collect();
+    let mut other = Rng::new(2);
+    let jigsaws: Vec<_> = (0..30).map(|_| Sample::new(9, LayoutKind::Map, &mut other)).collect();
+    let killers: Vec<_> =
+        (0..10).filter_map(|_| Sample::with_rules(6, &[RuleKind::Killer], 30, &mut other)).collect();
+    let samples: Vec<_> = samples
+        .chain(jigsaws)
+        .chain(killers)
+        .filter(|sample| reference::solutions(sample.puzzle(), 2).len() == 1)
+        .collect();
     let puzzles: Vec<_> = samples.iter().map(Sample::puzzle).collect();
     let found = removable(&puzzles, Budget::UNLIMITED);
     assert!(puzzles.len() > 10);

@@ -32,11 +32,11 @@ fn no_technique_ever_removes_a_digit_of_the_solution() {
     let timer = Budget::UNLIMITED.start().unwrap();
     let mut fired = BTreeSet::new();
     let boxes = Layout::standard(9).kind();
-    for (size, kind) in
-        [(9, boxes), (9, boxes), (9, boxes), (9, LayoutKind::Map), (6, boxes), (7, LayoutKind::Latin)]
-            .repeat(40)
-    {
-        let (sample, solution) = minimal(size, kind, &mut rng);
+    let shapes =
+        [(9, boxes), (9, boxes), (9, boxes), (9, LayoutKind::Map), (6, boxes), (7, LayoutKind::Latin)];
+    let with_jellyfish = minimal(9, boxes, &mut Rng::new(354));
+    let random = shapes.repeat(40).into_iter().map(|(size, kind)| minimal(size, kind, &mut rng));
+    for (sample, solution) in random.chain([with_jellyfish]) {
         let mut board = Board::new(sample.puzzle(), Alphabet::PLAIN);
         loop {
             let mut easiest = None;
@@ -86,6 +86,29 @@ fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
         techniques.insert(rating.technique);
     }
     assert!(techniques.len() >= 8);
+}
+
+/// The rater skips what it has seen, and some techniques that cannot change the result.
+#[test]
+fn the_rating_is_that_of_trying_every_technique_everywhere() {
+    let mut rng = Rng::new(4);
+    let shapes = [Layout::standard(9).kind(); 5].map(|boxes| (9, boxes));
+    for (size, kind) in [&shapes[..], &[(9, LayoutKind::Map), (7, LayoutKind::Latin)]].concat().repeat(40) {
+        let (sample, _) = minimal(size, kind, &mut rng);
+        let (mut board, mut hardest) = (Board::new(sample.puzzle(), Alphabet::PLAIN), (Technique::None, 0));
+        while !board.is_full() && hardest.0 != Technique::BeyondChains {
+            let mut found = Deductions::new(Budget::UNLIMITED.start().unwrap(), false);
+            let easiest = Technique::ALL.iter().copied().find(|&technique| {
+                look_for(technique, &board, &mut found);
+                !found.is_empty()
+            });
+            hardest = hardest.max((easiest.unwrap_or(Technique::BeyondChains), found.extra_difficulty));
+            found.apply_all(&mut board);
+        }
+        let rating = rate(sample.puzzle(), Budget::UNLIMITED).unwrap();
+        let extra = 10.0 * (rating.difficulty.value() - rating.technique.difficulty().value());
+        assert_eq!((rating.technique, extra.round() as u8), hardest, "{sample:?}");
+    }
 }
 
 #[test]
