@@ -80,6 +80,7 @@ impl Outputs {
             baseline,
             results: results.map(writer),
             shard: options.shard.map(|_| ShardRecorder::default()),
+            space: None,
         };
         Ok((Self { html, junit }, sinks))
     }

@@ -221,7 +221,7 @@ impl Task {
         let _running = self.crash_guard.record_running(hash);
         let mut files = files.into_iter().map(|OpenedFile { stamped, file }| InputFile {
             name: stamped.key.to_text(),
-            source: file.map_or_else(InputSource::Unreadable, |file| InputSource::Open(Box::new(file))),
+            source: file.map_or_else(InputSource::Unreadable, InputSource::File),
         });
         let input = files.next().map(|file| Input {
             file: with_test_fault(file, &self.input.key),

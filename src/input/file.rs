@@ -3,22 +3,33 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Where a file's bytes come from.
 pub enum InputSource {
     /// It is opened only when the pipeline gets to it, so that few files are open at once.
     Path(PathBuf),
+    /// It is at its start.
+    File(File),
     Open(Box<dyn Read + Send>),
     Unreadable(io::Error),
 }
 
+pub struct OpenedInput {
+    pub bytes: Box<dyn Read + Send>,
+    /// The file that they come from, if they do.
+    pub file: Option<Arc<File>>,
+}
+
 impl InputSource {
-    pub fn open(self) -> io::Result<Box<dyn Read + Send>> {
-        match self {
-            Self::Path(path) => Ok(Box::new(File::open(path)?)),
-            Self::Open(reader) => Ok(reader),
-            Self::Unreadable(error) => Err(error),
-        }
+    pub fn open(self) -> io::Result<OpenedInput> {
+        let file = Arc::new(match self {
+            Self::Path(path) => File::open(path)?,
+            Self::File(file) => file,
+            Self::Open(bytes) => return Ok(OpenedInput { bytes, file: None }),
+            Self::Unreadable(error) => return Err(error),
+        });
+        Ok(OpenedInput { bytes: Box::new(file.clone()), file: Some(file) })
     }
 }
 

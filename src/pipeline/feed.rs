@@ -4,22 +4,20 @@
 //! [`FileEnd`]. Only one worker is in the feed at a time, so it does as little as it can.
 
 use std::io::{self, Read};
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use sudokud_read::{
-    Batch, Chunk, CompanionKind, Note, ReadOptions, Reader, Supervision, Supervisor, read_cages, read_map,
+    Batch, Chunk, CompanionKind, Note, ReadOptions, Reader, Supervision, read_cages, read_map,
 };
-use xxhash_rust::xxh3::Xxh3;
 
 use super::clock::FileClock;
 use super::file::{CageFile, FileContext, FileEnd, MapFile};
+use super::metered::{FileProgress, MeteredFile, MeteredReader};
 use super::options::PipelineOptions;
 use super::shard::{Shard, ShardFilter};
 use crate::input::{Input, InputFile};
 use crate::pool::PoolJob;
-use crate::sync::lock;
 
 /// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares
 /// the end of a file more evenly among the workers.
@@ -159,7 +157,7 @@ impl Feed {
             match (source.open(), map_error) {
                 (Err(error), _) => Err(FileEnd::failed(&name, error)),
                 (Ok(_), Some(end)) => Err(end),
-                (Ok(bytes), None) => {
+                (Ok(opened), None) => {
                     let options = ReadOptions {
                         has_map_file: map_file.is_some(),
                         has_cage_file: cage_file.is_some(),
@@ -169,9 +167,16 @@ impl Feed {
                     };
                     // A pipe has no length.
                     let pipe_clock = (len == 0).then(|| clock.clone());
-                    let metered =
-                        MeteredReader { job: Some(self.job.clone()), pipe_clock, ..self.hashed(bytes) };
-                    Ok(Reader::open(metered, &options))
+                    let progress = FileProgress::new(self.job.clone());
+                    let metered = MeteredReader {
+                        progress: Some(progress.clone()),
+                        pipe_clock,
+                        ..self.hashed(opened.bytes)
+                    };
+                    // A shard hashes the bytes in their order.
+                    let file = opened.file.filter(|_| self.shard.is_none());
+                    let file = file.map(|file| Arc::new(MeteredFile { file, progress }) as _);
+                    Ok(Reader::open_file(metered, file, &options))
                 }
             }
         };
@@ -192,10 +197,12 @@ impl Feed {
         let name = files.first()?.name.clone();
         let content = match <[InputFile; 1]>::try_from(files) {
             Ok([file]) => {
-                file.source.open().and_then(|bytes| read(self.hashed(bytes))).unwrap_or_else(|error| {
-                    *failure = Some(FileEnd::failed(&name, error));
-                    Err(Vec::new())
-                })
+                file.source.open().and_then(|opened| read(self.hashed(opened.bytes))).unwrap_or_else(
+                    |error| {
+                        *failure = Some(FileEnd::failed(&name, error));
+                        Err(Vec::new())
+                    },
+                )
             }
             Err(files) => {
                 Err(vec![Note::at_line(1, kind.several(files.iter().map(|file| file.name.as_str())))])
@@ -206,33 +213,6 @@ impl Feed {
 
     fn hashed(&self, bytes: Box<dyn Read + Send>) -> MeteredReader {
         let hasher = self.shard.as_ref().map(|shard| shard.hasher.clone());
-        MeteredReader { bytes, job: None, pipe_clock: None, hasher }
-    }
-}
-
-/// Counts the bytes that pass, and hashes them for a shard.
-struct MeteredReader {
-    bytes: Box<dyn Read + Send>,
-    /// `None` for a map, whose bytes do not count as progress.
-    job: Option<PoolJob>,
-    /// Waiting for whoever writes to a pipe does not count against the budget.
-    pipe_clock: Option<Arc<FileClock>>,
-    hasher: Option<Arc<Mutex<Xxh3>>>,
-}
-
-impl Read for MeteredReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut result = Ok(0);
-        let mut read = || result = self.bytes.read(buffer);
-        match &self.pipe_clock {
-            Some(clock) => clock.idle(&mut read),
-            None => read(),
-        }
-        let len = result?;
-        self.job.iter().for_each(|job| _ = job.progress().bytes.fetch_add(len as u64, Relaxed));
-        if let Some(hasher) = &self.hasher {
-            lock(hasher).update(&buffer[..len]);
-        }
-        Ok(len)
+        MeteredReader { bytes, offset: 0, progress: None, pipe_clock: None, hasher }
     }
 }

@@ -24,7 +24,7 @@ pub fn identify<'a>(
     let (fingerprinter, rows) = (Fingerprinter::new(), 0..summary.lines.len());
     let mut has_ids = false;
     match mode {
-        DuplicateMode::None => summary.fingerprints.resize(rows.len(), None),
+        DuplicateMode::None => return summary.fingerprints.resize(rows.len(), None),
         DuplicateMode::Exact => summary.fingerprints.extend(rows.clone().map(|index| {
             let row = row_at(index);
             has_ids |= !row.id.is_empty();
@@ -39,12 +39,10 @@ pub fn identify<'a>(
             }
         }
     }
-    if has_ids || mode.uses_forms() {
-        let mut names = RowNames::default();
-        for (row, &line) in rows.map(row_at).zip(&summary.lines) {
-            let exact = || row.puzzle.map_or(fingerprinter.of_bytes(&[], 0), |it| fingerprinter.exact(it));
-            names.push(line, row.id, mode.uses_forms().then(exact));
-        }
-        summary.names = Some(names.finish().into());
+    let mut names = RowNames::on_lines(&summary.lines);
+    for row in rows.take_while(|_| has_ids || mode.uses_forms()).map(row_at) {
+        let exact = || row.puzzle.map_or(fingerprinter.of_bytes(&[], 0), |it| fingerprinter.exact(it));
+        names.push(row.id, mode.uses_forms().then(exact));
     }
+    summary.names = names.finish().into();
 }

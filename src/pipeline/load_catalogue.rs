@@ -10,7 +10,7 @@ use sudokud_read::ReadOptions;
 
 use super::audit::AuditOptions;
 use super::catalogue::{Catalogue, CatalogueEntry};
-use super::duplicates::DuplicateMode;
+use super::duplicates::{DuplicateMode, Place};
 use super::options::{Goal, MendMode, PipelineOptions};
 use super::places::Places;
 use super::rows::{Detail, Rows};
@@ -63,12 +63,14 @@ impl Sink for CatalogueBuilder {
         duplicates: &[Duplicate],
     ) -> io::Result<()> {
         let (summary, mut duplicates) = (rows.summary(), duplicates.iter().peekable());
-        self.places.number(file, rows, |index, place| {
+        let chunk = self.places.add(file, rows);
+        for index in 0..summary.lines.len() {
+            let place = Place::new(chunk, index as u64);
             let is_first = duplicates.next_if(|duplicate| duplicate.index == index).is_none();
             let fingerprint = summary.fingerprints[index].filter(|_| is_first);
             self.entries.extend(fingerprint.map(|fingerprint| CatalogueEntry { fingerprint, place }));
-        });
-        self.name_bytes += summary.names.as_ref().map_or(0, |names| names.bytes());
+        }
+        self.name_bytes += summary.names.bytes();
         self.memory.set(size_of_val(&self.entries[..]) as u64);
 
         let fault = |index: usize| rows.problems(index, Detail::Brief).into_iter().next();

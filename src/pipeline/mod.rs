@@ -24,6 +24,7 @@ mod identify;
 mod layouts;
 mod load_catalogue;
 mod mending;
+mod metered;
 mod options;
 #[cfg_attr(not(feature = "photo"), path = "without_photo.rs")]
 mod photo;
@@ -48,7 +49,7 @@ pub use self::options::{Goal, MendMode, PipelineOptions};
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
 pub use self::shard::Shard;
-pub use self::sink::{Draft, Duplicate, Sink};
+pub use self::sink::{Draft, DraftSpace, Duplicate, Sink};
 #[cfg(feature = "web")]
 pub use self::steps::study_lone_puzzle;
 pub use self::tally::Tally;

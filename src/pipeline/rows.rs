@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sudokud_core::grid::RuleKinds;
 use sudokud_read::SourceLines;
 
-use super::duplicates::{DuplicateTable, Fingerprint, Place, PuzzleId, RowNames};
+use super::duplicates::{ChunkIds, DuplicateTable, Fingerprint, Place, RowNames};
 use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Part, Problem, Row};
 
 /// Consecutive rows of one file.
@@ -40,15 +40,15 @@ pub enum Detail {
 #[derive(Debug, Default)]
 pub struct ChunkSummary {
     pub counts: Counts,
-    /// These three have an entry for each row.
+    /// These two have an entry for each row.
     pub lines: Vec<u64>,
     pub fingerprints: Vec<Option<Fingerprint>>,
-    pub puzzle_ids: Vec<Option<PuzzleId>>,
     /// The next two have one too, or are empty. A form is empty if time ran out.
     pub forms: Vec<Vec<u8>>,
     pub in_catalogue: Vec<Option<Place>>,
-    /// `None` if the rows have no ids and all their duplicates are exact.
-    pub names: Option<Arc<RowNames>>,
+    /// These two are empty unless duplicates are looked for.
+    pub names: Arc<RowNames>,
+    pub puzzle_ids: ChunkIds,
     /// Their indexes, in order. Duplicates are not known yet, and do not count here.
     pub rows_with_problems: Vec<usize>,
     /// Some row has a warning.
@@ -73,10 +73,10 @@ impl ChunkSummary {
         self.counts = Counts::default();
         self.lines.clear();
         self.fingerprints.clear();
-        self.puzzle_ids.clear();
+        self.puzzle_ids = ChunkIds::default();
         self.forms.clear();
         self.in_catalogue.clear();
-        self.names = None;
+        self.names = Arc::default();
         self.rows_with_problems.clear();
         self.warned = false;
         self.boxes = LayoutKinds::default();
@@ -93,6 +93,6 @@ impl ChunkSummary {
 
     /// Gives each fingerprint its id. See [`DuplicateTable::assign_ids`].
     pub fn assign_ids(&mut self, table: &DuplicateTable, expected_growth: f64) {
-        table.assign_ids(&self.fingerprints, expected_growth, &mut self.puzzle_ids);
+        self.puzzle_ids = table.assign_ids(&self.fingerprints, expected_growth);
     }
 }

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::unix::fs::FileExt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -31,7 +32,7 @@ use crate::sync::lock;
 /// About the memory that the buffers of one thread take, once its chunks have grown to their full size.
 const THREAD_BYTES: u64 = 16 << 20;
 /// The memory that it takes to remember a puzzle, so that its duplicates are found.
-const BYTES_PER_PUZZLE: u64 = 20;
+const BYTES_PER_PUZZLE: u64 = 16;
 /// And the memory of its place in the table, which is made for the puzzles that are still expected too.
 const BYTES_PER_SLOT: f64 = 20.0;
 
@@ -65,6 +66,8 @@ struct TallyQueue<S> {
     waiting: BTreeMap<u64, FinishedChunk>,
     /// How many chunks have been tallied, which is also the number of the next one.
     tallied: u64,
+    /// How many workers have drafts to write that the tally has kept room for.
+    writers: usize,
     /// `None` while a worker is running it.
     tally: Option<Box<Tally<S>>>,
     spare_buffers: Vec<ChunkBuffers>,
@@ -103,7 +106,7 @@ pub fn run<S: Sink>(
     let run = Arc::new(Run::new(inputs, options, job, sink));
     run.work_and_catch_panics();
     let Feed { issued, read_time, .. } = *run.lock_feed();
-    run.wait_while(|queue| queue.tallied < issued || queue.tally.is_none());
+    run.wait_while(|queue| queue.tallied < issued || queue.tally.is_none() || queue.writers > 0);
 
     let mut queue = lock(&run.queue);
     // A helper may still be waiting for its first worker. Leaving an error in the queue makes it stop.
@@ -138,6 +141,7 @@ impl<S: Sink> Run<S> {
             queue: Mutex::new(TallyQueue {
                 waiting: BTreeMap::new(),
                 tallied: 0,
+                writers: 0,
                 tally: Some(Box::new(Tally::new(&options, sink))),
                 spare_buffers: Vec::new(),
                 spare_drafts: Vec::new(),
@@ -251,8 +255,7 @@ impl<S: Sink> Run<S> {
         let is_only_puzzle = is_lone && self.has_one_file && !has_other_shards;
         let clock = ChunkClock::start(&file.clock, file_budget);
         let mut checked = self.checker.check(file.clone(), buffers, &clock, is_only_puzzle);
-        let names = checked.buffers.summary.names.as_ref();
-        self.name_bytes.fetch_add(names.map_or(0, |names| names.bytes()), Relaxed);
+        self.name_bytes.fetch_add(checked.buffers.summary.names.bytes(), Relaxed);
         let expected_growth = self.total_bytes as f64 / self.job.progress().bytes.load(Relaxed).max(1) as f64;
         if number > 0 {
             self.hold_memory(expected_growth);
@@ -271,6 +274,7 @@ impl<S: Sink> Run<S> {
         let mut queue = lock(&self.queue);
         queue.waiting.insert(number, finished);
         let Some(mut tally) = queue.tally.take() else { return Ok(()) };
+        let mut unwritten = Vec::new();
         loop {
             let next = queue.tallied;
             let Some(mut finished) = queue.waiting.remove(&next) else { break };
@@ -279,12 +283,22 @@ impl<S: Sink> Run<S> {
             self.tally_chunk(&mut tally, &mut finished)?;
             queue = lock(&self.queue);
             queue.spare_buffers.push(finished.checked.buffers);
-            queue.spare_drafts.extend(finished.draft);
+            match tally.take_space() {
+                Some(space) => unwritten.extend(finished.draft.map(|draft| (draft, space))),
+                None => queue.spare_drafts.extend(finished.draft),
+            }
             queue.tallied += 1;
             queue.tally_time += started.elapsed();
             self.queue_changed.notify_all();
         }
         queue.tally = Some(tally);
+        queue.writers += 1;
+        drop(queue);
+        unwritten.iter().try_for_each(|(draft, space)| space.file.write_all_at(&draft.text, space.offset))?;
+        let mut queue = lock(&self.queue);
+        queue.spare_drafts.extend(unwritten.into_iter().map(|(draft, _)| draft));
+        queue.writers -= 1;
+        self.queue_changed.notify_all();
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! The end of the pipeline, for reports that need every row and so cannot wait for the outcome.
 
+use std::fs::File;
 use std::io;
+use std::sync::Arc;
 
 use super::rows::Rows;
 use crate::outcome::{Original, Problem};
@@ -23,10 +25,20 @@ pub trait Sink: Send + 'static {
         draft: Option<&Draft>,
         duplicates: &[Duplicate],
     ) -> io::Result<()>;
+    /// Where the last draft is still to be written, if the sink has only kept room for it.
+    fn take_space(&mut self) -> Option<DraftSpace> {
+        None
+    }
     /// The indexes, in order, of those rows that were last added whose faults a baseline has too.
     fn old_faults(&self) -> &[usize] {
         &[]
     }
+}
+
+/// The place in a file that is kept for a draft. A worker fills it while the tally goes on.
+pub struct DraftSpace {
+    pub file: Arc<File>,
+    pub offset: u64,
 }
 
 /// A row that repeats an earlier one.

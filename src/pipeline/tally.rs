@@ -8,12 +8,12 @@ use std::io;
 use std::sync::Arc;
 
 use super::catalogue::Catalogue;
-use super::duplicates::{DuplicateMode, FirstPlaces, Place};
+use super::duplicates::{DuplicateMode, FirstPlaces, Repeat};
 use super::options::{Goal, PipelineOptions};
 use super::places::Places;
 use super::problem_list::{ProblemList, Urgency};
 use super::rows::{ChunkSummary, Detail, Rows};
-use super::sink::{Draft, Duplicate, Sink};
+use super::sink::{Draft, DraftSpace, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
     Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
@@ -40,12 +40,6 @@ pub struct Tally<S> {
     catalogue: Option<Arc<Catalogue>>,
     problems: ProblemList,
     sink: S,
-}
-
-/// A row that repeats the one at `first`.
-struct Repeat {
-    index: usize,
-    first: Place,
 }
 
 impl<S: Sink> Tally<S> {
@@ -133,6 +127,11 @@ impl<S: Sink> Tally<S> {
         self.count_rows(rows, draft, true)
     }
 
+    /// See [`Sink::take_space`].
+    pub fn take_space(&mut self) -> Option<DraftSpace> {
+        self.sink.take_space()
+    }
+
     fn count_rows(
         &mut self,
         rows: &impl Rows,
@@ -146,15 +145,10 @@ impl<S: Sink> Tally<S> {
         }
         self.keep_if_few(rows);
         let file = &self.outcome.files[self.outcome.files.len() - 1].input;
-        let mut repeats = Vec::new();
-        if self.duplicates != DuplicateMode::None {
-            self.places.number(file, rows, |index, place| {
-                let id = summary.puzzle_ids.get(index).copied().flatten();
-                if let Some(first) = id.and_then(|id| self.first_places.record(id, place)) {
-                    repeats.push(Repeat { index, first });
-                }
-            });
-        }
+        let repeats = match self.duplicates {
+            DuplicateMode::None => Vec::new(),
+            _ => self.first_places.record(self.places.add(file, rows), &summary.puzzle_ids),
+        };
         let duplicates =
             describe_repeats(summary, repeats, &self.places, self.catalogue.as_deref(), self.duplicates);
         self.sink.add_rows(file, rows, draft, &duplicates)?;
@@ -240,7 +234,7 @@ fn describe_repeats<'a>(
     mode: DuplicateMode,
 ) -> Vec<Duplicate<'a>> {
     let describe = |places: &'a Places, Repeat { index, first }, is_in_catalogue| {
-        let tag = summary.names.as_ref().and_then(|names| names.exact_tag(index));
+        let tag = summary.names.exact_tag(index);
         Duplicate { index, original: Original { is_in_catalogue, ..places.original(first, tag, mode) } }
     };
     let mut duplicates: Vec<_> = repeats.into_iter().map(|repeat| describe(places, repeat, false)).collect();

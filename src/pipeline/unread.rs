@@ -28,7 +28,6 @@ impl UnreadRest {
         let mut summary = ChunkSummary {
             lines: vec![line],
             fingerprints: vec![None],
-            puzzle_ids: vec![None],
             rows_with_problems: vec![0],
             ..ChunkSummary::default()
         };

@@ -1,26 +1,27 @@
 //! The reports that need every row, joined into one sink for the pipeline.
 
-use std::io::{self, Write};
+use std::io;
 
 use super::baseline::Baseline;
 use super::shard::ShardRecorder;
-use super::writer::{self, ResultsWriter};
+use super::writer::{self, ResultsOutput, ResultsWriter};
 use crate::outcome::Problem;
-use crate::pipeline::{Draft, Duplicate, Rows, Sink};
+use crate::pipeline::{Draft, DraftSpace, Duplicate, Rows, Sink};
 
 pub struct Sinks<W> {
     pub results: Option<ResultsWriter<W>>,
     pub baseline: Option<Baseline>,
     pub shard: Option<ShardRecorder>,
+    pub space: Option<DraftSpace>,
 }
 
 impl<W> Default for Sinks<W> {
     fn default() -> Self {
-        Self { results: None, baseline: None, shard: None }
+        Self { results: None, baseline: None, shard: None, space: None }
     }
 }
 
-impl<W: Write + Send + 'static> Sink for Sinks<W> {
+impl<W: ResultsOutput + Send + 'static> Sink for Sinks<W> {
     /// A shard's details depend on the rows before them, so its rows are formatted in order.
     fn wants_drafts(&self) -> bool {
         self.results.is_some() && self.shard.is_none()
@@ -36,6 +37,10 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
 
     fn file_problem(&mut self, problem: &Problem) {
         self.shard.iter_mut().for_each(|shard| shard.file_problem(problem));
+    }
+
+    fn take_space(&mut self) -> Option<DraftSpace> {
+        self.space.take()
     }
 
     fn old_faults(&self) -> &[usize] {
@@ -54,7 +59,10 @@ impl<W: Write + Send + 'static> Sink for Sinks<W> {
         }
         let Some(results) = &mut self.results else { return Ok(()) };
         if let Some(draft) = draft {
-            results.add(draft, duplicates)?;
+            self.space = results.keep_room(draft, duplicates)?;
+            if self.space.is_none() {
+                results.add(draft, duplicates)?;
+            }
         }
         // Whatever the workers have not formatted is formatted here.
         let mut details = self.shard.as_mut().map(|shard| |row| shard.details(rows, row));

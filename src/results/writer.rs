@@ -13,7 +13,7 @@ use sudokud_core::symmetry::Symmetry;
 
 use super::field::csv_field;
 use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
-use crate::pipeline::{Draft, Duplicate, RowIndex, Rows};
+use crate::pipeline::{Draft, DraftSpace, Duplicate, RowIndex, Rows};
 
 const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules";
 /// Text is gathered until there is this much to write.
@@ -21,13 +21,18 @@ const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
 const MAX_DRAFT: usize = 4 << 20;
 
+pub trait ResultsOutput: Write {
+    /// Passes over the next `len` bytes, which are written later. `None` if they must be written in order.
+    fn keep_room(&mut self, len: usize) -> io::Result<Option<DraftSpace>>;
+}
+
 /// Joins drafts into a file.
 pub struct ResultsWriter<W> {
     out: W,
     buffer: Vec<u8>,
 }
 
-impl<W: Write> ResultsWriter<W> {
+impl<W: ResultsOutput> ResultsWriter<W> {
     pub fn new(out: W) -> Self {
         Self { out, buffer: format!("{HEADER}\n").into() }
     }
@@ -35,6 +40,16 @@ impl<W: Write> ResultsWriter<W> {
     /// A shard's file has one more column, with what `merge` needs to list its problems.
     pub fn with_details(out: W) -> Self {
         Self { out, buffer: format!("{HEADER},details\n").into() }
+    }
+
+    /// Keeps room for a long draft that has no gap to fill. `None` if it must be added instead.
+    pub fn keep_room(&mut self, draft: &Draft, duplicates: &[Duplicate]) -> io::Result<Option<DraftSpace>> {
+        if draft.text.len() < BUFFER || !duplicates.is_empty() {
+            return Ok(None);
+        }
+        self.out.write_all(&self.buffer)?;
+        self.buffer.clear();
+        self.out.keep_room(draft.text.len())
     }
 
     /// Writes a draft, and fills its gaps from those of `duplicates` that are among its rows.

@@ -11,6 +11,8 @@ use super::folder::Folder;
 use super::interrupt;
 use super::temp_file::{TempFile, TempKind};
 use super::write_behind::WriteBehind;
+use crate::pipeline::DraftSpace;
+use crate::results::ResultsOutput;
 
 /// As many as the system follows.
 const MAX_LINKS: usize = 40;
@@ -93,6 +95,12 @@ impl OutputFile {
     pub fn fill(mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
         self.write_all(bytes.as_ref())?;
         self.commit()
+    }
+}
+
+impl ResultsOutput for OutputFile {
+    fn keep_room(&mut self, len: usize) -> io::Result<Option<DraftSpace>> {
+        self.rename.is_some().then(|| self.file.keep_room(len)).transpose()
     }
 }
 

@@ -10,6 +10,8 @@ use super::folder::Folder;
 use super::outbox::ReportKind;
 use super::temp_file::{TempFile, TempKind};
 use super::write_behind::WriteBehind;
+use crate::pipeline::DraftSpace;
+use crate::results::ResultsOutput;
 
 /// A results file that is larger than this is synced by its own job. In the publisher, that would hold
 /// up the reports of other jobs.
@@ -72,6 +74,12 @@ impl StagedResults {
     /// The staged reports, which now include the results file.
     pub fn into_reports(self) -> StagedReports {
         self.reports
+    }
+}
+
+impl ResultsOutput for StagedResults {
+    fn keep_room(&mut self, len: usize) -> io::Result<Option<DraftSpace>> {
+        self.file.as_mut().map(|file| file.keep_room(len)).transpose()
     }
 }
 

@@ -5,9 +5,11 @@
 //! parts of the file, and to reuse their pages.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Arc, mpsc};
+
+use crate::pipeline::DraftSpace;
 
 /// Advice is given each time that the file has grown by this much.
 const STEP: u64 = 2 << 20;
@@ -35,18 +37,28 @@ impl WriteBehind {
     pub fn sync_data(&self) -> io::Result<()> {
         self.file.sync_data()
     }
-}
 
-impl Write for WriteBehind {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let len = (&*self.file).write(bytes)?;
+    /// Passes over `len` bytes of a regular file that is not opened to append.
+    pub fn keep_room(&mut self, len: usize) -> io::Result<DraftSpace> {
+        let end = (&*self.file).seek(SeekFrom::Current(len as i64))?;
+        self.count(len);
+        Ok(DraftSpace { file: self.file.clone(), offset: end - len as u64 })
+    }
+
+    fn count(&mut self, len: usize) {
         let steps = self.written / STEP;
         self.written += len as u64;
         if self.written / STEP > steps {
             let adviser = self.adviser.get_or_insert_with(|| start_adviser(&self.file));
-            let _ = adviser.send(self.written / STEP * STEP);
+            // The latest bytes may not have been written yet.
+            let _ = adviser.send((self.written - len as u64) / STEP * STEP);
         }
-        Ok(len)
+    }
+}
+
+impl Write for WriteBehind {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (&*self.file).write(bytes).inspect(|&len| self.count(len))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -70,8 +82,10 @@ fn start_adviser(file: &Arc<File>) -> mpsc::Sender<u64> {
 
 #[cfg(target_os = "linux")]
 fn release(file: &File, part: Range<u64>) {
-    let len = std::num::NonZeroU64::new(part.end - part.start);
-    let _ = rustix::fs::fadvise(file, part.start, len, rustix::fs::Advice::DontNeed);
+    // With no length, the advice would be about the whole file.
+    if let len @ Some(_) = std::num::NonZeroU64::new(part.end - part.start) {
+        let _ = rustix::fs::fadvise(file, part.start, len, rustix::fs::Advice::DontNeed);
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

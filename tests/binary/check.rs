@@ -112,6 +112,25 @@ fn the_report_is_the_same_for_any_number_of_workers() {
     );
 }
 
+/// Workers read a long file by range, and write their rows at offsets. Pipes take the other way.
+#[test]
+fn a_long_file_gives_the_results_of_a_pipe() {
+    let lines = unique_lines(20_000, 8);
+    let text = format!("\u{feff}{}\r\n\n{BROKEN}{}\n", lines.join("\r\n"), lines[17]);
+    let scratch = Scratch::with(&[("a", &text)]);
+    let options = "SUDOKUD_MAX_LOOKAHEAD_SIZE=64KiB check --workers 3 --results";
+    scratch.run(&format!("{options} r.csv a"));
+    scratch.shell(&format!("cat a | {BINARY} check --workers 1 --results - - | cat > piped.csv"));
+    let rows = |name| {
+        scratch
+            .table(name)
+            .into_iter()
+            .map(|row| ["line", "verdict", "puzzle", "solution"].map(|it| row[it].clone()))
+    };
+    assert!(rows("r.csv").eq(rows("piped.csv")));
+    assert_eq!(scratch.table("r.csv").last().unwrap()["duplicate_of"], "a:18");
+}
+
 #[test]
 fn stated_solutions_are_checked() {
     let scratch = Scratch::with(&[(

@@ -35,7 +35,7 @@ test('the search, the filter and the page are kept in the address', async (perso
   await person.sees('#report h1', /Givens clash/);
   await person.press('#back');
   await person.sees('#range', /21–36 of 36/);
-  assert(await person.isInView('#jobs a'));
+  await eventually(() => person.isInView('#jobs a'));
 });
 
 test('running jobs come first, and a job whose input is gone is marked', async (person, daemon) => {

@@ -144,6 +144,8 @@ class Person {
     if (this.hasTouch) {
       await touchscreen.touchStart(start.x, start.y);
       await touchscreen.touchMove(end.x, end.y);
+      // A finger that lifts while it moves starts a fling, and the browser takes the next tap to end that.
+      await sleep(300);
       return touchscreen.touchEnd();
     }
     await mouse.move(start.x, start.y);

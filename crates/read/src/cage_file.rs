@@ -32,7 +32,7 @@ pub(crate) fn read_cages_within(
     // One grid and its sums take far less than a line may.
     let options =
         ReadOptions { limits: Limits { document: limits.line, ..limits }, ..ReadOptions::default() };
-    let text = file::open(input, &options, usage, |_, _| ()).and_then(|content| match content {
+    let text = file::open(input, None, &options, usage, |_, _| ()).and_then(|content| match content {
         FileContent::Text(source, ()) => source.whole_text(0),
         _ => Err(ReadStop::bad("A cage file must be text: a grid of labels, and then label=sum for each.")),
     });

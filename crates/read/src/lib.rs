@@ -42,7 +42,7 @@ mod words;
 pub use self::assemble::{OWN_MAP_IGNORED, map_of_other_size, wrong_size};
 pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
 pub use self::cage_file::read_cages;
-pub use self::file::{CompanionKind, Stem};
+pub use self::file::{CompanionKind, ReadAt, Stem};
 pub use self::format::Format;
 pub use self::grid::Cages;
 pub use self::grid::map::BoxMap;

@@ -13,8 +13,8 @@ use crate::detect::Syntax;
 use crate::document::{Document, DocumentBody, SheetsReader, TreeReader};
 use crate::ending::Ending;
 use crate::file::{
-    self, Archive, CompanionKind, FileContent, Member, NumberedLine, PackedCompanion, ReadStop, Sheet,
-    Source, Usage,
+    self, Archive, CompanionKind, FileContent, Member, NumberedLine, PackedCompanion, ReadAt, ReadStop,
+    Sheet, Source, Usage,
 };
 use crate::format::Format;
 use crate::grid::map::BoxMap;
@@ -66,11 +66,17 @@ impl Chunk {
 
 impl Reader {
     pub fn open(input: impl Read + Send + 'static, options: &ReadOptions) -> Self {
-        Self::open_for(
-            Target { options: options.clone(), ..Target::default() },
-            Box::new(input),
-            &Usage::new(&options.supervision),
-        )
+        Self::open_file(input, None, options)
+    }
+
+    /// `same_file` has the bytes of `input`. With it, the chunks of a large file are read when they are parsed.
+    pub fn open_file(
+        input: impl Read + Send + 'static,
+        same_file: Option<Arc<dyn ReadAt>>,
+        options: &ReadOptions,
+    ) -> Self {
+        let target = Target { options: options.clone(), ..Target::default() };
+        Self::open_for(target, Box::new(input), same_file, &Usage::new(&options.supervision))
     }
 
     /// A reader that gives one malformed entry, for a file that is not to be read.
@@ -79,11 +85,16 @@ impl Reader {
         Self { target: Arc::default(), format: None, part, member: None, archive: None }
     }
 
-    fn open_for(target: Target, input: Box<dyn Read + Send>, usage: &Usage) -> Self {
+    fn open_for(
+        target: Target,
+        input: Box<dyn Read + Send>,
+        same_file: Option<Arc<dyn ReadAt>>,
+        usage: &Usage,
+    ) -> Self {
         let mut reader =
             Self { target: Arc::new(target), format: None, part: None, member: None, archive: None };
         reader.part = reader
-            .open_part(input, reader.target.clone(), usage)
+            .open_part(input, same_file, reader.target.clone(), usage)
             .unwrap_or_else(|stop| Some(FilePart::Stopped(stop)));
         reader
     }
@@ -92,12 +103,14 @@ impl Reader {
     fn open_part(
         &mut self,
         input: Box<dyn Read + Send>,
+        same_file: Option<Arc<dyn ReadAt>>,
         target: Arc<Target>,
         usage: &Usage,
     ) -> Result<Option<FilePart>, ReadStop> {
         let forced = target.options.format.filter(|format| format.is_text());
-        let content =
-            file::open(input, &target.options, usage, |head, is_whole| Syntax::of(head, is_whole, &target))?;
+        let content = file::open(input, same_file, &target.options, usage, |head, is_whole| {
+            Syntax::of(head, is_whole, &target)
+        })?;
         let (format, part) = match content {
             FileContent::Text(..) if target.options.format != forced && self.member.is_none() => {
                 return Err(ReadStop::bad(
@@ -180,7 +193,7 @@ impl Reader {
             }
         }
         let usage = archive.usage_for(&bytes);
-        self.open_part(Box::new(Cursor::new(bytes)), Arc::new(target), &usage)
+        self.open_part(Box::new(Cursor::new(bytes)), None, Arc::new(target), &usage)
     }
 
     /// `None` if the file was refused before its format was known.
@@ -291,7 +304,7 @@ fn read_map_within(
 ) -> io::Result<Result<BoxMap, Vec<Note>>> {
     let options = ReadOptions { limits, supervision: usage.supervision.clone(), ..ReadOptions::default() };
     let mut reader =
-        Reader::open_for(Target { purpose: Purpose::Map, options, ..Target::default() }, input, usage);
+        Reader::open_for(Target { purpose: Purpose::Map, options, ..Target::default() }, input, None, usage);
     let refusal = |line, message: &str| Ok(Err(vec![Note::at_line(line, message)]));
     let mut found: Option<BoxMap> = None;
     while !reader.is_done() && usage.supervision.may_go_on() {

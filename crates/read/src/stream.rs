@@ -14,7 +14,7 @@ use encoding_rs::UTF_8;
 use crate::assemble::{Assembler, Settled, Target};
 use crate::batch::{Batch, LinesOrigin};
 use crate::ending::Ending;
-use crate::file::{ReadStop, STOPPED, Source};
+use crate::file::{ReadStop, STOPPED, Source, UnreadLines};
 use crate::format::Format;
 use crate::grid::Damage;
 use crate::note::Note;
@@ -32,6 +32,8 @@ pub struct Stream {
     shared: Arc<SharedStream>,
     /// Where the next chunk will get its state from.
     relay: Receiver<Box<StreamState>>,
+    /// And the number of its first line, which is known much sooner.
+    line_relay: Receiver<u64>,
 }
 
 struct SharedStream {
@@ -58,7 +60,10 @@ struct StreamState {
 
 pub struct StreamChunk {
     shared: Arc<SharedStream>,
-    first_line: u64,
+    /// `None` if the batch already has the text.
+    unread: Option<UnreadLines>,
+    first_line: Receiver<u64>,
+    next_line: Sender<u64>,
     before: Receiver<Box<StreamState>>,
     after: Sender<Box<StreamState>>,
     is_last: bool,
@@ -70,25 +75,31 @@ impl Stream {
         let shared = Arc::new(SharedStream { target, plan, latest: Mutex::default() });
         let (start, relay) = channel();
         start.send(StreamState::new(&shared)).ok();
-        Self { source, shared, relay }
+        let (first_line, line_relay) = channel();
+        first_line.send(1).ok();
+        Self { source, shared, relay, line_relay }
     }
 
     pub fn is_done(&self) -> bool {
         self.source.is_done()
     }
 
-    /// Puts about `bytes` of lines into the batch's text.
+    /// Cuts off about `bytes` of lines. They go into the batch's text, now or when they are parsed.
     pub fn next_chunk(&mut self, bytes: usize, batch: &mut Batch) -> io::Result<StreamChunk> {
-        let first_line = self.source.next_lines(bytes, &mut batch.text);
-        let format = self.shared.plan.as_ref().map_or(Format::JsonLines, |plan| plan.format);
-        batch.origin = Some(LinesOrigin { format, first_line });
+        let unread = self.source.skip_lines(bytes);
+        if unread.is_none() {
+            self.source.next_lines(bytes, &mut batch.text);
+        }
+        let (next_line, line_relay) = channel();
         let stop =
             self.is_done().then(|| self.source.take_stop()).flatten().map(ReadStop::into_note).transpose()?;
         let (after, next) = channel();
         let before = std::mem::replace(&mut self.relay, next);
         Ok(StreamChunk {
             shared: self.shared.clone(),
-            first_line,
+            unread,
+            first_line: std::mem::replace(&mut self.line_relay, line_relay),
+            next_line,
             before,
             after,
             is_last: self.is_done(),
@@ -99,16 +110,17 @@ impl Stream {
 
 impl StreamChunk {
     /// It waits until the chunk before it has been parsed.
-    pub fn parse(self, mut batch: Batch) -> Batch {
-        let mut ready = self.before.try_recv().ok();
-        let guess = if ready.is_none() { self.guess(&mut batch) } else { None };
-        if ready.is_none() {
-            self.shared.target.options.supervision.idle(|| ready = self.before.recv().ok());
-        }
-        let Some(mut before) = ready else {
-            batch.replace_with_fault(STOPPED);
-            return batch;
-        };
+    pub fn parse(mut self, mut batch: Batch) -> Batch {
+        let read = self.unread.take().map_or(Ok(()), |lines| lines.read(&mut batch.text));
+        let lines = memchr::memchr_iter(b'\n', &batch.text).count() as u64;
+        let Some(first_line) = self.receive(&self.first_line) else { return stopped(batch) };
+        self.next_line.send(first_line + lines).ok();
+        let format = self.shared.plan.as_ref().map_or(Format::JsonLines, |plan| plan.format);
+        batch.origin = Some(LinesOrigin { format, first_line });
+
+        let ready = self.before.try_recv().ok();
+        let guess = if ready.is_none() { self.guess(&mut batch, first_line) } else { None };
+        let Some(mut before) = ready.or_else(|| self.receive(&self.before)) else { return stopped(batch) };
         let mut state = match guess.filter(|(start, _)| before.settled().as_ref() == Some(start)) {
             Some((_, mut guessed)) => {
                 let own = batch.len();
@@ -122,13 +134,20 @@ impl StreamChunk {
             None => {
                 batch.clear();
                 *before.out.batch() = batch;
-                before.read(Position { offset: 0, line: self.first_line });
+                before.read(Position { offset: 0, line: first_line });
                 before
             }
         };
+        if let Err(error) = read {
+            let message = format!(
+                "Some lines from here on could not be read ({error}), so later ones have wrong numbers. Check the file again."
+            );
+            state.out.batch().push_fault(Note::at_line(first_line, message));
+        }
         if self.is_last {
             state.finish();
-            std::mem::take(&mut state.ending).write(self.stop, &mut state.out);
+            let stop = self.stop.map(|stop| Note { line: first_line + lines, ..stop });
+            std::mem::take(&mut state.ending).write(stop, &mut state.out);
             return std::mem::take(state.out.batch());
         }
         let batch = std::mem::take(state.out.batch());
@@ -141,16 +160,23 @@ impl StreamChunk {
         batch
     }
 
+    /// `None` if the chunk before has been dropped.
+    fn receive<T>(&self, relay: &Receiver<T>) -> Option<T> {
+        let mut sent = relay.try_recv().ok();
+        if sent.is_none() {
+            self.shared.target.options.supervision.idle(|| sent = relay.recv().ok());
+        }
+        sent
+    }
+
     /// Reads the chunk from the latest state that is known. Returns that state, and the one that it led to.
-    fn guess(&self, batch: &mut Batch) -> Option<(SettledState, Box<StreamState>)> {
+    fn guess(&self, batch: &mut Batch, first_line: u64) -> Option<(SettledState, Box<StreamState>)> {
         let start = self.shared.latest.lock().ok()?.clone()?;
         let mut state = StreamState::new(&self.shared);
         state.out.resume(start.assembler.clone());
         state.lines.iter_mut().zip(start.lines.clone()).for_each(|(lines, settled)| lines.resume(settled));
-        let second = state.read_lines(
-            &batch.text[..line_end(&batch.text, 0)],
-            Position { offset: 0, line: self.first_line },
-        );
+        let second = state
+            .read_lines(&batch.text[..line_end(&batch.text, 0)], Position { offset: 0, line: first_line });
         // Any other first line might belong to the last puzzle of the chunk before.
         state.out.has_independent_puzzle().then_some(())?;
         std::mem::swap(batch, state.out.batch());
@@ -271,6 +297,11 @@ impl StreamState {
 struct Learned {
     pattern: Pattern,
     lines: Option<LineReader>,
+}
+
+fn stopped(mut batch: Batch) -> Batch {
+    batch.replace_with_fault(STOPPED);
+    batch
 }
 
 fn line_end(text: &[u8], start: usize) -> usize {

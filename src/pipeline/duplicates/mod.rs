@@ -1,10 +1,10 @@
 //! Finds repeated puzzles among hundreds of millions, in three steps.
 //!
 //! 1. A worker reduces each puzzle to a [`Fingerprint`].
-//! 2. It looks the fingerprints up in the [`DuplicateTable`], and gets the same [`PuzzleId`] for the
+//! 2. It looks the fingerprints up in the [`DuplicateTable`], and gets the same id for the
 //!    same fingerprint. Workers do this side by side, in any order.
-//! 3. The tally shows the ids to [`FirstPlaces`] in input order. That takes no search, so the one step
-//!    that cannot be shared among workers is short.
+//! 3. The tally shows each chunk's ids to [`FirstPlaces`] in input order. That takes no step for a puzzle
+//!    that was new to the table, so the one part that cannot be shared among workers is short.
 
 mod fingerprint;
 mod first_places;
@@ -13,6 +13,6 @@ mod paged;
 mod table;
 
 pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter};
-pub use self::first_places::{FirstPlaces, Place};
+pub use self::first_places::{FirstPlaces, Place, Repeat};
 pub use self::names::RowNames;
-pub use self::table::{DuplicateTable, PuzzleId};
+pub use self::table::{ChunkIds, DuplicateTable};

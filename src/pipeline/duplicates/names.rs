@@ -4,25 +4,33 @@ use super::fingerprint::Fingerprint;
 
 #[derive(Debug, Default)]
 pub struct RowNames {
+    first_line: u64,
+    /// It is empty if each row is on the line after the one before.
     lines: Vec<u64>,
     ids: Vec<u8>,
+    /// It is empty if no row has an id.
     id_ends: Vec<u32>,
     /// Tells an exact copy from a disguised one. It is empty if every duplicate is exact.
     exact_tags: Vec<u32>,
 }
 
 impl RowNames {
-    /// Either every row has an `exact` fingerprint here, or none has.
+    pub fn on_lines(lines: &[u64]) -> Self {
+        let first_line = lines.first().copied().unwrap_or(0);
+        let are_consecutive =
+            lines.iter().zip(first_line..).fold(true, |all, (&line, next)| all & (line == next));
+        Self { first_line, lines: if are_consecutive { Vec::new() } else { lines.into() }, ..Self::default() }
+    }
+
+    /// Either every row is pushed, or none is. And either all have an `exact` fingerprint here, or none has.
     #[inline]
-    pub fn push(&mut self, line: u64, id: &[u8], exact: Option<Fingerprint>) {
-        self.lines.push(line);
+    pub fn push(&mut self, id: &[u8], exact: Option<Fingerprint>) {
         self.ids.extend_from_slice(id);
         self.id_ends.push(self.ids.len() as u32);
         self.exact_tags.extend(exact.map(|exact| exact.tag.get()));
     }
 
     pub fn finish(mut self) -> Self {
-        self.lines.shrink_to_fit();
         self.ids.shrink_to_fit();
         self.id_ends.shrink_to_fit();
         self.exact_tags.shrink_to_fit();
@@ -30,16 +38,16 @@ impl RowNames {
     }
 
     pub fn bytes(&self) -> u64 {
-        (12 * self.lines.len() + self.ids.len() + 4 * self.exact_tags.len()) as u64
+        (8 * self.lines.len() + self.ids.len() + 4 * (self.id_ends.len() + self.exact_tags.len())) as u64
     }
 
     pub fn line(&self, row: usize) -> u64 {
-        self.lines[row]
+        self.lines.get(row).copied().unwrap_or(self.first_line + row as u64)
     }
 
     pub fn id(&self, row: usize) -> &[u8] {
-        let start = row.checked_sub(1).map_or(0, |before| self.id_ends[before]);
-        &self.ids[start as usize..self.id_ends[row] as usize]
+        let end_of = |row: usize| self.id_ends.get(row).map_or(0, |&end| end as usize);
+        &self.ids[row.checked_sub(1).map_or(0, end_of)..end_of(row)]
     }
 
     pub fn exact_tag(&self, row: usize) -> Option<u32> {

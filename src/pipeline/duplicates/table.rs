@@ -1,9 +1,10 @@
 //! A concurrent hash table that gives each distinct fingerprint an id.
 //!
 //! A general hash map would take up to 85 bytes for each key while it doubles. Here a key and its first
-//! place take 16. The buckets add 13 for each key that is expected, or up to 20 if more come than that.
+//! place take 12. The buckets add 13 for each key that is expected, or up to 20 if more come than that.
 
-use std::sync::Mutex;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u32x8};
@@ -19,10 +20,33 @@ pub const TABLES: usize = 64;
 const SLOTS: usize = 8;
 
 /// Stands for one fingerprint. The numbers in each sub-table count up from 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PuzzleId {
     pub(super) table: u8,
     pub(super) number: u32,
+}
+
+/// The ids that were new in one sub-table. They have consecutive numbers.
+#[derive(Clone, Debug)]
+pub struct NewIds {
+    pub(super) first: PuzzleId,
+    /// Where their rows are in [`ChunkIds::new_rows`].
+    pub(super) rows: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct KnownRow {
+    pub(super) row: u32,
+    pub(super) id: PuzzleId,
+}
+
+/// The ids of a chunk's rows.
+#[derive(Debug, Default)]
+pub struct ChunkIds {
+    pub(super) new_ids: Vec<NewIds>,
+    pub(super) new_rows: Arc<[u32]>,
+    /// The rows whose fingerprints the table already had, in order.
+    pub(super) known: Vec<KnownRow>,
 }
 
 pub struct DuplicateTable([Mutex<SubTable>; TABLES]);
@@ -34,16 +58,10 @@ impl Default for DuplicateTable {
 }
 
 impl DuplicateTable {
-    /// Replaces `ids` with an id for each key. The whole run is expected to have `expected_growth` times
-    /// as many keys as have come so far.
-    pub fn assign_ids(
-        &self,
-        keys: &[Option<Fingerprint>],
-        expected_growth: f64,
-        ids: &mut Vec<Option<PuzzleId>>,
-    ) {
-        ids.clear();
-        ids.resize(keys.len(), None);
+    /// Gives each key an id. The whole run is expected to have `expected_growth` times as many keys as have come
+    /// so far.
+    pub fn assign_ids(&self, keys: &[Option<Fingerprint>], expected_growth: f64) -> ChunkIds {
+        let (mut new_ids, mut new_rows, mut known) = (Vec::new(), Vec::with_capacity(keys.len()), Vec::new());
         let mut groups: [Vec<PendingKey>; TABLES] =
             std::array::from_fn(|_| Vec::with_capacity(keys.len() / 48));
         for (index, key) in (0..).zip(keys) {
@@ -56,15 +74,24 @@ impl DuplicateTable {
             for (table, group) in groups.iter_mut().enumerate().filter(|(_, group)| !group.is_empty()) {
                 let held = if may_wait { Some(lock(&self.0[table])) } else { self.0[table].try_lock().ok() };
                 let Some(mut held) = held else { continue };
+                let id = |number| PuzzleId { table: table as u8, number };
+                let (first, start) = (id(held.len), new_rows.len());
                 dispatch!(Level::new(), simd => {
                     held.prepare(simd, group, expected_growth);
                     for key in group.drain(..) {
-                        let number = held.find_or_add(simd, key);
-                        ids[key.index as usize] = Some(PuzzleId { table: table as u8, number });
+                        match held.find_or_add(simd, key) {
+                            None => new_rows.push(key.index),
+                            Some(number) => known.push(KnownRow { row: key.index, id: id(number) }),
+                        }
                     }
                 });
+                new_ids.extend(
+                    (new_rows.len() > start).then_some(NewIds { first, rows: start..new_rows.len() }),
+                );
             }
         }
+        known.sort_unstable_by_key(|known| known.row);
+        ChunkIds { new_ids, new_rows: new_rows.into(), known }
     }
 }
 
@@ -116,14 +143,16 @@ impl SubTable {
         std::hint::black_box(group.iter().fold(0, touch));
     }
 
+    /// `None` if the key is new, and has got the next number.
     #[inline(always)]
-    fn find_or_add<S: Simd>(&mut self, simd: S, PendingKey { tag, rest, .. }: PendingKey) -> u32 {
+    fn find_or_add<S: Simd>(&mut self, simd: S, PendingKey { tag, rest, .. }: PendingKey) -> Option<u32> {
         let number = insert(simd, &mut self.buckets, tag, self.len, |number| *self.rests.at(number) == rest);
-        if number == self.len {
-            *self.rests.at(number) = rest;
-            self.len += 1;
+        if number < self.len {
+            return Some(number);
         }
-        number
+        *self.rests.at(number) = rest;
+        self.len += 1;
+        None
     }
 }
 
@@ -169,7 +198,7 @@ mod tests {
 
     use super::*;
     use crate::pipeline::duplicates::paged::PAGE;
-    use crate::pipeline::duplicates::{FirstPlaces, Place};
+    use crate::pipeline::duplicates::{FirstPlaces, Place, Repeat};
 
     #[test]
     fn agrees_with_a_hash_map_in_any_order_of_entry_and_when_tags_collide() {
@@ -182,20 +211,23 @@ mod tests {
             .map(|chunk| (0..rng.below(1 + 3 * chunk * chunk)).map(|_| key(&mut rng)).collect())
             .collect();
         let table = DuplicateTable::default();
-        let mut ids = vec![Vec::new(); chunks.len()];
+        let mut ids: Vec<_> = chunks.iter().map(|_| ChunkIds::default()).collect();
         std::thread::scope(|scope| {
             for (keys, ids) in chunks.iter().zip(&mut ids).rev() {
                 let (table, expected_growth) = (&table, rng.below(4) as f64);
-                scope.spawn(move || table.assign_ids(keys, expected_growth, ids));
+                scope.spawn(move || *ids = table.assign_ids(keys, expected_growth));
             }
         });
         let (mut first_places, mut expected) = (FirstPlaces::default(), HashMap::new());
-        for (file, (keys, ids)) in chunks.iter().zip(ids).enumerate() {
-            for (line, (key, id)) in (0..).zip(keys.iter().zip(ids)) {
-                let place = Place::new(file, line);
-                let first = key.map(|key| *expected.entry(key).or_insert(place));
-                assert_eq!(id.map(|id| first_places.record(id, place).unwrap_or(place)), first);
-            }
+        // A chunk that is cut short has ids, but never comes to the tally.
+        for (chunk, (keys, ids)) in chunks.iter().zip(ids).enumerate().filter(|(chunk, _)| chunk % 7 != 3) {
+            let repeat = |(index, key): (usize, &Option<Fingerprint>)| {
+                let place = Place::new(chunk, index as u64);
+                let first = *expected.entry((*key)?).or_insert(place);
+                (first != place).then_some(Repeat { index, first })
+            };
+            let repeats: Vec<_> = keys.iter().enumerate().filter_map(repeat).collect();
+            assert_eq!(first_places.record(chunk, &ids), repeats);
         }
         assert!(expected.len() > 8 * PAGE);
     }

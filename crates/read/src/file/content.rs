@@ -1,6 +1,7 @@
 //! Tells from its first bytes what a file is, unpacks gzip, and decodes text.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
@@ -8,8 +9,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 
 use super::archive::Archive;
+use super::ranges::{FileCursor, ReadAt};
 use super::sheet::Sheet;
-use super::source::{ReadStop, Source, Usage};
+use super::source::{ReadStop, Source, SourceInput, Usage};
 use super::workbook;
 use crate::format::Format;
 use crate::limits::{as_len, spell_size};
@@ -30,9 +32,11 @@ const SNIFF_BYTES: u64 = 512;
 /// A text that is longer than the look-ahead is judged by this much of it.
 const START_BYTES: u64 = 256 << 10;
 
-/// `look` is shown a text, or the start of a long one, and whether that is all of it.
+/// `look` is shown a text, or the start of a long one, and whether that is all of it. `same_file` has
+/// the bytes of `input`, if they can be had in any order.
 pub fn open<Look>(
     input: ByteStream,
+    same_file: Option<Arc<dyn ReadAt>>,
     options: &ReadOptions,
     usage: &Usage,
     look: impl FnOnce(&str, bool) -> Look,
@@ -64,9 +68,12 @@ pub fn open<Look>(
     } else if starts(b"PK\x03\x04") || starts(b"\xd0\xcf\x11\xe0") {
         let is_zip = starts(b"PK");
         // Only what a zip archive unpacks to counts.
-        let bytes =
-            Source::new(head.into_stream(), *limits, if is_zip { usage.uncounted() } else { usage.clone() })
-                .bytes(options.file_len)?;
+        let bytes = Source::new(
+            SourceInput::Stream(head.into_stream()),
+            *limits,
+            if is_zip { usage.uncounted() } else { usage.clone() },
+        )
+        .bytes(options.file_len)?;
         return Ok(match workbook::read(&bytes, is_zip, limits, usage)? {
             Some((format, sheets)) => FileContent::Workbook(format, sheets),
             None => FileContent::Archive(Box::new(Archive::open(bytes, options, usage)?)),
@@ -89,10 +96,15 @@ pub fn open<Look>(
     }
     let look = look(&text, head.is_whole);
     // UTF-8 passes through as it is, and is checked line by line on the workers.
+    let (own_encoding, mark_len) = Encoding::for_bom(start).unwrap_or((encoding.unwrap_or(UTF_8), 0));
+    if let Some(file) = same_file.filter(|_| is_long && own_encoding == UTF_8) {
+        let input = SourceInput::File(FileCursor { file, offset: mark_len as u64 });
+        return Ok(FileContent::Text(Source::new(input, *limits, usage.clone()), look));
+    }
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
     Ok(FileContent::Text(
-        Source::new(Box::new(decoder.build(head.into_stream())), *limits, usage.clone()),
+        Source::new(SourceInput::Stream(Box::new(decoder.build(head.into_stream()))), *limits, usage.clone()),
         look,
     ))
 }

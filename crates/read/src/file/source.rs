@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memchr::{memchr_iter, memrchr};
 
+use super::ranges::{FileCursor, UnreadLines, mend_line_ends};
 use crate::limits::{Limits, as_len, spell_size};
 use crate::note::Note;
 use crate::supervision::Supervision;
@@ -143,8 +144,23 @@ impl<R: Seek> Seek for Supervised<R> {
     }
 }
 
+pub enum SourceInput {
+    Stream(Box<dyn Read + Send>),
+    /// A file whose bytes are its text.
+    File(FileCursor),
+}
+
+impl Read for SourceInput {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Stream(stream) => stream.read(buffer),
+            Self::File(file) => file.read(buffer),
+        }
+    }
+}
+
 pub struct Source {
-    input: Box<dyn Read + Send>,
+    input: SourceInput,
     limits: Limits,
     usage: Usage,
     /// Read, but not yet handed out.
@@ -156,7 +172,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(input: Box<dyn Read + Send>, limits: Limits, usage: Usage) -> Self {
+    pub fn new(input: SourceInput, limits: Limits, usage: Usage) -> Self {
         Self { input, limits, usage, pending: Vec::new(), next_line: 1, has_ended: false, stop: None }
     }
 
@@ -183,6 +199,22 @@ impl Source {
         let got = (buffer.len() - before) as u64;
         self.stop = outcome.map_err(ReadStop::from).and(self.usage.add(got, &self.limits)).err();
         self.has_ended = got < wanted || self.stop.is_some();
+    }
+
+    /// Passes over about `bytes` of whole lines, if they can be read later. It cannot count them, so the numbers
+    /// that it gives to later lines are too low.
+    pub fn skip_lines(&mut self, bytes: usize) -> Option<UnreadLines> {
+        let SourceInput::File(cursor) = &mut self.input else { return None };
+        let unsent = self.pending.len();
+        let start = FileCursor { offset: cursor.offset - unsent as u64, ..cursor.clone() };
+        let is_within_limits = |&len: &usize| {
+            (unsent..=as_len(self.limits.line)).contains(&len) && (len as u64) < self.usage.room(&self.limits)
+        };
+        let len = start.len_of_lines(bytes).filter(|len| !self.has_ended && is_within_limits(len))?;
+        self.usage.add((len - unsent) as u64, &self.limits).ok()?;
+        cursor.offset = start.offset + len as u64;
+        self.pending.clear();
+        Some(UnreadLines { start, len })
     }
 
     /// Replaces `buffer` with about `bytes` of whole lines, and returns the first one's number.
@@ -253,16 +285,5 @@ impl Source {
         String::from_utf8(bytes).or_else(|error| {
             usage.hold(2 * error.as_bytes().len()).map(|()| String::from_utf8_lossy(error.as_bytes()).into())
         })
-    }
-}
-
-/// Makes a lone CR an LF, so that later steps know one line end.
-fn mend_line_ends(buffer: &mut [u8], is_whole: bool) {
-    let mut from = 0;
-    while let Some(found) = memchr::memchr(b'\r', &buffer[from..]) {
-        from += found + 1;
-        if buffer.get(from).map_or(is_whole, |&next| next != b'\n') {
-            buffer[from - 1] = b'\n';
-        }
     }
 }

@@ -114,3 +114,42 @@ fn chunks_that_are_parsed_ahead_of_their_turn_read_the_same() {
         assert_eq!(expected.len(), found.len());
     }
 }
+
+impl ReadAt for Vec<u8> {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> std::io::Result<usize> {
+        std::io::Read::read(&mut self.get(offset as usize..).unwrap_or_default(), buffer)
+    }
+}
+
+fn read_by_range(text: &[u8], limits: Limits) -> Vec<Read> {
+    let options = ReadOptions { limits, file_len: text.len() as u64, ..ReadOptions::default() };
+    let mut reader =
+        Reader::open_file(Cursor::new(text.to_vec()), Some(std::sync::Arc::new(text.to_vec())), &options);
+    let mut all = Vec::new();
+    while !reader.is_done() {
+        all.extend(entries_of(reader.next_chunk(3000, Batch::default()).unwrap().parse()));
+    }
+    all
+}
+
+#[test]
+fn chunks_that_are_read_by_range_give_the_same() {
+    let mut rng = Rng::new(3);
+    let small = Limits { lookahead: ByteSize::kib(16), line: ByteSize::kib(8), ..Limits::default() };
+    for file in FILES.iter().filter(|file| file.end.is_empty()) {
+        let text = nearly_regular(file, &mut rng);
+        let odd_lines = format!("{text}{}{text}{}\n{text}", "12\n".repeat(900), "7".repeat(9000));
+        let texts =
+            [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), text.replacen('\n', "\r", 90), odd_lines];
+        for (text, collection) in texts.iter().zip([u64::MAX, 20_000, u64::MAX, u64::MAX]) {
+            let limits = Limits { collection: ByteSize::b(collection), ..small };
+            let options = ReadOptions { limits, file_len: text.len() as u64, ..ReadOptions::default() };
+            assert!(text.len() > 20_000);
+            assert!(
+                read_by_range(text.as_bytes(), limits) == read_with(text, &options, 3000).0,
+                "{}",
+                file.record
+            );
+        }
+    }
+}
