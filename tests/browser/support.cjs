@@ -204,7 +204,8 @@ class Person {
   isInView = (target) =>
     this.page.$eval(target, (node) => {
       const { top, bottom, height } = node.getBoundingClientRect();
-      return height > 0 && top >= 0 && bottom <= innerHeight;
+      // Scrolling goes by whole pixels.
+      return height > 0 && top > -1 && bottom < innerHeight + 1;
     });
 
   /** Checks that nothing is wider than the screen. With SHOTS set to a folder, it saves both themes there. */
