@@ -193,7 +193,9 @@ fn s21_kills_from_outside_hold_up_no_job_and_condemn_none() {
     }
     daemon.configure("collection_runtime = 0.5");
     daemon.start();
-    daemon.expect("long", "/problems/0/kind", "timeout");
+    // A job that was condemned as `crashed` would list no puzzle.
+    let report = daemon.expect("long", "/counts/unsolvable", 0);
+    assert!(report["counts"]["timeout"].as_u64().unwrap() > 0, "{report}");
 }
 
 #[test]
