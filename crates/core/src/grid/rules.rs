@@ -137,32 +137,42 @@ fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {
 #[inline(always)]
 fn is_classic_solution<S: Simd>(simd: S, givens: &[u8; 81], grid: &[u8; 81]) -> bool {
     const BITS: [[u8; 16]; 2] = [[0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0]; 2];
-    const TRIADS: u64 = 0x00ff_0000_ff00_00ff;
-    let mut bits = [0; 88];
-    let mut faults = u8x32::splat(simd, 0);
-    for start in [0, 32, 49] {
+    let (mut faults, mut bands) = (u8x32::splat(simd, 0), u8x32::splat(simd, 0));
+    for start in [0, 27, 49] {
         let given = u8x32::from_slice(simd, &givens[start..start + 32]);
-        let digits = u8x32::from_slice(simd, &grid[start..start + 32]);
+        let mut digits = u8x32::from_slice(simd, &grid[start..start + 32]);
         faults |= given.min(given ^ digits) | (digits ^ digits.max(1).min(9));
-        u8x32::from_slice(simd, BITS.as_flattened())
-            .swizzle_dyn_within_blocks(digits)
-            .store_slice(&mut bits[start..start + 32]);
-    }
-    // Without `black_box`, the compiler picks the bytes out of the vectors one by one.
-    let bits = std::hint::black_box(&bits);
-    let eight = |at: usize| bits[at..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
-    let (mut columns, mut rows, mut boxes) = ([0; 2], 0xff, TRIADS);
-    for band in [0, 27, 54] {
-        let mut band_boxes = 0;
-        for row in [band, band + 9, band + 18] {
-            let triads = eight(row) ^ eight(row + 1) ^ eight(row + 2);
-            columns = [columns[0] ^ eight(row), columns[1] ^ eight(row + 1)];
-            rows &= triads ^ triads >> 24 ^ triads >> 48;
-            band_boxes ^= triads;
+        if start == 49 {
+            // The last band starts at 54, but 32 bytes from there would pass the end.
+            digits = digits.slide::<5>(digits);
         }
-        boxes &= band_boxes;
+        let band = u8x32::from_slice(simd, BITS.as_flattened()).swizzle_dyn_within_blocks(digits);
+        let triads = xor_of_three(band, &const { places(&[0, 3, 6, 9, 12, 15, 18, 21, 24], &[1]) });
+        let rows_and_boxes = &const { places(&[0, 3, 6, 0, 1, 2], &[1, 1, 1, 3, 3, 3]) };
+        faults |= !xor_of_three(triads, rows_and_boxes);
+        bands ^= band;
     }
-    faults.simd_eq(0).all_true() && rows == 0xff && boxes == TRIADS && columns == [u64::MAX; 2]
+    faults |= !xor_of_three(bands, &const { places(&[0, 1, 2, 3, 4, 5, 6, 7, 8], &[9]) });
+    faults.simd_eq(0).all_true()
+}
+
+/// For each byte of a vector, three places: a first one and two steps from it. Both lists are repeated as needed.
+const fn places(firsts: &[u8], steps: &[u8]) -> [[u8; 32]; 3] {
+    let (mut places, mut at) = ([[0; 32]; 3], 0);
+    while at < 96 {
+        let (which, byte) = (at / 32, at % 32);
+        places[which][byte] = firsts[byte % firsts.len()] + which as u8 * steps[byte % steps.len()];
+        at += 1;
+    }
+    places
+}
+
+#[inline(always)]
+fn xor_of_three<S: Simd>(bytes: u8x32<S>, [a, b, c]: &[[u8; 32]; 3]) -> u8x32<S> {
+    let simd = bytes.token();
+    bytes.swizzle_dyn(u8x32::from_slice(simd, a))
+        ^ bytes.swizzle_dyn(u8x32::from_slice(simd, b))
+        ^ bytes.swizzle_dyn(u8x32::from_slice(simd, c))
 }
 
 #[cfg(test)]

@@ -3,8 +3,10 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::board::LaneBoard;
+use super::boxes::BoxRules;
 use super::family::LaneFamily;
 use super::regions::RegionPropagator;
+use super::rules::LaneRules;
 use super::scheduler::LaneScheduler;
 use crate::grid::PuzzleRef;
 use crate::solve::answers::Answers;
@@ -41,22 +43,26 @@ pub fn solve_family(
     answers: &mut Answers,
 ) {
     let Some(&first) = indexes.first() else { return };
-    let houses = (family != LaneFamily::Boxes).then(|| extra_houses(puzzles[first].layout));
-    dispatch!(level, simd => run(simd, houses.as_deref(), puzzles, indexes, budget, answers));
+    if family == LaneFamily::Boxes {
+        dispatch!(level, simd => run(simd, BoxRules::new(simd), puzzles, indexes, budget, answers));
+    } else {
+        let houses = extra_houses(puzzles[first].layout);
+        dispatch!(level, simd => run(simd, RegionPropagator::new(simd, &houses), puzzles, indexes, budget, answers));
+    }
 }
 
 #[inline(always)]
-fn run<S: Simd>(
+fn run<S: Simd, const BLOCKS: usize>(
     simd: S,
-    houses: Option<&[Vec<usize>]>,
+    rules: impl LaneRules<S, BLOCKS>,
     puzzles: &[PuzzleRef],
     indexes: &[usize],
     budget: Budget,
     answers: &mut Answers,
 ) {
     let Some(now) = budget.clock.tick() else { return };
-    let mut board = LaneBoard::new(simd, houses.map(|houses| RegionPropagator::new(simd, houses)));
-    let mut scheduler = LaneScheduler::new(simd, puzzles, indexes, answers, now);
+    let mut board = LaneBoard::new(simd);
+    let mut scheduler = LaneScheduler::new(simd, rules, puzzles, indexes, answers, now);
     for round in 1.. {
         scheduler.fill_idle_lanes(&mut board);
         if scheduler.is_done() {
@@ -65,7 +71,7 @@ fn run<S: Simd>(
         // `vectorize` makes each half a function of its own, which then has all the registers to itself.
         let status = simd.vectorize(
             #[inline(always)]
-            || board.propagate(),
+            || board.propagate(&mut scheduler.rules),
         );
         simd.vectorize(
             #[inline(always)]

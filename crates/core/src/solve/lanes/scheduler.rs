@@ -8,26 +8,23 @@ use std::time::Duration;
 
 use fearless_simd::Simd;
 
-use super::board::{LaneBoard, LaneStatus};
+use super::board::LaneBoard;
+use super::rules::{LaneRules, LaneStatus, PaddedGrid};
 use super::set::{LaneSet, MAX_LANES};
 use super::stacks::LaneStacks;
-use super::state::{Guess, LaneState, StateBytes, bit_of};
 use crate::grid::PuzzleRef;
-use crate::solve::answers::{Acceptance, Answers, SearchEnd, Skipped};
+use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::Budget;
 
 /// The hardest known puzzles take a few thousand guesses. Past this many, the search is stuck in a
 /// large subtree with no solution, and clause learning does better.
-const MAX_GUESSES: u32 = 30_000;
+const MAX_GUESSES: u16 = 30_000;
 
-/// Whether a search hands subtrees to idle lanes. It only ever moves down this list.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// Whether a search has handed subtrees to idle lanes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Sharing {
-    /// It has met no dead end, so it may well have many solutions.
     #[default]
     NotYet,
-    /// It may share, but has not yet.
-    Willing,
     Shared,
     /// It is starting over after a shared search.
     Never,
@@ -38,13 +35,13 @@ enum Sharing {
 struct PuzzleSearch {
     puzzle: usize,
     lanes: u16,
-    guesses: u32,
     sharing: Sharing,
     started: Duration,
 }
 
-pub struct LaneScheduler<'a, S: Simd> {
+pub struct LaneScheduler<'a, S: Simd, R, const BLOCKS: usize> {
     simd: S,
+    pub rules: R,
     puzzles: &'a [PuzzleRef<'a>],
     answers: &'a mut Answers,
     /// The puzzles that no lane has taken yet.
@@ -52,20 +49,26 @@ pub struct LaneScheduler<'a, S: Simd> {
     /// Puzzles that must start over in one lane.
     restarts: Vec<usize>,
     busy: LaneSet,
+    /// The lanes that have met a dead end. Any other may well have many solutions, and so does not share.
+    may_share: LaneSet,
     idle: Vec<usize>,
     /// For each busy lane, an index into `searches`.
     search_of: [u16; MAX_LANES],
     searches: [PuzzleSearch; MAX_LANES],
+    /// For each of `searches`. Every guess counts here, and apart from the rest it takes little of the cache.
+    guesses: [u16; MAX_LANES],
     /// Unused entries of `searches`.
     free_searches: Vec<u16>,
-    untried: LaneStacks,
+    untried: LaneStacks<BLOCKS>,
+    full_grids: Vec<PaddedGrid>,
     now: Duration,
 }
 
-impl<'a, S: Simd> LaneScheduler<'a, S> {
+impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a, S, R, BLOCKS> {
     #[inline(always)]
     pub fn new(
         simd: S,
+        rules: R,
         puzzles: &'a [PuzzleRef<'a>],
         indexes: &'a [usize],
         answers: &'a mut Answers,
@@ -73,22 +76,26 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
     ) -> Self {
         Self {
             simd,
+            rules,
             puzzles,
             answers,
             waiting: indexes.iter(),
             restarts: Vec::new(),
             busy: LaneSet::default(),
-            idle: (0..LaneBoard::<S>::LANES).rev().collect(),
+            may_share: LaneSet::default(),
+            idle: (0..LaneBoard::<S, BLOCKS>::LANES).rev().collect(),
             search_of: [0; _],
+            guesses: [0; _],
             searches: [PuzzleSearch::default(); _],
-            free_searches: (0..LaneBoard::<S>::LANES as u16).collect(),
+            free_searches: (0..LaneBoard::<S, BLOCKS>::LANES as u16).collect(),
             untried: LaneStacks::new(),
+            full_grids: Vec::new(),
             now,
         }
     }
 
     pub fn is_done(&self) -> bool {
-        self.idle.len() == LaneBoard::<S>::LANES
+        self.idle.len() == LaneBoard::<S, BLOCKS>::LANES
     }
 
     #[inline(always)]
@@ -97,7 +104,7 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
     }
 
     #[inline(always)]
-    pub fn fill_idle_lanes(&mut self, board: &mut LaneBoard<S>) {
+    pub fn fill_idle_lanes(&mut self, board: &mut LaneBoard<S, BLOCKS>) {
         while let (Some(&lane), Some(&search)) = (self.idle.last(), self.free_searches.last()) {
             let (puzzle, sharing) = if let Some(puzzle) = self.restarts.pop() {
                 (puzzle, Sharing::Never)
@@ -111,36 +118,40 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
             self.free_searches.pop();
             self.busy.insert(lane);
             self.search_of[lane] = search;
-            *self.search(lane) =
-                PuzzleSearch { puzzle, lanes: 1, sharing, started: self.now, ..PuzzleSearch::default() };
-            board
-                .write(lane, &LaneState::of(self.simd, givens.try_into().expect("a family has 9x9 puzzles")));
-            board.set_layout(lane, layout);
-            if let Some(Skipped { cell, digit }) = self.answers.candidate_to_skip(puzzle) {
-                let bit = bit_of(cell, usize::from(digit) - 1);
-                *board.lane(lane).byte(bit / 8) &= !(1 << (bit % 8));
+            *self.search(lane) = PuzzleSearch { puzzle, lanes: 1, sharing, started: self.now };
+            self.guesses[usize::from(search) % MAX_LANES] = 0;
+            self.may_share.remove(lane);
+            self.rules.set_layout(lane, layout);
+            let state = R::start(self.simd, givens.try_into().expect("a family has 9x9 puzzles"));
+            board.write(lane, &state);
+            if let Some(skipped) = self.answers.candidate_to_skip(puzzle) {
+                let mut state = state;
+                if let Some(other) = R::rule_out(self.simd, &mut state, skipped) {
+                    *self.untried.push(lane) = other;
+                }
+                board.write(lane, &state);
             }
         }
     }
 
     /// Gives idle lanes the oldest untried states of busy ones. Those have the largest subtrees.
     #[inline(always)]
-    fn share(&mut self, board: &mut LaneBoard<S>) {
-        for giver in self.busy.intersection(&self.busy) {
+    fn share(&mut self, board: &mut LaneBoard<S, BLOCKS>) {
+        for giver in self.busy.intersection(&self.may_share) {
             let Some(&taker) = self.idle.last() else { return };
-            let search = self.search(giver);
-            if matches!(search.sharing, Sharing::Willing | Sharing::Shared)
+            if self.search(giver).sharing != Sharing::Never
                 && let Some(state) = self.untried.take_oldest(giver)
             {
                 board.write(taker, state);
                 self.idle.pop();
                 self.busy.insert(taker);
+                self.may_share.insert(taker);
                 self.search_of[taker] = self.search_of[giver];
                 let search = self.search(giver);
                 search.lanes += 1;
                 search.sharing = Sharing::Shared;
                 let puzzle = search.puzzle;
-                board.set_layout(taker, self.puzzles[puzzle].layout);
+                self.rules.set_layout(taker, self.puzzles[puzzle].layout);
             }
         }
     }
@@ -148,52 +159,60 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
     /// Moves on every lane that needs a decision. Lanes with the same need are handled together,
     /// which helps the CPU to predict its branches.
     #[inline(always)]
-    pub fn serve(&mut self, board: &mut LaneBoard<S>, status: &LaneStatus) {
-        for lane in status.dead.intersection(&self.busy) {
-            let search = self.search(lane);
-            search.sharing = search.sharing.max(Sharing::Willing);
-            self.back_up(lane, board);
-        }
-        // A search that stops frees all its lanes, so a lane may have become idle since the loop began.
-        for lane in status.stuck.intersection(&self.busy) {
-            if self.busy.has(lane) {
-                self.guess(lane, board);
+    pub fn serve(&mut self, board: &mut LaneBoard<S, BLOCKS>, status: &LaneStatus<LaneSet>) {
+        self.may_share.add(&status.dead);
+        // Lanes that are 128 apart share their cache lines. Half of those lines fit in the cache beside the stacks.
+        for half in &LaneSet::HALVES {
+            let busy = self.busy.intersection(half);
+            for lane in busy.intersection(&status.dead) {
+                self.back_up(lane, board);
             }
-        }
-        for lane in status.full.intersection(&self.busy) {
-            if self.busy.has(lane) {
-                self.offer(lane, board);
+            // A search that stops frees all its lanes, so a lane may have become idle since the loop began.
+            for lane in busy.intersection(&status.stuck) {
+                if self.busy.has(lane) {
+                    self.guess(lane, board);
+                }
             }
+            // The rule check would wait for a grid that was stored just now, so all are stored first.
+            let mut grids = std::mem::take(&mut self.full_grids);
+            for lane in busy.intersection(&status.full) {
+                grids.push(R::grid(self.simd, &board.read(lane)));
+            }
+            for (lane, grid) in busy.intersection(&status.full).into_iter().zip(&grids) {
+                if self.busy.has(lane) {
+                    self.offer(lane, board, &grid[..81]);
+                }
+            }
+            grids.clear();
+            self.full_grids = grids;
         }
     }
 
     #[inline(always)]
-    fn guess(&mut self, lane: usize, board: &mut LaneBoard<S>) {
-        let other_half = self.untried.push(lane);
-        board.read(lane, other_half);
-        Guess::make(&mut board.lane(lane)).rule_out(other_half);
-        let search = self.search(lane);
-        search.guesses += 1;
-        if search.guesses > MAX_GUESSES {
+    fn guess(&mut self, lane: usize, board: &mut LaneBoard<S, BLOCKS>) {
+        let wrong = self.untried.push(lane);
+        let mut state = board.read(lane);
+        R::guess(self.simd, &mut state, wrong);
+        board.write(lane, &state);
+        let guesses = &mut self.guesses[usize::from(self.search_of[lane]) % MAX_LANES];
+        *guesses += 1;
+        if *guesses > MAX_GUESSES {
             self.stop(lane, SearchEnd::TooManyGuesses);
         }
     }
 
     /// A full grid may hold a clash that no sweep has found yet. The rule check rejects it.
     #[inline(always)]
-    fn offer(&mut self, lane: usize, board: &mut LaneBoard<S>) {
-        let mut state = LaneState([0; _]);
-        board.read(lane, &mut state);
-        let grid = state.grid(self.simd);
+    fn offer(&mut self, lane: usize, board: &mut LaneBoard<S, BLOCKS>, grid: &[u8]) {
         let puzzle = self.search(lane).puzzle;
-        match self.answers.offer(puzzle, self.puzzles[puzzle], &grid[..81]) {
+        match self.answers.offer(puzzle, self.puzzles[puzzle], grid) {
             Acceptance::Second => self.stop(lane, SearchEnd::Decided),
             Acceptance::First | Acceptance::Repeated | Acceptance::Rejected => self.back_up(lane, board),
         }
     }
 
     #[inline(always)]
-    fn back_up(&mut self, lane: usize, board: &mut LaneBoard<S>) {
+    fn back_up(&mut self, lane: usize, board: &mut LaneBoard<S, BLOCKS>) {
         if let Some(state) = self.untried.pop(lane) {
             return board.write(lane, state);
         }
@@ -217,7 +236,7 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
         self.untried.clear(lane);
         self.release(lane);
         if lanes > 1 {
-            for other in self.busy.intersection(&self.busy) {
+            for other in self.busy {
                 if self.search_of[other] == self.search_of[lane] {
                     self.untried.clear(other);
                     self.release(other);
@@ -241,7 +260,7 @@ impl<'a, S: Simd> LaneScheduler<'a, S> {
     pub fn check_time(&mut self, budget: Budget) -> bool {
         let Some(now) = budget.clock.tick() else { return false };
         self.now = now;
-        for lane in self.busy.intersection(&self.busy) {
+        for lane in self.busy {
             if self.busy.has(lane) && !budget.allows(now.saturating_sub(self.search(lane).started)) {
                 self.stop(lane, SearchEnd::OutOfTime);
             }

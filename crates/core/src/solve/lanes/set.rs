@@ -10,6 +10,9 @@ const WORDS: usize = MAX_LANES / 64;
 pub struct LaneSet([u64; WORDS]);
 
 impl LaneSet {
+    /// The first 64 of every 128 lanes, and the rest.
+    pub const HALVES: [Self; 2] = [Self([!0, 0, !0, 0, !0, 0, !0, 0]), Self([0, !0, 0, !0, 0, !0, 0, !0])];
+
     #[inline(always)]
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let mut set = Self::default();
@@ -34,12 +37,29 @@ impl LaneSet {
         self.0[lane / 64 % WORDS] >> (lane % 64) & 1 == 1
     }
 
-    /// The lanes that are in both sets, lowest first.
     #[inline(always)]
-    pub fn intersection(mut self, other: &Self) -> LaneIter {
+    pub fn add(&mut self, other: &Self) {
+        for word in 0..WORDS {
+            self.0[word] |= other.0[word];
+        }
+    }
+
+    #[inline(always)]
+    pub fn intersection(mut self, other: &Self) -> Self {
         for word in 0..WORDS {
             self.0[word] &= other.0[word];
         }
+        self
+    }
+}
+
+impl IntoIterator for LaneSet {
+    type Item = usize;
+    type IntoIter = LaneIter;
+
+    /// Lowest first.
+    #[inline(always)]
+    fn into_iter(self) -> LaneIter {
         LaneIter { set: self, word: 0, left: self.0[0] }
     }
 }

@@ -3,28 +3,28 @@
 //! The stacks are linked lists in one shared store. The slot that was freed last is reused first,
 //! because it is still in the cache.
 
+use super::rules::LaneState;
 use super::set::MAX_LANES;
-use super::state::LaneState;
 
 /// Ends a list.
 const BOTTOM: u32 = u32::MAX;
 
-pub struct LaneStacks {
-    states: Vec<LaneState>,
+pub struct LaneStacks<const BLOCKS: usize> {
+    states: Vec<LaneState<BLOCKS>>,
     /// For each slot, the next in its stack or in the list of free ones.
     below: Vec<u32>,
     tops: [u32; MAX_LANES],
     free: u32,
 }
 
-impl LaneStacks {
+impl<const BLOCKS: usize> LaneStacks<BLOCKS> {
     pub fn new() -> Self {
         Self { states: Vec::new(), below: Vec::new(), tops: [BOTTOM; _], free: BOTTOM }
     }
 
     /// Returns the new top, for the caller to fill.
     #[inline(always)]
-    pub fn push(&mut self, lane: usize) -> &mut LaneState {
+    pub fn push(&mut self, lane: usize) -> &mut LaneState<BLOCKS> {
         if self.free == BOTTOM {
             self.grow();
         }
@@ -37,12 +37,12 @@ impl LaneStacks {
     #[cold]
     fn grow(&mut self) {
         self.free = self.states.len() as u32;
-        self.states.push(LaneState([0; _]));
+        self.states.push(LaneState::EMPTY);
         self.below.push(BOTTOM);
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, lane: usize) -> Option<&LaneState> {
+    pub fn pop(&mut self, lane: usize) -> Option<&LaneState<BLOCKS>> {
         let slot = self.tops[lane];
         self.tops[lane] = std::mem::replace(self.below.get_mut(slot as usize)?, self.free);
         self.free = slot;
@@ -51,7 +51,7 @@ impl LaneStacks {
 
     /// Takes out the state at the bottom.
     #[inline(always)]
-    pub fn take_oldest(&mut self, lane: usize) -> Option<&LaneState> {
+    pub fn take_oldest(&mut self, lane: usize) -> Option<&LaneState<BLOCKS>> {
         let (mut above, mut slot) = (None, self.tops[lane] as usize);
         while *self.below.get(slot)? != BOTTOM {
             (above, slot) = (Some(slot), self.below[slot] as usize);

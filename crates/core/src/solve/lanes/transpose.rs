@@ -56,52 +56,9 @@ fn exchange<S: Simd, const GAP: usize>(rows: &mut [S::u8s; 8], low: u32) {
 #[inline(always)]
 fn interleave_blocks<S: Simd>(a: S::u8s, b: S::u8s) -> (S::u8s, S::u8s) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    if let Some(pair) = wide::interleave_blocks::<S>(a.token(), a, b) {
+    if let Some(pair) = super::x86::interleave_blocks::<S>(a.token(), a, b) {
         return pair;
     }
     assert!(S::u8s::LEN == 16);
     a.interleave(b)
-}
-
-#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod wide {
-    #[cfg(target_arch = "x86")]
-    use std::arch::x86::*;
-    #[cfg(target_arch = "x86_64")]
-    use std::arch::x86_64::*;
-
-    use fearless_simd::{Simd, kernel, prelude::*, u8x32, u8x64};
-
-    kernel!(
-        #[inline(always)]
-        fn unpack_32(avx2: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
-            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        fn unpack_64(avx512: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
-            [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
-        }
-    );
-
-    #[inline(always)]
-    pub fn interleave_blocks<S: Simd>(simd: S, a: S::u8s, b: S::u8s) -> Option<(S::u8s, S::u8s)> {
-        macro_rules! unpack {
-            ($unpack:ident, $token:expr, $vector:ident) => {{
-                let token = $token?;
-                let (a, b) =
-                    ($vector::from_slice(token, a.as_slice()), $vector::from_slice(token, b.as_slice()));
-                let [low, high] = $unpack(token, a.into(), b.into());
-                let (low, high): ($vector<_>, $vector<_>) = (low.simd_into(token), high.simd_into(token));
-                Some((S::u8s::from_slice(simd, low.as_slice()), S::u8s::from_slice(simd, high.as_slice())))
-            }};
-        }
-        match S::u8s::LEN {
-            32 => unpack!(unpack_32, simd.level().as_avx2(), u8x32),
-            64 => unpack!(unpack_64, simd.level().as_avx512(), u8x64),
-            _ => None,
-        }
-    }
 }

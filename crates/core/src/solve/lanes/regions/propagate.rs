@@ -7,12 +7,21 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::propagate::SweepResult;
-use super::set::MAX_LANES;
 use super::state::{CandidateBits, bit_of};
+use crate::solve::lanes::set::MAX_LANES;
 
 /// Passes in one round.
 const PASSES: usize = 2;
+
+/// Each field has one bit for each lane.
+pub struct SweepResult<S: Simd> {
+    /// The candidates contradict each other.
+    pub dead: S::u8s,
+    /// Some cell still has several candidates.
+    pub open: S::u8s,
+    /// The last pass settled a cell, so another may settle more.
+    pub progressed: S::u8s,
+}
 
 /// One vector for each digit.
 type ByDigit<S> = [<S as Simd>::u8s; 9];

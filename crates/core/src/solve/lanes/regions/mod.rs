@@ -1,0 +1,8 @@
+//! The rules of jigsaws and extra houses, for the lanes.
+
+mod guess;
+mod propagate;
+mod rules;
+mod state;
+
+pub use self::propagate::RegionPropagator;
