@@ -10,6 +10,7 @@ use sudokud_core::grid::{self, PuzzleRef};
 use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
 use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
 
+use super::audit::AuditOptions;
 use super::cause;
 use super::clock::ChunkClock;
 use super::duplicates::Fingerprint;
@@ -22,7 +23,7 @@ use super::options::{Goal, MendMode, PipelineOptions};
 use super::photo;
 use super::rows::ChunkSummary;
 use crate::outcome::messages::LikelyCause;
-use crate::outcome::{Facts, NO_FACTS, PhotoOutcome, Row, Verdict};
+use crate::outcome::{Counts, Facts, NO_FACTS, PhotoOutcome, Row, Verdict};
 
 /// What all the workers of a run share.
 pub struct Checker {
@@ -92,15 +93,11 @@ impl Checker {
         summary.has_parts = batch.has_parts();
         answer_indexes.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
-        for index in 0..batch.len() {
-            let entry = batch.entry(index);
-            let puzzle = self.puzzle(&file, &entry);
-            answer_indexes.push(puzzle.map(|_| puzzles.len() as u32));
-            if let Some(puzzle) = puzzle {
-                puzzles.push(puzzle);
-            }
-            summary.lines.push(entry.line);
-        }
+        summary.lines.extend(batch.entries().map(|entry| entry.line));
+        answer_indexes.extend(batch.entries().map(|entry| {
+            puzzles.push(self.puzzle(&file, &entry)?);
+            Some(puzzles.len() as u32 - 1)
+        }));
 
         match options.goal {
             Goal::Validate => solve::validate_all(&puzzles, answers),
@@ -132,8 +129,15 @@ impl Checker {
         let mend_time = mending.elapsed();
 
         let mut causes = Vec::new();
-        let mut last_layout = std::ptr::null();
+        let may_warn_of_any =
+            !photo.warnings.is_empty() || options.audit != AuditOptions::default() || options.duplicates.uses_forms();
+        let mut sound = 0;
         for (index, &at) in answer_indexes.iter().enumerate() {
+            // Nearly every row is like this, and needs only to be counted.
+            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(|at| answers.is_unique(at as usize)) {
+                sound += 1;
+                continue;
+            }
             let entry = batch.entry(index);
             let searched =
                 at.map(|at| Searched { puzzle: puzzles[at as usize], answer: answers.get(at as usize) });
@@ -150,16 +154,14 @@ impl Checker {
                     row.puzzle.and_then(|puzzle| cause::find(puzzle, row.verdict, &file, options, budget));
                 causes.extend(cause.map(|cause| RowCause { row: index, cause }));
             }
-            let Some(puzzle) = row.puzzle else { continue };
-            if options.census {
-                summary.census.add(puzzle, row.facts);
-            }
-            // Most puzzles have the very same layout as the one before.
-            if !std::ptr::eq(puzzle.layout, last_layout) {
-                last_layout = puzzle.layout;
-                summary.boxes.insert(puzzle.layout.kind());
-                summary.rules |= puzzle.layout.rule_kinds();
-            }
+        }
+        summary.counts += Counts { puzzles: sound, unique: sound, ..Counts::default() };
+        for alike in puzzles.chunk_by(|one, next| std::ptr::eq(one.layout, next.layout)) {
+            summary.boxes.insert(alike[0].layout.kind());
+            summary.rules |= alike[0].layout.rule_kinds();
+        }
+        for (at, &puzzle) in (0..).zip(&puzzles).take_while(|_| options.census) {
+            summary.census.add(puzzle, facts_at(&facts, Some(at)));
         }
         CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo, mend_time }
     }

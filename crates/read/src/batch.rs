@@ -24,7 +24,8 @@ struct Span {
 impl Span {
     #[inline]
     fn of(self, bytes: &[u8]) -> &[u8] {
-        &bytes[self.start as usize..self.end as usize]
+        // With no panic in here, the compiler drops the spans that a caller does not look at.
+        bytes.get(self.start as usize..self.end as usize).unwrap_or_default()
     }
 
     /// The span of what `append` adds to `bytes`.
@@ -174,7 +175,11 @@ impl Batch {
 
     #[inline(always)]
     pub fn entry(&self, index: usize) -> Entry<'_> {
-        let packed = &self.entries[index];
+        self.unpack(&self.entries[index])
+    }
+
+    #[inline(always)]
+    fn unpack(&self, packed: &Packed) -> Entry<'_> {
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
         let body = match extra {
             Some(extra) if packed.size == 0 => {
@@ -201,13 +206,20 @@ impl Batch {
 
     #[inline]
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        (0..self.len()).map(|index| self.entry(index))
+        self.entries.iter().map(#[inline(always)] |packed| self.unpack(packed))
     }
 
     /// UTF-8.
     #[inline(always)]
     pub fn id(&self, index: usize) -> &[u8] {
         self.entries[index].id.of(&self.cells)
+    }
+
+    /// Whether an entry is a puzzle with no warning, no stated solution and no layout of its own.
+    #[inline(always)]
+    pub fn is_bare(&self, index: usize) -> bool {
+        let Packed { extra, stated, .. } = &self.entries[index];
+        extra.is_none() && stated.start == stated.end
     }
 
     /// The sheet of a workbook that an entry is on. Empty for any other file.

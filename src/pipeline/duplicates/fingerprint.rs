@@ -95,7 +95,15 @@ impl Fingerprinter {
 
     #[inline(always)]
     pub fn exact(&self, puzzle: PuzzleRef) -> Fingerprint {
-        self.of_bytes(puzzle.givens, layout_hash(puzzle.layout))
+        let salt = layout_hash(puzzle.layout);
+        let Ok(givens) = <&[u8; 81]>::try_from(puzzle.givens) else { return self.of_bytes(puzzle.givens, salt) };
+        // Two digits fit in a byte, which leaves less to hash. No other size has this length.
+        let eight = |at: usize| givens[at..].first_chunk().map_or(0, |&digits| u64::from_le_bytes(digits));
+        let mut packed = [[0; 8]; 6];
+        for (word, at) in packed.iter_mut().zip([0, 8, 16, 24, 32, 40]) {
+            *word = (eight(at) | eight(at + 33) << 4).to_le_bytes();
+        }
+        self.of_bytes(packed.as_flattened(), salt)
     }
 
     /// `solution` is the puzzle's only one, if it has just one.
@@ -109,7 +117,7 @@ impl Fingerprinter {
     }
 
     /// The same bytes with another `salt` have another fingerprint.
-    #[inline]
+    #[inline(always)]
     pub fn of_bytes(&self, bytes: &[u8], salt: u64) -> Fingerprint {
         let hash = xxh3_128_with_seed(bytes, self.seed ^ salt);
         Fingerprint {

@@ -23,4 +23,4 @@ pub use self::layout::{BoxShape, Layout, LayoutKind, SAMURAI_CORNERS, SAMURAI_SI
 pub use self::puzzle_ref::PuzzleRef;
 pub use self::rule_kind::{RuleCells, RuleKind, RuleKinds};
 pub use self::rule_parts::{Relation, RulePart, each_part, region_visits};
-pub use self::rules::{Clash, clashes, is_invalid, is_solution};
+pub use self::rules::{Clash, clashes, is_invalid, is_solution, is_solution_with};

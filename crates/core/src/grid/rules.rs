@@ -78,23 +78,24 @@ pub fn is_invalid(puzzle: PuzzleRef) -> bool {
 }
 
 /// Whether `grid` keeps every given, has each digit once in every unit, and obeys the extra rules.
-#[inline]
 pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+    dispatch!(Level::new(), simd => is_solution_with(simd, puzzle, grid))
+}
+
+/// [`is_solution`] for a caller that has chosen its vector instructions.
+#[inline(always)]
+pub fn is_solution_with<S: Simd>(simd: S, puzzle: PuzzleRef, grid: &[u8]) -> bool {
     match (<&[u8; 81]>::try_from(puzzle.givens), <&[u8; 81]>::try_from(grid)) {
-        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => {
-            dispatch!(Level::new(), simd => is_classic_solution(simd, givens, grid))
-        }
-        _ => {
-            grid.len() == puzzle.givens.len()
-                && keeps_givens(puzzle.givens, grid)
-                && if puzzle.layout.is_samurai() {
-                    fills_samurai(grid)
-                } else {
-                    has_each_digit_once(puzzle, grid)
-                }
-                && breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
-        }
+        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => is_classic_solution(simd, givens, grid),
+        _ => is_any_solution(puzzle, grid),
     }
+}
+
+fn is_any_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+    grid.len() == puzzle.givens.len()
+        && keeps_givens(puzzle.givens, grid)
+        && if puzzle.layout.is_samurai() { fills_samurai(grid) } else { has_each_digit_once(puzzle, grid) }
+        && breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
 }
 
 fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {

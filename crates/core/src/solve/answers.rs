@@ -3,6 +3,8 @@
 //! A search can only offer a full grid. It is kept if it passes the rule check and differs from the
 //! solution found before, so a fault in a search cannot produce a false solution.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use crate::grid::{self, PuzzleRef};
 
 /// Why a search of a puzzle ended.
@@ -96,6 +98,12 @@ impl Answers {
         }
     }
 
+    /// Whether [`Self::get`] would give [`Answer::Unique`].
+    #[inline(always)]
+    pub fn is_unique(&self, index: usize) -> bool {
+        matches!(self.slots[index], Slot { end: SearchEnd::Decided, found: 1, invalid: false, .. })
+    }
+
     /// Starts a new batch. A puzzle that no search reaches is left with `end`.
     pub(super) fn reset(&mut self, puzzles: &[PuzzleRef], end: SearchEnd) {
         let mut len = 0;
@@ -125,12 +133,17 @@ impl Answers {
     }
 
     /// Keeps `grid` if it passes the rule check and is new.
-    #[inline(always)]
     pub(super) fn offer(&mut self, index: usize, puzzle: PuzzleRef, grid: &[u8]) -> Acceptance {
+        dispatch!(Level::new(), simd => self.offer_with(simd, index, puzzle, grid))
+    }
+
+    /// [`Self::offer`] for a search that has chosen its vector instructions.
+    #[inline(always)]
+    pub(super) fn offer_with<S: Simd>(&mut self, simd: S, index: usize, puzzle: PuzzleRef, grid: &[u8]) -> Acceptance {
         let slot = &mut self.slots[index];
         if slot.found > 0 && self.solutions[slot.starts[0] as usize..].starts_with(grid) {
             return Acceptance::Repeated;
-        } else if !grid::is_solution(puzzle, grid) {
+        } else if !grid::is_solution_with(simd, puzzle, grid) {
             return Acceptance::Rejected;
         }
         slot.found += 1;

@@ -205,7 +205,7 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
     #[inline(always)]
     fn offer(&mut self, lane: usize, board: &mut LaneBoard<S, BLOCKS>, grid: &[u8]) {
         let puzzle = self.search(lane).puzzle;
-        match self.answers.offer(puzzle, self.puzzles[puzzle], grid) {
+        match self.answers.offer_with(self.simd, puzzle, self.puzzles[puzzle], grid) {
             Acceptance::Second => self.stop(lane, SearchEnd::Decided),
             Acceptance::First | Acceptance::Repeated | Acceptance::Rejected => self.back_up(lane, board),
         }
