@@ -129,12 +129,14 @@ impl Checker {
         let mend_time = mending.elapsed();
 
         let mut causes = Vec::new();
-        let may_warn_of_any =
-            !photo.warnings.is_empty() || options.audit != AuditOptions::default() || options.duplicates.uses_forms();
+        let may_warn_of_any = !photo.warnings.is_empty()
+            || options.audit != AuditOptions::default()
+            || options.duplicates.uses_forms();
         let mut sound = 0;
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.
-            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(|at| answers.is_unique(at as usize)) {
+            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(|at| answers.is_unique(at as usize))
+            {
                 sound += 1;
                 continue;
             }

@@ -15,9 +15,11 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
     let mut found = vec![Some(Vec::new()); puzzles.len()];
     let (mut solved, mut answers) = (Answers::default(), Answers::default());
     solve::solve_all(puzzles, budget, &mut solved);
-    let mut next = 0;
+    let (mut next, mut cells, mut trials, mut known) = (0, Vec::new(), Vec::new(), Vec::new());
     while next < puzzles.len() {
-        let (mut cells, mut trials) = (Vec::new(), Vec::new());
+        cells.clear();
+        trials.clear();
+        known.clear();
         while next < puzzles.len() && cells.len() < TRIAL_BYTES {
             let (givens, solution) = (puzzles[next].givens, solved.get(next).solution());
             found[next].take_if(|_| solution.is_none());
@@ -25,11 +27,8 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
                 (0..givens.len()).filter(|&cell| givens[cell] != 0).filter_map(|cell| Some((cell, solution?)))
             {
                 let start = cells.len();
-                trials.push(Trial {
-                    puzzle: next,
-                    known: KnownSolution { grid, differing_cell: cell },
-                    start,
-                });
+                trials.push(Trial { puzzle: next, start });
+                known.push(KnownSolution { grid, differing_cell: cell });
                 cells.extend_from_slice(givens);
                 cells[start + cell] = 0;
             }
@@ -39,12 +38,11 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
             givens: &cells[trial.start..][..puzzles[trial.puzzle].givens.len()],
             ..puzzles[trial.puzzle]
         };
-        let (fewer, known): (Vec<_>, Vec<_>) =
-            trials.iter().map(|trial| (without(trial), trial.known)).unzip();
+        let fewer: Vec<_> = trials.iter().map(without).collect();
         solve::solve_all_from(&fewer, &known, budget, &mut answers);
         for (index, trial) in trials.iter().enumerate() {
             match (answers.get(index), &mut found[trial.puzzle]) {
-                (Answer::Unique(_), Some(cells)) => cells.push(trial.known.differing_cell),
+                (Answer::Unique(_), Some(cells)) => cells.push(known[index].differing_cell),
                 (Answer::Timeout, unknown) => *unknown = None,
                 _ => {}
             }
@@ -54,10 +52,8 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
 }
 
 /// One puzzle with one clue removed.
-struct Trial<'a> {
+struct Trial {
     puzzle: usize,
-    /// Its cell is that of the clue.
-    known: KnownSolution<'a>,
     /// Where its givens are in the batch.
     start: usize,
 }

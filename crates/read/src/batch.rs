@@ -206,7 +206,10 @@ impl Batch {
 
     #[inline]
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.entries.iter().map(#[inline(always)] |packed| self.unpack(packed))
+        self.entries.iter().map(
+            #[inline(always)]
+            |packed| self.unpack(packed),
+        )
     }
 
     /// UTF-8.

@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
 use sudokud_core::canonical::{self, VariantForm};
-use sudokud_core::grid::{Layout, PuzzleRef, RuleSet};
+use sudokud_core::grid::{self, Layout, PuzzleRef, RuleSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 /// Which puzzles count as the same. The numbers are part of the hash in stored reports.
@@ -96,14 +96,11 @@ impl Fingerprinter {
     #[inline(always)]
     pub fn exact(&self, puzzle: PuzzleRef) -> Fingerprint {
         let salt = layout_hash(puzzle.layout);
-        let Ok(givens) = <&[u8; 81]>::try_from(puzzle.givens) else { return self.of_bytes(puzzle.givens, salt) };
-        // Two digits fit in a byte, which leaves less to hash. No other size has this length.
-        let eight = |at: usize| givens[at..].first_chunk().map_or(0, |&digits| u64::from_le_bytes(digits));
-        let mut packed = [[0; 8]; 6];
-        for (word, at) in packed.iter_mut().zip([0, 8, 16, 24, 32, 40]) {
-            *word = (eight(at) | eight(at + 33) << 4).to_le_bytes();
-        }
-        self.of_bytes(packed.as_flattened(), salt)
+        let Ok(givens) = <&[u8; 81]>::try_from(puzzle.givens) else {
+            return self.of_bytes(puzzle.givens, salt);
+        };
+        // This leaves less to hash. No other size has this length.
+        self.of_bytes(&grid::pack_nibbles(givens), salt)
     }
 
     /// `solution` is the puzzle's only one, if it has just one.

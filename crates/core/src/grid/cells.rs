@@ -69,3 +69,20 @@ pub fn turn(cells: &[u8], size: usize, way: usize) -> Vec<u8> {
     });
     moved.collect()
 }
+
+/// 81 numbers under 16, in half a byte each. [`nibble_of`] says where.
+#[inline(always)]
+pub fn pack_nibbles(cells: &[u8; 81]) -> [u8; 48] {
+    let eight = |at: usize| cells[at..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
+    let mut packed = [0; 48];
+    for (bytes, at) in packed.as_chunks_mut().0.iter_mut().zip([0, 8, 16, 24, 32, 40]) {
+        *bytes = (eight(at) | eight(at + 33) << 4).to_le_bytes();
+    }
+    packed
+}
+
+/// Which half byte has a cell, counting the low half of a byte first.
+#[inline(always)]
+pub const fn nibble_of(cell: usize) -> usize {
+    if cell < 48 { 2 * cell } else { 2 * (cell - 33) + 1 }
+}

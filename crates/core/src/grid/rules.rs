@@ -86,7 +86,10 @@ pub fn is_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
 #[inline(always)]
 pub fn is_solution_with<S: Simd>(simd: S, puzzle: PuzzleRef, grid: &[u8]) -> bool {
     match (<&[u8; 81]>::try_from(puzzle.givens), <&[u8; 81]>::try_from(grid)) {
-        (Ok(givens), Ok(grid)) if puzzle.layout.is_classic() => is_classic_solution(simd, givens, grid),
+        (Ok(givens), Ok(grid)) if puzzle.layout.is_standard() => {
+            is_classic_solution(simd, givens, grid)
+                && (puzzle.layout.is_classic() || obeys_extra_rules(puzzle, grid))
+        }
         _ => is_any_solution(puzzle, grid),
     }
 }
@@ -95,7 +98,11 @@ fn is_any_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
     grid.len() == puzzle.givens.len()
         && keeps_givens(puzzle.givens, grid)
         && if puzzle.layout.is_samurai() { fills_samurai(grid) } else { has_each_digit_once(puzzle, grid) }
-        && breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
+        && obeys_extra_rules(puzzle, grid)
+}
+
+fn obeys_extra_rules(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+    breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
 }
 
 fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {

@@ -139,7 +139,13 @@ impl Answers {
 
     /// [`Self::offer`] for a search that has chosen its vector instructions.
     #[inline(always)]
-    pub(super) fn offer_with<S: Simd>(&mut self, simd: S, index: usize, puzzle: PuzzleRef, grid: &[u8]) -> Acceptance {
+    pub(super) fn offer_with<S: Simd>(
+        &mut self,
+        simd: S,
+        index: usize,
+        puzzle: PuzzleRef,
+        grid: &[u8],
+    ) -> Acceptance {
         let slot = &mut self.slots[index];
         if slot.found > 0 && self.solutions[slot.starts[0] as usize..].starts_with(grid) {
             return Acceptance::Repeated;

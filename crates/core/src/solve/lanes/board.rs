@@ -16,7 +16,7 @@
 //! source serves SSE2 and NEON (128 lanes), AVX2 (256) and AVX-512 (512). But saving or restoring
 //! one lane would then touch every vector. By lane, it copies a few blocks of 16 bytes.
 //!
-//! The board is in the form by lane except during [`LaneBoard::propagate`].
+//! The board is in the form by lane except during [`LaneBoard::with_bits`].
 
 use fearless_simd::{Simd, prelude::*};
 
@@ -60,12 +60,23 @@ impl<S: Simd, const BLOCKS: usize> LaneBoard<S, BLOCKS> {
         }
     }
 
+    /// Lends out the board in its form by bit.
+    #[inline(always)]
+    pub fn with_bits<T>(&mut self, work: impl FnOnce(&mut StateBits<S, BLOCKS>) -> T) -> T {
+        self.transpose();
+        let result = work(&mut self.bits);
+        self.transpose();
+        result
+    }
+
     /// Propagates in every lane.
     #[inline(always)]
     pub fn propagate(&mut self, rules: &mut impl LaneRules<S, BLOCKS>) -> LaneStatus<LaneSet> {
-        self.transpose();
-        let LaneStatus { dead, full, stuck } = rules.propagate(self.simd, &mut self.bits);
-        self.transpose();
+        let simd = self.simd;
+        let LaneStatus { dead, full, stuck } = self.with_bits(
+            #[inline(always)]
+            |bits| rules.propagate(simd, bits),
+        );
         LaneStatus {
             dead: LaneSet::from_bytes(dead.as_slice()),
             full: LaneSet::from_bytes(full.as_slice()),

@@ -6,6 +6,8 @@
 use super::rules::LaneState;
 use super::set::MAX_LANES;
 
+/// Room for this many is reserved at the start, since to grow would copy them.
+const USUAL_STATES: usize = 8 * MAX_LANES;
 /// Ends a list.
 const BOTTOM: u32 = u32::MAX;
 
@@ -19,7 +21,12 @@ pub struct LaneStacks<const BLOCKS: usize> {
 
 impl<const BLOCKS: usize> LaneStacks<BLOCKS> {
     pub fn new() -> Self {
-        Self { states: Vec::new(), below: Vec::new(), tops: [BOTTOM; _], free: BOTTOM }
+        Self {
+            states: Vec::with_capacity(USUAL_STATES),
+            below: Vec::with_capacity(USUAL_STATES),
+            tops: [BOTTOM; _],
+            free: BOTTOM,
+        }
     }
 
     /// Returns the new top, for the caller to fill.

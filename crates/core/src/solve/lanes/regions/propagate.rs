@@ -7,11 +7,12 @@
 
 use fearless_simd::{Simd, prelude::*};
 
+use super::maps::{LaneMaps, Line, Segment};
 use super::state::{CandidateBits, bit_of};
-use crate::solve::lanes::set::MAX_LANES;
+use crate::solve::lanes::arithmetic::count_nine;
 
-/// Passes in one round.
-const PASSES: usize = 2;
+/// Passes in one round. Only the last two look for leftovers, since the first two have enough to do without.
+const PASSES: usize = 4;
 
 /// Each field has one bit for each lane.
 pub struct SweepResult<S: Simd> {
@@ -26,31 +27,6 @@ pub struct SweepResult<S: Simd> {
 /// One vector for each digit.
 type ByDigit<S> = [<S as Simd>::u8s; 9];
 
-/// The cells of a line that are in one region, in any lane.
-#[derive(Clone, Copy)]
-struct Segment {
-    region: u8,
-    len: u8,
-    cells: [u8; 9],
-}
-
-impl Segment {
-    #[inline(always)]
-    fn region(&self) -> usize {
-        usize::from(self.region).min(8)
-    }
-
-    #[inline(always)]
-    fn cells(&self) -> impl Iterator<Item = usize> {
-        self.cells.iter().take(self.len.into()).map(|&cell| usize::from(cell).min(80))
-    }
-}
-
-struct Line {
-    cells: [u8; 9],
-    segments: Vec<Segment>,
-}
-
 /// What is known of each digit's segments in one region.
 #[derive(Clone, Copy)]
 struct RegionDigits<S: Simd> {
@@ -62,44 +38,35 @@ struct RegionDigits<S: Simd> {
 
 /// The vectors that a pass works with.
 struct Workspace<S: Simd> {
-    /// By region, then cell: the lanes in which the cell is in the region.
-    in_region: [[S::u8s; 81]; 9],
     /// By line, then in the order of its segments.
     present: [[ByDigit<S>; 9]; 9],
     /// By line: the digit is in several of its segments.
     spread: [ByDigit<S>; 9],
     regions: [RegionDigits<S>; 9],
+    /// By region, for [`Self::apply_leftovers`].
+    reached: [ByDigit<S>; 9],
+    used_up: [ByDigit<S>; 9],
     /// By cell: it had several candidates at the last visit.
     unsettled: [S::u8s; 81],
 }
 
 pub struct RegionPropagator<S: Simd> {
     simd: S,
-    /// The rows, and then the columns.
-    lines: Vec<Line>,
+    pub maps: LaneMaps<S>,
     houses: Vec<[u8; 9]>,
-    /// Each lane's region for each cell.
-    maps: Vec<[u8; 81]>,
-    /// By region, then cell: it is in `lines`. Under one map for all, that is only a ninth of them.
-    is_listed: [[bool; 81]; 9],
     space: Box<Workspace<S>>,
 }
 
 impl<S: Simd> RegionPropagator<S> {
     pub fn new(simd: S, houses: &[Vec<usize>]) -> Self {
         let zero = S::u8s::splat(simd, 0);
-        let line = |first: usize, step: usize| Line {
-            cells: std::array::from_fn(|at| (first + at * step) as u8),
-            segments: Vec::new(),
-        };
         Self {
             simd,
-            lines: (0..9).map(|row| line(9 * row, 1)).chain((0..9).map(|column| line(column, 9))).collect(),
+            maps: LaneMaps::new(simd),
             houses: houses.iter().map(|cells| std::array::from_fn(|at| cells[at] as u8)).collect(),
-            maps: vec![[u8::MAX; 81]; MAX_LANES],
-            is_listed: [[false; 81]; 9],
             space: Box::new(Workspace {
-                in_region: [[zero; 81]; 9],
+                reached: [[zero; 9]; 9],
+                used_up: [[zero; 9]; 9],
                 present: [[[zero; 9]; 9]; 9],
                 spread: [[zero; 9]; 9],
                 regions: [RegionDigits { once: [zero; 9], twice: [zero; 9], claimed: [zero; 9] }; 9],
@@ -108,60 +75,33 @@ impl<S: Simd> RegionPropagator<S> {
         }
     }
 
-    pub fn set_map(&mut self, lane: usize, map: &[u8]) {
-        let map: &[u8; 81] = map.try_into().expect("a family has 9x9 puzzles");
-        let (old, space) = (std::mem::replace(&mut self.maps[lane], *map), &mut *self.space);
-        if old == *map {
-            return;
-        }
-        let (byte, bit, mut is_listed) = (lane / 8 % S::u8s::LEN, 1 << (lane % 8), true);
-        for cell in 0..81 {
-            let [old, new] = [old[cell], map[cell]].map(|region| usize::from(region).min(8));
-            space.in_region[old][cell].as_mut_slice()[byte] &= !bit;
-            space.in_region[new][cell].as_mut_slice()[byte] |= bit;
-            is_listed &= self.is_listed[new][cell];
-        }
-        for cell in (0..81).take_while(|_| !is_listed) {
-            if !self.is_listed[usize::from(map[cell])][cell] {
-                self.list(map[cell], cell);
-            }
-        }
-    }
-
-    #[cold]
-    fn list(&mut self, region: u8, cell: usize) {
-        self.is_listed[usize::from(region)][cell] = true;
-        for line in [cell / 9, 9 + cell % 9] {
-            let segments = &mut self.lines[line].segments;
-            let at = segments.iter().take_while(|segment| segment.region != region).count();
-            segments.resize(segments.len().max(at + 1), Segment { region, len: 0, cells: [0; 9] });
-            let Segment { len, cells, .. } = &mut segments[at];
-            cells[usize::from(*len)] = cell as u8;
-            *len += 1;
-        }
-    }
-
     #[inline(always)]
     pub fn run(&mut self, bits: &mut CandidateBits<S>) -> SweepResult<S> {
         let zero = S::u8s::splat(self.simd, 0);
         let mut result = SweepResult { dead: zero, open: zero, progressed: zero };
-        let space = &mut *self.space;
+        self.maps.refresh();
+        let (space, maps) = (&mut *self.space, &self.maps);
         for pass in 0..PASSES {
             (result.open, result.progressed) = (zero, zero);
-            let lines = &self.lines[pass % 2 * 9..][..9];
+            let lines = &maps.lines[pass % 2 * 9..][..9];
             space.regions = [RegionDigits { once: [zero; 9], twice: [zero; 9], claimed: [zero; 9] }; 9];
             for (index, line) in lines.iter().enumerate() {
-                space.survey(zero, bits, index, &line.segments, &mut result);
+                space.survey(zero, bits, maps, index, &line.segments, &mut result);
             }
             for region in &space.regions {
                 for digit in 0..9 {
                     result.dead |= !region.once[digit];
                 }
             }
+            if pass >= 2 && maps.has_jigsaw {
+                for order in [[0, 1, 2, 3, 4, 5, 6, 7], [8, 7, 6, 5, 4, 3, 2, 1]] {
+                    space.apply_leftovers(zero, lines, order);
+                }
+            }
             let houses = lines.iter().map(|line| &line.cells).chain(&self.houses);
             for (index, cells) in houses.enumerate() {
                 if let Some(line) = lines.get(index) {
-                    space.intersect(zero, bits, index, &line.segments, &mut result);
+                    space.intersect(zero, bits, maps, index, &line.segments, &mut result);
                 }
                 space.apply_singles(zero, bits, cells, &mut result);
             }
@@ -177,6 +117,7 @@ impl<S: Simd> Workspace<S> {
         &mut self,
         zero: S::u8s,
         bits: &CandidateBits<S>,
+        maps: &LaneMaps<S>,
         line: usize,
         segments: &[Segment],
         result: &mut SweepResult<S>,
@@ -185,7 +126,7 @@ impl<S: Simd> Workspace<S> {
         for (segment, stored) in segments.iter().zip(&mut self.present[line]) {
             let mut present = [zero; 9];
             for cell in segment.cells() {
-                let lanes = self.in_region[segment.region()][cell];
+                let lanes = maps.in_region[segment.region()][cell];
                 for digit in 0..9 {
                     present[digit] |= lanes & bits[bit_of(cell, digit)];
                 }
@@ -210,11 +151,41 @@ impl<S: Simd> Workspace<S> {
         self.spread[line] = twice;
     }
 
+    /// The law of leftovers. The first N lines need a digit from N regions. If only N regions can give it to them,
+    /// those have none left for the later lines.
+    #[inline(always)]
+    fn apply_leftovers(&mut self, zero: S::u8s, lines: &[Line], order: [usize; 8]) {
+        (self.reached, self.used_up) = ([[zero; 9]; 9], [[zero; 9]; 9]);
+        for (count, line) in (1u8..).zip(order) {
+            for (segment, present) in lines[line].segments.iter().zip(&mut self.present[line]) {
+                for digit in 0..9 {
+                    present[digit] &= !self.used_up[segment.region()][digit];
+                    self.reached[segment.region()][digit] |= present[digit];
+                }
+            }
+            // The rules for one line and for one region cover the ends.
+            for digit in (0..9).take_while(|_| (2..8).contains(&count)) {
+                let mut reached = [zero; 9];
+                for region in 0..9 {
+                    reached[region] = self.reached[region][digit];
+                }
+                let (regions, mut differs) = (count_nine::<S>(reached), zero);
+                for place in 0..4 {
+                    differs |= regions[place] ^ 0u8.wrapping_sub(count >> place & 1);
+                }
+                for region in 0..9 {
+                    self.used_up[region][digit] |= reached[region] & !differs;
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn intersect(
         &mut self,
         zero: S::u8s,
         bits: &mut CandidateBits<S>,
+        maps: &LaneMaps<S>,
         line: usize,
         segments: &[Segment],
         result: &mut SweepResult<S>,
@@ -228,14 +199,15 @@ impl<S: Simd> Workspace<S> {
                 pointed[digit] |= points;
             }
         }
-        for segment in segments {
+        for (segment, present) in segments.iter().zip(&self.present[line]) {
             let (region, mut barred) = (&self.regions[segment.region()], [zero; 9]);
             for digit in 0..9 {
-                barred[digit] =
-                    pointed[digit] & region.twice[digit] | region.claimed[digit] & self.spread[line][digit];
+                barred[digit] = pointed[digit] & region.twice[digit]
+                    | region.claimed[digit] & self.spread[line][digit]
+                    | !present[digit];
             }
             for cell in segment.cells() {
-                let lanes = self.in_region[segment.region()][cell];
+                let lanes = maps.in_region[segment.region()][cell];
                 for digit in 0..9 {
                     bits[bit_of(cell, digit)] &= !(lanes & barred[digit]);
                 }

@@ -23,7 +23,7 @@ impl<S: Simd> LaneRules<S, BLOCKS> for RegionPropagator<S> {
 
     #[inline(always)]
     fn set_layout(&mut self, lane: usize, layout: &Layout) {
-        self.set_map(lane, layout.regions());
+        self.maps.set(lane, layout);
     }
 
     #[inline(always)]
