@@ -21,7 +21,7 @@ use crate::pool::PoolJob;
 
 /// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares
 /// the end of a file more evenly among the workers.
-const CHUNK_TIME: Duration = Duration::from_millis(10);
+const CHUNK_TIME: Duration = Duration::from_millis(30);
 const MIN_CHUNK: usize = 4 << 10;
 const MAX_CHUNK: usize = 768 << 10;
 

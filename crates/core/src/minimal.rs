@@ -7,7 +7,7 @@ use crate::grid::PuzzleRef;
 use crate::solve::{self, Answer, Answers, Budget, KnownSolution};
 
 /// A batch has about this many cells, which fills the lanes many times over.
-const TRIAL_BYTES: usize = 512 << 10;
+const TRIAL_BYTES: usize = 1 << 20;
 
 /// For each puzzle, the cells whose clue can be removed with the solution still unique. `None` if
 /// time ran out. Each puzzle must have exactly one solution.

@@ -75,8 +75,8 @@ pub fn turn(cells: &[u8], size: usize, way: usize) -> Vec<u8> {
 pub fn pack_nibbles(cells: &[u8; 81]) -> [u8; 48] {
     let eight = |at: usize| cells[at..].first_chunk().map_or(0, |&bytes| u64::from_le_bytes(bytes));
     let mut packed = [0; 48];
-    for (bytes, at) in packed.as_chunks_mut().0.iter_mut().zip([0, 8, 16, 24, 32, 40]) {
-        *bytes = (eight(at) | eight(at + 33) << 4).to_le_bytes();
+    for (word, bytes) in packed.as_chunks_mut().0.iter_mut().enumerate() {
+        *bytes = (eight(8 * word) | eight(8 * word + 33) << 4).to_le_bytes();
     }
     packed
 }

@@ -13,7 +13,7 @@ pub fn levels() -> Vec<Level> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let between = [None];
+    let between: [Option<Level>; 0] = [];
     let mut levels = vec![Level::new(), Level::baseline()];
     levels.extend(between.into_iter().flatten());
     #[cfg(feature = "test-portable")]
@@ -92,6 +92,19 @@ fn lanes_agree_with_the_reference_on_every_instruction_set() {
         let answers = solve_on(level, &puzzles);
         (0..puzzles.len()).for_each(|index| assert_eq!(answers.get(index), best.get(index)));
     }
+}
+
+/// With few clues, digits have three lines to choose from, and the stacks are deep.
+#[test]
+fn lanes_find_two_solutions_of_nearly_empty_grids() {
+    let mut rng = Rng::new(11);
+    let grids: Vec<_> = (0..300)
+        .map(|index| sample::keep_clues(&sample::full_grid(9, &mut rng), index % 17, &mut rng))
+        .collect();
+    let puzzles: Vec<_> =
+        grids.iter().map(|givens| PuzzleRef { givens, layout: Layout::standard(9) }).collect();
+    let answers = solve_on(Level::new(), &puzzles);
+    (0..puzzles.len()).for_each(|index| assert!(matches!(answers.get(index), Answer::Multiple { .. })));
 }
 
 #[test]
@@ -188,6 +201,29 @@ fn two_clashing_givens_end_the_search_in_its_first_rounds() {
             solve_one(PuzzleRef { givens: &givens, layout }, Budget { clock: &clock, per_puzzle: None });
         // The clock is read twice at the start, and then every few rounds.
         assert_eq!((answers.get(0), clock.now.get()), (Answer::Invalid, 2), "{other}");
+    }
+}
+
+#[test]
+fn a_plain_contradiction_in_a_sparse_grid_ends_the_lanes_in_their_first_rounds() {
+    let layout = Layout::standard(9);
+    let clash = |other: usize| {
+        let mut givens = vec![0; 81];
+        (givens[40], givens[other]) = (1 + other as u8 % 9, 1 + other as u8 % 9);
+        givens
+    };
+    let mut grids: Vec<_> = (0..81).filter(|&other| layout.sees(40, other)).map(clash).collect();
+    let clashes = grids.len();
+    let impossible = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    let mut rng = Rng::new(1);
+    grids.extend((0..100).map(|_| sample::disguise(&from_line(impossible).unwrap(), 9, &mut rng)));
+    let puzzles: Vec<_> = grids.iter().map(|givens| PuzzleRef { givens, layout }).collect();
+    // The clock is read twice at the start, and then every few rounds.
+    let (clock, mut answers) = (SteppedClock { now: Cell::new(0), calls: 4 }, Answers::default());
+    solve_all(&puzzles, Budget { clock: &clock, per_puzzle: None }, &mut answers);
+    assert!(clock.now.get() <= clock.calls);
+    for index in 0..puzzles.len() {
+        assert_eq!(answers.get(index), if index < clashes { Answer::Invalid } else { Answer::Unsolvable });
     }
 }
 

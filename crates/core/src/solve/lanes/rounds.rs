@@ -5,7 +5,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::board::LaneBoard;
 use super::boxes::BoxRules;
 use super::family::LaneFamily;
-use super::regions::RegionPropagator;
+use super::regions::RegionRules;
 use super::rules::LaneRules;
 use super::scheduler::LaneScheduler;
 use crate::grid::PuzzleRef;
@@ -47,7 +47,7 @@ pub fn solve_family(
         dispatch!(level, simd => run(simd, BoxRules::new(simd), puzzles, indexes, budget, answers));
     } else {
         let houses = extra_houses(puzzles[first].layout);
-        dispatch!(level, simd => run(simd, RegionPropagator::new(simd, &houses), puzzles, indexes, budget, answers));
+        dispatch!(level, simd => run(simd, RegionRules::new(simd, &houses), puzzles, indexes, budget, answers));
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
             guesses: [0; _],
             searches: [PuzzleSearch::default(); _],
             free_searches: (0..LaneBoard::<S, BLOCKS>::LANES as u16).collect(),
-            untried: LaneStacks::new(),
+            untried: LaneStacks::new(LaneBoard::<S, BLOCKS>::LANES),
             full_grids: Vec::new(),
             now,
         }
@@ -233,12 +233,10 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
         } else {
             self.answers.end(puzzle, end);
         }
-        self.untried.clear(lane);
         self.release(lane);
         if lanes > 1 {
             for other in self.busy {
                 if self.search_of[other] == self.search_of[lane] {
-                    self.untried.clear(other);
                     self.release(other);
                 }
             }
@@ -248,6 +246,7 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
     #[inline(always)]
     fn release(&mut self, lane: usize) {
         self.busy.remove(lane);
+        self.untried.clear(lane);
         self.idle.push(lane);
         let search = self.search(lane);
         search.lanes -= 1;

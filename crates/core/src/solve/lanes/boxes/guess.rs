@@ -33,6 +33,8 @@ pub struct BandChoice<S: Simd> {
     pub is_chosen: [S::u8s; BANDS],
     /// Some triad may have more than three digits.
     pub is_open: S::u8s,
+    /// Some triad has fewer than three, which is a contradiction.
+    pub is_short: S::u8s,
 }
 
 /// What is counted in the three rows or the three columns of a box.
@@ -44,11 +46,12 @@ struct TriadCounts<S: Simd> {
 
 impl<S: Simd> TriadCounts<S> {
     #[inline(always)]
-    fn of(zero: S::u8s, bits: &TriadBits<S>, third: Third) -> Self {
+    fn of(zero: S::u8s, bits: &TriadBits<S>, third: Third, is_short: &mut S::u8s) -> Self {
         let (mut counts, mut is_open) = ([[zero; 4]; 3], [zero; 3]);
         for line in 0..3 {
             counts[line] = count_nine::<S>(bits.digits(third, line));
             is_open[line] = counts[line][2] | counts[line][3];
+            *is_short |= !(is_open[line] | counts[line][0] & counts[line][1]);
         }
         let digits = add::<S, 5>(&add::<S, 5>(&counts[0], &counts[1]), &counts[2]);
         Self { digits, open_triads: count_three::<S>(is_open) }
@@ -69,30 +72,37 @@ impl<S: Simd> BandChooser<S> {
         self.0[third.direction as usize][third.in_box]
     }
 
-    /// A band's score is the digits across it, less twice those along it, plus four for each open triad along it.
+    /// A band scores 3 for each digit in a triad across it, -4 for each in a triad along it, and 8 for each open
+    /// triad along it.
     #[inline(always)]
     pub fn choose(&mut self, simd: S, bits: &TriadBits<S>) -> BandChoice<S> {
         let zero = S::u8s::splat(simd, 0);
+        let mut is_short = zero;
         for in_box in 0..9 {
             for direction in [Direction::Rows, Direction::Columns] {
-                self.0[direction as usize][in_box] = TriadCounts::of(zero, bits, direction.third(in_box));
+                self.0[direction as usize][in_box] =
+                    TriadCounts::of(zero, bits, direction.third(in_box), &mut is_short);
             }
         }
-        let (mut best, mut is_chosen) = ([zero; 9], [zero; BANDS]);
+        let (mut best, mut is_chosen) = ([zero; 10], [zero; BANDS]);
         for band in 0..BANDS {
-            let (mut score, mut is_open) = ([zero; 9], zero);
+            let (mut own, mut crossing, mut is_open) = ([[zero; 6]; 3], [[zero; 5]; 3], zero);
             for place in 0..3 {
                 let TriadCounts { digits: [a, b, c, d, e], open_triads } = self.counts(along(band, place));
                 // Turning every bit over takes a number from a constant, which is the same for all bands.
-                let own = add::<S, 6>(&[!a, !b, !c, !d, !e], &[zero, open_triads[0], open_triads[1]]);
-                let twice = [zero, own[0], own[1], own[2], own[3], own[4], own[5]];
-                score = add::<S, 9>(&score, &add::<S, 7>(&twice, &self.counts(across(band, place)).digits));
+                own[place] = add::<S, _>(&[!a, !b, !c, !d, !e], &[zero, open_triads[0], open_triads[1]]);
+                crossing[place] = self.counts(across(band, place)).digits;
                 is_open |= open_triads[0] | open_triads[1];
             }
+            let [a, b, c, d, e, f, g] = add::<S, _>(&add::<S, 7>(&own[0], &own[1]), &own[2]);
+            let crossing: [_; 7] = add::<S, _>(&add::<S, 6>(&crossing[0], &crossing[1]), &crossing[2]);
+            // It is built as 2 * (2 * own + crossing) + crossing.
+            let [a, b, c, d, e, f, g, h, i] = add::<S, _>(&[zero, a, b, c, d, e, f, g], &crossing);
+            let score = add::<S, _>(&[zero, a, b, c, d, e, f, g, h, i], &crossing);
             is_chosen[band] = raise::<S, _>(&mut best, &score, is_open);
         }
         let is_open = keep_last::<S, _>(&mut is_chosen);
-        BandChoice { is_chosen, is_open }
+        BandChoice { is_chosen, is_open, is_short }
     }
 }
 

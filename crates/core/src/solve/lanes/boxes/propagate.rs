@@ -59,6 +59,11 @@ pub fn sweep<S: Simd>(simd: S, bits: &mut TriadBits<S>, unsettled: &mut Unsettle
             }
         }
     }
+    // A digit that has no place in one box soon has none in any, so it is enough to look at the last.
+    for digit in 0..9 {
+        let [top, middle, bottom] = bits.lines(Direction::Rows.third(VISITS[8][0].into()), digit);
+        swept.dead |= !(top | middle | bottom);
+    }
     swept
 }
 

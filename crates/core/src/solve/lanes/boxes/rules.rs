@@ -41,7 +41,8 @@ impl<S: Simd> LaneRules<S, BLOCKS> for BoxRules<S> {
         let bits = &mut TriadBits::new(bits);
         let found = propagate::sweep(simd, bits, &mut self.unsettled);
         let bands = self.bands.choose(simd, bits);
-        let (mut dead, mut stuck) = (found.dead, bands.is_open & !found.progressed & !found.dead);
+        let mut dead = found.dead | bands.is_short;
+        let mut stuck = bands.is_open & !found.progressed & !dead;
         if stuck.simd_ne(0).any_true() {
             // With no digit to choose a line for, a triad that has four digits cannot lose one.
             dead |= stuck & !guess::choose_triad(simd, bits, &bands.is_chosen);

@@ -6,4 +6,4 @@ mod propagate;
 mod rules;
 mod state;
 
-pub use self::propagate::RegionPropagator;
+pub use self::rules::RegionRules;

@@ -2,14 +2,26 @@
 
 use fearless_simd::{Simd, prelude::*};
 
-use super::guess;
+use super::guess::CellChooser;
 use super::propagate::RegionPropagator;
 use super::state::{self, BLOCKS, CandidateBits, RegionState};
 use crate::grid::Layout;
 use crate::solve::answers::Skipped;
 use crate::solve::lanes::rules::{LaneRules, LaneStatus, PaddedGrid, StateBits};
 
-impl<S: Simd> LaneRules<S, BLOCKS> for RegionPropagator<S> {
+pub struct RegionRules<S: Simd> {
+    propagator: RegionPropagator<S>,
+    cells: Box<CellChooser<S>>,
+}
+
+impl<S: Simd> RegionRules<S> {
+    /// `houses` are the extra ones, which all lanes have.
+    pub fn new(simd: S, houses: &[Vec<usize>]) -> Self {
+        Self { propagator: RegionPropagator::new(simd, houses), cells: Box::new(CellChooser::new(simd)) }
+    }
+}
+
+impl<S: Simd> LaneRules<S, BLOCKS> for RegionRules<S> {
     #[inline(always)]
     fn start(simd: S, givens: &[u8; 81]) -> RegionState {
         state::of_givens(simd, givens)
@@ -23,29 +35,23 @@ impl<S: Simd> LaneRules<S, BLOCKS> for RegionPropagator<S> {
 
     #[inline(always)]
     fn set_layout(&mut self, lane: usize, layout: &Layout) {
-        self.maps.set(lane, layout);
+        self.propagator.maps.set(lane, layout);
     }
 
     #[inline(always)]
     fn propagate(&mut self, simd: S, bits: &mut StateBits<S, BLOCKS>) -> LaneStatus<S::u8s> {
         let bits: &mut CandidateBits<S> = bits.as_flattened_mut().try_into().expect("the lengths are equal");
-        let found = self.run(bits);
+        let found = self.propagator.run(bits);
         let stuck = found.open & !found.progressed & !found.dead;
         if stuck.simd_ne(0).any_true() {
-            guess::choose(simd, bits);
+            self.cells.choose(simd, bits);
         }
         LaneStatus { dead: found.dead, full: !found.open & !found.dead, stuck }
     }
 
-    /// The cell gets its lowest candidate. It has two or more, so that is never 9.
     #[inline(always)]
-    fn guess(_: S, state: &mut RegionState, wrong: &mut RegionState) {
-        *wrong = *state;
-        let cell = usize::from(state.bytes_mut()[state::CHOICE]).min(80);
-        let digits = &mut state.bytes_mut()[cell];
-        *digits &= digits.wrapping_neg();
-        wrong.bytes_mut()[cell] &= !*digits;
-        state.clear_bit(state::bit_of(cell, 8));
+    fn guess(simd: S, state: &mut RegionState, wrong: &mut RegionState) {
+        state::split(simd, state, wrong);
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 //! byte  95       the cell to guess at
 //! ```
 
-use fearless_simd::{Simd, prelude::*, u8x32};
+use fearless_simd::{Simd, prelude::*, u8x16, u8x32};
 
 use crate::solve::lanes::digit_bits::{digits_of, table};
 use crate::solve::lanes::rules::{LaneState, PaddedGrid};
@@ -41,6 +41,23 @@ pub fn of_givens<S: Simd>(simd: S, givens: &[u8; 81]) -> RegionState {
     let last = u128::from(CANDIDATES[usize::from(givens[80] % 16)]) | nines << 8;
     bytes[80..].copy_from_slice(&last.to_le_bytes());
     state
+}
+
+/// Gives the chosen cell its lowest candidate, and takes that from it in `wrong`. The cell has two or more, so
+/// that is never 9. Whole blocks are changed, since a CPU cannot at once load a block of which it has stored a byte.
+#[inline(always)]
+pub fn split<S: Simd>(simd: S, state: &mut RegionState, wrong: &mut RegionState) {
+    let (cell, zero) = (state.bytes_mut()[CHOICE], u8x16::splat(simd, 0));
+    let mut places = u8x16::from_slice(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+    for block in 0..BLOCKS {
+        let before = u8x16::from_slice(simd, &state.0[block]);
+        let digits = places.simd_eq(cell).select(before, zero);
+        let lowest = digits & (zero - digits);
+        let nine = places.simd_eq(NINES as u8 + cell / 8).select(u8x16::splat(simd, 1 << (cell % 8)), zero);
+        (before ^ lowest).store_slice(&mut wrong.0[block]);
+        (before & !(digits | nine) | lowest).store_slice(&mut state.0[block]);
+        places += 16;
+    }
 }
 
 #[inline(always)]
