@@ -23,7 +23,7 @@ use crate::pool::PoolJob;
 /// the end of a file more evenly among the workers.
 const CHUNK_TIME: Duration = Duration::from_millis(30);
 const MIN_CHUNK: usize = 4 << 10;
-const MAX_CHUNK: usize = 768 << 10;
+const MAX_CHUNK: usize = 960 << 10;
 
 pub struct NumberedChunk {
     /// Its position in the run, from 0.

@@ -32,9 +32,9 @@ use crate::sync::lock;
 /// About the memory that the buffers of one thread take, once its chunks have grown to their full size.
 const THREAD_BYTES: u64 = 16 << 20;
 /// The memory that it takes to remember a puzzle, so that its duplicates are found.
-const BYTES_PER_PUZZLE: u64 = 16;
+const BYTES_PER_PUZZLE: u64 = 20;
 /// And the memory of its place in the table, which is made for the puzzles that are still expected too.
-const BYTES_PER_SLOT: f64 = 20.0;
+const BYTES_PER_SLOT: f64 = 10.0;
 
 /// Why a run has no outcome.
 #[derive(Debug, thiserror::Error)]

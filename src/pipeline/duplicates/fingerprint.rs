@@ -30,7 +30,7 @@ impl DuplicateMode {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Fingerprint {
-    /// It is never 0, because 0 marks a free slot in the table.
+    /// It is never 0, so that an `Option` of it is no larger.
     pub(super) tag: NonZeroU32,
     pub(super) rest: u64,
 }

@@ -1,13 +1,14 @@
 //! A concurrent hash table that gives each distinct fingerprint an id.
 //!
 //! A general hash map would take up to 85 bytes for each key while it doubles. Here a key and its first
-//! place take 12. The buckets add 13 for each key that is expected, or up to 20 if more come than that.
+//! place take 16. The buckets add 6 for each key that is expected, or up to 10 if more come than that. They are
+//! kept small because each key costs a visit to a random one.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, u32x8};
+use fearless_simd::{Level, Simd, dispatch, u32x16};
 use sudokud_core::grid::bits;
 
 use super::fingerprint::Fingerprint;
@@ -15,9 +16,9 @@ use super::paged::PagedArray;
 use crate::sync::lock;
 
 /// The table is split into this many, each with its own lock, so that workers rarely wait.
-pub const TABLES: usize = 64;
+pub const TABLES: usize = 32;
 /// Keys in one bucket.
-const SLOTS: usize = 8;
+const SLOTS: usize = 16;
 
 /// Stands for one fingerprint. The numbers in each sub-table count up from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,10 +64,13 @@ impl DuplicateTable {
     pub fn assign_ids(&self, keys: &[Option<Fingerprint>], expected_growth: f64) -> ChunkIds {
         let (mut new_ids, mut new_rows, mut known) = (Vec::new(), Vec::with_capacity(keys.len()), Vec::new());
         let mut groups: [Vec<PendingKey>; TABLES] =
-            std::array::from_fn(|_| Vec::with_capacity(keys.len() / 48));
+            std::array::from_fn(|_| Vec::with_capacity(keys.len() / 24));
         for (index, key) in (0..).zip(keys) {
             if let Some(Fingerprint { tag, rest }) = *key {
-                groups[rest as usize % TABLES].push(PendingKey { tag: tag.get(), index, rest });
+                groups[rest as usize % TABLES].push(PendingKey {
+                    key: StoredKey([tag.get(), (rest >> 32) as u32, rest as u32]),
+                    index,
+                });
             }
         }
         // A table that is busy may be growing, so it is left for last.
@@ -79,7 +83,7 @@ impl DuplicateTable {
                 dispatch!(Level::new(), simd => {
                     held.prepare(simd, group, expected_growth);
                     for key in group.drain(..) {
-                        match held.find_or_add(simd, key) {
+                        match held.find_or_add(simd, key.key) {
                             None => new_rows.push(key.index),
                             Some(number) => known.push(KnownRow { row: key.index, id: id(number) }),
                         }
@@ -95,29 +99,33 @@ impl DuplicateTable {
     }
 }
 
-/// A fingerprint, and its index among those that are being looked up.
+/// A fingerprint. Its first word picks a bucket, its second tells it from the others there, and its third has
+/// picked the sub-table.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct StoredKey([u32; 3]);
+
+/// A key, and its index among those that are being looked up.
 #[derive(Clone, Copy)]
 struct PendingKey {
-    tag: u32,
+    key: StoredKey,
     index: u32,
-    rest: u64,
 }
 
-/// A bucket is one cache line, and is filled from the front.
+/// A bucket is one cache line, and is filled from the front. A free slot is 0. Any other has a key's number plus 1
+/// in its low bits, and as much of the key's second word as fits above that.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Bucket {
-    tags: [u32; SLOTS],
-    numbers: [u32; SLOTS],
-}
+struct Bucket([u32; SLOTS]);
 
 #[derive(Default)]
 #[repr(align(64))]
 struct SubTable {
-    /// Tags map to buckets in rising order. A full bucket spills into the next.
+    /// A full bucket spills into the next.
     buckets: Vec<Bucket>,
-    /// The rest of each fingerprint, by its number.
-    rests: PagedArray<u64>,
+    /// The bits of a slot that hold the number.
+    number_bits: u32,
+    /// By number.
+    keys: PagedArray<StoredKey>,
     len: u32,
 }
 
@@ -127,65 +135,59 @@ impl SubTable {
     #[inline(always)]
     fn prepare<S: Simd>(&mut self, simd: S, group: &[PendingKey], expected_growth: f64) {
         let keys = self.len as usize + group.len();
-        if keys * 5 > self.buckets.len() * SLOTS * 4 {
-            // Growing moves every key, so grow straight to the expected size. An early estimate may be
+        if keys > self.buckets.len() * 13 {
+            // Growing places every key again, so grow straight to the expected size. An early estimate may be
             // far too high, which is why one step is limited to 16 times.
-            let least = (self.buckets.len() * 2).max(keys.div_ceil(6));
-            let len = ((keys as f64 * expected_growth / 5.0) as usize).clamp(least, least * 16);
-            for Bucket { tags, numbers } in std::mem::replace(&mut self.buckets, vec![Bucket::default(); len])
-            {
-                for slot in (0..SLOTS).take_while(|&slot| tags[slot] != 0) {
-                    insert(simd, &mut self.buckets, tags[slot], numbers[slot], |_| false);
-                }
+            let least = (self.buckets.len() * 2).max(keys.div_ceil(12));
+            let len = ((keys as f64 * expected_growth / 10.5) as usize).clamp(least, least * 16);
+            self.buckets = Vec::new();
+            self.buckets.resize(len, Bucket::default());
+            self.number_bits = ((len * SLOTS + 1).next_power_of_two() - 1) as u32;
+            for number in 0..self.len {
+                let key = *self.keys.at(number);
+                self.find_or_place(simd, key, number);
             }
         }
-        let touch = |sum, key: &PendingKey| sum ^ self.buckets[first_bucket(&self.buckets, key.tag)].tags[0];
+        let touch = |sum, pending: &PendingKey| sum ^ self.buckets[self.first_bucket(pending.key)].0[0];
         std::hint::black_box(group.iter().fold(0, touch));
+    }
+
+    #[inline(always)]
+    fn first_bucket(&self, key: StoredKey) -> usize {
+        ((u64::from(key.0[0]) * self.buckets.len() as u64) >> 32) as usize
     }
 
     /// `None` if the key is new, and has got the next number.
     #[inline(always)]
-    fn find_or_add<S: Simd>(&mut self, simd: S, PendingKey { tag, rest, .. }: PendingKey) -> Option<u32> {
-        let number = insert(simd, &mut self.buckets, tag, self.len, |number| *self.rests.at(number) == rest);
-        if number < self.len {
-            return Some(number);
+    fn find_or_add<S: Simd>(&mut self, simd: S, key: StoredKey) -> Option<u32> {
+        let found = self.find_or_place(simd, key, self.len);
+        if found.is_none() {
+            *self.keys.at(self.len) = key;
+            self.len += 1;
         }
-        *self.rests.at(number) = rest;
-        self.len += 1;
-        None
+        found
     }
-}
 
-#[inline(always)]
-fn first_bucket(buckets: &[Bucket], tag: u32) -> usize {
-    ((u64::from(tag) * buckets.len() as u64) >> 32) as usize
-}
-
-/// Returns the number that is stored under `tag` and for which `is_same` holds. If there is none, stores
-/// `new` and returns that.
-#[inline(always)]
-fn insert<S: Simd>(
-    simd: S,
-    buckets: &mut [Bucket],
-    tag: u32,
-    new: u32,
-    mut is_same: impl FnMut(u32) -> bool,
-) -> u32 {
-    let mut at = first_bucket(buckets, tag);
-    loop {
-        let Bucket { tags, numbers } = &mut buckets[at];
-        let held = u32x8::from_slice(simd, tags);
-        for slot in bits(held.simd_eq(tag).to_bitmask() as u32) {
-            if is_same(numbers[slot]) {
-                return numbers[slot];
+    /// Returns the key's number if a bucket has it, and else puts `new` in one.
+    #[inline(always)]
+    fn find_or_place<S: Simd>(&mut self, simd: S, key: StoredKey, new: u32) -> Option<u32> {
+        let (mut at, high_bits) = (self.first_bucket(key), key.0[1] & !self.number_bits);
+        loop {
+            let Bucket(slots) = &mut self.buckets[at];
+            let held = u32x16::from_slice(simd, slots);
+            let free = held.simd_eq(0).to_bitmask() as u32;
+            for slot in bits((held & !self.number_bits).simd_eq(high_bits).to_bitmask() as u32 & !free) {
+                let number = (slots[slot] & self.number_bits) - 1;
+                if *self.keys.at(number) == key {
+                    return Some(number);
+                }
             }
+            if let Some(slot) = slots.get_mut(free.trailing_zeros() as usize) {
+                *slot = high_bits | (new + 1);
+                return None;
+            }
+            at = if at + 1 == self.buckets.len() { 0 } else { at + 1 };
         }
-        let free = held.simd_eq(0).to_bitmask().trailing_zeros() as usize;
-        if free < SLOTS {
-            (tags[free], numbers[free]) = (tag, new);
-            return new;
-        }
-        at = if at + 1 == buckets.len() { 0 } else { at + 1 };
     }
 }
 
