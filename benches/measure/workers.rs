@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::process::{BINARY, check, run};
-use crate::sets::Set;
+use crate::sets::{self, Set};
 use crate::solver::{grow, name};
 
 /// The share of a one-worker run that goes to reading, to the tally, and to starting and ending.
@@ -30,13 +30,14 @@ fn serial_share(options: &str, file: &Path, runs: usize) -> Result<f64> {
 
 pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
     println!(
-        "| Set | Two workers against one | Two processes against one | Serial share | Allows on 16 cores | On 64 | Serial share with `--results` |\n|{}",
-        " --- |".repeat(7)
+        "| Set | Two workers against one | Two processes against one | Serial share | Allows on 16 cores | On 64 | With `--results` | As CSV | As CSV, with `--results` |\n|{}",
+        " --- |".repeat(9)
     );
     for file in files {
         let (path, results) = (scratch.join("grown.txt"), scratch.join("results.csv"));
         let one = check("--workers 1");
-        grow(&Set::load(file)?, &path, &one, 1.0)?;
+        let set = Set::load(file)?;
+        let count = grow(&set, &path, &one, 1.0)?;
         // Two separate processes show what the machine itself allows.
         let (two, apart) = (check("--workers 2"), format!("{one} & {one}; wait"));
         let mut gains = [Vec::new(), Vec::new()];
@@ -47,15 +48,21 @@ pub fn speed_up(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<()> {
             gains[1].push(2.0 * alone / apart);
         }
         let [workers, processes] = gains.map(median);
-        let serial = serial_share("", &path, 3)?;
-        let with_results = serial_share(&format!("--results '{}'", results.display()), &path, 1)?;
+        let writing = format!("--results '{}'", results.display());
+        let (serial, with_results) = (serial_share("", &path, 3)?, serial_share(&writing, &path, 1)?);
+        fs::remove_file(&results)?;
+        let rows = set.lines().take(count).enumerate().map(|(id, puzzle)| format!("{id},{puzzle}"));
+        sets::write(&path, ["id,puzzle".into()].into_iter().chain(rows))?;
+        let (as_csv, as_csv_with_results) = (serial_share("", &path, 3)?, serial_share(&writing, &path, 1)?);
         fs::remove_file(results)?;
         let [on_16, on_64] = [16.0, 64.0].map(|cores| 1.0 / (serial + (1.0 - serial) / cores));
         println!(
-            "| {} | {workers:.2} | {processes:.2} | {:.1}% | {on_16:.0} | {on_64:.0} | {:.1}% |",
+            "| {} | {workers:.2} | {processes:.2} | {:.1}% | {on_16:.0} | {on_64:.0} | {:.1}% | {:.1}% | {:.1}% |",
             name(file),
             serial * 100.0,
-            with_results * 100.0
+            with_results * 100.0,
+            as_csv * 100.0,
+            as_csv_with_results * 100.0
         );
     }
     Ok(())

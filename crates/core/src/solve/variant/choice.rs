@@ -46,6 +46,7 @@ impl Chooser {
     }
 
     /// The choice with the most weight for each of its candidates. `None` if the grid is full.
+    #[inline(always)]
     pub fn choose<const W: usize>(
         &mut self,
         network: &Network<W>,
@@ -57,12 +58,15 @@ impl Chooser {
             self.next_weight = 1.0;
         }
         let (mut best, mut best_score) = (None, -1.0);
-        position.open.each(|cell| {
-            let score = self.weights[cell] / (position.get(cell).count_ones() as f32 - FEW_CANDIDATES);
-            if score > best_score {
-                (best, best_score) = (Some(cell), score);
-            }
-        });
+        position.open.each(
+            #[inline(always)]
+            |cell| {
+                let score = self.weights[cell] / (position.get(cell).count_ones() as f32 - FEW_CANDIDATES);
+                if score > best_score {
+                    (best, best_score) = (Some(cell), score);
+                }
+            },
+        );
         let mut choice = Choice::lowest(best?, position.get(best?));
         if position.get(choice.cell).count_ones() == 2 {
             return Some(choice);

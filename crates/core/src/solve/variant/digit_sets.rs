@@ -51,30 +51,30 @@ pub fn filling_by_table(cells: impl ExactSizeIterator<Item = u32>, sum: i32) -> 
 }
 
 /// It is true of the empty set too.
-#[inline]
+#[inline(always)]
 pub fn is_single(digits: u32) -> bool {
     digits & digits.wrapping_sub(1) == 0
 }
 
-#[inline]
+#[inline(always)]
 pub fn lowest(digits: u32) -> i32 {
     digits.trailing_zeros() as i32
 }
 
-#[inline]
+#[inline(always)]
 pub fn highest(digits: u32) -> i32 {
     (digits | 1).ilog2() as i32
 }
 
 /// The digits from `least` to `most`.
-#[inline]
+#[inline(always)]
 pub fn span(least: i32, most: i32) -> u32 {
     let below = |end: i32| (1u32 << end.clamp(0, 31)) - 1;
     below(most.saturating_add(1)) & !below(least.max(1))
 }
 
 /// The numbers that make `sum` with one of `numbers`.
-#[inline]
+#[inline(always)]
 pub fn complements(numbers: u64, sum: i32) -> u32 {
     if (0..64).contains(&sum) { (numbers.reverse_bits() >> (63 - sum)) as u32 } else { 0 }
 }

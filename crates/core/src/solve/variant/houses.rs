@@ -45,6 +45,7 @@ pub fn place_hidden<const W: usize>(
     Ok(())
 }
 
+#[inline(always)]
 pub fn digits_with_two_places<const W: usize>(position: &VariantPosition<W>, cells: &[u16]) -> u32 {
     let [_, twice, thrice] = count_places(position, cells);
     twice & !thrice
@@ -75,7 +76,10 @@ pub fn intersections<const W: usize>(
 ) -> Narrowed {
     // Few cells see more than three cells of a house that they are not in.
     let more_than: [_; 4] = count_places(position, cells);
-    bits(more_than[1] & !more_than[3]).try_for_each(|digit| position.claim(network, cells, digit))
+    for digit in bits(more_than[1] & !more_than[3]) {
+        position.claim(network, cells, digit)?;
+    }
+    Ok(())
 }
 
 #[inline(always)]
@@ -89,7 +93,9 @@ pub fn fill<const W: usize>(
     cells.iter().try_for_each(|&cell| position.keep(cell, allowed))?;
     if required != 0 {
         place_hidden(position, cells, required)?;
-        bits(required).try_for_each(|digit| position.claim(network, cells, digit))?;
+        for digit in bits(required) {
+            position.claim(network, cells, digit)?;
+        }
     }
     Ok(())
 }

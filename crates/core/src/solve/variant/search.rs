@@ -74,7 +74,28 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
         }
     }
 
+    /// The oldest x86 CPUs have no instructions to count and find bits, so the search is compiled once more for those
+    /// that do. Wider vectors would gain nothing.
     fn search(
+        &mut self,
+        givens: &[u8],
+        max_guesses: u64,
+        timer: Timer,
+        offer: &mut dyn FnMut(&[u8]) -> Acceptance,
+    ) -> SearchEnd {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+            return fearless_simd::Simd::vectorize(
+                avx2,
+                #[inline(always)]
+                || self.search_inlined(givens, max_guesses, timer, offer),
+            );
+        }
+        self.search_inlined(givens, max_guesses, timer, offer)
+    }
+
+    #[inline(always)]
+    fn search_inlined(
         &mut self,
         givens: &[u8],
         max_guesses: u64,
@@ -118,6 +139,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
 }
 
 /// Runs the cheapest constraint that is due, until none is. The error has the cells of the one that cannot be met.
+#[inline(always)]
 fn propagate<'a, const W: usize>(
     network: &'a Network<W>,
     position: &mut VariantPosition<W>,

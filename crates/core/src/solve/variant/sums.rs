@@ -110,7 +110,9 @@ fn cage_of_two<const W: usize>(
     // Two cells with the same two candidates need both.
     if (digits == position.get(b)) & is_single(digits & (digits - 1)) {
         let seeing = network.peers[usize::from(a)] & network.peers[usize::from(b)];
-        bits(digits).try_for_each(|digit| position.remove(digit, seeing))?;
+        for digit in bits(digits) {
+            position.remove(digit, seeing)?;
+        }
     }
     Ok(())
 }
