@@ -1,4 +1,4 @@
-//! The two x86 instructions that portable code does not get. Each function returns `None` if the CPU has no such one.
+//! The x86 instructions that portable code does not get. Each function returns `None` where the CPU lacks them.
 
 #[cfg(target_arch = "x86")]
 use std::arch::x86::*;
