@@ -3,7 +3,7 @@
 //! A cause only adds advice to a message. It never changes a verdict.
 
 use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
-use sudokud_core::solve::{self, Answer, Budget};
+use sudokud_core::solve::{Answer, Answers};
 
 use super::file::FileContext;
 use super::layouts::BoxesSetting;
@@ -11,12 +11,15 @@ use super::options::{Goal, PipelineOptions};
 use crate::outcome::Verdict;
 use crate::outcome::messages::LikelyCause;
 
+/// Solves one puzzle. `None` if there is no time left for that.
+type Solve<'a> = &'a dyn Fn(PuzzleRef) -> Option<Answers>;
+
 pub fn find(
     puzzle: PuzzleRef,
     verdict: Verdict,
     file: &FileContext,
     options: &PipelineOptions,
-    budget: Budget,
+    solve: Solve,
 ) -> Option<LikelyCause> {
     match puzzle.layout.kind() {
         _ if options.goal == Goal::Validate => None,
@@ -24,11 +27,11 @@ pub fn find(
             .filter(|_| verdict == Verdict::Unsolvable)
             .map(LikelyCause::CageTotal),
         LayoutKind::Map if verdict == Verdict::Unsolvable => (puzzle.clues() == 0
-            || !is_fillable(puzzle.layout, file, budget))
+            || !is_fillable(puzzle.layout, file, solve))
         .then_some(LikelyCause::MapCannotBeFilled),
         // Small puzzles are printed with their boxes either way round, or with none.
         LayoutKind::Boxes(shape) if options.boxes == BoxesSetting::Auto && puzzle.size() < 9 => {
-            other_boxes(puzzle, shape, verdict, budget)
+            other_boxes(puzzle, shape, verdict, solve)
         }
         _ => None,
     }
@@ -45,27 +48,27 @@ fn cage_excess(layout: &Layout, rules: &RuleSet) -> Option<i32> {
     (is_covered && excess != 0).then_some(excess)
 }
 
-fn is_fillable(layout: &Layout, file: &FileContext, budget: Budget) -> bool {
+fn is_fillable(layout: &Layout, file: &FileContext, solve: Solve) -> bool {
     let known = file.map_file.as_ref().map(|map_file| &map_file.is_fillable);
     if let Some(&is_fillable) = known.and_then(|known| known.get()) {
         return is_fillable;
     }
     // The search may yield to other workers, so it must not run inside `get_or_init`, which locks.
     let givens = &vec![0; layout.size().pow(2)];
-    let is_fillable = solve::solve_one(PuzzleRef { givens, layout }, budget).get(0) != Answer::Unsolvable;
+    let is_fillable = solve(PuzzleRef { givens, layout }).is_none_or(|it| it.get(0) != Answer::Unsolvable);
     known.map_or(is_fillable, |known| *known.get_or_init(|| is_fillable))
 }
 
-fn other_boxes(puzzle: PuzzleRef, shape: BoxShape, verdict: Verdict, budget: Budget) -> Option<LikelyCause> {
-    let solve_with = |layout: &Layout| solve::solve_one(PuzzleRef { layout, ..puzzle }, budget);
+fn other_boxes(puzzle: PuzzleRef, shape: BoxShape, verdict: Verdict, solve: Solve) -> Option<LikelyCause> {
+    let solve_with = |layout: &Layout| solve(PuzzleRef { layout, ..puzzle });
     let has_no_solution = matches!(verdict, Verdict::Invalid | Verdict::Unsolvable);
     let turned = shape.turned();
     if (has_no_solution || verdict == Verdict::Multiple)
         && turned != shape
-        && matches!(solve_with(&Layout::boxes(turned)).get(0), Answer::Unique(_))
+        && matches!(solve_with(&Layout::boxes(turned))?.get(0), Answer::Unique(_))
     {
         return Some(LikelyCause::BoxesTurned(turned));
     }
-    (has_no_solution && solve_with(&Layout::latin(puzzle.size())).get(0).solution().is_some())
+    (has_no_solution && solve_with(&Layout::latin(puzzle.size()))?.get(0).solution().is_some())
         .then_some(LikelyCause::NoBoxesMeant)
 }

@@ -11,7 +11,6 @@ use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
 use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
 
 use super::audit::AuditOptions;
-use super::cause;
 use super::clock::ChunkClock;
 use super::duplicates::Fingerprint;
 use super::extra_rules;
@@ -51,6 +50,12 @@ pub struct CheckedChunk {
     facts: Vec<Facts>,
     pub photo: PhotoOutcome,
     pub mend_time: Duration,
+}
+
+struct FailedRow<'a> {
+    row: usize,
+    puzzle: PuzzleRef<'a>,
+    verdict: Verdict,
 }
 
 struct RowCause {
@@ -115,24 +120,11 @@ impl Checker {
         identify(summary, options.duplicates, row_at, || clock.tick().is_some());
         options.catalogue.iter().for_each(|catalogue| catalogue.look_up(summary));
         let mut facts = options.audit.find_facts(&puzzles, answers, budget);
-        let mending = Instant::now();
-        if options.mend == MendMode::Always || options.mend == MendMode::Lone && is_lone {
-            facts.resize(puzzles.len(), Facts::default());
-            Mender::lend(clock, &file.mend_clock, is_lone, options, |mender| {
-                for (entry, at) in batch.entries().zip(&*answer_indexes) {
-                    if let (EntryBody::Puzzle(as_read), Some(at)) = (entry.body, at.map(|at| at as usize)) {
-                        facts[at].repairs = mender.repairs(puzzles[at], answers.get(at), as_read.stated);
-                    }
-                }
-            });
-        }
-        let mend_time = mending.elapsed();
 
-        let mut causes = Vec::new();
         let may_warn_of_any = !photo.warnings.is_empty()
             || options.audit != AuditOptions::default()
             || options.duplicates.uses_forms();
-        let mut sound = 0;
+        let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.
             if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(|at| answers.is_unique(at as usize))
@@ -152,11 +144,28 @@ impl Checker {
             if row.has_error() || has_warning {
                 summary.warned |= has_warning;
                 summary.rows_with_problems.push(index);
-                let cause =
-                    row.puzzle.and_then(|puzzle| cause::find(puzzle, row.verdict, &file, options, budget));
-                causes.extend(cause.map(|cause| RowCause { row: index, cause }));
+                let verdict = row.verdict;
+                failed.extend(searched.map(|it| FailedRow { row: index, puzzle: it.puzzle, verdict }));
             }
         }
+
+        let (mending, mut causes) = (Instant::now(), Vec::new());
+        Mender::lend(clock, &file.mend_clock, is_lone, options, |mender| {
+            for FailedRow { row, puzzle, verdict } in failed {
+                let cause = mender.cause(puzzle, verdict, &file, options);
+                causes.extend(cause.map(|cause| RowCause { row, cause }));
+            }
+            if options.mend == MendMode::Always || options.mend == MendMode::Lone && is_lone {
+                facts.resize(puzzles.len(), Facts::default());
+                for (entry, at) in batch.entries().zip(&*answer_indexes) {
+                    if let (EntryBody::Puzzle(as_read), Some(at)) = (entry.body, at.map(|at| at as usize)) {
+                        facts[at].repairs = mender.repairs(puzzles[at], answers.get(at), as_read.stated);
+                    }
+                }
+            }
+        });
+        let mend_time = mending.elapsed();
+
         summary.counts += Counts { puzzles: sound, unique: sound, ..Counts::default() };
         for alike in puzzles.chunk_by(|one, next| std::ptr::eq(one.layout, next.layout)) {
             summary.boxes.insert(alike[0].layout.kind());

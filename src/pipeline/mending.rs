@@ -1,13 +1,17 @@
-//! Gives mending its share of the time, so that it can never change a verdict.
+//! Gives mending and the search for a cause their share of the time, so that they can never change a verdict.
 
 use std::time::Duration;
 
 use sudokud_core::grid::PuzzleRef;
 use sudokud_core::mend::{self, Repairs};
-use sudokud_core::solve::{Answer, Budget};
+use sudokud_core::solve::{self, Answer, Budget};
 
+use super::cause;
 use super::clock::{ChunkClock, FileClock, LimitedClock};
+use super::file::FileContext;
 use super::options::PipelineOptions;
+use crate::outcome::Verdict;
+use crate::outcome::messages::LikelyCause;
 
 /// Mending may take one part in so many of each budget.
 const SHARE: u32 = 10;
@@ -44,10 +48,27 @@ impl Mender<'_> {
     /// `None` if the puzzle has no fault that a change of its givens could mend.
     pub fn repairs(&self, puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>) -> Option<Repairs> {
         matches!(answer, Answer::Invalid | Answer::Unsolvable | Answer::Multiple { .. }).then_some(())?;
-        let Some(clock) = LimitedClock::new(self.clock, Some(self.per_puzzle)) else {
+        let Some(clock) = self.clock_for_one_puzzle() else {
             return Some(Repairs { is_cut_short: true, ..Repairs::default() });
         };
-        let clock = clock.with_own_memory(self.file.job.memory());
         Some(mend::suggest(puzzle, answer, stated, Budget { clock: &clock, per_puzzle: None }))
+    }
+
+    pub fn cause(
+        &self,
+        puzzle: PuzzleRef,
+        verdict: Verdict,
+        file: &FileContext,
+        options: &PipelineOptions,
+    ) -> Option<LikelyCause> {
+        cause::find(puzzle, verdict, file, options, &|puzzle| {
+            let clock = self.clock_for_one_puzzle()?;
+            Some(solve::solve_one(puzzle, Budget { clock: &clock, per_puzzle: None }))
+        })
+    }
+
+    /// `None` if the share is used up.
+    fn clock_for_one_puzzle(&self) -> Option<LimitedClock<'_>> {
+        Some(LimitedClock::new(self.clock, Some(self.per_puzzle))?.with_own_memory(self.file.job.memory()))
     }
 }

@@ -53,6 +53,15 @@ fn a_collection_is_mended_only_on_request_and_keeps_its_verdicts() {
 }
 
 #[test]
+fn the_search_for_a_cause_costs_no_other_puzzle_its_verdict() {
+    // The last cell of the first row has no digit left. Whether the map can be filled at all is out of reach.
+    let givens = format!("123456789ABCDEFGHIJKLMNO{}P{}", ".".repeat(25), ".".repeat(575));
+    let text = format!("{givens}{}\n{}", &endless()[625..], collection(5_000, 1));
+    let report = Scratch::with(&[("a", &text)]).run("check a --json --workers 1 --runtime 5").json();
+    assert_eq!([&report["counts"]["unsolvable"], &report["counts"]["unique"]], [1, 5_000]);
+}
+
+#[test]
 fn mending_that_runs_out_says_so_and_changes_no_verdict() {
     let scratch = Scratch::with(&[("a", &format!("{}\n{}", ".".repeat(256), ".".repeat(256)))]);
     let report = scratch.run("SUDOKUD_DUPLICATES=none check a --json --mend --runtime 5").json();

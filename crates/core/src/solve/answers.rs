@@ -12,7 +12,7 @@ use crate::grid::{self, PuzzleRef};
 pub(super) enum SearchEnd {
     /// It looked everywhere, or found two solutions.
     Decided,
-    /// It reached its limit of guesses, and clause learning should start over.
+    /// It reached its limit of guesses, and a stronger search should start over.
     TooManyGuesses,
     OutOfTime,
     /// No search was asked for.
@@ -181,6 +181,16 @@ impl Answers {
             self.forget(index);
         }
         is_open
+    }
+
+    /// Forgets the search of a puzzle if it reached its limit of guesses, and says whether it did.
+    #[inline]
+    pub(super) fn forget_if_given_up(&mut self, index: usize) -> bool {
+        let has_given_up = self.needs_clause_learning(index);
+        if has_given_up {
+            self.forget(index);
+        }
+        has_given_up
     }
 
     #[inline]

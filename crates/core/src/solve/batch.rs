@@ -60,7 +60,7 @@ fn search(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Ans
         first += alike.len();
     }
     // Which two solutions are shown must not depend on the batch. So the lanes have the last word on the usual
-    // boxes, and the search of one puzzle has it on other regions, where a lone lane would be slow.
+    // boxes, unless they give up. The search of one puzzle has it on other regions, where a lone lane would be slow.
     for (family, mut indexes) in families {
         let fills_lanes = indexes.len() >= family.fewest_puzzles();
         if family == LaneFamily::Boxes {
@@ -69,13 +69,12 @@ fn search(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Ans
                 indexes.retain(|&index| answers.forget_unless_settled(index));
             }
             lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
-        } else {
-            if fills_lanes {
-                lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
-                indexes.retain(|&index| answers.forget_unless_settled(index));
-            }
-            single.extend(indexes);
+            indexes.retain(|&index| answers.forget_if_given_up(index));
+        } else if fills_lanes {
+            lanes::solve_family(level, family, puzzles, &indexes, budget, answers);
+            indexes.retain(|&index| answers.forget_unless_settled(index));
         }
+        single.extend(indexes);
     }
     search_one_by_one(level, puzzles, &single, budget, answers);
 }

@@ -96,15 +96,22 @@ fn lanes_agree_with_the_reference_on_every_instruction_set() {
 
 /// With few clues, digits have three lines to choose from, and the stacks are deep.
 #[test]
-fn lanes_find_two_solutions_of_nearly_empty_grids() {
+fn nearly_empty_grids_do_not_stall_and_show_the_same_two_solutions_alone() {
     let mut rng = Rng::new(11);
-    let grids: Vec<_> = (0..300)
-        .map(|index| sample::keep_clues(&sample::full_grid(9, &mut rng), index % 17, &mut rng))
+    let mut grids: Vec<_> = (0..500)
+        .map(|index| sample::keep_clues(&sample::full_grid(9, &mut rng), index % 21, &mut rng))
         .collect();
+    let misleading = "...2.....2.....................................................8.........4.......";
+    grids.push(from_line(misleading).unwrap());
     let puzzles: Vec<_> =
         grids.iter().map(|givens| PuzzleRef { givens, layout: Layout::standard(9) }).collect();
-    let answers = solve_on(Level::new(), &puzzles);
-    (0..puzzles.len()).for_each(|index| assert!(matches!(answers.get(index), Answer::Multiple { .. })));
+    // A lane that ran to its last limit of guesses would read the clock thousands of times.
+    let (clock, mut answers) = (SteppedClock { now: Cell::new(0), calls: 200 }, Answers::default());
+    solve_all(&puzzles, Budget { clock: &clock, per_puzzle: None }, &mut answers);
+    for (index, &puzzle) in puzzles.iter().enumerate() {
+        assert!(matches!(answers.get(index), Answer::Multiple { .. }));
+        assert_eq!(solve_on(Level::new(), &[puzzle]).get(0), answers.get(index));
+    }
 }
 
 #[test]

@@ -17,8 +17,12 @@ use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::Budget;
 
 /// The hardest known puzzles take a few thousand guesses. Past this many, the search is stuck in a
-/// large subtree with no solution, and clause learning does better.
+/// large subtree with no solution, and another kind of search does better.
 const MAX_GUESSES: u16 = 30_000;
+/// A search gets deeper than this in a grid with very many solutions, and hardly ever in a proper puzzle.
+const LOOSE_DEPTH: u16 = 14;
+/// Such a grid is solved in fewer guesses, unless an early one was wrong in a way that the lanes' rules cannot see.
+const MAX_LOOSE_GUESSES: u16 = 100;
 
 /// Whether a search has handed subtrees to idle lanes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -196,7 +200,9 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
         board.write(lane, &state);
         let guesses = &mut self.guesses[usize::from(self.search_of[lane]) % MAX_LANES];
         *guesses += 1;
-        if *guesses > MAX_GUESSES {
+        let is_stuck = *guesses > MAX_LOOSE_GUESSES
+            && (*guesses > MAX_GUESSES || self.untried.depth(lane) > LOOSE_DEPTH);
+        if is_stuck {
             self.stop(lane, SearchEnd::TooManyGuesses);
         }
     }

@@ -59,6 +59,11 @@ impl<const BLOCKS: usize> LaneStacks<BLOCKS> {
     }
 
     #[inline(always)]
+    pub fn depth(&self, lane: usize) -> u16 {
+        self.spans[lane].top
+    }
+
+    #[inline(always)]
     pub fn clear(&mut self, lane: usize) {
         self.spans[lane] = StackSpan::default();
     }
