@@ -1,6 +1,8 @@
 //! `--mend` and `--count`, in every report.
 
 use serde_json::json;
+use sudokud_core::grid::Layout;
+use sudokud_core::sample::Rng;
 
 use crate::support::*;
 
@@ -56,7 +58,9 @@ fn a_collection_is_mended_only_on_request_and_keeps_its_verdicts() {
 fn the_search_for_a_cause_costs_no_other_puzzle_its_verdict() {
     // The last cell of the first row has no digit left. Whether the map can be filled at all is out of reach.
     let givens = format!("123456789ABCDEFGHIJKLMNO{}P{}", ".".repeat(25), ".".repeat(575));
-    let text = format!("{givens}{}\n{}", &endless()[625..], collection(5_000, 1));
+    let (mut map, mut rng) = (Vec::from_iter(Layout::standard(25).to_letters().chars()), Rng::new(1));
+    (0..30).for_each(|_| map.swap(rng.below(625), rng.below(625)));
+    let text = format!("{givens} {}\n{}", String::from_iter(map), collection(5_000, 1));
     let report = Scratch::with(&[("a", &text)]).run("check a --json --workers 1 --runtime 5").json();
     assert_eq!([&report["counts"]["unsolvable"], &report["counts"]["unique"]], [1, 5_000]);
 }
