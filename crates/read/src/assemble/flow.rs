@@ -106,6 +106,11 @@ impl Flow {
             last.has_candidates |= item.content.is_err();
             return;
         }
+        if item.used_as == Use::Puzzle
+            && self.sections[index].last_puzzle().is_some_and(|last| item.is_scattered_map_of(last))
+        {
+            item.used_as = Use::Map;
+        }
         let is_stream = self.walk == Walk::Only && index == 0;
         self.announce_companion(index, &item);
         let section = &mut self.sections[index];

@@ -99,6 +99,19 @@ impl Item {
         self.grid().zip(puzzle.grid()).is_some_and(|(grid, puzzle)| grid.extends(puzzle))
     }
 
+    /// Whether this is a map with regions so scattered that only its puzzle tells it from a solution: letters do not
+    /// solve a puzzle of digits. On a line of its own, it must not be a sound grid either.
+    pub fn is_scattered_map_of(&self, puzzle: &Self) -> bool {
+        let Some((grid, givens)) = self.grid().zip(puzzle.grid()) else { return false };
+        let is_named = self.label.role == Role::Puzzle && self.label.is_exact;
+        !is_named
+            && grid.is_all_letters()
+            && grid.size == givens.size
+            && givens.is_plain()
+            && grid.has_even_labels()
+            && (self.line() == puzzle.line() || grid.repeats_in_a_row())
+    }
+
     /// Whether this is what an app saves beside `puzzle`: a player's progress, pencil marks or colours.
     pub fn is_saved_state_of(&self, puzzle: &Self) -> bool {
         let is_colouring = |grid: &RawGrid| !grid.is_puzzle_like() && !grid.is_nearly_full();

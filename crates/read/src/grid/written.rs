@@ -224,14 +224,19 @@ impl RawGrid {
         self.blanks > self.size && used.count_ones() as usize * 2 > self.size && !self.is_map_like()
     }
 
+    /// Whether it is full of letters, at a size where digits need none.
+    pub fn is_all_letters(&self) -> bool {
+        (3..=9).contains(&self.size) && self.marks.iter().all(|mark| mark.letter().is_some())
+    }
+
+    pub fn repeats_in_a_row(&self) -> bool {
+        self.marks.chunks(self.size).any(|row| (1..row.len()).any(|at| row[..at].contains(&row[at])))
+    }
+
     pub fn is_map_like(&self) -> bool {
         let size = self.size;
         // A full grid of letters is a map even if its regions are scattered, unless it could be a solution.
-        let all_letters = || {
-            (3..=9).contains(&size)
-                && self.marks.iter().all(|mark| mark.letter().is_some())
-                && joins(&self.marks, size, Mark::is_blank) >= size
-        };
+        let all_letters = || self.is_all_letters() && joins(&self.marks, size, Mark::is_blank) >= size;
         let is_label =
             |mark: &Mark| ![Mark::WORD, Mark::NOTE].contains(mark) && (size > 9 || !mark.is_long_number());
         self.blanks <= 2 * size

@@ -113,12 +113,21 @@ fn a_wrong_count_is_a_warning() {
 }
 
 #[test]
-fn a_small_map_of_scattered_letters_is_no_word() {
+fn a_small_map_of_scattered_letters_is_no_word_and_no_solution() {
     let (puzzle, map) = ("1.234....31.3.4.", "ABCACADCDCBDBDAB");
-    let regions = map.bytes().map(|letter| letter - b'A').collect();
-    assert_eq!(read(format!("puzzle,regions\n{puzzle},{map}\n"))[0].regions, Some(regions));
-    let unnamed = read(format!("{puzzle} {map}\n"));
-    assert!(unnamed.len() > 1 || unnamed[0].regions.is_some() || unnamed[0].stated.is_some(), "{unnamed:?}");
+    let regions: Vec<_> = map.bytes().map(|letter| letter - b'A').collect();
+    let rows = |line: &str| [0, 4, 8, 12].map(|at| &line[at..at + 4]).join("\n");
+    for text in [
+        format!("puzzle,regions\n{puzzle},{map}\n"),
+        format!("{puzzle} {map}\n"),
+        format!("{puzzle},{map}\n"),
+        format!("{}\n\n{}\n", rows(puzzle), rows(map)),
+    ] {
+        let found = read(&text);
+        assert!(found.len() == 1 && found[0].regions.as_ref() == Some(&regions), "{text}: {found:?}");
+    }
+    let sound = read(format!("{}\n\n{}\n", rows(puzzle), rows("ABCDCDABBADCDCBA")));
+    assert!(sound.len() == 2 && sound[0].regions.is_none(), "{sound:?}");
 }
 
 #[test]
