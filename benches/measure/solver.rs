@@ -83,7 +83,8 @@ pub fn stalls(scratch: &Path, files: &[PathBuf]) -> Result<()> {
         let mut slowest = 0f64;
         for puzzle in &puzzles {
             std::fs::write(&path, puzzle)?;
-            let one = run(&check("--workers 1"), &path)?;
+            // A lone puzzle would be mended too, which takes its own time after the verdict.
+            let one = run(&format!("SUDOKUD_MEND=false {}", check("--workers 1")), &path)?;
             ensure!(!one.stdout.contains("timeout") && !one.stdout.contains("malformed"), "{}", one.stdout);
             slowest = slowest.max(one.seconds);
         }
