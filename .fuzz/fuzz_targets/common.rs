@@ -22,7 +22,7 @@ fn read_in_chunks(bytes: &[u8], format: Option<Format>, chunk: usize) -> Vec<Str
         for entry in reader.next_chunk(chunk, Batch::default()).unwrap().parse().entries() {
             let content = match entry.body {
                 EntryBody::Malformed(notes) => format!("{:?}", notes[0]),
-                EntryBody::Picture(bytes) => bytes[0].to_string(),
+                EntryBody::Picture => "a picture".into(),
                 EntryBody::Puzzle(stored) => {
                     assert_eq!(stored.givens.len(), stored.size * stored.size);
                     assert!(stored.givens.iter().all(|&digit| usize::from(digit) <= stored.size));

@@ -72,6 +72,7 @@ impl Settings {
             depth: self.max_depth,
             photo: self.max_photo_size,
             photo_megapixels: self.max_photo_megapixels as u64,
+            pages: self.max_pages,
         }
     }
 
@@ -122,7 +123,8 @@ impl Settings {
 
     /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.
     fn reading_signature(&self) -> String {
-        let Limits { collection, line, document, lookahead, depth, photo, photo_megapixels } = self.limits();
+        let Limits { collection, line, document, lookahead, depth, photo, photo_megapixels, pages } =
+            self.limits();
         let limits = [collection.0, line.0, document.0, depth as u64, photo.0, photo_megapixels];
         let format = self.format.map_or("auto".into(), |format| format.to_string());
         let later = [
@@ -131,6 +133,7 @@ impl Settings {
             self.size.map(|size| format!(" size={size}")),
             (!self.rules.is_empty()).then(|| format!(" rules={}", RuleSet::new(self.rules.clone()))),
             (lookahead != Limits::default().lookahead).then(|| format!(" lookahead={}", lookahead.0)),
+            (pages != Limits::default().pages).then(|| format!(" pages={pages}")),
         ];
         format!("{} {format} {limits:?}{}", self.boxes, later.into_iter().flatten().collect::<String>())
     }

@@ -91,6 +91,7 @@ declare_settings! {
     max_depth: usize = Limits::default().depth, values::count::<1024>, global();
     max_photo_size: ByteSize = Limits::default().photo, values::size;
     max_photo_megapixels: usize = Limits::default().photo_megapixels as usize, values::count::<1000>;
+    max_pages: usize = Limits::default().pages, values::count::<100_000>;
 
     listen: Option<SocketAddr> = None, values::address, needs_restart(),
         flag(Daemon, "ADDRESS", "Serve the web page and API, such as on 127.0.0.1:8080");

@@ -29,7 +29,7 @@ use crate::results::{ResultsWriter, Sinks};
 use crate::store::{Folder, ReportKind, StagedReports, StagedResults, outbox};
 
 /// Raise this when a release corrects results, so that old reports are redone.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 pub struct Task {
     pub input: StampedFile,

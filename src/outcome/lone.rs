@@ -1,11 +1,13 @@
 //! A puzzle that is the only one of its run. Reports show it in full, with its grids.
 
+use std::sync::Arc;
+
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef};
 use sudokud_core::rating::Explanation;
 use sudokud_core::solve::trace::TraceStep;
+use sudokud_read::PhotoGrid;
 
 use super::facts::Facts;
-use super::problem::Problem;
 use super::row::Row;
 use super::verdict::Verdict;
 
@@ -19,7 +21,7 @@ pub struct LonePuzzle {
     pub second_solution: Option<Vec<u8>>,
     pub alphabet: Alphabet,
     pub facts: Facts,
-    pub photo: Option<PhotoGrid>,
+    pub photo: Option<Arc<PhotoGrid>>,
     /// The search that `DEBUG` shows.
     pub trace: Option<Vec<TraceStep>>,
 }
@@ -59,25 +61,10 @@ pub const MAX_DRAWN: usize = 24;
 pub struct DrawnPuzzle {
     /// Its file's position in the outcome.
     pub file: usize,
+    pub page: Option<u32>,
     pub line: u64,
     pub id: String,
     pub puzzle: LonePuzzle,
-}
-
-/// The grid that was found in a picture.
-#[derive(Clone, Debug)]
-pub struct PhotoGrid {
-    /// That part of the picture, straightened and upright.
-    pub jpeg: Vec<u8>,
-    /// The likeliest digits, even if they were too doubtful to solve.
-    pub reading: Vec<u8>,
-}
-
-/// What was found in a picture, apart from its puzzle.
-#[derive(Clone, Debug, Default)]
-pub struct PhotoOutcome {
-    pub grid: Option<PhotoGrid>,
-    pub warnings: Vec<Problem>,
 }
 
 /// What came of asking for the steps that a player could take.

@@ -111,7 +111,8 @@ fn breach(Breach { rule, kind, cells }: &Breach, layout: &Layout) -> String {
     }
 }
 
-pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
+/// `place` is where the solution is printed, if it is in a picture or a PDF.
+pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8], place: Option<&str>) -> String {
     let changed: Vec<_> =
         (0..stated.len()).filter(|&cell| ![0, stated[cell]].contains(&puzzle.givens[cell])).collect();
     let as_stated = PuzzleRef { givens: stated, ..puzzle };
@@ -132,7 +133,10 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8]) -> String {
         }
         _ => format!("changes the givens in {}", list_cells(&changed, puzzle.size())),
     };
-    format!("The stated solution {reason}. Correct it, or remove it.")
+    match place {
+        Some(place) => format!("Its answer, {place}, {reason}. Check that against the page, and correct it."),
+        None => format!("The stated solution {reason}. Correct it, or remove it."),
+    }
 }
 
 pub fn duplicate(original: &Original) -> String {

@@ -17,7 +17,7 @@ mod verdict;
 pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, Flaw, ShrunkFile};
 pub use self::facts::{Band, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
 pub use self::layouts::LayoutKinds;
-pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, PhotoGrid, PhotoOutcome, Steps};
+pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, Steps};
 pub use self::problem::{ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
 pub use self::row::{Likeness, Original, Part, Row};
 pub use self::run::{FileDigest, FileOutcome, Outcome};

@@ -22,7 +22,6 @@ pub enum ProblemKind {
     OutOfMemory,
     CatalogueUnreadable,
     AuditTimeout,
-    PleaseCheck,
     #[serde(untagged)]
     Verdict(Verdict),
     #[serde(untagged)]
@@ -38,7 +37,6 @@ impl ProblemKind {
             Self::Crashed => "crashed",
             Self::OutOfMemory => "out_of_memory",
             Self::CatalogueUnreadable => "catalogue_unreadable",
-            Self::PleaseCheck => "please_check",
             Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),
             Self::Reading(kind) => kind.name(),
@@ -89,6 +87,9 @@ pub struct Problem {
     pub member: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sheet: String,
+    /// Its page, if the file is a PDF or a TIFF of several. `line` is then the number of a grid on that page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
     /// `None` if the file could not be processed at all.
     pub line: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -116,16 +117,14 @@ pub struct Problem {
 impl Problem {
     pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: impl Into<String>) -> Self {
         let severity = match kind {
-            ProblemKind::Duplicate
-            | ProblemKind::AuditTimeout
-            | ProblemKind::PleaseCheck
-            | ProblemKind::Reading(_) => Severity::Warning,
+            ProblemKind::Duplicate | ProblemKind::AuditTimeout | ProblemKind::Reading(_) => Severity::Warning,
             _ => Severity::Error,
         };
         Self {
             file: file.into(),
             member: String::new(),
             sheet: String::new(),
+            page: None,
             line,
             column: None,
             id: String::new(),
@@ -149,15 +148,18 @@ impl Problem {
     }
 
     pub fn from_warning(file: &str, warning: &Warning) -> Self {
-        Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
+        Self {
+            cells: warning.cells.clone(),
+            ..Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
+        }
     }
 
     pub fn in_part(self, part: Part) -> Self {
-        Self { member: part.member.into(), sheet: part.sheet.into(), ..self }
+        Self { member: part.member.into(), sheet: part.sheet.into(), page: part.page, ..self }
     }
 
     pub fn part(&self) -> Part<'_> {
-        Part { member: &self.member, sheet: &self.sheet }
+        Part { member: &self.member, sheet: &self.sheet, page: self.page }
     }
 
     /// Its place as `file:line:column`, which is how compilers and editors write one, and then its part.

@@ -54,21 +54,21 @@ pub enum Likeness {
     BySolution,
 }
 
-/// Where in a zip archive or a workbook something is. Both names are empty for any other file.
+/// Where in a zip archive, a workbook or a PDF something is. It is empty for any other file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Part<'a> {
     pub member: &'a str,
     pub sheet: &'a str,
+    pub page: Option<u32>,
 }
 
 /// As it follows a file's name and line: ` (a.xlsx, sheet Monday)`, or nothing.
 impl fmt::Display for Part<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.member, self.sheet) {
-            ("", "") => Ok(()),
-            (member, "") => write!(f, " ({member})"),
-            ("", sheet) => write!(f, " (sheet {sheet})"),
-            (member, sheet) => write!(f, " ({member}, sheet {sheet})"),
-        }
+        let member = (!self.member.is_empty()).then(|| self.member.to_owned());
+        let sheet = (!self.sheet.is_empty()).then(|| format!("sheet {}", self.sheet));
+        let names: Vec<_> =
+            [member, sheet, self.page.map(|page| format!("page {page}"))].into_iter().flatten().collect();
+        if names.is_empty() { Ok(()) } else { write!(f, " ({})", names.join(", ")) }
     }
 }

@@ -19,10 +19,9 @@ use super::identify::{RowToIdentify, identify};
 use super::layouts::LayoutChooser;
 use super::mending::Mender;
 use super::options::{Goal, MendMode, PipelineOptions};
-use super::photo;
 use super::rows::ChunkSummary;
 use crate::outcome::messages::LikelyCause;
-use crate::outcome::{Counts, Facts, NO_FACTS, PhotoOutcome, Row, Verdict};
+use crate::outcome::{Counts, Facts, NO_FACTS, Row, Verdict};
 
 /// What all the workers of a run share.
 pub struct Checker {
@@ -48,7 +47,6 @@ pub struct CheckedChunk {
     causes: Vec<RowCause>,
     /// In the order of the answers. It is empty unless an audit was asked for.
     facts: Vec<Facts>,
-    pub photo: PhotoOutcome,
     pub mend_time: Duration,
 }
 
@@ -92,7 +90,6 @@ impl Checker {
         let options = &self.options;
         let budget = Budget { clock, per_puzzle: options.puzzle_budget };
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
-        let photo = photo::read_picture(batch, &file, &options.read, clock, budget);
         extra_rules::apply(batch, &file, &self.layouts, &options.read.rules);
         summary.clear();
         summary.has_parts = batch.has_parts();
@@ -121,9 +118,7 @@ impl Checker {
         options.catalogue.iter().for_each(|catalogue| catalogue.look_up(summary));
         let mut facts = options.audit.find_facts(&puzzles, answers, budget);
 
-        let may_warn_of_any = !photo.warnings.is_empty()
-            || options.audit != AuditOptions::default()
-            || options.duplicates.uses_forms();
+        let may_warn_of_any = options.audit != AuditOptions::default() || options.duplicates.uses_forms();
         let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.
@@ -139,8 +134,7 @@ impl Checker {
             summary.counts.add(row.verdict, row.wrong_solution);
             let has_warning = !entry.warnings.is_empty()
                 || has_unused_map(&entry, &file)
-                || self.is_audit_unfinished(&row, summary.fingerprints[index])
-                || !photo.warnings.is_empty();
+                || self.is_audit_unfinished(&row, summary.fingerprints[index]);
             if row.has_error() || has_warning {
                 summary.warned |= has_warning;
                 summary.rows_with_problems.push(index);
@@ -174,7 +168,7 @@ impl Checker {
         for (at, &puzzle) in (0..).zip(&puzzles).take_while(|_| options.census) {
             summary.census.add(puzzle, facts_at(&facts, Some(at)));
         }
-        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, photo, mend_time }
+        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, mend_time }
     }
 
     #[inline(always)]
@@ -204,7 +198,7 @@ fn make_row<'a>(entry: &Entry<'a>, searched: Option<Searched<'a>>, facts: &'a Fa
         Some(Answer::Invalid) => Verdict::Invalid,
         Some(Answer::Timeout) => Verdict::Timeout,
         Some(Answer::NotSearched) => Verdict::Valid,
-        None if matches!(entry.body, EntryBody::Picture(_)) => Verdict::Timeout,
+        None if matches!(entry.body, EntryBody::Picture) => Verdict::Timeout,
         None => Verdict::Malformed,
     };
     let wrong_solution = match (entry.body, searched) {

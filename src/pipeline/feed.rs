@@ -15,6 +15,7 @@ use super::clock::FileClock;
 use super::file::{CageFile, FileContext, FileEnd, MapFile};
 use super::metered::{FileProgress, MeteredFile, MeteredReader};
 use super::options::PipelineOptions;
+use super::pictures;
 use super::shard::{Shard, ShardFilter};
 use crate::input::{Input, InputFile};
 use crate::pool::PoolJob;
@@ -116,6 +117,7 @@ impl Feed {
         if let Some(shard) = &mut self.shard {
             // The filter counts puzzles, so a shard must parse here and not on the workers.
             let mut batch = chunk.map_or_else(Batch::default, Chunk::parse);
+            pictures::read(&mut batch, &context, options);
             shard.apply(&mut batch, end.as_mut());
             chunk = Some(batch.into());
         }

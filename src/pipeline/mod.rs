@@ -26,8 +26,8 @@ mod load_catalogue;
 mod mending;
 mod metered;
 mod options;
-#[cfg_attr(not(feature = "photo"), path = "without_photo.rs")]
-mod photo;
+#[cfg_attr(not(feature = "photo"), path = "without_pictures.rs")]
+mod pictures;
 mod places;
 mod problem_list;
 mod problems;

@@ -13,7 +13,7 @@ pub struct Places(Vec<NumberedRows>);
 #[derive(Debug)]
 struct NumberedRows {
     file: Arc<str>,
-    /// It is empty unless they are in members or on sheets.
+    /// It is empty unless they are in members, or on sheets or pages.
     parts: Vec<PartStart>,
     names: Arc<RowNames>,
 }
@@ -23,11 +23,12 @@ struct PartStart {
     row: usize,
     member: Box<str>,
     sheet: Box<str>,
+    page: Option<u32>,
 }
 
 impl PartStart {
     fn part(&self) -> Part<'_> {
-        Part { member: &self.member, sheet: &self.sheet }
+        Part { member: &self.member, sheet: &self.sheet, page: self.page }
     }
 }
 
@@ -39,9 +40,9 @@ impl Places {
         let file = same_file.cloned().unwrap_or_else(|| file.into());
         let mut parts: Vec<PartStart> = Vec::new();
         for row in (0..summary.lines.len()).take_while(|_| summary.has_parts) {
-            let part @ Part { member, sheet } = rows.part(row);
+            let part @ Part { member, sheet, page } = rows.part(row);
             if parts.last().is_none_or(|last| last.part() != part) {
-                parts.push(PartStart { row, member: member.into(), sheet: sheet.into() });
+                parts.push(PartStart { row, member: member.into(), sheet: sheet.into(), page });
             }
         }
         self.0.push(NumberedRows { file, parts, names: summary.names.clone() });

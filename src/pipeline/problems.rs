@@ -33,7 +33,11 @@ impl Rows for CheckedChunk {
     #[inline(always)]
     fn part(&self, index: usize) -> Part<'_> {
         let batch = &self.buffers.batch;
-        Part { member: batch.member.as_deref().unwrap_or(""), sheet: batch.sheet(index) }
+        Part {
+            member: batch.member.as_deref().unwrap_or(""),
+            sheet: batch.sheet(index),
+            page: batch.picture_origin(index).and_then(|origin| origin.page),
+        }
     }
 
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
@@ -44,7 +48,10 @@ impl Rows for CheckedChunk {
             (entry.body, row.puzzle)
             && row.wrong_solution
         {
-            problems.push(problem(ProblemKind::WrongSolution, &messages::wrong_solution(puzzle, stated)));
+            let place =
+                self.buffers.batch.picture_origin(index).and_then(|origin| origin.answer_place.as_deref());
+            problems
+                .push(problem(ProblemKind::WrongSolution, &messages::wrong_solution(puzzle, stated, place)));
         }
         if has_unused_map(&entry, &self.file) {
             problems.push(problem(ProblemKind::Reading(WarningKind::IgnoredField), OWN_MAP_IGNORED));
@@ -57,7 +64,6 @@ impl Rows for CheckedChunk {
             };
             problems.push(problem(ProblemKind::AuditTimeout, message));
         }
-        problems.extend(self.photo.warnings.iter().cloned());
         problems.extend(entry.warnings.iter().map(|warning| Problem::from_warning(&self.file.name, warning)));
         // The problems of a map file are in no part of the puzzle's file.
         let part = |problem: &Problem| {
@@ -76,8 +82,7 @@ impl Rows for CheckedChunk {
         // These verdicts may be most of a collection, so they get a fixed message where they can.
         let is_plain = !row.wrong_solution
             && self.buffers.batch.entry(index).warnings.is_empty()
-            && self.likely_cause(index).is_none()
-            && self.photo.warnings.is_empty();
+            && self.likely_cause(index).is_none();
         match row.verdict {
             Verdict::Multiple if is_plain => messages::MULTIPLE.into(),
             Verdict::Unsolvable if is_plain => messages::UNSOLVABLE.into(),
@@ -87,8 +92,8 @@ impl Rows for CheckedChunk {
     }
 
     fn lone_puzzle(&self, index: usize) -> LonePuzzle {
-        let mut lone =
-            LonePuzzle { photo: self.photo.grid.clone(), ..LonePuzzle::from_row(&self.row(index)) };
+        let photo = self.buffers.batch.picture_origin(index).and_then(|origin| origin.grid.clone());
+        let mut lone = LonePuzzle { photo, ..LonePuzzle::from_row(&self.row(index)) };
         if let Some(Searched { answer: Answer::Multiple { second, .. }, .. }) = self.searched(index) {
             lone.second_solution = Some(second.to_vec());
         }
@@ -113,7 +118,7 @@ impl CheckedChunk {
     fn verdict_problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
         let (entry, name) = (self.buffers.batch.entry(index), &self.file.name);
         match (entry.body, self.searched(index)) {
-            (EntryBody::Picture(_), _) => {
+            (EntryBody::Picture, _) => {
                 vec![Problem::new(
                     name,
                     Some(entry.line),

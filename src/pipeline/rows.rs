@@ -53,7 +53,7 @@ pub struct ChunkSummary {
     pub rows_with_problems: Vec<usize>,
     /// Some row has a warning.
     pub warned: bool,
-    /// Some row may be in a member of a zip archive, or on a sheet.
+    /// Some row may be in a member of a zip archive, on a sheet or on a page.
     pub has_parts: bool,
     pub boxes: LayoutKinds,
     pub rules: RuleKinds,

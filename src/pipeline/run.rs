@@ -21,6 +21,7 @@ use super::duplicates::{DuplicateMode, DuplicateTable};
 use super::feed::{Feed, NumberedChunk};
 use super::file::{FileEnd, FileError, MapFile};
 use super::options::PipelineOptions;
+use super::pictures;
 use super::sink::{Draft, Sink};
 use super::steps;
 use super::tally::Tally;
@@ -242,6 +243,7 @@ impl<S: Sink> Run<S> {
         let options = &self.checker.options;
         let started = Instant::now();
         buffers.batch = chunk.map_or_else(Batch::default, Chunk::parse);
+        pictures::read(&mut buffers.batch, &file, options);
         let read_time = took + started.elapsed();
         let is_cut_short = file.clock.has_stopped_reading();
         if is_cut_short {
@@ -249,7 +251,11 @@ impl<S: Sink> Run<S> {
         }
 
         let is_lone = starts_file && end.is_some() && buffers.batch.len() == 1;
-        let file_budget = if is_lone { options.puzzle_budget } else { options.collection_budget };
+        // The pages of a PDF take their time even if only one has a puzzle.
+        let has_pages =
+            is_lone && buffers.batch.picture_origin(0).is_some_and(|origin| origin.page.is_some());
+        let file_budget =
+            if is_lone && !has_pages { options.puzzle_budget } else { options.collection_budget };
         let has_other_shards =
             end.as_ref().and_then(|end| end.digest).is_some_and(|digest| digest.puzzles > 1);
         let is_only_puzzle = is_lone && self.has_one_file && !has_other_shards;
@@ -320,8 +326,9 @@ impl<S: Sink> Run<S> {
             tally.add_rows(&finished.checked, finished.draft.as_ref())?;
             let batch = &finished.checked.buffers.batch;
             self.job.progress().puzzles.fetch_add(batch.len() as u64, Relaxed);
-            let part = Part { member: batch.member.as_deref().unwrap_or(""), sheet: "" };
+            let member = batch.member.as_deref().unwrap_or("");
             for warning in &batch.file_warnings {
+                let part = Part { member, sheet: "", page: warning.page };
                 tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));
             }
         }

@@ -157,9 +157,9 @@ impl<S: Sink> Tally<S> {
         }
 
         if let Some(last) = summary.lines.len().checked_sub(1) {
-            let Part { member, sheet } = rows.part(last);
+            let Part { member, sheet, page } = rows.part(last);
             self.last_read =
-                LastRead { line: summary.lines[last], member: member.into(), sheet: sheet.into() };
+                LastRead { line: summary.lines[last], member: member.into(), sheet: sheet.into(), page };
         }
 
         let counts = Counts { duplicate: duplicates.len() as u64, ..summary.counts };
@@ -181,7 +181,8 @@ impl<S: Sink> Tally<S> {
         for (index, &line) in lines.iter().enumerate() {
             let (file, id) =
                 (self.outcome.files.len() - 1, String::from_utf8_lossy(rows.row(index).id).into());
-            self.outcome.few.push(DrawnPuzzle { file, line, id, puzzle: rows.lone_puzzle(index) });
+            let page = rows.part(index).page;
+            self.outcome.few.push(DrawnPuzzle { file, page, line, id, puzzle: rows.lone_puzzle(index) });
         }
     }
 

@@ -12,6 +12,7 @@ pub struct LastRead {
     pub line: u64,
     pub member: String,
     pub sheet: String,
+    pub page: Option<u32>,
 }
 
 pub struct UnreadRest {
@@ -24,7 +25,7 @@ impl UnreadRest {
     pub fn after(file: &str, last: &LastRead, puzzles: u64) -> Self {
         let (line, message) = (last.line + 1, messages::unread_rest(puzzles, last.line));
         let problem = Problem::new(file, Some(line), ProblemKind::Verdict(Verdict::Timeout), message)
-            .in_part(Part { member: &last.member, sheet: &last.sheet });
+            .in_part(Part { member: &last.member, sheet: &last.sheet, page: last.page });
         let mut summary = ChunkSummary {
             lines: vec![line],
             fingerprints: vec![None],

@@ -176,7 +176,12 @@ impl PuzzleReport {
             givens: puzzle.map(|puzzle| grid::to_line(puzzle.givens)),
             solution: lone.solution.as_deref().map(grid::to_line),
             second_solution: lone.second_solution.as_deref().map(grid::to_line),
-            regions: lone.layout.as_ref().filter(has_own_regions).map(Layout::to_letters),
+            regions: lone
+                .layout
+                .as_ref()
+                .or(lone.photo.as_ref().map(|photo| &photo.layout))
+                .filter(has_own_regions)
+                .map(Layout::to_letters),
             rules: lone.layout.as_ref().map(Layout::rule_text).unwrap_or_default(),
             reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             last_symbol: lone.last_symbol(),

@@ -47,6 +47,8 @@ struct CsvFields<'a> {
     #[serde(default)]
     rules: &'a str,
     #[serde(default)]
+    page: Option<u32>,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -68,6 +70,7 @@ pub struct StoredRow {
     text: String,
     member: String,
     sheet: String,
+    page: Option<u32>,
     pub details: String,
 }
 
@@ -127,12 +130,13 @@ impl StoredRow {
                 text: text(fields.text),
                 member: text(fields.member),
                 sheet: text(fields.sheet),
+                page: fields.page,
                 details: fields.details.into(),
             })
     }
 
     pub fn part(&self) -> Part<'_> {
-        Part { member: &self.member, sheet: &self.sheet }
+        Part { member: &self.member, sheet: &self.sheet, page: self.page }
     }
 
     pub fn row(&self) -> Row<'_> {

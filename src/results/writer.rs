@@ -15,7 +15,7 @@ use super::field::csv_field;
 use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, DraftSpace, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page";
 /// Text is gathered until there is this much to write.
 const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
@@ -141,7 +141,7 @@ fn write_rows<S: Simd>(
         out.push(b',');
         csv_field(out, row.text.as_bytes());
         if rows.summary().has_parts {
-            let Part { member, sheet } = rows.part(index);
+            let Part { member, sheet, .. } = rows.part(index);
             for name in [member, sheet] {
                 out.push(b',');
                 csv_field(out, name.as_bytes());
@@ -159,6 +159,12 @@ fn write_rows<S: Simd>(
         {
             // Their text has nothing that needs an escape.
             out.extend_from_slice(rules.to_string().as_bytes());
+        }
+        out.push(b',');
+        if rows.summary().has_parts
+            && let Some(page) = rows.part(index).page
+        {
+            out.extend_from_slice(itoa::Buffer::new().format(page).as_bytes());
         }
         if let Some(details) = &mut details {
             out.push(b',');

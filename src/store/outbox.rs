@@ -53,7 +53,10 @@ impl ReportKind {
         let is_collection = report.counts.puzzles > 1;
         let mut kinds = vec![if report.status == Status::Ok { Self::Solution } else { Self::Error }];
         kinds.extend(is_collection.then_some(Self::Results));
-        kinds.extend((is_collection || report.format == Some(Format::Photo)).then_some(Self::Html));
+        kinds.extend(
+            (is_collection || matches!(report.format, Some(Format::Photo | Format::Pdf)))
+                .then_some(Self::Html),
+        );
         kinds
     }
 }

@@ -2,28 +2,10 @@
 //!
 //! Training cuts its examples with the same code, so a change here needs new weights.
 
+use crate::classes::Probabilities;
 use crate::gray::{Gray, quantile};
-use crate::lattice::Mesh;
-use crate::net::{Net, Patch, Probabilities, SIDE};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    /// 0 for a cell that is empty, or has only pencil marks.
-    Digit(u8),
-    Handwriting,
-    /// A printed digit that is not upright.
-    Turned,
-}
-
-impl Class {
-    pub fn index(self) -> usize {
-        match self {
-            Self::Digit(digit) => digit.into(),
-            Self::Handwriting => 10,
-            Self::Turned => 11,
-        }
-    }
-}
+use crate::mesh::Mesh;
+use crate::net::{Net, Patch, SIDE};
 
 /// Which part of a cell is cut out: an affine map about its centre.
 #[derive(Clone, Copy, Debug)]
@@ -43,11 +25,12 @@ pub const CROPS: [Crop; 4] =
 /// A cell with its paper at 0 and its ink near 1, whatever their colours.
 pub fn patch(image: &Gray, mesh: &Mesh, cell: usize, crop: &Crop) -> Patch {
     let samples = (mesh.pitch() / (1.3 * SIDE as f32)).ceil().clamp(1.0, 3.0) as usize;
+    let (corners, side) = (mesh.cell(cell), crop.axes[0][0].hypot(crop.axes[0][1]) / SIDE as f32);
     let mut patch: Patch = std::array::from_fn(|index| {
         let [x, y] = [index % SIDE, index / SIDE].map(|at| (at as f32 + 0.5) / SIDE as f32 - 0.5);
         let spot =
             [0, 1].map(|axis| 0.5 + crop.shift[axis] + crop.axes[axis][0] * x + crop.axes[axis][1] * y);
-        mesh.mean(image, cell, spot, crop.axes[0][0].hypot(crop.axes[0][1]) / SIDE as f32, samples)
+        corners.mean(image, spot, side, samples)
     });
     let inner = |margin: usize| -> Vec<f32> {
         patch
@@ -66,14 +49,8 @@ pub fn patch(image: &Gray, mesh: &Mesh, cell: usize, crop: &Crop) -> Patch {
     patch
 }
 
-/// Each cell's probabilities, as the mean over the crops.
-pub fn classify(image: &Gray, mesh: &Mesh, net: &Net, crops: &[Crop]) -> Vec<Probabilities> {
-    let cell = |cell| {
-        let patches: Vec<_> = crops.iter().map(|crop| patch(image, mesh, cell, crop)).collect();
-        let probabilities = net.probabilities(&patches);
-        std::array::from_fn(|class| {
-            probabilities.iter().map(|probabilities| probabilities[class]).sum::<f32>() / crops.len() as f32
-        })
-    };
-    (0..81).map(cell).collect()
+/// A cell's probabilities, as the mean over the crops.
+pub fn classify(image: &Gray, mesh: &Mesh, cell: usize, net: &Net, crops: &[Crop]) -> Probabilities {
+    let patches: Vec<_> = crops.iter().map(|crop| patch(image, mesh, cell, crop)).collect();
+    Probabilities::mean(&net.probabilities(&patches))
 }

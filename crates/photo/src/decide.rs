@@ -7,9 +7,8 @@
 use sudokud_core::grid::{Layout, PuzzleRef};
 use sudokud_core::solve::{self, Answer, Answers, Budget};
 
-use crate::cells::Class;
-use crate::error::PhotoError;
-use crate::net::Probabilities;
+use crate::reading::Doubt;
+use crate::symbols::DigitOdds;
 
 /// A cell whose likeliest digit is less probable than this is doubtful.
 const CONFIDENT: f32 = 0.93;
@@ -17,27 +16,30 @@ const CONFIDENT: f32 = 0.93;
 const BEYOND_DOUBT: f32 = 0.995;
 /// A digit that is less probable than this is never tried.
 const POSSIBLE: f32 = 0.02;
+/// Nor are more than this many, which bounds the work.
+const MAX_CHANGES: usize = 20;
 /// If another solvable reading is this likely, relative to the one taken, neither is trusted.
 const CLOSE: f32 = 0.3;
-/// The most doubtful cells that a reading with a unique solution may have.
+/// The most doubtful cells that a reading with a unique solution may have. A large or full grid may have more.
 const MAX_DOUBTS: usize = 6;
 /// The most that any other reading may have.
 const MAX_DOUBTS_IF_NOT_UNIQUE: usize = 2;
-/// A font's odd glyph can look handwritten wherever it appears, so this many such cells are only doubts.
-const MAX_HANDWRITTEN: usize = 5;
 
-/// A cell that the user should check against the picture.
+/// How many solutions a reading has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Doubt {
-    pub cell: usize,
-    /// What it looked most like, if the rules led to another digit.
-    pub repaired_from: Option<u8>,
+pub enum SolutionCount {
+    None,
+    One,
+    /// Or the search has not ended.
+    Several,
 }
 
 pub struct Decision {
     pub givens: Vec<u8>,
     pub doubts: Vec<Doubt>,
-    pub fault: Option<PhotoError>,
+    pub solutions: SolutionCount,
+    /// It must not be used as it is.
+    pub is_unclear: bool,
 }
 
 /// One way to read the whole grid.
@@ -47,42 +49,26 @@ struct Alternative {
     likelihood: f32,
 }
 
-pub fn decide(probabilities: &[Probabilities], layout: &Layout, budget: Budget) -> Decision {
-    let is_handwritten = |probabilities: &Probabilities| probabilities[Class::Handwriting.index()] > 0.6;
-    let likeliest = |probabilities: &Probabilities| {
-        (0..10u8)
-            .max_by(|&a, &b| probabilities[usize::from(a)].total_cmp(&probabilities[usize::from(b)]))
-            .unwrap_or(0)
-    };
-    let first: Vec<u8> = probabilities.iter().map(likeliest).collect();
-    // Which digit it is and whether it is upright print are separate questions.
-    let confidence = |cell: usize| {
-        let printed: f32 = probabilities[cell][..10].iter().sum();
-        probabilities[cell][usize::from(first[cell])] / if printed > 0.5 { printed } else { 1.0 }
-    };
-    let below = |level: f32| (0..81).filter(|&cell| confidence(cell) < level).collect::<Vec<_>>();
+pub fn decide(odds: &[DigitOdds], layout: &Layout, budget: Budget) -> Decision {
+    let likeliest =
+        |odds: &DigitOdds| (0..odds.len()).max_by(|&a, &b| odds[a].total_cmp(&odds[b])).unwrap_or(0) as u8;
+    let first: Vec<u8> = odds.iter().map(likeliest).collect();
+    let confidence = |cell: usize| odds[cell][usize::from(first[cell])];
+    let below = |level: f32| (0..odds.len()).filter(|&cell| confidence(cell) < level).collect::<Vec<_>>();
     let doubtful = below(CONFIDENT);
-    let decision = |givens: &[u8], cells: &[usize], fault| {
+    let decision = |givens: &[u8], cells: &[usize], solutions, is_unclear| {
         let doubts = cells.iter().map(|&cell| Doubt {
             cell,
             repaired_from: Some(first[cell]).filter(|&digit| digit != givens[cell]),
         });
-        Decision { givens: givens.to_vec(), doubts: doubts.collect(), fault }
+        Decision { givens: givens.to_vec(), doubts: doubts.collect(), solutions, is_unclear }
     };
-    if probabilities.iter().filter(|probabilities| is_handwritten(probabilities)).count() > MAX_HANDWRITTEN {
-        let printed: Vec<_> = probabilities
-            .iter()
-            .zip(&first)
-            .map(|(probabilities, &digit)| if is_handwritten(probabilities) { 0 } else { digit })
-            .collect();
-        return Decision { givens: printed, ..decision(&first, &doubtful, Some(PhotoError::Handwriting)) };
-    } else if doubtful.len() > MAX_DOUBTS {
-        return decision(&first, &doubtful, Some(PhotoError::Unclear));
-    } else if first.iter().all(|&digit| digit == 0) {
-        return decision(&first, &doubtful, Some(PhotoError::NoDigits));
+    let given_count = first.iter().filter(|&&digit| digit != 0).count();
+    if doubtful.len() > MAX_DOUBTS.max(given_count / 9).min(2 * MAX_DOUBTS) {
+        return decision(&first, &doubtful, SolutionCount::None, true);
     }
 
-    let alternatives = alternatives(probabilities, &first, &doubtful);
+    let alternatives = alternatives(odds, &first, &doubtful);
     let mut answers = Answers::default();
     solve::solve_all(
         &alternatives
@@ -103,38 +89,34 @@ pub fn decide(probabilities: &[Probabilities], layout: &Layout, budget: Budget) 
         let mut named = below(BEYOND_DOUBT);
         named.sort_by(|&a, &b| confidence(a).total_cmp(&confidence(b)));
         named.truncate(MAX_DOUBTS);
-        return decision(
-            &first,
-            &named,
-            (doubtful.len() > MAX_DOUBTS_IF_NOT_UNIQUE).then_some(PhotoError::Unclear),
-        );
+        let has_none = matches!(answers.get(0), Answer::Invalid | Answer::Unsolvable);
+        let solutions = if has_none { SolutionCount::None } else { SolutionCount::Several };
+        return decision(&first, &named, solutions, doubtful.len() > MAX_DOUBTS_IF_NOT_UNIQUE);
     };
     let is_close_contender = |index: usize| {
         alternatives[index].likelihood > CLOSE * alternatives[taken].likelihood
             && solution(index).is_some()
             && solution(index) != solution(taken)
     };
-    decision(
-        &alternatives[taken].givens,
-        &doubtful,
-        (taken + 1..alternatives.len()).any(is_close_contender).then_some(PhotoError::Unclear),
-    )
+    let is_unclear = (taken + 1..alternatives.len()).any(is_close_contender);
+    decision(&alternatives[taken].givens, &doubtful, SolutionCount::One, is_unclear)
 }
 
 /// The likeliest reading, then those that differ from it in one or two doubtful cells.
-fn alternatives(probabilities: &[Probabilities], first: &[u8], doubtful: &[usize]) -> Vec<Alternative> {
+fn alternatives(odds: &[DigitOdds], first: &[u8], doubtful: &[usize]) -> Vec<Alternative> {
     let others = |&cell: &usize| {
-        (0..10u8)
-            .filter(move |&digit| digit != first[cell] && probabilities[cell][usize::from(digit)] >= POSSIBLE)
+        (0..odds[cell].len() as u8)
+            .filter(move |&digit| digit != first[cell] && odds[cell][usize::from(digit)] >= POSSIBLE)
             .map(move |digit| (cell, digit))
     };
-    let changes: Vec<_> = doubtful.iter().flat_map(others).collect();
+    let mut changes: Vec<_> = doubtful.iter().flat_map(others).collect();
+    changes.sort_by(|a, b| odds[b.0][usize::from(b.1)].total_cmp(&odds[a.0][usize::from(a.1)]));
+    changes.truncate(MAX_CHANGES);
     let with = |changes: &[(usize, u8)]| {
         let mut alternative = Alternative { givens: first.to_vec(), likelihood: 1.0 };
         for &(cell, digit) in changes {
             alternative.givens[cell] = digit;
-            alternative.likelihood *=
-                probabilities[cell][usize::from(digit)] / probabilities[cell][usize::from(first[cell])];
+            alternative.likelihood *= odds[cell][usize::from(digit)] / odds[cell][usize::from(first[cell])];
         }
         alternative
     };
@@ -158,45 +140,38 @@ mod tests {
     const PUZZLE: &str = "56...3...2.8..5..3.......4.....9..5.3.5.1.7.4.4..2.....3.......8..7..9.2...6...75";
 
     /// Decides on the puzzle, sure of every cell but those that `change` sets.
-    fn decided(change: impl Fn(&mut [Probabilities])) -> (Vec<u8>, Decision) {
+    fn decided(change: impl Fn(&mut [DigitOdds])) -> (Vec<u8>, Decision) {
         let givens = from_line(PUZZLE).unwrap();
-        let mut probabilities: Vec<Probabilities> =
-            givens.iter().map(|&digit| probabilities_of(&[(digit, 1.0)])).collect();
-        change(&mut probabilities);
-        (givens, decide(&probabilities, Layout::standard(9), Budget::UNLIMITED))
+        let mut odds: Vec<DigitOdds> = givens.iter().map(|&digit| odds_of(&[(digit, 1.0)])).collect();
+        change(&mut odds);
+        (givens, decide(&odds, Layout::standard(9), Budget::UNLIMITED))
     }
 
-    fn probabilities_of(digits: &[(u8, f32)]) -> Probabilities {
-        std::array::from_fn(|class| {
-            digits
-                .iter()
-                .find(|(digit, _)| usize::from(*digit) == class)
-                .map_or(0.0, |(_, probabilities)| *probabilities)
-        })
+    fn odds_of(digits: &[(u8, f32)]) -> DigitOdds {
+        (0..10)
+            .map(|own| digits.iter().find(|(digit, _)| *digit == own).map_or(0.0, |(_, chance)| *chance))
+            .collect()
     }
 
     #[test]
     fn a_doubtful_clash_is_repaired_and_named() {
-        let (givens, decision) =
-            decided(|probabilities| probabilities[0] = probabilities_of(&[(6, 0.6), (5, 0.4)]));
+        let (givens, decision) = decided(|odds| odds[0] = odds_of(&[(6, 0.6), (5, 0.4)]));
         assert_eq!(
-            (decision.givens, decision.doubts, decision.fault),
-            (givens, vec![Doubt { cell: 0, repaired_from: Some(6) }], None)
+            (decision.givens, decision.doubts, decision.is_unclear),
+            (givens, vec![Doubt { cell: 0, repaired_from: Some(6) }], false)
         );
     }
 
     #[test]
     fn a_confident_clash_stays() {
-        let (_, decision) =
-            decided(|probabilities| probabilities[0] = probabilities_of(&[(6, 0.97), (5, 0.03)]));
-        assert_eq!((decision.givens[0], decision.fault), (6, None));
+        let (_, decision) = decided(|odds| odds[0] = odds_of(&[(6, 0.97), (5, 0.03)]));
+        assert_eq!((decision.givens[0], decision.is_unclear), (6, false));
     }
 
     #[test]
     fn no_given_is_added_for_uniqueness() {
-        let (_, decision) = decided(|probabilities| {
-            (probabilities[0], probabilities[1]) =
-                (probabilities_of(&[(0, 0.6), (5, 0.4)]), probabilities_of(&[(0, 0.6), (6, 0.4)]))
+        let (_, decision) = decided(|odds| {
+            (odds[0], odds[1]) = (odds_of(&[(0, 0.6), (5, 0.4)]), odds_of(&[(0, 0.6), (6, 0.4)]))
         });
         assert_eq!((&decision.givens[..2], decision.doubts.len()), (&[0, 0][..], 2));
     }

@@ -1,20 +1,19 @@
-//! Decodes image files into grey pictures of a workable size, and encodes a picture for a report.
+//! Decodes image files into pictures of a workable size, and encodes a picture for a report.
 //!
 //! A damaged or oversized file gives an error, never a panic or a partly grey picture.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::codecs::gif::GifDecoder;
+use image::metadata::Orientation;
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::error::PhotoError;
 use crate::gray::{Gray, quantile};
+use crate::picture::Picture;
 
-/// Larger pictures are shrunk to about this many pixels.
-const WORKING_PIXELS: usize = 3_200_000;
-
-fn damaged(error: impl ToString) -> PhotoError {
-    PhotoError::Damaged(error.to_string().chars().take(200).collect())
-}
+/// Larger pictures are shrunk, by a whole factor, to at most this many pixels.
+const WORKING_PIXELS: usize = 4_000_000;
 
 /// How many pixels a picture says that it has. It is 0 if that cannot be told.
 pub fn pixels(bytes: &[u8]) -> u64 {
@@ -25,53 +24,99 @@ pub fn pixels(bytes: &[u8]) -> u64 {
 
 /// About the most memory that a picture takes while it is decoded and read, apart from its file.
 pub fn memory_for(pixels: u64) -> u64 {
-    (8 << 20) + 7 * pixels + 12 * pixels.min(WORKING_PIXELS as u64)
+    (8 << 20) + 7 * pixels + 14 * pixels.min(WORKING_PIXELS as u64)
 }
 
-pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Gray, PhotoError> {
+pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, PhotoError> {
     // A decoder may panic on a damaged file; that is the file's fault, not the job's.
     let image = std::panic::catch_unwind(|| decode_colour(bytes, max_megapixels))
-        .unwrap_or_else(|_| Err(damaged("it makes no sense")))?;
-    let image = match image.color().bytes_per_pixel() == image.color().channel_count() {
-        true => image,
-        false => DynamicImage::ImageRgba8(image.into_rgba8()),
-    };
-    let (width, height, channels) =
-        (image.width() as usize, image.height() as usize, usize::from(image.color().channel_count()));
+        .unwrap_or_else(|_| Err(PhotoError::damaged("it makes no sense")))?;
+    let width = image.width() as usize;
+    Ok(match image {
+        DynamicImage::ImageLuma8(image) => shrink(image.as_chunks().0, width, |[grey]| [grey; 3]),
+        DynamicImage::ImageRgb8(image) => shrink(image.as_chunks().0, width, |pixel| pixel),
+        image => {
+            let image = image.into_rgba8();
+            let ground = ground_for(image.as_chunks().0);
+            shrink(image.as_chunks().0, width, |[red, green, blue, alpha]| {
+                let cover = |part: u8| u32::from(part) * u32::from(alpha) + ground * u32::from(255 - alpha);
+                [red, green, blue].map(|part| (cover(part) / 255) as u8)
+            })
+        }
+    })
+}
+
+/// The shade to show through transparent pixels: black behind light ink, and white behind dark.
+fn ground_for(pixels: &[[u8; 4]]) -> u32 {
+    let lightness = |&[_, green, _, alpha]: &[u8; 4]| (i64::from(green) - 160) * i64::from(alpha);
+    let is_mostly_clear = 2 * pixels.iter().filter(|[.., alpha]| *alpha < 128).count() > pixels.len();
+    if is_mostly_clear && pixels.iter().map(lightness).sum::<i64>() > 0 { 0 } else { 255 }
+}
+
+fn shrink<const N: usize>(pixels: &[[u8; N]], width: usize, rgb: impl Fn([u8; N]) -> [u8; 3]) -> Picture {
+    let height = pixels.len() / width;
     let step =
         (1..).find(|step| width.div_ceil(*step) * height.div_ceil(*step) <= WORKING_PIXELS).unwrap_or(1);
-    let luma = |pixel: &[u8]| {
-        let grey = if channels < 3 {
-            f32::from(pixel[0])
-        } else {
-            0.3 * f32::from(pixel[0]) + 0.59 * f32::from(pixel[1]) + 0.11 * f32::from(pixel[2])
-        };
-        // Transparent pixels are taken to be on white paper.
-        if channels % 2 == 0 { 255.0 - (255.0 - grey) * f32::from(pixel[channels - 1]) / 255.0 } else { grey }
+    let empty = |step: usize| {
+        let (width, height) = (width.div_ceil(step), height.div_ceil(step));
+        Gray { width, height, pixels: Vec::with_capacity(width * height) }
     };
-    Ok(Gray::from_fn(width.div_ceil(step), height.div_ceil(step), |x, y| {
-        let (columns, rows) = (x * step..width.min((x + 1) * step), y * step..height.min((y + 1) * step));
-        let row = |row: usize| {
-            image.as_bytes()[(row * width + columns.start) * channels..(row * width + columns.end) * channels]
-                .chunks_exact(channels)
-                .map(luma)
-                .sum::<f32>()
-        };
-        rows.clone().map(row).sum::<f32>() / (rows.len() * columns.len()) as f32
-    }))
+    let (mut gray, mut tints) = (empty(step), [empty(2 * step), empty(2 * step)]);
+    for (y, rows) in pixels.chunks(width * step).enumerate() {
+        let mut sums = vec![[0u32; 3]; gray.width];
+        for row in rows.chunks(width) {
+            for (sum, block) in sums.iter_mut().zip(row.chunks(step)) {
+                for pixel in block.iter().map(|&pixel| rgb(pixel)) {
+                    *sum = [0, 1, 2].map(|part| sum[part] + u32::from(pixel[part]));
+                }
+            }
+        }
+        let lines = rows.len() / width;
+        for (x, sum) in sums.into_iter().enumerate() {
+            let share = 1.0 / (lines * step.min(width - x * step)) as f32;
+            let [red, green, blue] = sum.map(|part| part as f32 * share);
+            let shade = 0.3 * red + 0.59 * green + 0.11 * blue;
+            gray.pixels.push(shade);
+            if x % 2 == 0 && y % 2 == 0 {
+                tints[0].pixels.push(red - shade);
+                tints[1].pixels.push(blue - shade);
+            }
+        }
+    }
+    Picture { gray, tints }
 }
 
 fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, PhotoError> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(damaged)?;
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(PhotoError::damaged)?;
     let format = reader.format();
-    let decoder = reader.into_decoder().map_err(damaged)?;
+    let mut decoder = reader.into_decoder().map_err(PhotoError::damaged)?;
     let (width, height) = decoder.dimensions();
     match u64::from(width) * u64::from(height) {
-        0 => Err(damaged("it has no pixels")),
-        pixels if pixels > max_megapixels * 1_000_000 => Err(PhotoError::TooLarge(max_megapixels)),
-        _ if !is_whole(bytes, format) => Err(damaged("its end is missing")),
-        _ => DynamicImage::from_decoder(decoder).map_err(damaged),
+        0 => return Err(PhotoError::damaged("it has no pixels")),
+        pixels if pixels > max_megapixels * 1_000_000 => return Err(PhotoError::TooLarge(max_megapixels)),
+        _ if !is_whole(bytes, format) => return Err(PhotoError::damaged("its end is missing")),
+        _ if is_animated(bytes) => return Err(PhotoError::Animated),
+        _ => {}
     }
+    // The EXIF tag is too often wrong about turns, so the digits tell those. They cannot tell a mirror image.
+    let is_mirrored = matches!(
+        decoder.orientation(),
+        Ok(Orientation::FlipHorizontal
+            | Orientation::FlipVertical
+            | Orientation::Rotate90FlipH
+            | Orientation::Rotate270FlipH)
+    );
+    let mut image = DynamicImage::from_decoder(decoder).map_err(PhotoError::damaged)?;
+    if is_mirrored {
+        image.apply_orientation(Orientation::FlipHorizontal);
+    }
+    Ok(image)
+}
+
+/// Only the first frame would be decoded, and the others may show other puzzles.
+fn is_animated(bytes: &[u8]) -> bool {
+    GifDecoder::new(Cursor::new(bytes))
+        .is_ok_and(|gif| gif.into_frames().nth(1).is_some_and(|frame| frame.is_ok()))
 }
 
 /// Whether the file has its end. The decoders would silently fill a missing part with grey.

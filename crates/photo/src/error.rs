@@ -1,7 +1,9 @@
-//! Why a picture gives no puzzle. Each message is meant for the person who took the picture, and
-//! says what to do next.
+//! Why a picture, or a grid in it, gives no puzzle. Each message is meant for the person who took the
+//! picture, and says what to do next.
 
 use sudokud_core::solve::Timer;
+
+use crate::reading::Mark;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PhotoError {
@@ -9,28 +11,52 @@ pub enum PhotoError {
     Damaged(String),
     #[error("The picture is past the limit of {0} megapixels. Scale it down, or raise max_photo_megapixels.")]
     TooLarge(u64),
+    #[error("The picture is an animation. Save the frame that shows the puzzle as a picture of its own.")]
+    Animated,
     #[error(
         "No Sudoku grid was found in the picture. Take it again from straight above, sharp and with the whole grid in view."
     )]
     NoGrid,
+    #[error("The grid is cut off at the edge of the picture. Take it again with the whole grid in view.")]
+    CutOff,
+    #[error("The lines of the grid could not be followed. Take it again from straight above, and sharp.")]
+    FaintLines,
     #[error(
-        "The grid in the picture is of another size, about {rows}x{columns}, or is cut off; only whole 9x9 grids are read. Type it into a text file."
+        "The grid has about {rows}x{columns} cells, or is partly hidden; only whole square grids from 4x4 to 16x16 are read. Type it into a text file."
     )]
     OtherSize { rows: usize, columns: usize },
     #[error(
-        "The picture shows a jigsaw: its thick lines do not form 3x3 boxes. Put its box map beside it, as NAME.boxmap.txt."
+        "The grid of about {rows}x{columns} cells looks like a table or a crossword. If it is a Sudoku, type it into a text file."
     )]
-    Jigsaw,
+    NoSudoku { rows: usize, columns: usize },
     #[error(
-        "The grid has handwriting, or other marks that are not printed digits. Use a picture of the untouched puzzle, or correct the reading."
+        "The grid is joined to others, as in a samurai, and those are not read from pictures. Type it into a text file."
     )]
-    Handwriting,
-    #[error("The grid has no digits that can be read. Take a sharper picture of a printed puzzle.")]
+    Joined,
+    #[error(
+        "The thick lines or colours do not cut the grid into {0} regions of {0} cells. Check them, or put the box map beside the picture, as NAME.boxmap.txt."
+    )]
+    UnclearWalls(usize),
+    #[error(
+        "The grid is no classic Sudoku: it has {0}. Those are not read from pictures. {fix}",
+        fix = .0.fix()
+    )]
+    Variant(Mark),
+    #[error("The grid has no printed digits that can be read. Take a sharper picture of a printed puzzle.")]
     NoDigits,
     #[error("Too many digits are unclear. Take a sharper picture, or correct the reading.")]
     Unclear,
     #[error("The time ran out while the picture was read.")]
     OutOfTime,
+    /// The caller could not make a picture of a page, and says why.
+    #[error("{0}")]
+    Page(String),
+}
+
+impl PhotoError {
+    pub(crate) fn damaged(error: impl ToString) -> Self {
+        Self::Damaged(error.to_string().chars().take(200).collect())
+    }
 }
 
 pub fn check_time(timer: &Timer) -> Result<(), PhotoError> {

@@ -18,6 +18,10 @@ impl Point {
         (self.x * self.x + self.y * self.y).sqrt()
     }
 
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
     pub fn cross(self, other: Self) -> f32 {
         self.x * other.y - self.y * other.x
     }

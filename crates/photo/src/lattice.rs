@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use crate::gray::{Gray, Point, quantile};
+use crate::mesh::Mesh;
 
 /// Whether lines are darker or lighter than the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +49,7 @@ pub type Corner = (i32, i32);
 
 /// How far to each side of a line the paper is sampled, in cells.
 const SHOULDER: f32 = 0.15;
-/// How many cells from its seed a lattice may grow. That is enough to measure a 16x16 grid.
+/// How many cells from its seed a lattice may grow. That is enough to see where a 16x16 grid ends.
 const REACH: i32 = 17;
 
 pub struct Lattice<'a> {
@@ -106,7 +107,10 @@ impl<'a> Lattice<'a> {
     pub fn predict(&self, node: Corner) -> Frame {
         let mut weights = [[0.0f32; 3]; 3];
         let mut sums = [Point::default(); 3];
-        for (&(row, column), &point) in self.nodes.iter().filter(|(other, _)| **other != node) {
+        // Far rows have next to no weight, and a large lattice has many.
+        let rows = if self.nodes.len() > 150 { 4 } else { 2 * REACH };
+        let near = self.nodes.range((node.0 - rows, i32::MIN)..(node.0 + rows, i32::MAX));
+        for (&(row, column), &point) in near.filter(|(other, _)| **other != node) {
             let terms = [1.0, (column - node.1) as f32, (row - node.0) as f32];
             let weight = 1.0 / (1.0 + (terms[1] * terms[1] + terms[2] * terms[2]) / 4.0).powi(3);
             for (index, term) in terms.into_iter().enumerate() {
@@ -182,12 +186,13 @@ impl<'a> Lattice<'a> {
         quantile(&mut ridges, 0.15) > self.threshold
     }
 
-    /// The 9x9 grid whose first corner is `first`. Corners outside it no longer
-    /// count, and those that disagree with their neighbours are found again.
-    pub fn into_mesh(mut self, first: Corner) -> Mesh {
-        let node = |index: usize| (first.0 + index as i32 / 10, first.1 + index as i32 % 10);
+    /// The square grid whose first corner is `first`. Corners outside it no longer count, and those
+    /// that disagree with their neighbours are found again.
+    pub fn into_mesh(mut self, first: Corner, size: usize) -> Mesh {
+        let node = |row: usize, column: usize| (first.0 + row as i32, first.1 + column as i32);
+        let inside = 0..=size as i32;
         self.nodes.retain(|&(row, column), _| {
-            (0..10).contains(&(row - first.0)) && (0..10).contains(&(column - first.1))
+            inside.contains(&(row - first.0)) && inside.contains(&(column - first.1))
         });
         let is_astray = |(&node, &point): (&Corner, &Point)| {
             ((self.predict(node).origin - point).len() > 0.1 * self.seed.pitch()).then_some(node)
@@ -195,7 +200,7 @@ impl<'a> Lattice<'a> {
         for node in self.nodes.iter().filter_map(is_astray).collect::<Vec<_>>() {
             self.nodes.remove(&node);
         }
-        for node in (0..100).map(node) {
+        for node in (0..=size).flat_map(|row| (0..=size).map(move |column| node(row, column))) {
             if !self.nodes.contains_key(&node)
                 && let (point, contrast) = self.find_corner(self.predict(node), 0.14)
                 && contrast > self.threshold
@@ -203,54 +208,6 @@ impl<'a> Lattice<'a> {
                 self.nodes.insert(node, point);
             }
         }
-        Mesh(std::array::from_fn(|index| self.place(node(index))))
-    }
-}
-
-/// The hundred corners of a 9x9 grid, row by row.
-#[derive(Clone, Debug)]
-pub struct Mesh(pub [Point; 100]);
-
-impl Mesh {
-    /// A point of a cell, with 0 and 1 at its edges.
-    #[inline]
-    pub fn at(&self, cell: usize, right: f32, down: f32) -> Point {
-        let corners = &self.0[cell / 9 * 10 + cell % 9..];
-        corners[0].towards(corners[1], right).towards(corners[10].towards(corners[11], right), down)
-    }
-
-    pub fn pitch(&self) -> f32 {
-        ((self.0[99] - self.0[0]).cross(self.0[90] - self.0[9]).abs() / 2.0).sqrt() / 9.0
-    }
-
-    /// The same corners, in the order that they have when the picture is turned by a quarter.
-    pub fn turned(&self) -> Self {
-        Self(std::array::from_fn(|index| self.0[(9 - index % 10) * 10 + index / 10]))
-    }
-
-    /// The mean of a small square of a cell, with enough samples that no thin stroke slips through.
-    #[inline]
-    pub fn mean(&self, image: &Gray, cell: usize, [right, down]: [f32; 2], side: f32, samples: usize) -> f32 {
-        let offset = |index: usize| ((index as f32 + 0.5) / samples as f32 - 0.5) * side;
-        let row = |row: usize| {
-            (0..samples)
-                .map(|column| image.at(self.at(cell, right + offset(column), down + offset(row))))
-                .sum::<f32>()
-        };
-        (0..samples).map(row).sum::<f32>() / (samples * samples) as f32
-    }
-
-    pub fn straighten(&self, image: &Gray, side: usize) -> Gray {
-        const MARGIN: usize = 4;
-        let samples = (self.pitch() / side as f32).ceil().clamp(1.0, 3.0) as usize;
-        let split = |at: usize| {
-            let cells = (at as f32 + 0.5 - MARGIN as f32) / side as f32;
-            let index = cells.clamp(0.0, 8.0) as usize;
-            (index, cells - index as f32)
-        };
-        Gray::from_fn(9 * side + 2 * MARGIN, 9 * side + 2 * MARGIN, |x, y| {
-            let ((column, right), (row, down)) = (split(x), split(y));
-            self.mean(image, row * 9 + column, [right, down], 1.0 / side as f32, samples)
-        })
+        Mesh::from_fn(size, |row, column| self.place(node(row, column)))
     }
 }

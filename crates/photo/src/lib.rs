@@ -1,30 +1,47 @@
-//! Reads a printed 9x9 Sudoku from a picture. This crate is a part of sudokud, and has no stable
-//! interface.
+//! Reads the printed Sudokus in a picture. This crate is a part of sudokud, and has no stable interface.
 //!
-//! 1. [`decode`] turns the file into a grey picture.
-//! 2. `seeds` finds shapes that may be cells.
-//! 3. From each seed, [`lattice`] follows the printed lines outwards, corner by corner. Perspective and
-//!    curled paper therefore need no model of their own. `locate` picks the best grid.
-//! 4. [`cells`] cuts out each cell, and a small neural network, [`net`], classifies it.
-//! 5. `decide` turns the probabilities into givens.
+//! 1. [`decode`] turns the file into a [`Picture`].
+//! 2. `seeds` finds shapes that may be cells. From each seed, `lattice` follows the printed lines outwards,
+//!    corner by corner, so perspective and curled paper need no model of their own. `blocks` finds the
+//!    grid's extent, and `locate` keeps each grid once.
+//! 3. [`cells`] cuts out each cell, and a small neural network, [`net`], classifies it. `symbols` finds the
+//!    grid's alphabet, and `handwriting` what a player has added.
+//! 4. `walls` measures the lines and the colours, and `regions` makes boxes or a jigsaw of them. `marks`
+//!    looks for the signs of a variant.
+//! 5. `decide` turns the probabilities into givens, and `findings` says whether to trust them. `reader` runs
+//!    these steps for each grid.
+//! 6. [`book`] pairs the answers among the grids of a file with their puzzles.
 //!
-//! A digit is never changed or doubted silently: every cell that is not certain is named in the result.
+//! Nothing is changed, doubted or left out silently: each such thing is a [`Remark`] or a [`PhotoError`].
 
+mod blocks;
+pub mod book;
 pub mod cells;
+pub mod classes;
 mod decide;
 pub mod decode;
 mod error;
+mod findings;
 pub mod gray;
-pub mod lattice;
+mod handwriting;
+mod lattice;
 mod locate;
+mod marks;
+pub mod mesh;
 pub mod net;
 #[cfg(feature = "paint")]
 pub mod paint;
+mod picture;
 mod reader;
+mod reading;
+mod regions;
 mod seeds;
+mod symbols;
+pub mod tiff_pages;
 mod walls;
 
-pub use self::decide::Doubt;
 pub use self::error::PhotoError;
-pub use self::locate::{LocatedGrid, locate};
-pub use self::reader::{PhotoReading, read};
+pub use self::locate::{GridShape, locate};
+pub use self::picture::Picture;
+pub use self::reader::{Known, read};
+pub use self::reading::{Doubt, Mark, PictureGrid, Reading, Remark};

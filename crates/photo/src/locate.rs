@@ -1,259 +1,235 @@
-//! Finds the 9x9 grid in a picture.
+//! Finds every grid in a picture.
 //!
 //! A grid is recognised by its evenly spaced lines and never by its size, because a page may hold
-//! other tables. Among the grids that are found, the largest is the puzzle.
+//! other tables.
 
 use sudokud_core::solve::Timer;
 
-use crate::error::PhotoError;
-use crate::error::check_time;
+use crate::blocks::DrawnEdges;
+use crate::error::{PhotoError, check_time};
 use crate::gray::{Gray, Point};
-use crate::lattice::{Corner, Frame, Ink, Lattice, Mesh};
-use crate::{seeds, walls};
+use crate::lattice::{Frame, Ink, Lattice};
+use crate::mesh::Mesh;
+use crate::seeds::{self, Seed};
 
-/// Seeds are sought in a copy of the picture that has at most this many pixels.
+/// Seeds are first sought in a copy of the picture that has at most this many pixels.
 const SEED_PIXELS: usize = 1_400_000;
 /// Lines are followed in a copy whose cells are at most this many pixels wide.
 const MAX_PITCH: f32 = 56.0;
-const TRIES_A_LEVEL: usize = 8;
+/// A seed with this many neighbours is surely in some grid.
+const SURE_SEED: usize = 12;
+/// How many seeds of one search may lead to no sound grid, before only the sure ones are tried, and then none.
+const MAX_MISSES: [usize; 2] = [8, 40];
 
-pub struct LocatedGrid {
-    pub mesh: Mesh,
-    pub is_jigsaw: bool,
-    pub has_second_grid: bool,
+pub enum GridShape {
+    Square(Mesh),
+    /// It cannot be read, for this reason.
+    Other(PhotoError),
 }
 
-/// A lattice's extent, in cells.
-struct CellBlock {
-    first: Corner,
-    rows: usize,
-    columns: usize,
+/// A grid, in the full picture's coordinates.
+pub struct FoundGrid {
+    pub shape: GridShape,
+    pub ink: Ink,
+    /// Its first corner, and its two sides.
+    pub outline: Frame,
+    /// There is no room for another cell between it and the edge of the picture.
+    pub is_at_edge: bool,
+    pitch: f32,
     /// The share of its inner edges that are drawn.
     drawn: f32,
 }
 
-/// Which cell edges of a lattice are drawn.
-struct Edges {
-    first: Corner,
-    /// By the row and column of the corner that they start at.
-    horizontal: Vec<Vec<bool>>,
-    vertical: Vec<Vec<bool>>,
-}
-
-impl Edges {
-    fn of(lattice: &Lattice) -> Option<Self> {
-        // One more corner all round, for a border that is cut off or not printed.
-        let span = |part: fn(&Corner) -> i32| {
-            Some(lattice.nodes.keys().map(part).min()? - 1..lattice.nodes.keys().map(part).max()? + 2)
-        };
-        let (rows, columns) = (span(|node| node.0)?, span(|node| node.1)?);
-        let corners: Vec<Vec<Point>> = rows
-            .clone()
-            .map(|row| columns.clone().map(|column| lattice.place((row, column))).collect())
-            .collect();
-        let horizontal = corners
-            .iter()
-            .map(|row| row.windows(2).map(|pair| lattice.has_edge(pair[0], pair[1])).collect())
-            .collect();
-        let vertical = corners
-            .windows(2)
-            .map(|pair| pair[0].iter().zip(&pair[1]).map(|(&from, &to)| lattice.has_edge(from, to)).collect())
-            .collect();
-        Some(Self { first: (rows.start, columns.start), horizontal, vertical })
+impl FoundGrid {
+    pub fn centre(&self) -> Point {
+        self.outline.at(0.5, 0.5)
     }
 
-    /// The block that has the most drawn edges and the fewest missing ones. Inner edges count for far
-    /// more than the border, which is often cut off or not printed.
-    fn best_block(&self, size: Option<usize>) -> Option<CellBlock> {
-        let table = |edges: &[Vec<bool>]| {
-            let mut sums = vec![vec![0i32; edges[0].len() + 1]];
-            for row in edges {
-                let running = row
-                    .iter()
-                    .scan(0, |sum, &drawn| Some(*sum + i32::from(drawn)).inspect(|next| *sum = *next));
-                sums.push(
-                    [0].into_iter()
-                        .chain(running)
-                        .zip(&sums[sums.len() - 1])
-                        .map(|(own, above)| own + above)
-                        .collect(),
-                );
-            }
-            sums
-        };
-        let (horizontal, vertical) = (table(&self.horizontal), table(&self.vertical));
-        let count = |sums: &[Vec<i32>], [top, left, bottom, right]: [usize; 4]| {
-            sums[bottom][right] - sums[top][right] - sums[bottom][left] + sums[top][left]
-        };
-        let spans = |len: usize| {
-            (0..len)
-                .flat_map(move |start| (start + 2..=len).map(move |end| (start, end)))
-                .filter(|(start, end)| size.is_none_or(|size| end - start == size))
-        };
-        let blocks = spans(self.vertical.len())
-            .flat_map(|rows| spans(self.horizontal[0].len()).map(move |columns| (rows, columns)));
-        let scored = blocks.map(|((top, bottom), (left, right))| {
-            let (rows, columns) = (bottom - top, right - left);
-            let inner = count(&horizontal, [top + 1, left, bottom, right])
-                + count(&vertical, [top, left + 1, bottom, right]);
-            let with_border = count(&horizontal, [top, left, bottom + 1, right])
-                + count(&vertical, [top, left, bottom, right + 1]);
-            let all = (2 * rows * columns - rows - columns) as f32;
-            let score = inner as f32 - 0.68 * all + 0.15 * (with_border - inner) as f32;
-            (
-                score,
-                CellBlock {
-                    first: (self.first.0 + top as i32, self.first.1 + left as i32),
-                    rows,
-                    columns,
-                    drawn: inner as f32 / all,
-                },
-            )
-        });
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, block)| block)
+    fn contains(&self, point: Point) -> bool {
+        let (Frame { right, down, .. }, offset) = (self.outline, point - self.centre());
+        offset.cross(down).abs().max(right.cross(offset).abs()) < 0.52 * right.cross(down).abs()
     }
 
-    /// Whether lines cross every row and column of a block.
-    fn fills(&self, block: &CellBlock) -> bool {
-        let (top, left) = ((block.first.0 - self.first.0) as usize, (block.first.1 - self.first.1) as usize);
-        let crossed = |line: usize| {
-            let across = (1..9).filter(|other| self.vertical[top + line][left + other]).count();
-            across.min((1..9).filter(|other| self.horizontal[top + other][left + line]).count())
-        };
-        block.drawn >= 0.62 && (0..9).all(|line| crossed(line) >= 3)
+    /// No other seed would find it any better.
+    fn is_sound(&self) -> bool {
+        matches!(&self.shape, GridShape::Square(mesh) if mesh.size >= 9 && self.drawn >= 0.95)
+    }
+
+    /// Of two finds in one place, the one with the higher score is the grid. A 16x16 also looks like a 4x4 of boxes.
+    fn score(&self) -> f32 {
+        let side = self.outline.pitch();
+        match &self.shape {
+            GridShape::Square(mesh) if mesh.size < 9 => side * self.drawn * 1.1,
+            GridShape::Square(_) => side * self.drawn * 1.5,
+            GridShape::Other(_) => side,
+        }
     }
 }
 
-enum GridKind {
-    Nine { mesh: Box<Mesh>, is_jigsaw: bool, drawn: f32 },
-    Other { rows: usize, columns: usize },
-}
-
-/// A grid of some size, in the full picture's coordinates.
-struct FoundGrid {
-    shape: GridKind,
-    centre: Point,
-    pitch: f32,
-    side: f32,
-}
-
-fn follow(pyramid: &[Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
+fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
     let level = (0..pyramid.len())
         .find(|&level| seed.pitch() / (1 << level) as f32 <= MAX_PITCH)
         .unwrap_or(pyramid.len() - 1);
-    let (image, scale) = (&pyramid[level], (1 << level) as f32);
+    let (image, scale) = (pyramid[level], (1 << level) as f32);
     let lattice =
         Lattice::grow(image, ink, seed.scaled(1.0 / scale)).filter(|lattice| lattice.nodes.len() >= 9)?;
-    let edges = Edges::of(&lattice)?;
-    let whole = edges.best_block(None)?;
-    let middle = lattice
-        .predict((whole.first.0 + whole.rows as i32 / 2, whole.first.1 + whole.columns as i32 / 2))
-        .scaled(scale);
-    let nine =
-        edges.best_block(Some(9)).filter(|nine| edges.fills(nine) && whole.rows.min(whole.columns) <= 9);
-    let (shape, cells) = match nine {
-        Some(nine) => {
-            let mesh = lattice.into_mesh(nine.first);
+    let edges = DrawnEdges::of(&lattice)?;
+    let whole = edges.whole_block()?;
+    let (rows, columns) = (whole.rows.len(), whole.columns.len());
+    let is_clear = rows.min(columns) >= 4 && edges.drawn(&whole) > 0.8;
+    // Most grids are 9x9, so that size is taken even if lines are faint, or a table is beside it.
+    let nine = edges.square_block(&whole, 9).filter(|_| rows.min(columns) <= 9);
+    let square = nine.or_else(|| (is_clear && rows == columns && rows <= 16).then(|| whole.clone()));
+    let block = square.as_ref().or(is_clear.then_some(&whole))?;
+
+    let [top, bottom, left, right] =
+        [block.rows.start, block.rows.end, block.columns.start, block.columns.end];
+    let [a, b, c, d] = [(top, left), (top, right), (bottom, left), (bottom, right)]
+        .map(|(row, column)| lattice.place(edges.corner(row, column)));
+    let (across, down) = ((b - a + d - c) * 0.5, (c - a + d - b) * 0.5);
+    let outline = Frame { origin: (a + b + c + d) * 0.25 - (across + down) * 0.5, right: across, down };
+    let pitch = outline.pitch() / ((block.rows.len() * block.columns.len()) as f32).sqrt();
+    let is_at_edge = [a, b, c, d].into_iter().any(|corner| !image.contains(corner, -1.1 * pitch));
+    let could_be_sudoku = rows.min(columns) > 16 || (7..=10).contains(&rows) && (7..=10).contains(&columns);
+    let shape = match &square {
+        Some(square) if edges.is_joined(square) => GridShape::Other(PhotoError::Joined),
+        Some(square) => {
+            let mesh = lattice.into_mesh(edges.corner(top, left), square.rows.len());
             // A digit that is half out of the picture cannot be trusted.
-            let is_in_view = (0..81)
-                .all(|cell| [0.3, 0.7].into_iter().all(|far| image.contains(mesh.at(cell, far, far), 0.0)));
-            let is_jigsaw = walls::is_jigsaw(image, &mesh, ink);
-            let mesh = Box::new(Mesh(mesh.0.map(|point| point.scaled(scale))));
-            (
-                if is_in_view {
-                    GridKind::Nine { mesh, is_jigsaw, drawn: nine.drawn }
-                } else {
-                    GridKind::Other { rows: 9, columns: 9 }
-                },
-                81,
-            )
+            let is_in_view =
+                |cell| [0.3, 0.7].into_iter().all(|far| image.contains(mesh.cell(cell).at(far, far), 0.0));
+            if mesh.cells().all(is_in_view) {
+                GridShape::Square(mesh.scaled(scale))
+            } else {
+                GridShape::Other(PhotoError::CutOff)
+            }
         }
-        None if whole.rows.min(whole.columns) >= 4 && whole.drawn > 0.8 => {
-            (GridKind::Other { rows: whole.rows, columns: whole.columns }, whole.rows * whole.columns)
-        }
-        None => return None,
+        None if rows.min(columns) > 16 && edges.drawn(&whole) < 0.93 => GridShape::Other(PhotoError::Joined),
+        None if is_at_edge && rows.min(columns) <= 16 => GridShape::Other(PhotoError::CutOff),
+        None if could_be_sudoku => GridShape::Other(PhotoError::OtherSize { rows, columns }),
+        None => GridShape::Other(PhotoError::NoSudoku { rows, columns }),
     };
     Some(FoundGrid {
         shape,
-        centre: middle.origin,
-        pitch: middle.pitch(),
-        side: middle.pitch() * (cells as f32).sqrt(),
+        ink,
+        outline: outline.scaled(scale),
+        is_at_edge,
+        pitch: pitch * scale,
+        drawn: edges.drawn(block),
     })
 }
 
-pub fn locate(image: &Gray, timer: &Timer) -> Result<LocatedGrid, PhotoError> {
-    let smaller = |image: &Gray| (image.width.min(image.height) >= 300).then(|| image.halved());
-    let pyramid: Vec<Gray> = std::iter::successors(Some(image.clone()), smaller).collect();
-    let mut finds: Vec<FoundGrid> = Vec::new();
-    let levels = pyramid.iter().enumerate().filter(|(_, image)| image.pixels.len() <= SEED_PIXELS).take(2);
-    for (is_crisp, (level, image)) in
-        [false, true].into_iter().flat_map(|is_crisp| levels.clone().map(move |level| (is_crisp, level)))
-    {
-        if is_crisp && finds.iter().any(|find| matches!(find.shape, GridKind::Nine { .. })) {
-            break;
-        }
-        let mean = image.box_blurred(7);
-        for ink in [Ink::Dark, Ink::Light] {
-            let crisp = is_crisp.then(|| seeds::crisp_surround(image, ink));
-            let mut tried: Vec<Frame> = Vec::new();
-            for seed in seeds::seeds(image, crisp.as_ref().unwrap_or(&mean), ink)
-                .into_iter()
-                .map(|seed| seed.scaled((1 << level) as f32))
-            {
-                let is_settled = |find: &FoundGrid| {
-                    !matches!(find.shape, GridKind::Nine { drawn: ..0.95, .. })
-                        && (matches!(find.shape, GridKind::Nine { .. }) || tried.len() >= 3)
-                };
-                let is_inside = |find: &FoundGrid| {
-                    (seed.at(0.5, 0.5) - find.centre).len() < 0.75 * find.side
-                        && seed.pitch() < 4.0 * find.pitch
-                };
-                let is_near = |other: &Frame| {
-                    (other.origin - seed.origin).len() < 1.5 * seed.pitch()
-                        && (0.7..1.4).contains(&(other.pitch() / seed.pitch()))
-                };
-                if tried.len() == TRIES_A_LEVEL
-                    || tried.iter().any(is_near)
-                    || finds.iter().any(|find| is_settled(find) && is_inside(find))
-                {
-                    continue;
-                }
-                check_time(timer)?;
-                tried.push(seed);
-                // Where thin lines are faint, the patch is a whole box.
-                let ninth = Frame {
-                    origin: seed.at(1.0 / 3.0, 1.0 / 3.0),
-                    right: seed.right * (1.0 / 3.0),
-                    down: seed.down * (1.0 / 3.0),
-                };
-                finds.extend(
-                    follow(&pyramid, ink, seed)
-                        .or_else(|| follow(&pyramid, ink, ninth).filter(|find| find.pitch > 12.0)),
-                );
-            }
-        }
-    }
-    choose(finds)
+struct GridSearch<'a> {
+    /// The picture, and ever smaller copies of it.
+    pyramid: Vec<&'a Gray>,
+    finds: Vec<FoundGrid>,
+    /// Every sure seed, to tell in the end whether a grid was missed.
+    sure_seeds: Vec<Frame>,
 }
 
-/// Takes the largest grid. In a newspaper, a small one beside it is yesterday's solution.
-fn choose(finds: Vec<FoundGrid>) -> Result<LocatedGrid, PhotoError> {
-    let score = |find: &FoundGrid| match find.shape {
-        GridKind::Nine { drawn, .. } => find.side * drawn * 1.5,
-        GridKind::Other { .. } => find.side,
-    };
-    let best = finds.iter().max_by(|a, b| score(a).total_cmp(&score(b))).ok_or(PhotoError::NoGrid)?;
-    let is_second_grid = |find: &FoundGrid| {
-        matches!(find.shape, GridKind::Nine { .. })
-            && find.side > 0.8 * best.side
-            && (find.centre - best.centre).len() > 0.8 * best.side
-    };
-    match &best.shape {
-        GridKind::Nine { mesh, is_jigsaw, .. } => Ok(LocatedGrid {
-            mesh: (**mesh).clone(),
-            is_jigsaw: *is_jigsaw,
-            has_second_grid: finds.iter().any(is_second_grid),
-        }),
-        &GridKind::Other { rows, columns } => Err(PhotoError::OtherSize { rows, columns }),
+impl GridSearch<'_> {
+    fn try_seeds(
+        &mut self,
+        level: usize,
+        surround: &Gray,
+        ink: Ink,
+        timer: &Timer,
+    ) -> Result<(), PhotoError> {
+        check_time(timer)?;
+        let (mut tried, mut misses) = (Vec::<Frame>::new(), 0);
+        for Seed { frame, neighbours } in seeds::seeds(self.pyramid[level], surround, ink) {
+            let (seed, is_sure) = (frame.scaled((1 << level) as f32), neighbours >= SURE_SEED);
+            self.sure_seeds.extend(is_sure.then_some(seed));
+            let is_near = |other: &Frame| {
+                (other.origin - seed.origin).len() < 1.5 * seed.pitch()
+                    && (0.7..1.4).contains(&(other.pitch() / seed.pitch()))
+            };
+            let settles = |find: &FoundGrid| {
+                let enough_tries = if find.drawn >= 0.95 { 2 } else { 6 };
+                let tries = || tried.iter().filter(|other| find.contains(other.origin)).count();
+                find.contains(seed.at(0.5, 0.5))
+                    && (find.is_sound() || seed.pitch() > 0.6 * find.pitch && tries() >= enough_tries)
+            };
+            if misses >= MAX_MISSES[usize::from(is_sure)]
+                || tried.iter().any(is_near)
+                || self.finds.iter().any(settles)
+            {
+                continue;
+            }
+            check_time(timer)?;
+            tried.push(seed);
+            // Where thin lines are faint, the patch is a whole box.
+            let third = 1.0 / 3.0;
+            let ninth =
+                Frame { origin: seed.at(third, third), right: seed.right * third, down: seed.down * third };
+            let find = follow(&self.pyramid, ink, seed)
+                .or_else(|| follow(&self.pyramid, ink, ninth).filter(|find| find.pitch > 12.0));
+            let is_new = |find: &FoundGrid| !self.finds.iter().any(|other| other.contains(find.centre()));
+            misses += usize::from(!find.as_ref().is_some_and(is_new));
+            self.finds.extend(find);
+        }
+        Ok(())
     }
+
+    fn has_square(&self) -> bool {
+        self.finds.iter().any(|find| matches!(&find.shape, GridShape::Square(mesh) if mesh.size >= 9))
+    }
+
+    /// The sure seeds that are in no grid.
+    fn stray_seeds(&self) -> Vec<Frame> {
+        let is_stray = |seed: &&Frame| !self.finds.iter().any(|find| find.contains(seed.at(0.5, 0.5)));
+        self.sure_seeds.iter().filter(is_stray).copied().collect()
+    }
+
+    /// Each grid once, and then each cluster of cells whose lines could not be followed.
+    fn finish(mut self) -> Vec<FoundGrid> {
+        let (mut strays, mut grids) = (self.stray_seeds(), Vec::<FoundGrid>::new());
+        self.finds.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        for find in self.finds {
+            if !grids.iter().any(|grid| grid.contains(find.centre()) || find.contains(grid.centre())) {
+                grids.push(find);
+            }
+        }
+        while let Some(&seed) = strays.first() {
+            let (near, far): (Vec<_>, _) =
+                strays.iter().partition(|other| (other.origin - seed.origin).len() <= 10.0 * seed.pitch());
+            strays = far;
+            let outline =
+                Frame { origin: seed.at(-4.0, -4.0), right: seed.right * 9.0, down: seed.down * 9.0 };
+            let shape = GridShape::Other(PhotoError::FaintLines);
+            let grid = FoundGrid {
+                shape,
+                ink: Ink::Dark,
+                outline,
+                is_at_edge: false,
+                pitch: seed.pitch(),
+                drawn: 0.0,
+            };
+            grids.extend((near.len() >= 25).then_some(grid));
+        }
+        grids
+    }
+}
+
+pub fn locate(image: &Gray, timer: &Timer) -> Result<Vec<FoundGrid>, PhotoError> {
+    let smaller = |image: &Gray| (image.width.min(image.height) >= 300).then(|| image.halved());
+    let copies: Vec<Gray> = std::iter::successors(smaller(image), smaller).collect();
+    let pyramid: Vec<&Gray> = [image].into_iter().chain(&copies).collect();
+    let first = pyramid.iter().position(|image| image.pixels.len() <= SEED_PIXELS).unwrap_or(0);
+    let levels = first..pyramid.len().min(first + 2);
+    let mut search = GridSearch { pyramid, finds: Vec::new(), sure_seeds: Vec::new() };
+    for level in levels.clone() {
+        let mean = search.pyramid[level].box_blurred(7);
+        [Ink::Dark, Ink::Light].into_iter().try_for_each(|ink| search.try_seeds(level, &mean, ink, timer))?;
+    }
+    // The cells of small answers show only in a finer copy.
+    if let Some(finer) = first.checked_sub(1) {
+        search.try_seeds(finer, &search.pyramid[finer].box_blurred(7), Ink::Dark, timer)?;
+    }
+    if !search.has_square() || !search.stray_seeds().is_empty() {
+        for (level, ink) in levels.flat_map(|level| [(level, Ink::Dark), (level, Ink::Light)]) {
+            search.try_seeds(level, &seeds::crisp_surround(search.pyramid[level], ink), ink, timer)?;
+        }
+    }
+    Ok(search.finish())
 }

@@ -8,15 +8,13 @@ use std::sync::OnceLock;
 
 use ndarray::{Array1, Array2, ArrayView2};
 
+use crate::classes::{OUTPUTS, Probabilities, QUESTIONS};
+
 /// The side of a cell as the network takes it, in pixels.
 pub const SIDE: usize = 32;
-/// Blank, the digits 1 to 9, handwriting, and a printed digit that is not upright.
-pub const CLASSES: usize = 12;
 
 /// A cell's pixels, row by row.
 pub type Patch = [f32; SIDE * SIDE];
-/// The probability of each class, in the order of [`CLASSES`].
-pub type Probabilities = [f32; CLASSES];
 
 #[derive(Clone, Copy, Debug)]
 pub struct LayerShape {
@@ -33,10 +31,10 @@ const fn shape(side: usize, channels: usize, kernel: usize, stride: usize, filte
 
 pub const SHAPES: [LayerShape; 5] = [
     shape(SIDE, 1, 6, 2, 16),
-    shape(14, 16, 3, 1, 24),
-    shape(12, 24, 4, 2, 40),
-    shape(5, 40, 5, 1, 96),
-    shape(1, 96, 1, 1, CLASSES),
+    shape(14, 16, 3, 1, 32),
+    shape(12, 32, 4, 2, 48),
+    shape(5, 48, 5, 1, 160),
+    shape(1, 160, 1, 1, OUTPUTS),
 ];
 
 impl LayerShape {
@@ -112,11 +110,16 @@ impl Net {
             });
             keep(windows);
         }
-        let softmax = |scores: &Probabilities| {
-            let top = scores.iter().copied().fold(f32::MIN, f32::max);
-            let probabilities = scores.map(|score| (score - top).max(-30.0).exp());
-            let total: f32 = probabilities.iter().sum();
-            probabilities.map(|probabilities| probabilities / total)
+        let softmax = |scores: &[f32; OUTPUTS]| {
+            let mut outputs = *scores;
+            for question in QUESTIONS {
+                let answers = &mut outputs[question];
+                let top = answers.iter().copied().fold(f32::MIN, f32::max);
+                answers.iter_mut().for_each(|answer| *answer = (*answer - top).max(-30.0).exp());
+                let total: f32 = answers.iter().sum();
+                answers.iter_mut().for_each(|answer| *answer /= total);
+            }
+            Probabilities(outputs)
         };
         values.as_chunks().0.iter().map(softmax).collect()
     }

@@ -8,7 +8,15 @@ use crate::gray::{Gray, Point};
 use crate::lattice::{Frame, Ink};
 
 const MIN_AREA: f32 = 90.0;
-const MAX_PATCHES: usize = 1500;
+const MAX_PATCHES: usize = 6000;
+
+/// A square patch.
+#[derive(Clone, Copy)]
+pub struct Seed {
+    pub frame: Frame,
+    /// How many patches of about its size are near it, itself among them. A grid has up to 21.
+    pub neighbours: usize,
+}
 
 /// A stretch of one row with no ink. Runs that touch are joined by union-find, through `parent`.
 struct PaperRun {
@@ -92,7 +100,7 @@ pub fn crisp_surround(image: &Gray, ink: Ink) -> Gray {
 }
 
 /// The square patches, starting with those that have the most neighbours of their own size.
-pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Frame> {
+pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Seed> {
     let mut runs = runs(image, surround, ink);
     let roots: Vec<_> = (0..runs.len()).map(|index| root(&mut runs, index)).collect();
     let mut areas = vec![0.0; runs.len()];
@@ -104,23 +112,23 @@ pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Frame> {
             .or_default()
             .extend([run.columns.start, run.columns.end - 1].map(|x| Point::new(x as f32, run.row as f32)));
     }
-    let squares: Vec<_> = outlines
+    let mut squares: Vec<_> = outlines
         .iter()
         .filter_map(|(&root, outline)| as_square(outline, areas[root]))
         .take(MAX_PATCHES)
         .collect();
-    let like_neighbours = |own: &Frame| {
+    squares.sort_by(|one, other| one.origin.y.total_cmp(&other.origin.y));
+    let seed = |&frame: &Frame| {
+        let (pitch, reach) = (frame.pitch(), 2.4 * frame.pitch());
+        let above = |y: f32| squares.partition_point(|other| other.origin.y < y);
         let is_like = |other: &&Frame| {
-            (0.8..1.25).contains(&(other.pitch() / own.pitch()))
-                && (other.origin - own.origin).len() < 2.4 * own.pitch()
+            (other.origin - frame.origin).len() < reach && (0.8..1.25).contains(&(other.pitch() / pitch))
         };
-        squares.iter().filter(is_like).count()
+        let near = &squares[above(frame.origin.y - reach)..above(frame.origin.y + reach)];
+        Seed { frame, neighbours: near.iter().filter(is_like).count() }
     };
-    let mut ranked: Vec<_> = squares
-        .iter()
-        .map(|square| (like_neighbours(square), *square))
-        .filter(|(like_neighbours, _)| *like_neighbours >= 3)
-        .collect();
-    ranked.sort_by(|(a, one), (b, other)| (*b as f32 * other.pitch()).total_cmp(&(*a as f32 * one.pitch())));
-    ranked.into_iter().map(|(_, square)| square).collect()
+    let mut seeds: Vec<_> = squares.iter().map(seed).filter(|seed| seed.neighbours >= 3).collect();
+    let rank = |seed: &Seed| seed.neighbours as f32 * seed.frame.pitch();
+    seeds.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
+    seeds
 }

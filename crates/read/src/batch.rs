@@ -13,6 +13,7 @@ use crate::format::Format;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Mark, RawGrid};
 use crate::note::{Note, Warning};
+use crate::picture::{PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle};
 
 /// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,8 +68,8 @@ pub(crate) struct Extra {
     /// The puzzle's own extra rules, until they are put on its layout.
     pub rules: Vec<ExtraRule>,
     pub ruled_layout: Option<Arc<Layout>>,
-    /// The bytes of an image file.
-    pub picture: Option<Vec<u8>>,
+    /// Set for what comes from a picture or a PDF.
+    pub origin: Option<Box<PictureOrigin>>,
     pub faults: Vec<Note>,
     pub warnings: Vec<Warning>,
     pub sheet: SmolStr,
@@ -83,6 +84,8 @@ pub struct Batch {
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
+    /// The file that the only entry stands for.
+    picture: Option<Box<PictureFile>>,
     /// The member of a zip archive that all the entries come from.
     pub member: Option<Arc<str>>,
     /// Warnings about the file or the member as a whole.
@@ -115,8 +118,8 @@ pub struct Entry<'a> {
 pub enum EntryBody<'a> {
     Puzzle(ReadPuzzle<'a>),
     Malformed(&'a [Note]),
-    /// An image file, which this crate does not look into. It is the only entry of its batch.
-    Picture(&'a [u8]),
+    /// A picture or a page that has not been read.
+    Picture,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -182,9 +185,8 @@ impl Batch {
     fn unpack(&self, packed: &Packed) -> Entry<'_> {
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
         let body = match extra {
-            Some(extra) if packed.size == 0 => {
-                extra.picture.as_deref().map_or(EntryBody::Malformed(&extra.faults), EntryBody::Picture)
-            }
+            Some(extra) if packed.size == 0 && extra.faults.is_empty() => EntryBody::Picture,
+            Some(extra) if packed.size == 0 => EntryBody::Malformed(&extra.faults),
             _ => EntryBody::Puzzle(ReadPuzzle {
                 size: packed.size.into(),
                 givens: packed.givens.of(&self.cells),
@@ -231,12 +233,21 @@ impl Batch {
         self.entries[index].extra.map_or("", |index| &self.extras[index as usize].sheet)
     }
 
+    /// Where in a picture or a PDF an entry was seen.
+    #[inline]
+    pub fn picture_origin(&self, index: usize) -> Option<&PictureOrigin> {
+        self.extras[self.entries[index].extra? as usize].origin.as_deref()
+    }
+
     pub fn source_lines(&self) -> Option<SourceLines<'_>> {
         self.origin.map(|origin| SourceLines { origin, text: &self.text })
     }
 
     pub fn has_parts(&self) -> bool {
-        self.member.is_some() || self.extras.iter().any(|extra| !extra.sheet.is_empty())
+        let has_part = |extra: &Extra| {
+            !extra.sheet.is_empty() || extra.origin.as_ref().is_some_and(|it| it.page.is_some())
+        };
+        self.member.is_some() || self.extras.iter().any(has_part)
     }
 
     pub fn has_rules(&self) -> bool {
@@ -273,25 +284,44 @@ impl Batch {
         self.entries = self.entries.iter().skip(first).step_by(step).copied().collect();
     }
 
-    /// The map that a zip archive has for the picture in this batch.
-    pub fn picture_layout(&self) -> Option<&Layout> {
-        self.extras.first()?.layout.as_ref()
+    pub(crate) fn push_picture(&mut self, file: Box<PictureFile>) {
+        self.push(1, "", None, Extra { origin: Some(Box::default()), ..Extra::default() });
+        self.picture = Some(file);
     }
 
-    /// Replaces a picture with the 9x9 puzzle that it shows.
-    pub fn replace_with_puzzle(&mut self, givens: &[u8]) {
-        let Extra { layout, rules, .. } = self.extras.pop().unwrap_or_default();
-        self.clear();
-        let givens = &std::array::from_fn(|cell| givens[cell]);
-        self.push_classic(ClassicPuzzle {
-            line: 1,
-            id: b"",
+    /// If the batch is a picture or a PDF, this empties it, for the entries that are found in that.
+    pub fn take_picture(&mut self) -> Option<PictureFile> {
+        self.picture.take().map(|file| *file).inspect(|_| self.clear())
+    }
+
+    pub fn push_picture_entry(&mut self, PictureEntry { line, body, warnings, origin }: PictureEntry) {
+        let extra = Extra { warnings, origin: Some(Box::new(origin)), ..Extra::default() };
+        let PicturePuzzle { givens, alphabet, layout, rules, answer } = match body {
+            PictureBody::Puzzle(puzzle) => *puzzle,
+            PictureBody::Malformed(message) => {
+                return self.push(
+                    line,
+                    "",
+                    None,
+                    Extra { faults: vec![Note::at_line(line, message)], ..extra },
+                );
+            }
+            PictureBody::OutOfTime => return self.push(line, "", None, extra),
+        };
+        let extra = self.push_extra(Extra { layout, rules, ..extra });
+        let mut store = |bytes: &[u8]| Span::added(&mut self.cells, |all| all.extend_from_slice(bytes));
+        let typed: Vec<u8> = givens.iter().map(|&digit| alphabet.spell(digit).as_bytes()[0]).collect();
+        self.entries.push(Packed {
+            line,
+            id: Span::default(),
+            typed: store(&typed),
             blank: b'-',
-            givens,
-            stated: None,
-            layout: None,
+            givens: store(&givens),
+            stated: store(&answer.unwrap_or_default()),
+            extra,
+            size: givens.len().isqrt() as u8,
+            alphabet,
         });
-        self.entries[0].extra = self.push_extra(Extra { layout, rules, ..Extra::default() });
     }
 
     /// Replaces the entries with one malformed entry, for a file that gives no puzzle.
@@ -305,6 +335,7 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
+        self.picture = None;
         self.file_warnings.clear();
     }
 
@@ -373,7 +404,7 @@ impl Batch {
         self.push(note.line, "", None, Extra { faults: vec![note], ..Extra::default() });
     }
 
-    /// With no puzzle, `extra` must have faults or a picture.
+    /// With no puzzle, `extra` must have faults, or stand for a picture.
     pub(crate) fn push(&mut self, line: u64, id: &str, puzzle: Option<SoundPuzzle>, extra: Extra) {
         let none = Span::default();
         let mut packed = Packed {
@@ -403,10 +434,10 @@ impl Batch {
 
     #[inline]
     fn push_extra(&mut self, extra: Extra) -> Option<u32> {
-        let Extra { layout, rules, picture, faults, warnings, sheet, .. } = &extra;
+        let Extra { layout, rules, origin, faults, warnings, sheet, .. } = &extra;
         if layout.is_none()
             && rules.is_empty()
-            && picture.is_none()
+            && origin.is_none()
             && faults.is_empty()
             && warnings.is_empty()
             && sheet.is_empty()

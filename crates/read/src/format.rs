@@ -21,11 +21,12 @@ pub enum Format {
     Xls,
     Zip,
     Photo,
+    Pdf,
 }
 
 impl Format {
     /// The first name of each format is the one that reports use.
-    const NAMES: [(&str, Self); 18] = [
+    const NAMES: [(&str, Self); 19] = [
         ("lines", Self::Lines),
         ("csv", Self::Csv),
         ("grid", Self::Grid),
@@ -38,6 +39,7 @@ impl Format {
         ("xls", Self::Xls),
         ("zip", Self::Zip),
         ("photo", Self::Photo),
+        ("pdf", Self::Pdf),
         ("tsv", Self::Csv),
         ("sdm", Self::Lines),
         ("sdk", Self::Grid),
@@ -47,7 +49,7 @@ impl Format {
     ];
 
     pub(crate) fn is_text(self) -> bool {
-        !matches!(self, Self::Xlsx | Self::Ods | Self::Xls | Self::Zip | Self::Photo)
+        !matches!(self, Self::Xlsx | Self::Ods | Self::Xls | Self::Zip | Self::Photo | Self::Pdf)
     }
 }
 
@@ -63,7 +65,7 @@ impl FromStr for Format {
     fn from_str(text: &str) -> Result<Self, String> {
         let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         found.map(|&(_, format)| format).ok_or_else(|| {
-            "use auto, lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip or photo".into()
+            "use auto, lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip, photo or pdf".into()
         })
     }
 }

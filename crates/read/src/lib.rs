@@ -28,6 +28,7 @@ mod limits;
 mod note;
 mod options;
 mod pattern;
+mod picture;
 mod place;
 mod reader;
 mod samurai;
@@ -49,6 +50,9 @@ pub use self::grid::map::BoxMap;
 pub use self::limits::{Limits, spell_size};
 pub use self::note::{Excerpt, Note, Warning, WarningKind};
 pub use self::options::{NameFilter, ReadOptions};
+pub use self::picture::{
+    PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, variant_named_in,
+};
 pub use self::reader::{Chunk, Reader, read_map};
 pub use self::supervision::{Supervision, Supervisor};
 pub use self::words::whole_grid_rules;

@@ -11,7 +11,7 @@ pub struct Limits {
     /// A streamed file after unpacking, or all the members of a zip archive together.
     pub collection: ByteSize,
     pub line: ByteSize,
-    /// A file that is held whole: JSON, XML, HTML, an unpacked workbook, a zip archive or one of its members.
+    /// A file that is held whole: JSON, XML, HTML, a PDF, an unpacked workbook, a zip archive or one of its members.
     pub document: ByteSize,
     /// How much plain text is held at once, to pair answers with puzzles that came long before them.
     pub lookahead: ByteSize,
@@ -19,6 +19,8 @@ pub struct Limits {
     pub depth: usize,
     pub photo: ByteSize,
     pub photo_megapixels: u64,
+    /// Of a PDF or a TIFF.
+    pub pages: usize,
 }
 
 impl Default for Limits {
@@ -31,6 +33,7 @@ impl Default for Limits {
             depth: 64,
             photo: ByteSize::mb(50),
             photo_megapixels: 64,
+            pages: 1000,
         }
     }
 }

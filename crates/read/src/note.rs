@@ -55,11 +55,12 @@ pub enum WarningKind {
     MixedSizes,
     IgnoredField,
     PossibleVariant,
+    PleaseCheck,
 }
 
 impl WarningKind {
-    pub(crate) fn at(self, note: Note) -> Warning {
-        Warning { kind: self, note }
+    pub fn at(self, note: Note) -> Warning {
+        Warning { kind: self, note, cells: Vec::new(), page: None }
     }
 
     pub fn name(self) -> &'static str {
@@ -71,6 +72,7 @@ impl WarningKind {
             Self::MixedSizes => "mixed_sizes",
             Self::IgnoredField => "ignored_field",
             Self::PossibleVariant => "possible_variant",
+            Self::PleaseCheck => "please_check",
         }
     }
 }
@@ -79,6 +81,10 @@ impl WarningKind {
 pub struct Warning {
     pub kind: WarningKind,
     pub note: Note,
+    /// The cells that are in doubt.
+    pub cells: Vec<usize>,
+    /// The page of a PDF, for a warning that is about no entry.
+    pub page: Option<u32>,
 }
 
 /// The start of a user's text, short enough for a message.

@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use crate::assemble::{Purpose, SharedMap, Target};
-use crate::batch::{Batch, EntryBody, Extra};
+use crate::batch::{Batch, EntryBody};
 use crate::cage_file::read_cages_within;
 use crate::detect::Syntax;
 use crate::document::{Document, DocumentBody, SheetsReader, TreeReader};
@@ -21,6 +21,7 @@ use crate::grid::map::BoxMap;
 use crate::limits::Limits;
 use crate::note::Note;
 use crate::options::ReadOptions;
+use crate::picture::PictureFile;
 use crate::samurai::SamuraiReader;
 use crate::stream::{Stream, StreamChunk};
 use crate::supervision::Supervision;
@@ -38,7 +39,7 @@ pub struct Reader {
 enum FilePart {
     Stream(Stream),
     Document(Box<Document>),
-    Picture(Box<Extra>),
+    Picture(Box<PictureFile>),
     Stopped(ReadStop),
 }
 
@@ -114,7 +115,7 @@ impl Reader {
         let (format, part) = match content {
             FileContent::Text(..) if target.options.format != forced && self.member.is_none() => {
                 return Err(ReadStop::bad(
-                    "This is text, not a workbook or a picture. Leave out the format setting.",
+                    "This is text, not a workbook, a picture or a PDF. Leave out the format setting.",
                 ));
             }
             FileContent::Text(source, syntax) => {
@@ -126,30 +127,10 @@ impl Reader {
                 (format, Some(FilePart::Document(Box::new(Document::new(body, Ending::default(), target)))))
             }
             FileContent::Picture(bytes) => {
-                let map = target
-                    .map
-                    .as_ref()
-                    .map(|map| map.map.as_ref().as_ref().map_err(|notes| ReadStop::Bad(notes[0].clone())));
-                let layout = map.transpose()?.map(|map| map.layout.clone());
-                if let Some(other) = layout.as_ref().filter(|layout| layout.size() != 9) {
-                    return Err(ReadStop::bad(crate::assemble::map_of_other_size(other.size(), 9)));
-                }
-                let cages = target
-                    .cages
-                    .as_ref()
-                    .map(|cages| cages.for_size(9))
-                    .transpose()
-                    .map_err(ReadStop::bad)?;
-                let rules = cages.map(|cages| [cages, &target.options.rules].concat()).unwrap_or_default();
-                (
-                    Format::Photo,
-                    Some(FilePart::Picture(Box::new(Extra {
-                        picture: Some(bytes),
-                        layout,
-                        rules,
-                        ..Extra::default()
-                    }))),
-                )
+                (Format::Photo, Some(FilePart::Picture(Box::new(PictureFile::new(bytes, false, &target)?))))
+            }
+            FileContent::Pdf(bytes) => {
+                (Format::Pdf, Some(FilePart::Picture(Box::new(PictureFile::new(bytes, true, &target)?))))
             }
             FileContent::Archive(_) if self.member.is_some() || target.purpose == Purpose::Map => {
                 return Err(ReadStop::bad(
@@ -224,7 +205,7 @@ impl Reader {
             Some(FilePart::Document(mut document)) => {
                 self.part = document.advance(bytes, &mut batch).then_some(FilePart::Document(document));
             }
-            Some(FilePart::Picture(picture)) => batch.push(1, "", None, *picture),
+            Some(FilePart::Picture(picture)) => batch.push_picture(picture),
             Some(FilePart::Stopped(stop)) => batch.push_fault(stop.into_note()?),
             None => {}
         }
@@ -311,10 +292,10 @@ fn read_map_within(
         for entry in reader.next_chunk(1 << 14, Batch::default())?.parse().entries() {
             found = match entry.body {
                 EntryBody::Malformed(faults) => return Ok(Err(faults.to_vec())),
-                EntryBody::Picture(_) => {
+                EntryBody::Picture => {
                     return refusal(
                         1,
-                        "This is a picture, and a box map must be text. Write one row of letters a line.",
+                        "This is a picture or a PDF, and a box map must be text. Write one row of letters a line.",
                     );
                 }
                 EntryBody::Puzzle(_) if found.is_some() => {

@@ -54,7 +54,7 @@ fn entries_of(mut batch: Batch) -> Vec<Read> {
             ..Read::default()
         };
         match entry.body {
-            EntryBody::Picture(_) => panic!("no test here makes a picture"),
+            EntryBody::Picture => panic!("no test here makes a picture"),
             EntryBody::Malformed(faults) => Read { faults: faults.to_vec(), ..read },
             EntryBody::Puzzle(stored) => Read {
                 givens: grid::to_line(stored.givens),

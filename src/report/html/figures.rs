@@ -31,11 +31,11 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
                     }
                     (Some(puzzle), None, _) => (figure("The puzzle as read", draw(puzzle, None))),
                     (None, _, Some(photo)) => {
-                        (figure("The best reading", draw(PuzzleRef { givens: &photo.reading, layout: Layout::standard(9) }, None)))
+                        (figure("The best reading", drawing::grid(PuzzleRef { givens: &photo.reading, layout: &photo.layout }, photo.alphabet, None, &marked)))
                     }
                     (None, _, None) => {}
                 }
-                @if let Some(photo) = &lone.photo {
+                @if let Some(photo) = lone.photo.as_ref().filter(|photo| !photo.jpeg.is_empty()) {
                     @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
                     (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
                 }
@@ -59,11 +59,19 @@ fn likeliest_mend(lone: &LonePuzzle, outcome: &Outcome) -> Option<Markup> {
 }
 
 pub fn solutions(outcome: &Outcome) -> Markup {
-    let solved = |DrawnPuzzle { file, line, id, puzzle: it }: &DrawnPuzzle| {
+    let solved = |DrawnPuzzle { file, page, line, id, puzzle: it }: &DrawnPuzzle| {
         let solution = it.solution.as_deref().filter(|_| it.verdict == Verdict::Unique)?;
+        let mut place = match page {
+            Some(page) => format!("page {page}, grid {line}"),
+            None if it.photo.is_some() => format!("grid {line}"),
+            None => format!("line {line}"),
+        };
+        if outcome.files.len() == 1 {
+            place[..1].make_ascii_uppercase();
+        }
         let caption = html! {
-            @if outcome.files.len() > 1 { (user_text(&outcome.files[*file].input)) ", line " } @else { "Line " }
-            (line)
+            @if outcome.files.len() > 1 { (user_text(&outcome.files[*file].input)) ", " }
+            (place)
             @if !id.is_empty() { " (" (user_text(id)) ")" }
         };
         Some(figure(caption, drawing::grid(it.puzzle()?, it.alphabet, Some(solution), &[])))

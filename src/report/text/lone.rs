@@ -1,9 +1,10 @@
 //! The grids in the text report of a lone puzzle.
 
 use sudokud_core::grid::{Alphabet, Unit};
+use sudokud_read::PhotoGrid;
 
 use super::palette::Palette;
-use crate::outcome::{LonePuzzle, Outcome, PhotoGrid, ProblemGrid};
+use crate::outcome::{LonePuzzle, Outcome, ProblemGrid};
 use crate::report::phrases;
 
 /// Each row's cells as one string. Spaces go between them if any cell is wider than one character.
@@ -58,7 +59,7 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
 
 /// The grid is not indented, so that it can be saved as a puzzle file.
 pub fn photo_reading(photo: &PhotoGrid) -> String {
-    format!("The picture was read as:\n\n{}\n\n", spelled_rows(&photo.reading, Alphabet::PLAIN).join("\n"))
+    format!("The picture was read as:\n\n{}\n\n", spelled_rows(&photo.reading, photo.alphabet).join("\n"))
 }
 
 /// The shape of a box with a clash, and its digits, side by side. `None` for any other problem.

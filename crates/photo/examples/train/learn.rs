@@ -2,10 +2,12 @@
 
 use ndarray::{Array2, Axis};
 use sudokud_core::sample::Rng;
-use sudokud_photo::net::{CLASSES, Layer, Net, SHAPES};
-
-use crate::data::{Example, Fonts, Photo, drawn_examples};
+use sudokud_photo::classes::{OUTPUTS, Probabilities, QUESTIONS};
+use sudokud_photo::net::{Layer, Net, SHAPES};
 use sudokud_photo::paint::between;
+
+use crate::data::{Example, Photo, drawn_examples};
+use crate::fonts::Fonts;
 
 const THREADS: u64 = 2;
 /// Examples a thread and step, and how many of them go through the network at once.
@@ -25,19 +27,25 @@ pub fn values(net: &mut Net) -> impl Iterator<Item = &mut f32> {
     net.0.iter_mut().flat_map(|Layer { weights, biases }| weights.iter_mut().chain(biases))
 }
 
-/// Adds the examples' gradient to `sum`, and returns how many the network got wrong.
+/// Adds the examples' gradient to `sum`, and returns how many answers the network got wrong.
 fn add_gradient(net: &Net, examples: &[Example], sum: &mut Net) -> usize {
     let mut inputs = Vec::new();
     let probabilities = net
         .forward(&examples.iter().map(|example| example.patch).collect::<Vec<_>>(), |windows| {
             inputs.push(windows)
         });
-    let target = |row: usize, class: usize| {
-        if examples[row].class.index() == class { 1.0 - SMOOTHING } else { SMOOTHING / (CLASSES - 1) as f32 }
-    };
-    let mut error = Array2::from_shape_fn((examples.len(), CLASSES), |(row, class)| {
-        probabilities[row][class] - target(row, class)
-    });
+    let (mut error, mut wrong) = (Array2::zeros((examples.len(), OUTPUTS)), 0);
+    for (row, (example, Probabilities(outputs))) in examples.iter().zip(probabilities).enumerate() {
+        for (question, answer) in QUESTIONS.into_iter().zip(example.label.answers()) {
+            let Some(right) = answer.map(|answer| question.start + answer) else { continue };
+            let smoothed = SMOOTHING / (question.len() - 1) as f32;
+            for output in question {
+                error[(row, output)] =
+                    outputs[output] - if output == right { 1.0 - SMOOTHING } else { smoothed };
+            }
+            wrong += usize::from(outputs[right] < 0.5);
+        }
+    }
     for (index, shape) in SHAPES.iter().enumerate().rev() {
         let windows = &inputs[index];
         ndarray::linalg::general_mat_mul(
@@ -66,11 +74,7 @@ fn add_gradient(net: &Net, examples: &[Example], sum: &mut Net) -> usize {
                 .expect("whole rows");
         }
     }
-    probabilities
-        .iter()
-        .zip(examples)
-        .filter(|(probabilities, example)| probabilities[example.class.index()] < 0.5)
-        .count()
+    wrong
 }
 
 struct Teacher<'a> {
@@ -130,7 +134,7 @@ pub fn train(mut net: Net, fonts: &Fonts, photos: &[&Photo], steps: usize, top_r
         });
         if step % 1000 == 0 {
             eprintln!(
-                "step {step} of {steps}: {:.2}% wrong",
+                "step {step} of {steps}: {:.2} wrong answers in 100 cells",
                 std::mem::take(&mut wrong) as f32 / (10 * BATCH * THREADS as usize) as f32
             );
         }

@@ -25,6 +25,7 @@ pub enum FileContent<Look> {
     Workbook(Format, Vec<Sheet>),
     Archive(Box<Archive>),
     Picture(Vec<u8>),
+    Pdf(Vec<u8>),
 }
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -50,10 +51,10 @@ pub fn open<Look>(
     let starts = |magic: &[u8]| head.bytes.starts_with(magic);
     if let Some(refusal) = refusal(&head.bytes) {
         return Err(ReadStop::bad(refusal));
-    } else if starts(b"\x89PNG")
-        || starts(b"\xff\xd8\xff")
-        || starts(b"RIFF") && head.bytes.get(8..12) == Some(b"WEBP")
-    {
+    } else if head.bytes.trim_ascii_start().starts_with(b"%PDF-") {
+        let source = Source::new(SourceInput::Stream(head.into_stream()), *limits, usage.clone());
+        return source.bytes(options.file_len).map(FileContent::Pdf);
+    } else if is_picture(&head.bytes) {
         let most = limits.photo.0.saturating_add(1);
         let bytes = usage.read_all(head.into_stream().take(most), options.file_len.min(most))?;
         usage.add(bytes.len() as u64, limits)?;
@@ -178,6 +179,14 @@ impl Read for GzipMembers {
     }
 }
 
+fn is_picture(start: &[u8]) -> bool {
+    const STARTS: [&[u8]; 6] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"];
+    STARTS.iter().any(|magic| start.starts_with(magic))
+        || start.starts_with(b"RIFF") && start.get(8..12) == Some(b"WEBP")
+        // A text may start with these letters too, but has no zeros where a bitmap has the size of its header.
+        || start.starts_with(b"BM") && start.get(15..18) == Some(&[0; 3])
+}
+
 fn refusal(start: &[u8]) -> Option<String> {
     const AS_TEXT: &str = "Copy the puzzle into a plain text file.";
     const UNPACK: &str = "Unpack it, and use the files inside.";
@@ -190,7 +199,6 @@ fn refusal(start: &[u8]) -> Option<String> {
             "a Git LFS pointer, not the file itself",
             "Run `git lfs pull`, and use the real file.",
         ),
-        (0, b"%PDF-", "a PDF", AS_TEXT),
         (0, b"{\\rtf", "an RTF file", AS_TEXT),
         (0, b"SQLite format 3", "an SQLite database", AS_CSV),
         (0, b"PAR1", "a Parquet file", AS_CSV),
@@ -202,7 +210,6 @@ fn refusal(start: &[u8]) -> Option<String> {
         (0, b"\x28\xb5\x2f\xfd", "a zstd archive", UNPACK),
         (4, b"1AY&SY", "a bzip2 archive", UNPACK),
         (257, b"ustar", "a tar archive", UNPACK),
-        (0, b"GIF8", "a GIF picture", AS_JPEG),
         (4, b"ftyp", "a HEIC or AVIF picture, or a video", AS_JPEG),
     ];
     let matches = |at: usize, magic| start.get(at..).is_some_and(|bytes| bytes.starts_with(magic));

@@ -1,0 +1,163 @@
+//! What a grid was read as, and what the user is told about that.
+
+use std::fmt;
+
+use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKind, cell_name};
+
+use crate::error::PhotoError;
+use crate::mesh::Edge;
+
+/// A grid that was found in a picture.
+#[derive(Clone, Debug)]
+pub struct PictureGrid {
+    /// About how long its side is, in pixels.
+    pub side: f32,
+    /// Where in the picture it is, such as `top left`.
+    pub spot: &'static str,
+    /// `None` if its cells could not be told apart.
+    pub reading: Option<Reading>,
+    /// Set if there is no reading, or if that must not be used as it is.
+    pub fault: Option<PhotoError>,
+}
+
+impl PictureGrid {
+    /// Stands for a whole picture or page that gave no grid.
+    pub fn failed(fault: PhotoError) -> Self {
+        Self { side: 0.0, spot: "", reading: None, fault: Some(fault) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub givens: Vec<u8>,
+    pub alphabet: Alphabet,
+    /// The boxes or regions as drawn. `None` if the user has given a map.
+    pub layout: Option<Layout>,
+    /// The rules that its shading or its lines stand for.
+    pub rules: Vec<ExtraRule>,
+    pub remarks: Vec<Remark>,
+    /// The grid, straightened and upright.
+    pub jpeg: Vec<u8>,
+}
+
+/// A cell that the user should check against the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    pub cell: usize,
+    /// What it looked most like, if the rules led to another digit.
+    pub repaired_from: Option<u8>,
+}
+
+/// A sign of a variant whose rules are not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Cages,
+    Lines,
+    Shapes,
+    OnEdges,
+    Outside,
+    SmallPrint,
+    Shading,
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cages => "the cages of a killer",
+            Self::Lines => "lines through its cells, such as thermometers or arrows",
+            Self::Shapes => "circles or squares in its cells",
+            Self::OnEdges => "dots or signs between its cells",
+            Self::Outside => "numbers outside its border",
+            Self::SmallPrint => "small numbers in its cells, such as the sums of a killer",
+            Self::Shading => "shaded cells",
+        })
+    }
+}
+
+impl Mark {
+    pub(crate) fn fix(self) -> &'static str {
+        match self {
+            Self::Cages | Self::SmallPrint => "Put its cages beside the picture, as NAME.cages.txt.",
+            _ => "Write the puzzle with its rules in a file that can state them, such as JSON or f-puzzles.",
+        }
+    }
+}
+
+/// A warning about a reading.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remark {
+    Doubts(Vec<Doubt>),
+    DoubtfulWalls(Vec<Edge>),
+    /// No boxes could be made out, so the usual ones are assumed.
+    NoWalls,
+    /// The cells whose handwriting was left out.
+    Handwriting(Vec<usize>),
+    /// Marks that were not taken into account.
+    Marks(Mark),
+    /// The rule was applied, and the puzzle fails.
+    RuleApplied(RuleKind),
+    /// The rule was not applied, since the puzzle has one solution without it and none with it.
+    RuleLeftOut(RuleKind),
+}
+
+impl Remark {
+    /// Whether it is about the rules of the puzzle, and not about its digits or regions.
+    pub fn is_about_variant(&self) -> bool {
+        matches!(self, Self::Marks(_) | Self::RuleLeftOut(_))
+    }
+
+    /// The cells that are in doubt.
+    pub fn cells(&self) -> Vec<usize> {
+        match self {
+            Self::Doubts(doubts) => doubts.iter().map(|doubt| doubt.cell).collect(),
+            Self::DoubtfulWalls(edges) => {
+                let cells = edges.iter().flat_map(|edge| [edge.before, edge.after]);
+                cells.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn message(&self, reading: &Reading) -> String {
+        let name = |cell: usize| cell_name(cell, reading.givens.len().isqrt());
+        let spell = |digit: u8| if digit == 0 { "empty".into() } else { reading.alphabet.spell(digit) };
+        let doubt =
+            |&Doubt { cell, repaired_from }: &Doubt| match (repaired_from, spell(reading.givens[cell])) {
+                (Some(first), digit) => format!("{} (repaired from {} to {digit})", name(cell), spell(first)),
+                (None, digit) => format!("{} (read as {digit})", name(cell)),
+            };
+        let wall = |&Edge { before, after }: &Edge| {
+            let is_wall =
+                reading.layout.as_ref().is_some_and(|it| it.regions()[before] != it.regions()[after]);
+            format!(
+                "between {} and {} (read as {})",
+                name(before),
+                name(after),
+                if is_wall { "a wall" } else { "no wall" }
+            )
+        };
+        match self {
+            Self::Doubts(doubts) => format!("Please check these cells against the picture: {}.", list(doubts, doubt)),
+            Self::DoubtfulWalls(edges) => format!("Please check these walls against the picture: {}.", list(edges, wall)),
+            Self::NoWalls => "No boxes could be made out, so the usual ones were assumed. If it has others, put its box map beside it.".into(),
+            Self::Handwriting(cells) => format!(
+                "Only the printed givens were read. Handwriting was left out in {}.",
+                list(cells, |&cell| name(cell))
+            ),
+            Self::Marks(mark) => format!(
+                "The grid has {mark}. Those were not checked, and the verdict does not hold if they stand for rules."
+            ),
+            Self::RuleApplied(kind) => {
+                format!("The shading or the lines were read as the rule {}: {}.", kind.name(), kind.meaning())
+            }
+            Self::RuleLeftOut(kind) => format!(
+                "The shading or the lines suggest the rule {}, under which the puzzle has no solution. It was checked without that rule.",
+                kind.name()
+            ),
+        }
+    }
+}
+
+fn list<T>(items: &[T], word: impl Fn(&T) -> String) -> String {
+    items.iter().map(word).collect::<Vec<_>>().join(", ")
+}

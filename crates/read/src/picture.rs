@@ -1,0 +1,82 @@
+//! A picture or a PDF, which this crate does not look into, and the entries that take its place.
+
+use std::sync::Arc;
+
+use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
+
+use crate::assemble::Target;
+use crate::file::ReadStop;
+use crate::grid::Cages;
+use crate::note::Warning;
+use crate::words::{Declaration, mentioned_in};
+
+#[derive(Debug)]
+pub struct PictureFile {
+    pub bytes: Vec<u8>,
+    pub is_pdf: bool,
+    /// The map and the cages that a zip archive has for it.
+    pub map: Option<Layout>,
+    pub cages: Option<Cages>,
+}
+
+impl PictureFile {
+    pub(crate) fn new(bytes: Vec<u8>, is_pdf: bool, target: &Target) -> Result<Self, ReadStop> {
+        let map = match target.map.as_ref().map(|shared| &*shared.map) {
+            Some(Err(notes)) => return Err(ReadStop::Bad(notes[0].clone())),
+            Some(Ok(map)) => Some(map.layout.clone()),
+            None => None,
+        };
+        Ok(Self { bytes, is_pdf, map, cages: target.cages.clone() })
+    }
+}
+
+/// A grid of a picture, or a page that gave none.
+pub struct PictureEntry {
+    /// The grid's number on its page.
+    pub line: u64,
+    pub body: PictureBody,
+    pub warnings: Vec<Warning>,
+    pub origin: PictureOrigin,
+}
+
+pub enum PictureBody {
+    Puzzle(Box<PicturePuzzle>),
+    Malformed(String),
+    OutOfTime,
+}
+
+pub struct PicturePuzzle {
+    pub givens: Vec<u8>,
+    pub alphabet: Alphabet,
+    pub layout: Option<Layout>,
+    pub rules: Vec<ExtraRule>,
+    /// It has as many cells as `givens`.
+    pub answer: Option<Vec<u8>>,
+}
+
+/// What the reports say of where an entry was seen.
+#[derive(Debug, Default)]
+pub struct PictureOrigin {
+    pub page: Option<u32>,
+    /// Such as `grid 2 of page 9`.
+    pub answer_place: Option<String>,
+    pub grid: Option<Arc<PhotoGrid>>,
+}
+
+/// A grid as it was seen, even if it was too doubtful to solve.
+#[derive(Debug)]
+pub struct PhotoGrid {
+    /// That part of the picture, straightened and upright.
+    pub jpeg: Vec<u8>,
+    pub reading: Vec<u8>,
+    pub layout: Layout,
+    pub alphabet: Alphabet,
+}
+
+/// The first variant that the text of a page names. A jigsaw is none, since its regions are read.
+pub fn variant_named_in(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| match mentioned_in(line.trim())? {
+        Declaration::Mention(name) => Some(name),
+        _ => None,
+    })
+}

@@ -1,0 +1,129 @@
+//! Makes the entries and the warnings of a batch from the grids of a file.
+
+use std::sync::Arc;
+
+use sudokud_core::grid::{Layout, LayoutKind, to_line};
+use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
+use sudokud_photo::{PhotoError, Reading, Remark};
+use sudokud_read::{
+    Batch, Cages, Note, PhotoGrid, PictureBody, PictureEntry, PictureOrigin, PicturePuzzle, ReadOptions,
+    Warning, WarningKind, map_of_other_size, wrong_size,
+};
+
+use super::pages::VariantMention;
+
+const NO_GRID_IN_PDF: &str = "No Sudoku grid was found on any page of the PDF. If its puzzles are typed as text, copy them into a text file.";
+
+pub struct EntryMaker<'a> {
+    pub read: &'a ReadOptions,
+    /// The map and the cages that a zip archive has for the file.
+    pub map: Option<Layout>,
+    pub cages: Option<Cages>,
+    pub has_map_file: bool,
+    pub is_pdf: bool,
+}
+
+impl EntryMaker<'_> {
+    pub fn fill(&self, batch: &mut Batch, book: Book, mentions: Vec<VariantMention>) {
+        if book.puzzles.is_empty() {
+            return batch.replace_with_fault(if self.is_pdf {
+                NO_GRID_IN_PDF.into()
+            } else {
+                PhotoError::NoGrid.to_string()
+            });
+        }
+        book.puzzles.into_iter().for_each(|puzzle| batch.push_picture_entry(self.entry(puzzle)));
+        let on_page =
+            |page, kind: WarningKind, message| Warning { page, ..kind.at(Note::at_line(1, message)) };
+        for PassedOver { page, message } in book.passed_over {
+            batch.file_warnings.push(on_page(page, WarningKind::PleaseCheck, message));
+        }
+        for VariantMention { page, name } in mentions {
+            let message = format!(
+                "The page says `{name}`, but no such rule was applied. The verdicts do not hold under other rules."
+            );
+            batch.file_warnings.push(on_page(Some(page), WarningKind::PossibleVariant, message));
+        }
+    }
+
+    fn entry(&self, BookPuzzle { place, grid, answer, pairing }: BookPuzzle) -> PictureEntry {
+        let warning = |kind: WarningKind, message: String| kind.at(Note::at_line(place.number, message));
+        let mut warnings = Vec::new();
+        if let Some(reading) = &grid.reading {
+            for remark in &reading.remarks {
+                let kind = match remark {
+                    Remark::DoubtfulWalls(_) | Remark::NoWalls if self.has_map_file => continue,
+                    _ if remark.is_about_variant() => WarningKind::PossibleVariant,
+                    _ => WarningKind::PleaseCheck,
+                };
+                warnings.push(Warning { cells: remark.cells(), ..warning(kind, remark.message(reading)) });
+            }
+        }
+        if let Some(PrintedAnswer { place, reading }) = &answer {
+            let about_answer =
+                |remark: &Remark| format!("About its answer, {place}: {}", remark.message(reading));
+            warnings.extend(
+                reading.remarks.iter().map(|remark| warning(WarningKind::PleaseCheck, about_answer(remark))),
+            );
+        }
+        warnings.extend(pairing.map(|remark| match remark {
+            PairingRemark::OutOfOrder(_) => warning(WarningKind::PleaseCheck, remark.to_string()),
+            PairingRemark::NoAnswer | PairingRemark::NoPuzzle => {
+                warning(WarningKind::CountMismatch, remark.to_string())
+            }
+        }));
+
+        let answer_place = answer.as_ref().map(|answer| answer.place.to_string());
+        let body = match (&grid.reading, grid.fault) {
+            (_, Some(PhotoError::OutOfTime)) => PictureBody::OutOfTime,
+            (Some(reading), Some(fault)) if reading.givens.iter().any(|&digit| digit != 0) => {
+                PictureBody::Malformed(format!(
+                    "{fault} The best reading, to correct and drop in as a text file: {}",
+                    to_line(&reading.givens)
+                ))
+            }
+            (Some(reading), None) => {
+                self.puzzle(reading, answer).map_or_else(PictureBody::Malformed, PictureBody::Puzzle)
+            }
+            (_, fault) => PictureBody::Malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
+        };
+        let seen = grid.reading.map(|Reading { givens, alphabet, layout, jpeg, .. }| {
+            let layout = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
+            Arc::new(PhotoGrid { jpeg, reading: givens, layout, alphabet })
+        });
+        PictureEntry {
+            line: place.number,
+            body,
+            warnings,
+            origin: PictureOrigin { page: place.page, answer_place, grid: seen },
+        }
+    }
+
+    fn puzzle(&self, reading: &Reading, answer: Option<PrintedAnswer>) -> Result<Box<PicturePuzzle>, String> {
+        let size = reading.givens.len().isqrt();
+        if let Some(wanted) = self.read.size.filter(|&wanted| wanted != size) {
+            return Err(wrong_size(size, wanted));
+        } else if let Some(map) = self.map.as_ref().filter(|map| map.size() != size) {
+            return Err(map_of_other_size(map.size(), size));
+        }
+        let cages = self.cages.as_ref().map(|cages| cages.for_size(size)).transpose()?;
+        let mut rules = [&reading.rules, cages.unwrap_or_default()].concat();
+        // A puzzle's own rules take the place of the setting's, but a picture cannot show them all.
+        if !rules.is_empty() {
+            rules.extend(self.read.rules.iter().filter(|rule| !reading.rules.contains(rule)).cloned());
+        }
+        let is_own = |layout: &&Layout| {
+            !(self.has_map_file || layout.is_standard() || layout.kind() == LayoutKind::Latin)
+        };
+        Ok(Box::new(PicturePuzzle {
+            givens: reading.givens.clone(),
+            alphabet: reading.alphabet,
+            layout: self.map.as_ref().or(reading.layout.as_ref().filter(is_own)).cloned(),
+            rules,
+            // An answer of another size states no cell.
+            answer: answer
+                .map(|answer| answer.reading.givens)
+                .map(|it| if it.len() == size * size { it } else { vec![0; size * size] }),
+        }))
+    }
+}

@@ -1,0 +1,270 @@
+//! Reads the pages of one file, on this thread and as many helpers as the pool can spare.
+//!
+//! A page has the time of a puzzle to be made into a picture and searched, and the file that of a collection.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use sudokud_core::grid::{ExtraRule, Layout};
+use sudokud_core::solve::{Budget, Timer};
+use sudokud_photo::book::BookPage;
+use sudokud_photo::net::Net;
+use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages};
+use sudokud_read::{Limits, variant_named_in};
+
+use super::poppler::{PAGE_PIXELS, Pdf};
+use crate::pipeline::clock::ChunkClock;
+use crate::pipeline::file::FileContext;
+use crate::pool::JobMemory;
+
+/// A picture of up to this size is decoded within a few slices.
+const QUICK_PIXELS: u64 = 1_500_000;
+/// Only a report of a few puzzles shows their pictures, so those of later grids are not kept.
+const MAX_PICTURES: usize = 200;
+
+pub struct PageOptions {
+    pub map: Option<Layout>,
+    pub rules: Vec<ExtraRule>,
+    pub has_cages: bool,
+    pub limits: Limits,
+    pub puzzle_budget: Option<Duration>,
+    pub file_budget: Option<Duration>,
+}
+
+/// The text of a page names a variant, and none was seen in its grids.
+pub struct VariantMention {
+    pub page: u32,
+    pub name: String,
+}
+
+enum PageSource {
+    Picture(Arc<Vec<u8>>),
+    Tiff { bytes: Vec<u8>, starts: Vec<u32> },
+    Pdf { pdf: Pdf, pages: usize },
+}
+
+struct ReadPage {
+    page: BookPage,
+    mention: Option<VariantMention>,
+}
+
+/// What the threads on one file share.
+struct PageQueue {
+    source: PageSource,
+    file: Arc<FileContext>,
+    options: PageOptions,
+    next: AtomicUsize,
+    grids_read: AtomicUsize,
+}
+
+/// What one thread needs for one page.
+struct PageWork<'a> {
+    clock: &'a ChunkClock<'a>,
+    budget: Budget<'a>,
+    timer: Timer<'a>,
+    memory: JobMemory,
+    /// The memory that was set aside when the thread was started.
+    set_aside: u64,
+}
+
+impl<'a> PageWork<'a> {
+    fn start(
+        file: &FileContext,
+        clock: &'a ChunkClock,
+        options: &PageOptions,
+        set_aside: u64,
+    ) -> Result<Self, PhotoError> {
+        let budget = Budget { clock, per_puzzle: options.puzzle_budget };
+        let timer = budget.start().ok_or(PhotoError::OutOfTime)?;
+        Ok(Self { clock, budget, timer, memory: file.clock.job.memory(), set_aside })
+    }
+
+    /// Says how much memory the page takes now, and returns whether its reading may go on.
+    fn hold(&mut self, bytes: u64) -> bool {
+        self.memory.set(bytes.saturating_sub(self.set_aside)) && !self.timer.expired()
+    }
+}
+
+/// In the order of the pages. A file that cannot be opened gives one page, which says why.
+pub fn read_all(
+    bytes: Vec<u8>,
+    is_pdf: bool,
+    file: &Arc<FileContext>,
+    options: PageOptions,
+) -> (Vec<BookPage>, Vec<VariantMention>) {
+    let (job, clock) = (&file.clock.job, ChunkClock::start(&file.clock, options.file_budget));
+    let source = match PageWork::start(file, &clock, &options, 0)
+        .and_then(|work| PageSource::open(bytes, is_pdf, &options.limits, work))
+    {
+        Ok(source) => source,
+        Err(error) => {
+            return (vec![BookPage { number: None, grids: vec![PictureGrid::failed(error)] }], Vec::new());
+        }
+    };
+    let (count, page_memory) = (source.len(), source.page_memory());
+    let queue =
+        Arc::new(PageQueue { source, file: file.clone(), options, next: 0.into(), grids_read: 0.into() });
+    let (sender, results) = mpsc::channel();
+    let mut threads = 1;
+    while let Some(index) = queue.take() {
+        // A helper that the pool cannot spare now may be free later.
+        while threads < job.pool().workers().min(count - index) {
+            let (queue, sender) = (queue.clone(), sender.clone());
+            if !job.spawn_helper(page_memory, move |_| queue.help(page_memory, &sender)) {
+                break;
+            }
+            threads += 1;
+        }
+        let _ = sender.send(queue.read_page(index, &clock, 0));
+    }
+    drop(sender);
+    let mut read: Vec<ReadPage> = results.try_iter().collect();
+    if read.len() < count {
+        clock.pause(|| job.release_during(|| read.extend(results.iter().take(count - read.len()))));
+    }
+    read.sort_by_key(|read| read.page.number);
+    let mentions = read.iter_mut().filter_map(|read| read.mention.take()).collect();
+    (read.into_iter().map(|read| read.page).collect(), mentions)
+}
+
+impl PageSource {
+    fn open(bytes: Vec<u8>, is_pdf: bool, limits: &Limits, mut work: PageWork) -> Result<Self, PhotoError> {
+        let source = if is_pdf {
+            let pdf = Pdf::new(&bytes)?;
+            let pages = pdf.page_count(&mut |own| work.hold(own + bytes.len() as u64))?;
+            Self::Pdf { pdf, pages }
+        } else {
+            match tiff_pages::starts(&bytes, limits.pages + 1)? {
+                starts if starts.len() > 1 => Self::Tiff { bytes, starts },
+                _ => Self::Picture(bytes.into()),
+            }
+        };
+        if source.len() > limits.pages {
+            let limit = limits.pages;
+            return Err(PhotoError::Page(format!(
+                "The file is past the limit of {limit} pages. Split it, or raise max_pages."
+            )));
+        }
+        Ok(source)
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::Picture(_) => 1,
+            Self::Tiff { starts, .. } => starts.len(),
+            Self::Pdf { pages, .. } => *pages,
+        }
+    }
+
+    /// About what one page takes.
+    fn page_memory(&self) -> u64 {
+        match self {
+            Self::Picture(_) => 0,
+            Self::Tiff { bytes, .. } => {
+                decode::memory_for(decode::pixels(bytes)).saturating_add(bytes.len() as u64)
+            }
+            Self::Pdf { .. } => decode::memory_for(PAGE_PIXELS),
+        }
+    }
+}
+
+impl PageQueue {
+    /// The index of the next page that no thread has.
+    fn take(&self) -> Option<usize> {
+        Some(self.next.fetch_add(1, Relaxed)).filter(|&index| index < self.source.len())
+    }
+
+    fn help(&self, set_aside: u64, sender: &mpsc::Sender<ReadPage>) {
+        let _on_the_clock = self.file.clock.start_work();
+        let clock = ChunkClock::start(&self.file.clock, self.options.file_budget);
+        while let Some(index) = self.take() {
+            let _ = sender.send(self.read_page(index, &clock, set_aside));
+        }
+    }
+
+    /// Every page gives a result, since the first thread waits for them all.
+    fn read_page(&self, index: usize, clock: &ChunkClock, set_aside: u64) -> ReadPage {
+        let number = (!matches!(self.source, PageSource::Picture(_))).then_some(index as u32 + 1);
+        let mut read = ReadPage { page: BookPage { number, grids: Vec::new() }, mention: None };
+        let fill = || {
+            self.fill(&mut read, index, &mut PageWork::start(&self.file, clock, &self.options, set_aside)?)
+        };
+        let crashed = |_| {
+            Err(PhotoError::Page(
+                "The reader crashed on this page. Please report that, with the file.".into(),
+            ))
+        };
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(fill)).unwrap_or_else(crashed);
+        read.page.grids.extend(result.err().map(PictureGrid::failed));
+        if self.grids_read.fetch_add(read.page.grids.len(), Relaxed) > MAX_PICTURES {
+            read.page
+                .grids
+                .iter_mut()
+                .flat_map(|grid| &mut grid.reading)
+                .for_each(|reading| reading.jpeg = Vec::new());
+        }
+        read
+    }
+
+    fn fill(&self, read: &mut ReadPage, index: usize, work: &mut PageWork) -> Result<(), PhotoError> {
+        let (page, megapixels) = (index as u32 + 1, self.options.limits.photo_megapixels);
+        let (picture, damage) = match &self.source {
+            PageSource::Picture(bytes) => (self.decode(bytes.clone(), megapixels, work)?, None),
+            PageSource::Tiff { bytes, starts } => {
+                (self.decode(tiff_pages::starting_at(bytes, starts[index]).into(), megapixels, work)?, None)
+            }
+            PageSource::Pdf { pdf, .. } => {
+                let output = pdf.render(page, &mut |bytes| work.hold(bytes))?;
+                // The size of a rendered page is not the user's choice, so the limit is not for it.
+                (self.decode(output.bytes.into(), Limits::default().photo_megapixels, work)?, output.damage)
+            }
+        };
+        let PageOptions { map, rules, has_cages, .. } = &self.options;
+        let known = Known { map: map.as_ref(), rules, has_cages: *has_cages };
+        read.page.grids = sudokud_photo::read(&picture, Net::built_in(), known, work.budget, &work.timer)?;
+        drop(picture);
+
+        let is_variant = |grid: &PictureGrid| {
+            matches!(grid.fault, Some(PhotoError::Variant(_)))
+                || grid.reading.as_ref().is_some_and(|reading| !reading.rules.is_empty())
+        };
+        let grids = &read.page.grids;
+        if let PageSource::Pdf { pdf, .. } = &self.source
+            && !(grids.is_empty() || grids.iter().any(is_variant) || *has_cages || !rules.is_empty())
+        {
+            work.timer = work.budget.start().ok_or(PhotoError::OutOfTime)?;
+            let text = pdf.text(page, &mut |bytes| work.hold(bytes))?;
+            read.mention = variant_named_in(&text).map(|name| VariantMention { page, name: name.into() });
+        }
+        damage.map_or(Ok(()), Err)
+    }
+
+    fn decode(
+        &self,
+        bytes: Arc<Vec<u8>>,
+        max_megapixels: u64,
+        work: &mut PageWork,
+    ) -> Result<Picture, PhotoError> {
+        // A picture that is past the limit is refused before it takes any memory.
+        let pixels =
+            Some(decode::pixels(&bytes)).filter(|&pixels| pixels <= max_megapixels * 1_000_000).unwrap_or(0);
+        // The bytes of a rendered page are counted with its pixels.
+        let file_bytes = if matches!(self.source, PageSource::Pdf { .. }) { 0 } else { bytes.len() as u64 };
+        if !work.hold(decode::memory_for(pixels) + file_bytes) {
+            return Err(PhotoError::OutOfTime);
+        } else if pixels <= QUICK_PIXELS {
+            return decode::decode(&bytes, max_megapixels);
+        }
+        // A call that is left to end unseen keeps its memory until then.
+        let job = &self.file.clock.job;
+        let memory = std::mem::replace(&mut work.memory, job.memory());
+        let decode = move || (decode::decode(&bytes, max_megapixels), memory);
+        let picture;
+        (picture, work.memory) = job
+            .long_call(|| !work.timer.expired(), |time| work.clock.sleep(time), decode)
+            .ok_or(PhotoError::OutOfTime)?;
+        picture
+    }
+}
