@@ -1,10 +1,164 @@
 //! Tells a player's handwriting from the printed givens.
+//!
+//! The network sees one cell at a time, and a neat hand fools it. But the printed digits of one grid share
+//! their ink, their height and their place in the cell, and each is a copy of the others of its kind. So each
+//! glyph is also compared with the print and with the handwriting of its own grid.
 
-use crate::classes::{Probabilities, Style};
-use crate::gray::Gray;
+use crate::cells::{self, Crop};
+use crate::classes::{Probabilities, QUESTIONS, Style};
+use crate::gray::{Gray, quantile};
 use crate::mesh::Mesh;
+use crate::net::{Patch, SIDE};
+use crate::picture::Picture;
+
+/// The share of handwriting among the glyphs that the network has learned from.
+const LEARNED_SHARE: f32 = 0.25;
+/// The most that the comparison may add to the network's log odds, or take from them.
+const MAX_EVIDENCE: f32 = 7.0;
+/// A side of the comparison needs this many glyphs to have its own usual values.
+const ENOUGH: usize = 3;
+
+/// The least that a measure varies by in print, and in handwriting.
+struct Spreads {
+    print: f32,
+    hand: f32,
+}
+
+/// For darkness, redness, blueness, height, drop and unlikeness, which is the order of a glyph's measures.
+const SPREADS: [Spreads; 6] = [
+    Spreads { print: 0.08, hand: 0.12 },
+    Spreads { print: 0.04, hand: 0.06 },
+    Spreads { print: 0.04, hand: 0.06 },
+    Spreads { print: 0.04, hand: 0.14 },
+    Spreads { print: 0.015, hand: 0.04 },
+    Spreads { print: 0.45, hand: 0.5 },
+];
+const UNLIKENESS: usize = 5;
+
+struct Glyph {
+    cell: usize,
+    symbol: usize,
+    /// Its ink about its own centre, with a mean of 0 and a length of 1.
+    shape: Vec<f32>,
+    measures: [Option<f32>; 6],
+    /// The network's log odds that it is handwritten.
+    own_odds: f32,
+    handwritten: f32,
+}
+
+/// The usual value of a measure, and how much it varies.
+#[derive(Clone, Copy)]
+struct Usual {
+    centre: f32,
+    spread: f32,
+}
+
+impl Usual {
+    fn of(mut values: Vec<f32>, least_spread: f32) -> Option<Self> {
+        let centre = (values.len() >= ENOUGH).then(|| quantile(&mut values, 0.5))?;
+        values.iter_mut().for_each(|value| *value = (*value - centre).abs());
+        Some(Self { centre, spread: (1.5 * quantile(&mut values, 0.5)).max(least_spread) })
+    }
+
+    /// Its tails are long, so that no one measure decides.
+    fn log_likelihood(self, value: f32) -> f32 {
+        -self.spread.ln() - 2.0 * (1.0 + ((value - self.centre) / self.spread).powi(2) / 3.0).ln()
+    }
+}
+
+fn log_odds(chance: f32) -> f32 {
+    (chance.max(1e-4) / (1.0 - chance).max(1e-4)).ln()
+}
 
 /// The chance, for each cell, that it holds handwriting.
-pub fn chances(_image: &Gray, _mesh: &Mesh, cells: &[Probabilities]) -> Vec<f32> {
-    cells.iter().map(|cell| cell.style(Style::Handwriting)).collect()
+pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f32> {
+    let mut chances: Vec<f32> = cells.iter().map(|cell| cell.style(Style::Handwriting)).collect();
+    if chances.iter().all(|&chance| chance < 0.03) {
+        return chances;
+    }
+    let filled = mesh.cells().filter(|&cell| cells[cell].filled() > 0.5);
+    let mut glyphs: Vec<Glyph> = filled.map(|cell| Glyph::measure(picture, mesh, cell, &cells[cell])).collect();
+    // The second round compares with what the first has sorted.
+    for _ in 0..2 {
+        compare(&mut glyphs);
+    }
+    glyphs.iter().for_each(|glyph| chances[glyph.cell] = glyph.handwritten * cells[glyph.cell].filled());
+    chances
+}
+
+fn compare(glyphs: &mut [Glyph]) {
+    let is_print = |glyph: &Glyph| glyph.handwritten < 0.25;
+    for at in 0..glyphs.len() {
+        let own = &glyphs[at];
+        let twins = glyphs.iter().filter(|other| other.cell != own.cell && other.symbol == own.symbol && is_print(other));
+        let likeness = twins.map(|twin| own.shape.iter().zip(&twin.shape).map(|(a, b)| a * b).sum::<f32>());
+        glyphs[at].measures[UNLIKENESS] = likeness.reduce(f32::max).map(|likeness| (1.01 - likeness).ln());
+    }
+    let mut evidence = vec![0.0; glyphs.len()];
+    for (measure, least) in SPREADS.iter().enumerate() {
+        let values = |is_wanted: &dyn Fn(&Glyph) -> bool| {
+            glyphs.iter().filter(|glyph| is_wanted(glyph)).filter_map(|glyph| glyph.measures[measure]).collect()
+        };
+        let Some(print) = Usual::of(values(&is_print), least.print) else { continue };
+        let centre = if measure == UNLIKENESS { 0.3f32.ln() } else { print.centre };
+        let unknown_hand = Usual { centre, spread: least.hand.max(print.spread) };
+        let hand = Usual::of(values(&|glyph| glyph.handwritten > 0.75), least.hand).unwrap_or(unknown_hand);
+        for (sum, glyph) in evidence.iter_mut().zip(&*glyphs) {
+            *sum += glyph.measures[measure].map_or(0.0, |value| hand.log_likelihood(value) - print.log_likelihood(value));
+        }
+    }
+    let share = (glyphs.iter().map(|glyph| glyph.handwritten).sum::<f32>() + 1.0) / (glyphs.len() as f32 + 4.0);
+    let prior = log_odds(share) - log_odds(LEARNED_SHARE);
+    // Apps show a player's digits in another colour. That alone must not make handwriting of them.
+    let most = if share < 0.1 { 0.4 * MAX_EVIDENCE } else { MAX_EVIDENCE };
+    for (glyph, evidence) in glyphs.iter_mut().zip(evidence) {
+        let odds = glyph.own_odds + prior + evidence.clamp(-MAX_EVIDENCE, most);
+        glyph.handwritten = 1.0 / (1.0 + (-odds).exp());
+    }
+}
+
+/// The pixels of a patch that the grid's lines do not reach, each with its place from the middle, in patches.
+fn inner_pixels(patch: &Patch) -> impl Iterator<Item = (f32, [f32; 2])> + '_ {
+    let place = |at: usize| (at as f32 + 0.5) / SIDE as f32 - 0.5;
+    (2..SIDE - 2).flat_map(move |y| (5..SIDE - 5).map(move |x| (patch[y * SIDE + x], [place(x), place(y)])))
+}
+
+impl Glyph {
+    fn measure(picture: &Picture, mesh: &Mesh, cell: usize, look: &Probabilities) -> Self {
+        const ZOOM: f32 = 0.85;
+        let patch = |shift| cells::patch(&picture.gray, mesh, cell, &Crop { shift, axes: [[ZOOM, 0.0], [0.0, ZOOM]] });
+        let plain = patch([0.0; 2]);
+        let ink: Vec<_> = inner_pixels(&plain).map(|(value, place)| ((value - 0.35).max(0.0), place)).filter(|it| it.0 > 0.0).collect();
+        let total = ink.iter().map(|(weight, _)| weight).sum::<f32>() + 1e-6;
+        let mean = |value: &dyn Fn([f32; 2]) -> f32| ink.iter().map(|&(weight, place)| weight * value(place)).sum::<f32>() / total;
+        let centre = [0, 1].map(|axis| mean(&|place| place[axis]) * ZOOM);
+        let mut rows: Vec<f32> = ink.iter().map(|(_, place)| place[1]).chain([0.0]).collect();
+        let (top, bottom) = (quantile(&mut rows, 0.03), quantile(&mut rows, 0.97));
+
+        let corners = mesh.cell(cell);
+        let below_paper = |image: &Gray, scale: f32| {
+            let at = |[x, y]: [f32; 2]| image.at(corners.at(0.5 + x * ZOOM, 0.5 + y * ZOOM) * scale);
+            let paper = quantile(&mut inner_pixels(&plain).step_by(5).map(|(_, place)| at(place)).collect::<Vec<_>>(), 0.5);
+            (paper - mean(&at), paper)
+        };
+        let (depth, paper) = below_paper(&picture.gray, 1.0);
+        let [red, blue] = picture.tints.each_ref().map(|tint| below_paper(tint, 0.5).0 / (depth.abs() + 15.0));
+        let darkness = ((depth.abs() + 1.0) / (paper + 10.0)).ln();
+
+        let mut shape: Vec<f32> = inner_pixels(&patch(centre)).map(|(value, _)| value.max(0.0)).collect();
+        let level = shape.iter().sum::<f32>() / shape.len() as f32;
+        let len = shape.iter().map(|value| (value - level).powi(2)).sum::<f32>().sqrt() + 1e-6;
+        shape.iter_mut().for_each(|value| *value = (*value - level) / len);
+
+        let handwritten = look.style(Style::Handwriting) / look.filled();
+        let height = (bottom - top + 0.03).ln();
+        Self {
+            cell,
+            symbol: QUESTIONS[0].clone().max_by(|&a, &b| look.symbol(a).total_cmp(&look.symbol(b))).unwrap_or(0),
+            shape,
+            measures: [Some(darkness), Some(red), Some(blue), Some(height), Some((top + bottom) / 2.0), None],
+            own_odds: log_odds(handwritten),
+            handwritten,
+        }
+    }
 }

@@ -150,7 +150,7 @@ impl GridReader<'_> {
     fn read(&self, found: &FoundGrid, mesh: &Mesh, timer: &Timer) -> Result<PictureGrid, PhotoError> {
         let (image, size) = (&self.picture.gray, mesh.size);
         let cells = self.classify_all(mesh, timer)?;
-        let handwritten = handwriting::chances(image, mesh, &cells);
+        let handwritten = handwriting::chances(self.picture, mesh, &cells);
         let alphabet = symbols::alphabet(&cells, size);
         let odds = symbols::odds(&cells, &handwritten, alphabet, size);
 
