@@ -156,9 +156,13 @@ impl DrawnEdges {
 
     /// Whether its lines run on past one of its sides, so that it is only a part of a grid.
     pub fn is_fragment(&self, block: &CellBlock) -> bool {
-        let beside = |own: &Range<usize>, all: &Range<usize>| own.start.checked_sub(1).into_iter().chain((own.end < all.end).then_some(own.end));
-        beside(&block.rows, &self.all.rows).any(|row| 2 * self.crossing_row(block, row) >= block.columns.len())
-            || beside(&block.columns, &self.all.columns).any(|column| 2 * self.crossing_column(block, column) >= block.rows.len())
+        let beside = |own: &Range<usize>, all: &Range<usize>| {
+            own.start.checked_sub(1).into_iter().chain((own.end < all.end).then_some(own.end))
+        };
+        beside(&block.rows, &self.all.rows)
+            .any(|row| 2 * self.crossing_row(block, row) >= block.columns.len())
+            || beside(&block.columns, &self.all.columns)
+                .any(|column| 2 * self.crossing_column(block, column) >= block.rows.len())
     }
 
     /// Whether whole boxes adjoin the block, as they do where the grids of a samurai overlap.

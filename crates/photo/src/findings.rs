@@ -63,6 +63,7 @@ impl Findings {
         let matters = |mark: &Mark| match mark {
             _ if matches!(self.fault(), Some(PhotoError::Variant(_))) => false,
             Mark::Cages | Mark::Lines | Mark::OnEdges => true,
+            Mark::Shading => !is_solved,
             _ => decision.solutions == SolutionCount::Several,
         };
         remarks.extend(self.mark.filter(matters).map(Remark::Marks));

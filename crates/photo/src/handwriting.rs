@@ -5,7 +5,7 @@
 //! glyph is also compared with the print and with the handwriting of its own grid.
 
 use crate::cells::{self, Crop};
-use crate::classes::{Probabilities, QUESTIONS, Style};
+use crate::classes::{Probabilities, QUESTIONS, SYMBOLS, Style};
 use crate::gray::{Gray, quantile};
 use crate::mesh::Mesh;
 use crate::net::{Patch, SIDE};
@@ -15,6 +15,10 @@ use crate::picture::Picture;
 const LEARNED_SHARE: f32 = 0.25;
 /// The most that the comparison may add to the network's log odds, or take from them.
 const MAX_EVIDENCE: f32 = 7.0;
+/// Below this share of handwriting, there may well be none.
+const FEW: f32 = 0.12;
+/// Two glyphs that are more alike than this are copies.
+const COPY: f32 = 0.97;
 /// A side of the comparison needs this many glyphs to have its own usual values.
 const ENOUGH: usize = 3;
 
@@ -70,6 +74,10 @@ fn log_odds(chance: f32) -> f32 {
     (chance.max(1e-4) / (1.0 - chance).max(1e-4)).ln()
 }
 
+fn chance(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
 /// The chance, for each cell, that it holds handwriting.
 pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f32> {
     let mut chances: Vec<f32> = cells.iter().map(|cell| cell.style(Style::Handwriting)).collect();
@@ -77,7 +85,17 @@ pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f
         return chances;
     }
     let filled = mesh.cells().filter(|&cell| cells[cell].filled() > 0.5);
-    let mut glyphs: Vec<Glyph> = filled.map(|cell| Glyph::measure(picture, mesh, cell, &cells[cell])).collect();
+    let mut glyphs: Vec<Glyph> =
+        filled.map(|cell| Glyph::measure(picture, mesh, cell, &cells[cell])).collect();
+    // No hand writes the same glyph twice, unless it is as plain as a 1.
+    for at in 0..glyphs.len() {
+        if glyphs[at].symbol != 1
+            && glyphs[at].likeness(glyphs.iter()).is_some_and(|likeness| likeness > COPY)
+        {
+            glyphs[at].own_odds -= 4.0;
+            glyphs[at].handwritten = chance(glyphs[at].own_odds);
+        }
+    }
     // The second round compares with what the first has sorted.
     for _ in 0..2 {
         compare(&mut glyphs);
@@ -88,32 +106,35 @@ pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f
 
 fn compare(glyphs: &mut [Glyph]) {
     let is_print = |glyph: &Glyph| glyph.handwritten < 0.25;
+    let share =
+        (glyphs.iter().map(|glyph| glyph.handwritten).sum::<f32>() + 0.1) / (glyphs.len() as f32 + 1.0);
     for at in 0..glyphs.len() {
-        let own = &glyphs[at];
-        let twins = glyphs.iter().filter(|other| other.cell != own.cell && other.symbol == own.symbol && is_print(other));
-        let likeness = twins.map(|twin| own.shape.iter().zip(&twin.shape).map(|(a, b)| a * b).sum::<f32>());
-        glyphs[at].measures[UNLIKENESS] = likeness.reduce(f32::max).map(|likeness| (1.01 - likeness).ln());
+        let likeness = glyphs[at].likeness(glyphs.iter().filter(|other| is_print(other)));
+        glyphs[at].measures[UNLIKENESS] = likeness.map(|likeness| (1.01 - likeness).ln());
     }
     let mut evidence = vec![0.0; glyphs.len()];
     for (measure, least) in SPREADS.iter().enumerate() {
         let values = |is_wanted: &dyn Fn(&Glyph) -> bool| {
-            glyphs.iter().filter(|glyph| is_wanted(glyph)).filter_map(|glyph| glyph.measures[measure]).collect()
+            glyphs
+                .iter()
+                .filter(|glyph| is_wanted(glyph))
+                .filter_map(|glyph| glyph.measures[measure])
+                .collect()
         };
         let Some(print) = Usual::of(values(&is_print), least.print) else { continue };
         let centre = if measure == UNLIKENESS { 0.3f32.ln() } else { print.centre };
         let unknown_hand = Usual { centre, spread: least.hand.max(print.spread) };
         let hand = Usual::of(values(&|glyph| glyph.handwritten > 0.75), least.hand).unwrap_or(unknown_hand);
         for (sum, glyph) in evidence.iter_mut().zip(&*glyphs) {
-            *sum += glyph.measures[measure].map_or(0.0, |value| hand.log_likelihood(value) - print.log_likelihood(value));
+            *sum += glyph.measures[measure]
+                .map_or(0.0, |value| hand.log_likelihood(value) - print.log_likelihood(value));
         }
     }
-    let share = (glyphs.iter().map(|glyph| glyph.handwritten).sum::<f32>() + 1.0) / (glyphs.len() as f32 + 4.0);
     let prior = log_odds(share) - log_odds(LEARNED_SHARE);
     // Apps show a player's digits in another colour. That alone must not make handwriting of them.
-    let most = if share < 0.1 { 0.4 * MAX_EVIDENCE } else { MAX_EVIDENCE };
+    let most = if share < FEW { 0.4 * MAX_EVIDENCE } else { MAX_EVIDENCE };
     for (glyph, evidence) in glyphs.iter_mut().zip(evidence) {
-        let odds = glyph.own_odds + prior + evidence.clamp(-MAX_EVIDENCE, most);
-        glyph.handwritten = 1.0 / (1.0 + (-odds).exp());
+        glyph.handwritten = chance(glyph.own_odds + prior + evidence.clamp(-MAX_EVIDENCE, most));
     }
 }
 
@@ -124,13 +145,26 @@ fn inner_pixels(patch: &Patch) -> impl Iterator<Item = (f32, [f32; 2])> + '_ {
 }
 
 impl Glyph {
+    /// How like the most similar other glyph of its symbol it is, up to 1.
+    fn likeness<'a>(&self, others: impl Iterator<Item = &'a Self>) -> Option<f32> {
+        let twins = others.filter(|other| other.cell != self.cell && other.symbol == self.symbol);
+        twins.map(|twin| self.shape.iter().zip(&twin.shape).map(|(a, b)| a * b).sum()).reduce(f32::max)
+    }
+
     fn measure(picture: &Picture, mesh: &Mesh, cell: usize, look: &Probabilities) -> Self {
         const ZOOM: f32 = 0.85;
-        let patch = |shift| cells::patch(&picture.gray, mesh, cell, &Crop { shift, axes: [[ZOOM, 0.0], [0.0, ZOOM]] });
+        let patch = |shift| {
+            cells::patch(&picture.gray, mesh, cell, &Crop { shift, axes: [[ZOOM, 0.0], [0.0, ZOOM]] })
+        };
         let plain = patch([0.0; 2]);
-        let ink: Vec<_> = inner_pixels(&plain).map(|(value, place)| ((value - 0.35).max(0.0), place)).filter(|it| it.0 > 0.0).collect();
+        let ink: Vec<_> = inner_pixels(&plain)
+            .map(|(value, place)| ((value - 0.35).max(0.0), place))
+            .filter(|it| it.0 > 0.0)
+            .collect();
         let total = ink.iter().map(|(weight, _)| weight).sum::<f32>() + 1e-6;
-        let mean = |value: &dyn Fn([f32; 2]) -> f32| ink.iter().map(|&(weight, place)| weight * value(place)).sum::<f32>() / total;
+        let mean = |value: &dyn Fn([f32; 2]) -> f32| {
+            ink.iter().map(|&(weight, place)| weight * value(place)).sum::<f32>() / total
+        };
         let centre = [0, 1].map(|axis| mean(&|place| place[axis]) * ZOOM);
         let mut rows: Vec<f32> = ink.iter().map(|(_, place)| place[1]).chain([0.0]).collect();
         let (top, bottom) = (quantile(&mut rows, 0.03), quantile(&mut rows, 0.97));
@@ -138,11 +172,15 @@ impl Glyph {
         let corners = mesh.cell(cell);
         let below_paper = |image: &Gray, scale: f32| {
             let at = |[x, y]: [f32; 2]| image.at(corners.at(0.5 + x * ZOOM, 0.5 + y * ZOOM) * scale);
-            let paper = quantile(&mut inner_pixels(&plain).step_by(5).map(|(_, place)| at(place)).collect::<Vec<_>>(), 0.5);
+            let paper = quantile(
+                &mut inner_pixels(&plain).step_by(5).map(|(_, place)| at(place)).collect::<Vec<_>>(),
+                0.5,
+            );
             (paper - mean(&at), paper)
         };
         let (depth, paper) = below_paper(&picture.gray, 1.0);
-        let [red, blue] = picture.tints.each_ref().map(|tint| below_paper(tint, 0.5).0 / (depth.abs() + 15.0));
+        let [red, blue] =
+            picture.tints.each_ref().map(|tint| below_paper(tint, 0.5).0 / (depth.abs() + 15.0));
         let darkness = ((depth.abs() + 1.0) / (paper + 10.0)).ln();
 
         let mut shape: Vec<f32> = inner_pixels(&patch(centre)).map(|(value, _)| value.max(0.0)).collect();
@@ -152,11 +190,22 @@ impl Glyph {
 
         let handwritten = look.style(Style::Handwriting) / look.filled();
         let height = (bottom - top + 0.03).ln();
+        let symbol =
+            QUESTIONS[0].clone().max_by(|&a, &b| look.symbol(a).total_cmp(&look.symbol(b))).unwrap_or(0);
+        // Small letters have heights of their own.
+        let is_tall = !SYMBOLS[symbol].starts_with(char::is_lowercase);
         Self {
             cell,
-            symbol: QUESTIONS[0].clone().max_by(|&a, &b| look.symbol(a).total_cmp(&look.symbol(b))).unwrap_or(0),
+            symbol,
             shape,
-            measures: [Some(darkness), Some(red), Some(blue), Some(height), Some((top + bottom) / 2.0), None],
+            measures: [
+                Some(darkness),
+                Some(red),
+                Some(blue),
+                is_tall.then_some(height),
+                is_tall.then_some((top + bottom) / 2.0),
+                None,
+            ],
             own_odds: log_odds(handwritten),
             handwritten,
         }

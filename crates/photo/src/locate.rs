@@ -30,7 +30,6 @@ pub enum GridShape {
 /// A grid, in the full picture's coordinates.
 pub struct FoundGrid {
     pub shape: GridShape,
-    pub ink: Ink,
     /// Its first corner, and its two sides.
     pub outline: Frame,
     /// There is no room for another cell between it and the edge of the picture.
@@ -79,8 +78,9 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
     let is_clear = rows.min(columns) >= 4 && edges.drawn(&whole) > 0.8;
     // Most grids are 9x9, so that size is taken even if lines are faint, or a table is beside it.
     let nine = edges.square_block(&whole, 9).filter(|_| rows.min(columns) <= 9);
-    if std::env::var("DBG").is_ok() { eprintln!("{ink:?} p{:.0} at {:?} whole {:?} {:?} drawn {:.2} nine {:?}", seed.pitch(), seed.origin, whole.rows, whole.columns, edges.drawn(&whole), nine.as_ref().map(|n| (&n.rows, &n.columns, edges.drawn(n)))); }
-    let square = nine.or_else(|| (is_clear && rows == columns && rows <= 16 && !edges.is_fragment(&whole)).then(|| whole.clone()));
+    let square = nine.or_else(|| {
+        (is_clear && rows == columns && rows <= 16 && !edges.is_fragment(&whole)).then(|| whole.clone())
+    });
     let block = square.as_ref().or(is_clear.then_some(&whole))?;
 
     let [top, bottom, left, right] =
@@ -112,7 +112,6 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
     };
     Some(FoundGrid {
         shape,
-        ink,
         outline: outline.scaled(scale),
         is_at_edge,
         pitch: pitch * scale,
@@ -185,8 +184,14 @@ impl GridSearch<'_> {
     /// Each grid once, and then each cluster of cells whose lines could not be followed.
     fn finish(mut self) -> Vec<FoundGrid> {
         // The boxes of one or several grids make a coarser grid.
-        let fine: Vec<_> = self.finds.iter().filter(|find| find.is_sound()).map(|find| (find.centre(), find.pitch)).collect();
-        self.finds.retain(|find| !fine.iter().any(|&(centre, pitch)| pitch < 0.6 * find.pitch && find.contains(centre)));
+        let is_clear = |find: &&FoundGrid| matches!(find.shape, GridShape::Square(_)) && find.drawn >= 0.95;
+        let fine: Vec<_> =
+            self.finds.iter().filter(is_clear).map(|find| (find.centre(), find.pitch)).collect();
+        self.finds.retain(|find| {
+            !fine
+                .iter()
+                .any(|&(centre, pitch)| (0.15..0.6).contains(&(pitch / find.pitch)) && find.contains(centre))
+        });
         let (mut strays, mut grids) = (self.stray_seeds(), Vec::<FoundGrid>::new());
         self.finds.sort_by(|a, b| b.score().total_cmp(&a.score()));
         for find in self.finds {
@@ -198,16 +203,28 @@ impl GridSearch<'_> {
             let is_near = |other: &&Frame| (other.origin - seed.origin).len() <= 10.0 * seed.pitch();
             let near: Vec<Frame>;
             (near, strays) = strays.iter().partition(is_near);
-            let (ink, pitch) = (Ink::Dark, seed.pitch());
-            let outline = Frame { origin: seed.at(-4.0, -4.0), right: seed.right * 9.0, down: seed.down * 9.0 };
-            let is_at_edge = near.iter().any(|cell| !self.pyramid[0].contains(cell.at(0.5, 0.5), -2.5 * pitch));
-            let shape = GridShape::Other(if is_at_edge { PhotoError::CutOff } else { PhotoError::FaintLines });
-            grids.extend((near.len() >= 25).then_some(FoundGrid { shape, ink, outline, is_at_edge, pitch, drawn: 0.0 }));
+            let pitch = seed.pitch();
+            let outline =
+                Frame { origin: seed.at(-4.0, -4.0), right: seed.right * 9.0, down: seed.down * 9.0 };
+            let is_at_edge =
+                near.iter().any(|cell| !self.pyramid[0].contains(cell.at(0.5, 0.5), -2.5 * pitch));
+            let shape =
+                GridShape::Other(if is_at_edge { PhotoError::CutOff } else { PhotoError::FaintLines });
+            grids.extend((near.len() >= 25).then_some(FoundGrid {
+                shape,
+                outline,
+                is_at_edge,
+                pitch,
+                drawn: 0.0,
+            }));
         }
         // A photo of a newspaper shows scraps of crosswords and old solutions at its edge. Their cells are small.
-        let pitches = grids.iter().filter(|grid| matches!(grid.shape, GridShape::Square(_))).map(|grid| grid.pitch);
+        let pitches =
+            grids.iter().filter(|grid| matches!(grid.shape, GridShape::Square(_))).map(|grid| grid.pitch);
         let least_pitch = 0.7 * pitches.reduce(f32::min).unwrap_or(0.0);
-        grids.retain(|grid| !(matches!(grid.shape, GridShape::Other(PhotoError::CutOff)) && grid.pitch < least_pitch));
+        grids.retain(|grid| {
+            !(grid.is_at_edge && matches!(grid.shape, GridShape::Other(_)) && grid.pitch < least_pitch)
+        });
         grids
     }
 }

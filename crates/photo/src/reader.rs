@@ -10,7 +10,7 @@ use crate::classes::{Probabilities, QUESTIONS, Style};
 use crate::decide::{Decision, SolutionCount, decide};
 use crate::error::{PhotoError, check_time};
 use crate::findings::Findings;
-use crate::gray::{Gray, Point};
+use crate::gray::{Gray, Point, quantile};
 use crate::locate::{FoundGrid, GridShape, locate};
 use crate::marks::GridLook;
 use crate::mesh::Mesh;
@@ -102,31 +102,36 @@ impl GridReader<'_> {
         cells::classify(&self.picture.gray, mesh, cell, self.net, crops)
     }
 
-    /// Of the four turns of the grid, the one in which the fewest digits look turned. The rules cannot
+    /// Of the four turns of the grid, the one in which the most symbols look like upright print. The rules cannot
     /// help, since a turned grid is just as valid.
     fn upright(&self, mesh: &Mesh, timer: &Timer) -> Result<Mesh, PhotoError> {
-        const ENOUGH: usize = 24;
-        let is_printed = |&cell: &usize| {
+        const ENOUGH: usize = 20;
+        let (mut filled, mut printed) = (Vec::new(), 0);
+        for cell in mesh.cells() {
             let look = self.classify(mesh, cell, &CROPS[..1]);
-            look.filled() - look.style(Style::Handwriting) > 0.5
-        };
-        let mut printed: Vec<usize> = mesh.cells().filter(is_printed).take(ENOUGH).collect();
-        let (mut mesh, mut best) = (mesh.clone(), (f32::MAX, mesh.clone()));
-        for _ in 0..4 {
-            check_time(timer)?;
-            let turned: f32 = printed
-                .iter()
-                .map(|&cell| self.classify(&mesh, cell, &CROPS[..1]).style(Style::Turned))
-                .sum();
-            // A turn must be clearly better, so that a grid with no digits stays as it came.
-            if turned < best.0 - 0.2 {
-                best = (turned, mesh.clone());
-            }
-            if best.0 < 0.2 {
+            filled.extend((look.filled() > 0.5).then_some((cell, look)));
+            printed += usize::from(look.filled() - look.style(Style::Handwriting) > 0.9);
+            if printed == ENOUGH {
                 break;
             }
-            printed.iter_mut().for_each(|cell| *cell = mesh.turned_cell(*cell));
+        }
+        filled.sort_by(|a, b| a.1.style(Style::Handwriting).total_cmp(&b.1.style(Style::Handwriting)));
+        let (mut cells, looks): (Vec<usize>, Vec<Probabilities>) = filled.into_iter().take(ENOUGH).unzip();
+        let print = |looks: &[Probabilities]| looks.iter().map(|look| look.style(Style::Print)).sum::<f32>();
+        let (mut mesh, mut best) = (mesh.clone(), (print(&looks), mesh.clone()));
+        // A turn must be clearly better, so that a grid with no digits stays as it came.
+        const BETTER: f32 = 0.3;
+        for _ in 1..4 {
+            if best.0 + BETTER > cells.len() as f32 {
+                break;
+            }
+            check_time(timer)?;
+            cells.iter_mut().for_each(|cell| *cell = mesh.turned_cell(*cell));
             mesh = mesh.turned();
+            let looks: Vec<_> = cells.iter().map(|&cell| self.classify(&mesh, cell, &CROPS[..1])).collect();
+            if print(&looks) > best.0 + BETTER {
+                best = (print(&looks), mesh.clone());
+            }
         }
         Ok(best.1)
     }
@@ -157,14 +162,20 @@ impl GridReader<'_> {
         let colours = self.picture.cell_colours(mesh);
         let colour_changes = walls::colour_changes(&colours);
         let map = self.known.map.filter(|map| map.size() == size);
-        let regions = match map {
-            Some(map) => DrawnRegions { layout: map.clone(), seen: WallsSeen::Clearly, doubts: Vec::new() },
-            None => regions::read(size, &walls::thickness(image, mesh, found.ink), &colour_changes),
+        let mut drawn = match map {
+            Some(map) => {
+                vec![DrawnRegions { layout: map.clone(), seen: WallsSeen::Clearly, doubts: Vec::new() }]
+            }
+            None => regions::read(size, &walls::thickness(image, mesh, &colours), &colour_changes),
         };
         check_time(timer)?;
         let look = GridLook { image, mesh, cells: &cells, colour_changes: &colour_changes };
         let drawn_rule = look.drawn_rule();
-        let (decision, rule) = self.decide(&odds, &regions.layout, drawn_rule);
+        let mut decisions: Vec<_> =
+            drawn.iter().map(|regions| self.decide(&odds, &regions.layout, drawn_rule)).collect();
+        let taken =
+            decisions.iter().position(|(decision, _)| decision.solutions != SolutionCount::None).unwrap_or(0);
+        let (regions, (decision, rule)) = (drawn.swap_remove(taken), decisions.swap_remove(taken));
         check_time(timer)?;
 
         let mut marks = look.marks(&regions.layout, drawn_rule);
@@ -242,8 +253,8 @@ impl GridReader<'_> {
 
 /// Whether many empty cells are black, as in a crossword.
 fn has_black_cells(colours: &[Colour], cells: &[Probabilities]) -> bool {
-    let lightest = colours.iter().map(|colour| colour.shade()).fold(0.0, f32::max);
+    let paper = quantile(&mut colours.iter().map(|colour| colour.shade()).collect::<Vec<_>>(), 0.6);
     let is_black =
-        |(colour, cell): &(&Colour, &Probabilities)| colour.shade() < 0.35 * lightest && cell.filled() < 0.5;
-    lightest > 120.0 && 12 * colours.iter().zip(cells).filter(is_black).count() > cells.len()
+        |(colour, cell): &(&Colour, &Probabilities)| colour.shade() < 0.35 * paper && cell.filled() < 0.5;
+    paper > 90.0 && 12 * colours.iter().zip(cells).filter(is_black).count() > cells.len()
 }

@@ -59,10 +59,25 @@ fn cost(layout: &Layout, edges: &[Edge], scores: &[f32]) -> f32 {
     agreements(layout, edges, scores).map(|(_, agreement)| (-agreement).max(0.0)).sum()
 }
 
-/// `thickness` and `colour_changes` are as [`walls`] measures them.
-pub fn read(size: usize, thickness: &[f32], colour_changes: &[f32]) -> DrawnRegions {
+/// The likeliest regions, and then those of the colours alone, if they are others. Rounding to pixels can
+/// make every third line look thick. `thickness` and `colour_changes` are as [`walls`] measures them.
+pub fn read(size: usize, thickness: &[f32], colour_changes: &[f32]) -> Vec<DrawnRegions> {
+    let first = read_walls(size, thickness, colour_changes);
+    let coloured =
+        walls::colour_scores(colour_changes).and_then(|scores| best_cut(size, &Edge::all(size), &scores));
+    let other = coloured.filter(|cut| cut.cost <= MAX_COST && cut.layout.regions() != first.layout.regions());
+    let other = other.map(|ScoredCut { layout, doubts, .. }| DrawnRegions {
+        layout,
+        seen: WallsSeen::Clearly,
+        doubts,
+    });
+    [first].into_iter().chain(other).collect()
+}
+
+fn read_walls(size: usize, thickness: &[f32], colour_changes: &[f32]) -> DrawnRegions {
     let edges = Edge::all(size);
-    let (by_lines, by_colour) = (walls::thickness_scores(thickness), walls::colour_scores(colour_changes));
+    let (by_lines, by_colour) =
+        (walls::thickness_scores(thickness, colour_changes), walls::colour_scores(colour_changes));
     // Neighbours may share a colour, so no change is only a slight sign that there is no wall.
     let add = |(line, colour): (&f32, &f32)| (line + colour.max(-0.3)).clamp(-1.0, 1.0);
     let by_both = by_lines

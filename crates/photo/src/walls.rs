@@ -18,13 +18,19 @@ fn weight(image: &Gray, mesh: &Mesh, ink: Ink, edge: Edge) -> f32 {
         let paper = at(-steps).min(at(steps));
         (1 - steps..steps).map(|step| (paper - at(step)).max(0.0)).sum::<f32>() / (paper.abs() + 60.0)
     };
-    quantile(&mut [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8].map(across), 0.4)
+    // A tall digit comes near the middle of an edge.
+    quantile(&mut [0.14, 0.2, 0.27, 0.5, 0.73, 0.8, 0.86].map(across), 0.5)
 }
 
 /// How thick each line is, where 1 is a thin one. Light and focus vary over a photo, so each line is
 /// measured against the thin ones near it.
-pub fn thickness(image: &Gray, mesh: &Mesh, ink: Ink) -> Vec<f32> {
+pub fn thickness(image: &Gray, mesh: &Mesh, colours: &[Colour]) -> Vec<f32> {
     let (size, edges) = (mesh.size, Edge::all(mesh.size));
+    let below_paper = |&edge: &Edge| {
+        (colours[edge.before].shade() + colours[edge.after].shade()) / 2.0
+            - image.at(mesh.on_edge(edge, 0.5, 0.0))
+    };
+    let ink = if edges.iter().map(below_paper).sum::<f32>() >= 0.0 { Ink::Dark } else { Ink::Light };
     let mut weights: Vec<f32> = edges.iter().map(|&edge| weight(image, mesh, ink, edge)).collect();
     // This keeps the ratios steady where the thin lines can hardly be seen.
     let floor = 0.25 * quantile(&mut weights.clone(), 0.9) + 1e-3;
@@ -53,7 +59,7 @@ pub fn colour_changes(colours: &[Colour]) -> Vec<f32> {
 }
 
 /// `None` if the lines are all about as thick.
-pub fn thickness_scores(thickness: &[f32]) -> Option<Vec<f32>> {
+pub fn thickness_scores(thickness: &[f32], colour_changes: &[f32]) -> Option<Vec<f32>> {
     let (mut thin, mut thick) =
         (quantile(&mut thickness.to_vec(), 0.25), quantile(&mut thickness.to_vec(), 0.92));
     for _ in 0..3 {
@@ -64,7 +70,11 @@ pub fn thickness_scores(thickness: &[f32]) -> Option<Vec<f32>> {
         }
         (thin, thick) = (quantile(&mut below, 0.5), quantile(&mut above, 0.5));
     }
-    (thick > 1.15 * thin).then(|| scores(thickness, thin, thick))
+    // Beside a cell of the ink's own colour, no line can be seen.
+    let unless_hidden =
+        |(score, &change): (f32, &f32)| if change > 0.45 { score.max(0.0) * 0.3 } else { score };
+    (thick > 1.15 * thin)
+        .then(|| scores(thickness, thin, thick).into_iter().zip(colour_changes).map(unless_hidden).collect())
 }
 
 /// `None` if the cells are all about one colour. Some pairs of colours are far more alike than others, so

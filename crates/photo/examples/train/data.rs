@@ -81,7 +81,7 @@ pub fn drawn_examples(fonts: &Fonts, rng: &mut Rng) -> Vec<Example> {
     use Medium::{DarkScreen, LightScreen, Photo, Scan};
     let medium = [LightScreen, LightScreen, DarkScreen, Scan, Scan, Photo, Photo][rng.below(7)];
     let content = |_| {
-        let is_slanted = chance(rng, if medium.is_screen() { 25 } else { 6 });
+        let is_slanted = chance(rng, if medium.is_screen() { 30 } else { 10 });
         let print = pick(if is_slanted { &fonts.slanted } else { &fonts.print }, rng);
         let digit = 1 + rng.below(9) as u8;
         match rng.below(100) {
@@ -89,7 +89,9 @@ pub fn drawn_examples(fonts: &Fonts, rng: &mut Rng) -> Vec<Example> {
             13..21 if medium.is_screen() => CellContent::Notes(print),
             13..16 => CellContent::Notes(pick(&fonts.hand, rng)),
             16..36 if !medium.is_screen() => CellContent::Written(pick(&fonts.hand, rng), digit),
-            72.. => CellContent::Printed(print, 10 + rng.below(SYMBOLS.len() - 10) as u8),
+            // The last seven are the small letters, whose shapes vary most.
+            95.. => CellContent::Printed(print, (SYMBOLS.len() - 1 - rng.below(7)) as u8),
+            73.. => CellContent::Printed(print, 10 + rng.below(SYMBOLS.len() - 10) as u8),
             _ => CellContent::Printed(print, digit),
         }
     };

@@ -15,8 +15,8 @@ use self::fonts::Fonts;
 use self::score::Score;
 
 const FOLDS: usize = 4;
-const DRAWN_STEPS: usize = 14000;
-const MIXED_STEPS: usize = 4000;
+const DRAWN_STEPS: usize = 24000;
+const MIXED_STEPS: usize = 5000;
 
 #[derive(Parser)]
 struct Args {
@@ -54,7 +54,7 @@ fn folds(photos: &[Photo]) -> Vec<usize> {
 }
 
 fn main() -> anyhow::Result<()> {
-    let args = Args::parse();
+    let (args, started) = (Args::parse(), std::time::Instant::now());
     let (fonts, mut photos) = (Fonts::load(&args.fonts)?, Photo::load_all(&args.photos, &args.filled)?);
     let folds = folds(&photos);
     let fold_file = |fold: usize| args.folds.as_ref().map(|folder| folder.join(format!("fold-{fold}.bin")));
@@ -72,6 +72,7 @@ fn main() -> anyhow::Result<()> {
             )
         };
         finish(None, &args.out)?;
+        println!("The weights took {} s.", started.elapsed().as_secs());
         (0..FOLDS).try_for_each(|fold| fold_file(fold).map_or(Ok(()), |file| finish(Some(fold), &file)))?;
     }
     let load = |file: &Path| std::fs::read(file).map(|bytes| Net::from_bytes(&bytes));

@@ -145,11 +145,13 @@ impl<'a> Painter<'a> {
         let (rng, is_screen) = (&mut *self.rng, self.medium.is_screen());
         let (chosen, highlights) = (rng.below(cells.len()), is_screen && chance(rng, 70));
         let (wash, shades_givens) = (between(rng, 0.05, 0.22), is_screen && chance(rng, 20));
+        let is_coloured = !is_screen && chance(rng, 10);
         let fill = |(cell, content): (usize, &CellContent)| match () {
             () if highlights && (cell == chosen || chance(rng, 5)) || !is_screen && chance(rng, 3) => {
                 between(rng, 0.15, 0.45) + if chance(rng, 40) { 0.5 } else { 0.0 }
             }
             () if highlights && layout.sees(cell, chosen) => wash,
+            () if is_coloured => wash + 0.1,
             () if shades_givens && matches!(content, CellContent::Printed(..)) => wash,
             () => 0.0,
         };
@@ -170,18 +172,29 @@ impl<'a> Painter<'a> {
             CellContent::Printed(face, symbol) => {
                 let is_wide = SYMBOLS[usize::from(symbol)].len() > 1;
                 let height = if is_wide { plain.height.min(0.52 * pitch) } else { plain.height };
-                let centre = centre + Point::new(0.0, self.drop);
+                // Small letters sit on the baseline, and some hang below it.
+                let is_small = SYMBOLS[usize::from(symbol)].starts_with(char::is_lowercase);
+                let sunk = if is_small { height * between(self.rng, 0.0, 0.25) } else { 0.0 };
+                let centre = centre + Point::new(0.0, self.drop + sunk);
                 self.canvas.stamp(face.glyph(symbol), GlyphPlacement { centre, height, ..plain });
             }
             CellContent::Written(face, symbol) => {
                 let placement = GlyphPlacement {
-                    centre: centre + self.offset(0.1),
-                    height: pitch * between(self.rng, 0.38, 0.82),
+                    centre: centre + self.offset(0.12),
+                    height: pitch * between(self.rng, 0.38, 0.88),
                     slant: between(self.rng, -0.1, 0.2),
-                    opacity: between(self.rng, 0.35, 1.0),
+                    opacity: between(self.rng, 0.4, 1.0),
                     ..plain
                 };
                 self.canvas.stamp(face.glyph(symbol), placement);
+                // A player writes over a mistake.
+                if chance(self.rng, 4) {
+                    let (other, centre) = (1 + self.rng.below(9) as u8, centre + self.offset(0.15));
+                    self.canvas.stamp(
+                        face.glyph(other),
+                        GlyphPlacement { centre, opacity: 0.5 * placement.opacity, ..placement },
+                    );
+                }
             }
             CellContent::Notes(face) => {
                 let (height, opacity) = (pitch * between(self.rng, 0.13, 0.22), between(self.rng, 0.5, 1.0));
