@@ -37,6 +37,11 @@ as_member sudokud status | grep 'is running'
 until_true logged INPUT=mine/p.txt STATUS=ok PRIORITY=6
 until_true sh -c 'systemctl show -p StatusText sudokud | grep -q "1 done"'
 
+# Poppler must work in the sandbox.
+as_member cp /usr/share/sudokud/book.pdf inbox/
+until_true test -e outbox/book.pdf.report.json
+has '4 unique' outbox/book.pdf.solution.txt
+
 first=$(pid)
 printf 'after = "archive"\narchive_after = 0\n' >>/etc/sudokud/sudokud.toml
 systemctl reload sudokud
@@ -71,9 +76,9 @@ if as_member mv inbox mine; then false; fi
 
 systemctl start sudokud-nightly.timer
 systemctl start sudokud-nightly
-as_member sh -c "printf '$puzzle' >collections/good.txt"
+as_member sh -c "printf '$puzzle' >collections/good.txt; cp /usr/share/sudokud/book.pdf collections/"
 systemctl start sudokud-nightly
-as_member grep -q '1 unique' reports/latest/report.txt
+as_member grep -q '5 unique' reports/latest/report.txt
 as_member sh -c "echo 11 >collections/bad.txt"
 if systemctl start sudokud-nightly; then false; fi
 has malformed reports/latest/report.txt

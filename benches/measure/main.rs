@@ -10,6 +10,7 @@ mod list;
 mod live;
 mod loads;
 mod mend;
+mod pictures;
 mod process;
 mod scale;
 mod sets;
@@ -75,7 +76,14 @@ enum What {
         variants: bool,
     },
     /// The median and worst time, and the peak memory, of `solve` on each picture
-    Photos { files: Vec<PathBuf> },
+    Photos {
+        files: Vec<PathBuf>,
+        /// Another build of sudokud, which is measured in the same run
+        #[arg(long)]
+        other: Option<PathBuf>,
+    },
+    /// The time and the peak memory of `check` on a PDF, with two workers
+    Book { file: PathBuf },
     /// Time and memory for a million lines and for ten million
     Scale { file: PathBuf },
     /// The CPU that a puzzle takes in each format, against plain lines, and at ten times the size
@@ -135,7 +143,8 @@ fn main() -> anyhow::Result<()> {
         Some(What::Variants { files, peer }) => variants::against_peer(scratch, &files, &peer, runs),
         Some(What::Agree { peer, count, variants: true, .. }) => agree::on_variants(scratch, &peer, count),
         Some(What::Agree { files, peer, count, .. }) => agree::on_plain(scratch, &files, &peer, count),
-        Some(What::Photos { files }) => scale::photos(&files),
+        Some(What::Photos { files, other }) => pictures::photos(&files, other.as_deref()),
+        Some(What::Book { file }) => pictures::book(&file),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
         Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),
         Some(What::Daemon { file, other, inboxes }) => {

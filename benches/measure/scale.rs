@@ -49,23 +49,3 @@ pub fn run(scratch: &Path, file: &Path, runs: usize) -> Result<()> {
     }
     Ok(())
 }
-
-pub fn photos(files: &[std::path::PathBuf]) -> Result<()> {
-    let command =
-        format!("env time -f %M '{}' solve --workers 1 {{}} 2>&1 >/dev/null", crate::process::BINARY);
-    let mut runs =
-        files.iter().map(|file| crate::process::run(&command, file)).collect::<Result<Vec<_>>>()?;
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let peak = runs
-        .iter()
-        .filter_map(|run| run.stdout.lines().last()?.parse::<u64>().ok())
-        .max()
-        .context("name some pictures")?;
-    let (median, worst) = (runs[runs.len() / 2].seconds * 1e3, runs[runs.len() - 1].seconds * 1e3);
-    println!(
-        "{} pictures: median {median:.0} ms, worst {worst:.0} ms, peak {} MB",
-        runs.len(),
-        peak * 1024 / 1_000_000
-    );
-    Ok(())
-}

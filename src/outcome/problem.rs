@@ -102,6 +102,9 @@ pub struct Problem {
     /// The cells that clash or are in doubt, as positions in the grid's string.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<usize>,
+    /// The walls of a picture that are in doubt, each as the two cells beside it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<[usize; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
     /// Sentences that name the cells at fault.
@@ -132,6 +135,7 @@ impl Problem {
             severity,
             message: message.into(),
             cells: Vec::new(),
+            walls: Vec::new(),
             excerpt: None,
             advice: Vec::new(),
             mends: Vec::new(),
@@ -150,6 +154,7 @@ impl Problem {
     pub fn from_warning(file: &str, warning: &Warning) -> Self {
         Self {
             cells: warning.cells.clone(),
+            walls: warning.walls.clone(),
             ..Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
         }
     }

@@ -169,6 +169,7 @@ fn boxes_text(file: &FileOutcome) -> Option<String> {
 impl PuzzleReport {
     fn new(lone: &LonePuzzle) -> Self {
         let puzzle = lone.puzzle();
+        let layout = lone.layout.as_ref().or(lone.photo.as_ref().map(|photo| &photo.layout));
         let has_own_regions = |layout: &&Layout| !layout.is_standard() && layout.kind() != LayoutKind::Latin;
         Self {
             verdict: lone.verdict,
@@ -176,13 +177,8 @@ impl PuzzleReport {
             givens: puzzle.map(|puzzle| grid::to_line(puzzle.givens)),
             solution: lone.solution.as_deref().map(grid::to_line),
             second_solution: lone.second_solution.as_deref().map(grid::to_line),
-            regions: lone
-                .layout
-                .as_ref()
-                .or(lone.photo.as_ref().map(|photo| &photo.layout))
-                .filter(has_own_regions)
-                .map(Layout::to_letters),
-            rules: lone.layout.as_ref().map(Layout::rule_text).unwrap_or_default(),
+            regions: layout.filter(has_own_regions).map(Layout::to_letters),
+            rules: layout.map(Layout::rule_text).unwrap_or_default(),
             reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             last_symbol: lone.last_symbol(),
             solutions: lone.facts.solutions,

@@ -10,7 +10,7 @@ mod fault_first;
 mod mend;
 mod nightly;
 #[cfg(feature = "photo")]
-mod photo;
+mod pictures;
 mod reading;
 mod settings;
 mod shards;

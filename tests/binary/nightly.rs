@@ -38,11 +38,12 @@ fn only_a_new_failure_fails_the_run() {
 }
 
 #[test]
-#[ignore = "needs root, systemd, ../shared, and the package from packaging/build-deb"]
+#[ignore = "needs root, systemd, Poppler, ../shared, and the package from packaging/build-deb"]
 fn the_package_runs_under_systemd() {
     let root = env!("CARGO_MANIFEST_DIR");
     let tool = shared("tools/systemd-box");
-    Scratch::new().shell(&format!("dpkg-deb -x {root}/target/debian/sudokud_*.deb tree; bash {} \"$PWD/tree\" {root}/tests/systemd.sh >&2", tool.display()));
+    let book = shared("data/pages/other-sizes.pdf").display().to_string();
+    Scratch::new().shell(&format!("dpkg-deb -x {root}/target/debian/sudokud_*.deb tree; cp {book} tree/usr/share/sudokud/book.pdf; cp -rL /etc/fonts tree/etc; bash {} \"$PWD/tree\" {root}/tests/systemd.sh >&2", tool.display()));
 }
 
 #[test]

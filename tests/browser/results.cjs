@@ -2,7 +2,7 @@
 
 const assert = require('node:assert');
 const fs = require('node:fs');
-const { CLASSIC, DESKTOP, eventually, made, test } = require('./support.cjs');
+const { CLASSIC, DESKTOP, JIGSAW_MAP, eventually, made, test } = require('./support.cjs');
 
 async function sendText(person, text) {
   await person.button('Paste');
@@ -69,6 +69,24 @@ test('a doubt about a photo is on the first screen, with the answer', async (per
   await person.sees('.finding', /Please check/);
   assert((await person.isInView('.finding')) && (await person.isInView('#report svg')));
   await person.look('doubt');
+});
+
+test('a doubtful wall of a photo can be repainted', async (person) => {
+  await person.pick('Take a photo', [made('faint-wall.png')]);
+  await person.sees('.finding', /Please check these walls/);
+  await person.button('Edit');
+  await person.sees('#grid-note', /Check the walls/);
+  assert.strictEqual(await person.regions(), JIGSAW_MAP);
+  assert.strictEqual(await person.count('#grid .doubtful'), 2);
+  await person.look('walls');
+  for (const region of ['I', JIGSAW_MAP[0]]) {
+    await person.press('#keys button', region);
+    await person.pressCell(1, 1);
+    await eventually(person.regions, region + JIGSAW_MAP.slice(1));
+  }
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+  assert.strictEqual(await person.count('.finding'), 0);
 });
 
 test('a small collection has its solutions drawn, and its faults can be edited', async (person, daemon) => {

@@ -226,3 +226,63 @@ fn is_earlier_solution(grid: &PictureGrid, page: &BookPage, pages: &[BookPage]) 
         !page.grids.iter().filter(|other| is_answer(other)).any(is_paired)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sudokud_core::grid::Alphabet;
+    use sudokud_core::sample::{self, Rng};
+
+    use super::*;
+
+    /// A small letter is a puzzle, its capital is its answer, and `?` is a page that could not be read.
+    /// Each grid has a page of its own. Returns each row as its letter, its answer's, and its remark.
+    fn paired(letters: &str) -> String {
+        let grid = |letter: char| {
+            let mut rng = Rng::new(letter.to_ascii_lowercase() as u64);
+            let full = sample::full_grid(9, &mut rng);
+            let givens = if letter.is_lowercase() { sample::keep_clues(&full, 30, &mut rng) } else { full };
+            let (rules, remarks, jpeg) = Default::default();
+            let reading = Reading { givens, alphabet: Alphabet::PLAIN, layout: None, rules, remarks, jpeg };
+            match letter {
+                '?' => PictureGrid::failed(PhotoError::OutOfTime),
+                _ => PictureGrid { side: 100.0, spot: "", reading: Some(reading), fault: None },
+            }
+        };
+        let pages = (0..)
+            .zip(letters.chars())
+            .map(|(page, letter)| BookPage { number: Some(page), grids: vec![grid(letter)] });
+        let letter = |place: GridPlace| &letters[place.page.unwrap() as usize..][..1];
+        let row = |puzzle: &BookPuzzle| {
+            let remark = match puzzle.pairing {
+                Some(PairingRemark::OutOfOrder(_)) => "~",
+                Some(_) => "!",
+                None => "",
+            };
+            [letter(puzzle.place), puzzle.answer.as_ref().map_or("", |answer| letter(answer.place)), remark]
+                .concat()
+        };
+        Book::of(pages.collect()).puzzles.iter().map(row).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn answers_are_paired_by_their_givens_and_else_by_their_turn() {
+        for (letters, rows) in [
+            ("abcABC", "aA bB cC"),
+            ("aAbBcC", "aA bB cC"),
+            ("abc", "a b c"),
+            ("AB", "A B"),
+            ("aX", "aX"),
+            ("abcAXC", "aA bX cC"),
+            ("abcAC", "aA b! cC"),
+            ("abcdXBC", "aX bB cC d!"),
+            ("abcdAXYD", "aA bX cY dD"),
+            ("XabAB", "X! aA bB"),
+            ("abABX", "aA bB X!"),
+            ("a?cABC", "aA ?B cC"),
+            ("abcdACBD", "aA bB~ cC dD"),
+            ("abcdefghABDCEFGH", "aA bB cD dC eE fF gG hH"),
+        ] {
+            assert_eq!(paired(letters), rows, "{letters}");
+        }
+    }
+}

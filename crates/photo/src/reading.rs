@@ -110,12 +110,18 @@ impl Remark {
     pub fn cells(&self) -> Vec<usize> {
         match self {
             Self::Doubts(doubts) => doubts.iter().map(|doubt| doubt.cell).collect(),
-            Self::DoubtfulWalls(edges) => {
-                let cells = edges.iter().flat_map(|edge| [edge.before, edge.after]);
+            Self::DoubtfulWalls(_) => {
+                let cells = self.walls().into_iter().flatten();
                 cells.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The walls that are in doubt, each as the two cells beside it.
+    pub fn walls(&self) -> Vec<[usize; 2]> {
+        let Self::DoubtfulWalls(edges) = self else { return Vec::new() };
+        edges.iter().map(|edge| [edge.before, edge.after]).collect()
     }
 
     pub fn message(&self, reading: &Reading) -> String {

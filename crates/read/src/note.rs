@@ -60,7 +60,7 @@ pub enum WarningKind {
 
 impl WarningKind {
     pub fn at(self, note: Note) -> Warning {
-        Warning { kind: self, note, cells: Vec::new(), page: None }
+        Warning { kind: self, note, cells: Vec::new(), walls: Vec::new(), page: None }
     }
 
     pub fn name(self) -> &'static str {
@@ -83,6 +83,8 @@ pub struct Warning {
     pub note: Note,
     /// The cells that are in doubt.
     pub cells: Vec<usize>,
+    /// The walls that are in doubt, each as the two cells beside it.
+    pub walls: Vec<[usize; 2]>,
     /// The page of a PDF, for a warning that is about no entry.
     pub page: Option<u32>,
 }

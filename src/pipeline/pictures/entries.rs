@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sudokud_core::grid::{Layout, LayoutKind, to_line};
+use sudokud_core::grid::{Layout, LayoutKind, RuleSet, to_line};
 use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
 use sudokud_photo::{PhotoError, Reading, Remark};
 use sudokud_read::{
@@ -56,7 +56,11 @@ impl EntryMaker<'_> {
                     _ if remark.is_about_variant() => WarningKind::PossibleVariant,
                     _ => WarningKind::PleaseCheck,
                 };
-                warnings.push(Warning { cells: remark.cells(), ..warning(kind, remark.message(reading)) });
+                warnings.push(Warning {
+                    cells: remark.cells(),
+                    walls: remark.walls(),
+                    ..warning(kind, remark.message(reading))
+                });
             }
         }
         if let Some(PrintedAnswer { place, reading }) = &answer {
@@ -76,20 +80,16 @@ impl EntryMaker<'_> {
         let answer_place = answer.as_ref().map(|answer| answer.place.to_string());
         let body = match (&grid.reading, grid.fault) {
             (_, Some(PhotoError::OutOfTime)) => PictureBody::OutOfTime,
-            (Some(reading), Some(fault)) if reading.givens.iter().any(|&digit| digit != 0) => {
-                PictureBody::Malformed(format!(
-                    "{fault} The best reading, to correct and drop in as a text file: {}",
-                    to_line(&reading.givens)
-                ))
-            }
+            (Some(reading), Some(fault)) => PictureBody::Malformed(refusal(&fault, reading)),
             (Some(reading), None) => {
                 self.puzzle(reading, answer).map_or_else(PictureBody::Malformed, PictureBody::Puzzle)
             }
             (_, fault) => PictureBody::Malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
         };
-        let seen = grid.reading.map(|Reading { givens, alphabet, layout, jpeg, .. }| {
-            let layout = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
-            Arc::new(PhotoGrid { jpeg, reading: givens, layout, alphabet })
+        let seen = grid.reading.map(|Reading { givens, alphabet, layout, rules, jpeg, .. }| {
+            let plain = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
+            let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules))).ok());
+            Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
         });
         PictureEntry {
             line: place.number,
@@ -125,5 +125,20 @@ impl EntryMaker<'_> {
                 .map(|answer| answer.reading.givens)
                 .map(|it| if it.len() == size * size { it } else { vec![0; size * size] }),
         }))
+    }
+}
+
+/// The fault, and what was read all the same. That has its regions, so that it can be dropped in as it is.
+fn refusal(fault: &PhotoError, reading: &Reading) -> String {
+    let givens = to_line(&reading.givens);
+    let own_regions = reading.layout.as_ref().filter(|layout| !layout.is_standard());
+    let regions = own_regions.map(|layout| format!(" {}", layout.to_letters())).unwrap_or_default();
+    match fault {
+        _ if reading.givens.iter().all(|&digit| digit == 0) => fault.to_string(),
+        // As a line of text, a variant would be taken for a classic puzzle.
+        _ if matches!(fault, PhotoError::Variant(_)) || !reading.rules.is_empty() => {
+            format!("{fault} Its givens were read as {givens}")
+        }
+        _ => format!("{fault} The best reading, to correct and drop in as a text file: {givens}{regions}"),
     }
 }

@@ -78,7 +78,7 @@ impl Pdf {
             // The daemon's own variables, such as its token, are not the program's to see.
             let kept =
                 std::env::vars_os().filter(|(name, _)| ["PATH", "HOME"].iter().any(|kept| name == kept));
-            command.env_clear().envs(kept).args(options).arg("/dev/stdin").args(outputs);
+            command.env_clear().envs(kept).args(options).arg("/proc/self/fd/0").args(outputs);
             command.stdin(self.0.try_clone()?).stdout(out.try_clone()?).stderr(errors.try_clone()?).spawn()
         };
         let mut running = RunningProgram(start().map_err(|error| match error.kind() {
@@ -134,6 +134,11 @@ fn resident_bytes(child: &Child) -> u64 {
 
 fn damaged(why: &str) -> PhotoError {
     let why: String = why.chars().take(200).collect();
+    if why.contains("find a font") {
+        return PhotoError::Page(format!(
+            "The PDF uses a font that it does not contain, and none here can stand in ({why}). Install the package fonts-urw-base35, or export it with its fonts."
+        ));
+    }
     PhotoError::Page(format!("The PDF is damaged or cut short ({why}). Copy or export it again."))
 }
 

@@ -68,8 +68,13 @@ export function load(puzzle) {
   const isLost = (part, blank) => String(old[part]) !== String(puzzle[part]) && String(old[part]) !== String(blank[part]);
   const hadWork = ['digits', 'regions', 'rules'].some((part) => isLost(part, puzzles.emptyPuzzle(old.size)));
   draft.change(puzzle);
-  [cursor, brush, typed] = [puzzle.doubtful[0] ?? 0, undefined, undefined];
-  draw(hadWork ? 'Undo brings back the grid that was here, with its regions.' : '');
+  [cursor, typed] = [puzzle.doubtful[0] ?? 0, undefined];
+  brush = puzzle.hasDoubtfulWalls ? puzzle.regions[cursor] : undefined;
+  const notes = [
+    puzzle.hasDoubtfulWalls && 'Check the walls at the marked cells. To move a cell, choose a letter and paint it.',
+    hadWork && 'Undo brings back the grid that was here, with its regions.',
+  ];
+  draw(notes.filter(Boolean).join(' '));
   grid.focus(cursor);
   byId('pad').scrollIntoView({ block: 'nearest' });
 }
@@ -86,7 +91,8 @@ function setDigit(cell, digit, options) {
 
 function paint(cell, options) {
   const puzzle = draft.current();
-  return draft.change({ ...puzzle, regions: puzzle.regions.with(cell, brush) }, options);
+  const doubtful = puzzle.doubtful.filter((it) => it !== cell || !puzzle.hasDoubtfulWalls);
+  return draft.change({ ...puzzle, regions: puzzle.regions.with(cell, brush), doubtful }, options);
 }
 
 /** Fills the cell and moves on, so that a grid can be typed from its first cell to its last. */

@@ -80,7 +80,8 @@ function editable(path, job) {
   const regions = job.boxes === 'none' ? '' : job.puzzle.regions;
   const photo = job.puzzle.reading ? path : source?.puzzle?.photo;
   const doubtful = job.problems.flatMap((problem) => (problem.kind === 'multiple' ? [] : (problem.cells ?? [])));
-  return { puzzle: { ...fromReport({ ...job.puzzle, givens, regions }), photo, doubtful } };
+  const hasDoubtfulWalls = job.problems.some((problem) => problem.walls);
+  return { puzzle: { ...fromReport({ ...job.puzzle, givens, regions }), photo, doubtful, hasDoubtfulWalls } };
 }
 
 async function drawReport(path, job) {

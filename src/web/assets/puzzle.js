@@ -7,6 +7,7 @@
  * @property {number[]} regions Each cell's region, from 0.
  * @property {keyof SYMBOLS} symbols
  * @property {number[]} doubtful The cells that a report has asked to check.
+ * @property {boolean} [hasDoubtfulWalls] Some of those are beside a wall that a picture left in doubt.
  * @property {string} [rules] Its extra rules, as the daemon spells them.
  * @property {string} [photo] The job whose picture it was read from.
  */

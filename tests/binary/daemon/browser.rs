@@ -3,7 +3,7 @@
 use sudokud_core::grid::Layout;
 
 use super::*;
-use crate::photo;
+use crate::pictures;
 
 fn run_in(browser: &str, files: &[&str]) {
     let samples = Scratch::with(&[
@@ -12,8 +12,9 @@ fn run_in(browser: &str, files: &[&str]) {
         ("turned.txt", "142536\n253614\n361425\n415263\n526341\n63415-"),
     ]);
     let classic = one_line(CLASSIC);
-    samples.write("misprint.png", photo::scan(&format!("6{}", &classic[1..]), Layout::standard(9)));
-    samples.write("doubtful.png", photo::doubtful_scan(&classic));
+    samples.write("misprint.png", pictures::scan(&format!("6{}", &classic[1..]), Layout::standard(9)));
+    samples.write("doubtful.png", pictures::doubtful_scan(&classic));
+    samples.write("faint-wall.png", pictures::jigsaw_with_a_faint_wall());
     let status = Command::new("node")
         .args(["--test", "--test-reporter=spec"])
         .args(std::env::var("ONLY").map(|name| format!("--test-name-pattern={name}")))

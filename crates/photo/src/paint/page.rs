@@ -24,12 +24,18 @@ pub enum CellContent<'a> {
 pub enum Medium {
     LightScreen,
     DarkScreen,
+    /// Black on white with no flaw, as in a PDF.
+    Print,
     Scan,
     /// Dim, blurred and grainy.
     Photo,
 }
 
 impl Medium {
+    fn is_worn(self) -> bool {
+        matches!(self, Self::Scan | Self::Photo)
+    }
+
     pub fn is_screen(self) -> bool {
         matches!(self, Self::LightScreen | Self::DarkScreen)
     }
@@ -99,7 +105,7 @@ impl DrawnPage {
         }
         painter.lines(layout);
         let Painter { mut canvas, mesh, digit_height, .. } = painter;
-        if !medium.is_screen() {
+        if medium.is_worn() {
             canvas.wear(medium == Medium::Photo, digit_height, rng);
         }
         Self { image: canvas.image, mesh }
@@ -123,6 +129,7 @@ impl<'a> Painter<'a> {
     fn new(size: usize, medium: Medium, pitch: f32, rng: &'a mut Rng) -> Self {
         let tones = match medium {
             Medium::DarkScreen => Tones { paper: between(rng, 0.0, 60.0), ink: between(rng, 160.0, 255.0) },
+            Medium::Print => Tones { paper: 255.0, ink: 0.0 },
             _ => Tones { paper: between(rng, 215.0, 255.0), ink: between(rng, 0.0, 90.0) },
         };
         let margin = pitch * between(rng, 0.3, 0.8);
@@ -142,12 +149,12 @@ impl<'a> Painter<'a> {
 
     /// The tone of each cell. An app highlights the chosen cell, and those that it sees.
     fn fills(&mut self, cells: &[CellContent], layout: &Layout) -> Vec<f32> {
-        let (rng, is_screen) = (&mut *self.rng, self.medium.is_screen());
+        let (rng, is_screen, is_worn) = (&mut *self.rng, self.medium.is_screen(), self.medium.is_worn());
         let (chosen, highlights) = (rng.below(cells.len()), is_screen && chance(rng, 70));
         let (wash, shades_givens) = (between(rng, 0.05, 0.22), is_screen && chance(rng, 20));
-        let is_coloured = !is_screen && chance(rng, 10);
+        let is_coloured = is_worn && chance(rng, 10);
         let fill = |(cell, content): (usize, &CellContent)| match () {
-            () if highlights && (cell == chosen || chance(rng, 5)) || !is_screen && chance(rng, 3) => {
+            () if highlights && (cell == chosen || chance(rng, 5)) || is_worn && chance(rng, 3) => {
                 between(rng, 0.15, 0.45) + if chance(rng, 40) { 0.5 } else { 0.0 }
             }
             () if highlights && layout.sees(cell, chosen) => wash,
@@ -163,7 +170,8 @@ impl<'a> Painter<'a> {
     }
 
     fn content(&mut self, content: CellContent, centre: Point, fill: f32) {
-        let is_pale = self.medium != Medium::Photo && fill < 0.2 && chance(self.rng, 15);
+        let is_pale =
+            !matches!(self.medium, Medium::Photo | Medium::Print) && fill < 0.2 && chance(self.rng, 15);
         let ink = if is_pale { between(self.rng, 0.5, 0.8) } else { 1.0 };
         let shade = self.tones.at(if fill > 0.55 { 0.0 } else { ink });
         let (plain, pitch) = (GlyphPlacement::plain(centre, self.digit_height, shade), self.pitch);
@@ -212,7 +220,7 @@ impl<'a> Painter<'a> {
 
     /// Now and then, print from the back of the page.
     fn show_through(&mut self, face: &Face, centre: Point) {
-        if !self.medium.is_screen() && chance(self.rng, 25) {
+        if self.medium.is_worn() && chance(self.rng, 25) {
             let (centre, height) = (centre + self.offset(0.4), self.pitch * between(self.rng, 0.2, 0.7));
             let plain = GlyphPlacement::plain(centre, height, self.tones.ink);
             let placement = GlyphPlacement { stretch: -1.0, opacity: between(self.rng, 0.02, 0.1), ..plain };

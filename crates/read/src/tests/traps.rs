@@ -192,7 +192,6 @@ fn row_and_column_labels_are_no_cells() {
 #[test]
 fn what_cannot_be_read_is_named() {
     assert_refused("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\n", "Git LFS");
-    assert_refused("%PDF-1.7\n", "PDF");
     assert_refused("{\\rtf1 123}", "RTF");
     assert_refused(zip(&[("word/document.xml", "<w/>")]), "Word");
     assert_refused([0, 1, 2, 3, 200, 0, 0, 7].repeat(9), "binary");

@@ -1,0 +1,173 @@
+//! Books as PDF. The tests write these themselves, with a cover, a page of text, and twelve answers a page.
+
+use std::fmt::Write;
+
+use super::*;
+
+fn text(x: f32, y: f32, size: f32, words: &str) -> String {
+    format!("BT /F {size} Tf {x} {y} Td ({words}) Tj ET\n")
+}
+
+fn drawn_grid(line: &str, left: f32, top: f32, side: f32) -> String {
+    let (mut out, pitch) = (String::new(), side / 9.0);
+    for index in 0..=9 {
+        let (width, x, y) =
+            (if index % 3 == 0 { 1.5 } else { 0.4 }, left + index as f32 * pitch, top - index as f32 * pitch);
+        writeln!(out, "{width} w {x} {top} m {x} {} l S {left} {y} m {} {y} l S", top - side, left + side)
+            .unwrap();
+    }
+    for (cell, digit) in line.chars().enumerate().filter(|(_, digit)| *digit != '.') {
+        let (x, y) = (left + ((cell % 9) as f32 + 0.32) * pitch, top - ((cell / 9) as f32 + 0.75) * pitch);
+        out += &text(x, y, 0.72 * pitch, &digit.to_string());
+    }
+    out
+}
+
+fn pages_of(lines: &[String], title: &str, columns: usize, rows: usize) -> Vec<String> {
+    let (width, height) = (540.0 / columns as f32, 760.0 / rows as f32);
+    let page = |lines: &[String]| {
+        let grid = |(index, line): (usize, &String)| {
+            let (left, top) =
+                (35.0 + (index % columns) as f32 * width, 790.0 - (index / columns) as f32 * height);
+            text(left, top + 5.0, 9.0, title) + &drawn_grid(line, left, top, width.min(height) - 25.0)
+        };
+        lines.iter().enumerate().map(grid).collect()
+    };
+    lines.chunks(columns * rows).map(page).collect()
+}
+
+fn pdf(pages: &[String]) -> Vec<u8> {
+    let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 595 842] >>", pages.len()),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman >>".into(),
+    ];
+    for page in pages {
+        let contents = objects.len() + 2;
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> /Contents {contents} 0 R >>"
+        ));
+        objects.push(format!("<< /Length {} >>\nstream\n{page}\nendstream", page.len()));
+    }
+    let (mut out, mut table) =
+        ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
+    for (number, object) in (1..).zip(&objects) {
+        writeln!(table, "{:010} 00000 n ", out.len()).unwrap();
+        writeln!(out, "{number} 0 obj\n{object}\nendobj").unwrap();
+    }
+    format!(
+        "{out}{table}trailer\n<< /Size {} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n",
+        objects.len() + 1,
+        out.len()
+    )
+    .into_bytes()
+}
+
+fn book(puzzles: &[String], answers: &[String]) -> Vec<u8> {
+    let cover = format!("0.1 0.2 0.5 rg 0 0 595 842 re f 1 g {}", text(60.0, 500.0, 70.0, "SUDOKU 123"));
+    let prose = (0..40)
+        .map(|line| text(60.0, 780.0 - 16.0 * line as f32, 11.0, "Fill each row with 1 to 9."))
+        .collect();
+    pdf(&[vec![cover, prose], pages_of(puzzles, "Easy", 2, 2), pages_of(answers, "Solution", 3, 4)].concat())
+}
+
+fn solutions(lines: &[String]) -> Vec<String> {
+    lines.iter().map(|line| solution_of(line)).collect()
+}
+
+fn one_page() -> Vec<u8> {
+    pdf(&pages_of(&[one_line(CLASSIC)], "Easy", 1, 1))
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn a_book_is_read_with_its_answers_and_the_wrong_ones_are_caught() {
+    let (lines, scratch) = (unique_lines(12, 1), Scratch::new());
+    let mut answers = solutions(&lines);
+    answers[5] = format!("{}{}", &answers[5][1..2], &answers[5][1..]);
+    answers[8] = solution_of(&one_line(CLASSIC));
+    scratch.write("inbox/book.pdf", book(&lines, &answers));
+    assert_eq!(scratch.run("--once --workers 2").code, 1);
+    scratch.rename("outbox/book.pdf.results.csv", "r.csv");
+    assert_eq!(
+        (column(&scratch, "puzzle"), column(&scratch, "page").concat()),
+        (lines, "333344445555".into())
+    );
+    let report: Value = serde_json::from_str(&scratch.read("outbox/book.pdf.report.json")).unwrap();
+    assert_eq!(
+        (&report["format"], problems(&report)),
+        (&"pdf".into(), ["2:wrong_solution", "1:wrong_solution"].map(String::from).into())
+    );
+    assert!(
+        report["problems"][0]["page"] == 4 && message(&report, 0).contains("grid 6 of page 6"),
+        "{report}"
+    );
+    assert!(scratch.read("outbox/book.pdf.error.txt").contains("book.pdf:1 (page 5)"));
+    assert!(scratch.read("outbox/book.pdf.report.html").contains("Page 3, grid 2"));
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn shards_and_an_export_of_a_book_have_its_puzzles() {
+    let (lines, scratch) = (unique_lines(5, 2), Scratch::new());
+    scratch.write("b.pdf", pdf(&pages_of(&lines, "Easy", 2, 2)));
+    for line in [
+        "check b.pdf --shard 1/2 --results 1.csv",
+        "check b.pdf --shard 2/2 --results 2.csv",
+        "merge 1.csv 2.csv --results r.csv",
+    ] {
+        assert_eq!(scratch.run(line).code, 0, "{line}");
+    }
+    assert_eq!(
+        (column(&scratch, "puzzle"), column(&scratch, "page").concat()),
+        (lines.clone(), "11112".into())
+    );
+    assert_eq!(scratch.run("export b.pdf --output bank.csv").code, 0);
+    assert!(lines.iter().all(|line| scratch.read("bank.csv").contains(line)));
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn a_rule_in_the_text_of_a_page_is_named() {
+    let report = solve(&pdf(&pages_of(&[one_line(CLASSIC)], "Antiknight Sudoku", 1, 1)));
+    assert!(problems(&report) == ["1:possible_variant"] && report["problems"][0]["page"] == 1, "{report}");
+}
+
+#[test]
+#[ignore = "needs Poppler and qpdf"]
+fn a_pdf_that_cannot_be_read_gets_a_clear_error() {
+    let whole = one_page();
+    assert_refused(&solve(&whole[..whole.len() / 2]), "damaged or cut short");
+    assert_refused(
+        &solve(&pdf(&[text(60.0, 500.0, 20.0, "Sudoku")])),
+        "No Sudoku grid was found on any page",
+    );
+    let torn = solve(&pdf(&[drawn_grid(&one_line(CLASSIC), 50.0, 700.0, 400.0), "/Gone Do".into()]));
+    assert!(
+        torn["counts"]["unique"] == 1
+            && torn["problems"][0]["page"] == 2
+            && message(&torn, 0).contains("damaged"),
+        "{torn}"
+    );
+
+    let scratch = Scratch::new();
+    scratch.write("p.pdf", whole);
+    scratch.write("two.pdf", pdf(&[String::new(), String::new()]));
+    scratch.shell(
+        "qpdf --encrypt user owner 256 -- p.pdf locked.pdf; qpdf --encrypt '' owner 256 -- p.pdf open.pdf",
+    );
+    assert_refused(&scratch.run("solve --json locked.pdf").json(), "encrypted");
+    assert_eq!(scratch.run("solve --json open.pdf").json()["puzzle"]["givens"], one_line(CLASSIC));
+    assert_refused(&scratch.run("SUDOKUD_MAX_PAGES=1 solve --json two.pdf").json(), "max_pages");
+    assert_eq!(scratch.run("RUNTIME=0.001 solve --json p.pdf").json()["puzzle"]["verdict"], "timeout");
+    let cramped = scratch.run("solve --max-memory 64MiB p.pdf");
+    assert!(cramped.code == 2 && cramped.stderr.contains("max_memory"), "{}", cramped.stderr);
+}
+
+#[test]
+fn a_missing_renderer_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("p.pdf", one_page());
+    assert_refused(&scratch.run("PATH=/nowhere solve --json p.pdf").json(), "poppler-utils");
+}
