@@ -133,6 +133,7 @@ mod tests {
             "on_done",
             "hook_timeout",
             "max_lookahead_size",
+            "max_pages",
         ];
         let (unchanged_newer, unchanged): (Vec<_>, Vec<_>) =
             unchanged.into_iter().partition(|key| newer.contains(key));

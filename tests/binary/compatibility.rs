@@ -92,7 +92,7 @@ fn stored_shards_merge_into_the_stored_report() {
     assert_keeps(&output.json(), &stored_report(&scratch));
     let mut rows = scratch.table("new.csv");
     for row in &mut rows {
-        assert_eq!(["member", "sheet", "rules"].map(|newer| row.remove(newer).unwrap()), [""; 3]);
+        assert_eq!(["member", "sheet", "rules", "page"].map(|newer| row.remove(newer).unwrap()), [""; 4]);
         ["band", "solutions", "mended", "canonical"]
             .iter()
             .for_each(|newer| drop(row.remove(*newer).unwrap()));

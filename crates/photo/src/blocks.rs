@@ -165,6 +165,16 @@ impl DrawnEdges {
                 .any(|column| 2 * self.crossing_column(block, column) >= block.rows.len())
     }
 
+    /// Whether some cell of it has next to no lines around it, as in the gaps between the grids of a samurai.
+    pub fn has_hole(&self, block: &CellBlock) -> bool {
+        let is_bare = |row: usize, column: usize| {
+            self.vertical.count(row..row + 1, column..column + 2)
+                + self.horizontal.count(row..row + 2, column..column + 1)
+                <= 1
+        };
+        block.rows.clone().any(|row| block.columns.clone().any(|column| is_bare(row, column)))
+    }
+
     /// Whether whole boxes adjoin the block, as they do where the grids of a samurai overlap.
     pub fn is_joined(&self, CellBlock { rows, columns }: &CellBlock) -> bool {
         let is_box = |top: Option<usize>, left: Option<usize>| {

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use crate::error::PhotoError;
-use crate::reading::{PictureGrid, Reading, Remark};
+use crate::reading::{GridReading, PictureGrid, Remark};
 
 /// Where a grid is in its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct BookPuzzle {
 
 pub struct PrintedAnswer {
     pub place: GridPlace,
-    pub reading: Reading,
+    pub reading: GridReading,
 }
 
 /// What is odd about how a puzzle and an answer were paired.
@@ -242,7 +242,8 @@ mod tests {
             let full = sample::full_grid(9, &mut rng);
             let givens = if letter.is_lowercase() { sample::keep_clues(&full, 30, &mut rng) } else { full };
             let (rules, remarks, jpeg) = Default::default();
-            let reading = Reading { givens, alphabet: Alphabet::PLAIN, layout: None, rules, remarks, jpeg };
+            let reading =
+                GridReading { givens, alphabet: Alphabet::PLAIN, layout: None, rules, remarks, jpeg };
             match letter {
                 '?' => PictureGrid::failed(PhotoError::OutOfTime),
                 _ => PictureGrid { side: 100.0, spot: "", reading: Some(reading), fault: None },

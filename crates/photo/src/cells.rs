@@ -49,6 +49,16 @@ pub fn patch(image: &Gray, mesh: &Mesh, cell: usize, crop: &Crop) -> Patch {
     patch
 }
 
+/// How much the ink in the middle of a cell stands out from its paper, however dim the light.
+pub fn contrast(image: &Gray, mesh: &Mesh, cell: usize) -> f32 {
+    const STEPS: usize = 16;
+    let (corners, place) = (mesh.cell(cell), |step: usize| 0.2 + 0.6 * step as f32 / (STEPS - 1) as f32);
+    let mut shades: Vec<f32> =
+        (0..STEPS * STEPS).map(|at| image.at(corners.at(place(at % STEPS), place(at / STEPS)))).collect();
+    let (dark, light) = (quantile(&mut shades, 0.02), quantile(&mut shades, 0.98));
+    (light - dark) / (light + 20.0)
+}
+
 /// A cell's probabilities, as the mean over the crops.
 pub fn classify(image: &Gray, mesh: &Mesh, cell: usize, net: &Net, crops: &[Crop]) -> Probabilities {
     let patches: Vec<_> = crops.iter().map(|crop| patch(image, mesh, cell, crop)).collect();

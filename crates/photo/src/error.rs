@@ -3,7 +3,7 @@
 
 use sudokud_core::solve::Timer;
 
-use crate::reading::Mark;
+use crate::reading::VariantMark;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PhotoError {
@@ -41,7 +41,7 @@ pub enum PhotoError {
         "The grid is no classic Sudoku: it has {0}. Those are not read from pictures. {fix}",
         fix = .0.fix()
     )]
-    Variant(Mark),
+    Variant(VariantMark),
     #[error("The grid has no printed digits that can be read. Take a sharper picture of a printed puzzle.")]
     NoDigits,
     #[error("Too many digits are unclear. Take a sharper picture, or correct the reading.")]

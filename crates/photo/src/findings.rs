@@ -2,14 +2,14 @@
 
 use crate::decide::{Decision, SolutionCount};
 use crate::error::PhotoError;
-use crate::reading::{Mark, Remark};
+use crate::reading::{Remark, VariantMark};
 use crate::regions::{DrawnRegions, WallsSeen};
 
 pub struct Findings {
     pub decision: Decision,
     pub regions: DrawnRegions,
     /// The most telling sign of a variant that was not read.
-    pub mark: Option<Mark>,
+    pub mark: Option<VariantMark>,
     pub is_at_edge: bool,
     pub has_black_cells: bool,
     /// The user has given cages, so it needs no givens.
@@ -28,18 +28,19 @@ impl Findings {
             _ if self.has_black_cells && !is_solved && (is_empty || !has_walls) => no_sudoku,
             // What is in view of a 9x9 grid may well be square.
             _ if size < 9 && self.is_at_edge && !has_walls && !is_solved => PhotoError::CutOff,
-            Some(Mark::Cages) if !is_solved => PhotoError::Variant(Mark::Cages),
+            Some(VariantMark::Cages) if !is_solved => PhotoError::Variant(VariantMark::Cages),
             _ if size != 9 && regions.seen == WallsSeen::NotAtAll && (is_empty || decision.is_unclear) => {
                 no_sudoku
             }
             Some(mark) if is_empty => PhotoError::Variant(mark),
             None if is_empty && !decision.is_unclear => PhotoError::NoDigits,
             // Apps shade cells and show candidates, so those alone do not make a variant.
-            Some(mark @ (Mark::Lines | Mark::OnEdges | Mark::Shapes | Mark::Outside))
-                if decision.solutions == SolutionCount::Several =>
-            {
-                PhotoError::Variant(mark)
-            }
+            Some(
+                mark @ (VariantMark::Lines
+                | VariantMark::OnEdges
+                | VariantMark::Shapes
+                | VariantMark::Outside),
+            ) if decision.solutions == SolutionCount::Several => PhotoError::Variant(mark),
             _ if regions.seen == WallsSeen::Unevenly && !(is_solved && regions.layout.is_standard()) => {
                 PhotoError::UnclearWalls(size)
             }
@@ -60,10 +61,10 @@ impl Findings {
                 .extend((!regions.doubts.is_empty()).then(|| Remark::DoubtfulWalls(regions.doubts.clone())));
             remarks.extend((regions.seen == WallsSeen::NotAtAll).then_some(Remark::NoWalls));
         }
-        let matters = |mark: &Mark| match mark {
+        let matters = |mark: &VariantMark| match mark {
             _ if matches!(self.fault(), Some(PhotoError::Variant(_))) => false,
-            Mark::Cages | Mark::Lines | Mark::OnEdges => true,
-            Mark::Shading => !is_solved,
+            VariantMark::Cages | VariantMark::Lines | VariantMark::OnEdges => true,
+            VariantMark::Shading => !is_solved,
             _ => decision.solutions == SolutionCount::Several,
         };
         remarks.extend(self.mark.filter(matters).map(Remark::Marks));

@@ -176,14 +176,17 @@ impl<'a> Lattice<'a> {
     /// Whether a line runs all the way from one corner to the next.
     pub fn has_edge(&self, from: Point, to: Point) -> bool {
         let across = Point::new(from.y - to.y, to.x - from.x);
-        let best = |far: f32| {
-            [-0.05, -0.025, 0.0, 0.025, 0.05]
-                .map(|offset| self.ridge(from.towards(to, far) + across * offset, across))
-                .into_iter()
-                .fold(f32::MIN, f32::max)
+        let stands_out = |narrowing: f32| {
+            let best = |far: f32| {
+                [-0.05, -0.025, 0.0, 0.025, 0.05]
+                    .map(|offset| self.ridge(from.towards(to, far) + across * offset, across * narrowing))
+                    .into_iter()
+                    .fold(f32::MIN, f32::max)
+            };
+            quantile(&mut [0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85].map(best), 0.15) > self.threshold
         };
-        let mut ridges = [0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85].map(best);
-        quantile(&mut ridges, 0.15) > self.threshold
+        // A tall digit leaves paper only right beside the line.
+        stands_out(1.0) || stands_out(0.5)
     }
 
     /// The square grid whose first corner is `first`. Corners outside it no longer count, and those

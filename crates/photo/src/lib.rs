@@ -44,4 +44,4 @@ pub use self::error::PhotoError;
 pub use self::locate::{GridShape, locate};
 pub use self::picture::Picture;
 pub use self::reader::{Known, read};
-pub use self::reading::{Doubt, Mark, PictureGrid, Reading, Remark};
+pub use self::reading::{Doubt, GridReading, PictureGrid, Remark, VariantMark};

@@ -77,7 +77,10 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
     let (rows, columns) = (whole.rows.len(), whole.columns.len());
     let is_clear = rows.min(columns) >= 4 && edges.drawn(&whole) > 0.8;
     // Most grids are 9x9, so that size is taken even if lines are faint, or a table is beside it.
-    let nine = edges.square_block(&whole, 9).filter(|_| rows.min(columns) <= 9);
+    let nine = edges.square_block(&whole, 9);
+    let is_joined = nine.as_ref().is_some_and(|nine| edges.is_joined(nine))
+        && (rows.min(columns) <= 9 || edges.has_hole(&whole));
+    let nine = nine.filter(|_| rows.min(columns) <= 9 || is_joined);
     let square = nine.or_else(|| {
         (is_clear && rows == columns && rows <= 16 && !edges.is_fragment(&whole)).then(|| whole.clone())
     });
@@ -93,7 +96,7 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
     let is_at_edge = [a, b, c, d].into_iter().any(|corner| !image.contains(corner, -1.1 * pitch));
     let could_be_sudoku = rows.min(columns) > 16 || (7..=10).contains(&rows) && (7..=10).contains(&columns);
     let shape = match &square {
-        Some(square) if edges.is_joined(square) => GridShape::Other(PhotoError::Joined),
+        Some(_) if is_joined => GridShape::Other(PhotoError::Joined),
         Some(square) => {
             let mesh = lattice.into_mesh(edges.corner(top, left), square.rows.len());
             // A digit that is half out of the picture cannot be trusted.
@@ -105,7 +108,6 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
                 GridShape::Other(PhotoError::CutOff)
             }
         }
-        None if rows.min(columns) > 16 && edges.drawn(&whole) < 0.93 => GridShape::Other(PhotoError::Joined),
         None if is_at_edge && rows.min(columns) <= 16 => GridShape::Other(PhotoError::CutOff),
         None if could_be_sudoku => GridShape::Other(PhotoError::OtherSize { rows, columns }),
         None => GridShape::Other(PhotoError::NoSudoku { rows, columns }),

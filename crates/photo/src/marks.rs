@@ -5,7 +5,7 @@ use sudokud_core::grid::{Layout, RuleKind};
 use crate::classes::{Decoration, Probabilities};
 use crate::gray::{Gray, quantile};
 use crate::mesh::{Edge, Mesh};
-use crate::reading::Mark;
+use crate::reading::VariantMark;
 use crate::regions::is_wall;
 
 /// The rules that are drawn as a fixed set of cells. The first that fits is taken.
@@ -68,7 +68,7 @@ impl GridLook<'_> {
     }
 
     /// The marks that stand for no rule that was read, the most telling first.
-    pub fn marks(&self, layout: &Layout, rule: Option<RuleKind>) -> Vec<Mark> {
+    pub fn marks(&self, layout: &Layout, rule: Option<RuleKind>) -> Vec<VariantMark> {
         let size = self.mesh.size;
         let count = |decorations: &[Decoration]| {
             let has_it = |cell: usize| {
@@ -80,12 +80,15 @@ impl GridLook<'_> {
                 .count()
         };
         let signs = [
-            (Mark::Cages, count(&[Decoration::Cage]) >= 4),
-            (Mark::Lines, count(&[Decoration::Line, Decoration::Diagonal]) >= 3),
-            (Mark::OnEdges, Edge::all(size).into_iter().filter(|&edge| self.has_sign_on(edge)).count() >= 3),
-            (Mark::Shapes, count(&[Decoration::Shape]) >= 3),
-            (Mark::Shading, rule.is_none() && self.has_shading(layout)),
-            (Mark::SmallPrint, count(&[Decoration::SmallPrint]) >= size),
+            (VariantMark::Cages, count(&[Decoration::Cage]) >= 4),
+            (VariantMark::Lines, count(&[Decoration::Line, Decoration::Diagonal]) >= 3),
+            (
+                VariantMark::OnEdges,
+                Edge::all(size).into_iter().filter(|&edge| self.has_sign_on(edge)).count() >= 3,
+            ),
+            (VariantMark::Shapes, count(&[Decoration::Shape]) >= 3),
+            (VariantMark::Shading, rule.is_none() && self.has_shading(layout)),
+            (VariantMark::SmallPrint, count(&[Decoration::SmallPrint]) >= size),
         ];
         signs.into_iter().filter_map(|(mark, is_there)| is_there.then_some(mark)).collect()
     }
@@ -97,9 +100,12 @@ impl GridLook<'_> {
         edges.filter(|&(edge, &change)| change > clear && !is_wall(layout, edge)).count() >= self.mesh.size
     }
 
-    /// Whether the middle of an edge differs from its ends on both sides of the line. A digit may come near
-    /// the line, but only from one side.
+    /// Whether the middle of an edge differs from its ends on both sides of the line. Digits and candidates
+    /// may come near the line too, so one of the two cells must have neither.
     fn has_sign_on(&self, edge: Edge) -> bool {
+        let is_bare = |cell: usize| {
+            self.cells[cell].filled() < 0.5 && self.cells[cell].decoration(Decoration::SmallPrint) < 0.5
+        };
         let at = |along: f32, across: f32| self.image.at(self.mesh.on_edge(edge, along, across));
         let stands_out = |across: f32| {
             let ends = [at(0.2, across), at(0.8, across)];
@@ -109,7 +115,7 @@ impl GridLook<'_> {
                 / (ends[0].max(ends[1]) + 60.0)
         };
         let is_clear =
-            |side: f32| [0.05, 0.075, 0.1].into_iter().any(|across| stands_out(side * across) > 0.2);
-        is_clear(1.0) && is_clear(-1.0)
+            |side: f32| [0.04, 0.065, 0.09].into_iter().any(|across| stands_out(side * across) > 0.2);
+        (is_bare(edge.before) || is_bare(edge.after)) && is_clear(1.0) && is_clear(-1.0)
     }
 }

@@ -16,7 +16,7 @@ use crate::marks::GridLook;
 use crate::mesh::Mesh;
 use crate::net::Net;
 use crate::picture::{Colour, Picture};
-use crate::reading::{Mark, PictureGrid, Reading, Remark};
+use crate::reading::{GridReading, PictureGrid, Remark, VariantMark};
 use crate::regions::{self, DrawnRegions, WallsSeen};
 use crate::symbols::{self, DigitOdds};
 use crate::{decode, handwriting, walls};
@@ -157,7 +157,8 @@ impl GridReader<'_> {
         let cells = self.classify_all(mesh, timer)?;
         let handwritten = handwriting::chances(self.picture, mesh, &cells);
         let alphabet = symbols::alphabet(&cells, size);
-        let odds = symbols::odds(&cells, &handwritten, alphabet, size);
+        let mut odds = symbols::odds(&cells, &handwritten, alphabet, size);
+        symbols::discount_faint(&mut odds, |cell| cells::contrast(image, mesh, cell));
 
         let colours = self.picture.cell_colours(mesh);
         let colour_changes = walls::colour_changes(&colours);
@@ -180,11 +181,12 @@ impl GridReader<'_> {
 
         let mut marks = look.marks(&regions.layout, drawn_rule);
         if decision.solutions == SolutionCount::Several && self.has_clues_outside(mesh) {
-            marks.insert(marks.partition_point(|&mark| mark == Mark::Cages), Mark::Outside);
+            marks.insert(marks.partition_point(|&mark| mark == VariantMark::Cages), VariantMark::Outside);
         }
-        marks.retain(|mark| {
-            !(self.known.has_cages && matches!(mark, Mark::Cages | Mark::SmallPrint | Mark::Shading))
-        });
+        if self.known.has_cages {
+            // Cages are drawn in many ways, and their outlines look like other marks.
+            marks.retain(|mark| matches!(mark, VariantMark::Lines | VariantMark::Outside));
+        }
         let findings = Findings {
             decision,
             regions,
@@ -205,7 +207,7 @@ impl GridReader<'_> {
             }
             None => drawn_rule.map(Remark::RuleLeftOut),
         });
-        let reading = Reading {
+        let reading = GridReading {
             givens: findings.decision.givens,
             alphabet,
             layout: map.is_none().then_some(findings.regions.layout),

@@ -15,7 +15,7 @@ pub struct PictureGrid {
     /// Where in the picture it is, such as `top left`.
     pub spot: &'static str,
     /// `None` if its cells could not be told apart.
-    pub reading: Option<Reading>,
+    pub reading: Option<GridReading>,
     /// Set if there is no reading, or if that must not be used as it is.
     pub fault: Option<PhotoError>,
 }
@@ -28,7 +28,7 @@ impl PictureGrid {
 }
 
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct GridReading {
     pub givens: Vec<u8>,
     pub alphabet: Alphabet,
     /// The boxes or regions as drawn. `None` if the user has given a map.
@@ -50,7 +50,7 @@ pub struct Doubt {
 
 /// A sign of a variant whose rules are not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum VariantMark {
     Cages,
     Lines,
     Shapes,
@@ -60,7 +60,7 @@ pub enum Mark {
     Shading,
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for VariantMark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Cages => "the cages of a killer",
@@ -74,7 +74,7 @@ impl fmt::Display for Mark {
     }
 }
 
-impl Mark {
+impl VariantMark {
     pub(crate) fn fix(self) -> &'static str {
         match self {
             Self::Cages | Self::SmallPrint => "Put its cages beside the picture, as NAME.cages.txt.",
@@ -93,7 +93,7 @@ pub enum Remark {
     /// The cells whose handwriting was left out.
     Handwriting(Vec<usize>),
     /// Marks that were not taken into account.
-    Marks(Mark),
+    Marks(VariantMark),
     /// The rule was applied, and the puzzle fails.
     RuleApplied(RuleKind),
     /// The rule was not applied, since the puzzle has one solution without it and none with it.
@@ -124,7 +124,7 @@ impl Remark {
         edges.iter().map(|edge| [edge.before, edge.after]).collect()
     }
 
-    pub fn message(&self, reading: &Reading) -> String {
+    pub fn message(&self, reading: &GridReading) -> String {
         let name = |cell: usize| cell_name(cell, reading.givens.len().isqrt());
         let spell = |digit: u8| if digit == 0 { "empty".into() } else { reading.alphabet.spell(digit) };
         let doubt =

@@ -3,6 +3,7 @@
 use sudokud_core::grid::Alphabet;
 
 use crate::classes::{Probabilities, SYMBOLS, Style};
+use crate::gray::quantile;
 
 /// How likely a cell is to have each digit as a given, from 0 for none. What is missing to 1 is the chance
 /// that it has something else.
@@ -48,4 +49,17 @@ pub fn odds(cells: &[Probabilities], handwritten: &[f32], alphabet: Alphabet, si
         [1.0 - cell.filled() + handwritten].into_iter().chain(digits).collect()
     };
     cells.iter().zip(handwritten).map(odds).collect()
+}
+
+/// Makes a doubtful blank of each digit that is far fainter than the others. It shows through from the
+/// back of the page.
+pub fn discount_faint(odds: &mut [DigitOdds], contrast: impl Fn(usize) -> f32) {
+    let filled: Vec<(usize, f32)> =
+        (0..odds.len()).filter(|&cell| odds[cell][0] < 0.9).map(|cell| (cell, contrast(cell))).collect();
+    let mut contrasts: Vec<f32> = filled.iter().map(|(_, contrast)| *contrast).chain([0.0]).collect();
+    let usual = quantile(&mut contrasts, 0.6);
+    for (cell, _) in filled.into_iter().filter(|(_, contrast)| *contrast < 0.15 * usual) {
+        odds[cell].iter_mut().for_each(|chance| *chance *= 0.2);
+        odds[cell][0] += 0.8;
+    }
 }

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
 
-use crate::assemble::Target;
-use crate::file::ReadStop;
 use crate::grid::Cages;
 use crate::note::Warning;
 use crate::words::{Declaration, mentioned_in};
@@ -17,17 +15,6 @@ pub struct PictureFile {
     /// The map and the cages that a zip archive has for it.
     pub map: Option<Layout>,
     pub cages: Option<Cages>,
-}
-
-impl PictureFile {
-    pub(crate) fn new(bytes: Vec<u8>, is_pdf: bool, target: &Target) -> Result<Self, ReadStop> {
-        let map = match target.map.as_ref().map(|shared| &*shared.map) {
-            Some(Err(notes)) => return Err(ReadStop::Bad(notes[0].clone())),
-            Some(Ok(map)) => Some(map.layout.clone()),
-            None => None,
-        };
-        Ok(Self { bytes, is_pdf, map, cages: target.cages.clone() })
-    }
 }
 
 /// A grid of a picture, or a page that gave none.

@@ -126,12 +126,8 @@ impl Reader {
                 let body = DocumentBody::Sheets(SheetsReader::new(sheets, format, forced));
                 (format, Some(FilePart::Document(Box::new(Document::new(body, Ending::default(), target)))))
             }
-            FileContent::Picture(bytes) => {
-                (Format::Photo, Some(FilePart::Picture(Box::new(PictureFile::new(bytes, false, &target)?))))
-            }
-            FileContent::Pdf(bytes) => {
-                (Format::Pdf, Some(FilePart::Picture(Box::new(PictureFile::new(bytes, true, &target)?))))
-            }
+            FileContent::Picture(bytes) => (Format::Photo, Some(open_picture(bytes, false, &target)?)),
+            FileContent::Pdf(bytes) => (Format::Pdf, Some(open_picture(bytes, true, &target)?)),
             FileContent::Archive(_) if self.member.is_some() || target.purpose == Purpose::Map => {
                 return Err(ReadStop::bad(
                     "This is a zip archive where a file was expected. Unpack it, and use the files inside.",
@@ -211,6 +207,15 @@ impl Reader {
         }
         Ok(Chunk { batch, unparsed })
     }
+}
+
+fn open_picture(bytes: Vec<u8>, is_pdf: bool, target: &Target) -> Result<FilePart, ReadStop> {
+    let map = match target.map.as_ref().map(|shared| &*shared.map) {
+        Some(Err(notes)) => return Err(ReadStop::Bad(notes[0].clone())),
+        Some(Ok(map)) => Some(map.layout.clone()),
+        None => None,
+    };
+    Ok(FilePart::Picture(Box::new(PictureFile { bytes, is_pdf, map, cages: target.cages.clone() })))
 }
 
 /// XML that is copied from a web page has no-break spaces between its attributes.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sudokud_core::grid::{Layout, LayoutKind, RuleSet, to_line};
 use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
-use sudokud_photo::{PhotoError, Reading, Remark};
+use sudokud_photo::{GridReading, PhotoError, Remark};
 use sudokud_read::{
     Batch, Cages, Note, PhotoGrid, PictureBody, PictureEntry, PictureOrigin, PicturePuzzle, ReadOptions,
     Warning, WarningKind, map_of_other_size, wrong_size,
@@ -86,7 +86,7 @@ impl EntryMaker<'_> {
             }
             (_, fault) => PictureBody::Malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
         };
-        let seen = grid.reading.map(|Reading { givens, alphabet, layout, rules, jpeg, .. }| {
+        let seen = grid.reading.map(|GridReading { givens, alphabet, layout, rules, jpeg, .. }| {
             let plain = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
             let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules))).ok());
             Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
@@ -99,7 +99,11 @@ impl EntryMaker<'_> {
         }
     }
 
-    fn puzzle(&self, reading: &Reading, answer: Option<PrintedAnswer>) -> Result<Box<PicturePuzzle>, String> {
+    fn puzzle(
+        &self,
+        reading: &GridReading,
+        answer: Option<PrintedAnswer>,
+    ) -> Result<Box<PicturePuzzle>, String> {
         let size = reading.givens.len().isqrt();
         if let Some(wanted) = self.read.size.filter(|&wanted| wanted != size) {
             return Err(wrong_size(size, wanted));
@@ -129,7 +133,7 @@ impl EntryMaker<'_> {
 }
 
 /// The fault, and what was read all the same. That has its regions, so that it can be dropped in as it is.
-fn refusal(fault: &PhotoError, reading: &Reading) -> String {
+fn refusal(fault: &PhotoError, reading: &GridReading) -> String {
     let givens = to_line(&reading.givens);
     let own_regions = reading.layout.as_ref().filter(|layout| !layout.is_standard());
     let regions = own_regions.map(|layout| format!(" {}", layout.to_letters())).unwrap_or_default();
