@@ -15,16 +15,35 @@ use crate::picture::Picture;
 /// Larger pictures are shrunk, by a whole factor, to at most this many pixels.
 const WORKING_PIXELS: usize = 4_000_000;
 
-/// How many pixels a picture says that it has. It is 0 if that cannot be told.
-pub fn pixels(bytes: &[u8]) -> u64 {
-    let read = || ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_dimensions().ok();
-    let size = std::panic::catch_unwind(read).ok().flatten();
-    size.map_or(0, |(width, height)| u64::from(width) * u64::from(height))
+/// How large a picture is once it is decoded.
+#[derive(Clone, Copy, Default)]
+pub struct DecodedSize {
+    pub pixels: u64,
+    pub bytes: u64,
 }
 
-/// About the most memory that a picture takes while it is decoded and read, apart from its file.
-pub fn memory_for(pixels: u64) -> u64 {
-    (8 << 20) + 7 * pixels + 14 * pixels.min(WORKING_PIXELS as u64)
+impl DecodedSize {
+    /// What a file says of itself. It is 0 if that cannot be told, or is past the limit: such a picture is
+    /// refused before it takes any memory.
+    pub fn of(bytes: &[u8], max_megapixels: u64) -> Self {
+        let read = || {
+            let decoder =
+                ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_decoder().ok()?;
+            let (width, height) = decoder.dimensions();
+            Some(Self { pixels: u64::from(width) * u64::from(height), bytes: decoder.total_bytes() })
+        };
+        let size = std::panic::catch_unwind(read).ok().flatten();
+        size.filter(|size| size.pixels <= max_megapixels * 1_000_000).unwrap_or_default()
+    }
+
+    /// About the most memory that the picture takes while it is decoded and read.
+    pub fn memory(self, file_bytes: u64) -> u64 {
+        (8 << 20)
+            + file_bytes
+            + self.bytes
+            + self.bytes.max(4 * self.pixels)
+            + 14 * self.pixels.min(WORKING_PIXELS as u64)
+    }
 }
 
 pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, PhotoError> {

@@ -26,6 +26,8 @@ impl Findings {
         let no_sudoku = PhotoError::NoSudoku { rows: size, columns: size };
         Some(match self.mark {
             _ if self.has_black_cells && !is_solved && (is_empty || !has_walls) => no_sudoku,
+            // Lines of text can pass for a grid, but then little else makes sense.
+            _ if !has_walls && 4 * decision.doubts.len() > size * size => PhotoError::FaintLines,
             // What is in view of a 9x9 grid may well be square.
             _ if size < 9 && self.is_at_edge && !has_walls && !is_solved => PhotoError::CutOff,
             Some(VariantMark::Cages) if !is_solved => PhotoError::Variant(VariantMark::Cages),

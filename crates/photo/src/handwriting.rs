@@ -100,14 +100,23 @@ pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f
     for _ in 0..2 {
         compare(&mut glyphs);
     }
-    glyphs.iter().for_each(|glyph| chances[glyph.cell] = glyph.handwritten * cells[glyph.cell].filled());
+    let has_few = handwritten_share(&glyphs) < FEW;
+    for glyph in glyphs {
+        // On a page that is otherwise untouched, a doubtful glyph is rather a stained given. It stays, as a doubt.
+        let chance =
+            if has_few && glyph.handwritten < 0.95 { glyph.handwritten.min(0.4) } else { glyph.handwritten };
+        chances[glyph.cell] = chance * cells[glyph.cell].filled();
+    }
     chances
+}
+
+fn handwritten_share(glyphs: &[Glyph]) -> f32 {
+    (glyphs.iter().map(|glyph| glyph.handwritten).sum::<f32>() + 0.1) / (glyphs.len() as f32 + 1.0)
 }
 
 fn compare(glyphs: &mut [Glyph]) {
     let is_print = |glyph: &Glyph| glyph.handwritten < 0.25;
-    let share =
-        (glyphs.iter().map(|glyph| glyph.handwritten).sum::<f32>() + 0.1) / (glyphs.len() as f32 + 1.0);
+    let share = handwritten_share(glyphs);
     for at in 0..glyphs.len() {
         let likeness = glyphs[at].likeness(glyphs.iter().filter(|other| is_print(other)));
         glyphs[at].measures[UNLIKENESS] = likeness.map(|likeness| (1.01 - likeness).ln());

@@ -59,12 +59,16 @@ pub struct Lattice<'a> {
     pub nodes: BTreeMap<Corner, Point>,
     /// The least contrast that counts as a line.
     pub threshold: f32,
+    /// Paper is also sought right beside a line, which is all that a tall digit leaves. That would find
+    /// lines in text too, so it is only for a grid that is already found.
+    looks_closely: bool,
 }
 
 impl<'a> Lattice<'a> {
     /// `None` if the seed is no cell.
     pub fn grow(image: &'a Gray, ink: Ink, seed: Frame) -> Option<Self> {
-        let mut lattice = Self { image, ink, seed, nodes: BTreeMap::new(), threshold: 0.7 };
+        let mut lattice =
+            Self { image, ink, seed, nodes: BTreeMap::new(), threshold: 0.7, looks_closely: false };
         let first = [(0, 0), (0, 1), (1, 0), (1, 1)];
         let found = first.map(|node| lattice.find_corner(lattice.predict(node), 0.22));
         let mut contrasts = found.map(|(_, contrast)| contrast);
@@ -144,7 +148,10 @@ impl<'a> Lattice<'a> {
     /// How much a point stands out from both sides.
     fn ridge(&self, point: Point, across: Point) -> f32 {
         let (sign, own) = (self.ink.sign(), self.image.at(point));
-        let side = |side: f32| (self.image.at(point + across * side) - own) * sign;
+        let above = |offset: f32| (self.image.at(point + across * offset) - own) * sign;
+        let side = |offset: f32| {
+            if self.looks_closely { above(offset).max(above(offset / 2.0)) } else { above(offset) }
+        };
         side(SHOULDER).min(side(-SHOULDER))
     }
 
@@ -176,17 +183,17 @@ impl<'a> Lattice<'a> {
     /// Whether a line runs all the way from one corner to the next.
     pub fn has_edge(&self, from: Point, to: Point) -> bool {
         let across = Point::new(from.y - to.y, to.x - from.x);
-        let stands_out = |narrowing: f32| {
-            let best = |far: f32| {
-                [-0.05, -0.025, 0.0, 0.025, 0.05]
-                    .map(|offset| self.ridge(from.towards(to, far) + across * offset, across * narrowing))
-                    .into_iter()
-                    .fold(f32::MIN, f32::max)
-            };
-            quantile(&mut [0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85].map(best), 0.15) > self.threshold
+        const OFFSETS: [f32; 5] = [-0.05, -0.025, 0.0, 0.025, 0.05];
+        let ridge = |far: f32, offset: f32, reach: f32| {
+            self.ridge(from.towards(to, far) + across * offset, across * reach)
         };
-        // A tall digit leaves paper only right beside the line.
-        stands_out(1.0) || stands_out(0.5)
+        let best =
+            |far: f32| OFFSETS.map(|offset| ridge(far, offset, 1.0)).into_iter().fold(f32::MIN, f32::max);
+        // A tall digit leaves paper only right beside the line. So does text, but it has no straight stroke this long.
+        let is_straight =
+            |offset: f32| (3..=17).all(|step| ridge(step as f32 / 20.0, offset, 0.5) > self.threshold);
+        quantile(&mut [0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85].map(best), 0.15) > self.threshold
+            || OFFSETS.into_iter().any(is_straight)
     }
 
     /// The square grid whose first corner is `first`. Corners outside it no longer count, and those
@@ -197,6 +204,11 @@ impl<'a> Lattice<'a> {
         self.nodes.retain(|&(row, column), _| {
             inside.contains(&(row - first.0)) && inside.contains(&(column - first.1))
         });
+        self.looks_closely = true;
+        for (node, point) in self.nodes.clone() {
+            let frame = Frame { origin: point, ..self.predict(node) };
+            self.nodes.insert(node, self.find_corner(frame, 0.18).0);
+        }
         let is_astray = |(&node, &point): (&Corner, &Point)| {
             ((self.predict(node).origin - point).len() > 0.1 * self.seed.pitch()).then_some(node)
         };

@@ -109,8 +109,10 @@ impl GridLook<'_> {
         let at = |along: f32, across: f32| self.image.at(self.mesh.on_edge(edge, along, across));
         let stands_out = |across: f32| {
             let ends = [at(0.2, across), at(0.8, across)];
-            let from_ends =
-                |along: f32| (ends[0] - at(along, across)).abs().min((ends[1] - at(along, across)).abs());
+            let from_ends = |along: f32| {
+                let own = at(along, across);
+                (own - ends[0].max(ends[1])).max(ends[0].min(ends[1]) - own)
+            };
             [0.42, 0.46, 0.5, 0.54, 0.58].map(from_ends).into_iter().fold(0.0, f32::max)
                 / (ends[0].max(ends[1]) + 60.0)
         };

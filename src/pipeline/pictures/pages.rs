@@ -10,11 +10,12 @@ use std::time::Duration;
 use sudokud_core::grid::{ExtraRule, Layout};
 use sudokud_core::solve::{Budget, Timer};
 use sudokud_photo::book::BookPage;
+use sudokud_photo::decode::DecodedSize;
 use sudokud_photo::net::Net;
 use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages};
 use sudokud_read::{Limits, variant_named_in};
 
-use super::poppler::{PAGE_PIXELS, Pdf};
+use super::poppler::{Pdf, USUAL_PAGE};
 use crate::pipeline::clock::ChunkClock;
 use crate::pipeline::file::FileContext;
 use crate::pool::JobMemory;
@@ -103,7 +104,7 @@ pub fn read_all(
             return (vec![BookPage { number: None, grids: vec![PictureGrid::failed(error)] }], Vec::new());
         }
     };
-    let (count, page_memory) = (source.len(), source.page_memory());
+    let (count, page_memory) = (source.len(), source.page_memory(&options.limits));
     let queue =
         Arc::new(PageQueue { source, file: file.clone(), options, next: 0.into(), grids_read: 0.into() });
     let (sender, results) = mpsc::channel();
@@ -159,13 +160,13 @@ impl PageSource {
     }
 
     /// About what one page takes.
-    fn page_memory(&self) -> u64 {
+    fn page_memory(&self, limits: &Limits) -> u64 {
         match self {
             Self::Picture(_) => 0,
             Self::Tiff { bytes, .. } => {
-                decode::memory_for(decode::pixels(bytes)).saturating_add(bytes.len() as u64)
+                DecodedSize::of(bytes, limits.photo_megapixels).memory(bytes.len() as u64)
             }
-            Self::Pdf { .. } => decode::memory_for(PAGE_PIXELS),
+            Self::Pdf { .. } => USUAL_PAGE.memory(0),
         }
     }
 }
@@ -247,14 +248,12 @@ impl PageQueue {
         max_megapixels: u64,
         work: &mut PageWork,
     ) -> Result<Picture, PhotoError> {
-        // A picture that is past the limit is refused before it takes any memory.
-        let pixels =
-            Some(decode::pixels(&bytes)).filter(|&pixels| pixels <= max_megapixels * 1_000_000).unwrap_or(0);
-        // The bytes of a rendered page are counted with its pixels.
+        let size = DecodedSize::of(&bytes, max_megapixels);
+        // A rendered page needs no room to be unpacked in, and its file takes that instead.
         let file_bytes = if matches!(self.source, PageSource::Pdf { .. }) { 0 } else { bytes.len() as u64 };
-        if !work.hold(decode::memory_for(pixels) + file_bytes) {
+        if !work.hold(size.memory(file_bytes)) {
             return Err(PhotoError::OutOfTime);
-        } else if pixels <= QUICK_PIXELS {
+        } else if size.pixels <= QUICK_PIXELS {
             return decode::decode(&bytes, max_megapixels);
         }
         // A call that is left to end unseen keeps its memory until then.

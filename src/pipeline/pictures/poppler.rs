@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use sudokud_photo::PhotoError;
+use sudokud_photo::decode::DecodedSize;
 
 /// The longer side of a rendered page, in pixels. Poppler rounds each line to whole pixels, so it renders at
 /// twice the size that is read, where thin and thick lines still differ.
 const SIDE: u64 = 4000;
-/// The pixels of a page of the usual shape.
-pub const PAGE_PIXELS: u64 = SIDE * SIDE * 78 / 100;
+/// A page of the usual shape, once it is rendered.
+pub const USUAL_PAGE: DecodedSize = DecodedSize { pixels: SIDE * SIDE * 3 / 4, bytes: SIDE * SIDE * 9 / 4 };
 const POLL: Duration = Duration::from_millis(1);
 
 /// Told how much memory a running program takes. It returns whether that may go on.
