@@ -87,7 +87,7 @@ pub struct Problem {
     pub member: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sheet: String,
-    /// Its page, if the file is a PDF or a TIFF of several. `line` is then the number of a grid on that page.
+    /// Its page, if the file is a PDF or a TIFF of several. `line` is then the number of its puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page: Option<u32>,
     /// `None` if the file could not be processed at all.

@@ -252,10 +252,10 @@ impl<S: Sink> Run<S> {
 
         let is_lone = starts_file && end.is_some() && buffers.batch.len() == 1;
         // The pages of a PDF take their time even if only one has a puzzle.
-        let has_pages =
+        let is_in_book =
             is_lone && buffers.batch.picture_origin(0).is_some_and(|origin| origin.page.is_some());
         let file_budget =
-            if is_lone && !has_pages { options.puzzle_budget } else { options.collection_budget };
+            if is_lone && !is_in_book { options.puzzle_budget } else { options.collection_budget };
         let has_other_shards =
             end.as_ref().and_then(|end| end.digest).is_some_and(|digest| digest.puzzles > 1);
         let is_only_puzzle = is_lone && self.has_one_file && !has_other_shards;
@@ -327,6 +327,10 @@ impl<S: Sink> Run<S> {
             let batch = &finished.checked.buffers.batch;
             self.job.progress().puzzles.fetch_add(batch.len() as u64, Relaxed);
             let member = batch.member.as_deref().unwrap_or("");
+            if let Some(failure) = &batch.failure {
+                let problem = Problem::new(&file.name, None, ProblemKind::Unreadable, failure);
+                tally.add_problem_at_end(problem.in_part(Part { member, ..Part::default() }));
+            }
             for warning in &batch.file_warnings {
                 let part = Part { member, sheet: "", page: warning.page };
                 tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));

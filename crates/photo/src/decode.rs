@@ -5,6 +5,8 @@
 use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
@@ -134,8 +136,10 @@ fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, Phot
 
 /// Only the first frame would be decoded, and the others may show other puzzles.
 fn is_animated(bytes: &[u8]) -> bool {
-    GifDecoder::new(Cursor::new(bytes))
-        .is_ok_and(|gif| gif.into_frames().nth(1).is_some_and(|frame| frame.is_ok()))
+    let has_second_frame = |gif: GifDecoder<_>| gif.into_frames().nth(1).is_some_and(|frame| frame.is_ok());
+    GifDecoder::new(Cursor::new(bytes)).is_ok_and(has_second_frame)
+        || PngDecoder::new(Cursor::new(bytes)).and_then(|png| png.is_apng()).unwrap_or(false)
+        || WebPDecoder::new(Cursor::new(bytes)).is_ok_and(|webp| webp.has_animation())
 }
 
 /// Whether the file has its end. The decoders would silently fill a missing part with grey.

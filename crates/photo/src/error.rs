@@ -3,7 +3,7 @@
 
 use sudokud_core::solve::Timer;
 
-use crate::reading::VariantMark;
+use crate::variant_mark::VariantMark;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PhotoError {
@@ -51,6 +51,9 @@ pub enum PhotoError {
     /// The caller could not make a picture of a page, and says why.
     #[error("{0}")]
     Page(String),
+    /// The same, where this machine is at fault and not the file. It may work later.
+    #[error("{0}")]
+    System(String),
 }
 
 impl PhotoError {

@@ -2,8 +2,9 @@
 
 use crate::decide::{Decision, SolutionCount};
 use crate::error::PhotoError;
-use crate::reading::{Remark, VariantMark};
+use crate::reading::Remark;
 use crate::regions::{DrawnRegions, WallsSeen};
+use crate::variant_mark::VariantMark;
 
 pub struct Findings {
     pub decision: Decision,

@@ -5,8 +5,9 @@ use sudokud_core::grid::{Layout, RuleKind};
 use crate::classes::{Decoration, Probabilities};
 use crate::gray::{Gray, quantile};
 use crate::mesh::{Edge, Mesh};
-use crate::reading::VariantMark;
+use crate::picture::Colour;
 use crate::regions::is_wall;
+use crate::variant_mark::VariantMark;
 
 /// The rules that are drawn as a fixed set of cells. The first that fits is taken.
 const DRAWN_RULES: [RuleKind; 5] = [
@@ -120,4 +121,12 @@ impl GridLook<'_> {
             |side: f32| [0.04, 0.065, 0.09].into_iter().any(|across| stands_out(side * across) > 0.2);
         (is_bare(edge.before) || is_bare(edge.after)) && is_clear(1.0) && is_clear(-1.0)
     }
+}
+
+/// Whether many empty cells are black, as in a crossword.
+pub fn has_black_cells(colours: &[Colour], cells: &[Probabilities]) -> bool {
+    let paper = quantile(&mut colours.iter().map(|colour| colour.shade()).collect::<Vec<_>>(), 0.6);
+    let is_black =
+        |(colour, cell): &(&Colour, &Probabilities)| colour.shade() < 0.35 * paper && cell.filled() < 0.5;
+    paper > 90.0 && 12 * colours.iter().zip(cells).filter(is_black).count() > cells.len()
 }

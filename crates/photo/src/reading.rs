@@ -1,11 +1,10 @@
 //! What a grid was read as, and what the user is told about that.
 
-use std::fmt;
-
 use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKind, cell_name};
 
 use crate::error::PhotoError;
 use crate::mesh::Edge;
+use crate::variant_mark::VariantMark;
 
 /// A grid that was found in a picture.
 #[derive(Clone, Debug)]
@@ -21,7 +20,7 @@ pub struct PictureGrid {
 }
 
 impl PictureGrid {
-    /// Stands for a whole picture or page that gave no grid.
+    /// A grid with no reading. It may also stand for a whole page that could not be read.
     pub fn failed(fault: PhotoError) -> Self {
         Self { side: 0.0, spot: "", reading: None, fault: Some(fault) }
     }
@@ -46,41 +45,6 @@ pub struct Doubt {
     pub cell: usize,
     /// What it looked most like, if the rules led to another digit.
     pub repaired_from: Option<u8>,
-}
-
-/// A sign of a variant whose rules are not read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum VariantMark {
-    Cages,
-    Lines,
-    Shapes,
-    OnEdges,
-    Outside,
-    SmallPrint,
-    Shading,
-}
-
-impl fmt::Display for VariantMark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Cages => "the cages of a killer",
-            Self::Lines => "lines through its cells, such as thermometers or arrows",
-            Self::Shapes => "circles or squares in its cells",
-            Self::OnEdges => "dots or signs between its cells",
-            Self::Outside => "numbers outside its border",
-            Self::SmallPrint => "small numbers in its cells, such as the sums of a killer",
-            Self::Shading => "shaded cells",
-        })
-    }
-}
-
-impl VariantMark {
-    pub(crate) fn fix(self) -> &'static str {
-        match self {
-            Self::Cages | Self::SmallPrint => "Put its cages beside the picture, as NAME.cages.txt.",
-            _ => "Write the puzzle with its rules in a file that can state them, such as JSON or f-puzzles.",
-        }
-    }
 }
 
 /// A warning about a reading.

@@ -5,24 +5,28 @@ use std::io::Cursor;
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use crate::error::PhotoError;
+/// No page can start here, so decoding it says that the file is damaged.
+const NOWHERE: u32 = u32::MAX;
 
 /// Where each page starts, for up to `most` pages. It is empty unless the file is a TIFF.
-pub fn starts(bytes: &[u8], most: usize) -> Result<Vec<u32>, PhotoError> {
+pub fn starts(bytes: &[u8], most: usize) -> Vec<u32> {
     let mut starts = Vec::new();
-    let Ok(mut decoder) = Decoder::new(Cursor::new(bytes)) else { return Ok(starts) };
-    loop {
-        let kind: Option<u32> =
-            decoder.find_tag_unsigned(Tag::NewSubfileType).map_err(PhotoError::damaged)?;
-        // Its lowest bit marks a thumbnail.
-        if kind.unwrap_or(0) & 1 == 0 {
-            starts.extend(decoder.ifd_pointer().and_then(|pointer| u32::try_from(pointer.0).ok()));
+    let Ok(mut decoder) = Decoder::new(Cursor::new(bytes)) else { return starts };
+    // A page may come with a few thumbnails.
+    for _ in 0..4 * most {
+        // The lowest bit marks a thumbnail.
+        if decoder.find_tag_unsigned(Tag::NewSubfileType).ok().flatten().unwrap_or(0u32) & 1 == 0 {
+            starts
+                .push(decoder.ifd_pointer().and_then(|pointer| pointer.0.try_into().ok()).unwrap_or(NOWHERE));
         }
         if !decoder.more_images() || starts.len() == most {
-            return Ok(starts);
+            return starts;
+        } else if decoder.next_image().is_err() {
+            break;
         }
-        decoder.next_image().map_err(PhotoError::damaged)?;
     }
+    starts.push(NOWHERE);
+    starts
 }
 
 /// A copy of the file whose first page is the one at `start`, since only that one is ever decoded.

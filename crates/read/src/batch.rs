@@ -90,6 +90,8 @@ pub struct Batch {
     pub member: Option<Arc<str>>,
     /// Warnings about the file or the member as a whole.
     pub file_warnings: Vec<Warning>,
+    /// Why this machine could not read a PDF. The batch then has no entries.
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,7 +120,7 @@ pub struct Entry<'a> {
 pub enum EntryBody<'a> {
     Puzzle(ReadPuzzle<'a>),
     Malformed(&'a [Note]),
-    /// A picture or a page that has not been read.
+    /// A picture that is still to be read, or a page that there was no time for. It has no faults.
     Picture,
 }
 
@@ -335,7 +337,7 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
-        self.picture = None;
+        (self.picture, self.failure) = (None, None);
         self.file_warnings.clear();
     }
 

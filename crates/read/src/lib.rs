@@ -51,7 +51,7 @@ pub use self::limits::{Limits, spell_size};
 pub use self::note::{Excerpt, Note, Warning, WarningKind};
 pub use self::options::{NameFilter, ReadOptions};
 pub use self::picture::{
-    PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, variant_named_in,
+    PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, VariantLines,
 };
 pub use self::reader::{Chunk, Reader, read_map};
 pub use self::supervision::{Supervision, Supervisor};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
+use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKinds};
 
 use crate::grid::Cages;
 use crate::note::Warning;
-use crate::words::{Declaration, mentioned_in};
+use crate::words::{Declaration, mentioned_in, names_only};
 
 #[derive(Debug)]
 pub struct PictureFile {
@@ -19,7 +19,7 @@ pub struct PictureFile {
 
 /// A grid of a picture, or a page that gave none.
 pub struct PictureEntry {
-    /// The grid's number on its page.
+    /// Its number among the puzzles of the file.
     pub line: u64,
     pub body: PictureBody,
     pub warnings: Vec<Warning>,
@@ -60,10 +60,25 @@ pub struct PhotoGrid {
     pub alphabet: Alphabet,
 }
 
-/// The first variant that the text of a page names. A jigsaw is none, since its regions are read.
-pub fn variant_named_in(text: &str) -> Option<&str> {
-    text.lines().find_map(|line| match mentioned_in(line.trim())? {
+/// The lines of a page's text that name a variant. A jigsaw is none, since its regions are read.
+pub struct VariantLines(Vec<String>);
+
+impl VariantLines {
+    pub fn of(text: &str) -> Self {
+        let lines = text.lines().map(|line| line[..line.floor_char_boundary(200)].trim());
+        Self(lines.filter(|line| variant_name(line).is_some()).take(16).map(String::from).collect())
+    }
+
+    /// The first that names a rule besides the `applied` ones.
+    pub fn first_beyond(&self, applied: RuleKinds) -> Option<&str> {
+        let is_beyond = |line: &&str| variant_name(line).is_some_and(|name| !names_only(applied, name, line));
+        self.0.iter().map(String::as_str).find(is_beyond)
+    }
+}
+
+fn variant_name(line: &str) -> Option<&str> {
+    match mentioned_in(line)? {
         Declaration::Mention(name) => Some(name),
         _ => None,
-    })
+    }
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use sudokud_core::grid::{Layout, LayoutKind, RuleSet, to_line};
+use sudokud_core::grid::{Layout, LayoutKind, RuleKind, RuleKinds, RuleSet, to_line};
 use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
-use sudokud_photo::{GridReading, PhotoError, Remark};
+use sudokud_photo::{GridReading, PhotoError, Remark, VariantMark};
 use sudokud_read::{
     Batch, Cages, Note, PhotoGrid, PictureBody, PictureEntry, PictureOrigin, PicturePuzzle, ReadOptions,
     Warning, WarningKind, map_of_other_size, wrong_size,
 };
 
-use super::pages::VariantMention;
+use super::pages::PageWords;
 
 const NO_GRID_IN_PDF: &str = "No Sudoku grid was found on any page of the PDF. If its puzzles are typed as text, copy them into a text file.";
 
@@ -20,11 +20,13 @@ pub struct EntryMaker<'a> {
     pub map: Option<Layout>,
     pub cages: Option<Cages>,
     pub has_map_file: bool,
+    /// From a zip archive, or from a file beside it.
+    pub has_cages: bool,
     pub is_pdf: bool,
 }
 
 impl EntryMaker<'_> {
-    pub fn fill(&self, batch: &mut Batch, book: Book, mentions: Vec<VariantMention>) {
+    pub fn fill(&self, batch: &mut Batch, book: Book, texts: &[PageWords]) {
         if book.puzzles.is_empty() {
             return batch.replace_with_fault(if self.is_pdf {
                 NO_GRID_IN_PDF.into()
@@ -32,22 +34,49 @@ impl EntryMaker<'_> {
                 PhotoError::NoGrid.to_string()
             });
         }
-        book.puzzles.into_iter().for_each(|puzzle| batch.push_picture_entry(self.entry(puzzle)));
-        let on_page =
-            |page, kind: WarningKind, message| Warning { page, ..kind.at(Note::at_line(1, message)) };
-        for PassedOver { page, message } in book.passed_over {
-            batch.file_warnings.push(on_page(page, WarningKind::PleaseCheck, message));
+        // A warning about a page stands at the first puzzle from there on.
+        let on_page = |page, kind: WarningKind, message| {
+            let before = book.puzzles.partition_point(|puzzle| puzzle.place.page < page);
+            Warning { page, ..kind.at(Note::at_line(book.puzzles.len().min(before + 1) as u64, message)) }
+        };
+        for PassedOver { page, message } in &book.passed_over {
+            batch.file_warnings.push(on_page(*page, WarningKind::PleaseCheck, message.clone()));
         }
-        for VariantMention { page, name } in mentions {
-            let message = format!(
-                "The page says `{name}`, but no such rule was applied. The verdicts do not hold under other rules."
-            );
-            batch.file_warnings.push(on_page(Some(page), WarningKind::PossibleVariant, message));
+        for PageWords { page, lines } in texts {
+            if let Some(line) = self.rules_for(*page, &book).and_then(|applied| lines.first_beyond(applied)) {
+                let message = format!(
+                    "The page speaks of a variant that was not applied: \"{line}\". The verdicts do not hold under other rules."
+                );
+                batch.file_warnings.push(on_page(Some(*page), WarningKind::PossibleVariant, message));
+            }
+        }
+        let is_alone = book.puzzles.len() == 1;
+        for (line, puzzle) in (1..).zip(book.puzzles) {
+            batch.push_picture_entry(self.entry(line, puzzle, is_alone));
         }
     }
 
-    fn entry(&self, BookPuzzle { place, grid, answer, pairing }: BookPuzzle) -> PictureEntry {
-        let warning = |kind: WarningKind, message: String| kind.at(Note::at_line(place.number, message));
+    /// The rules that were applied or named on a page or, if that has no puzzle, on the later ones. `None`
+    /// after the last puzzle, where books advertise others.
+    fn rules_for(&self, page: u32, book: &Book) -> Option<RuleKinds> {
+        let later = &book.puzzles[book.puzzles.partition_point(|puzzle| puzzle.place.page < Some(page))..];
+        let own = &later[..later.partition_point(|puzzle| puzzle.place.page == Some(page))];
+        let grids = || if own.is_empty() { later } else { own }.iter().map(|puzzle| &puzzle.grid);
+        let has_killer =
+            self.has_cages || grids().any(|grid| grid.fault == Some(PhotoError::Variant(VariantMark::Cages)));
+        let rules =
+            grids().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.rules).chain(&self.read.rules);
+        (!later.is_empty())
+            .then(|| rules.map(|rule| rule.kind).chain(has_killer.then_some(RuleKind::Killer)).collect())
+    }
+
+    fn entry(
+        &self,
+        line: u64,
+        BookPuzzle { place, grid, answer, pairing }: BookPuzzle,
+        is_alone: bool,
+    ) -> PictureEntry {
+        let warning = |kind: WarningKind, message: String| kind.at(Note::at_line(line, message));
         let mut warnings = Vec::new();
         if let Some(reading) = &grid.reading {
             for remark in &reading.remarks {
@@ -78,13 +107,20 @@ impl EntryMaker<'_> {
         }));
 
         let answer_place = answer.as_ref().map(|answer| answer.place.to_string());
+        // A baseline tells one such row from another by its message, so that has its place too.
+        let malformed = |message: String| {
+            PictureBody::Malformed(match (place.page, grid.spot) {
+                _ if is_alone => message,
+                (None, spot) => format!("At the {spot}: {message}"),
+                (Some(page), "") => format!("On page {page}: {message}"),
+                (Some(page), spot) => format!("At the {spot} of page {page}: {message}"),
+            })
+        };
         let body = match (&grid.reading, grid.fault) {
             (_, Some(PhotoError::OutOfTime)) => PictureBody::OutOfTime,
-            (Some(reading), Some(fault)) => PictureBody::Malformed(refusal(&fault, reading)),
-            (Some(reading), None) => {
-                self.puzzle(reading, answer).map_or_else(PictureBody::Malformed, PictureBody::Puzzle)
-            }
-            (_, fault) => PictureBody::Malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
+            (Some(reading), Some(fault)) => malformed(refusal(&fault, reading)),
+            (Some(reading), None) => self.puzzle(reading, answer).map_or_else(malformed, PictureBody::Puzzle),
+            (_, fault) => malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
         };
         let seen = grid.reading.map(|GridReading { givens, alphabet, layout, rules, jpeg, .. }| {
             let plain = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
@@ -92,7 +128,7 @@ impl EntryMaker<'_> {
             Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
         });
         PictureEntry {
-            line: place.number,
+            line,
             body,
             warnings,
             origin: PictureOrigin { page: place.page, answer_place, grid: seen },

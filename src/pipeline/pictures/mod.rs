@@ -9,6 +9,7 @@ mod poppler;
 
 use std::sync::Arc;
 
+use sudokud_photo::PhotoError;
 use sudokud_photo::book::Book;
 use sudokud_read::{Batch, PictureFile};
 
@@ -27,9 +28,23 @@ pub fn read(batch: &mut Batch, file: &Arc<FileContext>, options: &PipelineOption
         has_cages: cages.is_some() || file.cage_file.is_some(),
         limits: options.read.limits,
         puzzle_budget: options.puzzle_budget,
-        file_budget: options.collection_budget,
+        // The rest is kept to check the puzzles that were read.
+        file_budget: options.collection_budget.map(|budget| budget - budget / 10),
     };
-    let (pages, mentions) = pages::read_all(bytes, is_pdf, file, page_options);
-    let maker = EntryMaker { read: &options.read, map, cages, has_map_file: file.map_file.is_some(), is_pdf };
-    maker.fill(batch, Book::of(pages), mentions);
+    let has_cages = page_options.has_cages;
+    let (pages, texts) = pages::read_all(bytes, is_pdf, file, page_options);
+    let mut faults = pages.iter().flat_map(|page| &page.grids).flat_map(|grid| &grid.fault);
+    if let Some(failure) = faults.find(|fault| matches!(fault, PhotoError::System(_))) {
+        batch.failure = Some(failure.to_string());
+        return;
+    }
+    let maker = EntryMaker {
+        read: &options.read,
+        map,
+        cages,
+        has_map_file: file.map_file.is_some(),
+        has_cages,
+        is_pdf,
+    };
+    maker.fill(batch, Book::of(pages), &texts);
 }

@@ -13,7 +13,7 @@ use sudokud_photo::book::BookPage;
 use sudokud_photo::decode::DecodedSize;
 use sudokud_photo::net::Net;
 use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages};
-use sudokud_read::{Limits, variant_named_in};
+use sudokud_read::{Limits, VariantLines};
 
 use super::poppler::{Pdf, USUAL_PAGE};
 use crate::pipeline::clock::ChunkClock;
@@ -34,10 +34,10 @@ pub struct PageOptions {
     pub file_budget: Option<Duration>,
 }
 
-/// The text of a page names a variant, and none was seen in its grids.
-pub struct VariantMention {
+/// What the text of a PDF's page says of variants.
+pub struct PageWords {
     pub page: u32,
-    pub name: String,
+    pub lines: VariantLines,
 }
 
 enum PageSource {
@@ -48,7 +48,7 @@ enum PageSource {
 
 struct ReadPage {
     page: BookPage,
-    mention: Option<VariantMention>,
+    text: Option<PageWords>,
 }
 
 /// What the threads on one file share.
@@ -94,7 +94,7 @@ pub fn read_all(
     is_pdf: bool,
     file: &Arc<FileContext>,
     options: PageOptions,
-) -> (Vec<BookPage>, Vec<VariantMention>) {
+) -> (Vec<BookPage>, Vec<PageWords>) {
     let (job, clock) = (&file.clock.job, ChunkClock::start(&file.clock, options.file_budget));
     let source = match PageWork::start(file, &clock, &options, 0)
         .and_then(|work| PageSource::open(bytes, is_pdf, &options.limits, work))
@@ -126,8 +126,8 @@ pub fn read_all(
         clock.pause(|| job.release_during(|| read.extend(results.iter().take(count - read.len()))));
     }
     read.sort_by_key(|read| read.page.number);
-    let mentions = read.iter_mut().filter_map(|read| read.mention.take()).collect();
-    (read.into_iter().map(|read| read.page).collect(), mentions)
+    let texts = read.iter_mut().filter_map(|read| read.text.take()).collect();
+    (read.into_iter().map(|read| read.page).collect(), texts)
 }
 
 impl PageSource {
@@ -137,9 +137,10 @@ impl PageSource {
             let pages = pdf.page_count(&mut |own| work.hold(own + bytes.len() as u64))?;
             Self::Pdf { pdf, pages }
         } else {
-            match tiff_pages::starts(&bytes, limits.pages + 1)? {
-                starts if starts.len() > 1 => Self::Tiff { bytes, starts },
-                _ => Self::Picture(bytes.into()),
+            match tiff_pages::starts(&bytes, limits.pages + 1)[..] {
+                [] => Self::Picture(bytes.into()),
+                [only] => Self::Picture(tiff_pages::starting_at(&bytes, only).into()),
+                ref starts => Self::Tiff { starts: starts.into(), bytes },
             }
         };
         if source.len() > limits.pages {
@@ -188,7 +189,7 @@ impl PageQueue {
     /// Every page gives a result, since the first thread waits for them all.
     fn read_page(&self, index: usize, clock: &ChunkClock, set_aside: u64) -> ReadPage {
         let number = (!matches!(self.source, PageSource::Picture(_))).then_some(index as u32 + 1);
-        let mut read = ReadPage { page: BookPage { number, grids: Vec::new() }, mention: None };
+        let mut read = ReadPage { page: BookPage { number, grids: Vec::new() }, text: None };
         let fill = || {
             self.fill(&mut read, index, &mut PageWork::start(&self.file, clock, &self.options, set_aside)?)
         };
@@ -227,17 +228,10 @@ impl PageQueue {
         read.page.grids = sudokud_photo::read(&picture, Net::built_in(), known, work.budget, &work.timer)?;
         drop(picture);
 
-        let is_variant = |grid: &PictureGrid| {
-            matches!(grid.fault, Some(PhotoError::Variant(_)))
-                || grid.reading.as_ref().is_some_and(|reading| !reading.rules.is_empty())
-        };
-        let grids = &read.page.grids;
-        if let PageSource::Pdf { pdf, .. } = &self.source
-            && !(grids.is_empty() || grids.iter().any(is_variant) || *has_cages || !rules.is_empty())
-        {
+        if let PageSource::Pdf { pdf, .. } = &self.source {
             work.timer = work.budget.start().ok_or(PhotoError::OutOfTime)?;
             let text = pdf.text(page, &mut |bytes| work.hold(bytes))?;
-            read.mention = variant_named_in(&text).map(|name| VariantMention { page, name: name.into() });
+            read.text = Some(PageWords { page, lines: VariantLines::of(&text) });
         }
         damage.map_or(Ok(()), Err)
     }

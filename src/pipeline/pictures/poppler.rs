@@ -83,7 +83,7 @@ impl Pdf {
             command.stdin(self.0.try_clone()?).stdout(out.try_clone()?).stderr(errors.try_clone()?).spawn()
         };
         let mut running = RunningProgram(start().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => PhotoError::Page(format!(
+            io::ErrorKind::NotFound => PhotoError::System(format!(
                 "A PDF is read with Poppler, and its program {program} was not found. Install the package poppler-utils, or export the pages as pictures."
             )),
             _ => cannot_run(error),
@@ -136,7 +136,7 @@ fn resident_bytes(child: &Child) -> u64 {
 fn damaged(why: &str) -> PhotoError {
     let why: String = why.chars().take(200).collect();
     if why.contains("find a font") {
-        return PhotoError::Page(format!(
+        return PhotoError::System(format!(
             "The PDF uses a font that it does not contain, and none here can stand in ({why}). Install the package fonts-urw-base35, or export it with its fonts."
         ));
     }
@@ -144,7 +144,7 @@ fn damaged(why: &str) -> PhotoError {
 }
 
 fn cannot_run(error: io::Error) -> PhotoError {
-    PhotoError::Page(format!(
+    PhotoError::System(format!(
         "Poppler could not be run to read the PDF ({error}). Check the limits on processes and memory, and try again."
     ))
 }

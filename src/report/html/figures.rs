@@ -62,8 +62,8 @@ pub fn solutions(outcome: &Outcome) -> Markup {
     let solved = |DrawnPuzzle { file, page, line, id, puzzle: it }: &DrawnPuzzle| {
         let solution = it.solution.as_deref().filter(|_| it.verdict == Verdict::Unique)?;
         let mut place = match page {
-            Some(page) => format!("page {page}, grid {line}"),
-            None if it.photo.is_some() => format!("grid {line}"),
+            Some(page) => format!("puzzle {line}, page {page}"),
+            None if it.photo.is_some() => format!("puzzle {line}"),
             None => format!("line {line}"),
         };
         if outcome.files.len() == 1 {

@@ -101,7 +101,9 @@ fn every_page_of_a_tiff_is_read_and_an_animation_is_refused() {
         tiff.write_image::<tiff::encoder::colortype::Gray8>(page.width(), page.height(), page).unwrap();
     }
     let scratch = Scratch::new();
-    scratch.write("p.tif", bytes.into_inner());
+    let bytes = bytes.into_inner();
+    assert_eq!(problems(&solve(&bytes[..bytes.len() - 40])), ["3:malformed"]);
+    scratch.write("p.tif", bytes);
     assert_eq!(scratch.run("check p.tif --results r.csv").code, 0);
     assert_eq!(
         (column(&scratch, "puzzle"), column(&scratch, "page")),

@@ -97,14 +97,14 @@ fn a_book_is_read_with_its_answers_and_the_wrong_ones_are_caught() {
     let report: Value = serde_json::from_str(&scratch.read("outbox/book.pdf.report.json")).unwrap();
     assert_eq!(
         (&report["format"], problems(&report)),
-        (&"pdf".into(), ["2:wrong_solution", "1:wrong_solution"].map(String::from).into())
+        (&"pdf".into(), ["6:wrong_solution", "9:wrong_solution"].map(String::from).into())
     );
     assert!(
         report["problems"][0]["page"] == 4 && message(&report, 0).contains("grid 6 of page 6"),
         "{report}"
     );
-    assert!(scratch.read("outbox/book.pdf.error.txt").contains("book.pdf:1 (page 5)"));
-    assert!(scratch.read("outbox/book.pdf.report.html").contains("Page 3, grid 2"));
+    assert!(scratch.read("outbox/book.pdf.error.txt").contains("book.pdf:9 (page 5)"));
+    assert!(scratch.read("outbox/book.pdf.report.html").contains("Puzzle 2, page 3"));
 }
 
 #[test]
@@ -132,6 +132,15 @@ fn shards_and_an_export_of_a_book_have_its_puzzles() {
 fn a_rule_in_the_text_of_a_page_is_named() {
     let report = solve(&pdf(&pages_of(&[one_line(CLASSIC)], "Antiknight Sudoku", 1, 1)));
     assert!(problems(&report) == ["1:possible_variant"] && report["problems"][0]["page"] == 1, "{report}");
+
+    let (scratch, preface) = (Scratch::new(), text(60.0, 500.0, 20.0, "Diagonal Sudoku"));
+    scratch.write("p.pdf", pdf(&[preface, drawn_grid(&one_line(CLASSIC), 50.0, 700.0, 400.0)]));
+    for (rules, is_named) in [("diagonal", false), ("antiking", true)] {
+        assert_eq!(
+            scratch.run(&format!("check p.pdf --rules {rules}")).stdout.contains("speaks of a variant"),
+            is_named
+        );
+    }
 }
 
 #[test]
@@ -169,5 +178,42 @@ fn a_pdf_that_cannot_be_read_gets_a_clear_error() {
 fn a_missing_renderer_is_named() {
     let scratch = Scratch::new();
     scratch.write("p.pdf", one_page());
-    assert_refused(&scratch.run("PATH=/nowhere solve --json p.pdf").json(), "poppler-utils");
+    let report = scratch.run("PATH=/nowhere solve --json p.pdf").json();
+    assert!(
+        problems(&report) == ["null:unreadable"] && message(&report, 0).contains("poppler-utils"),
+        "{report}"
+    );
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn a_pdf_is_read_again_once_the_renderer_is_there() {
+    let scratch = Scratch::new();
+    scratch.write("inbox/p.pdf", one_page());
+    assert_eq!(["PATH=/nowhere --once", "--once"].map(|line| scratch.run(line).code), [1, 0]);
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn a_grid_that_runs_off_its_page_is_a_new_fault_on_each_page() {
+    let (lines, scratch) = (unique_lines(2, 3), Scratch::new());
+    let write = |spoilt: usize| {
+        let page = |index: usize| {
+            let whole = drawn_grid(&lines[index], 50.0, 800.0, 300.0);
+            whole
+                + &if index == spoilt {
+                    drawn_grid(&lines[index], 370.0, 400.0, 300.0)
+                } else {
+                    String::new()
+                }
+        };
+        scratch.write("b.pdf", pdf(&[page(0), page(1)]));
+    };
+    write(0);
+    assert_eq!(problems(&scratch.run("check --json b.pdf --results r.csv").json()), ["2:malformed"]);
+    write(1);
+    assert_eq!(
+        scratch.run("check --json b.pdf --baseline r.csv").json()["baseline"]["newly_broken"]["count"],
+        1
+    );
 }
