@@ -32,7 +32,7 @@ declare_settings! {
         flag(Reading, "LIST", "Extra rules for puzzles that declare none: diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive, samurai");
     /// `None` means that the content decides.
     format: Option<Format> = None, values::format,
-        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html or xlsx, instead of deciding from the content");
+        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip, photo or pdf, instead of deciding from the content");
     puzzle_field: Option<String> = None, values::optional_text,
         flag(Reading, "NAME", "The column, key or attribute that holds the puzzle, where a file has several");
     solution_field: Option<String> = None, values::optional_text,

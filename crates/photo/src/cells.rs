@@ -59,6 +59,15 @@ pub fn contrast(image: &Gray, mesh: &Mesh, cell: usize) -> f32 {
     (light - dark) / (light + 20.0)
 }
 
+/// How high the ink in the middle of a cell is, in cells.
+pub fn height(image: &Gray, mesh: &Mesh, cell: usize) -> f32 {
+    const ZOOM: f32 = 0.8;
+    let patch = patch(image, mesh, cell, &crop(0.0, 0.0, ZOOM));
+    let inked =
+        patch.chunks(SIDE).filter(|row| row[SIDE / 5..SIDE - SIDE / 5].iter().any(|&value| value > 0.4));
+    ZOOM * inked.count() as f32 / SIDE as f32
+}
+
 /// A cell's probabilities, as the mean over the crops.
 pub fn classify(image: &Gray, mesh: &Mesh, cell: usize, net: &Net, crops: &[Crop]) -> Probabilities {
     let patches: Vec<_> = crops.iter().map(|crop| patch(image, mesh, cell, crop)).collect();

@@ -8,7 +8,7 @@ use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
-use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use crate::error::PhotoError;
 use crate::gray::{Gray, quantile};
@@ -110,7 +110,7 @@ fn shrink<const N: usize>(pixels: &[[u8; N]], width: usize, rgb: impl Fn([u8; N]
 fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, PhotoError> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(PhotoError::damaged)?;
     let format = reader.format();
-    let mut decoder = reader.into_decoder().map_err(PhotoError::damaged)?;
+    let mut decoder = reader.into_decoder().map_err(refusal)?;
     let (width, height) = decoder.dimensions();
     match u64::from(width) * u64::from(height) {
         0 => return Err(PhotoError::damaged("it has no pixels")),
@@ -127,11 +127,20 @@ fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, Phot
             | Orientation::Rotate90FlipH
             | Orientation::Rotate270FlipH)
     );
-    let mut image = DynamicImage::from_decoder(decoder).map_err(PhotoError::damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(refusal)?;
     if is_mirrored {
         image.apply_orientation(Orientation::FlipHorizontal);
     }
     Ok(image)
+}
+
+fn refusal(error: ImageError) -> PhotoError {
+    match error {
+        ImageError::Unsupported(error) => {
+            PhotoError::Unsupported(error.to_string().chars().take(200).collect())
+        }
+        _ => PhotoError::damaged(error),
+    }
 }
 
 /// Only the first frame would be decoded, and the others may show other puzzles.

@@ -11,15 +11,21 @@ pub enum PhotoError {
     Damaged(String),
     #[error("The picture is past the limit of {0} megapixels. Scale it down, or raise max_photo_megapixels.")]
     TooLarge(u64),
+    #[error("This kind of picture is not read ({0}). Export it as PNG or PDF.")]
+    Unsupported(String),
     #[error("The picture is an animation. Save the frame that shows the puzzle as a picture of its own.")]
     Animated,
     #[error(
         "No Sudoku grid was found in the picture. Take it again from straight above, sharp and with the whole grid in view."
     )]
     NoGrid,
-    #[error("The grid is cut off at the edge of the picture. Take it again with the whole grid in view.")]
+    #[error(
+        "The grid is cut off at the edge, or only a part of it could be made out. Have the whole grid in view, and sharp."
+    )]
     CutOff,
-    #[error("The lines of the grid could not be followed. Take it again from straight above, and sharp.")]
+    #[error(
+        "The lines of the grid could not be followed. If it is a photo, take it again from straight above, and sharp."
+    )]
     FaintLines,
     #[error(
         "The grid has about {rows}x{columns} cells, or is partly hidden; only whole square grids from 4x4 to 16x16 are read. Type it into a text file."
@@ -44,7 +50,9 @@ pub enum PhotoError {
     Variant(VariantMark),
     #[error("The grid has no printed digits that can be read. Take a sharper picture of a printed puzzle.")]
     NoDigits,
-    #[error("Too many digits are unclear. Take a sharper picture, or correct the reading.")]
+    #[error(
+        "Too many digits are unclear. Take a sharper picture that is not mirrored, or correct the reading."
+    )]
     Unclear,
     #[error("The time ran out while the picture was read.")]
     OutOfTime,

@@ -87,8 +87,11 @@ pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f
     let filled = mesh.cells().filter(|&cell| cells[cell].filled() > 0.5);
     let mut glyphs: Vec<Glyph> =
         filled.map(|cell| Glyph::measure(picture, mesh, cell, &cells[cell])).collect();
-    // No hand writes the same glyph twice, unless it is as plain as a 1.
-    for at in 0..glyphs.len() {
+    // No hand writes the same glyph twice, unless it is as plain as a 1. That is the only cue where the font
+    // looks handwritten, in a few glyphs or in all.
+    let sure_print = glyphs.iter().filter(|glyph| glyph.handwritten < 0.02).count();
+    let may_be_odd_font = handwritten_share(&glyphs) < 2.0 * FEW || 6 * sure_print < glyphs.len();
+    for at in (0..glyphs.len()).filter(|_| may_be_odd_font) {
         if glyphs[at].symbol != 1
             && glyphs[at].likeness(glyphs.iter()).is_some_and(|likeness| likeness > COPY)
         {
@@ -96,8 +99,8 @@ pub fn chances(picture: &Picture, mesh: &Mesh, cells: &[Probabilities]) -> Vec<f
             glyphs[at].handwritten = chance(glyphs[at].own_odds);
         }
     }
-    // The second round compares with what the first has sorted.
-    for _ in 0..2 {
+    // Each round compares with what the one before has sorted.
+    for _ in 0..3 {
         compare(&mut glyphs);
     }
     let has_few = handwritten_share(&glyphs) < FEW;
@@ -118,7 +121,7 @@ fn compare(glyphs: &mut [Glyph]) {
     let is_print = |glyph: &Glyph| glyph.handwritten < 0.25;
     let share = handwritten_share(glyphs);
     for at in 0..glyphs.len() {
-        let likeness = glyphs[at].likeness(glyphs.iter().filter(|other| is_print(other)));
+        let likeness = glyphs[at].likeness(glyphs.iter().filter(|other| other.handwritten < 0.5));
         glyphs[at].measures[UNLIKENESS] = likeness.map(|likeness| (1.01 - likeness).ln());
     }
     let mut evidence = vec![0.0; glyphs.len()];

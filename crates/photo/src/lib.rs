@@ -3,7 +3,7 @@
 //! 1. [`decode`] turns the file into a [`Picture`].
 //! 2. `seeds` finds shapes that may be cells. From each seed, `lattice` follows the printed lines outwards,
 //!    corner by corner, so perspective and curled paper need no model of their own. `blocks` finds the
-//!    grid's extent, and `locate` keeps each grid once.
+//!    grid's extent, `follow` its kind, and `locate` keeps each grid once.
 //! 3. [`cells`] cuts out each cell, and a small neural network, [`net`], classifies it. `symbols` finds the
 //!    grid's alphabet, and `handwriting` what a player has added.
 //! 4. `walls` measures the lines and the colours, and `regions` makes boxes or a jigsaw of them. `marks`
@@ -23,6 +23,7 @@ mod decide;
 pub mod decode;
 mod error;
 mod findings;
+mod follow;
 pub mod gray;
 mod handwriting;
 mod lattice;
@@ -44,7 +45,8 @@ mod variant_mark;
 mod walls;
 
 pub use self::error::PhotoError;
-pub use self::locate::{GridShape, locate};
+pub use self::follow::GridShape;
+pub use self::locate::locate;
 pub use self::picture::Picture;
 pub use self::reader::{Known, read};
 pub use self::reading::{Doubt, GridReading, PictureGrid, Remark};

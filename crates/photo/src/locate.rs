@@ -5,121 +5,18 @@
 
 use sudokud_core::solve::Timer;
 
-use crate::blocks::DrawnEdges;
 use crate::error::{PhotoError, check_time};
-use crate::gray::{Gray, Point};
-use crate::lattice::{Frame, Ink, Lattice};
-use crate::mesh::Mesh;
+use crate::follow::{FoundGrid, GridShape, follow_seed};
+use crate::gray::Gray;
+use crate::lattice::{Frame, Ink};
 use crate::seeds::{self, Seed};
 
 /// Seeds are first sought in a copy of the picture that has at most this many pixels.
 const SEED_PIXELS: usize = 1_400_000;
-/// Lines are followed in a copy whose cells are at most this many pixels wide.
-const MAX_PITCH: f32 = 56.0;
 /// A seed with this many neighbours is surely in some grid.
 const SURE_SEED: usize = 12;
 /// How many seeds of one search may lead to no sound grid, before only the sure ones are tried, and then none.
 const MAX_MISSES: [usize; 2] = [8, 40];
-
-pub enum GridShape {
-    Square(Mesh),
-    /// It cannot be read, for this reason.
-    Other(PhotoError),
-}
-
-/// A grid, in the full picture's coordinates.
-pub struct FoundGrid {
-    pub shape: GridShape,
-    /// Its first corner, and its two sides.
-    pub outline: Frame,
-    /// There is no room for another cell between it and the edge of the picture.
-    pub is_at_edge: bool,
-    pitch: f32,
-    /// The share of its inner edges that are drawn.
-    drawn: f32,
-}
-
-impl FoundGrid {
-    pub fn centre(&self) -> Point {
-        self.outline.at(0.5, 0.5)
-    }
-
-    fn contains(&self, point: Point) -> bool {
-        let (Frame { right, down, .. }, offset) = (self.outline, point - self.centre());
-        offset.cross(down).abs().max(right.cross(offset).abs()) < 0.52 * right.cross(down).abs()
-    }
-
-    /// No other seed would find it any better.
-    fn is_sound(&self) -> bool {
-        matches!(&self.shape, GridShape::Square(mesh) if mesh.size >= 9 && self.drawn >= 0.95)
-    }
-
-    /// Of two finds in one place, the one with the higher score is the grid.
-    fn score(&self) -> f32 {
-        let side = self.outline.pitch();
-        match &self.shape {
-            GridShape::Square(mesh) if mesh.size < 9 => side * self.drawn * 1.1,
-            GridShape::Square(_) => side * self.drawn * 1.5,
-            GridShape::Other(_) => side,
-        }
-    }
-}
-
-fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid> {
-    let level = (0..pyramid.len())
-        .find(|&level| seed.pitch() / (1 << level) as f32 <= MAX_PITCH)
-        .unwrap_or(pyramid.len() - 1);
-    let (image, scale) = (pyramid[level], (1 << level) as f32);
-    let lattice =
-        Lattice::grow(image, ink, seed.scaled(1.0 / scale)).filter(|lattice| lattice.nodes.len() >= 9)?;
-    let edges = DrawnEdges::of(&lattice)?;
-    let whole = edges.whole_block()?;
-    let (rows, columns) = (whole.rows.len(), whole.columns.len());
-    let is_clear = rows.min(columns) >= 4 && edges.drawn(&whole) > 0.8;
-    // Most grids are 9x9, so that size is taken even if lines are faint, or a table is beside it.
-    let nine = edges.square_block(&whole, 9);
-    let is_joined = nine.as_ref().is_some_and(|nine| edges.is_joined(nine))
-        && (rows.min(columns) <= 9 || edges.has_hole(&whole));
-    let nine = nine.filter(|_| rows.min(columns) <= 9 || is_joined);
-    let square = nine.or_else(|| {
-        (is_clear && rows == columns && rows <= 16 && !edges.is_fragment(&whole)).then(|| whole.clone())
-    });
-    let block = square.as_ref().or(is_clear.then_some(&whole))?;
-
-    let [top, bottom, left, right] =
-        [block.rows.start, block.rows.end, block.columns.start, block.columns.end];
-    let [a, b, c, d] = [(top, left), (top, right), (bottom, left), (bottom, right)]
-        .map(|(row, column)| lattice.place(edges.corner(row, column)));
-    let (across, down) = ((b - a + d - c) * 0.5, (c - a + d - b) * 0.5);
-    let outline = Frame { origin: (a + b + c + d) * 0.25 - (across + down) * 0.5, right: across, down };
-    let pitch = outline.pitch() / ((block.rows.len() * block.columns.len()) as f32).sqrt();
-    let is_at_edge = [a, b, c, d].into_iter().any(|corner| !image.contains(corner, -1.1 * pitch));
-    let could_be_sudoku = rows.min(columns) > 16 || (7..=10).contains(&rows) && (7..=10).contains(&columns);
-    let shape = match &square {
-        Some(_) if is_joined => GridShape::Other(PhotoError::Joined),
-        Some(square) => {
-            let mesh = lattice.into_mesh(edges.corner(top, left), square.rows.len());
-            // A digit that is half out of the picture cannot be trusted.
-            let is_in_view =
-                |cell| [0.3, 0.7].into_iter().all(|far| image.contains(mesh.cell(cell).at(far, far), 0.0));
-            if mesh.cells().all(is_in_view) {
-                GridShape::Square(mesh.scaled(scale))
-            } else {
-                GridShape::Other(PhotoError::CutOff)
-            }
-        }
-        None if is_at_edge && rows.min(columns) <= 16 => GridShape::Other(PhotoError::CutOff),
-        None if could_be_sudoku => GridShape::Other(PhotoError::OtherSize { rows, columns }),
-        None => GridShape::Other(PhotoError::NoSudoku { rows, columns }),
-    };
-    Some(FoundGrid {
-        shape,
-        outline: outline.scaled(scale),
-        is_at_edge,
-        pitch: pitch * scale,
-        drawn: edges.drawn(block),
-    })
-}
 
 struct GridSearch<'a> {
     /// The picture, and ever smaller copies of it.
@@ -150,6 +47,7 @@ impl GridSearch<'_> {
                 let enough_tries = if find.drawn >= 0.95 { 2 } else { 6 };
                 let tries = || tried.iter().filter(|other| find.contains(other.origin)).count();
                 find.contains(seed.at(0.5, 0.5))
+                    && !matches!(find.shape, GridShape::Boxes(_))
                     && (find.is_sound() || seed.pitch() > 0.6 * find.pitch && tries() >= enough_tries)
             };
             if misses >= MAX_MISSES[usize::from(is_sure)]
@@ -160,12 +58,7 @@ impl GridSearch<'_> {
             }
             check_time(timer)?;
             tried.push(seed);
-            // Where thin lines are faint, the patch is a whole box.
-            let third = 1.0 / 3.0;
-            let ninth =
-                Frame { origin: seed.at(third, third), right: seed.right * third, down: seed.down * third };
-            let find = follow(&self.pyramid, ink, seed)
-                .or_else(|| follow(&self.pyramid, ink, ninth).filter(|find| find.pitch > 12.0));
+            let find = follow_seed(&self.pyramid, ink, seed);
             let is_new = |find: &FoundGrid| !self.finds.iter().any(|other| other.contains(find.centre()));
             misses += usize::from(!find.as_ref().is_some_and(is_new));
             self.finds.extend(find);
@@ -174,7 +67,7 @@ impl GridSearch<'_> {
     }
 
     fn has_square(&self) -> bool {
-        self.finds.iter().any(|find| matches!(&find.shape, GridShape::Square(mesh) if mesh.size >= 9))
+        self.finds.iter().any(FoundGrid::is_large_square)
     }
 
     /// The sure seeds that are in no grid.
@@ -186,14 +79,17 @@ impl GridSearch<'_> {
     /// Each grid once, and then each cluster of cells whose lines could not be followed.
     fn finish(mut self) -> Vec<FoundGrid> {
         // The boxes of one or several grids make a coarser grid.
-        let is_clear = |find: &&FoundGrid| matches!(find.shape, GridShape::Square(_)) && find.drawn >= 0.95;
-        let fine: Vec<_> =
-            self.finds.iter().filter(is_clear).map(|find| (find.centre(), find.pitch)).collect();
-        self.finds.retain(|find| {
-            !fine
-                .iter()
-                .any(|&(centre, pitch)| (0.15..0.6).contains(&(pitch / find.pitch)) && find.contains(centre))
-        });
+        let is_boxes_of = |coarse: &FoundGrid, fine: &FoundGrid| {
+            let is_surer = fine.drawn >= 0.95 || fine.is_large_square() && !coarse.is_large_square();
+            matches!(fine.shape, GridShape::Square(_))
+                && is_surer
+                && (0.15..0.6).contains(&(fine.pitch / coarse.pitch))
+                && coarse.contains(fine.centre())
+        };
+        let is_coarse: Vec<bool> =
+            self.finds.iter().map(|coarse| self.finds.iter().any(|fine| is_boxes_of(coarse, fine))).collect();
+        let mut is_coarse = is_coarse.into_iter();
+        self.finds.retain(|_| is_coarse.next() == Some(false));
         let (mut strays, mut grids) = (self.stray_seeds(), Vec::<FoundGrid>::new());
         self.finds.sort_by(|a, b| b.score().total_cmp(&a.score()));
         for find in self.finds {

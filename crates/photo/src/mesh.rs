@@ -79,6 +79,18 @@ impl Mesh {
         cell % self.size * self.size + self.size - 1 - cell / self.size
     }
 
+    /// Each cell is cut into `parts` by `parts` cells.
+    pub fn divided(&self, parts: usize) -> Self {
+        let split = |at: usize| {
+            let index = (at / parts).min(self.size - 1);
+            (index, at as f32 / parts as f32 - index as f32)
+        };
+        Self::from_fn(self.size * parts, |row, column| {
+            let ((row, down), (column, right)) = (split(row), split(column));
+            self.cell(row * self.size + column).at(right, down)
+        })
+    }
+
     pub fn scaled(&self, factor: f32) -> Self {
         Self::from_fn(self.size, |row, column| self.corner(row, column).scaled(factor))
     }

@@ -9,8 +9,9 @@ use crate::classifier::Classifier;
 use crate::decide::{Decision, SolutionCount, decide};
 use crate::error::{PhotoError, check_time};
 use crate::findings::Findings;
+use crate::follow::{FoundGrid, GridShape};
 use crate::gray::Point;
-use crate::locate::{FoundGrid, GridShape, locate};
+use crate::locate::locate;
 use crate::marks::{GridLook, has_black_cells};
 use crate::mesh::Mesh;
 use crate::net::Net;
@@ -21,6 +22,9 @@ use crate::regions::{self, DrawnRegions, WallsSeen};
 use crate::symbols::{self, DigitOdds};
 use crate::variant_mark::VariantMark;
 use crate::{cells, decode, handwriting, walls};
+
+/// No classic 9x9 with fewer has one solution.
+const FEWEST_GIVENS: usize = 17;
 
 /// What the user has given besides the picture.
 #[derive(Clone, Copy, Default)]
@@ -54,10 +58,17 @@ pub fn read(
         let own_timer = budget.start().ok_or(PhotoError::OutOfTime)?;
         let timer = if index == 0 { timer } else { &own_timer };
         let grid = match &found.shape {
-            GridShape::Square(mesh) => {
+            GridShape::Square(mesh) | GridShape::Boxes(mesh) => {
                 let mesh = reader.classifier.upright(mesh, timer)?;
+                let grid = reader.read(found, &mesh, timer)?;
+                // A pad of the digits 1 to 9 is three by three too.
+                let givens =
+                    grid.reading.iter().flat_map(|reading| &reading.givens).filter(|&&digit| digit != 0);
+                if matches!(found.shape, GridShape::Boxes(_)) && givens.count() < FEWEST_GIVENS {
+                    continue;
+                }
                 rightwards = rightwards + (mesh.corner(0, mesh.size) - mesh.corner(0, 0));
-                reader.read(found, &mesh, timer)?
+                grid
             }
             GridShape::Other(fault) => PictureGrid::failed(fault.clone()),
         };
@@ -73,6 +84,7 @@ impl GridReader<'_> {
         let handwritten = handwriting::chances(self.picture, mesh, &cells);
         let alphabet = symbols::alphabet(&cells, size);
         let mut odds = symbols::odds(&cells, &handwritten, alphabet, size);
+        symbols::discount_small(&mut odds, &cells, |cell| cells::height(image, mesh, cell));
         symbols::discount_faint(&mut odds, |cell| cells::contrast(image, mesh, cell));
 
         let colours = self.picture.cell_colours(mesh);
@@ -130,7 +142,9 @@ impl GridReader<'_> {
             remarks,
             jpeg: decode::to_jpeg(&mesh.straighten(image, (396 / size).max(32))),
         };
-        Ok(PictureGrid { side: 0.0, spot: "", reading: Some(reading), fault })
+        let row = mesh.corner(0, size) - mesh.corner(0, 0);
+        let is_tilted = row.x.abs().min(row.y.abs()) > 0.07 * row.len();
+        Ok(PictureGrid { side: 0.0, spot: "", is_tilted, reading: Some(reading), fault })
     }
 
     /// Also returns the drawn rule, unless the puzzle works only without it. Its marks are then an ornament.

@@ -13,6 +13,8 @@ pub struct PictureGrid {
     pub side: f32,
     /// Where in the picture it is, such as `top left`.
     pub spot: &'static str,
+    /// It is more than four degrees askew.
+    pub is_tilted: bool,
     /// `None` if its cells could not be told apart.
     pub reading: Option<GridReading>,
     /// Set if there is no reading, or if that must not be used as it is.
@@ -22,7 +24,7 @@ pub struct PictureGrid {
 impl PictureGrid {
     /// A grid with no reading. It may also stand for a whole page that could not be read.
     pub fn failed(fault: PhotoError) -> Self {
-        Self { side: 0.0, spot: "", reading: None, fault: Some(fault) }
+        Self { side: 0.0, spot: "", is_tilted: false, reading: None, fault: Some(fault) }
     }
 }
 
@@ -111,7 +113,7 @@ impl Remark {
             Self::DoubtfulWalls(edges) => format!("Please check these walls against the picture: {}.", list(edges, wall)),
             Self::NoWalls => "No boxes could be made out, so the usual ones were assumed. If it has others, put its box map beside it.".into(),
             Self::Handwriting(cells) => format!(
-                "Only the printed givens were read. Handwriting was left out in {}.",
+                "Handwriting was left out in {}. All other digits were read as printed givens.",
                 list(cells, |&cell| name(cell))
             ),
             Self::Marks(mark) => format!(

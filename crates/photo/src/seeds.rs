@@ -73,7 +73,7 @@ fn as_square(outline: &[Point], area: f32) -> Option<Frame> {
     let (b, d) = (farthest(&|point| (point - a).cross(c - a))?, farthest(&|point| (c - a).cross(point - a))?);
     let (right, down) = ((b - a + c - d) * 0.5, (d - a + c - b) * 0.5);
     let (own_area, skew) = (right.cross(down), (b - a - (c - d)).len());
-    let is_square = (0.62..1.6).contains(&(right.len() / down.len()))
+    let is_square = (0.48..2.1).contains(&(right.len() / down.len()))
         && own_area > 0.85 * right.len() * down.len()
         && skew < 0.25 * right.len();
     let turns = [(right, down), (down, right * -1.0), (right * -1.0, down * -1.0), (down * -1.0, right)];

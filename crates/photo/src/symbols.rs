@@ -2,7 +2,7 @@
 
 use sudokud_core::grid::Alphabet;
 
-use crate::classes::{Probabilities, SYMBOLS, Style};
+use crate::classes::{Decoration, Probabilities, SYMBOLS, Style};
 use crate::gray::quantile;
 
 /// How likely a cell is to have each digit as a given, from 0 for none. What is missing to 1 is the chance
@@ -49,6 +49,23 @@ pub fn odds(cells: &[Probabilities], handwritten: &[f32], alphabet: Alphabet, si
         [1.0 - cell.filled() + handwritten].into_iter().chain(digits).collect()
     };
     cells.iter().zip(handwritten).map(odds).collect()
+}
+
+/// Makes a blank of each digit that is far smaller than the givens. Some apps centre a cell's candidates.
+/// Above 9x9, a small glyph may be a letter.
+pub fn discount_small(odds: &mut [DigitOdds], cells: &[Probabilities], height: impl Fn(usize) -> f32) {
+    const ENOUGH_GIVENS: usize = 17;
+    let filled = (0..odds.len()).filter(|&cell| odds[cell][0] < 0.98 && odds.len() <= 81);
+    let heights: Vec<(usize, f32)> = filled.map(|cell| (cell, height(cell))).collect();
+    let is_plain_given = |cell: usize| odds[cell][0] < 0.02 && cells[cell].decoration(Decoration::None) > 0.9;
+    let mut tallest: Vec<f32> =
+        heights.iter().filter(|(cell, _)| is_plain_given(*cell)).map(|(_, height)| *height).collect();
+    tallest.sort_by(|a, b| b.total_cmp(a));
+    let Some(usual) = tallest.get(ENOUGH_GIVENS - 1) else { return };
+    for (cell, _) in heights.into_iter().filter(|(_, height)| *height < 0.33f32.min(0.63 * usual)) {
+        odds[cell].fill(0.0);
+        odds[cell][0] = 1.0;
+    }
 }
 
 /// Makes a doubtful blank of each digit that is far fainter than the others. It shows through from the

@@ -13,6 +13,7 @@ use sudokud_read::{
 use super::pages::PageWords;
 
 const NO_GRID_IN_PDF: &str = "No Sudoku grid was found on any page of the PDF. If its puzzles are typed as text, copy them into a text file.";
+const STRAY_DIGITS: &str = "The page has many digits that are in no grid that was read. If they are a puzzle, it was not checked: type it into a text file.";
 
 pub struct EntryMaker<'a> {
     pub read: &'a ReadOptions,
@@ -42,7 +43,10 @@ impl EntryMaker<'_> {
         for PassedOver { page, message } in &book.passed_over {
             batch.file_warnings.push(on_page(*page, WarningKind::PleaseCheck, message.clone()));
         }
-        for PageWords { page, lines } in texts {
+        for PageWords { page, lines, has_stray_digits } in texts {
+            if *has_stray_digits {
+                batch.file_warnings.push(on_page(Some(*page), WarningKind::PleaseCheck, STRAY_DIGITS.into()));
+            }
             if let Some(line) = self.rules_for(*page, &book).and_then(|applied| lines.first_beyond(applied)) {
                 let message = format!(
                     "The page speaks of a variant that was not applied: \"{line}\". The verdicts do not hold under other rules."
@@ -100,7 +104,9 @@ impl EntryMaker<'_> {
             );
         }
         warnings.extend(pairing.map(|remark| match remark {
-            PairingRemark::OutOfOrder(_) => warning(WarningKind::PleaseCheck, remark.to_string()),
+            PairingRemark::OutOfOrder(_) | PairingRemark::Swapped(_) => {
+                warning(WarningKind::PleaseCheck, remark.to_string())
+            }
             PairingRemark::NoAnswer | PairingRemark::NoPuzzle => {
                 warning(WarningKind::CountMismatch, remark.to_string())
             }

@@ -34,10 +34,12 @@ pub struct PageOptions {
     pub file_budget: Option<Duration>,
 }
 
-/// What the text of a PDF's page says of variants.
+/// What the text of a PDF's page tells beyond its picture.
 pub struct PageWords {
     pub page: u32,
     pub lines: VariantLines,
+    /// It has enough loose digits for a puzzle, besides those of the grids that were read.
+    pub has_stray_digits: bool,
 }
 
 enum PageSource {
@@ -231,7 +233,8 @@ impl PageQueue {
         if let PageSource::Pdf { pdf, .. } = &self.source {
             work.timer = work.budget.start().ok_or(PhotoError::OutOfTime)?;
             let text = pdf.text(page, &mut |bytes| work.hold(bytes))?;
-            read.text = Some(PageWords { page, lines: VariantLines::of(&text) });
+            let has_stray_digits = has_stray_digits(&text, &read.page.grids);
+            read.text = Some(PageWords { page, has_stray_digits, lines: VariantLines::of(&text) });
         }
         damage.map_or(Ok(()), Err)
     }
@@ -260,4 +263,17 @@ impl PageQueue {
             .ok_or(PhotoError::OutOfTime)?;
         picture
     }
+}
+
+/// A grid that is drawn in an unknown way is not even found, but its digits are still in the text.
+fn has_stray_digits(text: &str, grids: &[PictureGrid]) -> bool {
+    let wordless = text.lines().filter(|line| !line.contains(char::is_alphabetic));
+    let loose = wordless
+        .flat_map(str::split_whitespace)
+        .filter(|word| matches!(word.as_bytes(), [b'1'..=b'9']))
+        .count();
+    let read = grids.iter().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.givens);
+    // Each grid may have a number and a grade beside it.
+    let explained = read.filter(|digit| (1..=9).contains(*digit)).count() + 2 * grids.len();
+    loose >= explained + 20 && grids.iter().all(|grid| grid.fault.is_none())
 }

@@ -91,6 +91,22 @@ fn inverted_cells_and_slanted_digits_are_read() {
 }
 
 #[test]
+fn candidates_in_the_middle_of_a_cell_are_blanks() {
+    let (line, face) = (one_line(CLASSIC), sans());
+    let contents: Vec<_> = digits(&line).into_iter().map(|digit| printed(&face, digit)).collect();
+    let mut page = DrawnPage::draw(&contents, Layout::standard(9), Medium::Print, 80.0, &mut Rng::new(2));
+    let five = face.glyph(5).halved();
+    for cell in (0..81).filter(|&cell| &line[cell..=cell] == ".") {
+        let corner = page.mesh.cell(cell).at(0.28, 0.28);
+        for (index, ink) in five.pixels.iter().enumerate() {
+            let (x, y) = (corner.x as usize + index % five.width, corner.y as usize + index / five.width);
+            page.image.pixels[y * page.image.width + x] *= 1.0 - ink;
+        }
+    }
+    assert_eq!(solve(&bitmap(&page.image))["puzzle"]["givens"], line);
+}
+
+#[test]
 fn every_page_of_a_tiff_is_read_and_an_animation_is_refused() {
     let lines = unique_lines(3, 2);
     let pages: Vec<_> =

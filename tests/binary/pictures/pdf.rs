@@ -144,6 +144,30 @@ fn a_rule_in_the_text_of_a_page_is_named() {
 }
 
 #[test]
+#[ignore = "needs Poppler"]
+fn odd_grids_are_read_or_reported_and_the_art_of_the_cover_is_passed_over() {
+    let (lines, scratch) = (unique_lines(5, 4), Scratch::new());
+    let grid = |index: usize, left: f32| drawn_grid(&lines[index], left, 700.0, 250.0);
+    let pages = [
+        format!("0.96 0.28 -0.28 0.96 250 0 cm {}", drawn_grid(&"1..".repeat(27), 50.0, 500.0, 250.0)),
+        (grid(0, 30.0) + &grid(1, 295.0))
+            .replace("0.4 w", "[1 2] 0 d 0.6 w")
+            .replace("1.5 w", "[] 0 d 1.5 w"),
+        format!("1.8 0 0 1 0 0 cm {}", grid(2, 30.0)),
+        grid(3, 30.0).replace("0.4 w", "1 G 0.1 w").replace("1.5 w", "0 G 1.5 w"),
+        format!("1 G {}", grid(4, 30.0)),
+    ];
+    scratch.write("b.pdf", pdf(&pages));
+    let report = scratch.run("check --json b.pdf --results r.csv").json();
+    assert_eq!(column(&scratch, "puzzle"), lines[..4]);
+    assert!(
+        message(&report, 0).contains("art of the cover")
+            && message(&report, 1).contains("in no grid that was read"),
+        "{report}"
+    );
+}
+
+#[test]
 #[ignore = "needs Poppler and qpdf"]
 fn a_pdf_that_cannot_be_read_gets_a_clear_error() {
     let whole = one_page();

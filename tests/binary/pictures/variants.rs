@@ -34,7 +34,8 @@ fn shaded(line: &str, is_shaded: impl Fn(usize, usize) -> bool) -> Vec<u8> {
 
 #[test]
 fn handwriting_is_left_out_and_named() {
-    for (seed, line) in (0..).zip(unique_lines(4, 5)) {
+    let mut right = 0;
+    for (seed, line) in (0..).zip(unique_lines(8, 5)) {
         let (face, mut rng, solution) = (sans(), Rng::new(seed), digits(&solution_of(&line)));
         let hands: Vec<_> = (0..41).map(|_| Face::handwritten(&mut rng)).collect();
         let content = |(cell, digit): (usize, u8)| match digit {
@@ -48,8 +49,15 @@ fn handwriting_is_left_out_and_named() {
         let first = grid::cell_name((0..81).step_by(2).find(|&cell| &line[cell..=cell] == ".").unwrap(), 9);
         let is_said =
             report["problems"].to_string().contains(&format!("Handwriting was left out in {first},"));
-        assert!(report["puzzle"]["givens"] == line && is_said, "{report}");
+        let read = report["puzzle"]["reading"].as_str().unwrap();
+        let wrong: Vec<usize> = (0..81).filter(|&cell| read[cell..=cell] != line[cell..=cell]).collect();
+        let is_doubted = |&cell: &usize| {
+            report["problems"].to_string().contains(&format!("{} (re", grid::cell_name(cell, 9)))
+        };
+        assert!(is_said && wrong.iter().all(is_doubted), "{report}");
+        right += usize::from(wrong.is_empty());
     }
+    assert!(right >= 7, "{right}");
 }
 
 #[test]

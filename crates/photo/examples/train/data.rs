@@ -184,7 +184,7 @@ impl Photo {
         let found =
             sudokud_photo::locate(image, &timer).into_iter().flatten().filter_map(|grid| match grid.shape {
                 GridShape::Square(mesh) => Some(mesh),
-                GridShape::Other(_) => None,
+                _ => None,
             });
         let givens = || self.givens.iter().enumerate().filter(|(_, given)| **given != 0);
         let agreement = |mesh: &Mesh| {

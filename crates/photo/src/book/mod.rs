@@ -48,10 +48,14 @@ pub struct PrintedAnswer {
 pub enum PairingRemark {
     #[error("The file has answers, but none was found for this puzzle.")]
     NoAnswer,
-    #[error("This grid is full, but is the answer to no puzzle of the file. It was checked as a puzzle.")]
+    #[error(
+        "This grid is full, but is the answer to no puzzle of the file, or a second one. It was checked as a puzzle."
+    )]
     NoPuzzle,
     #[error("Its answer, {0}, is not in the order of the puzzles. Check that it is labelled rightly.")]
     OutOfOrder(GridPlace),
+    #[error("The answer in its turn is that of another puzzle, {0}.")]
+    Swapped(GridPlace),
 }
 
 /// A grid that is no puzzle of the file, and gets only a warning.
@@ -103,7 +107,10 @@ impl Book {
     fn pair_answers(&mut self) {
         let placed = self.puzzles.iter().map(|it| PlacedGrid { page: it.place.page, grid: &it.grid });
         let answers = pair(&placed.collect::<Vec<_>>());
-        let (mut is_moved, mut latest) = (vec![false; self.puzzles.len()], 0);
+        let mut is_moved = vec![false; self.puzzles.len()];
+        let mut in_order: Vec<usize> = answers.iter().filter_map(|answer| answer.puzzle).collect();
+        in_order.sort_unstable();
+        let mut in_order = in_order.into_iter();
         for answer in &answers {
             let Some(owner) = answer.puzzle else {
                 self.puzzles[answer.at].pairing = Some(PairingRemark::NoPuzzle);
@@ -116,8 +123,10 @@ impl Book {
                 reading.remarks.retain(|remark| matches!(remark, Remark::Doubts(_)));
                 PrintedAnswer { place, reading }
             });
-            self.puzzles[owner].pairing = (owner < latest).then_some(PairingRemark::OutOfOrder(place));
-            (is_moved[answer.at], latest) = (true, owner);
+            let out_of_order = (in_order.next() != Some(owner)).then_some(PairingRemark::OutOfOrder(place));
+            let swapped = answer.fits_instead.map(|other| PairingRemark::Swapped(self.puzzles[other].place));
+            self.puzzles[owner].pairing = swapped.or(out_of_order);
+            is_moved[answer.at] = true;
         }
         let (has_answers, mut is_moved) = (is_moved.contains(&true), is_moved.into_iter());
         self.puzzles.retain(|_| is_moved.next() == Some(false));
@@ -133,13 +142,18 @@ impl Book {
 fn reason_to_pass_over(grid: &PictureGrid, index: usize, pages: &[BookPage]) -> Option<String> {
     let page = &pages[index];
     // A cover may show a piece of a grid. Inside a book, that is a puzzle which has run off its page.
-    let is_cover =
-        (index == 0 || index + 1 == pages.len()) && page.grids.iter().all(|other| other.fault.is_some());
+    let may_be_cover = pages.len() > 1 && (index == 0 || index + 1 == pages.len());
+    let is_cover = may_be_cover && page.grids.iter().all(|other| other.fault.is_some() || other.is_tilted);
+    let has_straight_grid =
+        |page: &BookPage| page.grids.iter().any(|other| other.reading.is_some() && !other.is_tilted);
     match &grid.fault {
         _ if pages.len() == 1 && is_earlier_solution(grid, page) => {
             Some("It is small and full, and looks like the solution of an earlier puzzle.".into())
         }
-        Some(fault @ (PhotoError::CutOff | PhotoError::FaintLines)) if pages.len() == 1 || is_cover => {
+        _ if index == 0 && is_cover && grid.is_tilted && pages.iter().any(has_straight_grid) => {
+            Some("It is tilted, and looks like the art of the cover.".into())
+        }
+        Some(fault @ (PhotoError::CutOff | PhotoError::FaintLines)) if page.number.is_none() || is_cover => {
             Some(fault.to_string())
         }
         Some(fault @ (PhotoError::NoDigits | PhotoError::NoSudoku { .. })) => Some(fault.to_string()),
@@ -152,7 +166,7 @@ fn reason_to_pass_over(grid: &PictureGrid, index: usize, pages: &[BookPage]) -> 
 fn is_earlier_solution(grid: &PictureGrid, page: &BookPage) -> bool {
     let puzzles = || page.grids.iter().filter(|other| filled_share(other) > 0.0 && !is_full(other));
     let is_paired = |answer: &PictureGrid| puzzles().any(|puzzle| keeps_givens(answer, puzzle, true));
-    (is_full(grid) || grid.fault.is_some() && filled_share(grid) > 0.5)
+    (is_full(grid) || grid.fault.is_some() && filled_share(grid) > 0.5 && page.grids.len() <= 6)
         && puzzles().any(|puzzle| grid.side < 0.85 * puzzle.side)
         && !page.grids.iter().filter(|other| is_full(other)).any(is_paired)
 }
@@ -186,7 +200,13 @@ mod tests {
                 GridReading { givens, alphabet: Alphabet::PLAIN, layout: None, rules, remarks, jpeg };
             match letter {
                 '?' => PictureGrid::failed(PhotoError::OutOfTime),
-                _ => PictureGrid { side: 100.0, spot: "", reading: Some(reading), fault: None },
+                _ => PictureGrid {
+                    side: 100.0,
+                    spot: "",
+                    is_tilted: false,
+                    reading: Some(reading),
+                    fault: None,
+                },
             }
         };
         let pages = (0..)
@@ -222,8 +242,9 @@ mod tests {
             ("XabAB", "X! aA bB"),
             ("abABX", "aA bB X!"),
             ("a?cABC", "aA ?B cC"),
-            ("abcdACBD", "aA bB~ cC dD"),
-            ("abcdefghABDCEFGH", "aA bB cD dC eE fF gG hH"),
+            ("abcdACBD", "aA bB~ cC~ dD"),
+            ("abcdefghABDCEFGH", "aA bB cD! dC! eE fF gG hH"),
+            ("abcdeBACDE", "aB! bA! cC dD eE"),
         ] {
             assert_eq!(paired(letters), rows, "{letters}");
         }

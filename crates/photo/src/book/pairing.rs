@@ -16,6 +16,8 @@ pub struct PlacedGrid<'a> {
 pub struct PairedAnswer {
     pub at: usize,
     pub puzzle: Option<usize>,
+    /// The puzzle whose givens it keeps, if that is another.
+    pub fits_instead: Option<usize>,
 }
 
 struct Pairing<'a> {
@@ -37,13 +39,15 @@ pub fn pair(grids: &[PlacedGrid]) -> Vec<PairedAnswer> {
     let (owners, is_taken) = (vec![None; answers.len()], vec![false; puzzles.len()]);
     let mut pairing = Pairing { grids, puzzles, answers, owners, is_taken };
     pairing.by_givens();
+    let fitting = pairing.owners.clone();
+    pairing.undo_swaps();
     pairing.by_turn();
     let Pairing { puzzles, answers, owners, .. } = pairing;
-    answers
-        .into_iter()
-        .zip(owners)
-        .map(|(at, owner)| PairedAnswer { at, puzzle: owner.map(|turn| puzzles[turn]) })
-        .collect()
+    let paired = |(index, at): (usize, usize)| {
+        let [puzzle, fitting] = [owners[index], fitting[index]].map(|turn| turn.map(|turn| puzzles[turn]));
+        PairedAnswer { at, puzzle, fits_instead: fitting.filter(|_| fitting != puzzle) }
+    };
+    answers.into_iter().enumerate().map(paired).collect()
 }
 
 impl Pairing<'_> {
@@ -82,8 +86,17 @@ impl Pairing<'_> {
                 (turn..count).chain(0..turn).find(|&other| all.fits(answer, other, allows_misprints))
             });
         }
+    }
+
+    /// If many are out of turn, or two of a few, the answers may just be laid out in columns.
+    fn undo_swaps(&mut self) {
+        let count = self.puzzles.len();
         let misplaced = (0..).zip(&self.owners).filter(|&(answer, owner)| *owner != Some(answer)).count();
-        if self.answers.len() == count && !self.owners.contains(&None) && 4 * misplaced <= count {
+        if self.answers.len() == count
+            && !self.owners.contains(&None)
+            && count > 4
+            && misplaced <= (count / 4).max(2)
+        {
             self.owners = (0..count).map(Some).collect();
         }
     }

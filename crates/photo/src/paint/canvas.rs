@@ -3,11 +3,25 @@
 use sudokud_core::sample::Rng;
 
 use super::face::GLYPH;
-use super::{between, chance};
+use super::random::{between, chance};
 use crate::gray::{Gray, Point};
 
 pub struct Canvas {
     pub image: Gray,
+}
+
+/// The shades of the paper and the ink.
+#[derive(Clone, Copy)]
+pub struct Tones {
+    pub paper: f32,
+    pub ink: f32,
+}
+
+impl Tones {
+    /// 0 is the paper, and 1 the ink.
+    pub fn at(self, share: f32) -> f32 {
+        self.paper + (self.ink - self.paper) * share
+    }
 }
 
 /// How a glyph lands on the page.

@@ -2,9 +2,9 @@
 
 use sudokud_core::sample::Rng;
 
-use super::canvas::{Canvas, GlyphPlacement};
-use super::page::Tones;
-use super::{Face, between, chance};
+use super::canvas::{Canvas, GlyphPlacement, Tones};
+use super::face::Face;
+use super::random::{between, chance};
 use crate::classes::Decoration;
 use crate::gray::Point;
 

@@ -3,7 +3,7 @@
 use ab_glyph::{Font, FontRef, ScaleFont};
 use sudokud_core::sample::Rng;
 
-use super::{between, chance};
+use super::random::{between, chance};
 use crate::classes::SYMBOLS;
 use crate::gray::{Gray, Point};
 

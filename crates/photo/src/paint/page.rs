@@ -3,9 +3,10 @@
 use sudokud_core::grid::Layout;
 use sudokud_core::sample::Rng;
 
-use super::canvas::{Canvas, GlyphPlacement};
+use super::canvas::{Canvas, GlyphPlacement, Tones};
 use super::decorations::{self, CellArea};
-use super::{Face, between, chance};
+use super::face::Face;
+use super::random::{between, chance};
 use crate::classes::{Decoration, SYMBOLS};
 use crate::gray::{Gray, Point};
 use crate::mesh::{Edge, Mesh};
@@ -45,20 +46,6 @@ pub struct DrawnPage {
     pub image: Gray,
     /// Its true corners.
     pub mesh: Mesh,
-}
-
-/// The shades of the paper and the ink.
-#[derive(Clone, Copy)]
-pub struct Tones {
-    paper: f32,
-    ink: f32,
-}
-
-impl Tones {
-    /// 0 is the paper, and 1 the ink.
-    pub fn at(self, share: f32) -> f32 {
-        self.paper + (self.ink - self.paper) * share
-    }
 }
 
 /// A page while it is drawn.
