@@ -120,7 +120,7 @@ impl Reader {
             }
             FileContent::Text(source, syntax) => {
                 self.format.get_or_insert(syntax.format());
-                (syntax.format(), Some(open_text(source, syntax, target, usage)?))
+                (syntax.format(), Some(open_text(*source, syntax, target, usage)?))
             }
             FileContent::Workbook(format, sheets) => {
                 let body = DocumentBody::Sheets(SheetsReader::new(sheets, format, forced));

@@ -21,7 +21,7 @@ type ByteStream = Box<dyn Read + Send>;
 
 pub enum FileContent<Look> {
     /// The text, and what was made of its start.
-    Text(Source, Look),
+    Text(Box<Source>, Look),
     Workbook(Format, Vec<Sheet>),
     Archive(Box<Archive>),
     Picture(Vec<u8>),
@@ -100,12 +100,13 @@ pub fn open<Look>(
     let (own_encoding, mark_len) = Encoding::for_bom(start).unwrap_or((encoding.unwrap_or(UTF_8), 0));
     if let Some(file) = same_file.filter(|_| is_long && own_encoding == UTF_8) {
         let input = SourceInput::File(FileCursor { file, offset: mark_len as u64 });
-        return Ok(FileContent::Text(Source::new(input, *limits, usage.clone()), look));
+        return Ok(FileContent::Text(Source::new(input, *limits, usage.clone()).into(), look));
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
     Ok(FileContent::Text(
-        Source::new(SourceInput::Stream(Box::new(decoder.build(head.into_stream()))), *limits, usage.clone()),
+        Source::new(SourceInput::Stream(Box::new(decoder.build(head.into_stream()))), *limits, usage.clone())
+            .into(),
         look,
     ))
 }
