@@ -100,7 +100,7 @@ impl Remark {
             };
         let wall = |&Edge { before, after }: &Edge| {
             let is_wall =
-                reading.layout.as_ref().is_some_and(|it| it.regions()[before] != it.regions()[after]);
+                reading.layout.as_ref().is_some_and(|it| it.regions().get(before) != it.regions().get(after));
             format!(
                 "between {} and {} (read as {})",
                 name(before),

@@ -141,6 +141,16 @@ fn other_sizes_are_read_with_their_boxes_and_their_symbols() {
 }
 
 #[test]
+fn a_stray_wall_in_a_grid_with_no_boxes_is_named() {
+    let mut page = plain_page(&grid::to_line(&sample::full_grid(5, &mut Rng::new(1))), &Layout::latin(5));
+    for cell in [0, 6, 12, 18] {
+        change_area(&mut page, cell, [0.94, 0.0], [1.06, 1.0], |_| 0.0);
+    }
+    let report = solve(&bitmap(&page.image));
+    assert!(report["problems"].to_string().contains("between r1c1 and r1c2 (read as no wall)"), "{report}");
+}
+
+#[test]
 fn the_size_setting_holds_for_a_picture() {
     let scratch = Scratch::new();
     scratch.write("p", bitmap(&classic_page().image));
