@@ -32,7 +32,7 @@ pub fn photos(files: &[PathBuf], other: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-/// Its memory is that of the process, its children and their memory files together, sampled every 5 ms.
+/// Its memory is that of the process, its children and their memory files together, sampled every 20 ms.
 pub fn book(file: &Path) -> Result<()> {
     let in_memory_files = || kilobytes("/proc/meminfo", "Shmem:");
     let (before, started) = (in_memory_files(), Instant::now());
@@ -45,7 +45,7 @@ pub fn book(file: &Path) -> Result<()> {
         }
         peak =
             peak.max(resident_kilobytes(&child.id().to_string()) + in_memory_files().saturating_sub(before));
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(Duration::from_millis(20));
     };
     ensure!(status.success(), "the book does not pass");
     println!("{:.1} s, peak {} MB", started.elapsed().as_secs_f64(), peak * 1024 / 1_000_000);

@@ -2,7 +2,7 @@
 
 use crate::blocks::DrawnEdges;
 use crate::error::PhotoError;
-use crate::gray::{Gray, Point};
+use crate::gray::{Gray, Point, quantile};
 use crate::lattice::{Frame, Ink, Lattice};
 use crate::mesh::Mesh;
 
@@ -69,7 +69,8 @@ pub fn follow_seed(pyramid: &[&Gray], ink: Ink, seed: Frame) -> Option<FoundGrid
     let third = 1.0 / 3.0;
     let ninth = Frame { origin: seed.at(third, third), right: seed.right * third, down: seed.down * third };
     let first = follow(pyramid, ink, seed, MAX_PITCH);
-    if first.as_ref().is_some_and(|find| matches!(find.shape, GridShape::Square(_)) && find.drawn >= 0.9) {
+    let is_clear = |find: &FoundGrid| matches!(find.shape, GridShape::Square(_)) && find.drawn >= 0.9;
+    if first.as_ref().is_some_and(is_clear) || seed.squareness() < 0.62 {
         return first;
     }
     let to_beat = first.as_ref().filter(|find| find.is_large_square()).map_or(0.0, |find| find.drawn);
@@ -113,6 +114,14 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame, max_pitch: f32) -> Option<Fo
     let pitch = outline.pitch() / ((block.rows.len() * block.columns.len()) as f32).sqrt();
     let is_at_edge = [a, b, c, d].into_iter().any(|corner| !image.contains(corner, -1.1 * pitch));
     let could_be_sudoku = rows.min(columns) > 16 || (7..=10).contains(&rows) && (7..=10).contains(&columns);
+    // The black cells of a crossword break its lines, so only a piece of it is found.
+    let is_crossword = || {
+        let cells = block.rows.clone().flat_map(|row| block.columns.clone().map(move |column| (row, column)));
+        let shade = |(row, column)| image.at(lattice.predict(edges.corner(row, column)).at(0.2, 0.5));
+        let mut shades: Vec<f32> = cells.map(shade).collect();
+        let black = 0.25 * quantile(&mut shades, 0.7);
+        25 * shades.iter().filter(|&&shade| shade < black).count() > shades.len()
+    };
     let shape = match &square {
         Some(_) if is_joined => GridShape::Other(PhotoError::Joined),
         Some(square) => {
@@ -129,6 +138,7 @@ fn follow(pyramid: &[&Gray], ink: Ink, seed: Frame, max_pitch: f32) -> Option<Fo
         None if is_boxes => {
             GridShape::Boxes(lattice.into_mesh(edges.corner(top, left), 3).divided(3).scaled(scale))
         }
+        None if is_crossword() => GridShape::Other(PhotoError::NoSudoku { rows, columns }),
         None if is_at_edge && rows.min(columns) <= 16 => GridShape::Other(PhotoError::CutOff),
         None if could_be_sudoku => GridShape::Other(PhotoError::OtherSize { rows, columns }),
         None => GridShape::Other(PhotoError::NoSudoku { rows, columns }),

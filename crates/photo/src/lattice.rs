@@ -35,6 +35,12 @@ impl Frame {
         self.right.cross(self.down).abs().sqrt()
     }
 
+    /// 1 for a square, and less the more its sides differ.
+    pub fn squareness(&self) -> f32 {
+        let ratio = self.right.len() / self.down.len();
+        ratio.min(1.0 / ratio)
+    }
+
     pub fn at(&self, right: f32, down: f32) -> Point {
         self.origin + self.right * right + self.down * down
     }

@@ -48,7 +48,7 @@ impl GridSearch<'_> {
                 let tries = || tried.iter().filter(|other| find.contains(other.origin)).count();
                 find.contains(seed.at(0.5, 0.5))
                     && !matches!(find.shape, GridShape::Boxes(_))
-                    && (find.is_sound() || seed.pitch() > 0.6 * find.pitch && tries() >= enough_tries)
+                    && (find.is_sound() || seed.pitch() > 0.8 * find.pitch && tries() >= enough_tries)
             };
             if misses >= MAX_MISSES[usize::from(is_sure)]
                 || tried.iter().any(is_near)
@@ -66,8 +66,12 @@ impl GridSearch<'_> {
         Ok(())
     }
 
-    fn has_square(&self) -> bool {
-        self.finds.iter().any(FoundGrid::is_large_square)
+    /// Whether there is a sound grid, and all else that was seen is a part of one.
+    fn is_complete(&self) -> bool {
+        let squares = || self.finds.iter().filter(|find| find.is_large_square());
+        let is_settled =
+            |find: &FoundGrid| find.is_at_edge || squares().any(|square| square.contains(find.centre()));
+        squares().next().is_some() && self.finds.iter().all(is_settled) && self.stray_seeds().is_empty()
     }
 
     /// The sure seeds that are in no grid.
@@ -83,7 +87,7 @@ impl GridSearch<'_> {
             let is_surer = fine.drawn >= 0.95 || fine.is_large_square() && !coarse.is_large_square();
             matches!(fine.shape, GridShape::Square(_))
                 && is_surer
-                && (0.15..0.6).contains(&(fine.pitch / coarse.pitch))
+                && (0.15..0.8).contains(&(fine.pitch / coarse.pitch))
                 && coarse.contains(fine.centre())
         };
         let is_coarse: Vec<bool> =
@@ -96,6 +100,12 @@ impl GridSearch<'_> {
             if !grids.iter().any(|grid| grid.contains(find.centre()) || find.contains(grid.centre())) {
                 grids.push(find);
             }
+        }
+        // Of a crossword only a piece is found, and the rest of it is no other grid.
+        for table in
+            grids.iter().filter(|grid| matches!(grid.shape, GridShape::Other(PhotoError::NoSudoku { .. })))
+        {
+            strays.retain(|seed| (seed.origin - table.centre()).len() > 12.0 * table.pitch.min(seed.pitch()));
         }
         while let Some(&seed) = strays.first() {
             let is_near = |other: &&Frame| (other.origin - seed.origin).len() <= 10.0 * seed.pitch();
@@ -142,7 +152,7 @@ pub fn locate(image: &Gray, timer: &Timer) -> Result<Vec<FoundGrid>, PhotoError>
     if let Some(finer) = first.checked_sub(1) {
         search.try_seeds(finer, &search.pyramid[finer].box_blurred(7), Ink::Dark, timer)?;
     }
-    if !search.has_square() || !search.stray_seeds().is_empty() {
+    if !search.is_complete() {
         for (level, ink) in levels.flat_map(|level| [(level, Ink::Dark), (level, Ink::Light)]) {
             search.try_seeds(level, &seeds::crisp_surround(search.pyramid[level], ink), ink, timer)?;
         }

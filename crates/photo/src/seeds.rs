@@ -128,7 +128,9 @@ pub fn seeds(image: &Gray, surround: &Gray, ink: Ink) -> Vec<Seed> {
         Seed { frame, neighbours: near.iter().filter(is_like).count() }
     };
     let mut seeds: Vec<_> = squares.iter().map(seed).filter(|seed| seed.neighbours >= 3).collect();
-    let rank = |seed: &Seed| seed.neighbours as f32 * seed.frame.pitch();
+    // An oblong patch is more often two cells than one.
+    let rank =
+        |seed: &Seed| seed.neighbours as f32 * seed.frame.pitch() * seed.frame.squareness().min(0.8).powi(3);
     seeds.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
     seeds
 }

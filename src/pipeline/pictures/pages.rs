@@ -275,5 +275,6 @@ fn has_stray_digits(text: &str, grids: &[PictureGrid]) -> bool {
     let read = grids.iter().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.givens);
     // Each grid may have a number and a grade beside it.
     let explained = read.filter(|digit| (1..=9).contains(*digit)).count() + 2 * grids.len();
-    loose >= explained + 20 && grids.iter().all(|grid| grid.fault.is_none())
+    loose >= explained + 20
+        && grids.iter().all(|grid| matches!(grid.fault, None | Some(PhotoError::NoSudoku { .. })))
 }

@@ -142,7 +142,7 @@ impl Book {
 fn reason_to_pass_over(grid: &PictureGrid, index: usize, pages: &[BookPage]) -> Option<String> {
     let page = &pages[index];
     // A cover may show a piece of a grid. Inside a book, that is a puzzle which has run off its page.
-    let may_be_cover = pages.len() > 1 && (index == 0 || index + 1 == pages.len());
+    let may_be_cover = pages.len() > 1 && (index == 0 || index + 1 == pages.len()) && page.grids.len() <= 3;
     let is_cover = may_be_cover && page.grids.iter().all(|other| other.fault.is_some() || other.is_tilted);
     let has_straight_grid =
         |page: &BookPage| page.grids.iter().any(|other| other.reading.is_some() && !other.is_tilted);
@@ -153,7 +153,7 @@ fn reason_to_pass_over(grid: &PictureGrid, index: usize, pages: &[BookPage]) -> 
         _ if index == 0 && is_cover && grid.is_tilted && pages.iter().any(has_straight_grid) => {
             Some("It is tilted, and looks like the art of the cover.".into())
         }
-        Some(fault @ (PhotoError::CutOff | PhotoError::FaintLines)) if page.number.is_none() || is_cover => {
+        Some(fault @ (PhotoError::CutOff | PhotoError::FaintLines)) if pages.len() == 1 || is_cover => {
             Some(fault.to_string())
         }
         Some(fault @ (PhotoError::NoDigits | PhotoError::NoSudoku { .. })) => Some(fault.to_string()),
