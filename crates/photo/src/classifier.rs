@@ -3,7 +3,7 @@
 use sudokud_core::solve::Timer;
 
 use crate::cells::{self, CROPS, Crop};
-use crate::classes::{Probabilities, QUESTIONS, Style};
+use crate::classes::{Decoration, Probabilities, QUESTIONS, Style};
 use crate::error::{PhotoError, check_time};
 use crate::gray::Gray;
 use crate::mesh::Mesh;
@@ -53,11 +53,15 @@ impl Classifier<'_> {
         Ok(best.1)
     }
 
-    /// A cell is looked at in all the crops only if the first two leave any doubt.
+    /// A bare cell is looked at in one crop, and any other in all only if the first two leave a doubt.
     pub fn classify_all(&self, mesh: &Mesh, timer: &Timer) -> Result<Vec<Probabilities>, PhotoError> {
         let classify = |cell: usize| {
             check_time(timer)?;
-            let first = self.classify(mesh, cell, &CROPS[..2]);
+            let glance = self.classify(mesh, cell, &CROPS[..1]);
+            if glance.filled() < 0.005 && glance.decoration(Decoration::None) > 0.98 {
+                return Ok(glance);
+            }
+            let first = Probabilities::mean(&[glance, self.classify(mesh, cell, &CROPS[1..2])]);
             let is_sure = QUESTIONS[0].clone().any(|symbol| first.symbol(symbol) > 0.99)
                 && first.style(Style::Handwriting) < 0.01;
             Ok(if is_sure {

@@ -6,6 +6,7 @@ use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
+use image::codecs::pnm::PnmDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
@@ -49,6 +50,9 @@ impl DecodedSize {
 }
 
 pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, PhotoError> {
+    if let Some(page) = rendered_page(bytes) {
+        return Ok(page);
+    }
     // A decoder may panic on a damaged file; that is the file's fault, not the job's.
     let image = std::panic::catch_unwind(|| decode_colour(bytes, max_megapixels))
         .unwrap_or_else(|_| Err(PhotoError::damaged("it makes no sense")))?;
@@ -65,6 +69,14 @@ pub fn decode(bytes: &[u8], max_megapixels: u64) -> Result<Picture, PhotoError> 
             })
         }
     })
+}
+
+/// A page from Poppler is a header and plain pixels, and so large that a copy of those takes long.
+fn rendered_page(bytes: &[u8]) -> Option<Picture> {
+    let (rest, header) = PnmDecoder::new(bytes.starts_with(b"P6").then_some(bytes)?).ok()?.into_inner();
+    let (pixels, width) = (rest.as_chunks().0, header.width() as usize);
+    let is_whole = !pixels.is_empty() && pixels.len() == width * header.height() as usize;
+    is_whole.then(|| shrink(pixels, width, |pixel| pixel))
 }
 
 /// The shade to show through transparent pixels: black behind light ink, and white behind dark.
@@ -84,17 +96,17 @@ fn shrink<const N: usize>(pixels: &[[u8; N]], width: usize, rgb: impl Fn([u8; N]
     };
     let (mut gray, mut tints) = (empty(step), [empty(2 * step), empty(2 * step)]);
     for (y, rows) in pixels.chunks(width * step).enumerate() {
-        let mut sums = vec![[0u32; 3]; gray.width];
+        // The rows are added up first, since that is quick in vectors.
+        let mut columns = vec![[0u32; 3]; width];
         for row in rows.chunks(width) {
-            for (sum, block) in sums.iter_mut().zip(row.chunks(step)) {
-                for pixel in block.iter().map(|&pixel| rgb(pixel)) {
-                    *sum = [0, 1, 2].map(|part| sum[part] + u32::from(pixel[part]));
-                }
+            for (sum, pixel) in columns.iter_mut().zip(row.iter().map(|&pixel| rgb(pixel))) {
+                *sum = [0, 1, 2].map(|part| sum[part] + u32::from(pixel[part]));
             }
         }
         let lines = rows.len() / width;
-        for (x, sum) in sums.into_iter().enumerate() {
-            let share = 1.0 / (lines * step.min(width - x * step)) as f32;
+        for (x, block) in columns.chunks(step).enumerate() {
+            let sum = block.iter().fold([0; 3], |sum, column| [0, 1, 2].map(|part| sum[part] + column[part]));
+            let share = 1.0 / (lines * block.len()) as f32;
             let [red, green, blue] = sum.map(|part| part as f32 * share);
             let shade = 0.3 * red + 0.59 * green + 0.11 * blue;
             gray.pixels.push(shade);

@@ -34,6 +34,8 @@ pub struct Known<'a> {
     /// They hold besides any that are drawn.
     pub rules: &'a [ExtraRule],
     pub has_cages: bool,
+    /// No report will show the straightened grids, so they need not be made.
+    pub skips_pictures: bool,
 }
 
 struct GridReader<'a> {
@@ -140,7 +142,11 @@ impl GridReader<'_> {
             layout: map.is_none().then_some(findings.regions.layout),
             rules: rule.map(ExtraRule::whole_grid).into_iter().collect(),
             remarks,
-            jpeg: decode::to_jpeg(&mesh.straighten(image, (396 / size).max(32))),
+            jpeg: if self.known.skips_pictures {
+                Vec::new()
+            } else {
+                decode::to_jpeg(&mesh.straighten(image, (396 / size).max(32)))
+            },
         };
         let row = mesh.corner(0, size) - mesh.corner(0, 0);
         let is_tilted = row.x.abs().min(row.y.abs()) > 0.07 * row.len();

@@ -37,7 +37,7 @@ pub struct GridReading {
     /// The rules that its shading or its lines stand for.
     pub rules: Vec<ExtraRule>,
     pub remarks: Vec<Remark>,
-    /// The grid, straightened and upright.
+    /// The grid, straightened and upright. It is empty if that was not asked for.
     pub jpeg: Vec<u8>,
 }
 

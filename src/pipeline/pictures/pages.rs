@@ -22,8 +22,8 @@ use crate::pool::JobMemory;
 
 /// A picture of up to this size is decoded within a few slices.
 const QUICK_PIXELS: u64 = 1_500_000;
-/// Only a report of a few puzzles shows their pictures, so those of later grids are not kept.
-const MAX_PICTURES: usize = 200;
+/// Only the report of a single puzzle shows its picture, so none are made after this many grids.
+const MAX_PICTURES: usize = 8;
 
 pub struct PageOptions {
     pub map: Option<Layout>,
@@ -202,13 +202,7 @@ impl PageQueue {
         };
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(fill)).unwrap_or_else(crashed);
         read.page.grids.extend(result.err().map(PictureGrid::failed));
-        if self.grids_read.fetch_add(read.page.grids.len(), Relaxed) > MAX_PICTURES {
-            read.page
-                .grids
-                .iter_mut()
-                .flat_map(|grid| &mut grid.reading)
-                .for_each(|reading| reading.jpeg = Vec::new());
-        }
+        self.grids_read.fetch_add(read.page.grids.len(), Relaxed);
         read
     }
 
@@ -226,7 +220,8 @@ impl PageQueue {
             }
         };
         let PageOptions { map, rules, has_cages, .. } = &self.options;
-        let known = Known { map: map.as_ref(), rules, has_cages: *has_cages };
+        let skips_pictures = self.grids_read.load(Relaxed) > MAX_PICTURES;
+        let known = Known { map: map.as_ref(), rules, has_cages: *has_cages, skips_pictures };
         read.page.grids = sudokud_photo::read(&picture, Net::built_in(), known, work.budget, &work.timer)?;
         drop(picture);
 
