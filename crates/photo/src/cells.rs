@@ -14,7 +14,7 @@ pub struct Crop {
     pub axes: [[f32; 2]; 2],
 }
 
-const fn crop(right: f32, down: f32, zoom: f32) -> Crop {
+pub(crate) const fn crop(right: f32, down: f32, zoom: f32) -> Crop {
     Crop { shift: [right, down], axes: [[zoom, 0.0], [0.0, zoom]] }
 }
 

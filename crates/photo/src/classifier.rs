@@ -76,7 +76,7 @@ impl Classifier<'_> {
     /// Whether numbers stand in line with the rows or the columns, as the clues of a sandwich do.
     pub fn has_clues_outside(&self, mesh: &Mesh) -> bool {
         let size = mesh.size;
-        let sides = std::iter::successors(Some(mesh.clone()), |mesh| Some(mesh.turned())).take(4);
+        let sides = mesh.clone().turns();
         let has_clue = |side: &Mesh, column: usize| {
             let look = self.classify(side, column, &[Crop { shift: [0.0, -1.0], ..CROPS[0] }]);
             self.image.contains(side.cell(column).at(0.5, -0.8), 0.0) && look.filled() > 0.95

@@ -4,7 +4,7 @@
 //! their ink, their height and their place in the cell, and each is a copy of the others of its kind. So each
 //! glyph is also compared with the print and with the handwriting of its own grid.
 
-use crate::cells::{self, Crop};
+use crate::cells;
 use crate::classes::{Probabilities, QUESTIONS, SYMBOLS, Style};
 use crate::gray::{Gray, quantile};
 use crate::mesh::Mesh;
@@ -165,8 +165,8 @@ impl Glyph {
 
     fn measure(picture: &Picture, mesh: &Mesh, cell: usize, look: &Probabilities) -> Self {
         const ZOOM: f32 = 0.85;
-        let patch = |shift| {
-            cells::patch(&picture.gray, mesh, cell, &Crop { shift, axes: [[ZOOM, 0.0], [0.0, ZOOM]] })
+        let patch = |[right, down]: [f32; 2]| {
+            cells::patch(&picture.gray, mesh, cell, &cells::crop(right, down, ZOOM))
         };
         let plain = patch([0.0; 2]);
         let ink: Vec<_> = inner_pixels(&plain)

@@ -6,7 +6,6 @@ use crate::classes::{Decoration, Probabilities};
 use crate::gray::{Gray, quantile};
 use crate::mesh::{Edge, Mesh};
 use crate::picture::Colour;
-use crate::regions::is_wall;
 use crate::variant_mark::VariantMark;
 
 /// The rules that are drawn as a fixed set of cells. The first that fits is taken.
@@ -98,7 +97,7 @@ impl GridLook<'_> {
     fn has_shading(&self, layout: &Layout) -> bool {
         let clear = 0.04 + 5.0 * quantile(&mut self.colour_changes.to_vec(), 0.3);
         let edges = Edge::all(self.mesh.size).into_iter().zip(self.colour_changes);
-        edges.filter(|&(edge, &change)| change > clear && !is_wall(layout, edge)).count() >= self.mesh.size
+        edges.filter(|&(edge, &change)| change > clear && !edge.is_wall_of(layout)).count() >= self.mesh.size
     }
 
     /// Whether the middle of an edge differs from its ends on both sides of the line. Digits and candidates

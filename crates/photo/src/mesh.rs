@@ -1,5 +1,7 @@
 //! The corners of a grid that was found, and how to sample a picture between them.
 
+use sudokud_core::grid::Layout;
+
 use crate::gray::{Gray, Point};
 
 /// The corners of a square grid, row by row.
@@ -26,6 +28,10 @@ impl Edge {
             left.into_iter().chain(after.checked_sub(size)).map(move |before| Self { before, after })
         };
         (0..size * size).flat_map(of_cell).collect()
+    }
+
+    pub fn is_wall_of(self, layout: &Layout) -> bool {
+        layout.regions().get(self.before) != layout.regions().get(self.after)
     }
 
     pub fn is_horizontal(self) -> bool {
@@ -72,6 +78,11 @@ impl Mesh {
     /// The same corners, in the order that they have when the picture is turned by a quarter.
     pub fn turned(&self) -> Self {
         Self::from_fn(self.size, |row, column| self.corner(self.size - column, row))
+    }
+
+    /// The mesh itself, and its three other turns.
+    pub fn turns(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |mesh| Some(mesh.turned())).take(4)
     }
 
     /// The number that a cell has in the [`Self::turned`] mesh.

@@ -98,9 +98,8 @@ impl Remark {
                 (Some(first), digit) => format!("{} (repaired from {} to {digit})", name(cell), spell(first)),
                 (None, digit) => format!("{} (read as {digit})", name(cell)),
             };
-        let wall = |&Edge { before, after }: &Edge| {
-            let is_wall =
-                reading.layout.as_ref().is_some_and(|it| it.regions().get(before) != it.regions().get(after));
+        let wall = |edge @ &Edge { before, after }: &Edge| {
+            let is_wall = reading.layout.as_ref().is_some_and(|layout| edge.is_wall_of(layout));
             format!(
                 "between {} and {} (read as {})",
                 name(before),

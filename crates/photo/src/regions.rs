@@ -36,14 +36,11 @@ pub struct DrawnRegions {
 }
 
 /// A layout, and how much it disagrees with some scores.
+#[derive(Clone)]
 struct ScoredCut {
     layout: Layout,
     cost: f32,
     doubts: Vec<Edge>,
-}
-
-pub fn is_wall(layout: &Layout, edge: Edge) -> bool {
-    layout.regions().get(edge.before) != layout.regions().get(edge.after)
 }
 
 /// For each edge, how well its score agrees with the layout, from -1 to 1.
@@ -52,7 +49,10 @@ fn agreements<'a>(
     edges: &'a [Edge],
     scores: &'a [f32],
 ) -> impl Iterator<Item = (Edge, f32)> + 'a {
-    edges.iter().zip(scores).map(|(&edge, &score)| (edge, if is_wall(layout, edge) { score } else { -score }))
+    edges
+        .iter()
+        .zip(scores)
+        .map(|(&edge, &score)| (edge, if edge.is_wall_of(layout) { score } else { -score }))
 }
 
 fn cost(layout: &Layout, edges: &[Edge], scores: &[f32]) -> f32 {
@@ -62,9 +62,10 @@ fn cost(layout: &Layout, edges: &[Edge], scores: &[f32]) -> f32 {
 /// The likeliest regions, and then those of the colours alone, if they are others. Rounding to pixels can
 /// make every third line look thick. `thickness` and `colour_changes` are as [`walls`] measures them.
 pub fn read(size: usize, thickness: &[f32], colour_changes: &[f32]) -> Vec<DrawnRegions> {
-    let first = read_walls(size, thickness, colour_changes);
-    let coloured =
-        walls::colour_scores(colour_changes).and_then(|scores| best_cut(size, &Edge::all(size), &scores));
+    let by_lines = walls::thickness_scores(thickness, colour_changes);
+    let by_colour = walls::colour_scores(colour_changes);
+    let coloured = by_colour.as_ref().and_then(|scores| best_cut(size, &Edge::all(size), scores));
+    let first = read_walls(size, thickness, by_lines, by_colour, coloured.clone());
     let other = coloured.filter(|cut| cut.cost <= MAX_COST && cut.layout.regions() != first.layout.regions());
     let other = other.map(|ScoredCut { layout, doubts, .. }| DrawnRegions {
         layout,
@@ -74,10 +75,15 @@ pub fn read(size: usize, thickness: &[f32], colour_changes: &[f32]) -> Vec<Drawn
     [first].into_iter().chain(other).collect()
 }
 
-fn read_walls(size: usize, thickness: &[f32], colour_changes: &[f32]) -> DrawnRegions {
+/// `coloured` is the best cut by the colours alone.
+fn read_walls(
+    size: usize,
+    thickness: &[f32],
+    by_lines: Option<Vec<f32>>,
+    by_colour: Option<Vec<f32>>,
+    coloured: Option<ScoredCut>,
+) -> DrawnRegions {
     let edges = Edge::all(size);
-    let (by_lines, by_colour) =
-        (walls::thickness_scores(thickness, colour_changes), walls::colour_scores(colour_changes));
     // Neighbours may share a colour, so no change is only a slight sign that there is no wall.
     let add = |(line, colour): (&f32, &f32)| (line + colour.max(-0.3)).clamp(-1.0, 1.0);
     let by_both = by_lines
@@ -91,10 +97,11 @@ fn read_walls(size: usize, thickness: &[f32], colour_changes: &[f32]) -> DrawnRe
         return DrawnRegions { layout: boxes.clone(), seen: WallsSeen::Clearly, doubts: Vec::new() };
     }
 
-    let cuts = [&by_lines, &by_both, &by_colour]
+    let cuts = [&by_lines, &by_both]
         .into_iter()
         .flatten()
-        .filter_map(|scores| best_cut(size, &edges, scores));
+        .filter_map(|scores| best_cut(size, &edges, scores))
+        .chain(coloured);
     let rank = |cut: &ScoredCut| cut.cost + 0.1 * cut.doubts.len() as f32;
     let best = cuts.min_by(|a, b| rank(a).total_cmp(&rank(b)));
     let plain = boxes.clone().unwrap_or_else(|| Layout::standard(size).clone());
@@ -139,7 +146,7 @@ fn drawn_boxes(size: usize, edges: &[Edge], thickness: &[f32]) -> Option<Layout>
                 };
                 let (own, mut values): (Vec<Edge>, Vec<f32>) =
                     edges.iter().zip(thickness).filter(|(edge, _)| is_on_line(edge)).unzip();
-                if is_wall(layout, own[0]) { &mut walls } else { &mut others }
+                if own[0].is_wall_of(layout) { &mut walls } else { &mut others }
                     .push(quantile(&mut values, 0.5));
             }
             least = least.min(quantile(&mut walls, 0.0) / quantile(&mut others, 0.85));
@@ -157,7 +164,7 @@ fn stray_edges(layout: &Layout, edges: &[Edge], scores: &[f32]) -> Vec<Edge> {
         .filter(|(_, agreement)| *agreement < -0.7)
         .map(|(edge, _)| edge)
         .collect();
-    let thin_walls = strays.iter().filter(|&&edge| is_wall(layout, edge)).count();
+    let thin_walls = strays.iter().filter(|&&edge| edge.is_wall_of(layout)).count();
     let least = thin_walls.min(strays.len() - thin_walls);
     let is_noisy = 5 * scores.iter().filter(|score| score.abs() < 0.5).count() > scores.len();
     let is_latin = layout.regions().is_empty();
@@ -179,7 +186,7 @@ fn best_cut(size: usize, edges: &[Edge], scores: &[f32]) -> Option<ScoredCut> {
     let (cost, layout) = cuts.iter().min_by(|a, b| a.0.total_cmp(&b.0))?.clone();
     cuts.retain(|(other, _)| *other < cost + CLOSE);
     let is_doubtful = |&(edge, agreement): &(Edge, f32)| {
-        agreement < SURE || cuts.iter().any(|(_, other)| is_wall(other, edge) != is_wall(&layout, edge))
+        agreement < SURE || cuts.iter().any(|(_, other)| edge.is_wall_of(other) != edge.is_wall_of(&layout))
     };
     let doubts = agreements(&layout, edges, scores).filter(is_doubtful).map(|(edge, _)| edge).collect();
     Some(ScoredCut { layout, cost, doubts })

@@ -195,7 +195,7 @@ impl Photo {
         };
         self.mesh = found
             .filter(|mesh| mesh.size == 9)
-            .flat_map(|mesh| std::iter::successors(Some(mesh), |mesh| Some(mesh.turned())).take(4))
+            .flat_map(Mesh::turns)
             .map(|mesh| (agreement(&mesh), mesh))
             .filter(|(right, _)| 2 * right >= givens().count())
             .max_by_key(|(right, _)| *right)

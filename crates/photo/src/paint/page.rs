@@ -221,10 +221,9 @@ impl<'a> Painter<'a> {
         let thick = (*pitch * between(rng, 0.03, 0.055)).max(1.2);
         let thin_shade = tones.at(between(rng, if medium.is_screen() { 0.3 } else { 0.55 }, 0.9));
         let thick_shade = tones.at(between(rng, 0.9, 1.0));
-        let region = |cell: usize| layout.regions().get(cell);
         for (is_wall, half, shade) in [(false, thin, thin_shade), (true, thick, thick_shade)] {
             for edge in Edge::all(mesh.size) {
-                if is_wall == (region(edge.before) != region(edge.after)) {
+                if is_wall == edge.is_wall_of(layout) {
                     canvas.line(mesh.on_edge(edge, 0.0, 0.0), mesh.on_edge(edge, 1.0, 0.0), half, 0.0, shade);
                 }
             }
