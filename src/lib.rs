@@ -8,6 +8,7 @@ mod config;
 mod daemon;
 mod export;
 mod hash;
+mod hook;
 mod input;
 mod logging;
 mod outcome;

@@ -157,3 +157,32 @@ fn each_file_opens_by_saying_what_it_is_for() {
         }
     }
 }
+
+#[test]
+fn only_the_store_can_destroy_a_file() {
+    let calls = [
+        "fs::rename",
+        "renameat",
+        "remove_file",
+        "remove_dir",
+        "unlinkat",
+        ".set_len(",
+        " File::create",
+        "(File::create",
+        "fs::File::create",
+        "fs::write",
+        "fs::copy",
+        ".truncate(true)",
+        ".persist(",
+        "TRUNC",
+    ];
+    let mut places = BTreeSet::new();
+    for folder in CRATES {
+        for (module, text) in modules(folder) {
+            if calls.iter().any(|call| text.contains(call)) {
+                places.insert(format!("{folder}/{}", module.first().map_or("", String::as_str)));
+            }
+        }
+    }
+    assert_eq!(places, ["src/store".into()].into());
+}

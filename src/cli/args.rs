@@ -50,6 +50,8 @@ pub enum Command {
     Nightly(NightlyArgs),
     /// Show what a running daemon is doing
     Status(StatusArgs),
+    /// Tell the daemon that its inbox and archive, as they are now, are the right folders
+    ConfirmFolders,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
@@ -63,6 +65,7 @@ pub fn command() -> clap::Command {
     let (daemon, solving) = (with(&[Daemon, Reading, Solving, Judging]), with(&[Reading, Solving, Judging]));
     let comparing = with(&[Reading, Solving, Judging, Comparing]);
     let outbox = setting_flags(&[Daemon]).filter(|flag| flag.get_id() == "outbox");
+    let folders = setting_flags(&[Daemon]).filter(|flag| flag.get_id() != "listen");
     daemon(Cli::command())
         .mut_subcommand("watch", daemon)
         .mut_subcommand("solve", solving)
@@ -71,6 +74,7 @@ pub fn command() -> clap::Command {
         .mut_subcommand("check", comparing)
         .mut_subcommand("merge", with(&[Judging, Comparing]))
         .mut_subcommand("nightly", comparing)
+        .mut_subcommand("confirm-folders", |confirm| confirm.args(folders))
         .mut_subcommand("status", |status| status.args(outbox.map(|flag| flag.help("The daemon's outbox"))))
 }
 

@@ -17,6 +17,7 @@ use crate::report::json::{self, Report};
 use crate::report::text::{self, Palette};
 use crate::results::{Baseline, ShardSet, manifest_path};
 use crate::spell::path_text;
+use crate::store::{OutputFile, OwnKind};
 use crate::{input, logging};
 
 pub fn check(args: &CheckArgs, settings: &Settings) -> Result<Status> {
@@ -45,17 +46,18 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     let audit = options.audit;
     let shard_results = shard.zip(reports.results.as_deref());
     let (outputs, sinks) = Outputs::open(reports, baseline, &options)?;
-    if let Some((_, results)) = shard_results {
-        // If this run is killed, an earlier run's files must not pass for its own.
-        let _ = std::fs::remove_file(manifest_path(results));
-    }
+    let manifest_file = shard_results
+        .map(|(_, results)| outputs::create(&manifest_path(results), OwnKind::Manifest))
+        .transpose()?;
+    // If this run is killed, an earlier run's files must not pass for its own.
+    manifest_file.iter().try_for_each(OutputFile::remove_target).context("cannot remove the old manifest")?;
     let (mut outcome, mut sinks) = workers::run(inputs, options, settings, sinks)?;
     outcome.lists_files = paths.len() > 1 || paths[0].is_dir();
     let recorder = sinks.shard.take();
     outputs.finish(&mut outcome, sinks, amend)?;
-    if let Some((recorder, (shard, results))) = recorder.zip(shard_results) {
+    if let (Some(recorder), Some((shard, results)), Some(file)) = (recorder, shard_results, manifest_file) {
         let manifest = recorder.finish(shard, &settings.row_signature(), audit, &outcome, results)?;
-        outputs::write(&manifest_path(results), &json::pretty(&manifest))?;
+        file.fill(json::pretty(&manifest)).context("cannot write the manifest")?;
     }
     Ok(outcome)
 }

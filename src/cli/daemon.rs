@@ -1,4 +1,4 @@
-//! `watch`, which runs the daemon, and `status`, which asks about it.
+//! `watch`, which runs the daemon, and `status` and `confirm-folders`, which deal with one that runs.
 
 use std::io;
 use std::path::Path;
@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 
 use super::args::{StatusArgs, WatchArgs};
 use super::{allocator, console, workers};
-use crate::config::Sources;
+use crate::config::{Settings, Sources};
 use crate::daemon::{self, DaemonHandle, DaemonStatus, RunMode};
 use crate::logging;
 use crate::outcome::Status;
 use crate::report::json;
-use crate::spell::path_text;
+use crate::spell::{path_text, printable};
 
 const SYSTEM_SETTINGS: &str = "/etc/sudokud/sudokud.toml";
 
@@ -38,16 +38,31 @@ pub fn watch(args: &WatchArgs, sources: Sources) -> Result<Status> {
     Ok(status?)
 }
 
-pub fn status(args: &StatusArgs, sources: Sources) -> Result<Status> {
-    let mut outbox = sources.load()?.outbox;
-    // If nothing is named and there is no outbox here, the user means the system's daemon.
-    if sources.file.is_none()
-        && sources.flags.is_empty()
-        && !outbox.exists()
-        && Path::new(SYSTEM_SETTINGS).exists()
-    {
-        outbox = Sources { file: Some(SYSTEM_SETTINGS.into()), ..sources }.load()?.outbox;
+/// If nothing is named and there is no outbox here, the user means the system's daemon.
+fn daemon_settings(sources: Sources) -> Result<Settings> {
+    let settings = sources.load()?;
+    let is_named = sources.file.is_some() || !sources.flags.is_empty();
+    if is_named || settings.outbox.exists() || !Path::new(SYSTEM_SETTINGS).exists() {
+        return Ok(settings);
     }
+    Ok(Sources { file: Some(SYSTEM_SETTINGS.into()), ..sources }.load()?)
+}
+
+pub fn confirm_folders(sources: Sources) -> Result<Status> {
+    let settings = daemon_settings(sources)?;
+    let folders = daemon::confirm_folders(&settings).with_context(|| {
+        format!(
+            "cannot confirm the folders of the outbox {}; use the daemon's own settings, and see that its folders exist",
+            path_text(&settings.outbox)
+        )
+    })?;
+    let line = |folder| format!("Confirmed: {}\n", printable(&path_text(folder)));
+    console::print(&folders.iter().map(line).collect::<String>())?;
+    Ok(Status::Ok)
+}
+
+pub fn status(args: &StatusArgs, sources: Sources) -> Result<Status> {
+    let outbox = daemon_settings(sources)?.outbox;
     let name = path_text(&outbox);
     let status =
         DaemonStatus::read(&outbox).with_context(|| format!("cannot look into the outbox {name}"))?;

@@ -5,10 +5,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use sudokud_read::WarningKind;
 
 use super::args::ExportArgs;
-use super::{check, console, outputs, workers};
+use super::{check, console, workers};
 use crate::config::Settings;
 use crate::export::{Bank, BankFormat, ExportCounts, ExportFilter, Exporter};
 use crate::input::{Input, InputSource};
@@ -16,6 +15,7 @@ use crate::logging;
 use crate::outcome::{Outcome, ProblemKind, Severity, Status};
 use crate::pipeline::{Goal, MendMode};
 use crate::spell::{counted, grouped, path_text, printable};
+use crate::store::OutputFile;
 
 const MAX_NAMED: usize = 5;
 
@@ -39,19 +39,51 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         strict: settings.strict,
     };
     let cannot_write = || format!("cannot write {name}");
-    let bank = Bank::new(format, outputs::create(output)?, &output.with_file_name("."))
-        .with_context(cannot_write)?;
+    let is_stream = console::is_standard_stream(output);
+    let file = if is_stream { OutputFile::standard_output() } else { OutputFile::create_bank(output) };
+    let spool = if is_stream { std::env::temp_dir() } else { output.with_file_name(".") };
+    let bank = file.and_then(|file| Bank::new(format, file, &spool)).with_context(cannot_write)?;
     let mut options = workers::options(settings, Goal::Check, &args.paths)?;
     options.audit.rate |= filter.needs_ratings();
     options.mend = MendMode::Never;
     let (outcome, exporter) = workers::run(inputs, options, settings, Exporter::new(filter, bank))?;
-    let summary = summary(&exporter.commit().with_context(cannot_write)?, &outcome, &name);
-    if console::is_standard_stream(output) {
+    let (file, counts) = exporter.finish().with_context(cannot_write)?;
+    let gaps = gaps(&counts, &outcome);
+    let is_written = counts.written > 0 && file.commit_bank(gaps.is_empty()).with_context(cannot_write)?;
+    let (written, read) = (grouped(counts.written), counted(outcome.counts.puzzles, "puzzle"));
+    let headline = match (is_written, gaps.is_empty()) {
+        (true, true) => format!("Wrote {written} of {read} to {name}."),
+        (true, false) => {
+            format!("FAILED: wrote {written} of {read} to {name}, but that is not the whole bank.")
+        }
+        (false, true) => {
+            format!("FAILED: there is no puzzle to write among {read}, so {name} was left as it was.")
+        }
+        (false, false) => format!("FAILED: the new bank would not be whole, so {name} was left as it was."),
+    };
+    let status = Status::of(is_written && gaps.is_empty());
+    let lines = [headline].into_iter().chain(gaps).chain(details(&counts, &outcome));
+    let summary: String = lines.map(|line| format!("{}\n", printable(&line))).collect();
+    if is_stream {
         console::print_aside(&summary)
     } else {
         console::print(&summary)?
     }
-    Ok(Status::Ok)
+    Ok(status)
+}
+
+/// A sentence for each reason why the bank may lack puzzles that belong in it.
+fn gaps(counts: &ExportCounts, outcome: &Outcome) -> Vec<String> {
+    let unread = outcome.files.iter().filter(|file| file.unprocessed || file.has_unread_part);
+    let mut gaps: Vec<_> = unread
+        .map(|file| {
+            format!("{} was not read to its end. Mend it, or leave it out with --ignore.", file.input)
+        })
+        .collect();
+    if counts.left_out.keys().any(|why| why.is_undecided()) {
+        gaps.insert(0, "The time ran out. Raise RUNTIME, or set it to none.".into());
+    }
+    gaps
 }
 
 /// Whether any input or map is that very file, by whatever path.
@@ -67,9 +99,8 @@ fn has_file(inputs: &[Input], path: &Path) -> bool {
         })
 }
 
-fn summary(counts: &ExportCounts, outcome: &Outcome, output: &str) -> String {
-    let read = counted(outcome.counts.puzzles, "puzzle");
-    let mut lines = vec![format!("Wrote {} of {read} to {output}.", grouped(counts.written))];
+fn details(counts: &ExportCounts, outcome: &Outcome) -> Vec<String> {
+    let mut lines = Vec::new();
     let left_out: Vec<_> =
         counts.left_out.iter().map(|(why, &count)| format!("{} {}", grouped(count), why.words())).collect();
     if !left_out.is_empty() {
@@ -81,24 +112,16 @@ fn summary(counts: &ExportCounts, outcome: &Outcome, output: &str) -> String {
             counted(counts.rewritten, "puzzle")
         ));
     }
-    if outcome
-        .problems
-        .iter()
-        .any(|problem| problem.kind == ProblemKind::Reading(WarningKind::PossibleVariant))
-    {
-        lines.push("Some puzzles may have rules that were not applied, and that a bank cannot keep. --strict leaves those out.".into());
-    }
-    let unread = outcome.files.iter().filter(|file| file.unprocessed);
-    lines.extend(unread.map(|file| format!("{} was not read to its end.", file.input)));
     lines.extend(outcome.notes.iter().map(|note| format!("Note: {note}")));
-    let errors = outcome.problems.iter().filter(|problem| problem.severity == Severity::Error);
-    let named: Vec<_> =
-        errors.take(MAX_NAMED).map(|it| format!("  {}: {}", it.place(), it.message)).collect();
-    if !named.is_empty() {
-        lines.push(
-            "The first faults are these. `sudokud check --mend` on the same paths has them all.".into(),
-        );
+    for (severity, noun) in [(Severity::Error, "faults"), (Severity::Warning, "warnings")] {
+        let problems =
+            outcome.problems.iter().filter(|it| it.severity == severity && it.kind != ProblemKind::Duplicate);
+        let named: Vec<_> =
+            problems.take(MAX_NAMED).map(|it| format!("  {}: {}", it.place(), it.message)).collect();
+        lines.extend((!named.is_empty()).then(|| {
+            format!("The first {noun} are these. `sudokud check --mend` on the same paths has them all.")
+        }));
         lines.extend(named);
     }
-    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
+    lines
 }

@@ -14,7 +14,7 @@ use crate::pipeline::PipelineOptions;
 use crate::report::{html, junit};
 use crate::results::{Baseline, ResultsWriter, ShardRecorder, Sinks, manifest_path};
 use crate::spell::path_text;
-use crate::store::OutputFile;
+use crate::store::{OutputFile, OwnKind};
 
 /// The reports that are written once the outcome is known. The others are [`Sinks`].
 pub struct Outputs {
@@ -23,17 +23,17 @@ pub struct Outputs {
 }
 
 /// `-` is standard output.
-pub fn create(path: &Path) -> Result<OutputFile> {
+pub fn create(path: &Path, kind: OwnKind) -> Result<OutputFile> {
     let file = if console::is_standard_stream(path) {
         OutputFile::standard_output()
     } else {
-        OutputFile::create(path)
+        OutputFile::create(path, kind)
     };
     file.with_context(|| format!("cannot write {}", path_text(path)))
 }
 
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    create(path)?.fill(text).with_context(|| format!("cannot write {}", path_text(path)))
+pub fn write(path: &Path, kind: OwnKind, text: impl AsRef<[u8]>) -> Result<()> {
+    create(path, kind)?.fill(text).with_context(|| format!("cannot write {}", path_text(path)))
 }
 
 /// A test for whether a path is one that the run writes, or reads as its baseline.
@@ -67,8 +67,10 @@ impl Outputs {
         } else if is_stream(&reports.results) && (reports.json || options.shard.is_some()) {
             bail!("`--results -` cannot go with --json or --shard; name a file");
         }
-        let open = |path: &Option<PathBuf>| path.as_deref().map(create).transpose();
-        let (results, html, junit) = (open(&reports.results)?, open(&reports.html)?, open(&reports.junit)?);
+        let open = |path: &Option<PathBuf>, kind| path.as_deref().map(|path| create(path, kind)).transpose();
+        let results = open(&reports.results, OwnKind::Results)?;
+        let (html, junit) =
+            (open(&reports.html, OwnKind::HtmlReport)?, open(&reports.junit, OwnKind::JunitReport)?);
         let files: Vec<_> = [&results, &html, &junit].into_iter().flatten().collect();
         for (index, file) in files.iter().enumerate() {
             if files[..index].iter().any(|earlier| earlier.has_target_of(file)) {
@@ -93,7 +95,7 @@ impl Outputs {
         amend: impl FnOnce(&mut Outcome),
     ) -> Result<()> {
         if let Some(baseline) = sinks.baseline {
-            outcome.set_baseline(baseline.finish(&outcome.files));
+            outcome.set_baseline(baseline.finish(outcome));
         }
         amend(outcome);
         if let Some(results) = sinks.results {

@@ -1,6 +1,6 @@
 //! Picks the command, runs it, and turns its result into the exit code.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::slice;
 
@@ -9,10 +9,11 @@ use clap::{ArgMatches, FromArgMatches};
 
 use super::args::{self, Cli, Command};
 use super::flags::given_settings;
-use super::{check, console, daemon, export, nightly, solve};
+use super::{check, console, daemon, export, nightly, outputs, solve};
 use crate::config::{Settings, Sources};
 use crate::outcome::Status;
 use crate::spell::path_text;
+use crate::store::OwnKind;
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ExitCode {
@@ -37,6 +38,7 @@ fn run(matches: &ArgMatches) -> Result<Status> {
     match cli.command.unwrap_or(Command::Watch(cli.watch)) {
         Command::Watch(args) => daemon::watch(&args, sources),
         Command::Status(args) => daemon::status(&args, sources),
+        Command::ConfirmFolders => daemon::confirm_folders(sources),
         Command::Solve(args) => solve::solve(&args, sources.load()?.for_paths(args.puzzle.as_slice())),
         Command::Validate(args) => {
             solve::validate(&args, sources.load()?.for_paths(slice::from_ref(&args.puzzle)))
@@ -53,13 +55,20 @@ fn run(matches: &ArgMatches) -> Result<Status> {
             console::print(&String::from_utf8_lossy(&script))?;
             Ok(Status::Ok)
         }
-        Command::Man { folder } => {
-            std::fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(args::command(), &folder))
-                .with_context(|| format!("cannot write into {}", folder.display()))?;
-            Ok(Status::Ok)
-        }
+        Command::Man { folder } => write_manual(&folder).map(|()| Status::Ok),
     }
+}
+
+fn write_manual(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot write into {}", path_text(folder)))?;
+    let mut top = args::command().disable_help_subcommand(true);
+    top.build();
+    for command in top.get_subcommands().chain([&top]) {
+        let (page, mut text) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        page.render(&mut text)?;
+        outputs::write(&folder.join(page.get_filename()), OwnKind::ManualPage, text)?;
+    }
+    Ok(())
 }
 
 /// A collection is judged by one set of settings, so the user must hear of any section that is left out.

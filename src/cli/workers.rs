@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::sync::oneshot;
 
@@ -56,7 +56,26 @@ pub fn run<S: Sink>(
     settings: &Settings,
     sink: S,
 ) -> Result<(Outcome, S)> {
-    Ok(on_pool(settings, inputs, move |job, inputs| pipeline::run(job, inputs, options, sink))??)
+    let found = options.read.found_fields.clone();
+    let (outcome, sink) =
+        on_pool(settings, inputs, move |job, inputs| pipeline::run(job, inputs, options, sink))??;
+    // The name may be in what was not read, and such a run fails anyway.
+    if outcome.files.iter().all(|file| !file.unprocessed) {
+        let fields = [
+            ("puzzle", &settings.puzzle_field, &found.puzzle),
+            ("solution", &settings.solution_field, &found.solution),
+        ];
+        for (role, field, is_found) in fields {
+            if let Some(field) = field.as_ref().filter(|field| field.must_be_found && !is_found.load(Relaxed))
+            {
+                bail!(
+                    "--{role}-field {:?} matches no column, key or attribute of any input; check its spelling",
+                    field.name
+                );
+            }
+        }
+    }
+    Ok((outcome, sink))
 }
 
 /// Runs one job, with a progress bar on a terminal if it takes a while.

@@ -27,15 +27,21 @@ impl Settings {
             read: ReadOptions {
                 format: self.format,
                 limits: self.limits(),
-                puzzle_field: self.puzzle_field.clone(),
-                solution_field: self.solution_field.clone(),
+                puzzle_field: self.puzzle_field.clone().map(|field| field.name),
+                solution_field: self.solution_field.clone().map(|field| field.name),
                 size: self.size,
                 rules: self.rules.clone(),
                 ignore: Some(Arc::new(self.ignore.clone())),
                 ..ReadOptions::default()
             },
             boxes: self.boxes,
-            duplicates: if searches { self.duplicates } else { DuplicateMode::None },
+            duplicates: if searches {
+                self.duplicates.unwrap_or(DuplicateMode::Exact)
+            } else {
+                DuplicateMode::None
+            },
+            catalogue_matches: self.duplicates.unwrap_or(DuplicateMode::Equivalent),
+            accept_unverified: self.accept_unverified,
             strict: searches && self.strict,
             audit,
             mend: if searches { self.mend } else { MendMode::Never },
@@ -87,23 +93,24 @@ impl Settings {
 
     /// The settings that shape a report, as text.
     ///
-    /// It is hashed into every report in the outbox. If it changed for the same settings, an upgrade would
-    /// solve everything again. So a new setting may add to it only when it is not at its default.
+    /// It is hashed into every report in the outbox, so a release that changes it has all of those redone.
     ///
-    /// Budgets are left out. A report with a timeout is retried anyway, and no other depends on them.
+    /// Budgets are left out. A report with a timeout is retried anyway, and no other depends on them. So is what a
+    /// catalogue holds, so that finished reports stay when it grows.
     pub fn report_signature(&self) -> String {
         let switches = [self.strict, self.debug, self.rate, self.minimal];
-        // What a catalogue holds is left out, so that finished reports stay when it grows.
-        let against =
-            if self.against.is_empty() { String::new() } else { format!(" against={:?}", self.against) };
-        format!("{} {} {switches:?}{against}", self.row_signature(), self.duplicates as u8)
+        format!("{} {:?} {switches:?} {:?}", self.row_signature(), self.duplicates, self.against)
     }
 
     /// The part of [`Settings::report_signature`] that all shards of a run must share, apart from the audit.
     pub fn row_signature(&self) -> String {
-        let mend = (self.mend != MendMode::Lone).then(|| format!(" mend={}", self.mend == MendMode::Always));
-        let count = self.count.map(|count| format!(" count={count}"));
-        self.reading_signature() + &mend.unwrap_or_default() + &count.unwrap_or_default()
+        format!(
+            "{} mend={:?} count={:?} accept_unverified={}",
+            self.reading_signature(),
+            self.mend,
+            self.count,
+            self.accept_unverified
+        )
     }
 
     /// Settings with the same text here can share a catalogue.
@@ -125,17 +132,23 @@ impl Settings {
     fn reading_signature(&self) -> String {
         let Limits { collection, line, document, lookahead, depth, photo, photo_megapixels, pages } =
             self.limits();
-        let limits = [collection.0, line.0, document.0, depth as u64, photo.0, photo_megapixels];
-        let format = self.format.map_or("auto".into(), |format| format.to_string());
-        let later = [
-            self.puzzle_field.as_ref().map(|name| format!(" puzzle_field={name:?}")),
-            self.solution_field.as_ref().map(|name| format!(" solution_field={name:?}")),
-            self.size.map(|size| format!(" size={size}")),
-            (!self.rules.is_empty()).then(|| format!(" rules={}", RuleSet::new(self.rules.clone()))),
-            (lookahead != Limits::default().lookahead).then(|| format!(" lookahead={}", lookahead.0)),
-            (pages != Limits::default().pages).then(|| format!(" pages={pages}")),
+        let limits = [
+            collection.0,
+            line.0,
+            document.0,
+            lookahead.0,
+            depth as u64,
+            photo.0,
+            photo_megapixels,
+            pages as u64,
         ];
-        format!("{} {format} {limits:?}{}", self.boxes, later.into_iter().flatten().collect::<String>())
+        let fields =
+            [&self.puzzle_field, &self.solution_field].map(|field| field.as_ref().map(|it| &it.name));
+        let rules = RuleSet::new(self.rules.clone());
+        format!(
+            "{} {:?} {limits:?} fields={fields:?} size={:?} rules={rules}",
+            self.boxes, self.format, self.size
+        )
     }
 
     /// The first key that differs from `old`, and that a running daemon cannot change.

@@ -139,7 +139,7 @@ mod tests {
             unchanged.into_iter().partition(|key| newer.contains(key));
         assert_eq!(
             (unchanged, unchanged_newer),
-            (vec!["inbox", "outbox", "boxes", "format", "debug"], newer.into())
+            (vec!["inbox", "outbox", "boxes", "format", "accept_unverified", "debug"], newer.into())
         );
         let times = [
             settings.runtime.limit.unwrap(),

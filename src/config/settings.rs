@@ -14,7 +14,7 @@ use tracing::Level;
 
 use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
 use super::declare::declare_settings;
-use super::values::{self, AfterSuccess, HookCommand, MemoryLimit, Runtime};
+use super::values::{self, AfterSuccess, FieldName, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
 use crate::pipeline::{BoxesSetting, DuplicateMode, MendMode};
 
@@ -33,12 +33,14 @@ declare_settings! {
     /// `None` means that the content decides.
     format: Option<Format> = None, values::format,
         flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip, photo or pdf, instead of deciding from the content");
-    puzzle_field: Option<String> = None, values::optional_text,
+    puzzle_field: Option<FieldName> = None, values::field_name,
         flag(Reading, "NAME", "The column, key or attribute that holds the puzzle, where a file has several");
-    solution_field: Option<String> = None, values::optional_text,
+    solution_field: Option<FieldName> = None, values::field_name,
         flag(Reading, "NAME", "The column, key or attribute that holds the solution");
     size: Option<usize> = None, values::grid_size,
         flag(Reading, "N", "Accept only puzzles of N rows and columns");
+    accept_unverified: bool = false, values::switch,
+        switch(Reading, "Judge unverified puzzles as they were read, with a warning");
     ignore: IgnoreRules = IgnoreRules::default(), values::ignore,
         repeatable_flag(Reading, "GLOB", "Skip files and zip members with such a name; may be repeated");
 
@@ -62,13 +64,14 @@ declare_settings! {
 
     strict: bool = false, values::switch,
         switch(Judging, "Fail on warnings too");
-    duplicates: DuplicateMode = DuplicateMode::Exact, values::duplicates,
-        flag(Judging, "KIND", "Which repeats to report: none, exact (default), equivalent or solution");
+    /// `None` means exact ones within a run, and equivalent ones against a catalogue.
+    duplicates: Option<DuplicateMode> = None, values::duplicates,
+        flag(Judging, "KIND", "Which repeats to report: none, exact, equivalent or solution (default: auto, which is exact within a run and equivalent against a catalogue)");
     against: Vec<PathBuf> = Vec::new(), values::paths,
-        repeatable_flag(Judging, "PATH", "A catalogue of puzzles, whose copies are duplicates; may be repeated");
+        repeatable_flag(Judging, "PATH", "A catalogue of puzzles, whose copies fail; may be repeated");
     /// A percentage.
-    max_loss: Option<f64> = None, values::percentage, global(),
-        flag(Comparing, "PERCENT", "With a baseline, fail if more than this share of a file's puzzles has gone");
+    max_loss: Option<f64> = Some(20.0), values::percentage, global(),
+        flag(Comparing, "PERCENT", "With a baseline, fail if more than this share of a file's puzzles has gone, or `off` (default: 20)");
 
     /// How long a file must stay unchanged before it is read.
     settle: Duration = Duration::from_millis(200), values::seconds;

@@ -284,16 +284,30 @@ pub fn grid_size(value: &RawValue) -> Result<Option<usize>, BadValue> {
     if value.text()? == "any" { Ok(None) } else { count::<25>(value).map(Some) }
 }
 
-pub fn duplicates(value: &RawValue) -> Result<DuplicateMode, BadValue> {
+/// `None` means `auto`.
+pub fn duplicates(value: &RawValue) -> Result<Option<DuplicateMode>, BadValue> {
     choice(
         value,
         &[
-            ("none", DuplicateMode::None),
-            ("exact", DuplicateMode::Exact),
-            ("equivalent", DuplicateMode::Equivalent),
-            ("solution", DuplicateMode::Solution),
+            ("auto", None),
+            ("none", Some(DuplicateMode::None)),
+            ("exact", Some(DuplicateMode::Exact)),
+            ("equivalent", Some(DuplicateMode::Equivalent)),
+            ("solution", Some(DuplicateMode::Solution)),
         ],
     )
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldName {
+    pub name: String,
+    /// A flag is typed for the files at hand, so it is a slip if none has the name. A setting is for any files.
+    pub must_be_found: bool,
+}
+
+pub fn field_name(value: &RawValue) -> Result<Option<FieldName>, BadValue> {
+    Ok(optional_text(value)?
+        .map(|name| FieldName { name, must_be_found: matches!(value, RawValue::Flag(_)) }))
 }
 
 /// What becomes of the inputs of a job that passed with no warning.

@@ -195,6 +195,10 @@ impl Catalogues {
         self.results().flatten().map(|catalogue| catalogue.bytes).sum()
     }
 
+    pub fn has_fault(&self) -> bool {
+        self.results().any(Result::is_err)
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.results().filter_map(|result| {
             result.as_ref().map_or_else(|error| Some(error.clone()), |it| it.note.clone())

@@ -8,7 +8,7 @@
 //! write is ignored.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+
 use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use crate::hash::ContentHash;
-use crate::store::own_files;
+use crate::store::own_files::{self, InPlaceFile};
 use crate::sync::lock;
 
 /// A job does not wait until it has seen more deaths than this.
@@ -30,7 +30,7 @@ const SLOT_BYTES: usize = 48;
 pub struct CrashGuard {
     outbox: PathBuf,
     loaded: Instant,
-    running: Option<File>,
+    running: Option<InPlaceFile>,
     /// For each unfinished job, how often the process has died while it ran.
     deaths: Mutex<BTreeMap<ContentHash, u32>>,
     taken_slots: Mutex<Vec<bool>>,
@@ -47,11 +47,10 @@ impl CrashGuard {
     pub fn load(outbox: &Path, now: Instant) -> Self {
         let mut deaths: BTreeMap<ContentHash, u32> =
             own_files::read_json(outbox, DEATHS_FILE).unwrap_or_default();
-        let running =
-            own_files::folder(outbox).and_then(|folder| folder.open_or_create(RUNNING_FILE.as_ref())).ok();
+        let running = InPlaceFile::open(outbox, RUNNING_FILE).ok();
         let mut slots = String::new();
         if let Some(file) = &running {
-            let _ = file.take(1 << 20).read_to_string(&mut slots);
+            let _ = file.file().take(1 << 20).read_to_string(&mut slots);
         }
         let words = slots.split([' ', '\0', '\n']);
         let jobs: Vec<_> = words.filter_map(|word| ContentHash::try_from(word.to_owned()).ok()).collect();
@@ -64,7 +63,7 @@ impl CrashGuard {
             let _ = own_files::write_json(outbox, DEATHS_FILE, &deaths);
         }
         if let Some(file) = &running {
-            let _ = file.set_len(0);
+            let _ = file.clear();
         }
         Self {
             outbox: outbox.into(),
@@ -106,13 +105,13 @@ impl CrashGuard {
 
     /// Says that the jobs which still run are being stopped on purpose.
     pub fn forget_running(&self) {
-        self.running.iter().for_each(|file| _ = file.set_len(0));
+        self.running.iter().for_each(|file| _ = file.clear());
     }
 
     fn write_slot(&self, slot: usize, text: &str) {
         if let Some(file) = &self.running {
             let line = format!("{text:<0$}\n", SLOT_BYTES - 1);
-            let _ = file.write_all_at(line.as_bytes(), (slot * SLOT_BYTES) as u64);
+            let _ = file.file().write_all_at(line.as_bytes(), (slot * SLOT_BYTES) as u64);
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct DaemonState {
     pub history: History,
     /// No job can start, because the inbox or the outbox is gone.
     pub is_paused: bool,
+    /// Something is wrong with the daemon or its folders, and not just with one file or hook.
+    pub has_fault: bool,
     /// There may be files in the inbox that it has not counted yet.
     pub is_counting: bool,
 }

@@ -18,14 +18,17 @@ mod hooks;
 mod index;
 mod mode;
 mod prune;
+mod recognition;
 mod scan;
 mod scheduler;
 mod service;
+mod source_hash;
 mod status;
 mod summary;
 mod systemd;
 mod task;
 mod watcher;
+mod writers;
 
 pub use self::handle::DaemonHandle;
 #[cfg(feature = "web")]
@@ -33,6 +36,7 @@ pub use self::handle::{DaemonQuery, DaemonState, KnownJob, OutboxChange, Unfinis
 #[cfg(feature = "web")]
 pub use self::index::InboxPath;
 pub use self::mode::RunMode;
+pub use self::recognition::confirm as confirm_folders;
 pub use self::service::run;
 pub use self::status::DaemonStatus;
 #[cfg(feature = "web")]

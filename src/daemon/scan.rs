@@ -3,6 +3,7 @@
 //! Events can be lost, and some shares give none. Scans are what guarantees that every file is found.
 
 use std::ffi::OsStr;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -32,6 +33,8 @@ pub struct Scan {
     pub skipped: Vec<String>,
     /// The inputs whose reports are due to be removed, if those were looked for.
     pub expired: Vec<InboxPath>,
+    /// The folders that are on other disks than those around them.
+    pub mounts: Vec<PathBuf>,
     pub started: Instant,
     pub took: Duration,
 }
@@ -50,6 +53,7 @@ pub fn scan(settings: &Settings, scopes: Vec<PathBuf>) -> Scan {
         scan_errors: Vec::new(),
         skipped: Vec::new(),
         expired: Vec::new(),
+        mounts: Vec::new(),
         started: Instant::now(),
         took: Duration::ZERO,
     };
@@ -67,6 +71,8 @@ impl Scan {
         let walk = WalkDir::new(settings.inbox.join(scope)).max_depth(room).into_iter();
         let mut open: Option<OpenFolders> = None;
         let mut conflicts = Vec::new();
+        // The device of each folder on the way to the current one.
+        let mut devices = Vec::new();
         let is_wanted = |entry: &DirEntry| {
             let (path, name) = (scope.join(entry.relative_path()), entry.file_name());
             if is_conflict_copy(name) {
@@ -95,6 +101,12 @@ impl Scan {
                 ));
             }
             if entry.file_type().is_dir() || entry.depth() == 0 {
+                let device = entry.path().metadata().map(|folder| folder.dev()).ok();
+                devices.truncate(entry.depth());
+                if devices.last().is_some_and(|outer| *outer != device) && device.is_some() {
+                    self.mounts.push(scope.join(entry.relative_path()));
+                }
+                devices.push(device);
                 continue;
             }
             let path = scope.join(entry.relative_path());

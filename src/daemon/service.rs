@@ -17,12 +17,14 @@ use super::crash_guard::CrashGuard;
 use super::folders::{self, StartError};
 use super::handle::{DaemonQuery, DaemonState};
 use super::mode::RunMode;
+use super::prune::Pruner;
 use super::scan::{Scan, scan};
 use super::scheduler::{JobEvent, Scheduler};
 use super::status::{self, StatusSnapshot, Watching};
 use super::systemd::tell_systemd;
 use super::watcher::{FileChange, InboxEvent, InboxWatcher};
-use super::{archive, prune};
+use super::writers::Writers;
+use super::{archive, recognition};
 use crate::config::{Settings, Sources};
 use crate::outcome::Status;
 use crate::spell::{path_text, printable};
@@ -59,6 +61,8 @@ struct Service {
     next_pruning: Instant,
     scan_errors: BTreeSet<String>,
     skipped: BTreeSet<String>,
+    /// A sentence for each folder that is not the one that it was.
+    unknown_folders: BTreeSet<String>,
     snapshot: StatusSnapshot,
     next_status: Option<Instant>,
     watchdog: Option<Watchdog>,
@@ -78,6 +82,13 @@ fn note_missing_folders(settings: &Settings) {
             folder = path_text(folder),
             "the settings have a section for a folder that is not in the inbox yet"
         );
+    }
+}
+
+/// If that fails, the folders count as unknown, and it is tried again.
+fn learn_folders(settings: &Settings) {
+    if let Err(error) = recognition::learn(settings) {
+        debug!(%error, "cannot record the folders");
     }
 }
 
@@ -149,9 +160,13 @@ impl Service {
         folders::prepare(&settings)?;
         let (inbox, outbox) = (path_text(&settings.inbox), path_text(&settings.outbox));
         let lock = folders::lock_outbox(&settings)?;
-        archive::recover(&settings);
+        let writers = Arc::new(Writers::default());
+        writers.unclosed.restore(&settings.inbox, &settings.outbox);
+        learn_folders(&settings);
+        recognition::note_unclaimed_reports(&settings);
+        archive::recover(&settings, &writers);
         let identity = Folder::root(&settings.inbox).and_then(|root| root.identity()).ok();
-        let mut watcher = InboxWatcher::new();
+        let mut watcher = InboxWatcher::new(writers.clone());
         if mode == RunMode::Watch {
             watcher.watch(&settings.inbox);
         }
@@ -169,7 +184,7 @@ impl Service {
         let mut service = Self {
             mode,
             sources,
-            scheduler: Scheduler::new(Arc::new(settings), mode, SchedulerClock::System, results),
+            scheduler: Scheduler::new(Arc::new(settings), mode, SchedulerClock::System, writers, results),
             watcher,
             inbox: identity,
             lock: Some(lock),
@@ -184,6 +199,7 @@ impl Service {
             next_pruning: now,
             scan_errors: BTreeSet::new(),
             skipped: BTreeSet::new(),
+            unknown_folders: BTreeSet::new(),
             snapshot: StatusSnapshot {
                 pid: std::process::id(),
                 started: status::now(),
@@ -266,6 +282,9 @@ impl Service {
                 settings: self.scheduler.settings.clone(),
                 history: self.scheduler.history,
                 is_paused: self.scheduler.paused,
+                has_fault: self.scheduler.paused
+                    || !self.unknown_folders.is_empty()
+                    || self.scheduler.has_fault(),
                 is_counting: !self.has_scanned
                     || self.is_scanning_new_folders
                     || !self.new_folders.is_empty(),
@@ -299,8 +318,12 @@ impl Service {
                 }
             }
             // These are found first, so that the scan after it tells which inputs have only just gone.
-            let expired = pruning_interval.map(|_| prune::find_expired(&settings)).unwrap_or_default();
-            scans.send(Scan { expired, ..scan(&settings, scopes) }).is_ok()
+            let expired = pruning_interval.map(|_| Pruner::new(&settings).find_expired()).unwrap_or_default();
+            let scan = Scan { expired, ..scan(&settings, scopes) };
+            if let Err(error) = recognition::learn_mounts(&settings, &scan.mounts) {
+                debug!(%error, "cannot record the folders");
+            }
+            scans.send(scan).is_ok()
         });
     }
 
@@ -318,8 +341,10 @@ impl Service {
         let settings = self.scheduler.settings.clone();
         match self.mode {
             _ if expired.is_empty() || self.scheduler.paused => {}
-            RunMode::Once => prune::remove(&settings, &expired),
-            RunMode::Watch => drop(tokio::task::spawn_blocking(move || prune::remove(&settings, &expired))),
+            RunMode::Once => Pruner::new(&settings).remove(&expired),
+            RunMode::Watch => {
+                drop(tokio::task::spawn_blocking(move || Pruner::new(&settings).remove(&expired)))
+            }
         }
         if is_full {
             log_news(&mut self.scan_errors, scan_errors);
@@ -359,6 +384,7 @@ impl Service {
                 Ok(Some(lock)) => {
                     info!(path = self.snapshot.outbox, "the outbox is back, or was replaced; catching up");
                     self.lock = Some(lock);
+                    learn_folders(&settings);
                     self.scheduler.crash_guard = Arc::new(CrashGuard::load(&settings.outbox, Instant::now()));
                     self.scheduler.recheck_all();
                     self.publish_status(true);
@@ -375,6 +401,27 @@ impl Service {
             self.next_status.get_or_insert_with(Instant::now);
         }
         self.scheduler.paused = self.inbox.is_none() || self.lock.is_none();
+        if !self.scheduler.paused {
+            self.scheduler.writers.unclosed.save(&settings.inbox, &settings.outbox);
+            self.check_for_unknown_folders();
+        }
+    }
+
+    fn check_for_unknown_folders(&mut self) {
+        let (settings, writers) = (self.scheduler.settings.clone(), self.scheduler.writers.clone());
+        if !self.unknown_folders.is_empty() {
+            learn_folders(&settings);
+        }
+        let unknown = recognition::unknown_folders(&settings);
+        if unknown.iter().cloned().collect::<BTreeSet<_>>() == self.unknown_folders {
+            return;
+        } else if unknown.is_empty() {
+            info!("the folders are the known ones again");
+            (self.next_scan, self.next_pruning) = (Instant::now(), Instant::now());
+            tokio::task::spawn_blocking(move || archive::recover(&settings, &writers));
+        }
+        log_news(&mut self.unknown_folders, unknown);
+        self.next_status.get_or_insert_with(Instant::now);
     }
 
     fn current_status(&self) -> StatusSnapshot {
@@ -388,6 +435,7 @@ impl Service {
                 .into_iter()
                 .flatten()
                 .map(Into::into)
+                .chain(self.unknown_folders.iter().cloned())
                 .chain(self.scan_errors.iter().take(MAX_SCAN_WARNINGS).cloned())
                 .collect(),
             ..self.snapshot.clone()
@@ -431,6 +479,7 @@ impl Service {
         match loaded {
             Ok(settings) => {
                 note_missing_folders(&settings);
+                learn_folders(&settings);
                 self.scheduler.reload(settings);
                 (self.next_scan, self.next_pruning) = (Instant::now(), Instant::now());
                 info!("settings reloaded");
@@ -453,6 +502,10 @@ impl Service {
             self.scheduler.finish(job);
         }
         self.scheduler.crash_guard.forget_running();
+        if self.lock.is_some() {
+            let settings = &self.scheduler.settings;
+            self.scheduler.writers.unclosed.save(&settings.inbox, &settings.outbox);
+        }
         self.scheduler.hooks.stop().await;
         let index = &self.scheduler.index;
         info!(

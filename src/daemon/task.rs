@@ -3,19 +3,18 @@
 //! The job's files are checked against their stamps after they have been hashed, and again after they
 //! have been solved. So a report is never staged for a file that changed while it was being read.
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-use xxhash_rust::xxh3::Xxh3;
 
 use super::catalogues::LoadedCatalogue;
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
 use super::hooks::PendingHook;
 use super::index::{FileRole, InboxPath, StampedFile};
+use super::source_hash::{OpenedFile, source_hash};
 use super::summary::{Grade, JobSummary};
+use super::writers::Writers;
 use crate::config::Settings;
 use crate::hash::ContentHash;
 use crate::input::{Input, InputFile, InputSource};
@@ -28,8 +27,8 @@ use crate::report::text::{self, Palette};
 use crate::results::{ResultsWriter, Sinks};
 use crate::store::{Folder, ReportKind, StagedReports, StagedResults, outbox};
 
-/// Raise this when a release corrects results, so that old reports are redone.
-const REVISION: u32 = 4;
+/// A list of the open files may be this much older than a job, if it is newer than the job's files.
+const OPEN_FILES_AGE: Duration = Duration::from_millis(200);
 
 pub struct Task {
     pub input: StampedFile,
@@ -37,9 +36,12 @@ pub struct Task {
     pub settings: Arc<Settings>,
     pub crash_guard: Arc<CrashGuard>,
     pub clock: SchedulerClock,
-    /// A failure is not published before this time, because more of the file, or its map, may be coming.
+    pub writers: Arc<Writers>,
     pub catalogue: Option<Arc<LoadedCatalogue>>,
     pub arrived: Instant,
+    /// When any of its files was last seen to change.
+    pub changed: Instant,
+    /// A failure is not published before this time, because more of the file, or its map, may be coming.
     pub grace_ends: Instant,
     /// Whether a report of a job that ran out of time or memory should be redone.
     pub may_retry: bool,
@@ -66,17 +68,14 @@ pub enum TaskEnd {
     Staged(StagedReports, Box<NewReport>),
     /// A file has changed.
     Outdated,
+    /// A program has this file of the job open for writing.
+    BeingWritten(Arc<InboxPath>),
     /// It was told to stop, there is no memory for it now, or its catalogue has changed.
     Stopped,
     /// It failed, and its grace period lasts until this time.
     TooEarly(Instant),
     Suspected(Suspicion),
     CannotWrite(io::Error),
-}
-
-struct OpenedFile {
-    stamped: StampedFile,
-    file: io::Result<File>,
 }
 
 /// An outcome, and the results file that was written on the way to it.
@@ -97,11 +96,15 @@ impl Task {
         };
         let files = || [&self.input].into_iter().chain(&self.maps);
         let is_outdated = || files().any(|file| inbox.stamp(&file.key.name) != Some(file.stamp));
-        let mut opened: Vec<_> = files()
-            .map(|file| OpenedFile { stamped: file.clone(), file: inbox.read(&file.key.name) })
-            .collect();
+        let since = self.changed.max(self.arrived.checked_sub(OPEN_FILES_AGE).unwrap_or(self.changed));
+        if let Some(file) =
+            files().find(|file| self.writers.hold_verdict(&self.settings.inbox, file, since, job))
+        {
+            return Ok(TaskEnd::BeingWritten(file.key.clone()));
+        }
+        let mut opened: Vec<_> = files().map(|file| OpenedFile::open(&inbox, file)).collect();
         let used_before = job.used();
-        let hash = self.hash(&mut opened, job);
+        let hash = source_hash(&self.settings, &mut opened, job);
         if is_outdated() {
             return Ok(TaskEnd::Outdated);
         } else if job.progress().is_cancelled() {
@@ -149,54 +152,31 @@ impl Task {
 
         let mut report = Report::new(&outcome);
         report.source_hash = Some(hash);
+        let summary = JobSummary::new(&report, outcome.elapsed);
+        // Such a file is tried again and again, and each new report would set off the hooks.
+        if summary.grade == Grade::Unreadable
+            && self.published_report().is_some_and(|old| old.to_text() == report.to_text())
+        {
+            return Ok(TaskEnd::Current(summary));
+        }
         let staged = self.stage(&outcome, &report, results, job)?;
         self.crash_guard.clear(hash);
         let record_hook =
             || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
         let hook = self.settings.hooks_for(report.status).next().map(|_| record_hook()).transpose()?;
-        let summary = JobSummary::new(&report, outcome.elapsed);
         Ok(TaskEnd::Staged(staged, Box::new(NewReport { summary, hook })))
     }
 
-    /// Hashes everything that shapes the reports. A file that cannot be read gets its error instead.
-    fn hash(&self, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
-        let mut hasher = Xxh3::new();
-        hasher.update(format!("{REVISION} {}", self.settings.report_signature()).as_bytes());
-        // The patterns decide which members of a zip archive are read, and change no other report.
-        if self.input.key.to_text().to_lowercase().ends_with(".zip") {
-            hasher.update(self.settings.ignore.patterns().join("\n").as_bytes());
-        }
-        for OpenedFile { stamped, file } in files {
-            let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
-            let mut len = 0;
-            while let Ok(open) = file {
-                let is_enough = len > self.settings.max_collection_size.0 || job.progress().is_cancelled();
-                match if is_enough { Ok(0) } else { open.read(&mut buffer) } {
-                    Ok(0) => match open.rewind() {
-                        Ok(()) => break,
-                        Err(error) => *file = Err(error),
-                    },
-                    Ok(read) => {
-                        hasher.update(&buffer[..read]);
-                        len += read as u64;
-                        job.yield_if_due();
-                    }
-                    Err(error) => *file = Err(error),
-                }
-            }
-            let error = file.as_ref().err().and_then(io::Error::raw_os_error).unwrap_or(0);
-            hasher.update(format!("\0{len}\0{error}\0{}\0", stamped.key.to_text()).as_bytes());
-        }
-        ContentHash::of(&hasher)
+    fn published_report(&self) -> Option<Report> {
+        let key = &self.input.key;
+        let folder = Folder::open(&self.settings.outbox, key.folder()).ok()?;
+        // The report of a file that has been archived is not that of a new one, however alike they are.
+        outbox::read_complete_report(&folder, &key.name).filter(|report| report.archived_as.is_none())
     }
 
     /// The summary of the job's published reports, unless they need to be redone.
     fn current_report(&self, hash: ContentHash, files: &[OpenedFile]) -> Option<JobSummary> {
-        let key = &self.input.key;
-        let report = outbox::read_complete_report(
-            &Folder::open(&self.settings.outbox, key.folder()).ok()?,
-            &key.name,
-        )?;
+        let report = self.published_report()?;
         let summary = JobSummary::new(&report, Duration::ZERO);
         let is_short_of =
             |problem: &Problem| matches!(problem.kind, ProblemKind::OutOfMemory | ProblemKind::AuditTimeout);

@@ -15,6 +15,8 @@ use notify::{
 use tokio::sync::mpsc;
 use tracing::warn;
 
+use super::writers::Writers;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileChange {
     /// It was renamed into place, and so is complete.
@@ -40,6 +42,7 @@ pub struct InboxWatcher {
     sender: mpsc::Sender<InboxEvent>,
     receiver: mpsc::Receiver<InboxEvent>,
     flags: Arc<WatcherFlags>,
+    writers: Arc<Writers>,
 }
 
 #[derive(Default)]
@@ -81,9 +84,9 @@ impl WatcherFlags {
 }
 
 impl InboxWatcher {
-    pub fn new() -> Self {
+    pub fn new(writers: Arc<Writers>) -> Self {
         let (sender, receiver) = mpsc::channel(BACKLOG);
-        Self { watcher: None, sender, receiver, flags: Arc::default() }
+        Self { watcher: None, sender, receiver, flags: Arc::default(), writers }
     }
 
     /// Whether every folder is watched.
@@ -101,14 +104,17 @@ impl InboxWatcher {
         self.flags.incomplete.store(false, Relaxed);
         let root = inbox.canonicalize().unwrap_or_else(|_| inbox.into());
         let (sender, flags, base) = (self.sender.clone(), self.flags.clone(), root.clone());
+        let writers = self.writers.clone();
         let handler = move |event: notify::Result<Event>| {
+            event.iter().for_each(|event| note_writes(event, &base, &writers));
             // This must not wait for room in the channel. `watch` needs the same thread, and would hang.
             for event in translate(event, &base, &flags) {
                 flags.dropped.fetch_or(sender.try_send(event).is_err(), Relaxed);
             }
         };
         // Opens and reads are left out, or each scan would set off the next.
-        let config = Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let config = Config::default().with_follow_symlinks(false).with_event_kinds(kinds);
         match RecommendedWatcher::new(handler, config) {
             Ok(mut watcher) => {
                 if let Err(error) = watcher.watch(&root, RecursiveMode::Recursive) {
@@ -126,6 +132,15 @@ impl InboxWatcher {
         if self.receiver.is_empty() && self.flags.dropped.swap(false, Relaxed) {
             events.push(InboxEvent::Rescan);
         }
+    }
+}
+
+fn note_writes(event: &Event, root: &Path, writers: &Writers) {
+    if event.need_rescan() {
+        writers.unclosed.forget_all();
+    }
+    for path in event.paths.iter().flat_map(|path| path.strip_prefix(root)) {
+        writers.unclosed.follow(root, path, event.kind, event.tracker());
     }
 }
 

@@ -1,7 +1,8 @@
 //! The file that is exported to, in one of three formats.
 
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -24,13 +25,13 @@ pub enum BankFormat {
 }
 
 impl BankFormat {
-    /// `None` if the extension promises some other format.
+    /// `None` if the extension promises some other format. A name with none promises nothing.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str()? {
             "csv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
-            "json" | "xml" | "html" | "tsv" | "xlsx" | "xls" | "ods" | "zip" | "gz" | "pdf" => None,
-            _ => Some(Self::Lines),
+            "txt" | "" => Some(Self::Lines),
+            _ => None,
         }
     }
 
@@ -101,6 +102,10 @@ impl PlainPuzzle {
 pub struct Bank {
     pub format: BankFormat,
     out: BufWriter<OutputFile>,
+    /// What may have to be taken back waits here, since standard output cannot give it back.
+    held: Option<BufWriter<File>>,
+    /// Where rows wait.
+    folder: PathBuf,
     /// Only for CSV.
     table: Option<JoinedTable>,
     own_header: Arc<[u8]>,
@@ -114,14 +119,43 @@ impl Bank {
         let own_header: Arc<[u8]> = HEADER.into();
         let table =
             (format == BankFormat::Csv).then(|| JoinedTable::new(own_header.clone(), folder)).transpose()?;
-        Ok(Self { format, out: BufWriter::new(out), table, own_header, declared: String::new() })
+        Ok(Self {
+            format,
+            out: BufWriter::new(out),
+            held: None,
+            folder: folder.into(),
+            table,
+            own_header,
+            declared: String::new(),
+        })
+    }
+
+    /// Makes it possible to take back all that is written from now on. Nothing must have been written yet.
+    pub fn hold(&mut self) -> io::Result<()> {
+        self.held = Some(BufWriter::new(tempfile::tempfile_in(&self.folder)?));
+        Ok(())
+    }
+
+    pub fn take_back(&mut self) -> io::Result<()> {
+        (self.held, self.declared) = (None, String::new());
+        if let Some(table) = &mut self.table {
+            *table = JoinedTable::new(self.own_header.clone(), &self.folder)?;
+        }
+        Ok(())
+    }
+
+    fn lines(&mut self) -> &mut dyn Write {
+        match &mut self.held {
+            Some(held) => held,
+            None => &mut self.out,
+        }
     }
 
     /// `puzzles` are all those of the record.
     pub fn copy(&mut self, record: &Record, puzzles: &[PlainPuzzle]) -> io::Result<()> {
         let Some(table) = &mut self.table else {
             self.declare("")?;
-            return self.out.write_all(&record.text);
+            return self.lines().write_all(&record.text);
         };
         table.add(TableRow {
             header: &record.header,
@@ -140,11 +174,11 @@ impl Bank {
                 plain_rows: &|| plain.to_row(),
             }),
             None if self.format == BankFormat::JsonLines => {
-                writeln!(self.out, "{}", serde_json::to_string(plain)?)
+                writeln!(self.lines(), "{}", serde_json::to_string(plain)?)
             }
             None => {
                 self.declare(&plain.rules)?;
-                writeln!(self.out, "{}", format!("{} {}", plain.puzzle, plain.regions).trim_end())
+                writeln!(self.lines(), "{}", format!("{} {}", plain.puzzle, plain.regions).trim_end())
             }
         }
     }
@@ -154,12 +188,17 @@ impl Bank {
             return Ok(());
         }
         self.declared = rules.into();
-        writeln!(self.out, "# Variant: {}", if rules.is_empty() { "classic" } else { rules })
+        writeln!(self.lines(), "# Variant: {}", if rules.is_empty() { "classic" } else { rules })
     }
 
-    /// Puts the file in its place. Returns how many copied puzzles had to be written in the plain form after all.
-    pub fn commit(mut self) -> io::Result<u64> {
-        let rewritten = self.table.take().map_or(Ok(0), |table| table.write_to(&mut self.out))?;
-        self.out.into_inner().map_err(io::IntoInnerError::into_error)?.commit().map(|()| rewritten)
+    /// Returns the file, which is not in its place yet, and how many copied puzzles had to be written in the plain form after all.
+    pub fn finish(mut self) -> io::Result<(OutputFile, u64)> {
+        if let Some(held) = self.held {
+            let mut held = held.into_inner()?;
+            held.rewind()?;
+            io::copy(&mut held, &mut self.out)?;
+        }
+        let rewritten = self.table.map_or(Ok(0), |table| table.write_to(&mut self.out))?;
+        Ok((self.out.into_inner().map_err(io::IntoInnerError::into_error)?, rewritten))
     }
 }

@@ -14,6 +14,7 @@ use super::filter::{ExportFilter, LeftOut, RowStanding};
 use super::records::{Record, RecordFinder};
 use crate::outcome::Problem;
 use crate::pipeline::{Draft, Duplicate, Fingerprint, RowIndex, Rows, Sink};
+use crate::store::OutputFile;
 
 #[derive(Debug, Default)]
 pub struct ExportCounts {
@@ -37,6 +38,8 @@ pub struct Exporter {
     open: Option<OpenRecord>,
     /// Sound puzzles of which every copy so far was left out. A later copy may take their place.
     passed_over: HashSet<Fingerprint>,
+    /// Until a puzzle with a blank comes, the bank may be one of complete grids.
+    has_part_filled: bool,
     counts: ExportCounts,
 }
 
@@ -48,14 +51,28 @@ impl Exporter {
             finder: RecordFinder::default(),
             open: None,
             passed_over: HashSet::new(),
+            has_part_filled: false,
             counts: ExportCounts::default(),
         }
     }
 
-    pub fn commit(mut self) -> io::Result<ExportCounts> {
+    /// The file is not in its place yet.
+    pub fn finish(mut self) -> io::Result<(OutputFile, ExportCounts)> {
         self.close_record()?;
-        self.counts.rewritten += self.bank.commit()?;
-        Ok(self.counts)
+        let (file, rewritten) = self.bank.finish()?;
+        self.counts.rewritten += rewritten;
+        Ok((file, self.counts))
+    }
+
+    /// The complete grids that came before the first real puzzle are slips after all.
+    fn take_back_complete_grids(&mut self) -> io::Result<()> {
+        self.has_part_filled = true;
+        if self.counts.written > 0 {
+            self.counts.left_out.insert(LeftOut::CompleteGrid, std::mem::take(&mut self.counts.written));
+            (self.open, self.counts.rewritten) = (None, 0);
+            self.bank.take_back()?;
+        }
+        Ok(())
     }
 
     fn close_record(&mut self) -> io::Result<()> {
@@ -100,6 +117,9 @@ impl Sink for Exporter {
         _: Option<&Draft>,
         duplicates: &[Duplicate],
     ) -> io::Result<()> {
+        if !self.has_part_filled && rows.summary().counts.fails_complete_grids() {
+            self.take_back_complete_grids()?;
+        }
         let source =
             rows.source_lines().filter(|source| self.bank.format.may_copy_from(source.origin.format));
         if source.is_none_or(|source| source.origin.first_line == 1) {
@@ -123,6 +143,7 @@ impl Sink for Exporter {
             let standing = RowStanding {
                 original: original.filter(|_| !is_passed_over),
                 has_warning: has_problems,
+                is_stray_grid: self.has_part_filled && has_problems && row.has_no_blanks(),
                 is_uncompared: summary.forms.get(index).is_some_and(Vec::is_empty),
             };
             let refusal = self.filter.refusal(&row, &standing, self.counts.written);
@@ -131,6 +152,9 @@ impl Sink for Exporter {
             }
             match (refusal, row.puzzle) {
                 (None, Some(puzzle)) => {
+                    if !self.has_part_filled && self.counts.written == 0 {
+                        self.bank.hold()?;
+                    }
                     self.counts.written += 1;
                     let plain = PlainPuzzle::new(&row, puzzle);
                     match &mut self.open {

@@ -29,9 +29,11 @@ pub enum WantedSymmetry {
 pub enum LeftOut {
     Verdict(Verdict),
     WrongSolution,
+    CompleteGrid,
     InCatalogue,
     Duplicate,
     Warning,
+    HasExtraRules,
     NotRated,
     Rating,
     Band,
@@ -46,13 +48,20 @@ impl LeftOut {
         !matches!(self, Self::Verdict(_) | Self::InCatalogue | Self::Duplicate | Self::Limit)
     }
 
+    /// Whether more time might have let it in.
+    pub fn is_undecided(self) -> bool {
+        matches!(self, Self::Verdict(Verdict::Timeout) | Self::NotRated)
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Verdict(verdict) => verdict.name(),
             Self::WrongSolution => "wrong_solution",
+            Self::CompleteGrid => "with no blanks",
             Self::InCatalogue => "in the catalogue",
             Self::Duplicate => "duplicate",
             Self::Warning => "with a warning, under --strict",
+            Self::HasExtraRules => "with extra rules, which have no rating",
             Self::NotRated => "not rated in time",
             Self::Rating => "outside --rating",
             Self::Band => "outside --band",
@@ -69,6 +78,8 @@ pub struct RowStanding<'a> {
     pub has_warning: bool,
     /// It was to be compared with the others, but time ran out.
     pub is_uncompared: bool,
+    /// It is a complete grid among puzzles.
+    pub is_stray_grid: bool,
 }
 
 impl ExportFilter {
@@ -87,10 +98,12 @@ impl ExportFilter {
         let rating = row.facts.rating;
         Some(match () {
             () if row.wrong_solution => LeftOut::WrongSolution,
+            () if standing.is_stray_grid => LeftOut::CompleteGrid,
             () if standing.is_uncompared => LeftOut::Verdict(Verdict::Timeout),
             () if standing.original.is_some_and(|original| original.is_in_catalogue) => LeftOut::InCatalogue,
             () if standing.original.is_some() => LeftOut::Duplicate,
             () if self.strict && standing.has_warning => LeftOut::Warning,
+            () if self.needs_ratings() && puzzle.layout.rules().is_some() => LeftOut::HasExtraRules,
             () if self.needs_ratings() && rating.is_none() => LeftOut::NotRated,
             () if rating.is_some_and(|it| is_outside(&self.rating, it.difficulty.value())) => LeftOut::Rating,
             () if !self.bands.is_empty() && rating.is_some_and(|it| !self.bands.contains(&Band::of(it))) => {

@@ -18,6 +18,15 @@ fn and(mut items: Vec<String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
+fn how_many_fit(repairs: &Repairs) -> String {
+    match repairs.found {
+        1 => "1 mend fits so far.".into(),
+        found => format!(
+            "{found} mends fit, and nothing tells which is right. Check the puzzle against its source."
+        ),
+    }
+}
+
 impl Adviser<'_> {
     fn cell(self, cell: usize) -> String {
         cell_name(cell, self.givens.len().isqrt())
@@ -45,20 +54,26 @@ impl Adviser<'_> {
 
     pub fn repairs(self, repairs: &Repairs) -> Vec<String> {
         let mut sentences = Vec::new();
-        if let [best, others @ ..] = &repairs.mends[..] {
-            sentences.push(format!("{} The puzzle then has one solution.", self.likeliest(best)));
-            let mut additions = 0;
-            let is_shown = |mend: &&Mend| {
-                additions += usize::from(mend.kind == MendKind::Added);
-                mend.kind != MendKind::Added || additions <= MAX_OTHERS / 2
-            };
-            let mut shown: Vec<_> =
-                others.iter().filter(is_shown).take(MAX_OTHERS).map(|it| self.change(it)).collect();
-            let more = others.len() - shown.len();
-            shown.extend((more > 0).then(|| format!("and {more} more in the JSON report")));
-            sentences.extend(
-                (!shown.is_empty()).then(|| format!("Any of these would do instead: {}.", shown.join("; "))),
-            );
+        match &repairs.mends[..] {
+            [] => {}
+            // An addition is no guess at what went wrong, so any will do.
+            [best, others @ ..] if repairs.is_first_probable || best.kind == MendKind::Added => {
+                sentences.push(format!("{} The puzzle then has one solution.", self.likeliest(best)));
+                if !others.is_empty() {
+                    sentences.extend((!repairs.is_first_probable).then(|| how_many_fit(repairs)));
+                    sentences.push(format!(
+                        "Any of these would do instead: {}.",
+                        self.changes(others, MAX_OTHERS)
+                    ));
+                }
+            }
+            all => {
+                sentences.push(how_many_fit(repairs));
+                sentences.push(format!(
+                    "Any of these leaves one solution: {}.",
+                    self.changes(all, MAX_OTHERS + 1)
+                ));
+            }
         }
         if !repairs.conflict.is_empty() {
             if !repairs.is_cut_short {
@@ -71,6 +86,18 @@ impl Adviser<'_> {
             sentences.push("The time for mending ran out before every change was tried.".into());
         }
         sentences
+    }
+
+    fn changes(self, mends: &[Mend], most: usize) -> String {
+        let mut additions = 0;
+        let is_shown = |mend: &&Mend| {
+            additions += usize::from(mend.kind == MendKind::Added);
+            mend.kind != MendKind::Added || additions <= most / 2
+        };
+        let mut shown: Vec<_> = mends.iter().filter(is_shown).take(most).map(|it| self.change(it)).collect();
+        let more = mends.len() - shown.len();
+        shown.extend((more > 0).then(|| format!("and {more} more in the JSON report")));
+        shown.join("; ")
     }
 
     /// The cell that a given leaves, and the one that it goes to.

@@ -45,6 +45,8 @@ pub struct Change {
 #[serde(rename_all = "snake_case")]
 pub enum Flaw {
     WrongSolution,
+    InCatalogue,
+    NoBlanks,
     /// That is a fault only under `--strict`.
     Warning,
 }
@@ -54,6 +56,8 @@ impl Change {
     pub fn reason(&self) -> &'static str {
         match self.flaw.filter(|_| self.verdict == Verdict::Unique) {
             Some(Flaw::WrongSolution) => "wrong_solution",
+            Some(Flaw::InCatalogue) => "in_catalogue",
+            Some(Flaw::NoBlanks) => "no_blanks",
             Some(Flaw::Warning) => "warning",
             None => self.verdict.name(),
         }
@@ -91,6 +95,9 @@ pub struct BaselineDiff {
     /// The path of the earlier results.
     #[serde(skip)]
     pub source: String,
+    /// At least one of those could be read.
+    #[serde(skip)]
+    pub had_puzzles: bool,
     newly_broken: Changes,
     fixed: Changes,
     added: Changes,

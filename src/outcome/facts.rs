@@ -13,6 +13,8 @@ pub struct Facts {
     pub rating: Option<Rating>,
     /// The cells of which any one clue can be removed, with the solution still unique.
     pub removable: Option<Vec<usize>>,
+    /// It has clues besides its givens, such as cages, and nobody has tried to do without those.
+    pub has_other_clues: bool,
     /// The number of solutions, up to the limit that was asked for.
     pub solutions: Option<u64>,
     pub repairs: Option<Repairs>,
@@ -47,7 +49,8 @@ impl Band {
     }
 }
 
-pub static NO_FACTS: Facts = Facts { rating: None, removable: None, solutions: None, repairs: None };
+pub static NO_FACTS: Facts =
+    Facts { rating: None, removable: None, has_other_clues: false, solutions: None, repairs: None };
 
 impl Facts {
     /// Whether it has any of the facts that only a puzzle with one solution can have.
@@ -59,8 +62,9 @@ impl Facts {
         self.repairs.as_ref()?.mends.first()
     }
 
+    /// One given to spare proves that it is not. That it is cannot be known while it has other clues.
     pub fn is_minimal(&self) -> Option<bool> {
-        self.removable.as_ref().map(Vec::is_empty)
+        self.removable.as_ref().map(Vec::is_empty).filter(|&is| !(is && self.has_other_clues))
     }
 
     /// The names of the removable cells, such as `r3c7`.

@@ -23,6 +23,12 @@ pub const COUNT_TIMEOUT: &str =
 pub const PICTURE_TIMEOUT: &str =
     "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
 
+pub const NO_BLANKS: &str =
+    "This is a complete grid, with no blank to fill. If it is a solution, put it beside its puzzle.";
+pub const CATALOGUE_TIMEOUT: &str =
+    "The time ran out before the puzzle was compared with the catalogue. Raise RUNTIME, or set it to none.";
+pub const NOT_KNOWN_MINIMAL: &str =
+    "Only givens are tried for removal, so no puzzle with cages, dots or other such clues counts as minimal.";
 pub const NOT_RATED: &str =
     "Puzzles with extra rules have no rating, since the techniques know no such rules.";
 

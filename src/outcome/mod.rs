@@ -12,6 +12,7 @@ pub mod messages;
 mod problem;
 mod row;
 mod run;
+pub mod unverified;
 mod verdict;
 
 pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, Flaw, ShrunkFile};

@@ -17,6 +17,7 @@ pub const MAX_PROBLEMS: usize = 1000;
 pub enum ProblemKind {
     WrongSolution,
     Duplicate,
+    NoBlanks,
     Unreadable,
     Crashed,
     OutOfMemory,
@@ -33,6 +34,7 @@ impl ProblemKind {
         match self {
             Self::WrongSolution => "wrong_solution",
             Self::Duplicate => "duplicate",
+            Self::NoBlanks => "no_blanks",
             Self::Unreadable => "unreadable",
             Self::Crashed => "crashed",
             Self::OutOfMemory => "out_of_memory",
@@ -113,6 +115,9 @@ pub struct Problem {
     /// The likeliest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mends: Vec<ListedMend>,
+    /// Something picks the first mend from the others. Without this, any of them may be the right one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_first_mend_probable: bool,
     #[serde(skip)]
     pub grid: Option<ProblemGrid>,
 }
@@ -120,7 +125,10 @@ pub struct Problem {
 impl Problem {
     pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: impl Into<String>) -> Self {
         let severity = match kind {
-            ProblemKind::Duplicate | ProblemKind::AuditTimeout | ProblemKind::Reading(_) => Severity::Warning,
+            ProblemKind::Duplicate
+            | ProblemKind::AuditTimeout
+            | ProblemKind::NoBlanks
+            | ProblemKind::Reading(_) => Severity::Warning,
             _ => Severity::Error,
         };
         Self {
@@ -139,6 +147,7 @@ impl Problem {
             excerpt: None,
             advice: Vec::new(),
             mends: Vec::new(),
+            is_first_mend_probable: false,
             grid: None,
         }
     }

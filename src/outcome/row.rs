@@ -7,7 +7,7 @@ use std::fmt;
 use sudokud_core::grid::PuzzleRef;
 
 use super::facts::Facts;
-use super::verdict::Verdict;
+use super::verdict::{Counts, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
@@ -26,6 +26,26 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// Whether it has one solution only because it is a complete grid.
+    #[inline]
+    pub fn has_no_blanks(&self) -> bool {
+        self.verdict == Verdict::Unique && !self.is_part_filled()
+    }
+
+    #[inline]
+    pub fn is_part_filled(&self) -> bool {
+        let is_blank =
+            |puzzle: PuzzleRef, cell: usize| puzzle.givens[cell] == 0 && !puzzle.layout.is_hole(cell);
+        self.puzzle.is_some_and(|puzzle| (0..puzzle.givens.len()).any(|cell| is_blank(puzzle, cell)))
+    }
+
+    #[inline]
+    pub fn count_in(&self, counts: &mut Counts) {
+        counts.add(self.verdict, self.wrong_solution);
+        counts.part_filled += u64::from(self.is_part_filled());
+        counts.no_blanks += u64::from(self.has_no_blanks());
+    }
+
     /// Whether it fails even if warnings do not.
     #[inline]
     pub fn has_error(&self) -> bool {

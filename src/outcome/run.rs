@@ -62,7 +62,9 @@ impl Outcome {
     /// With a baseline, only what has changed for the worse fails the run.
     pub fn set_baseline(&mut self, diff: BaselineDiff) {
         // A file that cannot be read leaves no rows to compare, so it always fails.
-        self.passed = !diff.has_failures() && self.files.iter().all(|file| !file.unprocessed);
+        let has_lost_all = self.files.is_empty() || diff.had_puzzles && !self.counts.has_puzzles();
+        self.passed =
+            !diff.has_failures() && !has_lost_all && self.files.iter().all(|file| !file.unprocessed);
         self.baseline = Some(diff);
     }
 }
@@ -80,6 +82,10 @@ pub struct FileOutcome {
     pub unprocessed: bool,
     /// It has a warning other than `multiple`.
     pub warned: bool,
+    /// Its warnings make it fail.
+    pub fails_strict: bool,
+    /// One of its malformed puzzles stands for a part of it that was not read.
+    pub has_unread_part: bool,
     pub passed: bool,
     /// Set only in the run of a shard.
     pub digest: Option<FileDigest>,

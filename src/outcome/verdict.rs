@@ -18,6 +18,8 @@ pub enum Verdict {
     /// The puzzle or its map could not be read.
     Malformed,
     Timeout,
+    /// Something that was not read could change the verdict.
+    Unverified,
     /// No givens clash, and no search was asked for. Only `validate` gives this, and it is never stored.
     #[serde(skip)]
     Valid,
@@ -25,8 +27,15 @@ pub enum Verdict {
 
 impl Verdict {
     /// The verdicts that reports count.
-    pub const COUNTED: [Self; 6] =
-        [Self::Unique, Self::Multiple, Self::Unsolvable, Self::Invalid, Self::Malformed, Self::Timeout];
+    pub const COUNTED: [Self; 7] = [
+        Self::Unique,
+        Self::Multiple,
+        Self::Unsolvable,
+        Self::Invalid,
+        Self::Malformed,
+        Self::Timeout,
+        Self::Unverified,
+    ];
 
     #[inline]
     pub fn name(self) -> &'static str {
@@ -37,6 +46,7 @@ impl Verdict {
             Self::Invalid => "invalid",
             Self::Malformed => "malformed",
             Self::Timeout => "timeout",
+            Self::Unverified => "unverified",
             Self::Valid => "valid",
         }
     }
@@ -56,7 +66,7 @@ impl Status {
     }
 }
 
-/// Each puzzle counts under one verdict. It may also count as a duplicate, and as having a wrong solution.
+/// Each puzzle counts under one verdict. It may also count under any of the fields after those.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub puzzles: u64,
@@ -66,13 +76,23 @@ pub struct Counts {
     pub invalid: u64,
     pub malformed: u64,
     pub timeout: u64,
+    #[serde(default)]
+    pub unverified: u64,
     #[serde(skip)]
     pub valid: u64,
+    /// It repeats an earlier puzzle of the run, and none of the catalogue.
     pub duplicate: u64,
+    #[serde(default)]
+    pub in_catalogue: u64,
     pub wrong_solution: u64,
+    #[serde(default)]
+    pub no_blanks: u64,
     /// Those of `unique` that have a wrong stated solution.
     #[serde(skip)]
     pub unique_but_wrong: u64,
+    /// Those that were read, and have a blank.
+    #[serde(skip)]
+    pub part_filled: u64,
 }
 
 impl Counts {
@@ -85,6 +105,7 @@ impl Counts {
             Verdict::Invalid => &mut self.invalid,
             Verdict::Malformed => &mut self.malformed,
             Verdict::Timeout => &mut self.timeout,
+            Verdict::Unverified => &mut self.unverified,
             Verdict::Valid => &mut self.valid,
         }
     }
@@ -103,9 +124,19 @@ impl Counts {
         }
     }
 
+    /// A file with no puzzle counts as one that is malformed, so those say nothing.
+    pub fn has_puzzles(self) -> bool {
+        self.puzzles > self.malformed
+    }
+
     /// The puzzles that have one solution, and state no other.
     pub fn sound(self) -> u64 {
         self.unique.saturating_sub(self.unique_but_wrong)
+    }
+
+    /// A complete grid among puzzles is a slip. Among other such grids, it is most likely meant.
+    pub fn fails_complete_grids(self) -> bool {
+        self.part_filled > 0
     }
 
     pub fn faulty(self) -> u64 {
@@ -118,6 +149,9 @@ impl AddAssign for Counts {
         self.puzzles += other.puzzles;
         self.valid += other.valid;
         self.duplicate += other.duplicate;
+        self.in_catalogue += other.in_catalogue;
+        self.no_blanks += other.no_blanks;
+        self.part_filled += other.part_filled;
         self.wrong_solution += other.wrong_solution;
         self.unique_but_wrong += other.unique_but_wrong;
         for verdict in Verdict::COUNTED {

@@ -1,6 +1,6 @@
 //! Finds the facts that cost more than a verdict: ratings, the clues that can be removed, and counts of solutions.
 
-use sudokud_core::grid::PuzzleRef;
+use sudokud_core::grid::{PuzzleRef, RuleKind};
 use sudokud_core::solve::{self, Answer, Answers, Budget};
 use sudokud_core::{minimal, rating};
 
@@ -44,9 +44,11 @@ impl AuditOptions {
         let unique: Vec<usize> =
             (0..puzzles.len()).filter(|&index| matches!(answers.get(index), Answer::Unique(_))).collect();
         if self.minimal {
-            let puzzles: Vec<_> = unique.iter().map(|&index| puzzles[index]).collect();
-            for (&index, removable) in unique.iter().zip(minimal::removable(&puzzles, budget)) {
+            let solved: Vec<_> = unique.iter().map(|&index| puzzles[index]).collect();
+            for (&index, removable) in unique.iter().zip(minimal::removable(&solved, budget)) {
                 facts[index].removable = removable;
+                facts[index].has_other_clues =
+                    puzzles[index].layout.rule_kinds().iter().any(RuleKind::is_clue);
             }
         }
         if self.rate {

@@ -1,8 +1,7 @@
 //! The puzzles that were published before. It is made once, and any number of runs then look puzzles up in it.
 
-use super::duplicates::{Fingerprint, Place};
+use super::duplicates::{DuplicateMode, Fingerprint, Place};
 use super::places::Places;
-use super::rows::ChunkSummary;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CatalogueEntry {
@@ -12,6 +11,8 @@ pub struct CatalogueEntry {
 
 #[derive(Debug)]
 pub struct Catalogue {
+    /// What its fingerprints stand for.
+    pub mode: DuplicateMode,
     pub places: Places,
     /// Sorted by fingerprint.
     entries: Vec<CatalogueEntry>,
@@ -26,6 +27,7 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn new(
+        mode: DuplicateMode,
         places: Places,
         mut entries: Vec<CatalogueEntry>,
         name_bytes: u64,
@@ -38,23 +40,16 @@ impl Catalogue {
         entries.iter().for_each(|entry| starts[entry.fingerprint.top_bits(top_bits) + 1] += 1);
         (1..starts.len()).for_each(|value| starts[value] += starts[value - 1]);
         let bytes = name_bytes + (size_of_val(&entries[..]) + size_of_val(&starts[..])) as u64;
-        Self { places, entries, starts, top_bits, note, bytes }
+        Self { mode, places, entries, starts, top_bits, note, bytes }
     }
 
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    fn find(&self, fingerprint: Fingerprint) -> Option<Place> {
+    pub fn find(&self, fingerprint: Fingerprint) -> Option<Place> {
         let value = fingerprint.top_bits(self.top_bits);
         let near = &self.entries[self.starts[value]..self.starts[value + 1]];
         near.iter().find(|entry| entry.fingerprint == fingerprint).map(|entry| entry.place)
-    }
-
-    /// Notes which rows of a chunk it holds.
-    pub fn look_up(&self, summary: &mut ChunkSummary) {
-        summary
-            .in_catalogue
-            .extend(summary.fingerprints.iter().map(|fingerprint| self.find((*fingerprint)?)));
     }
 }

@@ -6,19 +6,21 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sudokud_core::grid::{self, PuzzleRef};
+use sudokud_core::grid::PuzzleRef;
 use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
-use sudokud_read::{Batch, Entry, EntryBody, Note, ReadPuzzle};
+use sudokud_read::{Batch, Entry, EntryBody, ReadPuzzle, Unread};
 
 use super::audit::AuditOptions;
 use super::clock::ChunkClock;
 use super::duplicates::Fingerprint;
 use super::extra_rules;
 use super::file::FileContext;
-use super::identify::{RowToIdentify, identify};
+use super::identify::{RowToIdentify, identify, look_up};
+use super::judgement::{Judgement, Searched};
 use super::layouts::LayoutChooser;
 use super::mending::Mender;
 use super::options::{Goal, MendMode, PipelineOptions};
+use super::proof::{Evidence, Proof};
 use super::rows::ChunkSummary;
 use crate::outcome::messages::LikelyCause;
 use crate::outcome::{Counts, Facts, NO_FACTS, Row, Verdict};
@@ -47,6 +49,8 @@ pub struct CheckedChunk {
     causes: Vec<RowCause>,
     /// In the order of the answers. It is empty unless an audit was asked for.
     facts: Vec<Facts>,
+    /// In the order of the rows. It is empty if nothing in the chunk was left unread.
+    proofs: Vec<Proof>,
     pub mend_time: Duration,
 }
 
@@ -59,13 +63,6 @@ struct FailedRow<'a> {
 struct RowCause {
     row: usize,
     cause: LikelyCause,
-}
-
-/// A puzzle that reached the solver, and what the solver said.
-#[derive(Clone, Copy)]
-pub struct Searched<'a> {
-    pub puzzle: PuzzleRef<'a>,
-    pub answer: Answer<'a>,
 }
 
 impl Checker {
@@ -105,62 +102,106 @@ impl Checker {
             Goal::Validate => solve::validate_all(&puzzles, answers),
             Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
         }
+
+        let searched_at = |index: usize| {
+            answer_indexes[index]
+                .map(|at| Searched { puzzle: puzzles[at as usize], answer: answers.get(at as usize) })
+        };
+        let prove = |index: usize| prove(&batch.entry(index), searched_at(index), budget);
+        let proofs: Vec<_> =
+            (0..if batch.has_anything_unread() { batch.len() } else { 0 }).map(prove).collect();
+        let is_unverified = |index: usize| {
+            proofs.get(index).is_some_and(|proof| proof.unverified.is_some()) && !options.accept_unverified
+        };
+
+        let wants_solution = options.duplicates.uses_forms() || options.catalogue.is_some();
         let row_at = |index: usize| {
             let at = answer_indexes[index].map(|at| at as usize);
-            let wants_solution = options.duplicates.uses_forms();
+            let is_known = |_: &usize| {
+                !is_unverified(index) && proofs.get(index).is_none_or(|proof| !proof.may_be_any_puzzle)
+            };
             let solution = match at.filter(|_| wants_solution).map(|at| answers.get(at)) {
                 Some(Answer::Unique(solution)) => Some(solution),
                 _ => None,
             };
-            RowToIdentify { id: batch.id(index), puzzle: at.map(|at| puzzles[at]), solution }
+            RowToIdentify { id: batch.id(index), puzzle: at.filter(is_known).map(|at| puzzles[at]), solution }
         };
-        identify(summary, options.duplicates, row_at, || clock.tick().is_some());
-        options.catalogue.iter().for_each(|catalogue| catalogue.look_up(summary));
-        let mut facts = options.audit.find_facts(&puzzles, answers, budget);
+        let has_time = || clock.tick().is_some();
+        identify(summary, options.duplicates, row_at, has_time);
+        options.catalogue.iter().for_each(|it| look_up(summary, options.duplicates, it, row_at, has_time));
 
-        let may_warn_of_any = options.audit != AuditOptions::default() || options.duplicates.uses_forms();
+        let mut facts = options.audit.find_facts(&puzzles, answers, budget);
+        for (index, at) in answer_indexes.iter().enumerate().take(proofs.len()) {
+            let Some(facts) = at.and_then(|at| facts.get_mut(at as usize)) else {
+                continue;
+            };
+            facts.has_other_clues |=
+                batch.entry(index).warnings.iter().any(|it| matches!(it.unread, Some(Unread::Rules(_))));
+            if is_unverified(index) {
+                *facts = Facts::default();
+            }
+        }
+
+        let may_warn_of_any = options.audit != AuditOptions::default() || wants_solution;
         let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.
-            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(|at| answers.is_unique(at as usize))
-            {
+            let is_sound =
+                |at: u32| answers.is_unique(at as usize) && has_early_blank(puzzles[at as usize].givens);
+            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(is_sound) {
                 sound += 1;
                 continue;
             }
-            let entry = batch.entry(index);
-            let searched =
-                at.map(|at| Searched { puzzle: puzzles[at as usize], answer: answers.get(at as usize) });
-            let row = make_row(&entry, searched, facts_at(&facts, at), options.goal);
-            summary.counts.add(row.verdict, row.wrong_solution);
-            let has_warning = !entry.warnings.is_empty()
-                || has_unused_map(&entry, &file)
+            let judgement = Judgement {
+                entry: batch.entry(index),
+                searched: searched_at(index),
+                facts: facts_at(&facts, at),
+                proof: proofs.get(index),
+                lookup: summary.in_catalogue.get(index),
+            };
+            let row = judgement.row(options);
+            row.count_in(&mut summary.counts);
+            let has_warning = judgement.has_warning() && row.verdict != Verdict::Unverified
+                || row.has_no_blanks()
+                || has_unused_map(&judgement.entry, &file)
                 || self.is_audit_unfinished(&row, summary.fingerprints[index]);
             if row.has_error() || has_warning {
                 summary.warned |= has_warning;
                 summary.rows_with_problems.push(index);
+                // Nobody can tell what would mend a puzzle that was not understood.
+                let is_understood =
+                    judgement.proof.is_none_or(|it| options.accept_unverified || it.open.is_empty());
                 let verdict = row.verdict;
-                failed.extend(searched.map(|it| FailedRow { row: index, puzzle: it.puzzle, verdict }));
+                failed.extend(row.puzzle.filter(|_| is_understood).map(|puzzle| FailedRow {
+                    row: index,
+                    puzzle,
+                    verdict,
+                }));
             }
         }
 
         let (mending, mut causes) = (Instant::now(), Vec::new());
+        let wants_mends = options.mend == MendMode::Always || options.mend == MendMode::Lone && is_lone;
+        let mut repairs = Vec::new();
         Mender::lend(clock, &file.mend_clock, is_lone, options, |mender| {
-            for FailedRow { row, puzzle, verdict } in failed {
+            for &FailedRow { row, puzzle, verdict } in &failed {
                 let cause = mender.cause(puzzle, verdict, &file, options);
                 causes.extend(cause.map(|cause| RowCause { row, cause }));
             }
-            if options.mend == MendMode::Always || options.mend == MendMode::Lone && is_lone {
-                facts.resize(puzzles.len(), Facts::default());
-                for (entry, at) in batch.entries().zip(&*answer_indexes) {
-                    if let (EntryBody::Puzzle(as_read), Some(at)) = (entry.body, at.map(|at| at as usize)) {
-                        facts[at].repairs = mender.repairs(puzzles[at], answers.get(at), as_read.stated);
-                    }
+            for &FailedRow { row, puzzle, .. } in failed.iter().filter(|_| wants_mends) {
+                if let (EntryBody::Puzzle(as_read), Some(at)) = (batch.entry(row).body, answer_indexes[row]) {
+                    repairs.push((
+                        at as usize,
+                        mender.repairs(puzzle, answers.get(at as usize), as_read.stated),
+                    ));
                 }
             }
         });
+        facts.resize(if repairs.is_empty() { facts.len() } else { puzzles.len() }, Facts::default());
+        repairs.into_iter().for_each(|(at, found)| facts[at].repairs = found);
         let mend_time = mending.elapsed();
 
-        summary.counts += Counts { puzzles: sound, unique: sound, ..Counts::default() };
+        summary.counts += Counts { puzzles: sound, unique: sound, part_filled: sound, ..Counts::default() };
         for alike in puzzles.chunk_by(|one, next| std::ptr::eq(one.layout, next.layout)) {
             summary.boxes.insert(alike[0].layout.kind());
             summary.rules |= alike[0].layout.rule_kinds();
@@ -168,7 +209,7 @@ impl Checker {
         for (at, &puzzle) in (0..).zip(&puzzles).take_while(|_| options.census) {
             summary.census.add(puzzle, facts_at(&facts, Some(at)));
         }
-        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, mend_time }
+        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, proofs, mend_time }
     }
 
     #[inline(always)]
@@ -189,41 +230,27 @@ fn facts_at(facts: &[Facts], answer_index: Option<u32>) -> &Facts {
     answer_index.and_then(|index| facts.get(index as usize)).unwrap_or(&NO_FACTS)
 }
 
+/// A quick test that nearly every puzzle passes, and no complete grid.
 #[inline(always)]
-fn make_row<'a>(entry: &Entry<'a>, searched: Option<Searched<'a>>, facts: &'a Facts, goal: Goal) -> Row<'a> {
-    let verdict = match searched.map(|searched| searched.answer) {
-        Some(Answer::Unique(_)) => Verdict::Unique,
-        Some(Answer::Multiple { .. }) => Verdict::Multiple,
-        Some(Answer::Unsolvable) => Verdict::Unsolvable,
-        Some(Answer::Invalid) => Verdict::Invalid,
-        Some(Answer::Timeout) => Verdict::Timeout,
-        Some(Answer::NotSearched) => Verdict::Valid,
-        None if matches!(entry.body, EntryBody::Picture) => Verdict::Timeout,
-        None => Verdict::Malformed,
+fn has_early_blank(givens: &[u8]) -> bool {
+    givens.first_chunk::<16>().is_some_and(|start| start.iter().fold(false, |any, &digit| any | (digit == 0)))
+}
+
+/// `validate` and a catalogue have not searched, and a proof needs that.
+fn prove(entry: &Entry, searched: Option<Searched>, budget: Budget) -> Proof {
+    let has_unread = entry.warnings.iter().any(|warning| warning.unread.is_some());
+    let (EntryBody::Puzzle(as_read), Some(Searched { puzzle, answer })) =
+        (entry.body, searched.filter(|_| has_unread))
+    else {
+        // The warnings of an entry that is no puzzle stay as they are.
+        return Proof {
+            open: (0..entry.warnings.len()).filter(|_| has_unread).collect(),
+            ..Proof::default()
+        };
     };
-    let wrong_solution = match (entry.body, searched) {
-        (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(Searched { puzzle, answer }))
-            // Givens that clash have no solution, so a stated one is not a second fault.
-            if goal != Goal::Validate && verdict != Verdict::Invalid =>
-        {
-            answer.solution() != Some(stated) && !grid::is_solution(puzzle, stated)
-        }
-        _ => false,
-    };
-    let text = match entry.body {
-        EntryBody::Malformed([Note { excerpt: Some(excerpt), .. }, ..]) => excerpt.text.as_str(),
-        _ => "",
-    };
-    Row {
-        line: entry.line,
-        id: entry.id,
-        verdict,
-        puzzle: searched.map(|searched| searched.puzzle),
-        solution: searched.and_then(|searched| searched.answer.solution()),
-        wrong_solution,
-        facts,
-        text,
-    }
+    let searched_now = (answer == Answer::NotSearched).then(|| solve::solve_one(puzzle, budget));
+    let answer = searched_now.as_ref().map_or(answer, |answers| answers.get(0));
+    Evidence { puzzle, answer, stated: as_read.stated }.prove(entry.warnings, budget)
 }
 
 impl CheckedChunk {
@@ -238,8 +265,19 @@ impl CheckedChunk {
 
     #[inline(always)]
     pub fn make_row(&self, index: usize) -> Row<'_> {
-        let facts = facts_at(&self.facts, self.buffers.answer_indexes[index]);
-        make_row(&self.buffers.batch.entry(index), self.searched(index), facts, self.checker.options.goal)
+        let judgement = Judgement {
+            entry: self.buffers.batch.entry(index),
+            searched: self.searched(index),
+            facts: facts_at(&self.facts, self.buffers.answer_indexes[index]),
+            proof: self.proof(index),
+            lookup: self.buffers.summary.in_catalogue.get(index),
+        };
+        judgement.row(&self.checker.options)
+    }
+
+    #[inline(always)]
+    pub fn proof(&self, index: usize) -> Option<&Proof> {
+        self.proofs.get(index)
     }
 
     pub fn likely_cause(&self, index: usize) -> Option<LikelyCause> {

@@ -2,11 +2,13 @@
 
 use sudokud_core::grid::PuzzleRef;
 
+use super::catalogue::Catalogue;
 use super::duplicates::{DuplicateMode, Fingerprinter, RowNames};
-use super::rows::ChunkSummary;
+use super::rows::{CatalogueLookup, ChunkSummary};
 
 pub struct RowToIdentify<'a> {
     pub id: &'a [u8],
+    /// `None` if it is not known which puzzle it is. It is then nobody's duplicate.
     pub puzzle: Option<PuzzleRef<'a>>,
     /// Its only solution.
     pub solution: Option<&'a [u8]>,
@@ -45,4 +47,32 @@ pub fn identify<'a>(
         names.push(row.id, mode.uses_forms().then(exact));
     }
     summary.names = names.finish().into();
+}
+
+/// Notes which rows a catalogue has. [`identify`] must have been called with `mode`.
+pub fn look_up<'a>(
+    summary: &mut ChunkSummary,
+    mode: DuplicateMode,
+    catalogue: &Catalogue,
+    row_at: impl Fn(usize) -> RowToIdentify<'a>,
+    has_time: impl Fn() -> bool,
+) {
+    let fingerprinter = Fingerprinter::new();
+    let look_up = |index: usize| {
+        let RowToIdentify { puzzle: Some(puzzle), solution, .. } = row_at(index) else {
+            return CatalogueLookup::Absent;
+        };
+        let by_form =
+            || has_time().then(|| fingerprinter.by_form(catalogue.mode, puzzle, solution).fingerprint);
+        let Some(fingerprint) =
+            (if catalogue.mode == mode { summary.fingerprints[index] } else { by_form() })
+        else {
+            return CatalogueLookup::OutOfTime;
+        };
+        let exact_tag = || catalogue.mode.uses_forms().then(|| fingerprinter.exact(puzzle).tag());
+        catalogue
+            .find(fingerprint)
+            .map_or(CatalogueLookup::Absent, |first| CatalogueLookup::Found { first, exact_tag: exact_tag() })
+    };
+    summary.in_catalogue = (0..summary.lines.len()).map(look_up).collect();
 }

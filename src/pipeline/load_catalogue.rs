@@ -75,7 +75,7 @@ impl Sink for CatalogueBuilder {
 
         let fault = |index: usize| rows.problems(index, Detail::Brief).into_iter().next();
         for &index in &summary.rows_with_problems {
-            if matches!(rows.row(index).verdict, Verdict::Malformed | Verdict::Timeout) {
+            if summary.fingerprints[index].is_none() || rows.row(index).verdict == Verdict::Timeout {
                 self.unused += 1;
                 self.first_unused = self.first_unused.take().or_else(|| Some(fault(index)?.place()));
             }
@@ -93,13 +93,22 @@ pub fn load_catalogue(
     inputs: Vec<Input>,
     options: &PipelineOptions,
 ) -> Result<Catalogue, CatalogueError> {
-    if options.duplicates == DuplicateMode::None {
+    let mode = options.catalogue_matches;
+    if mode == DuplicateMode::None {
         let message = "With duplicates set to none, no puzzle could match it. Choose another kind, or leave out against.";
         return Err(CatalogueError::Unreadable(message.into()));
     }
     let options = PipelineOptions {
-        goal: if options.duplicates == DuplicateMode::Solution { Goal::Check } else { Goal::Validate },
-        read: ReadOptions { format: None, size: None, ..options.read.clone() },
+        goal: if mode == DuplicateMode::Solution { Goal::Check } else { Goal::Validate },
+        read: ReadOptions {
+            format: None,
+            size: None,
+            found_fields: Default::default(),
+            ..options.read.clone()
+        },
+        duplicates: mode,
+        // A doubt about a published puzzle must not let its copy pass.
+        accept_unverified: true,
         audit: AuditOptions::default(),
         mend: MendMode::Never,
         census: false,
@@ -132,5 +141,5 @@ pub fn load_catalogue(
             counted(built.unused, "damaged puzzle")
         )
     });
-    Ok(Catalogue::new(built.places, built.entries, built.name_bytes, note))
+    Ok(Catalogue::new(mode, built.places, built.entries, built.name_bytes, note))
 }

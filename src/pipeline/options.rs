@@ -36,11 +36,15 @@ pub struct PipelineOptions {
     pub read: ReadOptions,
     pub boxes: BoxesSetting,
     pub duplicates: DuplicateMode,
+    /// Which puzzles match one of a catalogue.
+    pub catalogue_matches: DuplicateMode,
+    /// Whether an unverified puzzle is judged as it was read.
+    pub accept_unverified: bool,
     /// Whether warnings fail too.
     pub strict: bool,
     pub audit: AuditOptions,
     pub mend: MendMode,
-    /// It must have been loaded with the same `duplicates`.
+
     pub catalogue: Option<Arc<Catalogue>>,
     /// Whether to count the puzzles by their clues and difficulty.
     pub census: bool,

@@ -27,11 +27,13 @@ pub struct ProblemList {
     by_urgency: [Vec<NumberedProblem>; 5],
     added: u64,
     pub is_cut: bool,
+    /// As far as the run has shown yet.
+    pub fails_complete_grids: bool,
 }
 
 impl ProblemList {
     pub fn new(strict: bool) -> Self {
-        Self { strict, by_urgency: Default::default(), added: 0, is_cut: false }
+        Self { strict, by_urgency: Default::default(), added: 0, is_cut: false, fails_complete_grids: false }
     }
 
     fn is_full(&self) -> bool {
@@ -72,7 +74,9 @@ impl ProblemList {
     /// `old_faults` are the indexes of the rows that were just as broken in the baseline.
     pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: &[Duplicate], old_faults: &[usize]) {
         let summary = rows.summary();
-        let is_sound = summary.counts.sound() + summary.counts.valid == summary.counts.puzzles;
+        let is_sound = summary.counts.sound() + summary.counts.valid == summary.counts.puzzles
+            && !(self.fails_complete_grids && summary.counts.no_blanks > 0)
+            && duplicates.iter().all(|it| !it.original.is_in_catalogue);
         let most_urgent = self.urgency(if is_sound { Severity::Warning } else { Severity::Error }, false);
         let (mut with_problems, mut duplicates) =
             (summary.rows_with_problems.iter().peekable(), duplicates.iter().peekable());
@@ -83,16 +87,24 @@ impl ProblemList {
                 return;
             }
             let (row, is_old) = (rows.row(index), old_faults.binary_search(&index).is_ok());
-            let worst =
-                self.urgency(if row.has_error() { Severity::Error } else { Severity::Warning }, is_old);
+            let is_stray_grid = self.fails_complete_grids && row.has_no_blanks();
+            let worst = self.urgency(
+                if row.has_error() || is_stray_grid { Severity::Error } else { Severity::Warning },
+                is_old,
+            );
             // Wording a problem is slow, so it is done only if there is room.
             if with_problems.next_if_eq(&&index).is_some() && self.has_room_for(worst) {
                 for problem in rows.problems(index, Detail::Brief) {
-                    let urgency = self.urgency(problem.severity, is_old);
+                    let urgency = if problem.kind == ProblemKind::NoBlanks {
+                        worst
+                    } else {
+                        self.urgency(problem.severity, is_old)
+                    };
                     self.add(file, problem, urgency);
                 }
             }
-            let urgency = self.urgency(Severity::Warning, is_old);
+            let severity = if summary.is_in_catalogue(index) { Severity::Error } else { Severity::Warning };
+            let urgency = self.urgency(severity, is_old);
             if let Some(duplicate) =
                 duplicates.next_if(|it| it.index == index).filter(|_| self.has_room_for(urgency))
             {
@@ -103,7 +115,7 @@ impl ProblemList {
                     messages::duplicate(&duplicate.original),
                 );
                 let id = String::from_utf8_lossy(row.id).into();
-                self.add(file, Problem { id, ..problem }.in_part(rows.part(index)), urgency);
+                self.add(file, Problem { id, severity, ..problem }.in_part(rows.part(index)), urgency);
             }
         }
     }

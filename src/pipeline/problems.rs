@@ -3,21 +3,25 @@
 //! Wording a problem costs more than solving a puzzle, so it is done only for those that get listed.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use sudokud_core::grid::{self, Breach, Clash};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::solve::Answer;
 use sudokud_read::{
-    EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, SourceLines, WarningKind, map_of_other_size,
+    EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, SourceLines, Unread, Warning, WarningKind,
+    map_of_other_size,
 };
 
-use super::check::{CheckedChunk, Searched, has_unused_map};
+use super::check::{CheckedChunk, has_unused_map};
 use super::file::MapFile;
+use super::judgement::Searched;
 use super::layouts::LayoutError;
 use super::rows::{ChunkSummary, Detail, Rows};
 use crate::outcome::advice::Adviser;
+use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
-    ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Verdict, messages,
+    ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict, messages,
 };
 
 impl Rows for CheckedChunk {
@@ -43,7 +47,15 @@ impl Rows for CheckedChunk {
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
         let (entry, row) = (self.buffers.batch.entry(index), self.row(index));
         let problem = |kind, message: &str| Problem::new(&self.file.name, Some(entry.line), kind, message);
-        let mut problems = self.verdict_problems(index, detail);
+        let mut problems = match row.verdict {
+            // Its warnings say what is wrong.
+            Verdict::Unverified => Vec::new(),
+            Verdict::Timeout if row.solution.is_some() => {
+                vec![problem(ProblemKind::Verdict(Verdict::Timeout), messages::CATALOGUE_TIMEOUT)]
+            }
+            _ => self.verdict_problems(index, detail),
+        };
+        problems.extend(row.has_no_blanks().then(|| problem(ProblemKind::NoBlanks, messages::NO_BLANKS)));
         if let (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(puzzle)) =
             (entry.body, row.puzzle)
             && row.wrong_solution
@@ -64,7 +76,12 @@ impl Rows for CheckedChunk {
             };
             problems.push(problem(ProblemKind::AuditTimeout, message));
         }
-        problems.extend(entry.warnings.iter().map(|warning| Problem::from_warning(&self.file.name, warning)));
+        let kept = entry
+            .warnings
+            .iter()
+            .enumerate()
+            .filter(|&(at, warning)| self.proof(index).is_none_or(|it| it.keeps(at, warning)));
+        problems.extend(kept.map(|(at, warning)| self.warning_problem(index, at, warning)));
         // The problems of a map file are in no part of the puzzle's file.
         let part = |problem: &Problem| {
             if problem.file == self.file.name { self.part(index) } else { Part::default() }
@@ -86,7 +103,7 @@ impl Rows for CheckedChunk {
         match row.verdict {
             Verdict::Multiple if is_plain => messages::MULTIPLE.into(),
             Verdict::Unsolvable if is_plain => messages::UNSOLVABLE.into(),
-            Verdict::Timeout if is_plain => messages::TIMEOUT.into(),
+            Verdict::Timeout if is_plain && row.solution.is_none() => messages::TIMEOUT.into(),
             _ => self.joined_messages(index).into(),
         }
     }
@@ -112,6 +129,46 @@ impl CheckedChunk {
     fn joined_messages(&self, index: usize) -> String {
         let problems = self.problems(index, Detail::Brief).into_iter();
         problems.map(|problem| problem.message).collect::<Vec<_>>().join(" ")
+    }
+
+    /// `position` is that of the warning among those of its row.
+    fn warning_problem(&self, index: usize, position: usize, warning: &Warning) -> Problem {
+        let mut problem = Problem::from_warning(&self.file.name, warning);
+        let (Some(unread), Some(proof)) = (warning.unread, self.proof(index)) else { return problem };
+        let (row, batch) = (self.row(index), &self.buffers.batch);
+        // A title may be about many puzzles, and each has a problem at its own place.
+        if problem.line != Some(row.line) {
+            problem.message = format!("Line {}: {}", warning.note.line, problem.message);
+            (problem.line, problem.column, problem.excerpt) = (Some(row.line), None, None);
+        }
+        if unread == Unread::AnswerDigits {
+            problem.cells.clear();
+        }
+        match (
+            proof.unverified.filter(|_| row.verdict == Verdict::Unverified),
+            row.puzzle,
+            batch.entry(index).body,
+        ) {
+            _ if !proof.open.contains(&position) => {}
+            (Some(as_read), Some(puzzle), EntryBody::Puzzle(ReadPuzzle { alphabet, .. })) => {
+                let has_own_rules =
+                    puzzle.layout.rules().is_some_and(|it| it.as_slice() != self.checker.options.read.rules)
+                        && self.file.cage_file.is_none();
+                let source = match () {
+                    () if batch.picture_origin(index).is_some() => RuleSource::Picture,
+                    () if has_own_rules => RuleSource::File,
+                    () => RuleSource::Setting,
+                };
+                problem.message = format!("{} {}", problem.message, as_read.explain(unread, source));
+                (problem.severity, problem.grid) =
+                    (Severity::Error, Some(ProblemGrid::new(puzzle, alphabet, None)));
+            }
+            _ if proof.unverified.is_some() => {
+                problem.message = format!("{} {ONLY_AS_READ}", problem.message)
+            }
+            _ => {}
+        }
+        problem
     }
 
     /// The problems that explain why a row's verdict is not `unique`.
@@ -219,8 +276,12 @@ fn add_repairs(problems: &mut [Problem], repairs: &Repairs, puzzle: &ReadPuzzle)
         let listed =
             |mend: &Mend| ListedMend { givens: grid::to_line(&mend.givens), cells: mend.cells.clone() };
         problem.mends = repairs.mends.iter().map(listed).collect();
+        problem.is_first_mend_probable = repairs.is_first_probable;
         if problem.cells.is_empty() {
-            problem.cells = repairs.mends.first().map_or(&repairs.conflict, |best| &best.cells).clone();
+            let suspects = repairs.mends.iter().take(if repairs.is_first_probable { 1 } else { usize::MAX });
+            let cells: BTreeSet<_> =
+                suspects.flat_map(|mend| &mend.cells).chain(&repairs.conflict).copied().collect();
+            problem.cells = cells.into_iter().collect();
         }
     }
     problems.last_mut().into_iter().for_each(|last| last.advice.extend(adviser(puzzle).repairs(repairs)));

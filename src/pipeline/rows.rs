@@ -45,7 +45,7 @@ pub struct ChunkSummary {
     pub fingerprints: Vec<Option<Fingerprint>>,
     /// The next two have one too, or are empty. A form is empty if time ran out.
     pub forms: Vec<Vec<u8>>,
-    pub in_catalogue: Vec<Option<Place>>,
+    pub in_catalogue: Vec<CatalogueLookup>,
     /// These two are empty unless duplicates are looked for.
     pub names: Arc<RowNames>,
     pub puzzle_ids: ChunkIds,
@@ -58,6 +58,17 @@ pub struct ChunkSummary {
     pub boxes: LayoutKinds,
     pub rules: RuleKinds,
     pub census: Census,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CatalogueLookup {
+    Absent,
+    /// `exact_tag` is the row's own, to tell an exact copy from a disguised one.
+    Found {
+        first: Place,
+        exact_tag: Option<u32>,
+    },
+    OutOfTime,
 }
 
 /// A row's index, and whether the row has problems.
@@ -82,6 +93,11 @@ impl ChunkSummary {
         self.boxes = LayoutKinds::default();
         self.rules = RuleKinds::default();
         self.census = Census::default();
+    }
+
+    #[inline]
+    pub fn is_in_catalogue(&self, index: usize) -> bool {
+        matches!(self.in_catalogue.get(index), Some(CatalogueLookup::Found { .. }))
     }
 
     #[inline]

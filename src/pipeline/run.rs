@@ -326,6 +326,7 @@ impl<S: Sink> Run<S> {
             tally.add_rows(&finished.checked, finished.draft.as_ref())?;
             let batch = &finished.checked.buffers.batch;
             self.job.progress().puzzles.fetch_add(batch.len() as u64, Relaxed);
+            tally.file().has_unread_part |= batch.has_unread_part;
             let member = batch.member.as_deref().unwrap_or("");
             if let Some(failure) = &batch.failure {
                 let problem = Problem::new(&file.name, None, ProblemKind::Unreadable, failure);

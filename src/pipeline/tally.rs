@@ -7,12 +7,15 @@
 use std::io;
 use std::sync::Arc;
 
+use sudokud_core::grid::RuleKind;
+
+use super::audit::AuditOptions;
 use super::catalogue::Catalogue;
 use super::duplicates::{DuplicateMode, FirstPlaces, Repeat};
 use super::options::{Goal, PipelineOptions};
 use super::places::Places;
 use super::problem_list::{ProblemList, Urgency};
-use super::rows::{ChunkSummary, Detail, Rows};
+use super::rows::{CatalogueLookup, ChunkSummary, Detail, Rows};
 use super::sink::{Draft, DraftSpace, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
@@ -32,7 +35,7 @@ pub struct Tally<S> {
     /// The time ran out before the current file was read to its end.
     is_file_cut_short: bool,
     is_shard: bool,
-    wants_ratings: bool,
+    audit: AuditOptions,
     first_places: FirstPlaces,
     /// What the numbers in `first_places` stand for.
     places: Places,
@@ -52,7 +55,7 @@ impl<S: Sink> Tally<S> {
             closing_problems: Vec::new(),
             last_read: LastRead::default(),
             is_file_cut_short: false,
-            wants_ratings: options.audit.rate,
+            audit: options.audit,
             is_shard: options.shard.is_some(),
             first_places: FirstPlaces::default(),
             places: Places::default(),
@@ -153,6 +156,8 @@ impl<S: Sink> Tally<S> {
             describe_repeats(summary, repeats, &self.places, self.catalogue.as_deref(), self.duplicates);
         self.sink.add_rows(file, rows, draft, &duplicates)?;
         if lists_problems {
+            self.problems.fails_complete_grids =
+                self.outcome.counts.fails_complete_grids() || summary.counts.fails_complete_grids();
             self.problems.add_rows(file, rows, &duplicates, self.sink.old_faults());
         }
 
@@ -162,7 +167,9 @@ impl<S: Sink> Tally<S> {
                 LastRead { line: summary.lines[last], member: member.into(), sheet: sheet.into(), page };
         }
 
-        let counts = Counts { duplicate: duplicates.len() as u64, ..summary.counts };
+        let in_catalogue = duplicates.iter().filter(|it| it.original.is_in_catalogue).count() as u64;
+        let counts =
+            Counts { duplicate: duplicates.len() as u64 - in_catalogue, in_catalogue, ..summary.counts };
         self.outcome.counts += counts;
         self.outcome.census.merge(&summary.census);
         let file = self.file();
@@ -199,14 +206,24 @@ impl<S: Sink> Tally<S> {
             outcome.lone = None;
         }
         outcome.notes.extend(self.catalogue.and_then(|catalogue| catalogue.note.clone()));
-        if self.wants_ratings && outcome.files.iter().any(|file| !file.rules.is_empty()) {
+        if self.audit.rate && outcome.files.iter().any(|file| !file.rules.is_empty()) {
             outcome.notes.push(messages::NOT_RATED.into());
         }
+        let has_drawn_clues = |file: &FileOutcome| file.rules.iter().any(RuleKind::is_clue);
+        if self.audit.minimal && !is_lone && outcome.files.iter().any(has_drawn_clues) {
+            outcome.notes.push(messages::NOT_KNOWN_MINIMAL.into());
+        }
         outcome.finished = Some(jiff::Timestamp::now());
-        let tolerates_multiple = is_lone && self.goal == Goal::Solve;
+        // sudokuru passes such a puzzle, and knows no extra rules.
+        let tolerates_multiple = is_lone && self.goal == Goal::Solve && outcome.files[0].rules.is_empty();
+        let fails_complete_grids = outcome.counts.fails_complete_grids();
         for problem in &mut outcome.problems {
-            if tolerates_multiple && problem.kind == ProblemKind::Verdict(Verdict::Multiple) {
-                problem.severity = Severity::Warning;
+            match problem.kind {
+                ProblemKind::Verdict(Verdict::Multiple) if tolerates_multiple => {
+                    problem.severity = Severity::Warning
+                }
+                ProblemKind::NoBlanks if fails_complete_grids => problem.severity = Severity::Error,
+                _ => {}
             }
         }
         // A file's own warnings are known only at its end, but are listed at their lines.
@@ -215,13 +232,15 @@ impl<S: Sink> Tally<S> {
         }
         for file in &mut outcome.files {
             let counts = file.counts;
-            let tolerated = if tolerates_multiple && !self.strict { counts.multiple } else { 0 };
+            let tolerated = if tolerates_multiple { counts.multiple } else { 0 };
+            file.fails_strict = self.strict && (file.warned || tolerates_multiple && counts.multiple > 0);
             file.passed = counts.unique + counts.valid + tolerated == counts.puzzles
-                && counts.wrong_solution == 0
+                && counts.wrong_solution + counts.in_catalogue == 0
+                && !(fails_complete_grids && counts.no_blanks > 0)
                 && !file.unprocessed
-                && !(self.strict && file.warned);
+                && !file.fails_strict;
         }
-        outcome.passed = outcome.files.iter().all(|file| file.passed);
+        outcome.passed = !outcome.files.is_empty() && outcome.files.iter().all(|file| file.passed);
         (self.outcome, self.sink)
     }
 }
@@ -234,19 +253,22 @@ fn describe_repeats<'a>(
     catalogue: Option<&'a Catalogue>,
     mode: DuplicateMode,
 ) -> Vec<Duplicate<'a>> {
-    let describe = |places: &'a Places, Repeat { index, first }, is_in_catalogue| {
-        let tag = summary.names.exact_tag(index);
-        Duplicate { index, original: Original { is_in_catalogue, ..places.original(first, tag, mode) } }
+    let repeats = repeats.into_iter().filter(|repeat| !summary.is_in_catalogue(repeat.index));
+    let in_run = |Repeat { index, first }| Duplicate {
+        index,
+        original: places.original(first, summary.names.exact_tag(index), mode),
     };
-    let mut duplicates: Vec<_> = repeats.into_iter().map(|repeat| describe(places, repeat, false)).collect();
+    let mut duplicates: Vec<_> = repeats.map(in_run).collect();
     if let Some(catalogue) = catalogue {
-        duplicates.retain(|duplicate| summary.in_catalogue[duplicate.index].is_none());
-        let known = summary
-            .in_catalogue
-            .iter()
-            .enumerate()
-            .filter_map(|(index, first)| Some(Repeat { index, first: (*first)? }));
-        duplicates.extend(known.map(|repeat| describe(&catalogue.places, repeat, true)));
+        for (index, &lookup) in summary.in_catalogue.iter().enumerate() {
+            if let CatalogueLookup::Found { first, exact_tag } = lookup {
+                let original = Original {
+                    is_in_catalogue: true,
+                    ..catalogue.places.original(first, exact_tag, catalogue.mode)
+                };
+                duplicates.push(Duplicate { index, original });
+            }
+        }
         duplicates.sort_by_key(|duplicate| duplicate.index);
     }
     duplicates

@@ -13,5 +13,6 @@ pub fn read(batch: &mut Batch, _: &Arc<FileContext>, _: &PipelineOptions) {
         batch.replace_with_fault(format!(
             "This is {what}, and this build has no `photo` feature. Type the puzzle into a text file."
         ));
+        batch.has_unread_part = true;
     }
 }

@@ -10,7 +10,7 @@ use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKinds};
 use sudokud_core::symmetry::Symmetry;
 use sudokud_read::Format;
 
-use super::steps;
+use super::{phrases, steps};
 use crate::hash::ContentHash;
 use crate::outcome::{
     Band, BaselineDiff, Census, Counts, Facts, FileOutcome, LonePuzzle, Outcome, Problem, Status,
@@ -28,7 +28,13 @@ pub struct Report {
     /// The daemon's hash of the input, its map and the settings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_hash: Option<ContentHash>,
+    /// The input's path in the archive, once it is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archived_as: Option<String>,
     pub status: Status,
+    /// The summary line of a run over several files that has failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
     pub format: Option<Format>,
     boxes: Option<String>,
     /// Of all files. Reports from before there were extra rules lack it.
@@ -122,7 +128,9 @@ impl Report {
             input: only_file.map(|file| file.input.clone()),
             box_map: only_file.and_then(|file| file.box_map.clone()),
             source_hash: None,
+            archived_as: None,
             status: outcome.status(),
+            reason: (outcome.lists_files && !outcome.passed).then(|| phrases::summary(outcome)),
             format: only_file.and_then(|file| file.format),
             boxes: only_file.and_then(boxes_text),
             rules: rule_names(outcome.files.iter().flat_map(|file| file.rules.iter()).collect()),
@@ -285,20 +293,36 @@ impl PuzzleReport {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
+    /// A later release may add fields.
+    fn keeps(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (_, Value::Object(fields)) => fields.iter().all(|(key, old)| keeps(&new[key], old)),
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+            }
+            _ => new == old,
+        }
+    }
+
     #[test]
-    fn every_stored_report_reads_back_and_is_written_the_same() {
-        let release = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/release-0.1.1");
+    fn every_stored_report_reads_back_whole() {
         let mut reports = 0;
-        for entry in walkdir::WalkDir::new(release).into_iter().flatten() {
+        for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"))
+            .into_iter()
+            .flatten()
+        {
             let name = entry.file_name().to_string_lossy();
             if name.ends_with("report.json") || name == "check.json" {
                 let text = std::fs::read_to_string(entry.path()).unwrap();
-                assert_eq!(serde_json::from_str::<Report>(&text).unwrap().to_text(), text);
+                let written = serde_json::to_value(serde_json::from_str::<Report>(&text).unwrap()).unwrap();
+                assert!(keeps(&written, &serde_json::from_str(&text).unwrap()), "{name}");
                 reports += 1;
             }
         }
-        assert_eq!(reports, 10);
+        assert_eq!(reports, 20);
     }
 }

@@ -45,6 +45,12 @@ pub fn document(outcome: &Outcome) -> io::Result<Vec<u8>> {
         let case = Case::failed(file, "vanished", "The file has vanished since the baseline.");
         suites.push(Suite { file, cases: vec![case] });
     }
+    if !outcome.passed && suites.iter().flat_map(|suite| &suite.cases).all(|case| case.failure.is_none()) {
+        suites.push(Suite {
+            file: "sudokud",
+            cases: vec![Case::failed("puzzles", "failed", &phrases::summary(outcome))],
+        });
+    }
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     write_group(&mut xml, "testsuites", "sudokud", &suites, |xml| {
@@ -83,7 +89,7 @@ fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
     let has_failed =
         diff.map_or(!file.passed, |diff| file.unprocessed || diff.broken_files.contains(&file.input));
     let failure = (has_failed && cases.is_empty())
-        .then(|| CaseFailure { kind: "failed", message: phrases::counts(file.counts) });
+        .then(|| CaseFailure { kind: "failed", message: phrases::file_summary(file, outcome) });
     cases.push(Case { name: file.input.clone(), failure, output });
     Suite { file: &file.input, cases }
 }

@@ -5,19 +5,80 @@ use sudokud_core::rating::Technique;
 use sudokud_core::symmetry::Symmetry;
 
 use crate::outcome::{
-    Band, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, LonePuzzle, ShrunkFile, TechniqueCount,
-    Verdict,
+    Band, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, LonePuzzle, Outcome, ShrunkFile,
+    TechniqueCount, Verdict,
 };
 use crate::spell::{counted, grouped, printable};
 
 /// Such as `3 puzzles: 2 unique, 1 invalid`.
 pub fn counts(counts: Counts) -> String {
-    let verdicts = Verdict::COUNTED.map(|verdict| (counts.of(verdict), verdict.name()));
-    let others = [(counts.duplicate, "duplicate"), (counts.wrong_solution, "wrong_solution")];
+    // A complete grid is `unique` too, but nobody would call it that.
+    let of = |verdict| {
+        counts.of(verdict).saturating_sub(if verdict == Verdict::Unique { counts.no_blanks } else { 0 })
+    };
+    let verdicts = Verdict::COUNTED.map(|verdict| (of(verdict), verdict.name()));
+    let others = [
+        (counts.no_blanks, if counts.no_blanks == 1 { "complete grid" } else { "complete grids" }),
+        (counts.duplicate, "duplicate"),
+        (counts.in_catalogue, "in the catalogue"),
+        (counts.wrong_solution, "wrong_solution"),
+    ];
     let nonzero = verdicts.into_iter().chain(others).filter(|&(count, _)| count > 0);
     let parts: Vec<_> = nonzero.map(|(count, name)| format!("{} {name}", grouped(count))).collect();
     let puzzles = counted(counts.puzzles, "puzzle");
     if parts.is_empty() { puzzles } else { format!("{puzzles}: {}", parts.join(", ")) }
+}
+
+const FAILS_STRICT: &str = "a warning fails under --strict";
+const STRAY_GRID: &str = "a complete grid is no puzzle";
+
+/// The counts of a run, and then each reason for its failure that those do not show.
+pub fn summary(outcome: &Outcome) -> String {
+    let (totals, files) = (outcome.counts, &outcome.files);
+    let unread = files.iter().filter(|file| file.unprocessed).count() as u64;
+    let mut parts = vec![counts(totals)];
+    parts.extend((unread > 0).then(|| format!("{} not read to the end", counted(unread, "file"))));
+    match &outcome.baseline {
+        _ if outcome.passed => {}
+        Some(diff) => {
+            let shrunk = diff.shrunk_files.iter().filter(|file| file.fails).count() as u64;
+            let (broken, vanished) =
+                (diff.changes(ChangeKind::NewlyBroken).count, diff.vanished_files.len() as u64);
+            parts.extend((broken > 0).then(|| format!("{} newly broken", grouped(broken))));
+            parts.extend((vanished > 0).then(|| format!("{} vanished", counted(vanished, "file"))));
+            parts.extend(
+                (shrunk > 0)
+                    .then(|| format!("{} lost more puzzles than max_loss allows", counted(shrunk, "file"))),
+            );
+        }
+        None => {
+            parts.extend((totals.no_blanks > 0 && totals.fails_complete_grids()).then(|| STRAY_GRID.into()));
+            parts.extend(files.iter().any(|file| file.fails_strict).then(|| FAILS_STRICT.into()));
+        }
+    }
+    let had_puzzles = outcome.baseline.as_ref().is_some_and(|diff| diff.had_puzzles);
+    match (totals.has_puzzles(), had_puzzles) {
+        (false, true) => parts.push("no puzzle was found, where the baseline has some".into()),
+        (false, false) if files.is_empty() => parts.push("no file was found to check".into()),
+        _ => {}
+    }
+    parts.join("; ")
+}
+
+/// Like [`summary`], for one file of the run.
+pub fn file_summary(file: &FileOutcome, outcome: &Outcome) -> String {
+    let reasons = [
+        (file.unprocessed, "the rest was not read"),
+        (file.counts.no_blanks > 0 && outcome.counts.fails_complete_grids(), STRAY_GRID),
+        (file.fails_strict, FAILS_STRICT),
+    ];
+    match file.counts.puzzles {
+        0 if file.unprocessed => "not read".into(),
+        _ => reasons
+            .iter()
+            .filter(|(holds, _)| *holds)
+            .fold(counts(file.counts), |text, (_, reason)| format!("{text}; {reason}")),
+    }
 }
 
 /// Such as `format csv; 3x3 boxes`. It is empty if the file was not read.
@@ -60,6 +121,9 @@ pub fn facts(lone: &LonePuzzle) -> Vec<String> {
         lines.push(format!("Band: {}", Band::of(rating).name()));
     }
     lines.extend(lone.facts.removable_names(puzzle.size()).map(|names| match names.is_empty() {
+        true if lone.facts.has_other_clues => {
+            "Minimal: not known; no given can go, but the other clues were not tried".into()
+        }
         true => "Minimal: yes".into(),
         false => format!("Minimal: no; any one of these can go: {}", names.join(" ")),
     }));

@@ -13,11 +13,13 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::earlier::{EarlierRow, EarlierRows, Health};
 use super::error::ResultsError;
 use super::reader::ResultsReader;
-use crate::outcome::{BaselineDiff, ChangeKind, Fault, FileOutcome, Flaw, Row, ShrunkFile, Verdict};
+use crate::outcome::{BaselineDiff, ChangeKind, Fault, Flaw, Outcome, Row, ShrunkFile, Verdict};
 use crate::pipeline::{Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
 use crate::spell::{path_text, printable};
 
-/// With no `max_loss`, a file that has lost more than this percentage is still remarked on.
+/// A loss of fewer puzzles than this is an edit, however small the file.
+const LEAST_LOSS: u64 = 10;
+/// A file that has lost more than this percentage is remarked on, even if that does not fail the run.
 const NOTABLE_LOSS: f64 = 50.0;
 
 /// A row of this run that had no like row in its own file.
@@ -31,6 +33,25 @@ struct UnmatchedRow {
     /// It says that its file has no puzzle. The same words about another file are not the same fault.
     is_about_file: bool,
     fault: u64,
+    has_no_blanks: bool,
+}
+
+/// What a row repeats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repeats {
+    Nothing,
+    EarlierRow,
+    Catalogue,
+}
+
+impl Repeats {
+    fn of(is_duplicate: bool, is_in_catalogue: bool) -> Self {
+        match () {
+            () if is_in_catalogue => Self::Catalogue,
+            () if is_duplicate => Self::EarlierRow,
+            () => Self::Nothing,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,6 +60,17 @@ struct FileTotals {
     sound_gone: u64,
     broken_gone: u64,
     added: u64,
+}
+
+impl FileTotals {
+    /// A broken puzzle that has been mended is no loss.
+    fn lost(&self) -> u64 {
+        self.sound_gone + self.broken_gone.saturating_sub(self.added)
+    }
+}
+
+fn is_over(lost: u64, before: u64, percent: f64) -> bool {
+    lost as f64 * 100.0 > percent * before as f64
 }
 
 pub struct Baseline {
@@ -54,6 +86,8 @@ pub struct Baseline {
     /// The rows of the last chunk that seem to be old faults. Only the end of the run can tell for sure.
     pub old_faults: Vec<usize>,
     diff: BaselineDiff,
+    /// How many complete grids are just as they were.
+    old_complete_grids: u64,
 }
 
 impl Baseline {
@@ -69,6 +103,7 @@ impl Baseline {
             unmatched: Vec::new(),
             old_faults: Vec::new(),
             diff: BaselineDiff::default(),
+            old_complete_grids: 0,
         };
         baseline.diff.source = path_text(path);
         let (mut reader, mut rows, mut file) = (ResultsReader::open(path)?, Vec::new(), 0);
@@ -77,11 +112,21 @@ impl Baseline {
                 file = baseline.number_of(&stored.file);
             }
             baseline.totals[file].before += 1;
-            let (key, health) = baseline.describe(&stored.row(), stored.is_duplicate, &stored.message);
+            baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
+            let (key, health) = baseline.describe(
+                &stored.row(),
+                Repeats::of(stored.is_duplicate, stored.is_in_catalogue),
+                &stored.message,
+            );
             rows.push(EarlierRow::new(key, health, Place::new(file, stored.line)));
         }
         baseline.earlier = EarlierRows::by_file(rows);
         Ok(baseline)
+    }
+
+    /// Whether the earlier run could read any.
+    pub fn has_puzzles(&self) -> bool {
+        self.diff.had_puzzles
     }
 
     /// How many rows the earlier run had.
@@ -98,16 +143,19 @@ impl Baseline {
         number
     }
 
-    fn describe(&self, row: &Row, is_duplicate: bool, message: &str) -> (Fingerprint, Health) {
+    fn describe(&self, row: &Row, repeats: Repeats, message: &str) -> (Fingerprint, Health) {
         let by_text = || self.fingerprinter.of_bytes(identifying_text(row, message).as_bytes(), 1);
-        let has_warning =
-            self.strict && row.verdict == Verdict::Unique && (is_duplicate || !message.is_empty());
+        let has_warning = self.strict
+            && row.verdict == Verdict::Unique
+            && (repeats == Repeats::EarlierRow || !message.is_empty());
         // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
         let has_wrong_solution = row.wrong_solution && row.verdict != Verdict::Invalid;
-        let health = Health {
-            verdict: row.verdict,
-            flaw: has_wrong_solution.then_some(Flaw::WrongSolution).or(has_warning.then_some(Flaw::Warning)),
+        let flaw = match () {
+            () if has_wrong_solution => Some(Flaw::WrongSolution),
+            () if repeats == Repeats::Catalogue && row.verdict == Verdict::Unique => Some(Flaw::InCatalogue),
+            () => has_warning.then_some(Flaw::Warning),
         };
+        let health = Health { verdict: row.verdict, flaw };
         (row.puzzle.map_or_else(by_text, |puzzle| self.fingerprinter.exact(puzzle)), health)
     }
 
@@ -118,14 +166,18 @@ impl Baseline {
         for RowIndex { index, has_problems } in rows.summary().indexes() {
             let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
             let message = if has_problems { rows.message(index) } else { "".into() };
-            let (key, health) = self.describe(&row, is_duplicate, &message);
+            let (key, health) = self.describe(
+                &row,
+                Repeats::of(is_duplicate, rows.summary().is_in_catalogue(index)),
+                &message,
+            );
             let fault = if health.is_broken() { fault_id(&row, &message) } else { 0 };
             let is_in_same_file = self.earlier.take(key, file, |earlier| earlier == health);
             if health.is_broken() && (is_in_same_file || self.earlier.had_anywhere(key, health)) {
                 self.old_faults.push(index);
             }
             if !is_in_same_file {
-                let is_only_duplicate = health.is_broken() && !has_problems;
+                let is_only_duplicate = health.flaw == Some(Flaw::Warning) && !has_problems;
                 self.unmatched.push(UnmatchedRow {
                     key,
                     health,
@@ -133,15 +185,21 @@ impl Baseline {
                     is_only_duplicate,
                     is_about_file: row.puzzle.is_none() && row.text.is_empty(),
                     fault,
+                    has_no_blanks: has_problems && row.has_no_blanks(),
                 });
             } else if health.is_broken() {
                 self.diff.add_fault(Fault { id: fault, is_new: false });
+            } else if has_problems && row.has_no_blanks() {
+                self.old_complete_grids += 1;
             }
         }
     }
 
-    /// `files` are those of this run.
-    pub fn finish(mut self, files: &[FileOutcome]) -> BaselineDiff {
+    /// `outcome` is that of this run.
+    pub fn finish(mut self, outcome: &Outcome) -> BaselineDiff {
+        // Only the end of a run tells whether a complete grid is a fault.
+        let (files, fails_complete_grids) = (&outcome.files, outcome.counts.fails_complete_grids());
+        self.diff.standing += if fails_complete_grids { self.old_complete_grids } else { 0 };
         let present: HashSet<usize> = files.iter().map(|file| self.number_of(&file.input)).collect();
         self.blame_copies();
         // What has left a file that is gone has most likely moved.
@@ -157,7 +215,8 @@ impl Baseline {
             }
             !is_old
         });
-        for UnmatchedRow { key, health, place, .. } in changed {
+        for UnmatchedRow { key, mut health, place, has_no_blanks, .. } in changed {
+            health.flaw = health.flaw.or((has_no_blanks && fails_complete_grids).then_some(Flaw::NoBlanks));
             let was_there = earlier.take(key, 0, |_| true);
             let kind = match (health.is_broken(), was_there) {
                 (true, _) => ChangeKind::NewlyBroken,
@@ -217,12 +276,17 @@ impl Baseline {
     }
 
     fn add_shrunk(&mut self, present: &HashSet<usize>) {
-        for (file, totals) in self.totals.iter().enumerate().filter(|(file, _)| present.contains(file)) {
-            // A broken puzzle that has been mended is no loss.
-            let lost = totals.sound_gone + totals.broken_gone.saturating_sub(totals.added);
-            let is_over = |percent: f64| lost as f64 * 100.0 > percent * totals.before as f64;
-            let fails = self.max_loss.is_some_and(is_over);
-            if fails || is_over(NOTABLE_LOSS) {
+        let files = || self.totals.iter().enumerate().filter(|(file, _)| present.contains(file));
+        let is_too_much =
+            |lost: u64, before: u64| self.max_loss.is_some_and(|most| is_over(lost, before, most));
+        // Small losses from many small files add up.
+        let (all_lost, all_before) =
+            (files().map(|(_, it)| it.lost()).sum(), files().map(|(_, it)| it.before).sum());
+        let has_bank_shrunk = all_lost >= LEAST_LOSS && is_too_much(all_lost, all_before);
+        for (file, totals) in files() {
+            let lost = totals.lost();
+            let fails = is_too_much(lost, totals.before) && (lost >= LEAST_LOSS || has_bank_shrunk);
+            if fails || is_over(lost, totals.before, NOTABLE_LOSS) {
                 self.diff.shrunk_files.push(ShrunkFile {
                     file: self.names[file].clone(),
                     before: totals.before,

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use sudokud_core::grid::{self, Alphabet};
+use sudokud_read::WarningKind;
 
 use super::error::ResultsError;
 use super::reader::{ResultsReader, StoredRow};
@@ -19,7 +20,7 @@ use crate::outcome::{
 };
 use crate::pipeline::{
     ChunkSummary, Detail, DuplicateTable, PipelineOptions, RowToIdentify, Rows, RunError, Sink, Tally,
-    identify,
+    identify, look_up,
 };
 
 const CHUNK_ROWS: u64 = 4096;
@@ -180,10 +181,25 @@ impl StoredChunk {
     fn identify(&mut self, options: &PipelineOptions) {
         let row_at = |index: usize| {
             let Row { id, puzzle, solution, verdict, .. } = self.rows[index].row();
-            RowToIdentify { id, puzzle, solution: solution.filter(|_| verdict == Verdict::Unique) }
+            let has_unread_rules = || {
+                self.details[index]
+                    .problems
+                    .iter()
+                    .any(|it| it.kind == ProblemKind::Reading(WarningKind::PossibleVariant))
+            };
+            let is_known =
+                verdict == Verdict::Unique || verdict != Verdict::Unverified && !has_unread_rules();
+            RowToIdentify {
+                id,
+                puzzle: puzzle.filter(|_| is_known),
+                solution: solution.filter(|_| verdict == Verdict::Unique),
+            }
         };
         identify(&mut self.summary, options.duplicates, row_at, || true);
-        options.catalogue.iter().for_each(|catalogue| catalogue.look_up(&mut self.summary));
+        options
+            .catalogue
+            .iter()
+            .for_each(|it| look_up(&mut self.summary, options.duplicates, it, row_at, || true));
     }
 
     fn alphabet(&self, index: usize) -> Alphabet {
@@ -198,7 +214,7 @@ impl StoredChunk {
             text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
         stored.id = details.id.take().unwrap_or(stored.id);
         let (row, summary) = (stored.row(), &mut self.summary);
-        summary.counts.add(row.verdict, row.wrong_solution);
+        row.count_in(&mut summary.counts);
         summary.lines.push(row.line);
         summary.has_parts |= stored.part() != Part::default();
         summary.rows_with_problems.extend((!details.problems.is_empty()).then_some(self.rows.len()));
@@ -230,7 +246,11 @@ impl Rows for StoredChunk {
         let mut problems = if detail == Detail::Full { &details.in_full } else { &details.problems }.clone();
         // The grid to draw is not stored with a problem, because the row has it.
         for problem in &mut problems {
-            if matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed) {
+            let is_unverified =
+                matches!(problem.kind, ProblemKind::Reading(_)) && problem.severity == Severity::Error;
+            if is_unverified
+                || matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed)
+            {
                 problem.grid =
                     self.row(index).puzzle.map(|puzzle| ProblemGrid::new(puzzle, self.alphabet(index), None));
             }

@@ -18,4 +18,4 @@ pub use self::field::csv_field;
 pub use self::merge::ShardSet;
 pub use self::shard::{ShardRecorder, manifest_path};
 pub use self::sinks::Sinks;
-pub use self::writer::{ResultsOutput, ResultsWriter};
+pub use self::writer::{ResultsOutput, ResultsWriter, is_own_header};

@@ -49,6 +49,8 @@ struct CsvFields<'a> {
     #[serde(default)]
     page: Option<u32>,
     #[serde(default)]
+    in_catalogue: &'a str,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -66,6 +68,7 @@ pub struct StoredRow {
     wrong_solution: bool,
     facts: Facts,
     pub is_duplicate: bool,
+    pub is_in_catalogue: bool,
     pub message: String,
     text: String,
     member: String,
@@ -124,8 +127,15 @@ impl StoredRow {
                 givens,
                 layout,
                 wrong_solution: fields.wrong_solution == "true",
-                facts: Facts { rating, removable, solutions: fields.solutions, repairs },
+                facts: Facts {
+                    rating,
+                    removable,
+                    has_other_clues: false,
+                    solutions: fields.solutions,
+                    repairs,
+                },
                 is_duplicate: !fields.duplicate_of.is_empty(),
+                is_in_catalogue: fields.in_catalogue == "true",
                 message: text(fields.message),
                 text: text(fields.text),
                 member: text(fields.member),

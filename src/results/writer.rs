@@ -15,11 +15,19 @@ use super::field::csv_field;
 use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, DraftSpace, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page,in_catalogue";
+/// Every release has had at least so many of those columns.
+const OLDEST_COLUMNS: usize = 17;
 /// Text is gathered until there is this much to write.
 const BUFFER: usize = 128 << 10;
 /// A draft ends early at this size. A long file name is in every row, so the input's size is no bound.
 const MAX_DRAFT: usize = 4 << 20;
+
+/// Whether a results file of some release starts with this line. With a column of a user's own, it is theirs.
+pub fn is_own_header(line: &str) -> bool {
+    let columns: Vec<_> = line.trim_end_matches(",details").split(',').collect();
+    columns.len() >= OLDEST_COLUMNS && HEADER.split(',').take(columns.len()).eq(columns)
+}
 
 pub trait ResultsOutput: Write {
     /// Passes over the next `len` bytes, which are written later. `None` if they must be written in order.
@@ -166,6 +174,10 @@ fn write_rows<S: Simd>(
         {
             out.extend_from_slice(itoa::Buffer::new().format(page).as_bytes());
         }
+        out.push(b',');
+        if rows.summary().is_in_catalogue(index) {
+            out.extend_from_slice(b"true");
+        }
         if let Some(details) = &mut details {
             out.push(b',');
             csv_field(out, details(row_index).as_bytes());
@@ -241,11 +253,11 @@ fn write_puzzle<S: Simd>(simd: S, out: &mut Vec<u8>, row: &Row) -> Option<Symmet
     }
     out.push(b',');
     let (clues, symmetry) = match givens.try_into() {
-        Ok(givens) => {
+        Ok(givens) if layout.rules().is_none() => {
             let clues = grid::clue_bits(simd, givens);
             (clues.count_ones().into(), Symmetry::of_nine(clues))
         }
-        Err(_) => (puzzle.clues() as u64, Symmetry::of(puzzle)),
+        _ => (puzzle.clues() as u64, Symmetry::of(puzzle)),
     };
     if (10..100).contains(&clues) {
         write_two_digits(out, clues)

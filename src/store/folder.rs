@@ -3,7 +3,7 @@
 //! Anyone who shares a folder can put either in it. So each folder on a path is opened in turn, and files
 //! are named relative to the open folder.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -46,6 +46,11 @@ impl Stamp {
 
     pub fn of_open(file: impl AsFd) -> io::Result<Self> {
         Ok(Self::of(&fs::fstat(file)?))
+    }
+
+    /// It follows links.
+    pub fn of_path(path: &Path) -> io::Result<Self> {
+        Ok(Self::of(&fs::stat(path)?))
     }
 
     /// Whether the stamps are equal apart from the change time, which a rename updates.
@@ -126,20 +131,41 @@ impl Folder {
         names(relative).try_fold(Self::root(root)?, |folder, name| folder.child(name?))
     }
 
-    /// Like [`Folder::open`], but makes what is missing below the root, and replaces links.
+    /// Like [`Folder::open`], but makes what is missing below the root.
     pub fn make(root: &Path, relative: &Path) -> io::Result<Self> {
-        names(relative).try_fold(Self::root(root)?, |folder, name| {
+        names(relative).try_fold(Self::root(root)?, |folder, name| folder.make_child(name?))
+    }
+
+    /// Like [`Folder::make`], but a link gives way, since it could lead the reports anywhere.
+    pub(super) fn make_in_outbox(outbox: &Path, relative: &Path) -> io::Result<Self> {
+        names(relative).try_fold(Self::root(outbox)?, |folder, name| {
             let name = name?;
             folder.child(name).or_else(|_| {
-                if folder.entry(name)? == FolderEntry::Other {
-                    folder.remove(name)?;
-                }
-                match fs::mkdirat(&folder.fd, name, Mode::from_raw_mode(0o777)) {
-                    Ok(()) | Err(Errno::EXIST) => folder.child(name),
-                    Err(error) => Err(error.into()),
-                }
+                folder.remove_if_link(name)?;
+                folder.make_child(name)
             })
         })
+    }
+
+    fn make_child(&self, name: &OsStr) -> io::Result<Self> {
+        self.child(name).or_else(|_| match fs::mkdirat(&self.fd, name, Mode::from_raw_mode(0o777)) {
+            Ok(()) | Err(Errno::EXIST) => self.child(name),
+            Err(error) => Err(error.into()),
+        })
+    }
+
+    /// A pipe, a socket or a device goes too. None of them holds any data.
+    fn remove_if_link(&self, name: &OsStr) -> io::Result<()> {
+        if self.entry(name)? == FolderEntry::Other { self.remove(name) } else { Ok(()) }
+    }
+
+    pub(super) fn metadata(&self) -> io::Result<std::fs::Metadata> {
+        File::from(self.fd.try_clone()?).metadata()
+    }
+
+    /// In no order.
+    pub fn names(&self) -> io::Result<Vec<OsString>> {
+        self.path.read_dir()?.map(|entry| Ok(entry?.file_name())).collect()
     }
 
     fn child(&self, name: &OsStr) -> io::Result<Self> {
@@ -148,7 +174,12 @@ impl Folder {
     }
 
     pub fn identity(&self) -> io::Result<Identity> {
-        Ok(Stamp::of_open(&self.fd)?.identity)
+        Ok(self.own_stamp()?.identity)
+    }
+
+    /// It changes whenever a name comes or goes.
+    pub(super) fn own_stamp(&self) -> io::Result<Stamp> {
+        Stamp::of_open(&self.fd)
     }
 
     pub fn entry(&self, name: &OsStr) -> io::Result<FolderEntry> {
@@ -185,27 +216,30 @@ impl Folder {
     }
 
     /// Opens a file for reading and writing. It is made if it is missing, and replaces a link.
-    pub fn open_or_create(&self, name: &OsStr) -> io::Result<File> {
-        if self.entry(name)? == FolderEntry::Other {
-            self.remove(name)?;
-        }
+    pub(super) fn open_or_create(&self, name: &OsStr) -> io::Result<File> {
+        self.remove_if_link(name)?;
         self.open_regular(name, OFlags::RDWR | OFlags::CREATE)
     }
 
     /// It is no error if the file is already gone.
-    pub fn remove(&self, name: &OsStr) -> io::Result<()> {
+    pub(super) fn remove(&self, name: &OsStr) -> io::Result<()> {
         match fs::unlinkat(&self.fd, name, AtFlags::empty()) {
             Ok(()) | Err(Errno::NOENT) => Ok(()),
             Err(error) => Err(error.into()),
         }
     }
 
-    pub fn rename(&self, from: &OsStr, to: &OsStr) -> io::Result<()> {
+    /// It fails unless the folder is empty.
+    pub(super) fn remove_folder(&self, name: &OsStr) -> io::Result<()> {
+        Ok(fs::unlinkat(&self.fd, name, AtFlags::REMOVEDIR)?)
+    }
+
+    pub(super) fn rename(&self, from: &OsStr, to: &OsStr) -> io::Result<()> {
         Ok(fs::renameat(&self.fd, from, &self.fd, to)?)
     }
 
     /// A move that fails rather than overwrite.
-    pub fn move_new(&self, from: &OsStr, folder: &Self, to: &OsStr) -> io::Result<()> {
+    pub(super) fn move_new(&self, from: &OsStr, folder: &Self, to: &OsStr) -> io::Result<()> {
         match fs::renameat_with(&self.fd, from, &folder.fd, to, RenameFlags::NOREPLACE) {
             // Network file systems may lack that flag. A hard link also fails if the name is taken.
             // Where there are no hard links either, the best that can be done is to look first.

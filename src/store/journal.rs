@@ -28,9 +28,13 @@ impl Journal {
         Self(name)
     }
 
+    fn unused_name(&self) -> OsString {
+        format!("{}-{:016x}.json", self.0, RandomState::new().hash_one(0)).into()
+    }
+
     pub fn add(&self, outbox: &Path, record: &impl Serialize) -> io::Result<JournalEntry> {
         let folder = own_files::make_folder(outbox)?;
-        let name = OsString::from(format!("{}-{:016x}.json", self.0, RandomState::new().hash_one(0)));
+        let name = self.unused_name();
         TempFile::with_content(&folder, &serde_json::to_vec(record)?)?.replace(&folder, &name)?;
         Ok(JournalEntry { outbox: outbox.into(), name })
     }
@@ -38,7 +42,7 @@ impl Journal {
     /// The records that earlier runs have left. Those that are damaged are removed.
     pub fn load<Record: DeserializeOwned>(&self, outbox: &Path) -> Vec<(JournalEntry, Record)> {
         let Ok(folder) = own_files::folder(outbox) else { return Vec::new() };
-        let names = folder.path().read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let names = folder.names().unwrap_or_default().into_iter();
         let load = |name: OsString| {
             let record = serde_json::from_slice(&outbox::read(&folder, &name)?).ok();
             let entry = JournalEntry { outbox: outbox.into(), name };
@@ -57,6 +61,14 @@ impl JournalEntry {
         let folder = own_files::folder(&self.outbox)?;
         folder.read(&self.name)?.sync_data()?;
         folder.sync()
+    }
+
+    /// Makes it a record of another kind, in one step.
+    pub fn move_to(&mut self, journal: &Journal) -> io::Result<()> {
+        let name = journal.unused_name();
+        own_files::folder(&self.outbox)?.rename(&self.name, &name)?;
+        self.name = name;
+        Ok(())
     }
 
     /// If that fails, the work is only done once more.

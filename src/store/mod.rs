@@ -1,27 +1,34 @@
-//! Writes files safely, and knows the layout of the outbox.
+//! Writes files safely, and knows the layout of the outbox, the archive and the reports of `nightly`.
 //!
-//! Two things must stay true:
+//! Three things must stay true:
 //!
 //! - A file appears whole or not at all. Every one is written as a [`TempFile`], and then renamed.
 //! - In a shared folder, no link is followed and no pipe is opened. All access goes through [`Folder`].
+//! - Only what is ours is replaced, moved or removed, and only by code in here. `ours` has the rule.
 
+pub mod archive;
 mod folder;
 mod interrupt;
 mod journal;
+mod known_folders;
 mod lock;
+mod ours;
 pub mod outbox;
 mod output_file;
 pub mod own_files;
 mod publisher;
+pub mod run_folders;
 mod staged;
 mod temp_file;
 mod write_behind;
 
 pub use self::folder::{Folder, FolderEntry, Identity, Stamp};
 pub use self::journal::{Journal, JournalEntry};
+pub use self::known_folders::{FolderMark, KnownFolders};
 pub use self::lock::OutboxLock;
+pub use self::ours::{NotOurs, OwnKind};
 pub use self::outbox::ReportKind;
 pub use self::output_file::OutputFile;
 pub use self::publisher::Publisher;
 pub use self::staged::{StagedReports, StagedResults};
-pub use self::temp_file::{TempFile, TempKind, replace_link};
+pub use self::temp_file::{TempFile, TempKind};

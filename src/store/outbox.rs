@@ -5,15 +5,21 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStringExt;
+use std::path::Path;
 
 use sudokud_read::Format;
 
 use super::folder::Folder;
+use super::ours::{self, OwnKind};
+use super::temp_file::TempFile;
 use crate::outcome::Status;
 use crate::report::json::Report;
 
+/// Where the reports of an archived input go when another file takes its name. The inbox ignores such a name,
+/// so no folder of a user's can have its reports here.
+pub const OF_ARCHIVED: &str = "~archive";
 /// The longest file name, in bytes.
-const NAME_MAX: usize = 255;
+pub(super) const NAME_MAX: usize = 255;
 /// No JSON or HTML report is larger, because each lists a limited number of problems.
 const MAX_REPORT_BYTES: u64 = 64 << 20;
 
@@ -38,6 +44,15 @@ impl ReportKind {
             Self::Error => ".error.txt",
             Self::Results => ".results.csv",
             Self::Html => ".report.html",
+        }
+    }
+
+    pub(super) fn own_kind(self) -> OwnKind {
+        match self {
+            Self::Json => OwnKind::JsonReport,
+            Self::Solution | Self::Error => OwnKind::TextReport,
+            Self::Results => OwnKind::Results,
+            Self::Html => OwnKind::HtmlReport,
         }
     }
 
@@ -110,10 +125,46 @@ pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
     read_report(folder, input).filter(|report| ReportKind::beside(report).iter().all(is_there))
 }
 
+/// The JSON report comes last, since the others are found by it.
+fn json_last() -> impl Iterator<Item = ReportKind> {
+    ReportKind::ALL.into_iter().rev()
+}
+
 pub fn remove_reports(folder: &Folder, input: &OsStr) -> io::Result<()> {
-    let names = ReportKind::ALL.map(|kind| kind.name_for(input));
-    // The JSON report goes last, since the others are found by it.
-    names.iter().rev().filter(|name| folder.stamp(name).is_some()).try_for_each(|name| folder.remove(name))
+    json_last().try_for_each(|kind| ours::remove(folder, &kind.name_for(input), kind.own_kind()))
+}
+
+/// Replaces the JSON report of `input` with a corrected one. It keeps its time, which is that of the verdict.
+pub(super) fn amend_report(folder: &Folder, input: &OsStr, report: &Report) -> io::Result<()> {
+    let name = ReportKind::Json.name_for(input);
+    ours::claim(folder, &name, OwnKind::JsonReport)?;
+    let temp = TempFile::with_content(folder, report.to_text().as_bytes())?;
+    let file = folder.read(temp.name())?;
+    let _ = folder.read(&name).and_then(|old| file.set_modified(old.metadata()?.modified()?));
+    file.sync_data()?;
+    temp.replace(folder, &name)
+}
+
+/// If the reports of `input` are those of a file in the archive, this moves them to its name in [`OF_ARCHIVED`].
+pub(super) fn set_aside_if_archived(outbox: &Path, folder: &Folder, input: &OsStr) -> io::Result<()> {
+    let Some(archived_as) = read_report(folder, input).and_then(|report| report.archived_as) else {
+        return Ok(());
+    };
+    let (Some(relative), Some(name)) =
+        (folder.path().strip_prefix(outbox).ok(), Path::new(&archived_as).file_name())
+    else {
+        return Ok(());
+    };
+    let aside = Folder::make_in_outbox(outbox, &Path::new(OF_ARCHIVED).join(relative))?;
+    for kind in json_last() {
+        let (from, to) = (kind.name_for(input), kind.name_for(name));
+        if folder.stamp(&from).is_some() && ours::claim(folder, &from, kind.own_kind()).is_ok() {
+            // Any that is there is that of an input which has left the archive.
+            ours::remove(&aside, &to, kind.own_kind())?;
+            folder.move_new(&from, &aside, &to)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A report at a path that the user has named. It appears whole or not at all.
+//! A report or a bank at a path that the user has named. It appears whole or not at all.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::interrupt;
+use super::ours::{self, OwnKind};
 use super::temp_file::{TempFile, TempKind};
 use super::write_behind::WriteBehind;
 use crate::pipeline::DraftSpace;
@@ -29,6 +30,8 @@ struct PendingRename {
     temp: TempFile,
     folder: Folder,
     name: OsString,
+    /// What the target must be, if it is there. A bank may replace any file.
+    kind: Option<OwnKind>,
 }
 
 /// The regular file that a path leads to, or would make. `None` for anything else.
@@ -61,7 +64,17 @@ fn open_directly(target: &Path) -> io::Result<File> {
 }
 
 impl OutputFile {
-    pub fn create(target: &Path) -> io::Result<Self> {
+    /// Fails if the target is there, and is no file of this kind.
+    pub fn create(target: &Path, kind: OwnKind) -> io::Result<Self> {
+        Self::open(target, Some(kind))
+    }
+
+    /// Nothing tells a bank of ours from any other file. It is finished with [`Self::commit_bank`].
+    pub fn create_bank(target: &Path) -> io::Result<Self> {
+        Self::open(target, None)
+    }
+
+    fn open(target: &Path, kind: Option<OwnKind>) -> io::Result<Self> {
         // A path that ends in a slash is left to the system, which refuses it.
         let name_of = |path: &Path| {
             let name = path.file_name()?;
@@ -72,9 +85,20 @@ impl OutputFile {
             return Ok(Self { file: open_directly(target)?.into(), rename: None });
         };
         let folder = Folder::for_writing(&path.with_file_name("."))?;
+        kind.map_or(Ok(()), |kind| ours::claim(&folder, &name, kind))?;
         let (temp, file) =
             interrupt::remove_if_interrupted(&folder, || TempFile::create(&folder, TempKind::General))?;
-        Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name }) })
+        // A private file must not become a public one. Some disks have no modes, and refuse this.
+        let _ = path.metadata().and_then(|old| file.set_permissions(old.permissions()));
+        Ok(Self { file: file.into(), rename: Some(PendingRename { temp, folder, name, kind }) })
+    }
+
+    /// Removes the target, if it is a file of this kind.
+    pub fn remove_target(&self) -> io::Result<()> {
+        match &self.rename {
+            Some(PendingRename { folder, name, kind: Some(kind), .. }) => ours::remove(folder, name, *kind),
+            _ => Ok(()),
+        }
     }
 
     pub fn standard_output() -> io::Result<Self> {
@@ -88,7 +112,22 @@ impl OutputFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.rename.map_or(Ok(()), |PendingRename { temp, folder, name }| temp.replace(&folder, &name))
+        let Some(PendingRename { temp, folder, name, kind }) = self.rename else { return Ok(()) };
+        // Someone may have taken the name while the run went on.
+        kind.map_or(Ok(()), |kind| ours::claim(&folder, &name, kind))?;
+        temp.replace(&folder, &name)
+    }
+
+    /// A bank that is not whole may only take a name that has no data. Returns whether it was put in place.
+    pub fn commit_bank(self, is_whole: bool) -> io::Result<bool> {
+        if let Some(PendingRename { folder, name, .. }) = &self.rename {
+            if !is_whole && folder.stamp(name).is_some_and(|old| old.len > 0) {
+                return Ok(false);
+            }
+            // A power cut must leave the old bank or the new one.
+            self.file.sync_data()?;
+        }
+        self.commit().map(|()| true)
     }
 
     /// Writes all of the file, and commits it.

@@ -1,5 +1,6 @@
 //! The daemon's own files, in `outbox/.sudokud/`: its lock, its status, its crash records and its journals.
 
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -18,7 +19,7 @@ pub fn folder(outbox: &Path) -> io::Result<Folder> {
 }
 
 pub fn make_folder(outbox: &Path) -> io::Result<Folder> {
-    Folder::make(outbox, FOLDER.as_ref())
+    Folder::make_in_outbox(outbox, FOLDER.as_ref())
 }
 
 pub fn write_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::Result<()> {
@@ -26,7 +27,32 @@ pub fn write_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::R
     TempFile::with_content(&folder, json::pretty(document).as_bytes())?.replace(&folder, name.as_ref())
 }
 
+/// Like [`write_json`], for a file that must survive a power cut.
+pub fn write_lasting_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::Result<()> {
+    let folder = make_folder(outbox)?;
+    let temp = TempFile::with_content(&folder, json::pretty(document).as_bytes())?;
+    folder.read(temp.name())?.sync_data()?;
+    temp.replace(&folder, name.as_ref())
+}
+
 /// `None` if the file is missing or damaged.
 pub fn read_json<T: DeserializeOwned>(outbox: &Path, name: &str) -> Option<T> {
     serde_json::from_slice(&outbox::read(&folder(outbox).ok()?, name.as_ref())?).ok()
+}
+
+/// A file that is written in place, because it changes with every job.
+pub struct InPlaceFile(File);
+
+impl InPlaceFile {
+    pub fn open(outbox: &Path, name: &str) -> io::Result<Self> {
+        folder(outbox)?.open_or_create(name.as_ref()).map(Self)
+    }
+
+    pub fn file(&self) -> &File {
+        &self.0
+    }
+
+    pub fn clear(&self) -> io::Result<()> {
+        self.0.set_len(0)
+    }
 }

@@ -8,7 +8,8 @@ use std::io;
 use std::sync::mpsc;
 
 use super::folder::Folder;
-use super::outbox::ReportKind;
+use super::ours;
+use super::outbox::{self, ReportKind};
 use super::staged::StagedReports;
 
 /// In a group of up to this many jobs, each syncs its own files. A larger group syncs the whole file
@@ -56,9 +57,13 @@ fn publish_group(mut group: Vec<PublishRequest>) {
 /// Removes the old reports that nothing replaces, and renames the new ones. Returns their names.
 fn place_all_but_json(reports: &mut StagedReports) -> io::Result<Vec<OsString>> {
     let folder = reports.open_folder()?;
+    for file in &reports.files {
+        ours::claim(&folder, &file.kind.name_for(&reports.input), file.kind.own_kind())?;
+    }
+    outbox::set_aside_if_archived(&reports.outbox, &folder, &reports.input)?;
     for kind in ReportKind::ALL {
         if kind == ReportKind::Json || reports.files.iter().all(|file| file.kind != kind) {
-            folder.remove(&kind.name_for(&reports.input))?;
+            ours::remove(&folder, &kind.name_for(&reports.input), kind.own_kind())?;
         }
     }
     let mut placed = Vec::new();

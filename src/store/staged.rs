@@ -42,7 +42,7 @@ impl StagedReports {
     }
 
     pub fn make_folder(&self) -> io::Result<Folder> {
-        Folder::make(&self.outbox, &self.relative_folder)
+        Folder::make_in_outbox(&self.outbox, &self.relative_folder)
     }
 
     /// `folder` is the one from [`StagedReports::make_folder`].

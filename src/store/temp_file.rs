@@ -48,14 +48,18 @@ impl TempKind {
         Ok(Builder::new().prefix(&prefix).suffix(SUFFIX).make_in(folder, make)?.into_parts())
     }
 
+    /// Whether another process has made up this name.
+    pub(super) fn is_leftover(self, name: &OsStr) -> bool {
+        let rest = name.to_str().and_then(|name| name.strip_prefix(self.prefix())?.strip_suffix(SUFFIX));
+        let has_tag =
+            |(tag, _): (&str, &str)| tag.len() == 16 && tag.bytes().all(|it| it.is_ascii_hexdigit());
+        rest.is_some_and(|rest| rest.split_once('-').is_some_and(has_tag) && !rest.starts_with(&*PROCESS_TAG))
+    }
+
     /// Removes the files of this kind that other processes have left, down to `max_depth` below `root`.
     pub fn remove_leftovers(self, root: &Path, max_depth: usize) {
-        let is_leftover = |name: &str| {
-            name.strip_prefix(self.prefix())
-                .is_some_and(|rest| rest.ends_with(SUFFIX) && !rest.starts_with(&*PROCESS_TAG))
-        };
         for entry in WalkDir::new(root).max_depth(max_depth).into_iter().flatten() {
-            if entry.file_name().to_str().is_some_and(is_leftover) {
+            if self.is_leftover(entry.file_name()) {
                 let folder = Folder::open(root, entry.relative_path().parent().unwrap_or(Path::new("")));
                 let _ = folder.and_then(|folder| folder.remove(entry.file_name()));
             }
@@ -85,7 +89,7 @@ impl TempFile {
     }
 
     /// Gives the file its final name in the `folder` that it was made in, replacing any file of that name.
-    pub fn replace(self, folder: &Folder, name: &OsStr) -> io::Result<()> {
+    pub(super) fn replace(self, folder: &Folder, name: &OsStr) -> io::Result<()> {
         folder.rename(self.name(), name)?;
         self.keep();
         Ok(())
@@ -105,7 +109,7 @@ impl TempFile {
 }
 
 /// Makes `name` in `folder` a symbolic link to `target`, with no moment at which it is missing.
-pub fn replace_link(folder: &Path, name: &str, target: &str) -> io::Result<()> {
+pub(super) fn replace_link(folder: &Path, name: &str, target: &str) -> io::Result<()> {
     let ((), link) = TempKind::General.make_in(folder, |path| std::os::unix::fs::symlink(target, path))?;
     Ok(link.persist(folder.join(name))?)
 }

@@ -3,7 +3,12 @@
 //! Reports are stored with their advice, and are read in both ways. So this works on the finished report.
 
 /// Each phrase is followed by what the page says in its place. Both are HTML.
-const REWORDINGS: [[&str; 2]; 15] = [
+const REWORDINGS: [[&str; 2]; 17] = [
+    [
+        "If it was read rightly, use --accept-unverified.",
+        "If it was read rightly, press Edit and solve it there.",
+    ],
+    ["Try --rules ", "Press Edit, and under Extra rules choose "],
     ["Put them beside the file as NAME.cages.txt.", "Send it together with its cage file."],
     [
         "Put the puzzle beside it with the same stem: NAME.txt for NAME.cages.txt.",

@@ -7,14 +7,19 @@ use std::net::{IpAddr, SocketAddr};
 use anyhow::ensure;
 use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode};
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use subtle::ConstantTimeEq;
 
 use super::reply::ApiError;
 use crate::config::Settings;
 
-/// A cookie of just this name is still accepted, since browsers keep those of earlier releases for a year.
-const COOKIE: &str = "sudokud_token";
+/// What a request offers as the token.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    Right,
+    Wrong,
+    Nothing,
+}
 
 pub struct Guard {
     address: SocketAddr,
@@ -90,31 +95,24 @@ impl Guard {
         Ok(())
     }
 
-    pub fn check_token(&self, headers: &HeaderMap) -> Result<(), ApiError> {
-        let Some(token) = &self.token else { return Ok(()) };
+    pub fn offer_in(&self, headers: &HeaderMap) -> Offer {
+        let Some(token) = &self.token else { return Offer::Right };
         let bearer = header(headers, "authorization")
             .and_then(|value| value.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let names = self.cookie_names(headers);
+        let start = format!("{}=", self.cookie_name(headers));
         // HTTP/2 and HTTP/3 may send each cookie in a header of its own.
-        let cookies = headers.get_all("cookie").iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
-        let is_token = |offered: &[u8]| bool::from(offered.ct_eq(token.as_bytes()));
-        let has_token = |cookie: &str| {
-            cookie.trim().split_once('=').is_some_and(|(name, value)| {
-                names.iter().any(|own| own == name)
-                    && is_token(&percent_decode_str(value).collect::<Vec<_>>())
-            })
-        };
-        let is_right = match bearer {
-            Some((_, offered)) => is_token(offered.trim().as_bytes()),
-            None => cookies.into_iter().any(|cookies| cookies.split(';').any(has_token)),
-        };
-        match is_right {
-            true => Ok(()),
-            false => Err(ApiError::new(
-                StatusCode::UNAUTHORIZED,
-                "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
-            )),
+        let mut cookies =
+            headers.get_all("cookie").iter().flat_map(|value| value.as_bytes().split(|&byte| byte == b';'));
+        // Only one is looked at, or a request could hold a thousand guesses.
+        let cookie = cookies.find_map(|cookie| cookie.trim_ascii().strip_prefix(start.as_bytes()));
+        let offered = bearer
+            .map(|(_, offered)| offered.trim().as_bytes().to_vec())
+            .or_else(|| Some(percent_decode(cookie?).collect()));
+        match offered {
+            None => Offer::Nothing,
+            Some(offered) if bool::from(offered.ct_eq(token.as_bytes())) => Offer::Right,
+            Some(_) => Offer::Wrong,
         }
     }
 
@@ -123,19 +121,18 @@ impl Guard {
         let is_secure = header(headers, "origin").is_some_and(|origin| origin.starts_with("https:"));
         let secure = if is_secure { "; Secure" } else { "" };
         let value = utf8_percent_encode(self.token.as_deref().unwrap_or(""), NON_ALPHANUMERIC);
-        let [name, _] = self.cookie_names(headers);
+        let name = self.cookie_name(headers);
         format!("{name}={value}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Strict{secure}")
     }
 
-    /// The cookies that sign a browser out.
-    pub fn expired_cookies(&self, headers: &HeaderMap) -> [String; 2] {
-        self.cookie_names(headers)
-            .map(|name| format!("{name}=; Path=/; Max-Age=0; HttpOnly; SameSite=Strict"))
+    /// The cookie that signs a browser out.
+    pub fn expired_cookie(&self, headers: &HeaderMap) -> String {
+        format!("{}=; Path=/; Max-Age=0; HttpOnly; SameSite=Strict", self.cookie_name(headers))
     }
 
     /// A browser shares its cookies among the ports of a host, so each daemon needs a name of its own.
-    fn cookie_names(&self, headers: &HeaderMap) -> [String; 2] {
+    fn cookie_name(&self, headers: &HeaderMap) -> String {
         let daemon = format!("{} {}", self.address, header(headers, "host").unwrap_or(""));
-        [format!("{COOKIE}_{:08x}", xxhash_rust::xxh3::xxh3_64(daemon.as_bytes()) as u32), COOKIE.into()]
+        format!("sudokud_token_{:08x}", xxhash_rust::xxh3::xxh3_64(daemon.as_bytes()) as u32)
     }
 }

@@ -20,9 +20,9 @@ async fn state_unless_hanging(web: &WebState) -> Result<DaemonState, ApiError> {
     state.map_err(|_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message))?
 }
 
-/// It needs no token, so it says nothing about the folders.
+/// It needs no token, so it says nothing about the folders. No one user's file can make it fail.
 pub async fn health(State(web): State<WebState>) -> Response {
-    let is_well = state_unless_hanging(&web).await.is_ok_and(|state| state.status.warnings.is_empty());
+    let is_well = state_unless_hanging(&web).await.is_ok_and(|state| !state.has_fault);
     let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
     reply::json(status, &serde_json::json!({ "status": Status::of(is_well) }))
 }

@@ -21,6 +21,7 @@ mod routes;
 mod rule_view;
 mod server;
 mod state;
+mod throttle;
 mod upload;
 
 pub use self::server::start;

@@ -1,20 +1,26 @@
 //! `POST /api/preview`: what a pasted text holds, so that the page needs no reader of its own.
 
 use std::io::Cursor;
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Serialize;
-use sudokud_core::grid::{self, Layout, RuleKind, RuleSet};
-use sudokud_read::{Batch, EntryBody, ReadOptions, Reader, Supervision, read_cages, read_map};
+use sudokud_core::grid::{self, Layout, PuzzleRef, RuleKind, RuleSet};
+use sudokud_core::solve::{self, Budget};
+use sudokud_read::{
+    Batch, EntryBody, ReadOptions, ReadPuzzle, Reader, Supervision, Warning, read_cages, read_map,
+};
 
 use super::advice;
 use super::reply::{self, ApiError};
 use super::state::blocking;
+use crate::pipeline::Evidence;
 
 /// Far more than one grid takes in any spelling.
 const MAX_TEXT: usize = 64 << 10;
+const PROOF_TIME: Duration = Duration::from_secs(2);
 
 /// Its fields are spelled as in the JSON report. A box map has only `regions`.
 #[derive(Default, Serialize)]
@@ -57,6 +63,26 @@ pub fn box_map_in(text: &str) -> Option<Layout> {
     (2 * map.layout.split_regions().len() < map.layout.size() && !has_own_puzzle()).then_some(map.layout)
 }
 
+/// Words and drawings may be left behind only where a report would not speak of them either.
+fn first_that_matters<'a>(
+    as_read: &ReadPuzzle,
+    rules: &RuleSet,
+    warnings: &'a [Warning],
+) -> Option<&'a Warning> {
+    let first = warnings.first()?;
+    let plain = as_read.layout.unwrap_or(Layout::standard(as_read.size));
+    let Ok(layout) = &plain.with_rules(RuleSet::new(rules.as_slice().into()).into()) else {
+        return Some(first);
+    };
+    let (puzzle, budget) = (
+        PuzzleRef { givens: as_read.givens, layout },
+        Budget { per_puzzle: Some(PROOF_TIME), ..Budget::UNLIMITED },
+    );
+    let answers = solve::solve_one(puzzle, budget);
+    let proof = Evidence { puzzle, answer: answers.get(0), stated: as_read.stated }.prove(warnings, budget);
+    warnings.iter().enumerate().find(|&(at, warning)| proof.keeps(at, warning)).map(|(_, warning)| warning)
+}
+
 /// Anything that the grid could not show is refused, so that nothing is lost without a word.
 fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
     let refused =
@@ -77,8 +103,12 @@ fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
             found = match (entry.body, entry.warnings) {
                 _ if found.is_some() => return Err(refused("It holds more than one puzzle.")),
                 (EntryBody::Malformed([note, ..]), _) => return Err(refused(&note.message)),
-                (_, [warning, ..]) => return Err(refused(&warning.note.message)),
-                (EntryBody::Puzzle(puzzle), []) => Some(PastedGrid {
+                (EntryBody::Puzzle(puzzle), warnings)
+                    if let Some(warning) = first_that_matters(&puzzle, &rules, warnings) =>
+                {
+                    return Err(refused(&warning.note.message));
+                }
+                (EntryBody::Puzzle(puzzle), _) => Some(PastedGrid {
                     givens: Some(grid::to_line(puzzle.givens)),
                     regions: puzzle.layout.map(Layout::to_letters),
                     last_symbol: Some(puzzle.alphabet.spell(puzzle.size as u8)),

@@ -2,14 +2,19 @@
 //!
 //! A route needs the token unless [`is_public`] says otherwise, so a new one is guarded by default.
 
+use std::net::IpAddr;
+use std::time::Instant;
+
 use axum::Router;
+use axum::body::HttpBody;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::{self, Next};
-use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post, put};
 
 use super::assets::{self, ASSETS};
+use super::guard::Offer;
 use super::reply::{self, ApiError};
 use super::state::WebState;
 use super::{health, job_list, plan, preview, reports, rule_view, upload};
@@ -56,14 +61,45 @@ fn is_public(request: &Request) -> bool {
 }
 
 async fn check_and_run(State(state): State<WebState>, request: Request, next: Next) -> Response {
-    let mut checked = state.guard.check_origin(&request);
-    if checked.is_ok() && !is_public(&request) {
-        checked = state.guard.check_token(request.headers());
+    reply::with_security_headers(run_if_allowed(&state, request, next).await.into_response())
+}
+
+async fn run_if_allowed(state: &WebState, request: Request, next: Next) -> Result<Response, ApiError> {
+    state.guard.check_origin(&request)?;
+    if !is_public(&request) {
+        let address = request.extensions().get().copied().unwrap_or(IpAddr::from([0; 4]));
+        check_token(state, state.guard.offer_in(request.headers()), address).await?;
     }
-    reply::with_security_headers(match checked {
-        Ok(()) => next.run(request).await,
-        Err(error) => error.into_response(),
-    })
+    if request.body().is_end_stream() {
+        return Ok(next.run(request).await);
+    }
+    let busy = |_| {
+        ApiError::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "Too many uploads are going on. Send it again shortly.",
+        )
+    };
+    let _place = state.senders.try_acquire().map_err(busy)?;
+    let _turn = state.sender_turns.acquire().await;
+    Ok(next.run(request).await)
+}
+
+async fn check_token(state: &WebState, offer: Offer, address: IpAddr) -> Result<(), ApiError> {
+    if offer != Offer::Nothing {
+        let refused = || {
+            ApiError::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                "Too many wrong tokens have come from this address. Wait a few seconds.",
+            )
+        };
+        let wait =
+            state.throttle.wait_for(address, offer == Offer::Wrong, Instant::now()).ok_or_else(refused)?;
+        if !wait.is_zero() {
+            tokio::time::sleep(wait).await;
+        }
+    }
+    let message = "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.";
+    if offer == Offer::Right { Ok(()) } else { Err(ApiError::new(StatusCode::UNAUTHORIZED, message)) }
 }
 
 async fn login(State(state): State<WebState>, headers: HeaderMap) -> Response {
@@ -72,8 +108,11 @@ async fn login(State(state): State<WebState>, headers: HeaderMap) -> Response {
 }
 
 async fn logout(State(state): State<WebState>, headers: HeaderMap) -> Response {
-    let cookies = state.guard.expired_cookies(&headers).map(|cookie| ("set-cookie", cookie));
-    (AppendHeaders(cookies), reply::json(StatusCode::OK, &serde_json::json!({}))).into_response()
+    (
+        [("set-cookie", state.guard.expired_cookie(&headers))],
+        reply::json(StatusCode::OK, &serde_json::json!({})),
+    )
+        .into_response()
 }
 
 async fn no_route() -> ApiError {

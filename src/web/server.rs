@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
+use hyper::Request;
+use hyper::body::Incoming;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket};
@@ -21,7 +24,11 @@ use crate::daemon::{DaemonHandle, DaemonQuery};
 use crate::store::TempKind;
 
 /// Further clients wait until one leaves.
-const MAX_CONNECTIONS: usize = 256;
+const MAX_CONNECTIONS: usize = 512;
+/// Further requests with a body are refused, so that slow uploads leave room for `/healthz` and the page.
+const MAX_SENDERS: usize = 384;
+/// The others wait, since an upload that is being read holds two more files open.
+const MAX_READ_AT_ONCE: usize = 192;
 /// This ends a client that sends its upload very slowly, or never reads its download.
 const MAX_REQUEST_TIME: Duration = Duration::from_secs(600);
 
@@ -43,7 +50,17 @@ pub fn start(address: SocketAddr, settings: &Settings, daemon: DaemonHandle) -> 
                 TempKind::Upload.remove_leftovers(&inbox, 1);
             }
             let reports = ReportIndex::start(outbox, changes);
-            let state = WebState { guard, daemon, reports, rating_turn: Arc::new(Semaphore::new(1)) };
+            let [senders, sender_turns, rating_turn] =
+                [MAX_SENDERS, MAX_READ_AT_ONCE, 1].map(|places| Arc::new(Semaphore::new(places)));
+            let state = WebState {
+                guard,
+                throttle: Arc::default(),
+                daemon,
+                senders,
+                sender_turns,
+                reports,
+                rating_turn,
+            };
             serve(listener, routes::router(state), header_timeout).await
         })
     });
@@ -61,11 +78,15 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 async fn serve(listener: TcpListener, router: Router, header_timeout: Duration) {
     let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     while let Ok(permit) = connections.clone().acquire_owned().await {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
-        let service = TowerToHyperService::new(router.clone());
+        let routes = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer.ip());
+            routes.call(request)
+        });
         tokio::spawn(async move {
             let mut http = hyper::server::conn::http1::Builder::new();
             // Each connection serves one request, so that an idle client does not count against the limit.

@@ -8,13 +8,19 @@ use tokio::sync::{Semaphore, oneshot};
 use super::guard::Guard;
 use super::reply::ApiError;
 use super::report_index::ReportIndex;
+use super::throttle::Throttle;
 use crate::config::Settings;
 use crate::daemon::{DaemonHandle, DaemonQuery, DaemonState};
 
 #[derive(Clone)]
 pub struct WebState {
     pub guard: Arc<Guard>,
+    pub throttle: Arc<Throttle>,
     pub daemon: DaemonHandle,
+    /// The places for requests with a body, which may be slow.
+    pub senders: Arc<Semaphore>,
+    /// The turns among those to be read.
+    pub sender_turns: Arc<Semaphore>,
     pub reports: Arc<ReportIndex>,
     /// Lets one request at a time rate a puzzle, since that work is outside the daemon's pool.
     pub rating_turn: Arc<Semaphore>,

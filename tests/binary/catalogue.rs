@@ -49,9 +49,9 @@ fn only_matches_with_the_catalogue_are_reported_each_with_its_likeness_and_id() 
         assert_eq!(scratch.run(&format!("{command} --json")).json()["counts"]["puzzles"], 3);
     }
     let inside = messages(&scratch, "check c/new.txt --against c");
-    assert!(matches!(&inside[..], [only] if only.contains("c/old.csv:2")), "{inside:?}");
+    assert!(inside.len() == 2 && inside.iter().all(|it| it.contains("c/old.csv:2")), "{inside:?}");
     scratch.write("one", disguised);
-    let output = scratch.run("solve one --against c/old.csv --duplicates equivalent --strict");
+    let output = scratch.run("solve one --against c/old.csv");
     assert!(output.code == 1 && output.stdout.contains("is a duplicate"), "{}", output.stdout);
     (1..=2).for_each(|shard| {
         drop(scratch.run(&format!("check c/new.txt --shard {shard}/2 --results {shard}.csv")))
@@ -67,7 +67,7 @@ fn only_matches_with_the_catalogue_are_reported_each_with_its_likeness_and_id() 
 fn a_catalogue_that_cannot_be_used_stops_the_command() {
     let lines = collection(5, 1);
     let scratch = Scratch::with(&[
-        ("new", CLASSIC),
+        ("new", &fuller(1)),
         ("junk", "hello"),
         ("empty", ""),
         ("cut", &lines[..lines.len() - 9]),
@@ -101,4 +101,16 @@ fn the_results_have_the_canonical_form_and_can_go_to_standard_output() {
         rows[0]["canonical"].len() == 81 && rows[0]["band"] == rows[1]["band"] && !rows[0]["band"].is_empty()
     );
     assert_eq!(scratch.run("check a --results - --json").code, 2);
+}
+
+#[test]
+fn a_disguised_copy_of_a_published_puzzle_fails_and_is_counted_apart_from_a_repeat() {
+    let new = [&*unique_lines(1, 1)[0], &fuller(1), &fuller(1)].join("\n");
+    let scratch = Scratch::with(&[("old", CLASSIC), ("new", &new)]);
+    let output = scratch.run("check new --against old --json");
+    let report = output.json();
+    assert_eq!((output.code, problems(&report)), (1, vec!["1:duplicate".into(), "3:duplicate".into()]));
+    assert_eq!([0, 1].map(|index| &report["problems"][index]["severity"]), ["error", "warning"]);
+    assert_eq!([&report["counts"]["in_catalogue"], &report["counts"]["duplicate"]], [1, 1]);
+    assert_eq!(scratch.run("check new").code, 0);
 }

@@ -188,10 +188,10 @@ fn a_closed_pipe_does_not_change_the_exit_status() {
 
 #[test]
 fn a_link_to_the_results_is_replaced_whole_or_not_at_all() {
-    let scratch = Scratch::with(&[("a", CLASSIC), ("kept/old.csv", "old")]);
+    let scratch = Scratch::with(&[("a", CLASSIC), ("kept/old.csv", "")]);
     scratch.shell("ln -s kept/old.csv link");
     assert_eq!(scratch.run("check a --results link --html /missing/x").code, 2);
-    assert_eq!((scratch.read("kept/old.csv"), scratch.list("kept").len()), ("old".into(), 1));
+    assert_eq!((scratch.read("kept/old.csv"), scratch.list("kept").len()), ("".into(), 1));
     assert_eq!(scratch.run("check a --results link").code, 0);
     assert!(scratch.table("kept/old.csv").len() == 1 && scratch.path("link").is_symlink());
 }
@@ -201,14 +201,16 @@ fn an_interrupted_run_leaves_no_temporary_file() {
     use rustix::process::{Pid, Signal, kill_process};
     use std::os::unix::process::ExitStatusExt;
     for signal in [Signal::INT, Signal::TERM] {
-        let scratch = Scratch::with(&[("a", &endless()), ("out/r.csv", "old")]);
+        let scratch = Scratch::with(&[("a", &endless()), ("out/r.csv", ""), ("b", CLASSIC)]);
+        scratch.run("check b --results out/r.csv");
+        let old = scratch.read("out/r.csv");
         let mut child = scratch.command("check a --results out/r.csv --html out/r.html").spawn().unwrap();
         while scratch.list("out").len() < 3 && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();
         }
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
-        assert_eq!((scratch.list("out"), scratch.read("out/r.csv")), (vec!["r.csv".into()], "old".into()));
+        assert_eq!((scratch.list("out"), scratch.read("out/r.csv")), (vec!["r.csv".into()], old));
     }
 }
 
@@ -285,6 +287,37 @@ fn an_older_cpu_gives_the_same_results() {
         assert!(
             scratch.read("log").contains(name)
                 && scratch.read(format!("{cpu}/a.results.csv")) == scratch.read("outbox/a.results.csv")
+        );
+    }
+}
+
+#[test]
+fn a_failing_summary_line_gives_its_reason() {
+    let line = one_line(CLASSIC);
+    let scratch = Scratch::with(&[
+        ("one", &line),
+        ("twice", &format!("{line}\n{line}")),
+        ("stated", &format!("{line} {}", solution_of(&unique_lines(1, 1)[0]))),
+        ("note", &format!("## {}\n{line}\n", unique_lines(1, 1)[0])),
+        ("lone.boxmap", JIGSAW_MAP),
+        ("many", &collection(3, 1)),
+    ]);
+    scratch.shell("mkdir none");
+    scratch.run("check many --results old.csv");
+    for (options, reason) in [
+        ("twice --strict", "--strict"),
+        ("note --strict", "--strict"),
+        ("stated", "wrong"),
+        ("one --against twice", "in the catalogue"),
+        ("one lone.boxmap", "1 malformed"),
+        ("one --baseline old.csv", "gone"),
+        ("none", "no puzzle"),
+    ] {
+        let output = scratch.run(&format!("check {options}"));
+        let summary = output.stdout.lines().last().unwrap_or_default().split(". Checked").next().unwrap();
+        assert!(
+            output.code == 1 && summary.starts_with("FAILED") && summary.contains(reason),
+            "{options}: {summary}"
         );
     }
 }

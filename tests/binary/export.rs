@@ -82,7 +82,7 @@ fn each_filter_leaves_out_what_it_says() {
         ("--clues 79", vec![&easy], "2 outside --clues"),
         ("--symmetry diagonal", vec![&easy], "2 without that --symmetry"),
         ("--limit 2", vec![&line, &easy], "1 past --limit"),
-        ("--against old", vec![&line, &easy], "1 in the catalogue"),
+        ("--against old", vec![&easy], "2 in the catalogue"),
         ("--duplicates solution", vec![&line], "2 duplicate"),
     ] {
         let output = scratch.run(&format!("export a --output - {options}"));
@@ -130,4 +130,36 @@ fn a_corrected_copy_takes_the_place_of_one_that_was_left_out() {
         output.stdout.contains("1 wrong_solution, 1 duplicate") && output.stdout.contains("a:2: The stated")
     );
     assert_eq!(scratch.read("bank.csv"), format!("puzzle,solution\n{right}"));
+}
+
+#[test]
+fn only_a_whole_bank_replaces_the_old_one() {
+    let (old, cut) = (collection(5, 2), collection(5, 1));
+    let scratch = Scratch::with(&[("bank.txt", &old), ("good", &cut), ("slow", &endless()), ("bad", BROKEN)]);
+    scratch.write("junk.gz", b"\x1f\x8b\x08\0\0\0\0\0");
+    scratch.shell("mkdir empty; gzip <good | head -c 150 >cut.gz");
+    for (inputs, reason) in [
+        ("empty", "no puzzle to write"),
+        ("bad", "no puzzle to write"),
+        ("good --clues 80", "no puzzle to write"),
+        ("junk.gz", "junk.gz was not read to its end"),
+        ("good cut.gz", "cut.gz was not read to its end"),
+        ("good slow --runtime 0.3", "The time ran out"),
+    ] {
+        let output = scratch.run(&format!("export {inputs} --output bank.txt"));
+        let is_told = output.stdout.starts_with("FAILED") && output.stdout.contains(reason);
+        assert!(output.code == 1 && is_told, "{inputs}: {}{}", output.stdout, output.stderr);
+        assert_eq!(scratch.read("bank.txt"), old, "{inputs}");
+    }
+    assert_eq!((scratch.run("export good bad --output bank.txt").code, scratch.read("bank.txt")), (0, cut));
+}
+
+#[test]
+fn a_name_of_another_format_is_refused() {
+    let scratch = Scratch::with(&[("a", CLASSIC)]);
+    for name in ["clean.parquet", "clean.db", "clean.npy", "clean.docx", "clean.csv.gz"] {
+        let output = scratch.run(&format!("export a --output {name}"));
+        let names_formats = [".txt", ".csv", ".jsonl"].iter().all(|it| output.stderr.contains(it));
+        assert!(output.code == 2 && names_formats && !scratch.has(name), "{name}: {}", output.stderr);
+    }
 }

@@ -9,6 +9,7 @@ mod export;
 mod fault_first;
 mod mend;
 mod nightly;
+mod own_files;
 #[cfg(feature = "photo")]
 mod pictures;
 mod reading;
@@ -17,4 +18,5 @@ mod shards;
 mod shared_data;
 mod solve;
 mod support;
+mod unverified;
 mod variants;

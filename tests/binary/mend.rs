@@ -85,3 +85,28 @@ fn solutions_are_counted_up_to_the_limit() {
     );
     assert_eq!(scratch.run("solve empty --count 1000 --json").json()["puzzle"]["solutions"], 72);
 }
+
+#[test]
+fn a_mend_is_called_probable_only_if_it_is_the_right_one() {
+    let (right, mut rng) = (one_line(CLASSIC), Rng::new(1));
+    let clues: Vec<_> = right.match_indices(|symbol| symbol != '.').map(|(cell, _)| cell).collect();
+    let mut typo = |_| {
+        let cell = clues[rng.below(clues.len())];
+        format!("{}{}{}\n", &right[..cell], 1 + rng.below(9), &right[cell + 1..])
+    };
+    let scratch = Scratch::with(&[("a", &(0..150).map(&mut typo).collect::<String>())]);
+    let report = scratch.run("check a --mend --duplicates none --json").json();
+    let mended = report["problems"].as_array().unwrap().iter().filter(|it| it["mends"].is_array());
+    let (mut probable, mut open) = (0, 0);
+    for problem in mended.filter(|problem| problem["kind"] != "multiple") {
+        let advice = problem["advice"].to_string();
+        if advice.contains("probably") {
+            assert_eq!(problem["mends"][0]["givens"], right, "{problem}");
+            probable += 1;
+        } else {
+            assert!(advice.contains(" fit"), "{problem}");
+            open += 1;
+        }
+    }
+    assert!(probable > 5 && open > 5, "{probable} {open}");
+}

@@ -9,7 +9,11 @@ fn a_folder_that_was_always_empty_passes() {
     let scratch = Scratch::new();
     assert_eq!(scratch.run(NIGHTLY).code, 2);
     scratch.shell("mkdir c");
-    assert_eq!([scratch.run(NIGHTLY).code, scratch.run(NIGHTLY).code], [0, 0]);
+    for output in [scratch.run(NIGHTLY), scratch.run(NIGHTLY)] {
+        assert!(
+            output.code == 0 && output.stdout.contains("NO PUZZLES") && !output.stdout.contains("SUCCESS")
+        );
+    }
 }
 
 #[test]
@@ -116,8 +120,13 @@ fn a_file_that_loses_its_puzzles_is_remarked_on_and_fails_past_max_loss() {
         let output = scratch.run(&format!("{NIGHTLY} {options}"));
         (output.code, output.stdout.contains(&format!("c/a.txt has lost {} of its 50 puzzles", 50 - kept)))
     };
-    assert_eq!([run(2, false, ""), run(2, true, "--max-loss 0")], [(0, true), (0, false)]);
-    assert_eq!([run(45, false, "--max-loss 10"), run(44, false, "--max-loss 10%")], [(0, false), (1, true)]);
+    assert_eq!([run(2, false, ""), run(2, true, "--max-loss 0")], [(1, true), (0, false)]);
+    assert_eq!(
+        [run(2, false, "--max-loss off"), run(40, false, ""), run(39, false, "")],
+        [(0, true), (0, false), (1, true)]
+    );
+    // A loss of fewer than ten puzzles never counts.
+    assert_eq!([run(41, false, "--max-loss 10"), run(40, false, "--max-loss 10%")], [(0, false), (1, true)]);
 }
 
 #[test]
@@ -156,4 +165,54 @@ fn removing_repeats_loses_nothing() {
     scratch.write("c/a.txt", lines);
     let output = scratch.run(&format!("{NIGHTLY} --max-loss 0"));
     assert!(output.code == 0 && output.stdout.contains("12 gone"), "{}", output.stdout);
+}
+
+#[test]
+fn a_folder_that_has_lost_all_its_puzzles_fails_until_some_are_back() {
+    let scratch = Scratch::with(&[("c/a.txt", &collection(3, 1))]);
+    assert_eq!(scratch.run(NIGHTLY).code, 0);
+    scratch.remove("c/a.txt");
+    for night in 0..5 {
+        let output = scratch.run(NIGHTLY);
+        assert!(output.code == 1 && !output.stdout.contains("SUCCESS"), "{night}: {}", output.stdout);
+    }
+    scratch.write("c/a.txt", collection(3, 1));
+    assert_eq!(scratch.run(NIGHTLY).code, 0);
+}
+
+#[test]
+fn what_only_looks_like_a_run_is_left_alone_and_pushes_out_no_history() {
+    let theirs = [
+        "r/2026-01-05T020000Z-audit/report.txt",
+        "r/2026-01-05T020000Z.tar.gz",
+        "r/2026-01-06T020000Z",
+        "r/2026-01-07T020000Z/notes.txt",
+        "r/2026-01-08T020000Z/results.csv",
+    ];
+    let scratch = Scratch::with(&[("c/a.txt", &collection(3, 1))]);
+    assert_eq!(scratch.run(NIGHTLY).code, 0);
+    scratch.shell("for day in 1 2 3; do cp -rL r/latest r/2999-01-0${day}T020000Z; done");
+    theirs.iter().for_each(|name| scratch.write(name, "mine"));
+    assert_eq!([(); 4].map(|()| scratch.run(NIGHTLY).code), [0; 4]);
+    assert_eq!(theirs.map(|name| scratch.read(name)), ["mine"; 5]);
+    let runs = scratch.list("r").into_iter().filter(|name| name.ends_with("report.json"));
+    let (future, past): (Vec<_>, Vec<_>) = runs.partition(|name| name.starts_with("2999"));
+    assert_eq!((future.len(), past.len()), (3, 3));
+}
+
+#[test]
+fn a_failing_night_runs_on_failure_even_if_that_must_wait_a_night() {
+    let scratch = Scratch::with(&[("c/a.txt", &collection(3, 1)), ("s.toml", "on_failure = ['./alert']")]);
+    let nightly = || scratch.run(&format!("{NIGHTLY} --config s.toml")).code;
+    assert_eq!(nightly(), 0);
+    scratch.write("c/b.txt", BROKEN);
+    assert_eq!(nightly(), 1);
+    scratch.write(
+        "alert",
+        "#!/bin/sh\ngrep -q newly_broken \"$JOB_REPORT\" && echo $JOB_STATUS $JOB_INPUT >>told",
+    );
+    scratch.shell("chmod +x alert");
+    assert_eq!(([nightly(), nightly()], scratch.read("told")), ([0, 0], "error c\n".into()));
+    scratch.write("c/c.txt", UNSOLVABLE);
+    assert_eq!((nightly(), scratch.read("told")), (1, "error c\n".repeat(2)));
 }

@@ -95,3 +95,19 @@ fn a_path_is_refused_as_a_pattern_to_ignore() {
         assert!(run.code == 2 && run.stderr.contains("not a path"), "{options}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_field_flag_that_matches_nothing_in_the_whole_run_is_an_error() {
+    let line = one_line(CLASSIC);
+    let table = format!("quiz,key\n{line},{}\n", solution_of(&line));
+    let scratch = Scratch::with(&[("c/a.csv", &table), ("c/b.txt", &collection(1, 1))]);
+    assert_eq!(scratch.run("check c --puzzle-field quiz --solution-field key").code, 0);
+    for command in ["check c", "solve c/a.csv", "validate c/a.csv", "export c --output bank.txt"] {
+        for flag in ["--puzzle-field", "--solution-field"] {
+            let output = scratch.run(&format!("{command} {flag} answr"));
+            let is_named = output.stderr.contains(flag) && output.stderr.contains("answr");
+            assert!(output.code == 2 && is_named, "{command} {flag}: {}{}", output.stdout, output.stderr);
+            assert!(!output.stdout.contains("SUCCESS") && !scratch.has("bank.txt"));
+        }
+    }
+}

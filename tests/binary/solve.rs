@@ -33,7 +33,7 @@ fn json_has_the_contract_s_fields() {
         (&report["version"], &report["status"], &report["box_map"], &report["problems"]),
         (&json!(1), &json!("ok"), &json!(null), &json!([]))
     );
-    assert_eq!(report["counts"].as_object().unwrap().len(), 9);
+    assert_eq!(report["counts"].as_object().unwrap().len(), 12);
 }
 
 #[test]

@@ -154,3 +154,16 @@ fn the_examples_of_the_manual_pass_with_their_rules() {
     let manual = include_str!("../../docs/variants.md");
     assert!(RuleKind::ALL.iter().all(|kind| manual.contains(&format!("`{}`", kind.name()))));
 }
+
+#[test]
+fn nothing_is_claimed_of_a_killer_that_holds_only_of_its_givens() {
+    let scratch = Scratch::with(&[("k.txt", BLANK), ("k.cages.txt", CAGES), ("plain.txt", CLASSIC)]);
+    assert!(!scratch.run("solve k.txt --minimal").stdout.contains("Minimal: yes"));
+    scratch.run("check k.txt --minimal --results r.csv");
+    assert_eq!(["minimal", "symmetry"].map(|column| scratch.table("r.csv")[0][column].clone()), ["", "none"]);
+    for (option, why) in [("--symmetry rotate180", "1 without that"), ("--rating 1..", "1 with extra rules")]
+    {
+        let output = scratch.run(&format!("export k.txt --output - {option}"));
+        assert!(output.stdout.is_empty() && output.stderr.contains(why), "{option}: {}", output.stderr);
+    }
+}

@@ -1,10 +1,10 @@
-//! The symmetry of the pattern that the clues make, whatever their digits.
+//! The symmetry of the pattern that the clues make, whatever their digits. Cages, dots and lines are clues too.
 //!
 //! The results file names it in every row, so the 9x9 case has a fast path on bit masks.
 
 use std::sync::LazyLock;
 
-use crate::grid::{self, PuzzleRef};
+use crate::grid::{self, CellAt, ExtraRule, PuzzleRef};
 
 /// A set of symmetries, with one bit for each of `NAMES`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,21 +18,12 @@ impl Symmetry {
 
     pub fn of(puzzle: PuzzleRef) -> Self {
         let (givens, size) = (puzzle.givens, puzzle.size());
-        let last = size - 1;
+
         let is_clue = |row: usize, column: usize| givens[row * size + column] != 0;
         let mut holds = (1 << NAMES.len()) - 1;
         for row in 0..size {
             for column in 0..size {
-                let (other_row, other_column) = (last - row, last - column);
-                let images = [
-                    (other_row, other_column),
-                    (column, other_row),
-                    (row, other_column),
-                    (other_row, column),
-                    (column, row),
-                    (other_column, other_row),
-                ];
-                let clues = images
+                let clues = images(row, column, size)
                     .into_iter()
                     .rev()
                     .fold(0, |bits, (row, column)| bits << 1 | u8::from(is_clue(row, column)));
@@ -42,7 +33,9 @@ impl Symmetry {
                 break;
             }
         }
-        Self(holds)
+        let drawn = puzzle.layout.rules().map_or(&[][..], |rules| rules.as_slice());
+        let is_kept = |way: &usize| pattern_of(drawn, Some(*way), size) == pattern_of(drawn, None, size);
+        Self(grid::bits(holds.into()).filter(is_kept).fold(0, |set, way| set | 1 << way))
     }
 
     /// The same for a 9x9 grid, from its [`grid::clue_bits`]. A mirror image is a few
@@ -91,6 +84,37 @@ impl Symmetry {
         });
         if self.0 == 0 { "none" } else { &BY_SET[usize::from(self.0)] }
     }
+}
+
+/// Where a cell goes under each of [`NAMES`].
+#[inline]
+fn images(row: usize, column: usize, size: usize) -> [(usize, usize); 6] {
+    let (other_row, other_column) = (size - 1 - row, size - 1 - column);
+    [
+        (other_row, other_column),
+        (column, other_row),
+        (row, other_column),
+        (other_row, column),
+        (column, row),
+        (other_column, other_row),
+    ]
+}
+
+/// The cells of each rule that lists any, without its numbers, after they are moved in this `way`.
+fn pattern_of(rules: &[ExtraRule], way: Option<usize>, size: usize) -> Vec<ExtraRule> {
+    let moved = |cell: &CellAt| {
+        let Some(way) = way else { return *cell };
+        let (row, column) = images(cell.row.into(), cell.column.into(), size)[way];
+        CellAt::of(row * size + column, size)
+    };
+    let shape = |rule: &ExtraRule| {
+        let mut shape = ExtraRule::new(rule.kind, rule.cells.iter().map(moved), None);
+        shape.cells.sort_unstable();
+        shape
+    };
+    let mut pattern: Vec<_> = rules.iter().filter(|rule| rule.kind.is_clue()).map(shape).collect();
+    pattern.sort_unstable();
+    pattern
 }
 
 /// Swaps the bits under `mask` with those `distance` places higher.

@@ -18,6 +18,10 @@ use crate::picture::Picture;
 /// Larger pictures are shrunk, by a whole factor, to at most this many pixels.
 const WORKING_PIXELS: usize = 4_000_000;
 
+/// No JPEG can be longer. Decoders keep some rows at several times their size, so a long, thin picture would
+/// take far more memory than its pixels do.
+const MAX_SIDE: u32 = 65_535;
+
 /// How large a picture is once it is decoded.
 #[derive(Clone, Copy, Default)]
 pub struct DecodedSize {
@@ -33,7 +37,8 @@ impl DecodedSize {
             let decoder =
                 ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_decoder().ok()?;
             let (width, height) = decoder.dimensions();
-            Some(Self { pixels: u64::from(width) * u64::from(height), bytes: decoder.total_bytes() })
+            (width.max(height) <= MAX_SIDE)
+                .then(|| Self { pixels: u64::from(width) * u64::from(height), bytes: decoder.total_bytes() })
         };
         let size = std::panic::catch_unwind(read).ok().flatten();
         size.filter(|size| size.pixels <= max_megapixels * 1_000_000).unwrap_or_default()
@@ -127,6 +132,7 @@ fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, Phot
     match u64::from(width) * u64::from(height) {
         0 => return Err(PhotoError::damaged("it has no pixels")),
         pixels if pixels > max_megapixels * 1_000_000 => return Err(PhotoError::TooLarge(max_megapixels)),
+        _ if width.max(height) > MAX_SIDE => return Err(PhotoError::TooLong(MAX_SIDE)),
         _ if !is_whole(bytes, format) => return Err(PhotoError::damaged("its end is missing")),
         _ if is_animated(bytes) => return Err(PhotoError::Animated),
         _ => {}

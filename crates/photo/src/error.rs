@@ -11,6 +11,8 @@ pub enum PhotoError {
     Damaged(String),
     #[error("The picture is past the limit of {0} megapixels. Scale it down, or raise max_photo_megapixels.")]
     TooLarge(u64),
+    #[error("The picture has a side of over {0} pixels. Crop it to the puzzle, or scale it down.")]
+    TooLong(u32),
     #[error("This kind of picture is not read ({0}). Export it as PNG or PDF.")]
     Unsupported(String),
     #[error("The picture is an animation. Save the frame that shows the puzzle as a picture of its own.")]
@@ -65,6 +67,19 @@ pub enum PhotoError {
 }
 
 impl PhotoError {
+    /// Whether a whole picture or page was not looked at.
+    pub fn leaves_page_unread(&self) -> bool {
+        matches!(
+            self,
+            Self::Damaged(_)
+                | Self::TooLarge(_)
+                | Self::TooLong(_)
+                | Self::Unsupported(_)
+                | Self::Animated
+                | Self::Page(_)
+        )
+    }
+
     pub(crate) fn damaged(error: impl ToString) -> Self {
         Self::Damaged(error.to_string().chars().take(200).collect())
     }

@@ -66,7 +66,7 @@ impl Findings {
         }
         let matters = |mark: &VariantMark| match mark {
             _ if matches!(self.fault(), Some(PhotoError::Variant(_))) => false,
-            VariantMark::Cages | VariantMark::Lines | VariantMark::OnEdges => true,
+            VariantMark::Cages | VariantMark::Lines | VariantMark::OnEdges | VariantMark::Shapes => true,
             VariantMark::Shading => !is_solved,
             _ => decision.solutions == SolutionCount::Several,
         };

@@ -5,7 +5,7 @@
 //!    corner by corner, so perspective and curled paper need no model of their own. `blocks` finds the
 //!    grid's extent, `follow` its kind, and `locate` keeps each grid once.
 //! 3. [`cells`] cuts out each cell, and a small neural network, [`net`], classifies it. `symbols` finds the
-//!    grid's alphabet, and `handwriting` what a player has added.
+//!    grid's alphabet, and `handwriting` and `ink` what a player has added.
 //! 4. `walls` measures the lines and the colours, and `regions` makes boxes or a jigsaw of them. `marks`
 //!    looks for the signs of a variant.
 //! 5. `decide` turns the probabilities into givens, and `findings` says whether to trust them. `reader` runs
@@ -26,6 +26,7 @@ mod findings;
 mod follow;
 pub mod gray;
 mod handwriting;
+mod ink;
 mod lattice;
 mod locate;
 mod marks;

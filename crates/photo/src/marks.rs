@@ -93,6 +93,15 @@ impl GridLook<'_> {
         signs.into_iter().filter_map(|(mark, is_there)| is_there.then_some(mark)).collect()
     }
 
+    /// Apps put circles around digits, but only a variant has them in empty cells.
+    pub fn has_shapes_in_blanks(&self) -> bool {
+        self.cells
+            .iter()
+            .filter(|cell| cell.decoration(Decoration::Shape) > 0.8 && cell.filled() < 0.5)
+            .count()
+            >= 3
+    }
+
     /// Whether the colour changes inside regions.
     fn has_shading(&self, layout: &Layout) -> bool {
         let clear = 0.04 + 5.0 * quantile(&mut self.colour_changes.to_vec(), 0.3);

@@ -21,7 +21,7 @@ use crate::reading::{GridReading, PictureGrid, Remark};
 use crate::regions::{self, DrawnRegions, WallsSeen};
 use crate::symbols::{self, DigitOdds};
 use crate::variant_mark::VariantMark;
-use crate::{cells, decode, handwriting, walls};
+use crate::{cells, decode, handwriting, ink, walls};
 
 /// No classic 9x9 with fewer has one solution.
 const FEWEST_GIVENS: usize = 17;
@@ -112,6 +112,9 @@ impl GridReader<'_> {
         if decision.solutions == SolutionCount::Several && self.classifier.has_clues_outside(mesh) {
             marks.insert(marks.partition_point(|&mark| mark == VariantMark::Cages), VariantMark::Outside);
         }
+        if decision.solutions != SolutionCount::Several && !look.has_shapes_in_blanks() {
+            marks.retain(|&mark| mark != VariantMark::Shapes);
+        }
         if self.known.has_cages {
             // Cages are drawn in many ways, and their outlines look like other marks.
             marks.retain(|mark| matches!(mark, VariantMark::Lines | VariantMark::Outside));
@@ -130,6 +133,8 @@ impl GridReader<'_> {
             .filter(|&cell| handwritten[cell] > 0.5 && findings.decision.givens[cell] == 0)
             .collect();
         remarks.extend((!left_out.is_empty()).then_some(Remark::Handwriting(left_out)));
+        let coloured = ink::in_other_colour(self.picture, mesh, &findings.decision.givens);
+        remarks.extend((!coloured.is_empty()).then_some(Remark::OtherInk(coloured)));
         remarks.extend(match rule {
             Some(kind) => {
                 (findings.decision.solutions != SolutionCount::One).then_some(Remark::RuleApplied(kind))

@@ -58,6 +58,8 @@ pub enum Remark {
     NoWalls,
     /// The cells whose handwriting was left out.
     Handwriting(Vec<usize>),
+    /// The digits that have another colour than the rest, as those have that a player has typed into an app.
+    OtherInk(Vec<usize>),
     /// Marks that were not taken into account.
     Marks(VariantMark),
     /// The rule was applied, and the puzzle fails.
@@ -67,15 +69,11 @@ pub enum Remark {
 }
 
 impl Remark {
-    /// Whether it is about the rules of the puzzle, and not about its digits or regions.
-    pub fn is_about_variant(&self) -> bool {
-        matches!(self, Self::Marks(_) | Self::RuleLeftOut(_))
-    }
-
     /// The cells that are in doubt.
     pub fn cells(&self) -> Vec<usize> {
         match self {
             Self::Doubts(doubts) => doubts.iter().map(|doubt| doubt.cell).collect(),
+            Self::OtherInk(cells) => cells.clone(),
             Self::DoubtfulWalls(_) => {
                 let cells = self.walls().into_iter().flatten();
                 cells.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
@@ -115,8 +113,12 @@ impl Remark {
                 "Handwriting was left out in {}. All other digits were read as printed givens.",
                 list(cells, |&cell| name(cell))
             ),
+            Self::OtherInk(cells) => format!(
+                "The digits in {} have another colour, and may be a player's. They were read as givens.",
+                list(cells, |&cell| name(cell))
+            ),
             Self::Marks(mark) => format!(
-                "The grid has {mark}. Those were not checked, and the verdict does not hold if they stand for rules."
+                "The grid has {mark}, which may stand for rules that were not applied."
             ),
             Self::RuleApplied(kind) => {
                 format!("The shading or the lines were read as the rule {}: {}.", kind.name(), kind.meaning())

@@ -92,6 +92,8 @@ pub struct Batch {
     pub file_warnings: Vec<Warning>,
     /// Why this machine could not read a PDF. The batch then has no entries.
     pub failure: Option<String>,
+    /// One of its malformed entries stands for a part of the file that was not read.
+    pub has_unread_part: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -252,6 +254,10 @@ impl Batch {
         self.member.is_some() || self.extras.iter().any(has_part)
     }
 
+    pub fn has_anything_unread(&self) -> bool {
+        self.extras.iter().flat_map(|extra| &extra.warnings).any(|warning| warning.unread.is_some())
+    }
+
     pub fn has_rules(&self) -> bool {
         self.extras.iter().any(|extra| !extra.rules.is_empty())
     }
@@ -337,7 +343,7 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
-        (self.picture, self.failure) = (None, None);
+        (self.picture, self.failure, self.has_unread_part) = (None, None, false);
         self.file_warnings.clear();
     }
 
@@ -400,6 +406,12 @@ impl Batch {
             alphabet: Alphabet::PLAIN,
         });
         true
+    }
+
+    /// Says why the rest of the file, or of its member, was not read.
+    pub(crate) fn push_stop(&mut self, note: Note) {
+        self.has_unread_part = true;
+        self.push_fault(note);
     }
 
     pub(crate) fn push_fault(&mut self, note: Note) {

@@ -14,7 +14,7 @@ use crate::options::ReadOptions;
 use crate::place::Snippet;
 use crate::supervision::Supervision;
 use crate::text::{clean, comment};
-use crate::words::{self, Declaration};
+use crate::words::{self};
 
 pub fn read_cages(
     input: impl Read + Send + 'static,
@@ -89,8 +89,7 @@ fn parse(text: &str) -> Result<Cages, Note> {
 
 fn names_other_rule(remark: &str) -> bool {
     let killer = [RuleKind::Killer].into_iter().collect();
-    let is_other = |name| !words::names_only(killer, name, remark);
-    matches!(words::mentioned_in(remark), Some(Declaration::Mention(name)) if is_other(name))
+    !words::MentionedRules::of(remark).beyond(killer, true).is_empty()
 }
 
 /// A spreadsheet has a label and its sum in two fields, below a grid that has all its rows.

@@ -9,10 +9,11 @@ use crate::file::Sheet;
 use crate::format::Format;
 use crate::note::{Note, WarningKind};
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
-use crate::place::TextPlace;
+use crate::place::{Snippet, TextPlace};
 use crate::samurai::SamuraiReader;
 use crate::text::{LineReader, Plan};
 use crate::tree::{JsonReader, TreeSyntax, XmlReader};
+use crate::words::Declaration;
 
 pub enum DocumentBody {
     Json(TreeReader<JsonReader>),
@@ -173,6 +174,10 @@ impl SheetsReader {
                 if let Some(note) = &sheet.unread {
                     out.nearest_miss = Some(note.clone());
                     out.warn(WarningKind::IgnoredField.at(note.clone()));
+                }
+                if let Some(line) = sheet.mixed_table {
+                    let classes = Declaration::CellClasses("The markup of a table");
+                    out.declare(Some(classes), Snippet::unquoted("", TextPlace::start_of(line)));
                 }
                 LineReader::new(&self.plans[self.sheet])
             });

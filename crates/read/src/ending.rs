@@ -27,8 +27,9 @@ impl Ending {
         let entries = self.entries + out.batch().len() as u64;
         let count = self.declared_count.filter(|&declared| declared != entries && stop.is_none());
         let nothing = (out.target().purpose == Purpose::Puzzles).then(|| Note::at_line(1, NO_PUZZLE));
-        let fault = stop.or(out.nearest_miss.take().or(nothing).filter(|_| entries == 0));
+        let fault = out.nearest_miss.take().or(nothing).filter(|_| entries == 0 && stop.is_none());
         let batch = out.batch();
+        stop.into_iter().for_each(|note| batch.push_stop(note));
         fault.into_iter().for_each(|note| batch.push_fault(note));
         batch.file_warnings.extend(self.warning.into_iter().chain(count.map(|declared| {
             let message = format!(

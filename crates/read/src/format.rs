@@ -25,8 +25,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// The first name of each format is the one that reports use.
-    const NAMES: [(&str, Self); 19] = [
+    const NAMES: [(&str, Self); 13] = [
         ("lines", Self::Lines),
         ("csv", Self::Csv),
         ("grid", Self::Grid),
@@ -40,12 +39,6 @@ impl Format {
         ("zip", Self::Zip),
         ("photo", Self::Photo),
         ("pdf", Self::Pdf),
-        ("tsv", Self::Csv),
-        ("sdm", Self::Lines),
-        ("sdk", Self::Grid),
-        ("ss", Self::Grid),
-        ("ipuz", Self::Json),
-        ("opensudoku", Self::Xml),
     ];
 
     pub(crate) fn is_text(self) -> bool {

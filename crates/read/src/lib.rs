@@ -48,11 +48,11 @@ pub use self::format::Format;
 pub use self::grid::Cages;
 pub use self::grid::map::BoxMap;
 pub use self::limits::{Limits, spell_size};
-pub use self::note::{Excerpt, Note, Warning, WarningKind};
-pub use self::options::{NameFilter, ReadOptions};
+pub use self::note::{Excerpt, Note, Unread, Warning, WarningKind};
+pub use self::options::{FoundFields, NameFilter, ReadOptions};
 pub use self::picture::{
     PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, VariantLines,
 };
 pub use self::reader::{Chunk, Reader, read_map};
 pub use self::supervision::{Supervision, Supervisor};
-pub use self::words::whole_grid_rules;
+pub use self::words::{UnappliedRules, whole_grid_rules};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::words::UnappliedRules;
+
 /// A message that says what is wrong and how to mend it, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
@@ -60,7 +62,7 @@ pub enum WarningKind {
 
 impl WarningKind {
     pub fn at(self, note: Note) -> Warning {
-        Warning { kind: self, note, cells: Vec::new(), walls: Vec::new(), page: None }
+        Warning { kind: self, note, cells: Vec::new(), walls: Vec::new(), page: None, unread: None }
     }
 
     pub fn name(self) -> &'static str {
@@ -87,6 +89,36 @@ pub struct Warning {
     pub walls: Vec<[usize; 2]>,
     /// The page of a PDF, for a warning that is about no entry.
     pub page: Option<u32>,
+    /// If this is set, its puzzle passes only with a proof that this cannot change the verdict.
+    pub unread: Option<Unread>,
+}
+
+/// Something about a puzzle that was not read, or not surely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    /// Rules that are only named, described or drawn.
+    Rules(UnappliedRules),
+    /// The filled cells fall into classes, which may be givens and a player's digits.
+    CellClasses,
+    /// The digits in the warning's cells.
+    Digits {
+        /// Some were changed or may be no givens, so the user is told even if that cannot change the verdict.
+        is_always_told: bool,
+    },
+    /// The digits in the warning's cells of the printed answer.
+    AnswerDigits,
+    Walls,
+}
+
+impl Unread {
+    pub fn at(self, note: Note) -> Warning {
+        let kind = if matches!(self, Self::Rules(_)) {
+            WarningKind::PossibleVariant
+        } else {
+            WarningKind::PleaseCheck
+        };
+        Warning { unread: Some(self), ..kind.at(note) }
+    }
 }
 
 /// The start of a user's text, short enough for a message.

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use sudokud_core::grid::ExtraRule;
 
@@ -18,6 +19,8 @@ pub struct ReadOptions {
     /// The column, key or attribute that holds the puzzle, where a record has several grids.
     pub puzzle_field: Option<String>,
     pub solution_field: Option<String>,
+    /// All readers with copies of these options share it.
+    pub found_fields: Arc<FoundFields>,
     /// Puzzles of any other size are malformed.
     pub size: Option<usize>,
     /// The members of a zip archive that are no inputs.
@@ -31,6 +34,13 @@ pub struct ReadOptions {
     /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
     pub file_len: u64,
     pub supervision: Supervision,
+}
+
+/// Whether any file has had the name of `puzzle_field`, and that of `solution_field`.
+#[derive(Debug, Default)]
+pub struct FoundFields {
+    pub puzzle: AtomicBool,
+    pub solution: AtomicBool,
 }
 
 pub trait NameFilter: Debug + Send + Sync {

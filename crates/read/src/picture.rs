@@ -6,7 +6,7 @@ use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKinds};
 
 use crate::grid::Cages;
 use crate::note::Warning;
-use crate::words::{Declaration, mentioned_in, names_only};
+use crate::words::{MentionedRules, UnappliedRules};
 
 #[derive(Debug)]
 pub struct PictureFile {
@@ -60,25 +60,25 @@ pub struct PhotoGrid {
     pub alphabet: Alphabet,
 }
 
-/// The lines of a page's text that name a variant. A jigsaw is none, since its regions are read.
-pub struct VariantLines(Vec<String>);
+/// The lines of a page's text that name a variant. Each names a rule that those before it do not.
+pub struct VariantLines(Vec<(String, MentionedRules)>);
 
 impl VariantLines {
     pub fn of(text: &str) -> Self {
-        let lines = text.lines().map(|line| line[..line.floor_char_boundary(200)].trim());
-        Self(lines.filter(|line| variant_name(line).is_some()).take(16).map(String::from).collect())
+        let (mut lines, mut all) = (Vec::new(), MentionedRules::default());
+        for line in text.lines().map(str::trim) {
+            let named = MentionedRules::of(line);
+            if all.and(named) != all {
+                all = all.and(named);
+                lines.push((line[..line.floor_char_boundary(200)].into(), named));
+            }
+        }
+        Self(lines)
     }
 
-    /// The first that names a rule besides the `applied` ones.
-    pub fn first_beyond(&self, applied: RuleKinds) -> Option<&str> {
-        let is_beyond = |line: &&str| variant_name(line).is_some_and(|name| !names_only(applied, name, line));
-        self.0.iter().map(String::as_str).find(is_beyond)
-    }
-}
-
-fn variant_name(line: &str) -> Option<&str> {
-    match mentioned_in(line)? {
-        Declaration::Mention(name) => Some(name),
-        _ => None,
+    /// Those that name a rule besides the `applied` ones. A jigsaw is none, since its regions are read.
+    pub fn beyond(&self, applied: RuleKinds) -> impl Iterator<Item = (&str, UnappliedRules)> {
+        let lines = self.0.iter().map(move |(line, named)| (line.as_str(), named.beyond(applied, true)));
+        lines.filter(|(_, rules)| !rules.is_empty())
     }
 }

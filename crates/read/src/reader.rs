@@ -202,7 +202,7 @@ impl Reader {
                 self.part = document.advance(bytes, &mut batch).then_some(FilePart::Document(document));
             }
             Some(FilePart::Picture(picture)) => batch.push_picture(picture),
-            Some(FilePart::Stopped(stop)) => batch.push_fault(stop.into_note()?),
+            Some(FilePart::Stopped(stop)) => batch.push_stop(stop.into_note()?),
             None => {}
         }
         Ok(Chunk { batch, unparsed })

@@ -142,7 +142,7 @@ impl StreamChunk {
             let message = format!(
                 "Some lines from here on could not be read ({error}), so later ones have wrong numbers. Check the file again."
             );
-            state.out.batch().push_fault(Note::at_line(first_line, message));
+            state.out.batch().push_stop(Note::at_line(first_line, message));
         }
         if self.is_last {
             state.finish();

@@ -1,11 +1,11 @@
 //! One night's run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::fault_dates::FaultDates;
-use super::folders::{REPORT_JSON, RESULTS, ReportFolders, date_of};
+use super::{alerts, earlier_run};
 use crate::cli::args::{NightlyArgs, ReportArgs};
 use crate::cli::check::{self, CheckRun};
 use crate::cli::{console, outputs};
@@ -13,91 +13,77 @@ use crate::config::Settings;
 use crate::outcome::{Outcome, Status};
 use crate::report::json::Report;
 use crate::report::text::{self, Palette};
-use crate::results::Baseline;
-use crate::spell::{counted, path_text};
-
-struct EarlierRun {
-    folder: PathBuf,
-    baseline: Baseline,
-}
+use crate::spell::path_text;
+use crate::store::run_folders::{self, Latest, RunFile, RunFolders};
 
 pub fn nightly(args: &NightlyArgs, settings: &Settings) -> Result<Status> {
-    console::require(&args.collections)?;
-    let folders = ReportFolders::open(&args.reports, &args.collections)?;
+    let folders = open_folders(args)?;
     let folder = folders.unfinished();
-    let mut notes = Vec::new();
-    let earlier = find_baseline(&folders, settings, &mut notes);
-    if !folders.has_links {
-        notes.push("The reports folder cannot have a link, so `latest` is a copy of the last run.".into());
-    }
-    let mut dates =
-        earlier.as_ref().map(|earlier| FaultDates::load(&earlier.folder, date_of(&earlier.folder)));
+    let mut notes = Vec::from_iter(note_on(folders.latest).map(String::from));
+    let earlier = earlier_run::find(&folders, settings, &mut notes);
+    let mut dates = earlier.as_ref().map(|it| FaultDates::load(&it.folder, run_folders::date_of(&it.folder)));
+    let last_with_puzzles =
+        earlier.as_ref().filter(|it| it.baseline.has_puzzles()).map(|it| it.folder.clone());
     let amend = |outcome: &mut Outcome| {
         outcome.notes.extend(notes);
         dates
             .iter_mut()
             .zip(&mut outcome.baseline)
-            .for_each(|(dates, diff)| dates.update(diff, folders.today()));
+            .for_each(|(dates, diff)| dates.update(diff, run_folders::today()));
+        // A new installation has nothing to check yet, and that is no cause for an alert.
+        outcome.passed |= outcome.files.is_empty() && last_with_puzzles.is_none();
     };
     let reports = ReportArgs {
-        results: Some(folder.join(RESULTS)),
-        html: Some(folder.join("report.html")),
+        results: Some(RunFile::RESULTS.path_in(&folder)),
+        html: Some(RunFile::HTML.path_in(&folder)),
         ..ReportArgs::default()
     };
     let (paths, baseline) =
         (std::slice::from_ref(&args.collections), earlier.map(|earlier| earlier.baseline));
     let outcome = check::run(CheckRun { paths, shard: None, reports: &reports, baseline }, settings, amend)?;
+
     let text = text::collection(&outcome, Palette::PLAIN);
-    outputs::write(&folder.join("report.txt"), &text)?;
-    outputs::write(&folder.join(REPORT_JSON), &Report::new(&outcome).to_text())?;
+    for (file, text) in [(RunFile::TEXT, &text), (RunFile::JSON, &Report::new(&outcome).to_text())] {
+        outputs::write(&file.path_in(&folder), file.kind, text)?;
+    }
     dates.map_or(Ok(()), |dates| dates.write(&folder))?;
     // The result is printed first, so that it is in the log even if it cannot be kept.
     console::print(&text)?;
-    folders
-        .publish(args.keep.get())
-        .with_context(|| format!("cannot write to {}", path_text(&args.reports)))?;
+
+    let name = folders.next_name();
+    if !outcome.passed && settings.on_failure.is_some() {
+        alerts::record(&args.reports, &name).with_context(|| cannot_write(args))?;
+    }
+    folders.publish(&name).with_context(|| cannot_write(args))?;
+    alerts::send_due(args, settings)?;
+    let still_the_baseline = last_with_puzzles.filter(|_| !outcome.counts.has_puzzles());
+    let needed: Vec<PathBuf> = [args.reports.join(name)].into_iter().chain(still_the_baseline).collect();
+    folders.remove_old(args.keep.get(), &needed).with_context(|| cannot_write(args))?;
     Ok(outcome.status())
 }
 
-/// The last run whose results are sound. Each that is passed over gets a note.
-fn find_baseline(
-    folders: &ReportFolders,
-    settings: &Settings,
-    notes: &mut Vec<String>,
-) -> Option<EarlierRun> {
-    let found =
-        folders.earlier_runs().into_iter().find_map(|folder| match load_baseline(&folder, settings) {
-            Ok(baseline) => Some(EarlierRun { folder, baseline }),
-            Err(error) => {
-                notes.push(format!("An earlier run is damaged, and cannot be the baseline: {error:#}."));
-                None
-            }
-        });
-    if !notes.is_empty() {
-        notes.push(match &found {
-            Some(earlier) => format!("The baseline is the run before it, {}.", path_text(&earlier.folder)),
-            None => "There is no other baseline, so every fault counts as new.".into(),
-        });
-    }
-    found
+fn cannot_write(args: &NightlyArgs) -> String {
+    format!("cannot write to {}", path_text(&args.reports))
 }
 
-fn load_baseline(folder: &Path, settings: &Settings) -> Result<Baseline> {
-    let path = folder.join(RESULTS);
-    anyhow::ensure!(path.is_file(), "{} is missing", path_text(&path));
-    let baseline = Baseline::load(&path, settings.strict, settings.max_loss)?;
-    // A file that was cut at the end of a line looks sound, but its run's report knows better.
-    let report = std::fs::read(folder.join(REPORT_JSON))
-        .ok()
-        .and_then(|json| serde_json::from_slice::<Report>(&json).ok());
-    match report.map(|report| report.counts.puzzles) {
-        Some(puzzles) if puzzles != baseline.puzzles() => {
-            anyhow::bail!(
-                "{} has {}, and should have {puzzles}",
-                path_text(&path),
-                counted(baseline.puzzles(), "row")
-            )
+fn open_folders(args: &NightlyArgs) -> Result<RunFolders> {
+    console::require(&args.collections)?;
+    std::fs::create_dir_all(&args.reports).with_context(|| cannot_write(args))?;
+    if args.reports.canonicalize()?.starts_with(args.collections.canonicalize()?) {
+        bail!("the reports folder is inside the collections folder; put them side by side");
+    }
+    let folders = RunFolders::open(&args.reports).with_context(|| cannot_write(args))?;
+    folders.with_context(|| format!("another nightly run is writing to {}", path_text(&args.reports)))
+}
+
+fn note_on(latest: Latest) -> Option<&'static str> {
+    match latest {
+        Latest::Link => None,
+        Latest::Copies => {
+            Some("The reports folder cannot have a link, so `latest` is a copy of the last run.")
         }
-        _ => Ok(baseline),
+        Latest::Taken => Some(
+            "`latest` is a file that sudokud did not write, so it does not lead to this run. Move it away.",
+        ),
     }
 }

@@ -8,10 +8,9 @@ use jiff::civil::Date;
 
 use crate::cli::outputs;
 use crate::outcome::BaselineDiff;
+use crate::store::run_folders::RunFile;
 
-/// It maps each day to the ids of its faults.
-const FILE: &str = "faults.json";
-
+/// Its file maps each day to the ids of its faults.
 pub struct FaultDates {
     first_seen: HashMap<u64, Date>,
     /// The day of the earlier run. It stands for any fault that this has no date for.
@@ -19,9 +18,9 @@ pub struct FaultDates {
 }
 
 impl FaultDates {
-    /// A first run has no such file, nor has one of release 0.1.1.
+    /// A first run has no such file.
     pub fn load(folder: &Path, earlier_run: Date) -> Self {
-        let bytes = std::fs::read(folder.join(FILE)).unwrap_or_default();
+        let bytes = std::fs::read(RunFile::FAULT_DATES.path_in(folder)).unwrap_or_default();
         let by_day: BTreeMap<String, Vec<u64>> = serde_json::from_slice(&bytes).unwrap_or_default();
         let dated = by_day.into_iter().filter_map(|(day, ids)| Some((day.parse::<Date>().ok()?, ids)));
         Self {
@@ -44,6 +43,7 @@ impl FaultDates {
     pub fn write(&self, folder: &Path) -> Result<()> {
         let mut by_day = BTreeMap::<String, Vec<u64>>::new();
         self.first_seen.iter().for_each(|(&id, day)| by_day.entry(day.to_string()).or_default().push(id));
-        outputs::write(&folder.join(FILE), &serde_json::to_string(&by_day)?)
+        let file = RunFile::FAULT_DATES;
+        outputs::write(&file.path_in(folder), file.kind, &serde_json::to_string(&by_day)?)
     }
 }

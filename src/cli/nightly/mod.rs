@@ -2,8 +2,9 @@
 //!
 //! Nothing that an earlier run has left may keep this one from checking. What is amiss goes into the report.
 
+mod alerts;
 mod command;
+mod earlier_run;
 mod fault_dates;
-mod folders;
 
 pub use self::command::nightly;

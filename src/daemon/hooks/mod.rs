@@ -5,7 +5,7 @@
 //! the program, which comes from the settings file alone. `runner` runs the hooks beside the jobs.
 
 mod pending;
-mod program;
+
 mod runner;
 
 pub use self::pending::PendingHook;

@@ -10,10 +10,12 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use super::pending::PendingHook;
-use super::program::{self, HookError};
+
 use crate::config::{HookCommand, Settings};
 use crate::daemon::index::InboxPath;
+use crate::hook::{self, HookError, HookEvent};
 use crate::spell::{path_text, printable};
+use crate::store::ReportKind;
 
 /// How many runs of one queue may go on at once.
 const RUNS_AT_ONCE: usize = 4;
@@ -58,7 +60,9 @@ impl HookRunner {
         std::mem::take(&mut self.still_due).into_iter().for_each(|report| self.start(report, settings));
     }
 
-    pub fn start(&mut self, report: PendingHook, all_settings: &Arc<Settings>) {
+    /// The report has been published.
+    pub fn start(&mut self, mut report: PendingHook, all_settings: &Arc<Settings>) {
+        report.mark_published();
         let folder = report.input.folder();
         let (settings, section) = (all_settings.shared_for_folder(folder), all_settings.section_of(folder));
         let queue_up = |command: &HookCommand| {
@@ -68,11 +72,21 @@ impl HookRunner {
         let hooks: Vec<_> = settings.hooks_for(report.status).map(queue_up).collect();
         *self.running.entry(report.input.clone()).or_default() += 1;
         self.tasks.spawn(async move {
+            let (input, path) = (&report.input, report.input.path());
+            let event = HookEvent {
+                input: &path,
+                input_path: settings.inbox.join(&path),
+                report_path: settings
+                    .outbox
+                    .join(input.folder())
+                    .join(ReportKind::Json.name_for(&input.name)),
+                status: report.status,
+            };
             let mut runs = Vec::new();
             for (command, queue) in hooks {
                 let _place = queue.acquire().await;
                 // Boxed, so that thousands of hooks that wait take little memory.
-                let result = Box::pin(program::run(&command, &report, &settings)).await;
+                let result = Box::pin(hook::run(&command, &event, settings.hook_timeout)).await;
                 runs.push(HookRun { command, result });
             }
             FinishedHooks { report, runs }

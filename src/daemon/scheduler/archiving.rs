@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::state::{Attempt, JobStep, MAX_BACK_OFF, Scheduler};
 use crate::config::AfterSuccess;
-use crate::daemon::archive;
+use crate::daemon::archive::{self, ArchiveEnd};
 use crate::daemon::index::{FileRole, InboxPath, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::watcher::FileChange;
@@ -19,7 +19,7 @@ impl Scheduler {
             return;
         }
         let now = self.clock.now();
-        let mut files = self.files_of(&key);
+        let files = self.files_of(&key);
         let unchanged_for = match self.mode {
             RunMode::Watch => self.last_change(&files).map(|changed| now.saturating_duration_since(changed)),
             // This run has only just seen the files, so it goes by their own times.
@@ -45,24 +45,36 @@ impl Scheduler {
             }
         };
         // The map stays while another puzzle uses it.
-        files.truncate(if puzzles().nth(1).is_some() { 1 } else { usize::MAX });
+        let (maps_stay, writers) = (puzzles().nth(1).is_some(), self.writers.clone());
         self.launch(&attempt, job, None, move |job| {
-            let result = job.release_during(|| archive::archive(&settings, &files));
-            JobStep::Archived(result, files)
+            JobStep::Archived(archive::archive(&settings, &files, maps_stay, &writers, job), files)
         });
     }
 
-    pub(super) fn archived(&mut self, key: &Arc<InboxPath>, result: io::Result<()>, files: &[StampedFile]) {
+    pub(super) fn archived(
+        &mut self,
+        key: &Arc<InboxPath>,
+        result: io::Result<ArchiveEnd>,
+        files: &[StampedFile],
+    ) {
         let input = key.to_text();
-        if let Err(error) = result {
+        if !matches!(result, Ok(ArchiveEnd::Moved | ArchiveEnd::Changed)) {
             self.timers.push(Reverse((self.clock.now() + MAX_BACK_OFF, key.clone())));
-            let message = format!("cannot move inputs to the archive: {error}; will keep trying for {input}");
-            self.archive_fault.add(key, message);
-        } else {
-            tracing::debug!(input, "archived");
-            if self.archive_fault.remove(key) {
-                tracing::info!("can move inputs to the archive again");
+        }
+        match result {
+            Err(error) => {
+                let message =
+                    format!("cannot move inputs to the archive: {error}; will keep trying for {input}");
+                self.archive_fault.add(key, message);
             }
+            Ok(ArchiveEnd::Moved) => {
+                tracing::debug!(input, "archived");
+                if self.archive_fault.remove(key) {
+                    tracing::info!("can move inputs to the archive again");
+                }
+            }
+            Ok(ArchiveEnd::Changed) => _ = self.observe(&key.path(), FileChange::Written),
+            Ok(ArchiveEnd::UnknownFolder) => {}
         }
         files.iter().for_each(|file| _ = self.observe(&file.key.path(), FileChange::Other));
     }

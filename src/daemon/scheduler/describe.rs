@@ -34,6 +34,13 @@ impl Scheduler {
         entries.take(self.index.unfinished()).filter(|(key, _)| is_job(key)).map(job).collect()
     }
 
+    /// Whether it cannot write, archive, or use a catalogue.
+    pub fn has_fault(&self) -> bool {
+        self.write_fault.warning().is_some()
+            || self.archive_fault.warning().is_some()
+            || self.catalogues.has_fault()
+    }
+
     pub fn describe(&self, snapshot: &mut StatusSnapshot) {
         let describe = |(key, working): (&Arc<InboxPath>, &WorkingJob)| {
             let progress = working.job.progress();
@@ -52,7 +59,8 @@ impl Scheduler {
         snapshot.done = self.index.len() - self.index.unfinished();
         snapshot.failed = self.index.failed();
         snapshot.recent_failures = self.recent_failures.iter().cloned().collect();
-        let faults = [&self.write_fault, &self.archive_fault, &self.crash_fault];
+        let faults =
+            [&self.write_fault, &self.archive_fault, &self.crash_fault, &self.name_fault, &self.open_fault];
         snapshot.warnings.extend(
             faults
                 .into_iter()

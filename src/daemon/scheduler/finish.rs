@@ -11,11 +11,14 @@ use crate::daemon::handle::OutboxChange;
 use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::{self, RecentFailure};
-use crate::daemon::summary::Grade;
+use crate::daemon::summary::{Grade, JobSummary};
 use crate::daemon::task::{NewReport, TaskEnd};
 use crate::daemon::watcher::FileChange;
+use crate::store::NotOurs;
 
 const RECENT_FAILURES: usize = 10;
+/// A file that has been open and unchanged for this long is named by `status`.
+const LONG_OPEN: Duration = Duration::from_secs(1);
 
 impl Scheduler {
     pub fn finish(&mut self, JobEvent { key, step }: JobEvent) {
@@ -27,6 +30,9 @@ impl Scheduler {
             .map_or(Duration::ZERO, |it| self.clock.now().saturating_duration_since(it.started));
         // If something has changed meanwhile, the job is already set to run again.
         let is_current = self.index.get(&key).is_some_and(|entry| entry.state == JobState::Running);
+        if !matches!(step, JobStep::Worked(TaskEnd::BeingWritten(_) | TaskEnd::Outdated | TaskEnd::Stopped)) {
+            self.open_fault.remove(&key);
+        }
         match step {
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
             JobStep::Published(Ok(()), report) => {
@@ -37,7 +43,7 @@ impl Scheduler {
                 self.announce(OutboxChange::Published { input: key.path(), failed, at: SystemTime::now() });
                 hook.into_iter().for_each(|hook| self.hooks.start(hook, &self.settings));
                 if is_current {
-                    self.complete(&key, summary.grade, summary.first_problem);
+                    self.complete_with(&key, summary);
                 }
             }
             JobStep::Published(Err(error), report) => {
@@ -56,9 +62,8 @@ impl Scheduler {
                     drop(results.send(JobEvent { key, step: JobStep::Published(result, report) }))
                 });
             }
-            JobStep::Worked(TaskEnd::Current(summary)) => {
-                self.complete(&key, summary.grade, summary.first_problem)
-            }
+            JobStep::Worked(TaskEnd::Current(summary)) => self.complete_with(&key, summary),
+            JobStep::Worked(TaskEnd::BeingWritten(file)) => self.wait_for_writer(&key, &file),
             JobStep::Cleared(Ok(())) => {
                 self.announce(OutboxChange::Removed { input: key.path() });
                 self.complete(&key, Grade::MapInUse, None)
@@ -102,6 +107,22 @@ impl Scheduler {
         self.follower.as_ref().map(|follower| follower.send(change));
     }
 
+    fn wait_for_writer(&mut self, key: &Arc<InboxPath>, file: &InboxPath) {
+        let (now, name) = (self.clock.now(), file.to_text());
+        let message = format!(
+            "{name} is still open for writing, and is not checked until it is closed; if no program has it, save or touch it again"
+        );
+        if self.mode == RunMode::Once {
+            tracing::warn!(input = key.to_text(), "{}", crate::spell::printable(&message));
+            return self.complete(key, Grade::Failed, Some(message));
+        }
+        let unchanged_for = self.index.get(file).map_or(Duration::ZERO, |entry| now - entry.unchanged_since);
+        if unchanged_for >= LONG_OPEN {
+            self.open_fault.add(key, message);
+        }
+        self.wait(key, now + (unchanged_for / 10).clamp(Duration::from_millis(100), LONG_OPEN));
+    }
+
     fn back_off(&mut self, key: &Arc<InboxPath>, error: io::Error, took: Duration) {
         let message = format!("Its reports cannot be written: {error}.");
         if self.mode == RunMode::Once {
@@ -109,8 +130,8 @@ impl Scheduler {
             return self.complete(key, Grade::Failed, Some(message));
         }
         let input = key.to_text();
-        self.write_fault
-            .add(key, format!("cannot write to the outbox: {error}; will keep trying for {input}"));
+        let fault = if NotOurs::is(&error) { &mut self.name_fault } else { &mut self.write_fault };
+        fault.add(key, format!("cannot write to the outbox: {error}; will keep trying for {input}"));
         let mut failures = 0;
         self.index.update(key, |entry| {
             (failures, entry.failed_writes) = (entry.failed_writes, entry.failed_writes.saturating_add(1))
@@ -120,9 +141,19 @@ impl Scheduler {
         self.wait(key, self.clock.now() + pause);
     }
 
+    fn complete_with(&mut self, key: &Arc<InboxPath>, summary: JobSummary) {
+        if summary.grade == Grade::Unreadable {
+            // The tries of a long job must not take up a whole worker.
+            let pause = self.settings.scan_interval.max(4 * summary.took);
+            self.timers.push(Reverse((self.clock.now() + pause, key.clone())));
+        }
+        self.complete(key, summary.grade, summary.first_problem);
+    }
+
     fn complete(&mut self, key: &Arc<InboxPath>, grade: Grade, problem: Option<String>) {
         let now = self.clock.now();
         self.crash_fault.remove(key);
+        self.name_fault.remove(key);
         if self.write_fault.remove(key) {
             tracing::info!("can write to the outbox again");
         }
@@ -144,10 +175,8 @@ impl Scheduler {
                 self.recent_failures.truncate(RECENT_FAILURES);
             }
         }
-        match grade {
-            Grade::Unreadable => self.timers.push(Reverse((now + self.settings.scan_interval, key.clone()))),
-            Grade::Clean => self.consider_archiving(key.clone()),
-            _ => {}
+        if grade == Grade::Clean {
+            self.consider_archiving(key.clone());
         }
     }
 }

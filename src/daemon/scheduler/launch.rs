@@ -63,6 +63,8 @@ impl Scheduler {
                     + if self.mode == RunMode::Once { Duration::ZERO } else { settings.grace },
                 catalogue,
                 arrived: attempt.arrived,
+                changed: unchanged_since,
+                writers: self.writers.clone(),
                 may_retry: entry.may_retry,
                 may_wait: self.mode == RunMode::Watch,
                 crash_guard: self.crash_guard.clone(),

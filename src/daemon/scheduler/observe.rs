@@ -73,7 +73,13 @@ impl Scheduler {
     fn forget(&mut self, key: &InboxPath) {
         if self.index.remove(key) {
             self.cancel(key);
-            for fault in [&mut self.write_fault, &mut self.archive_fault, &mut self.crash_fault] {
+            for fault in [
+                &mut self.write_fault,
+                &mut self.archive_fault,
+                &mut self.crash_fault,
+                &mut self.open_fault,
+                &mut self.name_fault,
+            ] {
                 fault.remove(key);
             }
             prune::note_gone(&self.settings, key);

@@ -11,6 +11,7 @@ use tokio::sync::mpsc;
 use super::faults::LastingFault;
 use super::queue::FolderQueue;
 use crate::config::Settings;
+use crate::daemon::archive::ArchiveEnd;
 use crate::daemon::catalogues::Catalogues;
 use crate::daemon::clock::SchedulerClock;
 use crate::daemon::crash_guard::CrashGuard;
@@ -20,6 +21,7 @@ use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::RecentFailure;
 use crate::daemon::task::{NewReport, TaskEnd};
+use crate::daemon::writers::Writers;
 use crate::pool::{Pool, PoolJob};
 use crate::store::Publisher;
 
@@ -66,6 +68,7 @@ pub struct Scheduler {
     pub(super) quick_publisher: Publisher,
     pub crash_guard: Arc<CrashGuard>,
     pub hooks: HookRunner,
+    pub writers: Arc<Writers>,
     pub(super) results: mpsc::UnboundedSender<JobEvent>,
     pub index: Index,
     /// When to look at a file again. An entry here, or in the next two, may be out of date.
@@ -89,6 +92,10 @@ pub struct Scheduler {
     pub(super) archive_fault: LastingFault,
     /// The jobs that wait because the process has often died while they ran.
     pub(super) crash_fault: LastingFault,
+    /// The jobs that wait for a writer to close a file.
+    pub(super) open_fault: LastingFault,
+    /// The jobs with a report whose name is taken by a file that is not ours.
+    pub(super) name_fault: LastingFault,
 }
 
 /// A message from another thread, that a job has finished a step.
@@ -102,7 +109,7 @@ pub enum JobStep {
     Published(io::Result<()>, Box<NewReport>),
     /// The reports of a map that now has a puzzle were removed.
     Cleared(io::Result<()>),
-    Archived(io::Result<()>, Vec<StampedFile>),
+    Archived(io::Result<ArchiveEnd>, Vec<StampedFile>),
 }
 
 impl Scheduler {
@@ -110,6 +117,7 @@ impl Scheduler {
         settings: Arc<Settings>,
         mode: RunMode,
         clock: SchedulerClock,
+        writers: Arc<Writers>,
         results: mpsc::UnboundedSender<JobEvent>,
     ) -> Self {
         let mut catalogues = Catalogues::default();
@@ -129,6 +137,7 @@ impl Scheduler {
             publisher: Publisher::start(),
             quick_publisher: Publisher::start(),
             hooks,
+            writers,
             results,
             index: Index::default(),
             timers: BinaryHeap::new(),
@@ -147,6 +156,8 @@ impl Scheduler {
             write_fault: LastingFault::default(),
             archive_fault: LastingFault::default(),
             crash_fault: LastingFault::default(),
+            open_fault: LastingFault::default(),
+            name_fault: LastingFault::default(),
         }
     }
 

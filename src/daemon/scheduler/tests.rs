@@ -30,10 +30,15 @@ impl Rig {
             .unwrap();
         let settings: Settings = Sources { file: Some(file), flags: Vec::new() }.load().unwrap();
         crate::daemon::folders::prepare(&settings).unwrap();
-        crate::store::own_files::make_folder(&settings.outbox).unwrap();
+        crate::daemon::recognition::learn(&settings).unwrap();
         let (now, (results, events)) = (Arc::new(Mutex::new(Instant::now())), mpsc::unbounded_channel());
-        let scheduler =
-            Scheduler::new(Arc::new(settings), RunMode::Watch, SchedulerClock::Set(now.clone()), results);
+        let scheduler = Scheduler::new(
+            Arc::new(settings),
+            RunMode::Watch,
+            SchedulerClock::Set(now.clone()),
+            Arc::default(),
+            results,
+        );
         Self { scheduler, events, now, root }
     }
 

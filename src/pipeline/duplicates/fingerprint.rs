@@ -10,16 +10,16 @@ use sudokud_core::canonical::{self, VariantForm};
 use sudokud_core::grid::{self, Layout, PuzzleRef, RuleSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-/// Which puzzles count as the same. The numbers are part of the hash in stored reports.
+/// Which puzzles count as the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DuplicateMode {
-    None = 0,
+    None,
     /// The same size, givens, regions and extra rules.
-    Exact = 1,
+    Exact,
     /// The same but for relabelling and the symmetries of the grid.
-    Equivalent = 2,
+    Equivalent,
     /// The same, or they have one solution each and those are equivalent.
-    Solution = 3,
+    Solution,
 }
 
 impl DuplicateMode {
@@ -36,6 +36,11 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
+    /// A part of it that is enough to tell two puzzles apart, once they are known to be alike.
+    pub fn tag(self) -> u32 {
+        self.tag.get()
+    }
+
     /// Sorted fingerprints have these in rising order, and evenly spread.
     pub fn top_bits(self, bits: u32) -> usize {
         (u64::from(self.tag.get()) >> (32 - bits)) as usize

@@ -27,7 +27,7 @@ impl RowNames {
     pub fn push(&mut self, id: &[u8], exact: Option<Fingerprint>) {
         self.ids.extend_from_slice(id);
         self.id_ends.push(self.ids.len() as u32);
-        self.exact_tags.extend(exact.map(|exact| exact.tag.get()));
+        self.exact_tags.extend(exact.map(|exact| exact.tag()));
     }
 
     pub fn finish(mut self) -> Self {

@@ -1,5 +1,6 @@
 //! Makes the entries and the warnings of a batch from the grids of a file.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use sudokud_core::grid::{Layout, LayoutKind, RuleKind, RuleKinds, RuleSet, to_line};
@@ -7,7 +8,7 @@ use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAn
 use sudokud_photo::{GridReading, PhotoError, Remark, VariantMark};
 use sudokud_read::{
     Batch, Cages, Note, PhotoGrid, PictureBody, PictureEntry, PictureOrigin, PicturePuzzle, ReadOptions,
-    Warning, WarningKind, map_of_other_size, wrong_size,
+    UnappliedRules, Unread, Warning, WarningKind, map_of_other_size, wrong_size,
 };
 
 use super::pages::PageWords;
@@ -43,35 +44,38 @@ impl EntryMaker<'_> {
         for PassedOver { page, message } in &book.passed_over {
             batch.file_warnings.push(on_page(*page, WarningKind::PleaseCheck, message.clone()));
         }
+        let mut named = vec![Vec::new(); book.puzzles.len()];
         for PageWords { page, lines, has_stray_digits } in texts {
             if *has_stray_digits {
                 batch.file_warnings.push(on_page(Some(*page), WarningKind::PleaseCheck, STRAY_DIGITS.into()));
             }
-            if let Some(line) = self.rules_for(*page, &book).and_then(|applied| lines.first_beyond(applied)) {
-                let message = format!(
-                    "The page speaks of a variant that was not applied: \"{line}\". The verdicts do not hold under other rules."
-                );
-                batch.file_warnings.push(on_page(Some(*page), WarningKind::PossibleVariant, message));
+            let puzzles = puzzles_spoken_of(*page, &book);
+            for (line, rules) in lines.beyond(self.rules_of(&book.puzzles[puzzles.clone()])) {
+                let message = format!("Page {page} speaks of a variant that was not applied: \"{line}\".");
+                for index in puzzles.clone() {
+                    let warning = Unread::Rules(rules).at(Note::at_line(index as u64 + 1, &message));
+                    let is_new = named[index].iter().all(|known: &Warning| known.unread != warning.unread);
+                    named[index].extend(is_new.then_some(warning));
+                }
             }
         }
         let is_alone = book.puzzles.len() == 1;
-        for (line, puzzle) in (1..).zip(book.puzzles) {
-            batch.push_picture_entry(self.entry(line, puzzle, is_alone));
+        for ((line, puzzle), named) in (1..).zip(book.puzzles).zip(named) {
+            batch.has_unread_part |= puzzle.grid.fault.as_ref().is_some_and(PhotoError::leaves_page_unread);
+            let mut entry = self.entry(line, puzzle, is_alone);
+            entry.warnings.extend(named);
+            batch.push_picture_entry(entry);
         }
     }
 
-    /// The rules that were applied or named on a page or, if that has no puzzle, on the later ones. `None`
-    /// after the last puzzle, where books advertise others.
-    fn rules_for(&self, page: u32, book: &Book) -> Option<RuleKinds> {
-        let later = &book.puzzles[book.puzzles.partition_point(|puzzle| puzzle.place.page < Some(page))..];
-        let own = &later[..later.partition_point(|puzzle| puzzle.place.page == Some(page))];
-        let grids = || if own.is_empty() { later } else { own }.iter().map(|puzzle| &puzzle.grid);
+    /// The rules that were applied to any of these puzzles, or for which one was refused.
+    fn rules_of(&self, puzzles: &[BookPuzzle]) -> RuleKinds {
+        let grids = || puzzles.iter().map(|puzzle| &puzzle.grid);
         let has_killer =
             self.has_cages || grids().any(|grid| grid.fault == Some(PhotoError::Variant(VariantMark::Cages)));
         let rules =
             grids().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.rules).chain(&self.read.rules);
-        (!later.is_empty())
-            .then(|| rules.map(|rule| rule.kind).chain(has_killer.then_some(RuleKind::Killer)).collect())
+        rules.map(|rule| rule.kind).chain(has_killer.then_some(RuleKind::Killer)).collect()
     }
 
     fn entry(
@@ -84,24 +88,23 @@ impl EntryMaker<'_> {
         let mut warnings = Vec::new();
         if let Some(reading) = &grid.reading {
             for remark in &reading.remarks {
-                let kind = match remark {
-                    Remark::DoubtfulWalls(_) | Remark::NoWalls if self.has_map_file => continue,
-                    _ if remark.is_about_variant() => WarningKind::PossibleVariant,
-                    _ => WarningKind::PleaseCheck,
+                if self.has_map_file && matches!(remark, Remark::DoubtfulWalls(_) | Remark::NoWalls) {
+                    continue;
+                }
+                let note = Note::at_line(line, remark.message(reading));
+                let plain = match unread_in(remark) {
+                    Some(unread) => unread.at(note),
+                    None => WarningKind::PleaseCheck.at(note),
                 };
-                warnings.push(Warning {
-                    cells: remark.cells(),
-                    walls: remark.walls(),
-                    ..warning(kind, remark.message(reading))
-                });
+                warnings.push(Warning { cells: remark.cells(), walls: remark.walls(), ..plain });
             }
         }
         if let Some(PrintedAnswer { place, reading }) = &answer {
-            let about_answer =
-                |remark: &Remark| format!("About its answer, {place}: {}", remark.message(reading));
-            warnings.extend(
-                reading.remarks.iter().map(|remark| warning(WarningKind::PleaseCheck, about_answer(remark))),
-            );
+            let about_answer = |remark: &Remark| {
+                let message = format!("About its answer, {place}: {}", remark.message(reading));
+                Warning { cells: remark.cells(), ..Unread::AnswerDigits.at(Note::at_line(line, message)) }
+            };
+            warnings.extend(reading.remarks.iter().map(about_answer));
         }
         warnings.extend(pairing.map(|remark| match remark {
             PairingRemark::OutOfOrder(_) | PairingRemark::Swapped(_) => {
@@ -172,6 +175,30 @@ impl EntryMaker<'_> {
                 .map(|it| if it.len() == size * size { it } else { vec![0; size * size] }),
         }))
     }
+}
+
+/// The positions of the puzzles on a page or, if that has none, of all later ones. So the pages after the last
+/// puzzle, where books advertise others, speak of none.
+fn puzzles_spoken_of(page: u32, book: &Book) -> Range<usize> {
+    let start = book.puzzles.partition_point(|puzzle| puzzle.place.page < Some(page));
+    let end = book.puzzles.partition_point(|puzzle| puzzle.place.page <= Some(page));
+    start..if end > start { end } else { book.puzzles.len() }
+}
+
+/// `None` if the remark cannot overturn a verdict.
+fn unread_in(remark: &Remark) -> Option<Unread> {
+    Some(match remark {
+        Remark::Doubts(doubts) => {
+            Unread::Digits { is_always_told: doubts.iter().any(|it| it.repaired_from.is_some()) }
+        }
+        Remark::OtherInk(_) => Unread::Digits { is_always_told: true },
+        Remark::DoubtfulWalls(_) | Remark::NoWalls => Unread::Walls,
+        Remark::Marks(_) => Unread::Rules(UnappliedRules::UNKNOWN),
+        Remark::RuleLeftOut(kind) => {
+            Unread::Rules(UnappliedRules { whole_grid: [*kind].into_iter().collect(), has_others: false })
+        }
+        Remark::Handwriting(_) | Remark::RuleApplied(_) => return None,
+    })
 }
 
 /// The fault, and what was read all the same. That has its regions, so that it can be dropped in as it is.

@@ -17,6 +17,8 @@ use sudokud_photo::decode::DecodedSize;
 const SIDE: u64 = 4000;
 /// A page of the usual shape, once it is rendered.
 pub const USUAL_PAGE: DecodedSize = DecodedSize { pixels: SIDE * SIDE * 3 / 4, bytes: SIDE * SIDE * 9 / 4 };
+/// Those that Poppler's programs end with when they refuse a file.
+const OWN_STATUSES: [i32; 4] = [1, 2, 3, 99];
 const POLL: Duration = Duration::from_millis(1);
 
 /// Told how much memory a running program takes. It returns whether that may go on.
@@ -104,6 +106,9 @@ impl Pdf {
             complaints.lines().find(|line| line.contains("Error") && !line.starts_with("Fontconfig"));
         if status.success() {
             Ok(ProgramOutput { bytes: read_back(out)?, damage: first_error.map(damaged) })
+        } else if !status.code().is_some_and(|code| OWN_STATUSES.contains(&code)) {
+            // It was killed, perhaps for want of memory. That says nothing about the file.
+            Err(cannot_run(io::Error::other(format!("{program} ended with {status}"))))
         } else if complaints.contains("password") {
             Err(PhotoError::Page(
                 "The PDF is encrypted. Save a copy without its password, and use that.".into(),

@@ -25,7 +25,11 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
             div.figures.(if outcome.passed { Tone::Warning } else { Tone::Error }) {
                 @match (lone.puzzle(), &lone.solution, &lone.photo) {
                     (Some(puzzle), Some(solution), _) => {
-                        @let caption = if lone.verdict == Verdict::Unique { "The solution" } else { "One of its solutions" };
+                        @let caption = match lone.verdict {
+                            Verdict::Unique => "The solution",
+                            Verdict::Multiple => "One of several solutions",
+                            _ => "A solution of the puzzle as it was read",
+                        };
                         (figure(caption, draw(puzzle, Some(solution))))
                         @if let Some(second) = &lone.second_solution { (figure("Another", draw(puzzle, Some(second)))) }
                     }
@@ -39,7 +43,7 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
                     @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
                     (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
                 }
-                @if let Some(mended) = likeliest_mend(lone, outcome) { (mended) }
+                @if let Some(mended) = first_mend(lone, outcome) { (mended) }
             }
             div.more {
                 @if let Some(kinds) = lone.layout.as_ref().map(Layout::rule_kinds).filter(|kinds| !kinds.is_empty()) {
@@ -50,12 +54,16 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
     }
 }
 
-fn likeliest_mend(lone: &LonePuzzle, outcome: &Outcome) -> Option<Markup> {
-    let mend = outcome.problems.iter().find_map(|problem| problem.mends.first())?;
+fn first_mend(lone: &LonePuzzle, outcome: &Outcome) -> Option<Markup> {
+    let problem = outcome.problems.iter().find(|problem| !problem.mends.is_empty())?;
+    let (mend, caption) = (
+        &problem.mends[0],
+        if problem.is_first_mend_probable { "The likeliest mend" } else { "One possible mend" },
+    );
     let givens = grid::from_line(&mend.givens).filter(|givens| givens.len() == lone.givens.len())?;
     let mended =
         drawing::grid(PuzzleRef { givens: &givens, ..lone.puzzle()? }, lone.alphabet, None, &mend.cells);
-    Some(html! { figure.mend.good { (mended) figcaption { "The likeliest mend" } } })
+    Some(html! { figure.mend.good { (mended) figcaption { (caption) } } })
 }
 
 pub fn solutions(outcome: &Outcome) -> Markup {

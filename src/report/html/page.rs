@@ -10,6 +10,7 @@ use crate::outcome::{BaselineDiff, Change, ChangeKind, FileOutcome, Flaw, Outcom
 use crate::report::phrases;
 use crate::spell::{counted, grouped, utc_time};
 
+const IN_CATALOGUE: &str = "In the catalogue";
 pub const STYLE: &str = include_str!("report.css");
 
 /// The most bytes that the changes of one kind may take.
@@ -62,17 +63,30 @@ fn subject(outcome: &Outcome) -> Markup {
 fn title(outcome: &Outcome) -> String {
     let counts = outcome.counts;
     match (&outcome.lone, counts.faulty()) {
+        _ if outcome.files.is_empty() => "No puzzles were found".into(),
         _ if outcome.baseline.is_some() && outcome.passed => "Nothing is newly broken".into(),
         _ if outcome.baseline.is_some() => "There is news since the last check".into(),
         (Some(_), _) if counts.wrong_solution > 0 && counts.unique > 0 => {
             kind_words(ProblemKind::WrongSolution)
         }
+        (Some(_), 0) if counts.in_catalogue > 0 => IN_CATALOGUE.into(),
+        (Some(_), 0) if counts.no_blanks > 0 => "A complete grid".into(),
         (Some(lone), _) if lone.verdict == Verdict::Invalid && !outcome.files[0].rules.is_empty() => {
             "A rule is broken".into()
         }
         (Some(lone), _) => verdict_words(lone.verdict).into(),
         _ if outcome.files.iter().any(|file| file.unprocessed) => "Not everything could be read".into(),
         _ if counts.puzzles == 0 => "No puzzles were found".into(),
+        (None, 0) if counts.in_catalogue > 0 => format!(
+            "{} of {} in the catalogue",
+            grouped(counts.in_catalogue),
+            counted(counts.puzzles, "puzzle")
+        ),
+        (None, 0) if counts.no_blanks > 0 => format!(
+            "{} among {}",
+            counted(counts.no_blanks, "complete grid"),
+            counted(counts.puzzles, "puzzle")
+        ),
         (None, 0) => format!("All {} have one solution", counted(counts.puzzles, "puzzle")),
         (None, 1) => format!("1 of {} needs attention", counted(counts.puzzles, "puzzle")),
         (None, faulty) => {
@@ -83,6 +97,7 @@ fn title(outcome: &Outcome) -> String {
 
 fn headline(outcome: &Outcome) -> Markup {
     let (tone, status) = match (outcome.passed, outcome.problems.is_empty()) {
+        (true, _) if !outcome.counts.has_puzzles() => (Tone::Plain, "Nothing checked"),
         (true, true) => (Tone::Good, "Passed"),
         // A puzzle with several solutions is let through, but nobody would publish it.
         (true, false) if outcome.lone.is_some() && outcome.counts.multiple > 0 => {
@@ -95,6 +110,7 @@ fn headline(outcome: &Outcome) -> Markup {
         header.outcome.(tone) {
             (badge(status))
             h1 { (title(outcome)) }
+            @if outcome.files.iter().any(|file| file.fails_strict) && outcome.baseline.is_none() { p { "Warnings fail in strict mode." } }
             p.quiet {
                 (subject(outcome))
                 @if let [file] = &outcome.files[..] { (user_text(&phrases::how_read_aside(file))) }
@@ -121,6 +137,8 @@ fn tiles(outcome: &Outcome) -> Markup {
                     (tile(tone, verdict_words(verdict), counts.of(verdict)))
                 }
                 (tile(Tone::Error, &kind_words(ProblemKind::WrongSolution), counts.wrong_solution))
+                (tile(Tone::Error, IN_CATALOGUE, counts.in_catalogue))
+                (tile(if counts.fails_complete_grids() { Tone::Error } else { Tone::Warning }, &kind_words(ProblemKind::NoBlanks), counts.no_blanks))
                 (tile(Tone::Warning, &kind_words(ProblemKind::Duplicate), counts.duplicate))
                 (tile(Tone::Plain, "Minimal", outcome.census.minimal.unwrap_or(0)))
             }
@@ -131,6 +149,8 @@ fn tiles(outcome: &Outcome) -> Markup {
 fn change_words(change: &Change) -> String {
     match change.flaw.filter(|_| change.verdict == Verdict::Unique) {
         Some(Flaw::WrongSolution) => kind_words(ProblemKind::WrongSolution),
+        Some(Flaw::InCatalogue) => IN_CATALOGUE.into(),
+        Some(Flaw::NoBlanks) => kind_words(ProblemKind::NoBlanks),
         Some(Flaw::Warning) => "A warning, under strict".into(),
         None => verdict_words(change.verdict).into(),
     }

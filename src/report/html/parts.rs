@@ -72,6 +72,7 @@ pub fn verdict_words(verdict: Verdict) -> &'static str {
         Verdict::Invalid => "Givens clash",
         Verdict::Malformed => "Not read",
         Verdict::Timeout => "Out of time",
+        Verdict::Unverified => "Not verified",
         Verdict::Valid => "No givens clash",
     }
 }
@@ -81,6 +82,7 @@ pub fn kind_words(kind: ProblemKind) -> String {
     match kind {
         ProblemKind::Verdict(verdict) => verdict_words(verdict).into(),
         ProblemKind::WrongSolution => "Wrong solution stated".into(),
+        ProblemKind::NoBlanks => "Complete grid".into(),
         other => other.name()[..1].to_uppercase() + &other.name()[1..].replace('_', " "),
     }
 }

@@ -116,7 +116,8 @@ fn card(shown: ShownProblem) -> Markup {
             data-regions=[grid.filter(|grid| !grid.layout.is_standard()).map(|grid| grid.layout.to_letters())]
             data-rules=[grid.and_then(|grid| grid.layout.rules()).map(ToString::to_string)]
             data-last-symbol=[grid.map(|grid| grid.alphabet.spell(grid.layout.size() as u8))]
-            data-mends=[(!mends.is_empty()).then(|| mends.join(" "))] {
+            data-mends=[(!mends.is_empty()).then(|| mends.join(" "))]
+            data-probable[problem.is_first_mend_probable] {
             @if let Some(grid) = grid { (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells)) }
             div {
                 (badges(shown))

@@ -13,7 +13,7 @@ pub fn collection(outcome: &Outcome, palette: Palette) -> String {
     let mut out = problems::list(outcome, palette);
     out += &match &outcome.files[..] {
         [file] => input_line(file),
-        files => file_list(files, palette),
+        _ => file_list(outcome, palette),
     };
     out += &audit(&outcome.census, outcome.counts.unique);
     out += &outcome.baseline.as_ref().map(changes).unwrap_or_default();
@@ -29,15 +29,15 @@ pub fn collection(outcome: &Outcome, palette: Palette) -> String {
     if !out.is_empty() {
         out += "\n";
     }
-    out += &if outcome.passed { palette.good("SUCCESS!") } else { palette.error("FAILED:") };
+    out += &match outcome.passed {
+        true if outcome.counts.has_puzzles() => palette.good("SUCCESS!"),
+        true => "NO PUZZLES:".into(),
+        false => palette.error("FAILED:"),
+    };
     if outcome.passed {
         out.extend(old_faults.map(|sentence| format!(" {sentence}")));
     }
-    out += &format!(" {}", phrases::counts(outcome.counts));
-    let unread = outcome.files.iter().filter(|file| file.unprocessed).count() as u64;
-    if unread > 0 {
-        out += &format!(", {} not read", counted(unread, "file"));
-    }
+    out += &format!(" {}", phrases::summary(outcome));
     let (files, seconds) = (counted(outcome.files.len() as u64, "file"), outcome.elapsed.as_secs_f64());
     out + &format!(". Checked {files} in {seconds:.3} seconds.\n")
 }
@@ -46,14 +46,11 @@ pub fn input_line(file: &FileOutcome) -> String {
     format!("Input: {}{}\n", printable(&file.input), phrases::how_read_aside(file))
 }
 
-fn file_list(files: &[FileOutcome], palette: Palette) -> String {
+fn file_list(outcome: &Outcome, palette: Palette) -> String {
+    let files = &outcome.files;
     let line = |file: &FileOutcome| {
         let mark = if file.passed { palette.good("ok    ") } else { palette.error("FAILED") };
-        let counts = match (file.unprocessed, file.counts.puzzles) {
-            (true, 0) => "not read".into(),
-            (true, _) => format!("{}; the rest was not read", phrases::counts(file.counts)),
-            (false, _) => phrases::counts(file.counts),
-        };
+        let counts = phrases::file_summary(file, outcome);
         format!("{mark} {}: {counts}{}\n", printable(&file.input), phrases::how_read_aside(file))
     };
     files

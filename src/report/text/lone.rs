@@ -4,7 +4,7 @@ use sudokud_core::grid::{Alphabet, Unit};
 use sudokud_read::PhotoGrid;
 
 use super::palette::Palette;
-use crate::outcome::{LonePuzzle, Outcome, ProblemGrid};
+use crate::outcome::{LonePuzzle, Outcome, ProblemGrid, Verdict};
 use crate::report::phrases;
 
 /// Each row's cells as one string. Spaces go between them if any cell is wider than one character.
@@ -37,9 +37,13 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
             palette.good("SUCCESS!"),
             outcome.elapsed.as_secs_f64()
         ),
+        false if lone.verdict == Verdict::Unverified => {
+            "Not verified. As it was read, the puzzle has this solution:".into()
+        }
         false => "A solution:".into(),
     };
-    let mut out = format!("{headline}\n\n{}", grid(solution));
+    let several = if lone.second_solution.is_some() { "\nThis is one of several solutions." } else { "" };
+    let mut out = format!("{headline}{several}\n\n{}", grid(solution));
     if let Some(second) = &lone.second_solution {
         let differences: Vec<_> = second
             .iter()

@@ -12,7 +12,7 @@ export class ApiError extends Error {
 
   /** Whether the same request may work later. */
   get isPassing() {
-    return [0, 401, 408].includes(this.status) || this.status >= 500;
+    return [0, 401, 408, 429].includes(this.status) || this.status >= 500;
   }
 }
 

@@ -48,11 +48,11 @@ function mendWords(puzzle, digits) {
 }
 
 /** Puts a button for each mend in a problem's card. They take the place of the sentence that lists the others. */
-function offerMends(card, puzzle, mends) {
+function offerMends(card, puzzle, mends, isFirstProbable) {
   if (!mends.length) return;
   const buttons = mends.map(digitsFrom).map((digits, rank) => {
     const send = () => sendPuzzle({ ...puzzle, digits, doubtful: [] });
-    return button(mendWords(puzzle, digits), send, rank ? '' : 'primary');
+    return button(mendWords(puzzle, digits), send, isFirstProbable && !rank ? 'primary' : '');
   });
   const others = buttons.splice(OPEN_MENDS);
   const summary = element('summary', {}, `${others.length} more`);
@@ -87,12 +87,13 @@ function editable(path, job) {
 async function drawReport(path, job) {
   const [report, downloads] = await Promise.all([requestReport(path), requestJson(`/api/downloads/${path}`)]);
   const source = editable(path, job);
-  const mends = job.problems.find((problem) => problem.mends)?.mends.map((mend) => mend.givens) ?? [];
+  const mended = job.problems.find((problem) => problem.mends);
+  const mends = mended?.mends.map((mend) => mend.givens) ?? [];
   const finding = report.querySelector('.finding:has(.advice)');
-  if (finding && source?.puzzle) offerMends(finding, source.puzzle, mends);
+  if (finding && source?.puzzle) offerMends(finding, source.puzzle, mends, mended?.is_first_mend_probable);
   for (const card of report.querySelectorAll('[data-givens]')) {
     const puzzle = fromReport({ ...card.dataset, last_symbol: card.dataset.lastSymbol });
-    offerMends(card, puzzle, card.dataset.mends?.split(' ') ?? []);
+    offerMends(card, puzzle, card.dataset.mends?.split(' ') ?? [], 'probable' in card.dataset);
     if (canEdit({ puzzle })) card.lastChild.append(button('Edit', () => edit({ puzzle })));
   }
   const more = report.querySelector('.lone .more');

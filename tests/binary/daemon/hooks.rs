@@ -20,9 +20,8 @@ fn each_new_report_runs_its_hooks_once_and_a_name_stays_text() {
         Daemon::new(&format!("on_failure = {}\non_done = {}", hook("failed", ""), hook("done", "")));
     daemon.drop_in("$(touch x); `touch x`", BROKEN);
     daemon.drop_in("good", CLASSIC);
-    let is_hook_record = |entry: std::io::Result<fs::DirEntry>| {
-        entry.unwrap().file_name().to_string_lossy().starts_with("hook")
-    };
+    let is_hook_record =
+        |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name().to_string_lossy().contains("hook");
     daemon.until("the hooks", || {
         lines(&daemon, "done").len() == 2
             && !daemon.path("outbox/.sudokud").read_dir().unwrap().any(is_hook_record)
@@ -94,4 +93,21 @@ fn a_report_is_kept_for_as_long_as_its_hook_is_due() {
     daemon.shell("rm inbox/due; sleep 0.1; rm inbox/other");
     daemon.until("the other's reports to go", || daemon.try_report("other").is_none());
     assert!(daemon.try_report("due").is_some() && daemon.log().contains("problem=\"Row 4"));
+}
+
+#[test]
+fn the_hook_of_a_failure_still_runs_after_the_file_is_mended() {
+    let mut daemon =
+        Daemon::new("on_failure = ['sh', '-c', 'touch begun; while test -e begun; do sleep 0.1; done']");
+    daemon.drop_in("p", BROKEN);
+    daemon.until("the hook", || daemon.has("begun"));
+    daemon.drop_in("p", CLASSIC);
+    daemon.solved("p");
+    daemon.stop(Signal::KILL);
+    daemon.remove("begun");
+    daemon.configure(&format!("on_failure = {}", hook("failed", "")));
+    for _start in 0..2 {
+        assert_eq!(daemon.run("--once --config s.toml").code, 0);
+        assert_eq!(lines(&daemon, "failed"), ["error p"]);
+    }
 }

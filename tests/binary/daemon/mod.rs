@@ -6,6 +6,7 @@ mod browser;
 mod catalogue;
 mod fairness;
 mod faults;
+mod folders;
 mod hooks;
 mod model;
 mod names;

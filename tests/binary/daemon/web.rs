@@ -108,7 +108,7 @@ fn an_upload_becomes_a_file_and_its_report_comes_from_the_outbox() {
 #[test]
 fn an_outbox_of_release_0_1_1_is_listed_and_shown() {
     let mut daemon = Daemon::prepare("listen = \"127.0.0.1:0\"");
-    crate::compatibility::copy_stored_files(&daemon);
+    crate::compatibility::copy_stored_files(&daemon, "0.1.1");
     // With no inputs, nothing is solved again, and the stored reports are all that there is.
     daemon.shell("rm -r inbox/*");
     daemon.start();
@@ -155,7 +155,7 @@ fn the_token_is_asked_for() {
         [web.put("a", CLASSIC), web.get("/metrics").status, web.get("/").status, web.get("/healthz").status],
         [401, 401, 200, 200]
     );
-    assert_eq!(status("Cookie: sudokud_token=%C3%B6ffne%20sesame\r\n"), 200, "the cookie of release 0.1.1");
+    assert_eq!(status("Cookie: sudokud_token=%C3%B6ffne%20sesame\r\n"), 401);
     let head = web.send("POST /api/login", "Authorization: Bearer öffne sesame\r\n", "").head;
     let cookie = head.split_once("set-cookie: ").unwrap().1.split_once(';').unwrap().0;
     assert!(
@@ -248,7 +248,7 @@ fn no_upload_replaces_a_file_or_leaves_a_trace() {
 #[test]
 fn clients_past_the_limit_wait_their_turn() {
     let web = Web::new("client_timeout = 600");
-    let mut idle: Vec<_> = (0..256).map(|_| web.open("")).collect();
+    let mut idle: Vec<_> = (0..512).map(|_| web.open("")).collect();
     let mut late = web.open("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
     late.set_read_timeout(Some(Duration::from_millis(500))).unwrap();
     assert!(late.read(&mut [0]).is_err());
@@ -381,4 +381,50 @@ fn the_advice_of_a_view_needs_no_shell_and_no_folder() {
         assert!(is_for_a_shell(&web.get(&format!("/api/jobs/{name}")).body), "{name}");
         assert!(!is_for_a_shell(&web.get(&format!("/api/view/{name}")).body), "{name}");
     }
+}
+
+#[test]
+fn one_odd_file_or_failed_hook_leaves_the_daemon_healthy() {
+    let web = Web::new("on_done = ['false']");
+    web.daemon.shell("ln -s /nowhere inbox/link");
+    web.daemon.drop_in("p.sync-conflict-20260101-120000-ABCDEFG.txt", CLASSIC);
+    web.daemon.drop_in("p", CLASSIC);
+    web.daemon.until("the warnings", || {
+        let warnings = web.daemon.status()["warnings"].to_string();
+        ["link", "hook"].iter().all(|word| warnings.contains(word))
+    });
+    assert_eq!(web.get("/healthz").status, 200);
+    web.daemon.shell("mv outbox away; touch outbox");
+    web.daemon.drop_in("q", CLASSIC);
+    web.daemon.until("the fault", || web.get("/healthz").status == 503);
+}
+
+#[test]
+fn slow_uploads_leave_room_for_the_health_check() {
+    let web = Web::new("client_timeout = 600");
+    let start = |index| {
+        web.open(&format!(
+            "PUT /api/inbox/{index} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n1"
+        ))
+    };
+    let _slow: Vec<_> = (0..600).map(start).collect();
+    let check = web.open("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    check.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(response(check).status, 200);
+}
+
+#[test]
+fn repeated_wrong_tokens_are_logged_and_then_refused() {
+    let web = Web::new("token = 'right'");
+    let guess = |index| {
+        web.open(&format!(
+            "GET /api/jobs HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer guess{index}\r\n\r\n"
+        ))
+    };
+    let guesses: Vec<_> = (0..100).map(guess).collect();
+    let statuses: std::collections::BTreeSet<_> = guesses.into_iter().map(|it| response(it).status).collect();
+    assert_eq!(statuses, [401, 429].into());
+    let log = web.daemon.log();
+    assert!(log.contains("wrong tokens") && log.contains("127.0.0.1") && !log.contains("guess"), "{log}");
+    assert_eq!(web.send("GET /api/jobs", "Authorization: Bearer right\r\n", "").status, 200);
 }

@@ -175,3 +175,51 @@ fn s17_reading_the_inbox_sets_off_no_scan() {
     pause(0.5);
     assert!(log.contains("scanned") && daemon.log() == log);
 }
+
+/// Writes half a bank, pauses with the file open, and writes the rest.
+pub fn write_with_a_pause(daemon: &Daemon, mut file: File) {
+    file.write_all(collection(5, 1).as_bytes()).unwrap();
+    daemon.drop_in("quick", CLASSIC);
+    daemon.solved("quick");
+    daemon.until("the warning", || daemon.status()["warnings"].to_string().contains("slow"));
+    pause(1.0);
+    assert!(daemon.try_report("slow").is_none() && daemon.has("inbox/slow"));
+    file.write_all(collection(5, 2).as_bytes()).unwrap();
+    drop(file);
+    daemon.expect("slow", "/counts/unique", 10);
+    daemon.until("the warning to go", || daemon.status()["warnings"] == Value::Array(Vec::new()));
+}
+
+#[test]
+fn a_file_has_no_verdict_while_a_writer_has_it_open() {
+    let daemon = Daemon::new("");
+    write_with_a_pause(&daemon, File::create(daemon.path("inbox/slow")).unwrap());
+}
+
+#[test]
+fn a_writer_that_was_there_before_the_start_is_seen() {
+    let mut daemon = Daemon::prepare("");
+    let mut file = File::create(daemon.path("inbox/slow")).unwrap();
+    file.write_all(b"# A bank\n").unwrap();
+    let output = daemon.run("--once --config s.toml");
+    assert!(output.code == 1 && daemon.try_report("slow").is_none(), "{}", output.stderr);
+    daemon.start();
+    write_with_a_pause(&daemon, file);
+}
+
+#[test]
+#[ignore = "needs root, to run the daemon as another user than the writer"]
+fn a_writer_that_the_daemon_may_not_look_into_is_seen() {
+    let mut daemon = Daemon::prepare("");
+    daemon.launch(daemon.unprivileged());
+    write_with_a_pause(&daemon, File::create(daemon.path("inbox/slow")).unwrap());
+}
+
+#[test]
+fn a_reader_holds_up_nothing() {
+    let mut daemon = Daemon::prepare("");
+    daemon.write("inbox/p", CLASSIC);
+    let _reader = File::open(daemon.path("inbox/p")).unwrap();
+    daemon.start();
+    daemon.solved("p");
+}

@@ -43,7 +43,8 @@ fn faint_hairlines_between_black_walls_are_found() {
 
 #[test]
 fn a_printed_fault_is_reported_and_not_repaired() {
-    for (start, verdict) in [("66", "invalid"), ("..", "multiple")] {
+    // Several solutions may come of a misread cell, so that verdict needs every cell to be beyond doubt.
+    for (start, verdict) in [("66", "invalid"), ("..", "unverified")] {
         let line = format!("{start}{}", &one_line(CLASSIC)[2..]);
         let report = solve(&scan(&line, Layout::standard(9)));
         assert!(report["puzzle"]["givens"] == line && report["puzzle"]["verdict"] == verdict, "{report}");
@@ -163,4 +164,14 @@ fn damaged_and_oversized_pictures_get_clear_errors() {
     );
     assert_refused(&scratch.run("SUDOKUD_MAX_PHOTO_SIZE=600 solve --json p").json(), "max_photo_size");
     assert_eq!(scratch.run("RUNTIME=0.0001 solve --json p").json()["puzzle"]["verdict"], "timeout");
+}
+
+#[test]
+fn a_long_thin_picture_is_refused_by_its_header() {
+    for (width, height) in [(70_000, 1), (1, 70_000)] {
+        let whole = file_of(GrayImage::new(width, height), ImageFormat::Png);
+        // Without its pixels, it can only have been refused before they were decoded.
+        let pixels_start = whole.windows(4).position(|it| it == b"IDAT").unwrap() + 4;
+        assert_refused(&solve(&whole[..pixels_start]), "a side of over 65535 pixels");
+    }
 }

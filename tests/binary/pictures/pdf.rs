@@ -219,6 +219,18 @@ fn a_pdf_is_read_again_once_the_renderer_is_there() {
 
 #[test]
 #[ignore = "needs Poppler"]
+fn a_pdf_whose_renderer_was_killed_is_read_again() {
+    let scratch = Scratch::with(&[("bin/pdftoppm", "#!/bin/sh\nkill -KILL $$")]);
+    scratch.write("inbox/p.pdf", one_page());
+    scratch.shell("chmod +x bin/pdftoppm");
+    assert_eq!(scratch.run("PATH=bin:/usr/bin --once").code, 1);
+    let report = serde_json::from_str(&scratch.read("outbox/p.pdf.report.json")).unwrap();
+    assert_eq!(problems(&report), ["null:unreadable"], "{report}");
+    assert_eq!(scratch.run("--once").code, 0);
+}
+
+#[test]
+#[ignore = "needs Poppler"]
 fn a_grid_that_runs_off_its_page_is_a_new_fault_on_each_page() {
     let (lines, scratch) = (unique_lines(2, 3), Scratch::new());
     let write = |spoilt: usize| {

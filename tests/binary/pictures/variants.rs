@@ -82,7 +82,7 @@ fn shading_and_diagonal_lines_become_rules() {
     }
     let ornament = solve(&shaded(&one_line(CLASSIC), is_on_diagonal));
     assert!(
-        ornament["puzzle"]["verdict"] == "unique" && problems(&ornament) == ["1:possible_variant"],
+        ornament["puzzle"]["verdict"] == "unverified" && problems(&ornament) == ["1:possible_variant"],
         "{ornament}"
     );
 }

@@ -104,6 +104,11 @@ impl RuleKind {
         NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|at| Self::ALL[at])
     }
 
+    /// Whether a setter places such rules as they place givens. The other rules are a part of the grid.
+    pub fn is_clue(self) -> bool {
+        self.cells() != RuleCells::None && self != Self::ExtraRegion
+    }
+
     /// Whether it only asks which digits are equal, so that a relabelled solution obeys it too.
     pub fn ignores_values(self) -> bool {
         self <= Self::AntiKing || matches!(self, Self::ExtraRegion | Self::Clone | Self::Palindrome)
@@ -115,6 +120,8 @@ impl RuleKind {
 pub struct RuleKinds(u64);
 
 impl RuleKinds {
+    pub const NONE: Self = Self(0);
+
     pub fn has(self, kind: RuleKind) -> bool {
         self.0 >> kind as u32 & 1 == 1
     }

@@ -34,6 +34,10 @@ pub struct Mend {
 pub struct Repairs {
     /// The likeliest first.
     pub mends: Vec<Mend>,
+    /// How many were found. Not all of them may be listed.
+    pub found: usize,
+    /// The first is the only one, or the stated solution or the symmetry of the clues picks it from the others.
+    pub is_first_probable: bool,
     /// If there is no mend and no solution: the cells of some givens that cannot stand together.
     pub conflict: Vec<usize>,
     /// Time ran out, so there may be more and better ones.
@@ -70,7 +74,10 @@ pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget:
         }
         Answer::Unique(_) | Answer::Timeout | Answer::NotSearched => Vec::new(),
     };
-    Repairs { mends: ranked(puzzle, proved, stated, budget), conflict, is_cut_short: trials.has_run_out }
+    let (found, is_cut_short) = (proved.len(), trials.has_run_out);
+    let all = ranked(puzzle, proved, stated);
+    let is_first_probable = !is_cut_short && is_first_picked(&all, stated);
+    Repairs { mends: listed(puzzle, all, budget), found, is_first_probable, conflict, is_cut_short }
 }
 
 impl Mend {
@@ -92,7 +99,7 @@ struct RankedMend {
     rank: Unlikeliness,
 }
 
-fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>, budget: Budget) -> Vec<Mend> {
+fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>) -> Vec<RankedMend> {
     let rank = |Proved { givens, solution }| {
         let mend = Mend::between(puzzle.givens, givens);
         let stated_cells = stated.unwrap_or_default().iter().zip(solution);
@@ -109,6 +116,22 @@ fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>, budget:
     };
     let mut all: Vec<_> = proved.into_iter().map(rank).collect();
     all.sort_by_key(|it| it.rank);
+    all
+}
+
+fn is_first_picked(all: &[RankedMend], stated: Option<&[u8]>) -> bool {
+    let [first, others @ ..] = all else { return false };
+    let is_rival =
+        |other: &&RankedMend| other.rank.off_stated == 0 && other.rank.symmetries == first.rank.symmetries;
+    // If the stated solution has the new digit, clearing or moving that same given only says less.
+    let cell = first.mend.cells[0];
+    let is_digit_stated = first.mend.kind == MendKind::OtherDigit && stated.is_some_and(|it| it[cell] != 0);
+    others.is_empty()
+        || first.rank.off_stated == 0
+            && others.iter().filter(is_rival).all(|it| is_digit_stated && it.mend.cells.contains(&cell))
+}
+
+fn listed(puzzle: PuzzleRef, mut all: Vec<RankedMend>, budget: Budget) -> Vec<Mend> {
     let mut listed = [0; 4];
     all.retain(|it| {
         listed[it.mend.kind as usize] += 1;

@@ -1,6 +1,7 @@
 //! Takes the events of a syntax reader.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use sudokud_core::grid::ExtraRule;
 
@@ -87,10 +88,13 @@ impl Assembler {
             let options = &self.flow.target.options;
             let is =
                 |field: &Option<String>| field.as_ref().is_some_and(|field| field.eq_ignore_ascii_case(name));
-            let chosen = |role| Label { name: name.into(), is_chosen: true, ..Label::implied(role) };
+            let chosen = |role, is_found: &AtomicBool| {
+                is_found.store(true, Ordering::Relaxed);
+                Label { name: name.into(), is_chosen: true, ..Label::implied(role) }
+            };
             *cached = match () {
-                () if is(&options.puzzle_field) => chosen(Role::Puzzle),
-                () if is(&options.solution_field) => chosen(Role::Solution),
+                () if is(&options.puzzle_field) => chosen(Role::Puzzle, &options.found_fields.puzzle),
+                () if is(&options.solution_field) => chosen(Role::Solution, &options.found_fields.solution),
                 () => Label::new(name),
             };
         }
@@ -242,17 +246,14 @@ impl Assembler {
     /// A line of running text that may name the grid after it.
     pub fn title(&mut self, text: Snippet) {
         let label = Label::new(text.text);
-        if matches!(label.role, Role::Unrelated | Role::Other | Role::Kind | Role::Rule | Role::Jigsaw)
-            || !label.is_exact
-        {
-            self.remark(text);
-        }
-        if let Some(running) = &mut self.section().text {
-            // The mention is reported for the title's line, and not again for the grid.
-            let role =
-                if matches!(label.role, Role::Rule | Role::WeakRule) { Role::Other } else { label.role };
-            running.set_title(Label { role, ..label });
-        }
+        let may_name_rule =
+            matches!(label.role, Role::Unrelated | Role::Other | Role::Kind | Role::Rule | Role::Jigsaw)
+                || !label.is_exact;
+        let mention = words::mentioned_in(text.text).filter(|_| may_name_rule);
+        let Some(running) = &mut self.section().text else { return self.declare(mention, text) };
+        // The mention comes with the title's line, and not again with the grid.
+        let role = if matches!(label.role, Role::Rule | Role::WeakRule) { Role::Other } else { label.role };
+        running.set_title(Label { role, ..label }, mention, text);
     }
 
     /// What an app's format says by its definition.
@@ -286,6 +287,7 @@ impl Assembler {
     pub fn end_puzzle(&mut self) {
         let Section { text: Some(text), items, .. } = self.section() else { return };
         if let Some(last) = items.last_mut().filter(|last| last.used_as == Use::Puzzle) {
+            text.end_title();
             std::mem::take(&mut text.fresh).pass_to(&mut last.declared);
         }
     }

@@ -16,6 +16,7 @@ impl Assembler {
         self.give_bad_answer();
         let Some(mut section) = self.flow.sections.pop() else { return };
         if let Some(mut text) = section.text.take() {
+            text.end_title();
             text.fresh.pass_to(&mut section.facts.declared);
             // A sheet with nothing but a map gives it to the other sheets.
             match text.unused_map {

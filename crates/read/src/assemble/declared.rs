@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::{BoxShape, ExtraRule, RuleKinds};
+use sudokud_core::grid::{BoxShape, ExtraRule};
 
+use super::mention::{Mention, Mentions};
 use crate::grid::map::BoxMap;
-use crate::note::{Note, Warning, WarningKind, brief};
+use crate::note::{Note, Warning, brief};
 use crate::place::Snippet;
 use crate::words::{self, Declaration};
 
@@ -35,43 +36,9 @@ pub struct Declared {
     pub box_width: Option<usize>,
     pub has_no_boxes: bool,
     pub sheet: SmolStr,
-    /// These and the next two fields reach only the first puzzle, so that each is listed once.
+    /// These reach only the first puzzle, so that each is listed once.
     pub warnings: Vec<Warning>,
-    pub mentions: Vec<Mention>,
-    /// It counts only if the puzzle has no map.
-    pub mention_of_jigsaw: Option<Warning>,
-}
-
-/// Text that speaks of rules. It gives a warning unless they prove to be the ones that are applied.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mention {
-    /// The first rule that a remark names. `None` if the text is a statement of the rules.
-    name: Option<SmolStr>,
-    text: SmolStr,
-    /// Its message is still to be written.
-    place: Note,
-}
-
-impl Mention {
-    pub fn warning(self, applied: RuleKinds) -> Option<Warning> {
-        let what = match &self.name {
-            Some(name) if words::names_only(applied, name, &self.text) => return None,
-            Some(name) if applied.is_empty() => {
-                format!(
-                    "This speaks of a Sudoku variant ({}), but only rows, columns and regions were applied.",
-                    brief(name)
-                )
-            }
-            Some(name) => format!("This speaks of a Sudoku variant ({}) that was not applied.", brief(name)),
-            None => {
-                let sentence = words::new_rule_in(&self.text, applied)?;
-                let start = &sentence[..sentence.floor_char_boundary(100)];
-                let more = if start.len() < sentence.len() { "..." } else { "" };
-                format!("The rules in words may say more than was applied: \"{start}{more}\"")
-            }
-        };
-        Some(possible_variant(self.place, &what))
-    }
+    pub mentions: Mentions,
 }
 
 /// Most puzzles and sections have nothing declared, and then take no memory for it.
@@ -86,14 +53,7 @@ impl PartialEq for MaybeDeclared {
 }
 
 /// More warnings than this about one puzzle add nothing.
-pub const MAX_WARNINGS: usize = 3;
-
-const MAX_MENTIONS: usize = 16;
-
-fn possible_variant(place: Note, what: &str) -> Warning {
-    WarningKind::PossibleVariant
-        .at(Note { message: format!("{what} The verdicts do not hold under other rules."), ..place })
-}
+const MAX_WARNINGS: usize = 3;
 
 impl MaybeDeclared {
     pub fn get(&mut self) -> &mut Declared {
@@ -105,10 +65,12 @@ impl MaybeDeclared {
         warnings.extend((warnings.len() < MAX_WARNINGS).then_some(warning));
     }
 
-    fn mention(&mut self, mention: Mention) {
-        let mentions = &mut self.get().mentions;
-        // The same words may reach a section by two ways.
-        mentions.extend((mentions.len() < MAX_MENTIONS && !mentions.contains(&mention)).then_some(mention));
+    pub fn has_mentions(&self) -> bool {
+        self.0.as_ref().is_some_and(|declared| !declared.mentions.is_empty())
+    }
+
+    pub fn forget_mentions(&mut self) {
+        self.0.iter_mut().for_each(|declared| declared.mentions.forget_rules());
     }
 
     pub fn has_rules(&self) -> bool {
@@ -132,26 +94,14 @@ impl MaybeDeclared {
                 self.get().rules.extend(named.rules);
                 self.get().is_jigsaw |= named.is_jigsaw;
             }
-            Declaration::Mention(name) => self.mention(Mention {
-                name: Some(name.into()),
-                text: source.text.into(),
-                place: source.note(""),
-            }),
-            Declaration::Prose(text) => {
-                self.mention(Mention { name: None, text: text.into(), place: source.note("") })
+            Declaration::Mention(_)
+            | Declaration::MentionOfJigsaw
+            | Declaration::Prose(_)
+            | Declaration::Drawing(_)
+            | Declaration::CellClasses(_) => {
+                Mention::of(declaration, source).into_iter().for_each(|it| self.get().mentions.add(it.into()))
             }
-            Declaration::Drawing(what) => self.warn(possible_variant(
-                source.note(""),
-                &format!("{what} may stand for a rule that was not applied."),
-            )),
             Declaration::Jigsaw => self.get().is_jigsaw = true,
-            Declaration::MentionOfJigsaw => {
-                let warning = possible_variant(
-                    source.note(""),
-                    "This speaks of a jigsaw, but the puzzle has no box map.",
-                );
-                self.get().mention_of_jigsaw = Some(warning);
-            }
             Declaration::NoBoxes => self.get().has_no_boxes = true,
             Declaration::Boxes(BoxShape { height, width }) => {
                 (self.get().box_height, self.get().box_width) = (Some(height), Some(width));
@@ -167,14 +117,14 @@ impl MaybeDeclared {
     pub fn pass_to(&mut self, other: &mut Self) {
         let Some(own) = self.0.as_deref_mut().filter(|own| **own != Declared::default()) else { return };
         own.warnings.drain(..).for_each(|warning| other.warn(warning));
-        own.mentions.drain(..).for_each(|mention| other.mention(mention));
         let other = other.get();
+        other.mentions.add_all(&own.mentions);
         other.rules.extend_from_slice(&own.rules);
         other.rule = other.rule.take().or(own.rule.clone());
         other.map = other.map.take().or(own.map.clone());
         other.box_height = other.box_height.or(own.box_height);
         other.box_width = other.box_width.or(own.box_width);
-        other.mention_of_jigsaw = other.mention_of_jigsaw.take().or(own.mention_of_jigsaw.take());
+
         other.is_jigsaw |= own.is_jigsaw;
         other.is_in_box_order |= own.is_in_box_order;
         other.has_no_boxes |= own.has_no_boxes;

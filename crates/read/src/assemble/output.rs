@@ -2,7 +2,7 @@
 
 use sudokud_core::grid::{BoxShape, ExtraRule, Layout, RuleCells, RuleKind, RuleKinds};
 
-use super::declared::{Declared, MAX_WARNINGS, SharedMap};
+use super::declared::{Declared, SharedMap};
 use super::item::Item;
 use crate::batch::{Batch, Extra, SoundPuzzle};
 use crate::grid::Cages;
@@ -84,7 +84,7 @@ impl Target {
         batch.push(line, &item.id, puzzle, extra);
     }
 
-    /// Gives `extra` the puzzle's own rules, and warns of those that its text only speaks of.
+    /// Gives `extra` the puzzle's own rules, and notes those that its text only speaks of.
     fn settle_rules(
         &self,
         grid: &mut RawGrid,
@@ -122,9 +122,7 @@ impl Target {
             extra.rules.iter().chain(self.options.rules.iter().filter(|_| has_none)).map(|rule| rule.kind);
         let applied: RuleKinds =
             in_force.chain(self.options.has_cage_file.then_some(RuleKind::Killer)).collect();
-        extra
-            .warnings
-            .extend(mentions.into_iter().filter_map(|mention| mention.warning(applied)).take(MAX_WARNINGS));
+        extra.warnings.extend(mentions.iter().filter_map(|mention| mention.warning(applied, has_map)));
         match named.iter().find(|&kind| !applied.has(kind)) {
             Some(RuleKind::Killer) => Err(
                 "The puzzle declares an extra rule (killer), but has no cages. Put them beside the file as NAME.cages.txt.".into(),
@@ -181,7 +179,7 @@ impl Target {
             return Ok(Some(map.layout.clone()));
         }
         let Some(declared) = declared else { return Ok(grid.boxes().map(Layout::boxes)) };
-        warnings.extend(declared.mention_of_jigsaw.clone().filter(|_| !self.has_map(declared)));
+
         let shape = match (declared.box_height, declared.box_width) {
             _ if declared.has_no_boxes => Some(BoxShape { height: 1, width: size }),
             (Some(height), Some(width)) => Some(BoxShape { height, width }),

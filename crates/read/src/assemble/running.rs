@@ -1,10 +1,13 @@
 //! Running text, where order matters: a title names the next grid, and a declaration or a map holds from
 //! its line on.
+//!
+//! A rule that a line only names holds until another is named, or plain Sudoku is. But if it is in the title of
+//! one grid, and the next grid has a title too, it is about that one grid.
 
 use super::declared::MaybeDeclared;
 use super::item::{Arrival, Item, Use};
 use crate::place::Snippet;
-use crate::words::{Declaration, Label, PairingKey, Role};
+use crate::words::{self, Declaration, Label, PairingKey, Role};
 
 /// What holds for all the grids that follow.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,11 +16,14 @@ pub struct Standing {
     /// A heading has called the grids that follow solutions.
     in_answers: bool,
     pub has_puzzles: bool,
+    /// What the last title that named a rule has named, and how many puzzles have had that, up to 2.
+    titled: MaybeDeclared,
+    titled_puzzles: u8,
 }
 
 impl Standing {
     pub fn is_plain(&self) -> bool {
-        !self.in_answers && self.declared == MaybeDeclared::default()
+        !self.in_answers && self.declared == MaybeDeclared::default() && !self.titled.has_mentions()
     }
 }
 
@@ -27,6 +33,8 @@ pub struct RunningText {
     /// What has been declared since the last puzzle. It may yet prove to be about that one.
     pub fresh: MaybeDeclared,
     title: Option<Label>,
+    /// What the last line of text names, as long as that may be the title of the next grid.
+    in_title: MaybeDeclared,
     /// A map that came first, until a puzzle uses it.
     pub unused_map: Option<Box<Item>>,
 }
@@ -34,7 +42,10 @@ pub struct RunningText {
 impl RunningText {
     /// Whether nothing waits for the next grid.
     pub fn is_settled(&self) -> bool {
-        self.fresh.0.is_none() && self.title.is_none() && self.unused_map.is_none()
+        self.fresh.0.is_none()
+            && self.in_title.0.is_none()
+            && self.title.is_none()
+            && self.unused_map.is_none()
     }
 
     /// Whether it is a sheet, and neither its name nor a title says what the next grid is.
@@ -48,13 +59,32 @@ impl RunningText {
     pub fn declare(&mut self, declaration: Declaration, source: Snippet) {
         let is_plain = matches!(declaration, Declaration::Plain | Declaration::Jigsaw);
         if is_plain {
+            self.forget_mentions();
             self.standing.declared.forget_rules();
             self.standing.declared.0.iter_mut().for_each(|standing| standing.is_jigsaw = false);
         }
         self.fresh.add(declaration, source);
     }
 
-    pub fn set_title(&mut self, title: Label) {
+    fn forget_mentions(&mut self) {
+        self.standing.declared.forget_mentions();
+        (self.standing.titled, self.standing.titled_puzzles) = Default::default();
+    }
+
+    /// Makes a heading of the last title, since it is followed by something other than its grid.
+    pub fn end_title(&mut self) {
+        std::mem::take(&mut self.in_title).pass_to(&mut self.fresh);
+    }
+
+    /// `mention` is the rule that it names.
+    pub fn set_title(&mut self, title: Label, mention: Option<Declaration>, source: Snippet) {
+        self.end_title();
+        if mention.is_none() && words::names_classic(source.text) {
+            self.forget_mentions();
+        } else if self.standing.titled_puzzles == 1 {
+            (self.standing.titled, self.standing.titled_puzzles) = Default::default();
+        }
+        mention.into_iter().for_each(|mention| self.in_title.add(mention, source));
         let may_open_answers =
             title.is_exact || self.standing.has_puzzles && PairingKey::of(&title.name).is_none();
         self.standing.in_answers |= title.role == Role::Solution && may_open_answers;
@@ -68,6 +98,7 @@ impl RunningText {
 
     /// Ends a sheet's name or a heading that names no single grid.
     pub fn forget_title(&mut self) {
+        self.end_title();
         self.title = None;
     }
 
@@ -104,8 +135,18 @@ impl RunningText {
             if fresh.has_rules() {
                 self.standing.declared.forget_rules();
             }
+            if fresh.has_rules() || fresh.has_mentions() {
+                self.forget_mentions();
+            }
             self.standing.declared.pass_to(&mut fresh);
             self.standing.declared = fresh;
+        }
+        if self.in_title.0.is_some() {
+            (self.standing.titled, self.standing.titled_puzzles) = (std::mem::take(&mut self.in_title), 0);
+        }
+        if self.standing.titled.has_mentions() {
+            self.standing.titled.pass_to(&mut puzzle.declared);
+            self.standing.titled_puzzles = 2.min(self.standing.titled_puzzles + 1);
         }
         self.standing.has_puzzles = true;
         if !puzzle.declared.has_map() {

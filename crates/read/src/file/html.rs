@@ -33,6 +33,23 @@ struct PageText {
     is_in_loose_cell: bool,
     /// The lines of the digits that stand in such cells, or in a cell's attribute.
     loose_cells: Vec<u64>,
+    /// How the open cell of a table is marked.
+    marking: CellMarking,
+    is_in_heading: bool,
+    /// The markings of the open table's digits.
+    markings: Vec<CellMarking>,
+    /// How many cells that table has had.
+    table_cells: usize,
+    /// The last line of the first table whose digits are marked in different ways.
+    mixed_table: Option<u64>,
+}
+
+/// What may tell a given from a player's digit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct CellMarking {
+    is_editable: bool,
+    /// It has a class such as `given` or `fixed`.
+    is_called_given: bool,
 }
 
 struct Attribute<'a> {
@@ -44,6 +61,17 @@ impl PageText {
     fn add(&mut self, text: &str, number: u64) {
         self.number = self.number.or((!text.trim().is_empty()).then_some(number));
         self.line += text;
+        if self.cells.is_some() && !self.is_in_heading && matches!(text.trim().as_bytes(), [b'1'..=b'9']) {
+            self.markings.push(self.marking);
+        }
+    }
+
+    /// A full table is a solution, and those often show their givens.
+    fn end_table(&mut self, number: u64) {
+        let (markings, cells) = (std::mem::take(&mut self.markings), std::mem::take(&mut self.table_cells));
+        if markings.len() < cells && markings.iter().any(|marking| *marking != markings[0]) {
+            self.mixed_table.get_or_insert(number);
+        }
     }
 
     fn end_line(&mut self, number: u64) {
@@ -75,6 +103,9 @@ impl PageText {
         let is_cell = element == "input" || get("class").is_some_and(|class| class.contains("cell"));
         self.is_in_loose_cell =
             self.cells.is_none() && (is_cell || self.is_in_loose_cell && element == "span");
+        let is_given = |class: &str| Label::new(class).role == Role::Puzzle;
+        self.marking.is_called_given |= get("class").is_some_and(|classes| classes.split(' ').any(is_given));
+        self.marking.is_editable |= element == "input" && get("readonly").or(get("disabled")).is_none();
         let mut grids = Vec::new();
         for Attribute { key, value } in attributes {
             let name = match &**key {
@@ -149,10 +180,15 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                 page.number.get_or_insert(number);
                 page.line = if cells == 0 { String::new() } else { page.line + "\t" };
                 page.cells = Some(cells + 1);
+                (page.marking, page.is_in_heading) = (CellMarking::default(), name == "th");
+                page.table_cells += usize::from(name == "td");
             }
             ("tr" | "table", _) => {
                 page.end_paragraph(number);
                 page.is_in_table = is_start || name == "tr";
+                if name == "table" {
+                    page.end_table(number);
+                }
                 page.cells = (name == "tr" && is_start).then_some(0);
                 page.lines.extend((name == "table").then(|| NumberedLine { number, text: String::new() }));
             }
@@ -183,5 +219,10 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     page.is_in_table = false;
     page.end_paragraph(last);
     let unread = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
-    Sheet { name: None, unread: unread.map(|&line| Note::at_line(line, LOOSE_CELLS)), lines: page.lines }
+    Sheet {
+        name: None,
+        unread: unread.map(|&line| Note::at_line(line, LOOSE_CELLS)),
+        mixed_table: page.mixed_table,
+        lines: page.lines,
+    }
 }

@@ -18,6 +18,8 @@ pub struct Sheet {
     pub lines: Vec<NumberedLine>,
     /// A grid that is there, but is not among the lines.
     pub unread: Option<Note>,
+    /// The line of a web page's table whose digits are not all marked alike.
+    pub mixed_table: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -103,7 +105,7 @@ impl<'a> SheetBuilder<'a> {
             lines.push(NumberedLine { number: row + 1, text });
             next_row = row + 1;
         }
-        self.sheets.push(Sheet { name: Some(name.into()), lines, unread: None });
+        self.sheets.push(Sheet { name: Some(name.into()), lines, ..Sheet::default() });
         Ok(())
     }
 }

@@ -261,7 +261,7 @@ fn a_rule_is_found_in_any_shape_of_value() {
     for field in [r#""variant": {"0": "X"}"#, r#""metadata": "{\"variant\": \"X\"}""#, r#""is_x": true"#] {
         assert_eq!(rules(with(field)), ["diagonal"], "{field}");
     }
-    assert_refused(with(r#""rule": "no consecutive neighbours""#), "consecutive");
+    assert_eq!(warnings(with(r#""rule": "no consecutive neighbours""#)), [[PossibleVariant]]);
     assert_eq!(warnings(with(r#""rule": "no equal neighbours""#)), [[PossibleVariant]]);
     assert_eq!(warnings(with(r#""special_rule": "corner sums""#)), [[PossibleVariant]]);
     assert_eq!(warnings(with(r#""constraints": "{\"rows\": true, \"boxes\": true}""#)), [[]]);

@@ -97,17 +97,14 @@ fn the_clues_of_f_puzzles_become_their_cells() {
 }
 
 #[test]
-fn prose_and_drawings_warn_unless_they_only_restate_the_rules() {
+fn drawings_and_any_prose_but_stock_sentences_are_unread() {
     let clues = r#""killercage": [{"cells": ["R1C1", "R1C2"], "value": "3"}], "difference": [{"cells": ["R2C1", "R2C2"]}]"#;
     let warns = |keys: &str| {
         read(f_puzzles(&format!("{clues}, {keys}")))[0].warnings == [WarningKind::PossibleVariant]
     };
     for (prose, is_new) in [
-        (
-            "Normal sudoku rules apply. Digits in a cage do not repeat, and sum to the number in its corner.",
-            false,
-        ),
-        ("Digits separated by a white dot are consecutive. Not all dots are given.", false),
+        ("Normal sudoku rules apply. Have fun!", false),
+        ("Normal sudoku rules apply. Digits in a cage sum to the number in its corner.", true),
         ("Digits in a cage multiply to the number in its corner.", true),
         ("Digits may repeat within cages.", true),
         ("Digits separated by a white dot are consecutive. All possible dots are given.", true),

@@ -3,12 +3,15 @@
 //! A cell may be an object, such as `{"value": 5, "given": true}`. Each of its keys is then a grid of its
 //! own, and the assembler treats them like any fields of one record.
 
+use std::collections::HashSet;
+
 use super::nodes::{Node, NodeKind};
-use crate::assemble::{Assembler, SectionKind};
+use crate::assemble::{Assembler, SectionKind, of_cell_classes};
 use crate::grid::{Mark, RawGrid, WrittenCell};
+use crate::note::{Unread, brief};
 use crate::place::Snippet;
 use crate::text::plain;
-use crate::words::{Label, Role};
+use crate::words::{Label, Meaning, Role, meaning_of};
 
 const MAX_KEYS: usize = 24;
 
@@ -67,7 +70,8 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
             || is_nested && label.role != Role::Other
     };
     if cells.iter().all(|cell| cell.is_value()) {
-        let grid = layer(cells, Some).filter(is_grid);
+        let mut grid = layer(cells, Some).filter(is_grid);
+        grid.iter_mut().for_each(|grid| note_classes(grid, cells, &[]));
         return grid.map(|grid| out.grid(label.clone(), Ok(grid))).is_some();
     }
     let mut cells = cells.to_vec();
@@ -89,23 +93,43 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     let value_key =
         keys.iter().copied().find(|key| is_value_key(key)).or_else(|| keys.iter().copied().find(is_values));
     let Some(value_key) = value_key.or((keys.is_empty() && is_nested).then_some("")) else { return false };
-    let Some(values) =
+    let Some(mut values) =
         layer(&cells, |cell| if cell.is_value() { Some(cell) } else { cell.get(value_key) }).filter(is_grid)
     else {
         return false;
     };
+    keys.retain(|&key| key != value_key);
+    let label_of = |key: &str, out: &mut Assembler| {
+        // `readOnly` is one word.
+        let is_one_word = meaning_of(key) == Meaning::Puzzle;
+        Label {
+            is_id: false,
+            is_exact: true,
+            ..out.label(&if is_one_word { key.to_lowercase() } else { key.into() })
+        }
+    };
+    let mut fields = Vec::new();
+    for &key in &keys {
+        let (mut label, Some(grid)) = (label_of(key, out), layer(&cells, |cell| cell.get(key))) else {
+            continue;
+        };
+        if label.role == Role::Progress
+            && (grid.is_mask() || grid.is_empty())
+            && key.to_lowercase().contains("user")
+        {
+            label.role = Role::Editable;
+        }
+        fields.push((label, grid));
+    }
+    if !fields.iter().any(|(label, _)| matches!(label.role, Role::Puzzle | Role::Editable)) {
+        note_classes(&mut values, &cells, &keys);
+    }
     let place = values.place;
     out.open(SectionKind::Record, label.clone());
     out.grid(Label { name: "value".into(), ..Label::implied(Role::Grid) }, Ok(values));
-    for key in keys.into_iter().filter(|&key| key != value_key) {
-        let mut label = Label { is_id: false, ..out.label(key) };
-        let Some(grid) = layer(&cells, |cell| cell.get(key)) else { continue };
+    for (label, grid) in fields {
         let is_flags = grid.is_mask() || grid.is_empty();
-        label.is_exact = true;
         match label.role {
-            Role::Progress if is_flags && key.to_lowercase().contains("user") => {
-                out.grid(Label { role: Role::Editable, ..label }, Ok(grid))
-            }
             Role::Puzzle | Role::Editable => out.grid(label, Ok(grid)),
             Role::Solution | Role::Map if !is_flags => out.grid(label, Ok(grid)),
             Role::Rule | Role::WeakRule if !grid.is_empty() => {
@@ -117,4 +141,27 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     }
     out.close(place);
     true
+}
+
+/// Notes it if one of the `keys`, or the name of their element, splits the filled cells into a few classes.
+/// What has as many values as a row has cells is a coordinate, a region or a digit.
+fn note_classes(grid: &mut RawGrid, cells: &[Node], keys: &[&str]) {
+    let splits = |class_of: &dyn Fn(Node<'_>) -> &'_ str| {
+        let mut filled = cells
+            .iter()
+            .zip(grid.marks.iter())
+            .filter(|(_, mark)| !mark.is_blank())
+            .map(|(&cell, _)| class_of(cell));
+        let first = filled.next();
+        filled.any(|class| Some(class) != first)
+            && cells.iter().map(|&cell| class_of(cell)).collect::<HashSet<_>>().len() < grid.size
+    };
+    let key = keys.iter().find(|key| splits(&|cell| cell.get(key).map_or("", |field| field.text().trim())));
+    let is_split_by_name = || cells[0].is_element() && splits(&|cell| cell.key());
+    let what = key
+        .map(|key| format!("The attribute {:?}", brief(key)))
+        .or_else(|| is_split_by_name().then(|| "The name of their elements".into()));
+    if let Some(what) = what {
+        grid.warn(Unread::CellClasses.at(grid.place.note(of_cell_classes(&what))));
+    }
 }

@@ -3,13 +3,15 @@
 //! All meaning comes from the one table in `vocabulary`, and only whole words count: "Harrow" names no arrow.
 
 mod label;
-mod restating;
+mod mentions;
 mod rule_names;
 mod rules;
+mod stock;
 mod vocabulary;
 
 pub use self::label::{Label, PairingKey, Role};
-pub use self::restating::{names_only, new_rule_in};
+pub use self::mentions::{MentionedRules, UnappliedRules};
 pub use self::rule_names::{rules_named, spells_out_rules, whole_grid_rules};
 pub use self::rules::{Declaration, declared_by, is_inert, is_on, mentioned_in, under_rules_key};
+pub use self::stock::{is_plain_sudoku, names_classic};
 pub use self::vocabulary::{Meaning, meaning_of};

@@ -1,12 +1,14 @@
 //! Finds the rules that a property declares, or that a remark mentions.
 //!
 //! Under a key whose job is to declare rules, only what is known passes. Prose is never
-//! a reason to refuse a puzzle: it gives a warning at most.
+//! a reason to refuse a puzzle: it asks for a proof at most.
 
 use sudokud_core::grid::BoxShape;
 
 use super::label::{Label, Role, is_sudoku_x};
+use super::mentions::{MentionedRules, first_name};
 use super::rule_names::rules_named;
+use super::stock::is_plain_sudoku;
 use super::vocabulary::{Meaning, meaning_of, words};
 
 /// A value of more words than this is prose, and not a list of names.
@@ -24,6 +26,8 @@ pub enum Declaration<'a> {
     Prose(&'a str),
     /// Something that may stand for a rule, as the start of a sentence.
     Drawing(&'a str),
+    /// What splits the filled cells into classes, as the start of a sentence.
+    CellClasses(&'a str),
     Mention(&'a str),
     Jigsaw,
     MentionOfJigsaw,
@@ -66,20 +70,6 @@ pub fn is_on(value: &str) -> bool {
     !off.iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 
-/// The words of a text with their meanings, less those that a "no" shortly before them denies.
-fn affirmed(text: &str) -> impl Iterator<Item = (&str, Meaning)> {
-    text.split(['.', ',', ';', ':']).flat_map(|clause| {
-        let mut denied = 0;
-        words(clause).map(|word| (word, meaning_of(word))).filter(move |&(word, meaning)| {
-            let is_not = meaning == Meaning::Not || word.eq_ignore_ascii_case("no");
-            // "No. 5 Killer" denies nothing.
-            denied = if is_not { 4 } else { (denied - 1).max(0) * i32::from(meaning != Meaning::Number) };
-            // "No consecutive digits" is itself the rule.
-            denied == 0 || word.eq_ignore_ascii_case("consecutive")
-        })
-    })
-}
-
 /// Whether a text is too short, or too much like a number or a hash, to have a known word.
 #[inline]
 fn is_wordless(text: &str) -> bool {
@@ -103,23 +93,11 @@ pub fn is_inert(text: &str) -> bool {
 pub fn mentioned_in(text: &str) -> Option<Declaration<'_>> {
     if is_wordless(text) {
         return None;
+    } else if text.ends_with("ariant: X") {
+        return Some(Declaration::Mention("Sudoku X"));
     }
-    let is_rule = |meaning| matches!(meaning, Meaning::Rule | Meaning::Jigsaw);
-    let names_rule = words(text).any(|word| is_rule(meaning_of(word)));
-    if !names_rule {
-        // Some names are made of everyday words, as `Center Dot` is.
-        let is_name = text.len() < 24 && text.contains([' ', '/']) && rules_named(text).is_some();
-        let is_x = is_sudoku_x(text) || text.ends_with("ariant: X");
-        return is_x.then_some("Sudoku X").or(is_name.then_some(text)).map(Declaration::Mention);
-    }
-    // Clues may have diagonal symmetry.
-    let is_symmetry = text.contains("ymmetr");
-    let is_meant =
-        |word: &str| !(is_symmetry && word.to_ascii_lowercase().contains("diagonal") || word == "anti");
-    let rule = affirmed(text).find(|&(word, meaning)| meaning == Meaning::Rule && is_meant(word));
-    let is_jigsaw = || affirmed(text).any(|(_, meaning)| meaning == Meaning::Jigsaw);
-    rule.map(|(word, _)| Declaration::Mention(word))
-        .or_else(|| is_jigsaw().then_some(Declaration::MentionOfJigsaw))
+    let is_jigsaw = || MentionedRules::of(text).has_jigsaw.then_some(Declaration::MentionOfJigsaw);
+    first_name(text).map(Declaration::Mention).or_else(is_jigsaw)
 }
 
 fn known_or_not(name: &str) -> Declaration<'_> {
@@ -131,23 +109,20 @@ fn named_rules(value: &str) -> Declaration<'_> {
     if rules_named(value).is_some() {
         return Declaration::Known(value);
     }
-    let is_x = value.eq_ignore_ascii_case("x") || is_sudoku_x(value);
-    let is_extra = |&(_, meaning): &(&str, Meaning)| {
-        matches!(meaning, Meaning::Unknown | Meaning::Rule | Meaning::WeakRule)
-    };
-    let has = |wanted| affirmed(value).any(|(_, meaning)| meaning == wanted);
-    let is_prose = value.split_whitespace().count() > MAX_NAME_WORDS;
-    match affirmed(value).find(is_extra) {
-        Some(_) if is_prose && !value.contains('=') => Declaration::Prose(value),
-        Some(_) => Declaration::Rule(value),
-        None if is_x => Declaration::Rule(value),
-        None if has(Meaning::Jigsaw) && is_prose => Declaration::MentionOfJigsaw,
-        None if has(Meaning::Jigsaw) => Declaration::Jigsaw,
-        None if has(Meaning::Latin) => Declaration::NoBoxes,
-        // What is denied may be a rule too, as in "no equal neighbours".
-        None => words(value)
-            .find(|word| meaning_of(word) == Meaning::Unknown)
-            .map_or(Declaration::Plain, Declaration::Mention),
+    let has = |wanted| words(value).any(|word| meaning_of(word) == wanted);
+    // What is denied may be a rule too, as in "no equal neighbours".
+    let is_denial = has(Meaning::Not) || words(value).any(|word| word.eq_ignore_ascii_case("no"));
+    let is_prose = is_denial || value.split_whitespace().count() > MAX_NAME_WORDS && !value.contains('=');
+    let has_rule = [Meaning::Unknown, Meaning::Rule, Meaning::WeakRule].into_iter().any(has)
+        || value.eq_ignore_ascii_case("x")
+        || is_sudoku_x(value);
+    match () {
+        () if is_prose && !is_plain_sudoku(value) => Declaration::Prose(value),
+        () if is_prose => mentioned_in(value).unwrap_or(Declaration::Plain),
+        () if has_rule => Declaration::Rule(value),
+        () if has(Meaning::Jigsaw) => Declaration::Jigsaw,
+        () if has(Meaning::Latin) => Declaration::NoBoxes,
+        () => Declaration::Plain,
     }
 }
 

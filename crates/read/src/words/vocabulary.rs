@@ -144,6 +144,11 @@ pub fn meaning_of(word: &str) -> Meaning {
 
 /// The runs of letters and the runs of digits in a text. `antiKnight` is two words.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    // A word processor's quotes and dashes part words as the plain ones do.
+    text.split(|symbol: char| !symbol.is_alphanumeric() && !symbol.is_ascii()).flat_map(runs)
+}
+
+fn runs(text: &str) -> impl Iterator<Item = &str> {
     let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     let joins = move |&before: &u8, &byte: &u8| match before {
         b'0'..=b'9' => byte.is_ascii_digit(),

@@ -7,8 +7,9 @@ use super::rows::{Reading, SplitRows};
 use super::style::RowStyle;
 use crate::assemble::Content;
 use crate::grid::{Damage, Mark, RawGrid, WrittenCell, uneven_row};
-use crate::note::{Note, WarningKind};
+use crate::note::{Note, Unread, WarningKind};
 use crate::text::line::is_wall;
+use crate::words::UnappliedRules;
 
 pub fn read_window(rows: &SplitRows, band: Window, columns: Window) -> Option<Content> {
     let Reading { style, size, across, .. } = rows.reading;
@@ -93,7 +94,7 @@ fn add_drawn_boxes(grid: &mut RawGrid, rows: &SplitRows, band: Window) {
         && rulings > size / 2
     {
         let message = "The walls of this grid are not those of plain boxes, and regions that are drawn in text are not read. If it is a jigsaw, give it a box map.";
-        return grid.warn(WarningKind::PossibleVariant.at(Note::at_line(grid.place.line, message)));
+        return grid.warn(Unread::Rules(UnappliedRules::UNKNOWN).at(Note::at_line(grid.place.line, message)));
     }
     let shape = BoxShape { height: stacks, width: size / stacks.max(1) };
     let is_drawn = (2..size).contains(&stacks)

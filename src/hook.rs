@@ -3,16 +3,15 @@
 //! What users have named reaches it only through its environment, and never as an argument.
 
 use std::io;
-use std::path::absolute;
+use std::path::{Path, PathBuf, absolute};
 use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::process::Command;
 
-use super::pending::PendingHook;
-use crate::config::{HookCommand, Settings};
+use crate::config::HookCommand;
 use crate::outcome::Status;
-use crate::store::ReportKind;
 
 /// These are meant for the daemon alone.
 const PRIVATE_VARIABLES: [&str; 4] = ["NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG_USEC", "SUDOKUD_TOKEN"];
@@ -20,7 +19,7 @@ const PRIVATE_VARIABLES: [&str; 4] = ["NOTIFY_SOCKET", "WATCHDOG_PID", "WATCHDOG
 #[derive(Debug, thiserror::Error)]
 pub enum HookError {
     #[error(
-        "cannot be started: {0}; check its path and its #! line, and that each argument is an item of the list; it will be run after a reload"
+        "cannot be started: {0}; check its path and its #! line, and that each argument is an item of the list; it stays due"
     )]
     NotStarted(#[from] io::Error),
     #[error("ended with {0}")]
@@ -49,25 +48,30 @@ impl Drop for ProcessGroup {
     }
 }
 
-pub async fn run(hook: &HookCommand, report: &PendingHook, settings: &Settings) -> Result<(), HookError> {
-    let input = &report.input;
-    let report_path = settings.outbox.join(input.folder()).join(ReportKind::Json.name_for(&input.name));
+/// What a hook is told.
+pub struct HookEvent<'a> {
+    /// As reports name it.
+    pub input: &'a Path,
+    pub input_path: PathBuf,
+    pub report_path: PathBuf,
+    pub status: Status,
+}
+
+pub async fn run(hook: &HookCommand, event: &HookEvent<'_>, time_limit: Duration) -> Result<(), HookError> {
     let mut command = Command::new(&hook.program);
     command
         .args(&hook.arguments)
-        .env("JOB_INPUT", input.path())
-        .env("JOB_INPUT_PATH", absolute(settings.inbox.join(input.path()))?)
-        .env("JOB_REPORT", absolute(report_path)?)
-        .env("JOB_STATUS", if report.status == Status::Ok { "ok" } else { "error" })
+        .env("JOB_INPUT", event.input)
+        .env("JOB_INPUT_PATH", absolute(&event.input_path)?)
+        .env("JOB_REPORT", absolute(&event.report_path)?)
+        .env("JOB_STATUS", if event.status == Status::Ok { "ok" } else { "error" })
         .stdin(Stdio::null())
         .stdout(io::stderr())
         .process_group(0);
     PRIVATE_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
     let mut child = command.spawn()?;
     let mut group = ProcessGroup(child.id().and_then(|id| Pid::from_raw(id as i32)));
-    let status = tokio::time::timeout(settings.hook_timeout, child.wait())
-        .await
-        .map_err(|_| HookError::TimedOut)??;
+    let status = tokio::time::timeout(time_limit, child.wait()).await.map_err(|_| HookError::TimedOut)??;
     group.0 = None;
     if status.success() { Ok(()) } else { Err(HookError::Failed(status)) }
 }

@@ -1,0 +1,129 @@
+//! The few stock sentences that say no more than plain Sudoku. Any other sentence may state a rule.
+
+use super::vocabulary::{Meaning, meaning_of, words};
+
+/// What is left of a stock sentence without its [`FILLERS`], in the words of [`SYNONYMS`].
+const SENTENCES: [&str; 16] = [
+    "",
+    "plain",
+    "plain rules",
+    "plain rules apply",
+    "rules",
+    "rules apply",
+    "house",
+    "house once",
+    "once house",
+    "house not repeat",
+    "not repeat house",
+    "house once not repeat",
+    "plain rules apply house once",
+    "good luck",
+    "have fun",
+    "enjoy",
+];
+
+const FILLERS: &str = "the a an each every all of and or must should so that such in into within to from through with \
+    exactly sudoku grid cell cells empty digit digits number numbers fill place put enter use using complete contain \
+    contains appear appears any do jigsaw irregular";
+
+const SYNONYMS: [(&str, &str); 6] = [
+    ("plain", "normal standard classic regular usual"),
+    ("house", "row rows column columns box boxes block blocks region regions subgrid subgrids"),
+    ("rules", "rule"),
+    ("apply", "applies"),
+    ("not", "no cannot without"),
+    ("repeat", "repeats repeating repeated repetition duplicates"),
+];
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether each sentence is one for plain Sudoku, or only says that there is no other rule.
+pub fn is_plain_sudoku(prose: &str) -> bool {
+    let is_plain = |sentence: &str| SENTENCES.contains(&outline(sentence).as_str());
+    let sentences = prose.split(['.', '!', ':', ';', '(', ')']);
+    sentences
+        .into_iter()
+        .all(|it| is_plain(it) || it.split(',').all(|clause| is_plain(clause) || is_denial(clause)))
+}
+
+/// Whether a title says that classic puzzles follow. "Normal" and "standard" may be grades.
+pub fn names_classic(title: &str) -> bool {
+    words(title).any(|word| is_in("classic classics", word))
+}
+
+fn outline(sentence: &str) -> String {
+    let all: Vec<&str> = words(sentence).collect();
+    let (mut kept, mut rest) = (Vec::new(), &all[..]);
+    let is_number = |word: &str| meaning_of(word) == Meaning::Number;
+    while let [word, after @ ..] = rest {
+        rest = match rest {
+            // These are the size of the grid or of a box, and the range of the digits.
+            [one, "x" | "X", other, after @ ..] if is_number(one) && is_number(other) => after,
+            ["1", "to" | "through", last, after @ ..]
+            | ["1", last, after @ ..]
+            | ["3", last @ "3", after @ ..]
+                if is_number(last) =>
+            {
+                after
+            }
+            ["may" | "can", "not", after @ ..] => {
+                kept.push("not".into());
+                after
+            }
+            _ if is_in(FILLERS, word) => after,
+            _ => {
+                let synonym = SYNONYMS.iter().find(|(_, others)| is_in(others, word));
+                kept.push(synonym.map_or_else(|| word.to_lowercase(), |(own, _)| (*own).into()));
+                after
+            }
+        };
+    }
+    kept.dedup_by(|one, next| one == next && one == "house");
+    kept.join(" ")
+}
+
+/// Whether a clause is like "no cages" or "this is not a killer sudoku". "No repeats on a diagonal" is none.
+pub fn is_denial(clause: &str) -> bool {
+    use Meaning::{And, Grid, Jigsaw, Puzzle, Rule, Rules, WeakRule};
+    let mut rest = words(clause)
+        .skip_while(|word| is_in("this it is has a classic standard normal plain sudoku puzzle with", word));
+    let is_denied = |word: &str| {
+        matches!(meaning_of(word), And | Grid | Jigsaw | Puzzle | Rule | Rules | WeakRule)
+            && !is_in("consecutive digit digits cell cells", word)
+            || is_in("a an any other additional", word)
+    };
+    rest.next().is_some_and(|word| is_in("no not without", word)) && rest.all(is_denied)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_stock_sentences_are_plain_sudoku() {
+        for plain in [
+            "Normal Sudoku rules apply.",
+            "Standard 6x6 sudoku rules apply. Good luck!",
+            "Fill the grid so that every row, column and 3x3 box contains the digits 1 to 9.",
+            "Normal sudoku rules apply: Place the digits 1-9 once each in every row, column, and 3×3 box.",
+            "Digits may not repeat in a row, column or box.",
+            "Classic sudoku, no extra rules",
+        ] {
+            assert!(is_plain_sudoku(plain), "{plain}");
+        }
+        for other in [
+            "Normal sudoku rules do not apply.",
+            "Digits may repeat in a box.",
+            "Each row must contain the same digit twice.",
+            "Place the digits 0 to 8 in each row.",
+            "Every box contains a 5 in the cell 5.",
+            "No repeats on a diagonal.",
+            "No consecutive digits",
+            "Normal rules apply. 縦横に同じ数字は入りません",
+        ] {
+            assert!(!is_plain_sudoku(other), "{other}");
+        }
+    }
+}

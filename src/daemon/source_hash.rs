@@ -1,0 +1,58 @@
+//! The hash of everything that shapes a job's reports: its files, their names, and the settings.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::index::StampedFile;
+use crate::config::Settings;
+use crate::hash::ContentHash;
+use crate::pool::PoolJob;
+use crate::store::Folder;
+
+/// Raise this when a release corrects results, so that old reports are redone.
+const REVISION: u32 = 5;
+
+pub struct OpenedFile {
+    pub stamped: StampedFile,
+    pub file: io::Result<File>,
+}
+
+impl OpenedFile {
+    pub fn open(inbox: &Folder, stamped: &StampedFile) -> Self {
+        Self { stamped: stamped.clone(), file: inbox.read(&stamped.key.name) }
+    }
+}
+
+/// `files` are the input and then its maps. One that cannot be read gets its error instead.
+pub fn source_hash(settings: &Settings, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
+    let mut hasher = Xxh3::new();
+    hasher.update(format!("{REVISION} {}", settings.report_signature()).as_bytes());
+    // The patterns decide which members of a zip archive are read, and change no other report.
+    if files[0].stamped.key.to_text().to_lowercase().ends_with(".zip") {
+        hasher.update(settings.ignore.patterns().join("\n").as_bytes());
+    }
+    for OpenedFile { stamped, file } in files {
+        let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
+        let mut len = 0;
+        while let Ok(open) = file {
+            let is_enough = len > settings.max_collection_size.0 || job.progress().is_cancelled();
+            match if is_enough { Ok(0) } else { open.read(&mut buffer) } {
+                Ok(0) => match open.rewind() {
+                    Ok(()) => break,
+                    Err(error) => *file = Err(error),
+                },
+                Ok(read) => {
+                    hasher.update(&buffer[..read]);
+                    len += read as u64;
+                    job.yield_if_due();
+                }
+                Err(error) => *file = Err(error),
+            }
+        }
+        let error = file.as_ref().err().and_then(io::Error::raw_os_error).unwrap_or(0);
+        hasher.update(format!("\0{len}\0{error}\0{}\0", stamped.key.to_text()).as_bytes());
+    }
+    ContentHash::of(&hasher)
+}
