@@ -310,7 +310,7 @@ fn a_failing_summary_line_gives_its_reason() {
         ("stated", "wrong"),
         ("one --against twice", "in the catalogue"),
         ("one lone.boxmap", "1 malformed"),
-        ("one --baseline old.csv", "gone"),
+        ("one --baseline old.csv", "1 file vanished"),
         ("none", "no puzzle"),
     ] {
         let output = scratch.run(&format!("check {options}"));
