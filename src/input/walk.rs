@@ -138,7 +138,10 @@ impl InputFinder<'_> {
                         format!("it is past the limit of {max_depth} nested folders; raise max_depth");
                     self.add_unreadable(entry.path(), io::Error::other(message));
                 }
-                // A broken link is reported. Links to folders, pipes and devices are passed over.
+                Ok(entry) if entry.depth() > 0 && entry.file_type().is_symlink() && entry.path().is_dir() => {
+                    self.add_link_to_folder(entry.path());
+                }
+                // A broken link is reported. Pipes and devices are passed over.
                 Ok(entry) if (entry.path().is_file() || !entry.path().exists()) && !skip(entry.path()) => {
                     self.add_file(entry.path());
                 }
@@ -152,6 +155,15 @@ impl InputFinder<'_> {
                     );
                 }
             }
+        }
+    }
+
+    /// It may lead anywhere, so it is not followed. The puzzles behind it must not be skipped without a word.
+    fn add_link_to_folder(&mut self, link: &Path) {
+        let mut checked = self.paths.iter().flat_map(|path| path.canonicalize());
+        if !link.canonicalize().is_ok_and(|target| checked.any(|path| target.starts_with(path))) {
+            let message = "it is a link to a folder, which is not followed; name that folder too, or leave the link out with --ignore";
+            self.add_unreadable(link, io::Error::other(message));
         }
     }
 

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sudokud_core::grid::{self, Layout, PuzzleRef};
+use sudokud_core::grid::{self, Layout, PuzzleRef, RuleKind};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::rating::{Difficulty, Rating, Technique};
 
@@ -114,6 +114,7 @@ impl StoredRow {
             .rating
             .zip(Technique::from_name(fields.technique))
             .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
+        let has_other_clues = layout.as_ref().is_some_and(|it| it.rule_kinds().iter().any(RuleKind::is_clue));
         let mended = cells(fields.mended)?.filter(|mended| mended.len() == givens.len());
         let repairs =
             mended.map(|it| Repairs { mends: vec![Mend::between(&givens, it)], ..Repairs::default() });
@@ -127,13 +128,7 @@ impl StoredRow {
                 givens,
                 layout,
                 wrong_solution: fields.wrong_solution == "true",
-                facts: Facts {
-                    rating,
-                    removable,
-                    has_other_clues: false,
-                    solutions: fields.solutions,
-                    repairs,
-                },
+                facts: Facts { rating, removable, has_other_clues, solutions: fields.solutions, repairs },
                 is_duplicate: !fields.duplicate_of.is_empty(),
                 is_in_catalogue: fields.in_catalogue == "true",
                 message: text(fields.message),

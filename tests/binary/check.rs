@@ -187,6 +187,19 @@ fn a_closed_pipe_does_not_change_the_exit_status() {
 }
 
 #[test]
+fn a_link_to_a_folder_fails_unless_that_folder_is_checked_too() {
+    let scratch = Scratch::with(&[("c/2026/a.txt", CLASSIC), ("elsewhere/b.txt", MULTIPLE)]);
+    scratch.shell("ln -s 2026 c/latest; ln -s c top");
+    assert_eq!(scratch.run("check --json top").json()["counts"]["unique"], 1);
+    assert_eq!(scratch.run("check top").code, 0);
+    scratch.shell("ln -s ../elsewhere c/more");
+    let output = scratch.run("check c");
+    assert!(output.code == 1 && output.stdout.contains("link to a folder"), "{}", output.stdout);
+    assert_eq!(problems(&scratch.run("check --json c c/more").json()), ["1:multiple"]);
+    assert_eq!(scratch.run("check c --ignore more").code, 0);
+}
+
+#[test]
 fn a_link_to_the_results_is_replaced_whole_or_not_at_all() {
     let scratch = Scratch::with(&[("a", CLASSIC), ("kept/old.csv", "")]);
     scratch.shell("ln -s kept/old.csv link");
@@ -311,7 +324,7 @@ fn a_failing_summary_line_gives_its_reason() {
         ("one --against twice", "in the catalogue"),
         ("one lone.boxmap", "1 malformed"),
         ("one --baseline old.csv", "1 file vanished"),
-        ("none", "no puzzle"),
+        ("none", "no file was found"),
     ] {
         let output = scratch.run(&format!("check {options}"));
         let summary = output.stdout.lines().last().unwrap_or_default().split(". Checked").next().unwrap();

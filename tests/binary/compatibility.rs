@@ -130,7 +130,11 @@ fn stored_shards_merge_into_the_stored_report() {
         // Shards do not store the notes of their runs.
         report.as_object_mut().unwrap().remove("notes");
         assert_keeps(&output.json(), &report);
-        let (mut rows, stored) = (scratch.table("new.csv"), scratch.table("results.csv"));
+        let (mut rows, mut stored) = (scratch.table("new.csv"), scratch.table("results.csv"));
+        // Release 0.2.0 went by a killer's givens alone. This one's cages have no symmetry.
+        for killer in stored.iter_mut().filter(|row| row["file"].ends_with("killer.txt")) {
+            killer.insert("symmetry".into(), "none".into());
+        }
         rows.iter_mut().for_each(|row| row.retain(|column, _| stored[0].contains_key(column)));
         assert_eq!(rows, stored);
     }

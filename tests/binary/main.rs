@@ -2,6 +2,7 @@
 
 mod audit;
 mod catalogue;
+mod chat_alert;
 mod check;
 mod compatibility;
 mod daemon;

@@ -37,7 +37,7 @@ fn every_file_that_was_once_misread_is_read_or_flagged() {
     let causes = [("box-order-a.json", "box by box"), ("mask-ignored-a.json", "mask")];
     let scratch = data();
     for row in rows("data/misread/expected.tsv") {
-        let report = scratch.run(&format!("check --json data/misread/{}", row[0])).json();
+        let report = scratch.run(&format!("check --json --accept-unverified data/misread/{}", row[0])).json();
         let found = ["puzzles", "unique", "multiple", "invalid", "malformed", "wrong_solution"]
             .map(|name| report["counts"][name].to_string());
         let problems = report["problems"].as_array().unwrap();
@@ -74,8 +74,12 @@ fn every_variant_file_has_its_expected_counts_and_solutions() {
             scratch.write(&path, decided.map(|(line, _)| format!("{line}\n")).collect::<String>());
             known.retain(|known| known[1] != "undecided");
         }
-        let report =
-            scratch.run(&format!("check --json --runtime 200 --results found.csv {} {path}", row[1])).json();
+        let report = scratch
+            .run(&format!(
+                "check --json --accept-unverified --runtime 200 --results found.csv {} {path}",
+                row[1]
+            ))
+            .json();
         let found = scratch.table("found.csv");
         let counts = ["puzzles", "unique", "multiple", "unsolvable", "invalid"]
             .map(|it| report["counts"][it].to_string());
@@ -100,6 +104,19 @@ fn every_variant_file_has_its_expected_counts_and_solutions() {
             assert!(known[2].is_empty() || known[2] == solution, "{file}: {}", known[0]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_published_link_with_drawn_rules_neither_passes_nor_repeats_another() {
+    let scratch = data();
+    let report =
+        scratch.run("check --json --results r.csv data/variants/sudokupad/bench100-links.tsv").json();
+    let counts = ["multiple", "duplicate"].map(|name| &report["counts"][name]);
+    assert!(report["status"] == "error" && counts == [0, 0], "{}", report["counts"]);
+    let rows = scratch.table("r.csv");
+    let unverified: Vec<_> = rows.iter().filter(|row| row["verdict"] == "unverified").collect();
+    assert!(unverified.len() >= 70 && unverified.iter().all(|row| row["mended"].is_empty()));
 }
 
 #[test]

@@ -49,6 +49,18 @@ test('several solutions do not look like a pass', async (person) => {
   await person.sees('#report h1', /One solution/);
 });
 
+test('a rule that is only named is not verified, and the page says what to do', async (person) => {
+  await sendText(person, `# Anti-knight special\n${CLASSIC}`);
+  await person.sees('#report h1', /Not verified/);
+  await person.sees('.finding', /does not obey antiknight[^]*under Extra rules choose antiknight/);
+  assert.doesNotMatch((await person.texts('#report')).join(), /Passed|--accept-unverified/);
+  assert.strictEqual(await person.count('.mends button'), 0);
+  await person.look('unverified');
+  await person.button('Edit');
+  await person.button('Solve');
+  await person.sees('#report h1', /One solution/);
+});
+
 test('a photo stays through two corrections', async (person) => {
   await person.pick('Take a photo', [made('misprint.png')]);
   await person.sees('#report h1', /Givens clash/);

@@ -44,7 +44,9 @@ fn ink_of(picture: &Picture, mesh: &Mesh, cell: usize) -> Tint {
     let paper = quantile(&mut points.iter().map(|&point| picture.gray.at(point)).collect::<Vec<_>>(), 0.5);
     points.sort_by_cached_key(|&point| (picture.gray.at(point) - paper).abs() as u8);
     let [paper, ink] = [&points[..points.len() / 2], &points[points.len() - INK_POINTS..]].map(|points| {
-        let mean = |tints: &Gray| points.iter().map(|&point| tints.at(point * 0.5)).sum::<f32>() / points.len() as f32;
+        let mean = |tints: &Gray| {
+            points.iter().map(|&point| tints.at(point * 0.5)).sum::<f32>() / points.len() as f32
+        };
         Tint { red: mean(&picture.tints[0]), blue: mean(&picture.tints[1]) }
     });
     ink.beyond(paper)
@@ -53,7 +55,8 @@ fn ink_of(picture: &Picture, mesh: &Mesh, cell: usize) -> Tint {
 /// The givens are taken to have the ink that is nearest to black, grey or white.
 pub fn in_other_colour(picture: &Picture, mesh: &Mesh, givens: &[u8]) -> Vec<usize> {
     let filled = mesh.cells().filter(|&cell| givens[cell] != 0);
-    let mut others: Vec<_> = filled.map(|cell| InkedCell { cell, ink: ink_of(picture, mesh, cell) }).collect();
+    let mut others: Vec<_> =
+        filled.map(|cell| InkedCell { cell, ink: ink_of(picture, mesh, cell) }).collect();
     let mut inks: Vec<_> = others.iter().map(|it| it.ink).collect();
     inks.sort_by(|one, other| one.distance(Tint::GREY).total_cmp(&other.distance(Tint::GREY)));
     // The very greyest may be a stray, so the start is a little further up.

@@ -137,3 +137,39 @@ fn overlapping_grids_are_not_taken_for_classic_ones() {
         );
     }
 }
+
+/// The classic puzzle, with the digits of some cells in blue.
+fn with_blue_digits(line: &str, blue: &[usize]) -> Vec<u8> {
+    let page = plain_page(line, Layout::standard(9));
+    let mut picture = DynamicImage::from(to_image(&page.image)).into_rgb8();
+    for &cell in blue {
+        let [from, to] = [0.12, 0.88].map(|share| page.mesh.cell(cell).at(share, share));
+        for (x, y) in
+            (from.x as u32..to.x as u32).flat_map(|x| (from.y as u32..to.y as u32).map(move |y| (x, y)))
+        {
+            let pixel = picture.get_pixel_mut(x, y);
+            pixel[2] = pixel[2].max(200);
+        }
+    }
+    file_of(picture, ImageFormat::Bmp)
+}
+
+#[test]
+fn a_player_s_digits_in_another_colour_do_not_make_a_puzzle_unique() {
+    let classic = one_line(CLASSIC);
+    let givens: Vec<_> = (0..81).filter(|&cell| &classic[cell..=cell] != ".").collect();
+    let played: Vec<_> = givens.iter().copied().filter(|&cell| cell < 18).collect();
+    let scratch = Scratch::with(&[("bank.txt", "old")]);
+    scratch.write("p.bmp", with_blue_digits(&classic, &played));
+    let report = scratch.run("solve --json p.bmp").json();
+    assert!(
+        report["puzzle"]["verdict"] == "unverified"
+            && report["problems"][0]["cells"] == serde_json::json!(played),
+        "{report}"
+    );
+    assert_eq!((scratch.run("export p.bmp -o bank.txt").code, scratch.read("bank.txt")), (1, "old".into()));
+
+    // A puzzle may be printed in any one colour.
+    let all_blue = solve(&with_blue_digits(&classic, &givens));
+    assert!(all_blue["status"] == "ok" && problems(&all_blue).is_empty(), "{all_blue}");
+}
