@@ -29,7 +29,9 @@ test('a mend is one press', async (person) => {
   await person.typeGrid(`6${CLASSIC.slice(1)}`);
   await person.button('Solve');
   await person.sees('#report h1', /Givens clash/);
-  assert(await person.isInView('.mends .primary'));
+  await person.sees('.finding:has(.advice)', /2 mends fit/);
+  assert(await person.isInView('.mends button'));
+  assert.strictEqual(await person.count('.mends .primary'), 0);
   await person.look('clash');
   await person.button('Change r1c1 from 6 to 5');
   await person.sees('#report h1', /One solution/);

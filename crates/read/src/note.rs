@@ -102,7 +102,7 @@ pub enum Unread {
     CellClasses,
     /// The digits in the warning's cells.
     Digits {
-        /// Some were changed or may be no givens, so the user is told even if that cannot change the verdict.
+        /// The givens may differ from the printed ones even if the verdict is sure, so the user is told anyway.
         is_always_told: bool,
     },
     /// The digits in the warning's cells of the printed answer.

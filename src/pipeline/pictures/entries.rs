@@ -92,7 +92,7 @@ impl EntryMaker<'_> {
                     continue;
                 }
                 let note = Note::at_line(line, remark.message(reading));
-                let plain = match unread_in(remark) {
+                let plain = match unread_in(remark, &reading.givens) {
                     Some(unread) => unread.at(note),
                     None => WarningKind::PleaseCheck.at(note),
                 };
@@ -186,11 +186,11 @@ fn puzzles_spoken_of(page: u32, book: &Book) -> Range<usize> {
 }
 
 /// `None` if the remark cannot overturn a verdict.
-fn unread_in(remark: &Remark) -> Option<Unread> {
+fn unread_in(remark: &Remark, givens: &[u8]) -> Option<Unread> {
     Some(match remark {
-        Remark::Doubts(doubts) => {
-            Unread::Digits { is_always_told: doubts.iter().any(|it| it.repaired_from.is_some()) }
-        }
+        Remark::Doubts(doubts) => Unread::Digits {
+            is_always_told: doubts.iter().any(|it| it.repaired_from.is_some() || givens[it.cell] == 0),
+        },
         Remark::OtherInk(_) => Unread::Digits { is_always_told: true },
         Remark::DoubtfulWalls(_) | Remark::NoWalls => Unread::Walls,
         Remark::Marks(_) => Unread::Rules(UnappliedRules::UNKNOWN),
