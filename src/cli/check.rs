@@ -23,6 +23,7 @@ use crate::{input, logging};
 pub fn check(args: &CheckArgs, settings: &Settings) -> Result<Status> {
     let (reports, paths) = (&args.reports, &args.paths[..]);
     let baseline = outputs::load_baseline(reports, settings)?;
+    check_paths(paths, outputs::own_files(reports))?;
     print(&run(CheckRun { paths, shard: args.shard, reports, baseline }, settings, |_| {})?, reports)
 }
 
@@ -38,7 +39,6 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     logging::init(settings.log_level, console::has_colour(&io::stderr()));
     let CheckRun { paths, shard, reports, baseline } = run;
     let is_own_file = outputs::own_files(reports);
-    check_paths(paths, &is_own_file)?;
     check_paths(&settings.against, &is_own_file).context("the catalogue cannot be used")?;
     let inputs = find_inputs(paths, settings, is_own_file);
     let mut options = PipelineOptions { shard, ..workers::options(settings, Goal::Check, paths)? };

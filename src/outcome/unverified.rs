@@ -37,7 +37,7 @@ pub enum RuleSource {
 impl AsRead {
     pub fn explain(self, unread: Unread, source: RuleSource) -> String {
         format!(
-            "As it was read, it {}. {} If it was read rightly, use --accept-unverified.",
+            "As it was read, it {}. {} If it is meant just as it was read, use --accept-unverified.",
             self.what_holds(),
             self.what_to_do(unread, source)
         )

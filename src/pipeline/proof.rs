@@ -68,7 +68,14 @@ impl Evidence<'_> {
         };
         Some(AsRead {
             solutions,
-            unmet: self.unmet(warnings.iter().flat_map(|it| named(it).iter()).collect()),
+            // No rule can make a samurai of one grid.
+            unmet: self.unmet(
+                warnings
+                    .iter()
+                    .flat_map(|it| named(it).iter())
+                    .filter(|&kind| kind != RuleKind::Samurai)
+                    .collect(),
+            ),
         })
     }
 

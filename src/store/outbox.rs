@@ -125,6 +125,18 @@ pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
     read_report(folder, input).filter(|report| ReportKind::beside(report).iter().all(is_there))
 }
 
+/// The number goes in front, and names that would be too long lose the same start. So they still pair.
+pub(super) fn numbered(names: &[&OsStr], number: u64) -> Vec<OsString> {
+    let prefix = if number == 1 { String::new() } else { format!("{number}-") };
+    let excess =
+        names.iter().map(|name| (prefix.len() + name.len()).saturating_sub(NAME_MAX)).max().unwrap_or(0);
+    let renamed = |name: &&OsStr| {
+        let cut = name.to_str().map_or(excess.min(name.len()), |name| name.ceil_char_boundary(excess));
+        OsString::from_vec([prefix.as_bytes(), &name.as_encoded_bytes()[cut..]].concat())
+    };
+    names.iter().map(renamed).collect()
+}
+
 /// The JSON report comes last, since the others are found by it.
 fn json_last() -> impl Iterator<Item = ReportKind> {
     ReportKind::ALL.into_iter().rev()
@@ -156,10 +168,13 @@ pub(super) fn set_aside_if_archived(outbox: &Path, folder: &Folder, input: &OsSt
         return Ok(());
     };
     let aside = Folder::make_in_outbox(outbox, &Path::new(OF_ARCHIVED).join(relative))?;
+    // The archive may have been emptied since an earlier input had that name there.
+    let mut names = (1..).map(|number| numbered(&[name], number).swap_remove(0));
+    let name = names.find(|name| aside.stamp(&ReportKind::Json.name_for(name)).is_none()).unwrap_or_default();
     for kind in json_last() {
-        let (from, to) = (kind.name_for(input), kind.name_for(name));
+        let (from, to) = (kind.name_for(input), kind.name_for(&name));
         if folder.stamp(&from).is_some() && ours::claim(folder, &from, kind.own_kind()).is_ok() {
-            // Any that is there is that of an input which has left the archive.
+            // With no JSON report beside it, one that is there belongs to no job.
             ours::remove(&aside, &to, kind.own_kind())?;
             folder.move_new(&from, &aside, &to)?;
         }

@@ -5,8 +5,8 @@
 /// Each phrase is followed by what the page says in its place. Both are HTML.
 const REWORDINGS: [[&str; 2]; 17] = [
     [
-        "If it was read rightly, use --accept-unverified.",
-        "If it was read rightly, press Edit and solve it there.",
+        "If it is meant just as it was read, use --accept-unverified.",
+        "If it is meant just as it was read, press Edit and solve it there.",
     ],
     ["Try --rules ", "Press Edit, and under Extra rules choose "],
     ["Put them beside the file as NAME.cages.txt.", "Send it together with its cage file."],

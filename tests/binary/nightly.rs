@@ -216,3 +216,17 @@ fn a_failing_night_runs_on_failure_even_if_that_must_wait_a_night() {
     scratch.write("c/c.txt", UNSOLVABLE);
     assert_eq!((nightly(), scratch.read("told")), (1, "error c\n".repeat(2)));
 }
+
+#[test]
+fn a_collections_folder_that_has_gone_fails_each_night_with_an_alert() {
+    let scratch = Scratch::with(&[
+        ("c/a.txt", CLASSIC),
+        ("s.toml", r#"on_failure = ["sh", "-c", "echo $JOB_INPUT >>alerts"]"#),
+    ]);
+    let nightly = || scratch.run("nightly --config s.toml --collections c --reports r --keep 1").code;
+    assert_eq!(nightly(), 0);
+    scratch.rename("c", "away");
+    assert_eq!(([nightly(), nightly()], scratch.read("alerts")), ([1, 1], "c\nc\n".into()));
+    scratch.rename("away", "c");
+    assert_eq!(nightly(), 0);
+}

@@ -162,3 +162,64 @@ fn a_lone_puzzle_with_several_solutions_says_so_first_and_passes_only_without_ex
     assert!(output.code == 0 && output.stdout.lines().take(2).any(|line| line.contains("one of several")));
     assert_eq!(solve(&format!("# Variant: diagonal\n{MULTIPLE}"))["status"], "error");
 }
+
+#[test]
+fn credits_grades_and_volumes_name_no_rule() {
+    let line = one_line(CLASSIC);
+    for title in [
+        "Weekly puzzles, (c) Knight Features",
+        "© 2026 Knight Features",
+        "By Kim Knight",
+        "Volume XV",
+        "Minimum clues",
+        "No killer cages in this one",
+    ] {
+        assert_eq!(verdict(format!("# {title}\n{line}")), "unique", "{title}");
+    }
+    for title in
+        ["Anti-Knight by Kim Lee", "Split by Knight Moves", "XV", "Colour sudoku", "Magic square sudoku"]
+    {
+        assert_eq!(verdict(format!("# {title}\n{line}")), "unverified", "{title}");
+    }
+    for (key, value, expected) in [
+        ("difficulty", "killer", "unique"),
+        ("hardest", "skyscraper", "unique"),
+        ("mode", "easy", "unique"),
+        ("mode", "X", "unverified"),
+        (
+            "instructions",
+            "Complete the grid so that no number is repeated in any row, column or 3x3 box.",
+            "unique",
+        ),
+        ("instructions", "The four corners must add up to 12.", "unverified"),
+    ] {
+        assert_eq!(verdict(json!({"puzzle": line, key: value})), expected, "{key}: {value}");
+    }
+}
+
+#[test]
+fn the_colours_of_cells_may_be_a_rule_unless_they_follow_the_boxes_or_the_givens() {
+    let givens = grid::from_line(&one_line(CLASSIC)).unwrap();
+    let with = |key: &str, is_set: &dyn Fn(usize) -> bool| {
+        let cell = |cell: usize| json!({"value": givens[cell], "given": givens[cell] > 0, key: if is_set(cell) { "grey" } else { "" }});
+        verdict(json!({"board": (0..81).map(cell).collect::<Vec<_>>()}))
+    };
+    for key in ["color", "shaded", "shape", "circle"] {
+        assert_eq!(with(key, &|cell| cell % 10 == 0), "unverified", "{key}");
+        assert_eq!(with(key, &|cell| (cell / 27 + cell % 9 / 3) % 2 == 0), "unique", "{key}");
+        assert_eq!(with(key, &|cell| givens[cell] > 0), "unique", "{key}");
+    }
+    let bordered = |cell: usize| json!({"value": givens[cell], "borderRight": cell % 3 == 2});
+    assert_eq!(verdict(json!({"board": (0..81).map(bordered).collect::<Vec<_>>()})), "unique");
+
+    let cell = |cell: usize| {
+        format!(
+            "<td class={}>{}</td>",
+            if cell.is_multiple_of(10) { "diagonal" } else { "plain" },
+            givens[cell]
+        )
+    };
+    let rows = (0..9)
+        .map(|row| format!("<tr>{}</tr>", (0..9).map(|column| cell(row * 9 + column)).collect::<String>()));
+    assert_eq!(verdict(format!("<html><table>{}</table></html>", rows.collect::<String>())), "unverified");
+}

@@ -175,6 +175,12 @@ impl SheetsReader {
                     out.nearest_miss = Some(note.clone());
                     out.warn(WarningKind::IgnoredField.at(note.clone()));
                 }
+                if let Some(class) = &sheet.rule_class {
+                    out.declare(
+                        crate::words::mentioned_in(&class.text),
+                        Snippet::unquoted(&class.text, TextPlace::start_of(class.number)),
+                    );
+                }
                 if let Some(line) = sheet.mixed_table {
                     let classes = Declaration::CellClasses("The markup of a table");
                     out.declare(Some(classes), Snippet::unquoted("", TextPlace::start_of(line)));

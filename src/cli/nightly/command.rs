@@ -67,9 +67,13 @@ fn cannot_write(args: &NightlyArgs) -> String {
 }
 
 fn open_folders(args: &NightlyArgs) -> Result<RunFolders> {
-    console::require(&args.collections)?;
+    // A folder that has gone since the last run is a loss to report, and no slip in the arguments.
+    if args.reports.join("latest").symlink_metadata().is_err() {
+        console::require(&args.collections)?;
+    }
     std::fs::create_dir_all(&args.reports).with_context(|| cannot_write(args))?;
-    if args.reports.canonicalize()?.starts_with(args.collections.canonicalize()?) {
+    let reports = args.reports.canonicalize()?;
+    if args.collections.canonicalize().is_ok_and(|collections| reports.starts_with(collections)) {
         bail!("the reports folder is inside the collections folder; put them side by side");
     }
     let folders = RunFolders::open(&args.reports).with_context(|| cannot_write(args))?;

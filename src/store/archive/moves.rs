@@ -8,8 +8,8 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::names::numbered;
 use crate::store::folder::{Folder, Stamp};
+use crate::store::outbox::numbered;
 use crate::store::temp_file::{TempFile, TempKind};
 
 /// Whether a program has the file with this name and stamp open for writing, right now.

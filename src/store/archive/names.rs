@@ -7,13 +7,12 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
-use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
 use sudokud_read::Stem;
 
 use crate::store::folder::{Folder, FolderEntry, Stamp};
-use crate::store::outbox::NAME_MAX;
+use crate::store::outbox::numbered;
 
 /// The listings of no more folders than this are kept.
 const MAX_FOLDERS: usize = 64;
@@ -85,21 +84,10 @@ impl ArchiveNames {
     }
 }
 
-/// The number goes in front, and names that would be too long lose the same start. So they still pair.
-pub fn numbered(names: &[&OsStr], number: u64) -> Vec<OsString> {
-    let prefix = if number == 1 { String::new() } else { format!("{number}-") };
-    let excess =
-        names.iter().map(|name| (prefix.len() + name.len()).saturating_sub(NAME_MAX)).max().unwrap_or(0);
-    let renamed = |name: &&OsStr| {
-        let cut = name.to_str().map_or(excess.min(name.len()), |name| name.ceil_char_boundary(excess));
-        OsString::from_vec([prefix.as_bytes(), &name.as_encoded_bytes()[cut..]].concat())
-    };
-    names.iter().map(renamed).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::outbox::NAME_MAX;
 
     #[test]
     fn the_longest_names_still_pair_with_a_number() {

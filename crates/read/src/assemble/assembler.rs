@@ -246,10 +246,7 @@ impl Assembler {
     /// A line of running text that may name the grid after it.
     pub fn title(&mut self, text: Snippet) {
         let label = Label::new(text.text);
-        let may_name_rule =
-            matches!(label.role, Role::Unrelated | Role::Other | Role::Kind | Role::Rule | Role::Jigsaw)
-                || !label.is_exact;
-        let mention = words::mentioned_in(text.text).filter(|_| may_name_rule);
+        let mention = words::mentioned_in(text.text);
         let Some(running) = &mut self.section().text else { return self.declare(mention, text) };
         // The mention comes with the title's line, and not again with the grid.
         let role = if matches!(label.role, Role::Rule | Role::WeakRule) { Role::Other } else { label.role };

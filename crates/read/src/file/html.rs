@@ -42,6 +42,8 @@ struct PageText {
     table_cells: usize,
     /// The last line of the first table whose digits are marked in different ways.
     mixed_table: Option<u64>,
+    /// The first class of a table's cell that names a rule.
+    rule_class: Option<NumberedLine>,
 }
 
 /// What may tell a given from a player's digit.
@@ -106,6 +108,12 @@ impl PageText {
         let is_given = |class: &str| Label::new(class).role == Role::Puzzle;
         self.marking.is_called_given |= get("class").is_some_and(|classes| classes.split(' ').any(is_given));
         self.marking.is_editable |= element == "input" && get("readonly").or(get("disabled")).is_none();
+        // Ordinary pages shade every other box.
+        let names_rule = |class: &&str| *class != "shaded" && mentioned_in(class).is_some();
+        if element == "td" && self.rule_class.is_none() {
+            let class = get("class").and_then(|classes| classes.split(' ').find(names_rule));
+            self.rule_class = class.map(|class| NumberedLine { number, text: class.into() });
+        }
         let mut grids = Vec::new();
         for Attribute { key, value } in attributes {
             let name = match &**key {
@@ -223,6 +231,7 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
         name: None,
         unread: unread.map(|&line| Note::at_line(line, LOOSE_CELLS)),
         mixed_table: page.mixed_table,
+        rule_class: page.rule_class,
         lines: page.lines,
     }
 }

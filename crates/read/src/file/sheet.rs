@@ -20,6 +20,8 @@ pub struct Sheet {
     pub unread: Option<Note>,
     /// The line of a web page's table whose digits are not all marked alike.
     pub mixed_table: Option<u64>,
+    /// A class of such a table's cells that names a rule.
+    pub rule_class: Option<NumberedLine>,
 }
 
 #[derive(Debug)]

@@ -3,12 +3,10 @@
 //! A cell may be an object, such as `{"value": 5, "given": true}`. Each of its keys is then a grid of its
 //! own, and the assembler treats them like any fields of one record.
 
-use std::collections::HashSet;
-
+use super::classes::{CellClasses, is_drawing};
 use super::nodes::{Node, NodeKind};
-use crate::assemble::{Assembler, SectionKind, of_cell_classes};
+use crate::assemble::{Assembler, SectionKind};
 use crate::grid::{Mark, RawGrid, WrittenCell};
-use crate::note::{Unread, brief};
 use crate::place::Snippet;
 use crate::text::plain;
 use crate::words::{Label, Meaning, Role, meaning_of};
@@ -71,7 +69,7 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     };
     if cells.iter().all(|cell| cell.is_value()) {
         let mut grid = layer(cells, Some).filter(is_grid);
-        grid.iter_mut().for_each(|grid| note_classes(grid, cells, &[]));
+        grid.iter_mut().for_each(|grid| CellClasses::of(cells, grid).note_possible_givens(grid, &[]));
         return grid.map(|grid| out.grid(label.clone(), Ok(grid))).is_some();
     }
     let mut cells = cells.to_vec();
@@ -108,8 +106,9 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
             ..out.label(&if is_one_word { key.to_lowercase() } else { key.into() })
         }
     };
+    let classes = CellClasses::of(&cells, &values);
     let mut fields = Vec::new();
-    for &key in &keys {
+    for &key in keys.iter().filter(|key| !is_drawing(key) || classes.may_be_map(key)) {
         let (mut label, Some(grid)) = (label_of(key, out), layer(&cells, |cell| cell.get(key))) else {
             continue;
         };
@@ -121,9 +120,12 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
         }
         fields.push((label, grid));
     }
-    if !fields.iter().any(|(label, _)| matches!(label.role, Role::Puzzle | Role::Editable)) {
-        note_classes(&mut values, &cells, &keys);
+    let is_flag = |key: &&str| matches!(label_of(key, out).role, Role::Puzzle | Role::Editable);
+    let flags: Vec<_> = keys.iter().copied().filter(is_flag).collect();
+    if flags.is_empty() && fields.iter().all(|(label, _)| label.role != Role::Editable) {
+        classes.note_possible_givens(&mut values, &keys);
     }
+    classes.note_drawings(&mut values, &keys, &flags);
     let place = values.place;
     out.open(SectionKind::Record, label.clone());
     out.grid(Label { name: "value".into(), ..Label::implied(Role::Grid) }, Ok(values));
@@ -141,27 +143,4 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     }
     out.close(place);
     true
-}
-
-/// Notes it if one of the `keys`, or the name of their element, splits the filled cells into a few classes.
-/// What has as many values as a row has cells is a coordinate, a region or a digit.
-fn note_classes(grid: &mut RawGrid, cells: &[Node], keys: &[&str]) {
-    let splits = |class_of: &dyn Fn(Node<'_>) -> &'_ str| {
-        let mut filled = cells
-            .iter()
-            .zip(grid.marks.iter())
-            .filter(|(_, mark)| !mark.is_blank())
-            .map(|(&cell, _)| class_of(cell));
-        let first = filled.next();
-        filled.any(|class| Some(class) != first)
-            && cells.iter().map(|&cell| class_of(cell)).collect::<HashSet<_>>().len() < grid.size
-    };
-    let key = keys.iter().find(|key| splits(&|cell| cell.get(key).map_or("", |field| field.text().trim())));
-    let is_split_by_name = || cells[0].is_element() && splits(&|cell| cell.key());
-    let what = key
-        .map(|key| format!("The attribute {:?}", brief(key)))
-        .or_else(|| is_split_by_name().then(|| "The name of their elements".into()));
-    if let Some(what) = what {
-        grid.warn(Unread::CellClasses.at(grid.place.note(of_cell_classes(&what))));
-    }
 }

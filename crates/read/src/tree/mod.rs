@@ -7,6 +7,7 @@
 mod arrays;
 mod builder;
 mod cells;
+mod classes;
 mod formats;
 mod json;
 mod nodes;

@@ -97,7 +97,8 @@ impl Label {
         let is_box = has(Word::Box) || has(Word::Map);
         let role = match () {
             () if has(Word::Unrelated) => Role::Unrelated,
-            () if has(Word::Amount) => Role::Other,
+            () if has(Word::Amount) || has(Word::Grade) => Role::Other,
+            () if has(Word::Instructions) && only(&[Word::Instructions]) => Role::Rules,
             () if has(Word::Rules)
                 && only(&[Word::Rules, Word::WeakRule, Word::Plain, Word::Kind, Word::Id]) =>
             {
@@ -134,7 +135,16 @@ impl Label {
             () if has(Word::WeakRule) && only(&[Word::WeakRule]) => Role::WeakRule,
             () => Role::Other,
         };
-        let says_more = [Word::Unknown, Word::Number, Word::Plain, Word::Amount, Word::Solved].map(has);
+        let says_more = [
+            Word::Unknown,
+            Word::Number,
+            Word::Plain,
+            Word::Solved,
+            Word::Instructions,
+            Word::Category,
+            Word::Drawing,
+        ]
+        .map(has);
         let is_exact = role != Role::Other && !says_more.contains(&true);
         let is_id = !name.is_empty() && (!is_exact || role == Role::Progress || role == Role::Rule);
         Self { name: name.into(), role, is_exact, is_id, is_chosen: false }
@@ -143,6 +153,10 @@ impl Label {
     /// A label that an app's format implies.
     pub fn implied(role: Role) -> Self {
         Self { role, is_exact: true, ..Self::default() }
+    }
+
+    pub fn has(&self, meaning: Meaning) -> bool {
+        words(&self.name).any(|word| meaning_of(word) == meaning)
     }
 
     pub fn is(&self, role: Role) -> bool {

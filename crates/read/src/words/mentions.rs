@@ -47,7 +47,7 @@ const NAMES: &[RuleName] = {
         RuleName("modularline", &[Modular]),
         RuleName("zipperline", &[Zipper]),
         RuleName("sukaku", &[Candidates]),
-        RuleName("anti-diagonal anti-queen", &[]),
+        RuleName("anti-diagonal anti-queen magic-square", &[]),
     ]
 };
 const MAX_WORDS: usize = 3;
@@ -138,17 +138,42 @@ pub fn first_name(text: &str) -> Option<&str> {
 /// Whether a name may have this word in it.
 fn is_telling(word: &str) -> bool {
     matches!(meaning_of(word), Meaning::Rule | Meaning::WeakRule | Meaning::Jigsaw | Meaning::PencilMarks)
-        || word.eq_ignore_ascii_case("x")
+        || ["x", "magic"].iter().any(|it| word.eq_ignore_ascii_case(it))
+}
+
+/// How many words at the start are somebody's name in a credit, or the number of a volume.
+fn names_no_rule(words: &[&str]) -> usize {
+    let is = |word: &str, list: &str| list.split(' ').any(|it| word.eq_ignore_ascii_case(it));
+    match words {
+        [first, "XV", ..] if is(first, "volume vol book part issue chapter") => 2,
+        [first, rest @ ..] if is(first, "by copyright") => 1 + proper_name_at_start(rest),
+        _ => 0,
+    }
+}
+
+/// The length of a name such as Kim Knight. One word is none, and nor is Knight Moves.
+fn proper_name_at_start(words: &[&str]) -> usize {
+    let is_capitalised =
+        |word: &&&str| word.starts_with(|first: char| first.is_uppercase() || first.is_ascii_digit());
+    let name = &words[..words.iter().take_while(is_capitalised).count()];
+    let is_unknown = |word: &&str| meaning_of(word) == Meaning::Unknown;
+    if name.len() <= 4 && name.iter().any(is_unknown) { name.len() } else { 0 }
 }
 
 fn each_name<'a>(text: &'a str, mut take: impl FnMut(&'a str, MentionedRules)) {
     let mut has_found = false;
     if words(text).any(is_telling) {
         let speaks_of_symmetry = text.to_lowercase().contains("symmetr");
-        for clause in text.split(['.', ',', ';', ':', '(', ')']).filter(|clause| !is_denial(clause)) {
+        for clause in text.split(['.', ',', ';', ':', '(', ')', '©']).filter(|clause| !is_denial(clause)) {
             let all: Vec<&str> = words(clause).collect();
-            let mut at = 0;
+            let before = &text[..clause.as_ptr() as usize - text.as_ptr() as usize];
+            let is_credit = ["©", "(c)", "(C)"].iter().any(|sign| before.ends_with(sign));
+            let mut at = if is_credit { proper_name_at_start(&all) } else { 0 };
             while at < all.len() {
+                if let skipped @ 1.. = names_no_rule(&all[at..]) {
+                    at += skipped;
+                    continue;
+                }
                 let (len, named) = name_at_start(&all[at..]);
                 // Clues may have diagonal symmetry.
                 let is_symmetry =
@@ -168,6 +193,8 @@ fn each_name<'a>(text: &'a str, mut take: impl FnMut(&'a str, MentionedRules)) {
         && text.len() < 24
         && text.contains([' ', '/'])
         && let Some(named) = rules_named(text)
+// A minimum Sudoku is one with few clues.
+&& named.rules.iter().all(|rule| !matches!(rule.kind, RuleKind::Minimum | RuleKind::Maximum))
     {
         take(
             text,

@@ -13,6 +13,8 @@ use super::vocabulary::{Meaning, meaning_of, words};
 
 /// A value of more words than this is prose, and not a list of names.
 const MAX_NAME_WORDS: usize = 4;
+/// Publishers call their hardest classic puzzles so.
+const HARD_GRADES: [&str; 2] = ["killer", "samurai"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Declaration<'a> {
@@ -79,12 +81,12 @@ fn is_wordless(text: &str) -> bool {
 /// Whether a short text beside a puzzle surely changes nothing about how the puzzle is read.
 #[inline]
 pub fn is_inert(text: &str) -> bool {
-    use Meaning::{Amount, Filler, Id, Number, Plain, Puzzle, Unknown};
+    use Meaning::{Amount, Filler, Grade, Id, Number, Plain, Puzzle, Unknown};
     let is_harmless = |word: &str| match meaning_of(word) {
         // A long word may be two known ones.
         Unknown => word.len() < 7,
         Filler => !word.eq_ignore_ascii_case("x"),
-        meaning => matches!(meaning, Number | Plain | Puzzle | Id | Amount),
+        meaning => matches!(meaning, Number | Plain | Puzzle | Id | Amount | Grade),
     };
     is_wordless(text) || words(text).all(is_harmless)
 }
@@ -172,6 +174,10 @@ pub fn declared_by<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'
             Some(Declaration::NoBoxes)
         }
         Role::Map if label.name.eq_ignore_ascii_case("boxes") => box_shape(value),
+        _ if value.eq_ignore_ascii_case("x") && label.has(Meaning::Category) => {
+            Some(Declaration::Mention("Sudoku X"))
+        }
+        _ if HARD_GRADES.iter().any(|it| value.eq_ignore_ascii_case(it)) && label.has(Meaning::Grade) => None,
         _ => mentioned_in(value),
     }
 }

@@ -3,7 +3,7 @@
 use super::vocabulary::{Meaning, meaning_of, words};
 
 /// What is left of a stock sentence without its [`FILLERS`], in the words of [`SYNONYMS`].
-const SENTENCES: [&str; 16] = [
+const SENTENCES: [&str; 18] = [
     "",
     "plain",
     "plain rules",
@@ -17,6 +17,8 @@ const SENTENCES: [&str; 16] = [
     "not repeat house",
     "house once not repeat",
     "plain rules apply house once",
+    "not guessing needed",
+    "not guessing required",
     "good luck",
     "have fun",
     "enjoy",
@@ -24,7 +26,7 @@ const SENTENCES: [&str; 16] = [
 
 const FILLERS: &str = "the a an each every all of and or must should so that such in into within to from through with \
     exactly sudoku grid cell cells empty digit digits number numbers fill place put enter use using complete contain \
-    contains appear appears any do jigsaw irregular";
+    contains appear appears is are any do jigsaw irregular";
 
 const SYNONYMS: [(&str, &str); 6] = [
     ("plain", "normal standard classic regular usual"),
@@ -92,7 +94,7 @@ pub fn is_denial(clause: &str) -> bool {
     let is_denied = |word: &str| {
         matches!(meaning_of(word), And | Grid | Jigsaw | Puzzle | Rule | Rules | WeakRule)
             && !is_in("consecutive digit digits cell cells", word)
-            || is_in("a an any other additional", word)
+            || is_in("a an any other additional in this one here", word)
     };
     rest.next().is_some_and(|word| is_in("no not without", word)) && rest.all(is_denied)
 }

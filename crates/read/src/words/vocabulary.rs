@@ -25,8 +25,14 @@ pub enum Meaning {
     Id,
     /// A key whose job is to declare rules.
     Rules,
+    /// A key whose value may be the rules in words.
+    Instructions,
     /// A key whose value may be a rule, or anything else.
     Kind,
+    /// A key whose value may speak of a rule, even by a letter.
+    Category,
+    /// A key of a cell that says what is drawn in it.
+    Drawing,
     /// The name of an extra rule.
     Rule,
     /// The name of an extra rule that is also an everyday word.
@@ -37,6 +43,7 @@ pub enum Meaning {
     /// What it names is never a grid or a rule, whatever words its value has.
     Unrelated,
     Amount,
+    Grade,
     Row,
     Column,
     Size,
@@ -76,7 +83,10 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::PencilMarks, "pencil pencilmark mark candidate note color colour"),
     (Meaning::Id, "id uuid hash key name title number num nr index"),
     (Meaning::Rules, "variant variante variation rule ruleset constraint restriction modifier"),
+    (Meaning::Instructions, "instruction"),
     (Meaning::Kind, "type kind"),
+    (Meaning::Category, "mode category"),
+    (Meaning::Drawing, "bg background shade circle marker"),
     (
         Meaning::Rule,
         "killer cage killercage littlekillersum diagonal antidiagonal anti antiking antiknight antiqueen knight \
@@ -105,9 +115,10 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (
         Meaning::Unrelated,
         "symmetry symmetries symmetric symmetrical author setter creator publisher copyright technique \
-         strategy strategies message url file",
+         strategy strategies hardest icon message url file",
     ),
-    (Meaning::Amount, "count total time seconds date length level rating difficulty"),
+    (Meaning::Amount, "count total time seconds date length level rating"),
+    (Meaning::Grade, "difficulty grade"),
     (Meaning::Row, "row height"),
     (Meaning::Column, "col column width"),
     (Meaning::Size, "size dim dimension order"),
