@@ -36,7 +36,7 @@ impl Writers {
         self.unclosed.has(&path) && !is_outlived()
             || self
                 .open_files
-                .recent(since)
+                .try_list(since)
                 .unwrap_or_else(|| job.release_during(|| self.open_files.list(since)))
                 .has(&file.key.name, file.stamp)
     }

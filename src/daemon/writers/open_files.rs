@@ -31,16 +31,19 @@ struct FileInUse {
 }
 
 impl OpenFiles {
-    /// It never waits.
-    pub fn recent(&self, since: Instant) -> Option<Arc<OpenFileList>> {
-        self.0.try_lock().ok()?.clone().filter(|list| list.started >= since)
+    /// `None` if it would have to wait for another thread.
+    pub fn try_list(&self, since: Instant) -> Option<Arc<OpenFileList>> {
+        Some(renewed(&mut *self.0.try_lock().ok()?, since))
     }
 
     pub fn list(&self, since: Instant) -> Arc<OpenFileList> {
-        let mut last = lock(&self.0);
-        last.take_if(|list| list.started < since);
-        last.get_or_insert_with(|| Arc::new(OpenFileList::make())).clone()
+        renewed(&mut lock(&self.0), since)
     }
+}
+
+fn renewed(last: &mut Option<Arc<OpenFileList>>, since: Instant) -> Arc<OpenFileList> {
+    last.take_if(|list| list.started < since);
+    last.get_or_insert_with(|| Arc::new(OpenFileList::make())).clone()
 }
 
 /// The names in a folder of `/proc` that are numbers.
