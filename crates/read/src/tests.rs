@@ -2,6 +2,7 @@
 
 mod apps;
 mod containers;
+mod corpus;
 mod planted;
 mod roles;
 mod short_cut;

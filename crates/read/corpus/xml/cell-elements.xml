@@ -1,0 +1,1 @@
+<puzzle><cell>1</cell><cell>0</cell><cell>0</cell><cell>4</cell><cell>0</cell><cell>4</cell><cell>0</cell><cell>2</cell><cell>0</cell><cell>1</cell><cell>0</cell><cell>0</cell><cell>4</cell><cell>0</cell><cell>0</cell><cell>1</cell></puzzle>
