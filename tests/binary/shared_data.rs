@@ -56,6 +56,39 @@ fn every_file_that_was_once_misread_is_read_or_flagged() {
 }
 
 #[test]
+#[ignore = "needs Poppler and ../shared"]
+fn every_file_that_release_0_2_misread_is_read_or_refused_by_its_cause() {
+    let causes = [
+        ("box-order-b.json", "box by box"),
+        ("cell-origin-a.xml", "origin"),
+        ("drawn-jigsaw-a.txt", "drawn as walls"),
+        ("iss-text-a.iss", "a spelling that is not read"),
+        ("map-as-puzzle-a.json", "has no puzzle"),
+        ("solo-id-b.sav", "saved game"),
+    ];
+    let scratch = data();
+    for row in rows("data/misread-0.2/expected.tsv") {
+        let report = scratch.run(&format!("check --json data/misread-0.2/{}", row[0])).json();
+        let count = |name: &str| report["counts"][name].as_u64().unwrap();
+        let found = ["puzzles", "unique", "multiple", "invalid", "malformed", "wrong_solution"]
+            .map(|name| count(name).to_string());
+        let messages = report["problems"].to_string();
+        let holds = match (row[1].as_str(), causes.iter().find(|(file, _)| *file == row[0])) {
+            ("fail", _) => report["status"] == "error",
+            ("sound", _) => {
+                count("invalid") + count("unsolvable") + count("wrong_solution") == 0
+                    && !messages.contains("damaged")
+            }
+            ("read or name", Some((_, cause))) => {
+                count("malformed") + count("unverified") == count("puzzles") && messages.contains(cause)
+            }
+            _ => found[..] == row[2..8],
+        };
+        assert!(holds, "{}: {report}", row[0]);
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn every_variant_file_has_its_expected_counts_and_solutions() {
     let scratch = data();

@@ -14,6 +14,7 @@ use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageForma
 use crate::error::PhotoError;
 use crate::gray::{Gray, quantile};
 use crate::picture::Picture;
+use crate::tiff_pages;
 
 /// Larger pictures are shrunk, by a whole factor, to at most this many pixels.
 const WORKING_PIXELS: usize = 4_000_000;
@@ -133,6 +134,9 @@ fn decode_colour(bytes: &[u8], max_megapixels: u64) -> Result<DynamicImage, Phot
         0 => return Err(PhotoError::damaged("it has no pixels")),
         pixels if pixels > max_megapixels * 1_000_000 => return Err(PhotoError::TooLarge(max_megapixels)),
         _ if width.max(height) > MAX_SIDE => return Err(PhotoError::TooLong(MAX_SIDE)),
+        _ if tiff_pages::has_reversed_bits(bytes) => {
+            return Err(PhotoError::Unsupported("a TIFF with the fill order of a fax".into()));
+        }
         _ if !is_whole(bytes, format) => return Err(PhotoError::damaged("its end is missing")),
         _ if is_animated(bytes) => return Err(PhotoError::Animated),
         _ => {}

@@ -34,3 +34,9 @@ pub fn starting_at(bytes: &[u8], start: u32) -> Vec<u8> {
     let start = if bytes.starts_with(b"II") { start.to_le_bytes() } else { start.to_be_bytes() };
     [&bytes[..4], &start, &bytes[8..]].concat()
 }
+
+/// Whether it is a TIFF that has the lowest bit of each byte first. The decoder would take that for damage.
+pub(crate) fn has_reversed_bits(bytes: &[u8]) -> bool {
+    Decoder::new(Cursor::new(bytes))
+        .is_ok_and(|mut decoder| matches!(decoder.find_tag_unsigned(Tag::FillOrder), Ok(Some(2u16))))
+}

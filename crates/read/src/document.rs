@@ -7,13 +7,13 @@ use crate::batch::Batch;
 use crate::ending::Ending;
 use crate::file::Sheet;
 use crate::format::Format;
-use crate::note::{Note, WarningKind};
+use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
 use crate::place::{Snippet, TextPlace};
 use crate::samurai::SamuraiReader;
 use crate::text::{LineReader, Plan};
 use crate::tree::{JsonReader, TreeSyntax, XmlReader};
-use crate::words::Declaration;
+use crate::words::{Declaration, Label};
 
 pub enum DocumentBody {
     Json(TreeReader<JsonReader>),
@@ -172,8 +172,7 @@ impl SheetsReader {
             let lines = self.lines.get_or_insert_with(|| {
                 out.open_sheet(sheet.name.as_deref());
                 if let Some(note) = &sheet.unread {
-                    out.nearest_miss = Some(note.clone());
-                    out.warn(WarningKind::IgnoredField.at(note.clone()));
+                    out.report_remainder(&Label::default(), note.clone());
                 }
                 if let Some(class) = &sheet.rule_class {
                     out.declare(

@@ -31,6 +31,7 @@ mod pattern;
 mod picture;
 mod place;
 mod reader;
+mod remainder;
 mod samurai;
 mod stream;
 mod supervision;
@@ -54,5 +55,6 @@ pub use self::picture::{
     PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, VariantLines,
 };
 pub use self::reader::{Chunk, Reader, read_map};
+pub use self::remainder::could_hold_clues;
 pub use self::supervision::{Supervision, Supervisor};
 pub use self::words::{UnappliedRules, whole_grid_rules};

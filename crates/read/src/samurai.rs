@@ -4,14 +4,15 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use sudokud_core::grid::{CellAt, SAMURAI_CORNERS, SAMURAI_SIZE, is_samurai_hole};
+use sudokud_core::grid::{SAMURAI_CORNERS, SAMURAI_SIZE, is_samurai_hole};
 
 use crate::assemble::Assembler;
+use crate::grid::samurai::{blank, fill, places_of_grid};
 use crate::grid::{Damage, Mark, RawGrid, has_samurai_holes};
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
-use crate::text::{clean, comment, read_remark};
-use crate::words::Label;
+use crate::text::{clean, comment, read_comment};
+use crate::words::{Label, has_word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SamuraiLayout {
@@ -54,8 +55,7 @@ impl SamuraiLayout {
     pub fn of(head: &str, is_asked_for: bool) -> Option<Self> {
         let lines = || head.split(['\n', '\r']).take(200).map(clean);
         let mut rows = lines().filter_map(|line| cells_in(&line)).filter(|row| row.len() >= 9).peekable();
-        let is_declared =
-            |line: Cow<str>| line.contains([':', '=']) && line.to_lowercase().contains("samurai");
+        let is_declared = |line: Cow<str>| line.contains([':', '=']) && has_word(&line, "samurai");
         let layout = match rows.peek()?.len() {
             81 => {
                 return (is_asked_for
@@ -85,11 +85,9 @@ impl SamuraiLayout {
 
     /// Where the cells of a row go.
     fn places(self, row: usize) -> impl Iterator<Item = usize> {
-        let place = move |at: usize| match self {
-            Self::FiveLines => SAMURAI_CORNERS[row] + at / 9 * SAMURAI_SIZE + at % 9,
-            _ => row * SAMURAI_SIZE + at,
-        };
-        let places = (0..if self == Self::FiveLines { 81 } else { SAMURAI_SIZE }).map(place);
+        let of_grid = (self == Self::FiveLines).then(|| places_of_grid(row));
+        let of_row = (self != Self::FiveLines).then_some(row * SAMURAI_SIZE..(row + 1) * SAMURAI_SIZE);
+        let places = of_grid.into_iter().flatten().chain(of_row.into_iter().flatten());
         places.filter(move |&cell| self != Self::Ragged || !is_samurai_hole(cell))
     }
 }
@@ -161,13 +159,12 @@ impl SamuraiReader {
                 if comment(line.text).is_none() {
                     self.end_samurai(out);
                 }
-                read_remark(line, out);
+                read_comment(line, out);
             }
         }
     }
 
     fn add_row(&mut self, line: Snippet, cells: Option<Vec<Mark>>, out: &mut Assembler) {
-        let blank = || vec![Mark(b'.'); SAMURAI_SIZE * SAMURAI_SIZE];
         let open = self.open.get_or_insert_with(|| OpenSamurai {
             start: line.place,
             marks: blank(),
@@ -189,18 +186,7 @@ impl SamuraiReader {
             Some(cells) if self.layout == SamuraiLayout::Square => {
                 open.marks[open.rows * SAMURAI_SIZE..][..SAMURAI_SIZE].copy_from_slice(&cells)
             }
-            Some(cells) => {
-                for (cell, mark) in
-                    self.layout.places(open.rows).zip(cells).filter(|(_, mark)| mark.0 != b'.')
-                {
-                    if ![b'.', mark.0].contains(&std::mem::replace(&mut open.marks[cell], mark).0) {
-                        let cell = CellAt::of(cell, SAMURAI_SIZE);
-                        fault = Some(format!(
-                            "Two grids of this samurai give different digits for {cell}, which they share. List them as top left, top right, middle, bottom left, bottom right."
-                        ));
-                    }
-                }
-            }
+            Some(cells) => fault = fill(&mut open.marks, self.layout.places(open.rows), &cells).err(),
         }
         open.fault = open.fault.take().or(fault.map(|message| Note { column: None, ..line.note(message) }));
         open.rows += 1;

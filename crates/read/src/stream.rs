@@ -20,7 +20,7 @@ use crate::grid::Damage;
 use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
 use crate::place::Snippet;
-use crate::text::{LineReader, Plan, SettledLines, comment, read_remark};
+use crate::text::{LineReader, Plan, SettledLines, comment, read_comment};
 use crate::tree::{JsonReader, TreeSyntax};
 use crate::words::Label;
 
@@ -310,7 +310,7 @@ fn line_end(text: &[u8], start: usize) -> usize {
 
 fn read_json_line(line: Snippet, json: &mut JsonReader, out: &mut Assembler) {
     if comment(line.text).is_some() || line.text.trim().is_empty() {
-        return read_remark(line, out);
+        return read_comment(line, out);
     }
     let found = out.found;
     json.start(line.place.line);

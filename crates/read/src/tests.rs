@@ -4,6 +4,7 @@ mod apps;
 mod containers;
 mod corpus;
 mod planted;
+mod remainder;
 mod roles;
 mod short_cut;
 mod spellings;

@@ -14,7 +14,6 @@ use sudokud_read::{
 use super::pages::PageWords;
 
 const NO_GRID_IN_PDF: &str = "No Sudoku grid was found on any page of the PDF. If its puzzles are typed as text, copy them into a text file.";
-const STRAY_DIGITS: &str = "The page has many digits that are in no grid that was read. If they are a puzzle, it was not checked: type it into a text file.";
 
 pub struct EntryMaker<'a> {
     pub read: &'a ReadOptions,
@@ -45,10 +44,7 @@ impl EntryMaker<'_> {
             batch.file_warnings.push(on_page(*page, WarningKind::PleaseCheck, message.clone()));
         }
         let mut named = vec![Vec::new(); book.puzzles.len()];
-        for PageWords { page, lines, has_stray_digits } in texts {
-            if *has_stray_digits {
-                batch.file_warnings.push(on_page(Some(*page), WarningKind::PleaseCheck, STRAY_DIGITS.into()));
-            }
+        for PageWords { page, lines } in texts {
             let puzzles = puzzles_spoken_of(*page, &book);
             for (line, rules) in lines.beyond(self.rules_of(&book.puzzles[puzzles.clone()])) {
                 let message = format!("Page {page} speaks of a variant that was not applied: \"{line}\".");

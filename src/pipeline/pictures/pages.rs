@@ -13,7 +13,7 @@ use sudokud_photo::book::BookPage;
 use sudokud_photo::decode::DecodedSize;
 use sudokud_photo::net::Net;
 use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages};
-use sudokud_read::{Limits, VariantLines};
+use sudokud_read::{Limits, VariantLines, could_hold_clues};
 
 use super::poppler::{Pdf, USUAL_PAGE};
 use crate::pipeline::clock::ChunkClock;
@@ -38,8 +38,6 @@ pub struct PageOptions {
 pub struct PageWords {
     pub page: u32,
     pub lines: VariantLines,
-    /// It has enough loose digits for a puzzle, besides those of the grids that were read.
-    pub has_stray_digits: bool,
 }
 
 enum PageSource {
@@ -228,8 +226,10 @@ impl PageQueue {
         if let PageSource::Pdf { pdf, .. } = &self.source {
             work.timer = work.budget.start().ok_or(PhotoError::OutOfTime)?;
             let text = pdf.text(page, &mut |bytes| work.hold(bytes))?;
-            let has_stray_digits = has_stray_digits(&text, &read.page.grids);
-            read.text = Some(PageWords { page, has_stray_digits, lines: VariantLines::of(&text) });
+            read.text = Some(PageWords { page, lines: VariantLines::of(&text) });
+            if damage.is_none() && has_stray_digits(&text, &read.page.grids) {
+                return Err(PhotoError::Page(STRAY_DIGITS.into()));
+            }
         }
         damage.map_or(Ok(()), Err)
     }
@@ -260,6 +260,8 @@ impl PageQueue {
     }
 }
 
+const STRAY_DIGITS: &str = "Its text has digits that may be a puzzle, outside any grid that could be read. Give that puzzle as text, or leave the page out.";
+
 /// A grid that is drawn in an unknown way is not even found, but its digits are still in the text.
 fn has_stray_digits(text: &str, grids: &[PictureGrid]) -> bool {
     let wordless = text.lines().filter(|line| !line.contains(char::is_alphabetic));
@@ -270,6 +272,6 @@ fn has_stray_digits(text: &str, grids: &[PictureGrid]) -> bool {
     let read = grids.iter().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.givens);
     // Each grid may have a number and a grade beside it.
     let explained = read.filter(|digit| (1..=9).contains(*digit)).count() + 2 * grids.len();
-    loose >= explained + 20
+    (loose >= explained + 20 || grids.is_empty() && could_hold_clues(text))
         && grids.iter().all(|grid| matches!(grid.fault, None | Some(PhotoError::NoSudoku { .. })))
 }

@@ -19,6 +19,9 @@ const SIDE: u64 = 4000;
 pub const USUAL_PAGE: DecodedSize = DecodedSize { pixels: SIDE * SIDE * 3 / 4, bytes: SIDE * SIDE * 9 / 4 };
 /// Those that Poppler's programs end with when they refuse a file.
 const OWN_STATUSES: [i32; 4] = [1, 2, 3, 99];
+/// What Poppler's messages say when it leaves a part of a page out. After any other slip, it draws all of it.
+const LOSSES: &str = "xobject,image,flate,dct,jpeg,jbig2,jpx,ccitt,lzw,unknown filter,end of file,unterminated,\
+    no font,font tag,a font,page contents,page object,not found but needed,giving up";
 const POLL: Duration = Duration::from_millis(1);
 
 /// Told how much memory a running program takes. It returns whether that may go on.
@@ -28,7 +31,7 @@ pub struct Pdf(File);
 
 pub struct ProgramOutput {
     pub bytes: Vec<u8>,
-    /// The first error that the program went past. Some of the page may then be missing.
+    /// The first error for which the program left some of the page out.
     pub damage: Option<PhotoError>,
 }
 
@@ -102,10 +105,12 @@ impl Pdf {
             std::thread::sleep(POLL);
         };
         let complaints = String::from_utf8_lossy(&read_back(errors)?).into_owned();
-        let first_error =
-            complaints.lines().find(|line| line.contains("Error") && !line.starts_with("Fontconfig"));
+        let errors =
+            || complaints.lines().filter(|line| line.contains("Error") && !line.starts_with("Fontconfig"));
         if status.success() {
-            Ok(ProgramOutput { bytes: read_back(out)?, damage: first_error.map(damaged) })
+            let first_loss =
+                errors().find(|line| LOSSES.split(',').any(|words| line.to_lowercase().contains(words)));
+            Ok(ProgramOutput { bytes: read_back(out)?, damage: first_loss.map(damaged) })
         } else if !status.code().is_some_and(|code| OWN_STATUSES.contains(&code)) {
             // It was killed, perhaps for want of memory. That says nothing about the file.
             Err(cannot_run(io::Error::other(format!("{program} ended with {status}"))))
@@ -114,7 +119,7 @@ impl Pdf {
                 "The PDF is encrypted. Save a copy without its password, and use that.".into(),
             ))
         } else {
-            Err(damaged(first_error.unwrap_or(&format!("{program} ended with {status}"))))
+            Err(damaged(errors().next().unwrap_or(&format!("{program} ended with {status}"))))
         }
     }
 }

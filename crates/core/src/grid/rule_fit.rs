@@ -89,7 +89,7 @@ fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
         (_, Kind::DisjointRegions | Kind::RowIndexer | Kind::ColumnIndexer) if size != digits => {
             "it needs a single grid"
         }
-        (_, Kind::Entropic) if digits % 3 != 0 => "the digits do not make three equal groups",
+        (_, Kind::Entropic) if digits < 3 => "the digits do not make three groups",
         (_, Kind::Clone) if len % 2 == 1 => "its two parts differ in size",
         (_, Kind::Arrow) if !(1..=3).contains(&number) || number >= len => {
             "it needs a bulb of 1 to 3 cells, and a line"

@@ -21,9 +21,9 @@ pub enum Relation {
     NotRatio(u32),
     NotSum(u32),
     AtLeastApart(u32),
-    /// Whether the two are in the same group of so many digits in a row.
+    /// Whether the two are both low, both middle or both high, among so many digits.
     SameGroup {
-        len: u32,
+        digits: u32,
         is_same: bool,
     },
     /// Whether the two leave the same remainder when divided by 3.
@@ -52,7 +52,12 @@ impl Relation {
             Self::NotRatio(times) => a * times != b && b * times != a,
             Self::NotSum(sum) => a + b != sum,
             Self::AtLeastApart(gap) => a.abs_diff(b) >= gap,
-            Self::SameGroup { len, is_same } => ((a - 1) / len == (b - 1) / len) == is_same,
+            Self::SameGroup { digits, is_same } => {
+                // As many digits are low as are high.
+                let outer = (digits + 1) / 3;
+                let group = |digit: u32| u8::from(digit > outer) + u8::from(digit > digits - outer);
+                (group(a) == group(b)) == is_same
+            }
             Self::SameRemainder { is_same } => (a % 3 == b % 3) == is_same,
             Self::Together { first, second } => (a == first) == (b == second),
         }
@@ -97,8 +102,8 @@ pub fn each_part(layout: &Layout, rule: &ExtraRule, take: &mut impl FnMut(RulePa
             take(RulePart::Distinct(cells));
         }
         Kind::Entropic => {
-            let len = layout.digits() as u32 / 3;
-            (1..=3).for_each(|step| apart(step, Relation::SameGroup { len, is_same: step == 3 }))
+            let digits = layout.digits() as u32;
+            (1..=3).for_each(|step| apart(step, Relation::SameGroup { digits, is_same: step == 3 }))
         }
         Kind::Modular => (1..=3).for_each(|step| apart(step, Relation::SameRemainder { is_same: step == 3 })),
         // A longer line has a repeat, and its pairs would be very many.

@@ -9,10 +9,9 @@ use crate::grid::Mark;
 use crate::note::brief;
 use crate::words::Declaration;
 
-pub const CELL_KEYS: &str =
-    "value given region c cArray highlight centerPencilMarks cornerPencilMarks givenPencilMarks candidates";
-const OTHER_KEYS: &str =
-    "size grid solution author disabledlogic truecandidatesoptions highlightConflicts successMessage id";
+const CELL_KEYS: &str = "value given region c cArray highlight highlightArray parity  centerPencilMarks cornerPencilMarks givenPencilMarks candidates";
+const OTHER_KEYS: &str = "size grid solution author disabledlogic truecandidatesoptions highlightConflicts successMessage id \
+    fogofwar foglight triggereffect metadata msgcorrect msgincorrect";
 const DRAWINGS: &str = "line circle rectangle text cage";
 /// A drawing with one of these only shows a rule that has a key of its own.
 const COPY_TAGS: [&str; 3] = ["fromConstraint", "isNewConstraint", "isLLConstraint"];
@@ -38,13 +37,23 @@ const KEYS_BY_NAME: &str = "antiknight antiking nonconsecutive extraregion odd e
     quadruple clone thermometer slowthermometer arrow doublearrow xsum skyscraper palindrome lockout renban nabner whispers \
     rowindexer columnindexer boxindexer";
 
+pub fn is_cell_key(key: &str) -> bool {
+    is_one_of(key, CELL_KEYS)
+}
+
+/// Whether only f-puzzles would have this key. Other formats have flags such as `antiknight` too.
+pub fn is_own_key(key: &str) -> bool {
+    KEYS.iter().any(|known| known.0 == key) || is_one_of(key, "ruleset disabledlogic highlightConflicts")
+}
+
 /// `None` unless it has a square grid.
 pub fn read(document: &Value) -> Option<AppPuzzle> {
     let cells = square(&document["grid"])?;
     let size = cells.len().isqrt();
     let given = |cell: &&Value| if is_on(&cell["given"]) { mark(&cell["value"]) } else { Mark(b'.') };
     let mut puzzle = AppPuzzle::of(Ok(cells.iter().map(given).collect()));
-    puzzle.solution = json_values::solution(&document["solution"]);
+    puzzle.solution =
+        [document, &document["metadata"]].iter().find_map(|it| json_values::solution(&it["solution"]));
     read_regions(&cells, &mut puzzle);
     for (index, cell) in cells.iter().enumerate() {
         let numbers: Vec<_> =
@@ -54,7 +63,17 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
             .rules
             .extend((!numbers.is_empty()).then(|| ExtraRule::new(RuleKind::Candidates, cell, numbers)));
     }
-    let fields = || document.as_object().into_iter().flatten().filter(|(_, value)| is_on(value));
+    let mut cell_fields = cells.iter().filter_map(|cell| cell.as_object()).flatten();
+    if let Some((key, _)) = cell_fields.find(|(key, value)| !is_cell_key(key) && is_on(value)) {
+        puzzle.notes.push(AppNote::Drawing(format!("The key {:?} of some cells", brief(key))));
+    }
+    let fields = || {
+        [document, &document["metadata"]]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .filter(|(_, value)| is_on(value))
+    };
     for (key, value) in fields().filter(|(key, _)| !is_one_of(key, OTHER_KEYS) && !is_one_of(key, DRAWINGS)) {
         read_field(key, value, size, &mut puzzle);
     }
@@ -161,11 +180,40 @@ impl ClueReader<'_> {
         self.puzzle.rules.push(ExtraRule::new(self.kind, cells, number));
     }
 
+    /// A line may close into a ring, by ending on its first cell.
+    fn add_line(&mut self, mut cells: Vec<CellAt>, number: Option<u16>) {
+        if cells.len() > 2 && cells.first() == cells.last() {
+            match self.kind {
+                RuleKind::Renban | RuleKind::Nabner => _ = cells.pop(),
+                // Each run of three goes on round the ring.
+                RuleKind::Entropic | RuleKind::Modular => cells.push(cells[1]),
+                RuleKind::RegionSum => self.start_at_a_wall(&mut cells),
+                _ => {}
+            }
+        }
+        self.add(cells, number);
+    }
+
+    /// Opens a ring where it enters a region, so that no visit is cut in two.
+    fn start_at_a_wall(&self, ring: &mut Vec<CellAt>) {
+        let region = |cell: &CellAt| match &self.puzzle.map {
+            Some(map) => map.get(cell.index(self.size)).map(|mark| mark.0),
+            None => Layout::standard(self.size).regions().get(cell.index(self.size)).copied(),
+        };
+        let wall = ring.windows(2).position(|pair| region(&pair[0]) != region(&pair[1]));
+        ring.remove(0);
+        ring.rotate_left(wall.unwrap_or(0));
+    }
+
     /// `None` if it is damaged.
     fn read(&mut self, clue: &Value) -> Option<()> {
         use RuleKind as Kind;
         clue.as_object()?.keys().all(|key| is_one_of(key, CLUE_KEYS)).then_some(())?;
         let (kind, written) = (self.kind, text(&clue["value"]));
+        if (kind, &*written) == (Kind::LittleKiller, "0") {
+            return Some(());
+        }
+        let written = if (kind, &*written) == (Kind::Killer, "0") { "".into() } else { written };
         let value = match (kind, &*written) {
             (Kind::Xv, "X" | "x") => Some(10),
             (Kind::Xv, "V" | "v") => Some(5),
@@ -173,7 +221,7 @@ impl ClueReader<'_> {
             (Kind::Ratio, "") => Some(2),
             (Kind::Whispers, "") => Some(self.size.div_ceil(2) as u16),
             (Kind::Lockout, "") => Some(self.size as u16 / 2),
-            _ => number(&clue["value"]).filter(|_| kind.numbers().contains(&1)),
+            _ => written.parse().ok().filter(|_| kind.numbers().contains(&1)),
         };
         // A cage with no sum is a common thing. Any other clue that cannot be read may mean something.
         if value.is_none() && (!written.is_empty() || kind.numbers() == (1..=1) && kind != Kind::Arrow) {
@@ -215,7 +263,7 @@ impl ClueReader<'_> {
             _ if kind.cells() == RuleCells::Line => clue["lines"]
                 .as_array()?
                 .iter()
-                .try_for_each(|line| cells(line).map(|line| self.add(line, value)))?,
+                .try_for_each(|line| cells(line).map(|line| self.add_line(line, value)))?,
             _ => self.add(cells(&clue["cells"])?, value),
         }
         Some(())

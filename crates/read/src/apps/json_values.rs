@@ -49,8 +49,14 @@ pub fn mark(value: &Value) -> Mark {
 
 /// A stated solution, as a list of cells or as one text.
 pub fn solution(value: &Value) -> Option<Vec<Mark>> {
-    let spelled = || text(value).chars().map(Mark::of_char).collect();
-    is_on(value).then(|| square(value).map_or_else(spelled, |cells| cells.into_iter().map(mark).collect()))
+    let spelled = || match text(value) {
+        list if list.contains(',') => list.split(',').map(|cell| Mark::of(cell.trim())).collect(),
+        cells => cells.chars().map(Mark::of_char).collect(),
+    };
+    let solution: Option<Vec<_>> = is_on(value)
+        .then(|| square(value).map_or_else(spelled, |cells| cells.into_iter().map(mark).collect()));
+    // A setter may hide some of its digits.
+    solution.filter(|cells| !cells.contains(&Mark(b'?')))
 }
 
 /// Both formats may keep a title or the rules in a cage, as `name: text`.

@@ -3,12 +3,15 @@
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
 
 use super::puzzle::{AppNote, AppPuzzle};
-use super::{killer, links, opensudoku, solo};
+use super::{killer, links, opensudoku, solo, sudokuwiki};
 use crate::grid::Mark;
 use crate::place::Snippet;
 
 /// A mark for each digit of each cell of a 9x9 grid.
 const PENCIL_MARKS: usize = 729;
+/// Andoku has these regions at the sizes that have no boxes.
+const ANDOKU_JIGSAWS: [&str; 2] =
+    ["AAABBAAEBBCEEEBCCEDDCCDDD", "AAAABBBAAABBBBCCCDEEECDDDDDECCCDEEEFFFFGGGFFFGGGG"];
 
 /// `None` unless a line or a value is in an app's format.
 #[inline]
@@ -18,7 +21,16 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     let may_be = text.text.len() > PENCIL_MARKS - 30
         || text.text.starts_with(links::BARE_START)
         || text.text.len() > 4 && text.text.bytes().any(is_mark);
-    let parsers = [andoku, solo::parse, hodoku, links::parse, opensudoku::parse, killer::parse, pencil_marks];
+    let parsers = [
+        andoku,
+        solo::parse,
+        hodoku,
+        links::parse,
+        sudokuwiki::parse,
+        opensudoku::parse,
+        killer::parse,
+        pencil_marks,
+    ];
     let mut puzzle = may_be.then(|| parsers.iter().find_map(|parse| parse(text)))??;
     let around = puzzle.span.iter().flat_map(|span| [&text.text[..span.start], &text.text[span.end..]]);
     for rest in around.filter(|rest| rest.len() > 60).collect::<Vec<_>>() {
@@ -80,12 +92,14 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
         let cells = (0..9).map(|at| CellAt { row: corner + at / 3, column: corner + at % 3 });
         ExtraRule::new(RuleKind::ExtraRegion, cells, None)
     };
+    let fixed_regions = ANDOKU_JIGSAWS.into_iter().find(|map| map.len() == givens.len());
     let mut notes = Vec::new();
     let rules = match letter.to_ascii_uppercase().as_str() {
         "X" => vec![ExtraRule::whole_grid(RuleKind::Diagonal)],
         "H" => vec![ExtraRule::whole_grid(RuleKind::Windoku)],
         "P" => vec![window(1), window(5), ExtraRule::whole_grid(RuleKind::RisingDiagonal)],
         "C" => vec![ExtraRule::whole_grid(RuleKind::Disjoint)],
+        "" if fixed_regions.is_some() && regions.is_empty() => Vec::new(),
         _ if regions.is_empty() && letter.len() == 1 && !letter.starts_with(char::is_numeric) => {
             notes.push(AppNote::Drawing(format!("The letter {letter}")));
             Vec::new()
@@ -99,7 +113,7 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
     (givens.len() >= 25 && start.is_ascii() && !givens.contains(' ') && !is_solution).then(|| AppPuzzle {
         rules,
         notes,
-        map: (!regions.is_empty()).then(|| marks(regions)),
+        map: Some(regions).filter(|own| !own.is_empty()).or(fixed_regions).map(marks),
         ..AppPuzzle::of(Ok(marks(givens)))
     })
 }

@@ -9,8 +9,8 @@ use crate::place::Snippet;
 
 const SITES: [&str; 4] =
     ["f-puzzles.com/", "sudokupad.app/", "sudokupad.svencodes.com/", "app.crackingthecryptic.com/"];
-/// What may stand between the site and the packed puzzle, in this order.
-const PATHS: [&str; 3] = ["sudoku/", "?puzzleid=", "?load="];
+/// The parameters that may hold the packed puzzle, if the path does not.
+const PARAMETERS: [&str; 2] = ["puzzleid=", "load="];
 const PACKINGS: [&str; 4] = ["fpuzzles", "fpuz", "scl", "ctc"];
 /// Real puzzles unpack to some tens of kilobytes.
 const MAX_UNPACKED: usize = 1 << 20;
@@ -50,9 +50,11 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
 }
 
 fn decode(path: &str) -> Result<AppPuzzle, &'static str> {
-    let rest = PATHS.iter().fold(path, |rest, start| rest.strip_prefix(start).unwrap_or(rest));
+    let mut pairs = path.split(['?', '&']).skip(1);
+    let parameter = pairs.find_map(|pair| PARAMETERS.iter().find_map(|name| pair.strip_prefix(name)));
+    let rest = parameter.unwrap_or(path.strip_prefix("sudoku/").unwrap_or(path));
     let packed =
-        PACKINGS.iter().find_map(|name| rest.strip_prefix(name)).or(path.contains("?load=").then_some(rest));
+        PACKINGS.iter().find_map(|name| rest.strip_prefix(name)).or(path.contains("load=").then_some(rest));
     let Some(packed) = packed.and_then(|it| it.split(['?', '&', '#']).next()).filter(|it| it.len() > 30)
     else {
         return Err(match rest.starts_with("scf") {

@@ -10,6 +10,7 @@ mod opensudoku;
 mod puzzle;
 mod solo;
 pub mod sudokupad;
+mod sudokuwiki;
 mod zipped_json;
 
 pub use self::killer::cages;

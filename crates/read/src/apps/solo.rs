@@ -30,8 +30,14 @@ fn leading_number(text: &str) -> Option<(usize, &str)> {
 fn parse_id(id: &str) -> Option<AppPuzzle> {
     let (parameters, description) = id.split_once([':', '#'])?;
     let (height, rest) = leading_number(parameters)?;
-    let (width, flags) =
-        rest.strip_prefix('x').and_then(leading_number).or(rest.starts_with('j').then_some((1, rest)))?;
+    // With one number, the boxes are square. That could also be a time, or the number of a line.
+    let is_short = (2..=5).contains(&height)
+        && description.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_,".contains(&byte))
+        && rest.bytes().all(|byte| byte.is_ascii_lowercase())
+        && numbers(description.split(',').next()?, height * height).is_some();
+    let whole =
+        rest.strip_prefix('x').and_then(leading_number).or(rest.starts_with('j').then_some((1, rest)));
+    let (width, flags) = whole.or(is_short.then_some((height, rest)))?;
     let (size, is_jigsaw) = (height * width, flags.contains('j'));
     let is_encoded = description
         .bytes()

@@ -2,7 +2,7 @@
 //! meaning. All that is drawn besides them is reported.
 
 use serde_json::Value;
-use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
+use sudokud_core::grid::{CellAt, ExtraRule, Layout, RuleKind};
 
 use super::fpuzzles::read_hidden_field;
 use super::json_values::{self, is_on, is_one_of, items, mark, number, square, text};
@@ -50,9 +50,23 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
             key => puzzle.notes.push(AppNote::UnknownKey(key.into())),
         }
     }
-    // A setter may hide some digits of the solution.
-    puzzle.solution.take_if(|solution| solution.iter().any(|mark| mark.0 == b'?'));
+    // The dots and letters that lift a negative rule are only drawn.
+    let is_negative = |rule: &ExtraRule| {
+        matches!(rule.kind, RuleKind::NonConsecutive | RuleKind::NegativeRatio | RuleKind::NegativeXv)
+    };
+    if is_on(&document["overlays"]) || is_on(&document["underlays"]) {
+        puzzle.rules.retain(|rule| !is_negative(rule));
+    }
+    let is_jigsaw = puzzle.map.as_ref().is_some_and(|map| !has_usual_boxes(map));
+    for rule in puzzle.rules.iter_mut().filter(|rule| is_jigsaw && rule.kind == RuleKind::Disjoint) {
+        rule.kind = RuleKind::DisjointRegions;
+    }
     Some(puzzle)
+}
+
+fn has_usual_boxes(map: &[Mark]) -> bool {
+    Layout::from_letters(&map.iter().map(|mark| mark.0).collect::<Vec<_>>())
+        .is_some_and(|layout| layout.is_standard())
 }
 
 fn read_flag(name: &str, puzzle: &mut AppPuzzle) {
@@ -72,7 +86,14 @@ fn read_cage(cage: &Value, puzzle: &mut AppPuzzle) -> Option<()> {
     if read_hidden_field(cage, puzzle) || cells.is_empty() && !is_on(&cage["value"]) {
         return Some(());
     }
-    let sum = number(&cage["sum"]).or(number(&cage["value"]));
+    if text(&cage["style"]) == "extraregion" {
+        // Its sum is made up.
+        puzzle.rules.push(ExtraRule::new(RuleKind::ExtraRegion, cells, None));
+        return Some(());
+    }
+    // A cage whose digits may repeat is only drawn, unless it has a `sum`. Its label may mean anything.
+    let label = number(&cage["value"]).filter(|_| cage.get("unique").is_none_or(is_on));
+    let sum = number(&cage["sum"]).or(label).filter(|&sum| sum > 0);
     // As in any killer, the digits of a cage with a sum differ unless it says otherwise.
     let is_distinct = cage.get("unique").map_or(sum.is_some(), is_on);
     let kind = match sum {

@@ -11,10 +11,11 @@ use super::output::{Purpose, Target};
 use super::section::{Section, SectionKind};
 use crate::batch::Batch;
 use crate::grid::alphabet::Symbols;
-use crate::grid::{Damage, RawGrid, Remains, is_rounded, wrong_length};
+use crate::grid::{Cages, Damage, Mark, RawGrid, Remains, is_rounded, wrong_length};
 use crate::note::{Note, Warning, brief};
 use crate::place::{Snippet, TextPlace};
-use crate::words::{self, Declaration, Label, Role};
+use crate::remainder::Remainder;
+use crate::words::{self, Declaration, Label, Role, WordList};
 
 const MAX_ID_BYTES: usize = 200;
 const STEPS_PER_QUESTION: u32 = 16;
@@ -136,6 +137,10 @@ impl Assembler {
         };
         let mut item = Item::new(label, content);
         self.found += 1;
+        // A mark or two among other text may pass for a tiny grid.
+        if item.grid().is_none_or(|grid| grid.size >= 4) {
+            self.flow.remainder = Remainder::default();
+        }
         if matches!(item.label.role, Role::Rule | Role::WeakRule | Role::Jigsaw | Role::Kind)
             || item.label.is_id
         {
@@ -190,7 +195,7 @@ impl Assembler {
             // In `{"puzzle": 7, "solution": ...}` among solutions, 7 is the puzzle's number.
             Role::Puzzle if inherited == Role::Solution => section.facts.id = brief(text).into(),
             // `clues` and `givens` may be counts.
-            Role::Puzzle if label.name.ends_with('s') && is_number() => {}
+            Role::Puzzle if label.is_plural() && is_number() => {}
             Role::Puzzle | Role::Grid if label.is_exact && inherited != Role::Solution => {
                 let size = self.target().options.size.unwrap_or(9);
                 let is_in_tree = value.line.is_empty() && text.len() < 16 && !is_rounded(text);
@@ -223,19 +228,56 @@ impl Assembler {
 
     pub(super) fn note_bad_answer(&mut self, label: &Label, note: Note) {
         // `solutions` may say how many there are.
-        let is_plural = label.name.ends_with(['s', 'S']) || label.name.ends_with("en");
-        if label.is_exact && (label.is_chosen || !is_plural) {
+
+        if label.is_exact && (label.is_chosen || !label.is_plural()) {
             let damage = Damage { notes: vec![note], remains: Remains::FullGrid };
             self.section().bad_answer = Some(Item::new(label.clone(), Err(damage)));
         }
     }
 
-    /// A list of cells by their coordinates.
-    pub fn cell_list(&mut self, label: Label, source: Snippet) {
+    /// Opens a list of cells by their coordinates.
+    pub fn open_cell_list(&mut self, label: Label) {
         self.open(SectionKind::List, label);
         let contents = &mut self.section().contents;
         (contents.is_on, contents.has_numbers, contents.names_cells) = (true, true, true);
-        self.close(source.place);
+    }
+
+    /// A line or a value that no record covers. All of those must come here, once each.
+    pub fn remainder(&mut self, key: &Label, text: Snippet) {
+        if !self.may_hold_clues(key) || self.target().purpose == Purpose::Map {
+            return;
+        }
+        if let Some(note) = self.flow.remainder.add(&key.name, text) {
+            // A reader that has come near it knows the cause better.
+            let note = self.nearest_miss.take_if(|miss| miss.line >= note.line).unwrap_or(note);
+            self.report_remainder(key, note);
+        }
+    }
+
+    pub fn report_remainder(&mut self, key: &Label, note: Note) {
+        let mut item = Item::new(key.clone(), Err(Damage::of_puzzle(note)));
+        item.used_as = Use::Remainder;
+        self.flow.add(item);
+    }
+
+    /// Reads a section that starts where `read` says, and returns whether it had a grid. If it had none, the caller
+    /// will read its text in another way, so that is no remainder yet.
+    pub fn try_section(
+        &mut self,
+        kind: SectionKind,
+        label: Label,
+        read: impl FnOnce(&mut Self) -> TextPlace,
+    ) -> bool {
+        let (found, remainder) = (self.found, self.flow.remainder);
+        self.open(kind, label);
+        let start = read(self);
+        if self.found == found {
+            self.section().remainders.clear();
+            self.section().items.retain(|item| item.used_as != Use::Remainder);
+            self.flow.remainder = remainder;
+        }
+        self.close(start);
+        self.found > found
     }
 
     /// Prose, or any other text that names no grid.
@@ -268,6 +310,27 @@ impl Assembler {
         if !rules.is_empty() {
             self.section().facts.declared.get().rules.append(&mut rules);
         }
+    }
+
+    /// The cages of the puzzle of the record that is open. If that has no grid, it is a killer with no givens.
+    pub fn add_cages(&mut self, cages: Cages, place: TextPlace) {
+        let blanks = RawGrid::of_marks(&vec![Mark(b'.'); cages.size.pow(2)], Snippet::unquoted("", place));
+        let is_alone = self.section().kind != SectionKind::Record;
+        if is_alone {
+            self.open(SectionKind::Record, Label::default());
+        }
+        self.section().grid_of_cages = blanks;
+        if !self.section().has_known_facts {
+            self.add_rules(cages.rules);
+        }
+        if is_alone {
+            self.close(place);
+        }
+    }
+
+    /// Whether what has this label in the open section may be a puzzle, as far as names tell.
+    pub fn may_hold_clues(&mut self, label: &Label) -> bool {
+        !self.section().is_accounted_for && !label.names_other_data()
     }
 
     /// A warning for the next puzzle of a text, or for the first of a record.
@@ -365,6 +428,5 @@ pub(super) const NO_GRID_AS_ANSWER: &str = "This solution is not a grid. Correct
 
 /// Under the name of a solution, these only say whether a puzzle has one, or how many.
 fn is_flag_or_count(value: &str) -> bool {
-    ["true", "yes", "y", "na", "unique"].iter().any(|word| value.eq_ignore_ascii_case(word))
-        || value.len() < 5 && value.parse::<f64>().is_ok()
+    WordList::HasSolution.has(value) || value.len() < 5 && value.parse::<f64>().is_ok()
 }

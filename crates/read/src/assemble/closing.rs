@@ -7,11 +7,18 @@ use super::section::{Section, SectionKind};
 use crate::grid::Damage;
 use crate::note::brief;
 use crate::place::{Snippet, TextPlace};
-use crate::words::{self, Declaration, Label, Role};
+use crate::words::{self, Declaration, Label, Role, WordList};
 
 impl Assembler {
     /// Ends the innermost section, which started at `start`.
     pub fn close(&mut self, start: TextPlace) {
+        let section = self.section();
+        let is_rule = matches!(section.label.role, Role::Rules | Role::Rule | Role::WeakRule);
+        if let Some(blanks) =
+            section.grid_of_cages.take_if(|_| section.arrived == 0 && section.doubts.is_empty() && !is_rule)
+        {
+            self.grid(Label::implied(Role::Puzzle), Ok(blanks));
+        }
         self.end_puzzle();
         self.give_bad_answer();
         let Some(mut section) = self.flow.sections.pop() else { return };
@@ -73,6 +80,7 @@ impl Assembler {
         let is_lone =
             section.facts.answers.len() + section.facts.maps.len() == 1 && section.kind != SectionKind::List;
         std::mem::take(&mut section.items).into_iter().for_each(|orphan| self.flow.add(orphan));
+        section.take_remainders(false).for_each(|item| self.flow.add(item));
         for companion in section.facts.answers.drain().chain(section.facts.maps.drain()) {
             let Some(mut item) = companion else {
                 let outer = self.section();
@@ -103,7 +111,7 @@ impl Assembler {
     fn take_declarations(&mut self, mut section: Section, has_grids: bool, start: TextPlace) {
         let (label, contents) = (&section.label, &mut section.contents);
         let (name, source) = (label.name.as_str(), Snippet::unquoted("", start));
-        let is_regions = ["region", "zone", "boxmap"].iter().any(|word| name.to_lowercase().contains(word));
+        let is_regions = WordList::Regions.has(name) || WordList::Regions.has_word_of(name);
         let mut declared = std::mem::take(&mut section.facts.declared);
         let is_under_rules = section.inherited.role == Role::Rules;
         let is_cells = name.eq_ignore_ascii_case("cells") && contents.has_numbers;
@@ -115,6 +123,7 @@ impl Assembler {
                 self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
             }
             _ if !contents.is_on => {}
+            _ if section.grid_of_cages.is_some() && label.role == Role::Rule => {}
             Role::Rule | Role::WeakRule => declared.get().rule = Some(brief(name).into()),
             Role::Rules => contents.as_rules.pass_to(&mut declared),
             Role::Map if is_regions && contents.has_numbers => {
@@ -142,6 +151,7 @@ impl Assembler {
             _ => {}
         }
         let outer = self.section();
+        outer.grid_of_cages = outer.grid_of_cages.take().or(section.grid_of_cages);
         outer.contents.is_on |= contents.is_on;
         outer.contents.has_numbers |= contents.has_numbers;
         outer.contents.names_cells |= names_cells && (name.is_empty() || label.role == Role::Grid);

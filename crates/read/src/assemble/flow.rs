@@ -8,14 +8,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::declared::MaybeDeclared;
-use super::fields;
 use super::item::{Arrival, Item, Use};
 use super::output::Target;
 use super::running::Standing;
 use super::section::{Section, SectionFacts, SectionKind, add_answer};
 use super::unnamed::GridRun;
+use super::{fields, samurais};
 use crate::batch::Batch;
 use crate::limits::spell_size;
+use crate::remainder::Remainder;
 use crate::words::{Label, PairingKey, Role};
 
 /// A section with more puzzles than this is a list, whatever its syntax. They do not wait in it.
@@ -48,6 +49,7 @@ pub struct Flow {
     /// How many sections have been opened in this walk.
     pub opened: u64,
     pub run: GridRun,
+    pub remainder: Remainder,
 }
 
 impl Flow {
@@ -60,11 +62,13 @@ impl Flow {
             known: HashMap::new(),
             opened: 0,
             run: GridRun::None,
+            remainder: Remainder::default(),
         }
     }
 
     pub fn start_second_walk(&mut self) {
         (self.walk, self.opened, self.run) = (Walk::Second, 0, GridRun::None);
+        self.remainder = Remainder::default();
     }
 
     pub fn open(&mut self, kind: SectionKind, label: Label) {
@@ -74,7 +78,9 @@ impl Flow {
         );
         let outer = || self.sections.last().map(|outer| outer.inherited.clone()).unwrap_or_default();
         let inherited = if reaches_children { label.clone() } else { outer() };
-        let mut section = Section::new(kind, label, inherited, self.opened);
+        let is_accounted_for = label.names_other_data()
+            || self.sections.last().is_some_and(|it| it.is_accounted_for && it.arrived == 0);
+        let mut section = Section { is_accounted_for, ..Section::new(kind, label, inherited, self.opened) };
         if let Some(facts) = (self.walk == Walk::Second).then(|| self.known.remove(&self.opened)).flatten() {
             (section.facts, section.has_known_facts) = (facts, true);
         }
@@ -96,7 +102,11 @@ impl Flow {
             }
             return;
         };
-        if let Some(text) = self.sections[index].text.as_mut().filter(|_| item.used_as != Use::Orphan) {
+        if let Some(text) = self.sections[index]
+            .text
+            .as_mut()
+            .filter(|_| !matches!(item.used_as, Use::Orphan | Use::Remainder))
+        {
             text.name(&mut item);
         }
         if item.arrival != Arrival::Listed
@@ -131,7 +141,10 @@ impl Flow {
             Use::Solution | Use::Map if section.has_known_facts => {}
             Use::Solution => section.facts.answers.push(Some(item), section.arrived),
             Use::Map => section.facts.maps.push(Some(item), section.arrived),
-            Use::Orphan => section.items.push(item),
+            Use::Remainder if section.kind == SectionKind::Record && index > 0 => {
+                section.remainders.push(item)
+            }
+            Use::Orphan | Use::Remainder => section.items.push(item),
         }
         if is_stream || self.sections[index].arrived > MAX_WAITING {
             self.pass_on(index, 1);
@@ -205,7 +218,7 @@ impl Flow {
             let section = &mut self.sections[index];
             let mut item = section.items.remove(0);
             // Until the first walk ends, the facts are not complete, and must not be used up.
-            if self.walk == Walk::First || item.used_as == Use::Orphan {
+            if self.walk == Walk::First || item.used_as != Use::Puzzle {
                 item.arrival = Arrival::Listed;
             } else {
                 section.complete(&mut item);
@@ -227,6 +240,9 @@ impl Flow {
         if self.walk == Walk::First && section.arrived > MAX_WAITING {
             self.known.insert(section.number, std::mem::take(&mut section.facts));
         }
+        let is_in_list = self.sections.last().is_some_and(|outer| outer.kind == SectionKind::List);
+        let remainders = section.take_remainders(is_in_list);
+        self.remainder = Remainder::default();
         let mut items = std::mem::take(&mut section.items);
         items.iter_mut().filter(|item| item.used_as == Use::Puzzle).for_each(|item| section.complete(item));
         let SectionFacts { answers, maps, total, .. } = &mut section.facts;
@@ -241,7 +257,8 @@ impl Flow {
                 _ => items.push(left.into_orphan()),
             }
         }
-        items.into_iter().for_each(|item| self.add(item));
+        samurais::join(&mut items, &self.target.options.rules);
+        items.into_iter().chain(remainders).for_each(|item| self.add(item));
     }
 
     /// Whether a record that holds one puzzle would now reach the output just as it is.

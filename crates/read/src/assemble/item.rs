@@ -19,6 +19,8 @@ pub enum Use {
     Map,
     /// A solution or a map that has no puzzle. It is only reported.
     Orphan,
+    /// A stretch of the remainder that could hold a puzzle. It is reported, unless its record has its puzzle.
+    Remainder,
 }
 
 /// How an item came into its section.
@@ -192,7 +194,7 @@ impl Item {
         if self.used_as == Use::Solution {
             self.refuse("This solution has no puzzle. Put its puzzle beside it, or give the two the same number. To check it as a finished grid, remove the word that calls it a solution.");
         }
-        // A map stays as it is: it fails as a puzzle, and is sound in a map file.
+        // A map stays as it is, since it is sound in a map file.
         self.used_as = Use::Orphan;
         self
     }

@@ -16,6 +16,7 @@ mod item;
 mod mention;
 mod output;
 mod running;
+mod samurais;
 mod section;
 mod unnamed;
 

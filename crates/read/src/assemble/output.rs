@@ -3,12 +3,10 @@
 use sudokud_core::grid::{BoxShape, ExtraRule, Layout, RuleCells, RuleKind, RuleKinds};
 
 use super::declared::{Declared, SharedMap};
-use super::item::Item;
+use super::item::{Item, Use};
 use crate::batch::{Batch, Extra, SoundPuzzle};
-use crate::grid::Cages;
-use crate::grid::RawGrid;
 use crate::grid::alphabet::Symbols;
-use crate::grid::has_samurai_holes;
+use crate::grid::{Cages, RawGrid, has_samurai_holes};
 use crate::note::{Note, Warning, WarningKind};
 use crate::options::ReadOptions;
 
@@ -64,7 +62,8 @@ impl Target {
         let symbols = Symbols::guess(&grid, stated.flatten());
         extra.faults = match self.refusal(&grid, declared.as_deref()).or(unfit_rules) {
             Some(message) => vec![Note::at_line(line, message)],
-            None if symbols.accepts(&grid) => Vec::new(),
+            None if item.used_as == Use::Orphan && symbols.accepts(&grid) => vec![grid.place.note("This box map has no puzzle. Put the givens beside it, or name the file after its puzzle, as in NAME.boxmap.txt.")],
+None if symbols.accepts(&grid) => Vec::new(),
             // One note that names a box map does more good than twenty about its letters.
             None if grid.is_map_like() => vec![grid.note(0, |_| "This looks like a box map, not a puzzle: its letters are not allowed as givens. Name the file after its puzzle, as in NAME.boxmap.txt.".into())],
             None => symbols.faults(&grid),

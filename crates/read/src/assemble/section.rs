@@ -6,6 +6,7 @@ use super::companions::Companions;
 use super::declared::{MaybeDeclared, SharedMap};
 use super::item::{Arrival, Item, Use};
 use super::running::RunningText;
+use crate::grid::RawGrid;
 use crate::note::WarningKind;
 use crate::words::{Label, Role};
 
@@ -58,6 +59,13 @@ pub struct Section {
     /// A value that is no grid, under a name such as `solution`. Beside a puzzle, it is a wrong solution.
     pub bad_answer: Option<Box<Item>>,
     pub contents: Contents,
+    /// The empty grid that its cages lie in.
+    pub grid_of_cages: Option<RawGrid>,
+    /// The stretches in it that could hold a puzzle, if it is a record.
+    #[expect(clippy::vec_box, reason = "an item keeps one box from section to section")]
+    pub remainders: Vec<Box<Item>>,
+    /// Its name, or that of a section around it, says that it holds no clues.
+    pub is_accounted_for: bool,
 }
 
 /// What a section holds besides grids. That matters only if it has no puzzle.
@@ -78,6 +86,22 @@ impl Section {
 
     pub fn last_puzzle(&mut self) -> Option<&mut Item> {
         self.items.last_mut().map(|item| &mut **item).filter(|item| item.used_as == Use::Puzzle)
+    }
+
+    /// The stretches that could hold a puzzle. The other fields of a record that has its puzzle are none.
+    pub fn take_remainders(&mut self, is_in_list: bool) -> impl Iterator<Item = Box<Item>> + use<> {
+        let mut remainders = std::mem::take(&mut self.remainders);
+        let mut puzzles = self.items.iter().filter(|item| item.used_as == Use::Puzzle);
+        if let Some(puzzle) = puzzles.next().filter(|it| self.facts.total == 1 && it.arrival == Arrival::Own)
+        {
+            // In `{"monday": ..., "tuesday": ...}`, and among elements of one name, each field is a record.
+            let has_named_fields = is_in_list || !puzzle.label.is_id;
+            remainders.retain(|it| {
+                !has_named_fields || !it.label.name.is_empty() && it.label.name == puzzle.label.name
+            });
+        }
+        let name = self.label.clone();
+        remainders.into_iter().map(move |item| Box::new(Item { label: name.clone(), ..*item }))
     }
 
     /// Is called before the last puzzle stops being the last.

@@ -51,7 +51,7 @@ pub fn open<Look>(
     let starts = |magic: &[u8]| head.bytes.starts_with(magic);
     if let Some(refusal) = refusal(&head.bytes) {
         return Err(ReadStop::bad(refusal));
-    } else if head.bytes.trim_ascii_start().starts_with(b"%PDF-") {
+    } else if is_pdf(&head.bytes) {
         let source = Source::new(SourceInput::Stream(head.into_stream()), *limits, usage.clone());
         return source.bytes(options.file_len).map(FileContent::Pdf);
     } else if is_picture(&head.bytes) {
@@ -180,6 +180,12 @@ impl Read for GzipMembers {
     }
 }
 
+/// Mail and web servers may put a few bytes in front of its header.
+fn is_pdf(start: &[u8]) -> bool {
+    memchr::memmem::find_iter(start, b"%PDF-")
+        .any(|at| matches!(start[at + 5..], [b'1' | b'2', b'.', _, b'\r' | b'\n' | b' ', ..]))
+}
+
 fn is_picture(start: &[u8]) -> bool {
     const STARTS: [&[u8]; 6] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"];
     STARTS.iter().any(|magic| start.starts_with(magic))
@@ -202,6 +208,12 @@ fn refusal(start: &[u8]) -> Option<String> {
         ),
         (0, b"{\\rtf", "an RTF file", AS_TEXT),
         (0, b"SQLite format 3", "an SQLite database", AS_CSV),
+        (
+            0,
+            b"SAVEFILE:41:Simon",
+            "a saved game of Simon Tatham's puzzles",
+            "Copy its game id, under Game and Specific, and use that.",
+        ),
         (0, b"PAR1", "a Parquet file", AS_CSV),
         (0, GZIP, "a gzip archive inside a gzip archive", UNPACK),
         (0, b"PK\x05\x06", "an empty zip archive", "Add the puzzles to it."),

@@ -8,12 +8,12 @@ use super::sheet::{NumberedLine, Sheet};
 use crate::note::Note;
 use crate::place::{Locator, TextPlace};
 use crate::supervision::Supervision;
-use crate::words::{Label, Role, mentioned_in};
+use crate::words::{Label, Role, has_word, mentioned_in};
 
 /// Fewer digits than this make no 9x9 puzzle.
 const LEAST_LOOSE_CELLS: usize = 17;
 /// Only a style sheet says whether such cells run by rows or by boxes.
-const LOOSE_CELLS: &str = "These cells were not checked, because they stand outside a table or in attributes, where their order cannot be told. Give the grid as a table or as one string.";
+const LOOSE_CELLS: &str = "These cells were not checked, because they stand outside a table, in a drawing or in attributes, where their order cannot be told. Give the grid as a table or as one string.";
 
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "input", "label", "small", "span", "strong", "tt", "u"];
@@ -93,16 +93,17 @@ impl PageText {
         }
     }
 
-    fn note_loose_digit(&mut self, text: &str, number: u64) {
-        if self.is_in_loose_cell && matches!(text.trim().as_bytes(), [b'1'..=b'9']) {
-            self.loose_cells.push(number);
-        }
+    /// Returns whether the text is such a digit.
+    fn note_loose_digit(&mut self, text: &str, number: u64) -> bool {
+        let is_loose = self.is_in_loose_cell && matches!(text.trim().as_bytes(), [b'1'..=b'9']);
+        self.loose_cells.extend(is_loose.then_some(number));
+        is_loose
     }
 
     /// An attribute may hold a cell, a whole grid, or the name of a rule.
     fn add_attributes(&mut self, element: &str, attributes: &[Attribute], number: u64) {
         let get = |key: &str| attributes.iter().find(|it| it.key == key).map(|it| &*it.value);
-        let is_cell = element == "input" || get("class").is_some_and(|class| class.contains("cell"));
+        let is_cell = element == "input" || get("class").is_some_and(|class| has_word(class, "cell"));
         self.is_in_loose_cell =
             self.cells.is_none() && (is_cell || self.is_in_loose_cell && element == "span");
         let is_given = |class: &str| Label::new(class).role == Role::Puzzle;
@@ -125,7 +126,7 @@ impl PageText {
             match Label::new(name).role {
                 _ if element == "input" && key == "value" && value.len() <= 2 => match self.cells {
                     Some(_) => self.add(value, number),
-                    None => self.note_loose_digit(value, number),
+                    None => _ = self.note_loose_digit(value, number),
                 },
                 Role::Rules | Role::Rule | Role::Jigsaw if is_data => self.hidden.push(line()),
                 Role::Kind if is_data && mentioned_in(value).is_some() => self.hidden.push(line()),
@@ -149,7 +150,7 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
-    let (mut keeps_lines, mut is_style, mut is_script) = (false, false, false);
+    let [mut keeps_lines, mut is_style, mut is_script, mut is_drawing] = [false; 4];
     for (count, Ok(token)) in (1u64..).zip(Tokenizer::new_with_emitter(html, emitter)) {
         // A token makes one line at most, apart from the text that it holds.
         if count % 1024 == 0 && !supervision.hold_more(1024 * size_of::<NumberedLine>()) {
@@ -165,7 +166,9 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                     // In code, an empty string is a blank, and the rows of one string end in an escape.
                     text = text.replace("\"\"", "0").replace("''", "0").replace("\\n", " ").into();
                 }
-                page.note_loose_digit(&text, first);
+                if page.note_loose_digit(&text, first) || is_drawing {
+                    continue;
+                }
                 for (number, line) in (first..).zip(text.split('\n')) {
                     match keeps_lines && page.cells.is_none() {
                         true if number > first => page.end_line(number - 1),
@@ -183,7 +186,9 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
         };
         let number = locator.move_to(html, offset).line;
         match (&*name, page.cells) {
-            ("style" | "svg", _) => is_style = is_start,
+            ("style", _) => is_style = is_start,
+            ("svg", _) => is_drawing = is_start,
+            _ if is_drawing => page.is_in_loose_cell = true,
             ("td" | "th", Some(cells)) if is_start => {
                 page.number.get_or_insert(number);
                 page.line = if cells == 0 { String::new() } else { page.line + "\t" };
@@ -218,7 +223,7 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                 key: String::from_utf8_lossy(key),
                 value: String::from_utf8_lossy(&value.value),
             });
-            if !is_style {
+            if !is_style && !is_drawing {
                 page.add_attributes(&name, &attributes.collect::<Vec<_>>(), number);
             }
         }

@@ -10,6 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::sheet::{SheetBuilder, spell_number};
 use super::source::ReadStop;
 use crate::grid::alphabet::UNSAVED_FORMULA;
+use quick_xml::name::QName;
 
 /// The same text in some cells of a row.
 #[derive(Default)]
@@ -31,16 +32,26 @@ fn count(tag: &BytesStart, name: &str) -> u32 {
     attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1)
 }
 
+fn is_floating(name: QName) -> bool {
+    name.local_name().as_ref() == "annotation"
+        || name.prefix().is_some_and(|prefix| prefix.as_ref() == "draw")
+}
+
 pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
     let mut parser = quick_xml::Reader::from_reader(BufReader::new(content));
     parser.config_mut().expand_empty_elements = true;
     let (mut buffer, mut name, mut runs) = (Vec::new(), String::new(), Vec::<CellRun>::new());
     let (mut row, mut rows, mut cell) = (0u32, 1, CellRun::default());
-    let (mut is_shown, mut is_comment, mut is_spreadsheet) = (false, false, false);
+    let (mut is_shown, mut is_spreadsheet) = (false, false);
+    // How many comments, text boxes and shapes are open. They float above the cells.
+    let mut floating = 0u32;
     loop {
         buffer.clear();
+        let is_comment = floating > 0;
         let is_text = is_shown && !is_comment && !cell.has_value;
         match parser.read_event_into(&mut buffer).map_err(ReadStop::damaged_archive)? {
+            Event::Start(tag) if is_floating(tag.name()) => floating += 1,
+            Event::End(tag) if is_floating(tag.name()) => floating = floating.saturating_sub(1),
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "spreadsheet" => is_spreadsheet = true,
                 "table" => (name, row) = (attribute(&tag, "name").unwrap_or_default(), 0),
@@ -60,7 +71,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                         text: value.unwrap_or_default(),
                     };
                 }
-                "annotation" => is_comment = true,
+
                 "p" if !is_comment && !cell.has_value => {
                     // A formula whose result is an empty text has a paragraph and no value.
                     cell.text = if cell.text.is_empty() || cell.text == UNSAVED_FORMULA {
@@ -80,7 +91,6 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                 cell.text += &quick_xml::escape::unescape(&format!("&{};", &*name)).unwrap_or_default()
             }
             Event::End(tag) => match tag.local_name().as_ref() {
-                "annotation" => is_comment = false,
                 "p" => is_shown = false,
                 "table-cell" | "covered-table-cell" if !cell.text.is_empty() && cell.count > 0 => {
                     runs.push(CellRun { text: std::mem::take(&mut cell.text), ..cell });

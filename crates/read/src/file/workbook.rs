@@ -1,6 +1,6 @@
 //! Excel and OpenDocument workbooks.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
 
 use calamine::{Data, DataRef, Reader, Xls, Xlsx};
 
@@ -10,6 +10,7 @@ use super::source::{ReadStop, Usage};
 use crate::format::Format;
 use crate::grid::alphabet::UNSAVED_FORMULA;
 use crate::limits::Limits;
+use std::collections::HashMap;
 
 /// The sheets of a workbook. `None` for a zip archive that is no workbook.
 pub fn read(
@@ -70,7 +71,14 @@ fn read_zipped(
             usage.supervised(archive.by_name("content.xml").map_err(ReadStop::damaged_archive)?),
             sheets,
         )?,
-        _ => read_xlsx(bytes, usage, sheets)?,
+        _ => {
+            let settings =
+                io::read_to_string(archive.by_name("xl/workbook.xml").map_err(ReadStop::damaged_archive)?)
+                    .unwrap_or_default();
+            let is_stale =
+                ["1", "true"].iter().any(|on| settings.contains(&format!("fullCalcOnLoad=\"{on}\"")));
+            read_xlsx(bytes, is_stale, usage, sheets)?
+        }
     }
     Ok(Some(format))
 }
@@ -91,21 +99,70 @@ fn spell(value: DataRef) -> String {
     }
 }
 
+/// A number format that changes which digits a cell shows.
+#[derive(Clone, Copy)]
+enum NumberFormat {
+    Hidden,
+    /// With zeros in front, to this width.
+    Padded(usize),
+}
+
+impl NumberFormat {
+    fn of(code: &str) -> Option<Self> {
+        let (for_positive, _) = code.split_once(';').unwrap_or((code, ""));
+        match for_positive.len() {
+            _ if code.contains(';') && for_positive.trim_matches(['"', ' ']).is_empty() => Some(Self::Hidden),
+            width @ 2..=25 if for_positive.bytes().all(|byte| byte == b'0') => Some(Self::Padded(width)),
+            _ => None,
+        }
+    }
+}
+
+/// The cells of a sheet that have such a format, by row and column.
+fn odd_formats(
+    workbook: &mut Xlsx<impl Read + Seek>,
+    sheet: &str,
+    usage: &Usage,
+) -> Result<HashMap<(u32, u32), NumberFormat>, ReadStop> {
+    let mut found = HashMap::new();
+    let Ok(mut cells) = workbook.worksheet_cells_reader(sheet) else { return Ok(found) };
+    let formats: Vec<_> = cells
+        .styles()
+        .iter()
+        .map(|style| NumberFormat::of(&style.number_format.as_ref()?.format_code))
+        .collect();
+    if formats.iter().any(Option::is_some) {
+        while let Some((row, column, style)) = cells.next_style_id().map_err(ReadStop::damaged_archive)? {
+            if let Some(&Some(format)) = formats.get(style) {
+                usage.hold(2 * size_of::<((u32, u32), NumberFormat)>())?;
+                found.insert((row, column), format);
+            }
+        }
+    }
+    Ok(found)
+}
+
 /// Cell by cell, because the library's ranges take memory for every empty cell between two others.
-fn read_xlsx(bytes: &[u8], usage: &Usage, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
+/// `is_stale` says that the workbook asks to be calculated, so that a formula's 0 may only hold its place.
+fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
     let mut workbook = Xlsx::new(usage.supervised(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
     for name in workbook.sheet_names() {
+        let formats = odd_formats(&mut workbook, &name, usage)?;
         let mut cells = match workbook.worksheet_cells_reader(&name) {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
             cells => cells.map_err(ReadStop::damaged_archive)?,
         };
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(ReadStop::damaged_archive)? {
-            let is_unsaved = cell.formula.is_some() && cell.value == DataRef::Empty;
-            sheets.add(
-                cell.pos.0,
-                cell.pos.1,
-                &if is_unsaved { UNSAVED_FORMULA.into() } else { spell(cell.value) },
-            )?;
+            let is_unknown = cell.value == DataRef::Empty || is_stale && cell.value == DataRef::Float(0.0);
+            let text = match (formats.get(&cell.pos), cell.value) {
+                _ if cell.formula.is_some() && is_unknown => UNSAVED_FORMULA.into(),
+                (Some(NumberFormat::Hidden), DataRef::Float(_) | DataRef::Int(_)) => String::new(),
+                (Some(&NumberFormat::Padded(width)), value @ (DataRef::Float(_) | DataRef::Int(_))) => {
+                    format!("{:0>width$}", spell(value))
+                }
+                (_, value) => spell(value),
+            };
+            sheets.add(cell.pos.0, cell.pos.1, &text)?;
         }
         sheets.end_sheet(&name)?;
     }

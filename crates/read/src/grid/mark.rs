@@ -1,5 +1,7 @@
 //! One cell as it was written, in a byte.
 
+use crate::words::WordList;
+
 /// An ASCII character stands for itself. Whether `A` is 1, 10 or a region is decided later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark(pub u8);
@@ -53,7 +55,7 @@ impl Mark {
         let plain = field.strip_suffix("e+00").unwrap_or(field);
         let is_zeros = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte == b'0');
         let whole = plain.split_once(['.', ',']).filter(|(_, rest)| is_zeros(rest)).map_or(plain, |it| it.0);
-        let blanks = ["null", "none", "nan", "na", "nil", "..", "--", "__"];
+
         match whole.parse::<u32>() {
             // `000` is three cells, and not one.
             Ok(number) if whole.len() <= 2 && !whole.starts_with('+') => match number {
@@ -61,7 +63,7 @@ impl Mark {
                 _ => Self::of_number(number),
             },
             _ if whole == "-1" => Self::MINUS_ONE,
-            _ if blanks.iter().any(|word| field.eq_ignore_ascii_case(word)) => Self::EMPTY,
+            _ if WordList::NoValue.has(field) => Self::EMPTY,
             _ if field.eq_ignore_ascii_case("true") => Self::ONE,
             _ if field.eq_ignore_ascii_case("false") => Self::ZERO,
             _ => Self::WORD,

@@ -5,6 +5,7 @@ mod cages;
 mod damage;
 pub mod map;
 mod mark;
+pub mod samurai;
 mod written;
 
 pub use self::cages::Cages;

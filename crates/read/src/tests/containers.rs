@@ -349,7 +349,10 @@ fn grids_in_a_pages_attributes_and_scripts_are_read() {
 #[test]
 fn cells_outside_a_table_are_reported() {
     let cells = cells_of(LINE, |symbol| format!(r#"<div class="cell">{symbol}</div>"#).replace('.', ""));
-    let found = read(page(&cells.concat().concat()));
-    assert_eq!((found.len(), &found[0].warnings[..]), (1, &[WarningKind::IgnoredField][..]));
+    let drawn = format!("<svg>{}</svg>", cells.concat().concat().replace("div", "text"));
+    for body in [cells.concat().concat(), drawn] {
+        let found = read(page(&body));
+        assert!(found.len() == 2 && found[0].faults[0].message.contains("outside a table"), "{found:?}");
+    }
     assert_refused(format!("<html>{}</html>", cells.concat().concat()), "outside a table");
 }

@@ -34,7 +34,8 @@ fn output_for(bytes: &[u8], chunk: usize) -> String {
 #[test]
 fn every_file_of_the_corpus_reads_as_expected() {
     let paths = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files = paths(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).flat_map(|folder| paths(&folder));
+    let files =
+        paths(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).flat_map(|folder| paths(&folder));
     let (mut count, mut changes) = (0, String::new());
     for path in files.filter(|path| path.extension().is_none_or(|extension| extension != "expected")) {
         let (bytes, expected) = (std::fs::read(&path).unwrap(), path.with_added_extension("expected"));

@@ -6,9 +6,9 @@ use sudokud_core::grid::BoxShape;
 
 use super::blocks::{BlockLine, Cutter, Surroundings, diagnose};
 use super::inline;
-use super::line::LineKind;
+use super::line::{DELIMITERS, LineKind};
 use super::plan::TextKind;
-use super::remarks::{is_prose, name_and_value, read_remark};
+use super::remarks::{is_prose, name_and_value, pass_remainder, read_remark};
 use crate::assemble::{Assembler, Content};
 use crate::grid::{Damage, RawGrid};
 use crate::place::Snippet;
@@ -18,6 +18,8 @@ use crate::words::{Label, Role};
 pub const MAX_GAP_LINES: usize = 26;
 /// The most lines that a grid takes, with rulings and gaps.
 const MAX_GRID_LINES: usize = 60;
+/// A field that is longer than this is no cell, and no row of a grid.
+const LONGEST_CELL: usize = 80;
 
 /// What follows the lines that are held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +36,8 @@ pub struct HeldLines<'a, 'text> {
     pub lines: &'a [BlockLine<'text>],
     /// The first line that is not yet read.
     pub at: usize,
+    /// The first line that is neither covered by a grid nor passed on as remainder.
+    pub uncovered: usize,
     pub kind: TextKind,
     pub previous: Option<Next>,
     pub next: Next,
@@ -44,6 +48,22 @@ pub struct HeldLines<'a, 'text> {
 impl HeldLines<'_, '_> {
     /// Returns how many lines it has read.
     pub fn read(mut self) -> usize {
+        let end = self.read_grids();
+        self.cover(end..end);
+        end
+    }
+
+    /// Notes that a grid, sound or damaged, takes up these lines. Those before them are remainder.
+    fn cover(&mut self, lines: Range<usize>) {
+        for line in self.lines.get(self.uncovered..lines.start).unwrap_or_default() {
+            if self.out.may_go_on() {
+                pass_remainder(line.whole, self.out);
+            }
+        }
+        self.uncovered = self.uncovered.max(lines.end);
+    }
+
+    fn read_grids(&mut self) -> usize {
         let lines = self.lines;
         let is_whole = self.previous.is_none() && self.next == Next::End;
         let content =
@@ -56,6 +76,7 @@ impl HeldLines<'_, '_> {
                 return lines.len();
             } else if let Some(grid) = classic_grid(lines, self.at, first) {
                 self.pass_remarks(first, true);
+                self.cover(first..first + 9);
                 self.out.grid(Label::default(), Ok(grid));
                 self.at = first + 9;
                 continue;
@@ -136,7 +157,7 @@ impl HeldLines<'_, '_> {
                     && !has_grid_after
                     && !is_prose(text) =>
                 {
-                    self.pass_stray(whole)
+                    self.pass_stray(index)
                 }
                 _ => {
                     let key = text.strip_suffix(':').map(Label::new).filter(|key| key.role == Role::Rules);
@@ -148,7 +169,9 @@ impl HeldLines<'_, '_> {
         self.at = end;
     }
 
-    fn pass_stray(&mut self, line: Snippet) {
+    fn pass_stray(&mut self, index: usize) {
+        self.cover(index..index + 1);
+        let line = self.lines[index].whole;
         let damage = Damage::of_text(line.part(line.text.trim()), self.kind.expected.size);
         self.out.grid(Label::default(), Err(Damage::of_puzzle(damage.notes[0].clone())));
     }
@@ -192,6 +215,7 @@ impl HeldLines<'_, '_> {
         };
         let skipped = self.lines[self.at..last_remark].iter().rev().take_while(is_number).count();
         self.pass_remarks(last_remark - skipped, true);
+        self.cover(lines.clone());
         for (index, grid) in grids.into_iter().enumerate() {
             if let Some((line, title)) =
                 titles.as_ref().and_then(|(line, titles)| Some((line, titles.get(index)?)))
@@ -205,6 +229,8 @@ impl HeldLines<'_, '_> {
             self.lines[lines.clone()].iter().filter(|line| line.whole.text.contains(char::is_lowercase))
         {
             self.out.remark(line.whole);
+            let notes = line.whole.text.split(DELIMITERS).filter(|field| field.len() > LONGEST_CELL);
+            notes.for_each(|note| pass_remainder(line.whole.part(note), self.out));
         }
         self.at = lines.end;
     }
@@ -233,6 +259,7 @@ impl HeldLines<'_, '_> {
         let is_grid = found.has_cells && (is_large || is_spare_row || found.rows >= 2 && !is_lenient)
             || found.rows >= 2 && self.out.noun() != "puzzle";
         if is_grid && !(self.kind.is_list && (found.rows > 26 || self.is_between_listed() && !is_large)) {
+            self.cover(first..end);
             self.out.grid(Label::default(), Err(found.damage));
             self.at = end;
             return true;
@@ -245,7 +272,7 @@ impl HeldLines<'_, '_> {
             }
             match self.lines[at] {
                 line if line.kind == LineKind::Content && is_cut_short(&line) && !self.kind.is_embedded => {
-                    self.pass_stray(line.whole)
+                    self.pass_stray(at)
                 }
                 line if line.row.trim().parse::<u64>().is_ok() && !self.is_between_listed() => {}
                 _ => self.pass_remarks(at + 1, false),

@@ -4,7 +4,7 @@ use sudokud_core::grid::size_for;
 
 use super::line::{DELIMITERS, LONG_DASH, is_wall, split_fields, unquote};
 use crate::assemble::Content;
-use crate::grid::{Damage, Mark, RawGrid, WrittenCell, is_rounded};
+use crate::grid::{Damage, Mark, RawGrid, WrittenCell, is_rounded, uneven_row};
 use crate::place::{Locator, Snippet};
 
 /// What the text around a line says about it.
@@ -56,7 +56,10 @@ pub fn is_damaged(text: &str, size: usize) -> bool {
 /// The grids and damaged grids in a text, in order.
 pub fn find<'a>(line: Snippet<'a>, expected: Expected) -> Vec<Piece<'a>> {
     let mut finder = Finder { line, expected, locator: Locator::new(line.place), pieces: Vec::new() };
-    if line.text.len() >= expected.least_cells.min(7) && !finder.take_spaced_blanks() && !finder.take_fields()
+    if line.text.len() >= expected.least_cells.min(7)
+        && !finder.take_spaced_blanks()
+        && !finder.take_fields()
+        && !finder.take_uneven_rows()
     {
         finder.take_tokens();
     }
@@ -158,6 +161,23 @@ impl<'a> Finder<'a> {
             self.take_grids(run)
                 || run[run.len() - 1].mark == Mark::EMPTY && self.take_grids(&run[..run.len() - 1])
         })
+    }
+
+    /// A line of rows, of which one has a cell too many or too few.
+    fn take_uneven_rows(&mut self) -> bool {
+        let (size, text) = (self.expected.size, self.line.text.trim());
+        let rows = || text.split([' ', '/', '|']).filter(|row| !row.is_empty());
+        let mut uneven = (1..).zip(rows()).filter(|(_, row)| row.len() != size);
+        let (Some((number, row)), None) = (uneven.next(), uneven.next()) else { return false };
+        let is_slip = rows().count() == size
+            && row.len().abs_diff(size) <= 2
+            && is_damaged(&rows().collect::<String>(), size);
+        if is_slip {
+            let note =
+                self.locate(row).note(uneven_row("puzzle", number, &format!("{} cells", row.len()), size));
+            self.pieces.push(Piece { text, content: Err(Damage::of_puzzle(note)) });
+        }
+        is_slip
     }
 
     /// One grid, or a puzzle and its solution with nothing between them.
@@ -291,7 +311,7 @@ impl<'a> Finder<'a> {
         if !is_taken && cells.len() * 2 > size * size && fitting * 10 >= cells.len() * 9 {
             let (text, len) = (self.span(cells), cells.len());
             let message = format!(
-                "This line has {len} filled fields, but a {size}x{size} puzzle has {} cells. Give every cell one field.",
+                "This line has {len} cells, but a {size}x{size} puzzle has {}. Give every cell one field.",
                 size * size
             );
             let content = Err(Damage::of_puzzle(self.locate(text).note(message)));

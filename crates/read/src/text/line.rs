@@ -155,7 +155,7 @@ impl LineKind {
         let kind = match () {
             () if row.is_empty() => Self::Gap,
             () if row.as_bytes().windows(3).any(is_capitalised)
-                || is_date(row)
+                || is_other_data(row)
                 || is_app_line(row)
                 || is_short_title(row) =>
             {
@@ -186,13 +186,38 @@ fn is_short_title(line: &str) -> bool {
     is_far && line.len() < 12 && line.contains(' ') && number.parse::<u32>().is_ok()
 }
 
+/// Whether a line starts with a date or a hash, or with a short name such as `id` before a number.
+fn is_other_data(line: &str) -> bool {
+    let mut parts = line.split([' ', 'T']);
+    let (first, second) = (parts.next().unwrap_or(""), parts.next().unwrap_or(""));
+    let is_hash = |word: &str| {
+        [32, 40, 64].contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && word.contains(char::is_alphabetic)
+    };
+    let is_name = first.len() == 2 && first.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_number = second.len() > 4 && second.bytes().all(|byte| byte.is_ascii_hexdigit())
+        || second.len() == 3 && second.as_bytes()[1] == b'.';
+    is_date(first)
+        || is_hash(&first.replace('-', "")) && (first.len() == 36 || !first.contains('-'))
+        || is_name && is_number && second.contains(char::is_numeric)
+}
+
 fn is_date(line: &str) -> bool {
     let parts = || line.split(['-', '/', '.']);
     let is_year = |part: &str| part.starts_with("19") || part.starts_with("20");
-    line.len() == 10
+    // With dots or dashes, a shorter one may be a row.
+    (line.len() == 10 || (8..10).contains(&line.len()) && line.matches('/').count() == 2)
         && parts().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
-        && (parts().map(str::len).eq([4, 2, 2]) && is_year(line)
-            || parts().map(str::len).eq([2, 2, 4]) && is_year(&line[6..]))
+        && match parts().collect::<Vec<_>>()[..] {
+            [first, middle, last] => {
+                middle.len() <= 2
+                    && [[first, last], [last, first]]
+                        .iter()
+                        .any(|[year, day]| year.len() == 4 && is_year(year) && day.len() <= 2)
+            }
+            _ => false,
+        }
 }
 
 /// Excel's `sep=;`, or a move that Simple Sudoku saves after the grid, such as `I171`.

@@ -7,6 +7,7 @@ use super::held::Next;
 use super::line::{LineKind, clean, comment, split_fields};
 use super::plan::Plan;
 use super::prose::Prose;
+use super::remarks::pass_remainder;
 use super::table::Table;
 use crate::assemble::Assembler;
 use crate::limits::as_len;
@@ -166,11 +167,11 @@ impl LineReader {
         let has_names = !may_have_grid
             && line.text.split(table.delimiter).any(|name| out.label(name.trim_matches('"')).is_exact);
         if table.is_header(line.text) {
+        } else if table.is_total(line) {
+            pass_remainder(line, out);
         } else if is_row && !has_names {
             self.prose.flush(Next::ListedPuzzle, out);
-            let found = out.found;
-            table.read_row(line, self.prose.kind.expected.size, out);
-            if out.found == found {
+            if !table.read_row(line, self.prose.kind.expected.size, out) {
                 self.prose.read_line(line, out);
             }
         } else {

@@ -20,5 +20,5 @@ pub use self::inline::is_damaged;
 pub use self::line::{clean, comment, plain};
 pub use self::lines::{LineReader, SettledLines};
 pub use self::plan::{Plan, has_answers};
-pub use self::remarks::read_remark;
+pub use self::remarks::read_comment;
 pub use self::value::{read_rows, read_value};

@@ -207,7 +207,17 @@ impl Prose {
             let mut cutter = std::mem::take(&mut self.cutter);
             let lines = block_lines(self.held.iter().map(|line| (self.snippet(line), line.kind)));
             let (kind, previous) = (self.kind, self.previous);
-            read = HeldLines { lines: &lines, at: 0, kind, previous, next, cutter: &mut cutter, out }.read();
+            read = HeldLines {
+                lines: &lines,
+                at: 0,
+                uncovered: 0,
+                kind,
+                previous,
+                next,
+                cutter: &mut cutter,
+                out,
+            }
+            .read();
             self.cutter = cutter;
             let kept = self.held.get(read).map_or(self.text.len(), |line| line.text.start);
             self.held.drain(..read);

@@ -1,9 +1,10 @@
 //! The lines of a text that hold no cells: titles, comments, and properties such as `Variant: killer`.
 
+use super::inline::{Expected, find};
 use super::line::{comment, is_app_line};
 use crate::assemble::Assembler;
 use crate::place::Snippet;
-use crate::words::{Declaration, Label, Role, spells_out_rules};
+use crate::words::{Declaration, Label, Role, WordList, spells_out_rules};
 
 fn trimmed(text: &str) -> &str {
     text.trim_matches(|symbol: char| symbol.is_whitespace() || ",;:=\"'[]{}*>-".contains(symbol))
@@ -27,6 +28,33 @@ fn is_list_of_sums(text: &str) -> bool {
     (text.starts_with(['a', 'A']) || text.matches('=').count() > 3) && words.all(is_sum)
 }
 
+fn has_grid(text: Snippet) -> bool {
+    find(text, Expected::ANY).iter().any(|piece| piece.content.is_ok())
+}
+
+/// Passes on a line that no record covers.
+pub fn pass_remainder(line: Snippet, out: &mut Assembler) {
+    let remark = comment(line.text);
+    let text = remark.unwrap_or(line.text);
+    // Cells with nothing else behind a comment's mark are meant to be skipped. A whole grid there has its own warning.
+    let is_commented_out = remark.is_some() && (!text.contains(char::is_alphabetic) || has_grid(line));
+    let declares_rules = || {
+        let is_declaration = |(name, value)| Label::new(name).is(Role::Rules) || spells_out_rules(value);
+        spells_out_rules(text) || is_list_of_sums(text) || name_and_value(text).is_some_and(is_declaration)
+    };
+    if !is_commented_out && !declares_rules() {
+        out.remainder(&Label::default(), line);
+    }
+}
+
+/// A comment in JSON or XML, or a line between samurais.
+pub fn read_comment(text: Snippet, out: &mut Assembler) {
+    if !has_grid(text) {
+        pass_remainder(text, out);
+    }
+    read_remark(text, out);
+}
+
 /// Passes a line on as a property if it declares something, and else as a title.
 pub fn read_remark(line: Snippet, out: &mut Assembler) {
     let comment = comment(line.text);
@@ -45,9 +73,7 @@ pub fn read_remark(line: Snippet, out: &mut Assembler) {
             Role::Other | Role::Id | Role::Puzzle | Role::Grid | Role::Solution | Role::Progress
         );
         // `Killer: Monday` is a title, and `killer: true` a declaration.
-        let is_flag = ["true", "yes", "on", "1", "false", "no", "off", "0"]
-            .iter()
-            .any(|it| value.eq_ignore_ascii_case(it));
+        let is_flag = WordList::On.has(value) || WordList::Off.has(value);
         if is_fact
             && (is_flag || value.contains(['[', ',']) || !matches!(label.role, Role::Rule | Role::Jigsaw))
         {
@@ -56,9 +82,12 @@ pub fn read_remark(line: Snippet, out: &mut Assembler) {
     }
     // `#A`, `#B` and so on are the author, the date and other facts of an `.sdk` file.
     match line.text.as_bytes() {
-        [b'#', b'A' | b'S' | b'U', ..]
-            if !line.text.starts_with("#Sol") && !line.text.starts_with("#Ans") => {}
-        [b'#', b'B'..=b'R', ..] => out.remark(line.part(text)),
+        [b'#', b'A' | b'S' | b'U', ..] if Label::new(text).role != Role::Solution => {}
+        [b'#', b'B'..=b'R', ..] => {
+            // The letter may be a tag, or the start of a word.
+            out.remark(line.part(text));
+            out.remark(line.part(&line.text[2..]));
+        }
         _ if is_app_line(text) || trimmed(text).is_empty() => {}
         _ => out.title(Snippet { text: trimmed(text), ..line }),
     }
@@ -79,14 +108,9 @@ pub fn is_prose(line: &str) -> bool {
         name.contains(char::is_lowercase)
             && (name.contains(char::is_uppercase) || Label::new(name).role != Role::Other)
     });
-    const HEADINGS: [&str; 17] = [
-        "grid", "puzzle", "sudoku", "game", "board", "level", "problem", "solution", "answer", "easy",
-        "medium", "hard", "expert", "total", "chapter", "end", "eof",
-    ];
-    let is_heading_word = |word: &str| {
-        let word = word.trim_matches(|symbol: char| !symbol.is_alphabetic()).to_lowercase();
-        HEADINGS.contains(&word.strip_suffix('s').unwrap_or(&word))
-    };
+
+    let is_heading_word =
+        |word: &str| WordList::Heading.has(word.trim_matches(|symbol: char| !symbol.is_alphabetic()));
     let is_heading = match words[..] {
         [count, noun] if count.parse::<u64>().is_ok() => is_heading_word(noun),
         [first, ..] => words.len() <= 3 && is_heading_word(first),

@@ -11,7 +11,7 @@ use super::value::{read_rows, read_value};
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::{Mark, RawGrid, WrittenCell};
 use crate::place::{Locator, Snippet};
-use crate::words::{Label, Role};
+use crate::words::{Label, Role, WordList};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Table {
@@ -116,8 +116,22 @@ impl Table {
             && (width == self.columns.len() || width > 0 && !has_slid() && line.contains(self.delimiter))
     }
 
-    pub fn read_row(&self, line: Snippet, size: usize, out: &mut Assembler) {
-        out.open(SectionKind::Record, Label::default());
+    /// Whether a line sums up the rows above it.
+    pub fn is_total(&self, line: Snippet) -> bool {
+        let first = split_fields(line.text, self.delimiter).map(unquote).find(|field| !field.is_empty());
+        first.is_some_and(|field| field.len() < 20 && WordList::Total.has_word_of(field))
+            && inline::find(line, inline::Expected::ANY).iter().all(|piece| piece.content.is_err())
+    }
+
+    /// Returns whether the row has a grid.
+    pub fn read_row(&self, line: Snippet, size: usize, out: &mut Assembler) -> bool {
+        out.try_section(SectionKind::Record, Label::default(), |out| {
+            self.read_fields(line, size, out);
+            line.place
+        })
+    }
+
+    fn read_fields(&self, line: Snippet, size: usize, out: &mut Assembler) {
         let mut locator = Locator::new(line.place);
         let mut cells = Vec::new();
         let mut rows = Vec::new();
@@ -173,6 +187,5 @@ impl Table {
                 read_value(label.clone(), value, true, size, out);
             }
         }
-        out.close(line.place);
     }
 }

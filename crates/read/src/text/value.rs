@@ -13,7 +13,7 @@ use crate::apps;
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::RawGrid;
 use crate::place::{Snippet, TextPlace};
-use crate::words::{Label, Role, spells_out_rules};
+use crate::words::{Label, MentionedRules, Role, spells_out_rules};
 
 /// Passes on the grids that a value holds, or else the value as a property.
 /// `has_lines` says that its line ends are the file's own, and not escapes.
@@ -29,7 +29,12 @@ pub fn read_value(label: Label, value: Snippet, has_lines: bool, size: usize, ou
         _ => spells_out_rules(value.text),
     };
     if !is_short && !is_rules() && read_grids(&label, value, has_lines, size, out) {
-    } else if value.text.starts_with('{') && value.text.contains(':') {
+        return;
+    }
+    if !is_rules() {
+        value.text.split('\n').for_each(|text| out.remainder(&label, Snippet { text, ..value }));
+    }
+    if value.text.starts_with('{') && value.text.contains(':') {
         read_pairs(label, value, out);
     } else {
         out.property(&label, value.part(value.text.trim()));
@@ -63,7 +68,7 @@ fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: 
         if let Some(puzzle) = apps::parse(value) {
             // Under `cages`, a killer's text belongs to the givens beside it.
             match label.role == Role::Rule
-                && label.name.to_lowercase().contains("cage")
+                && MentionedRules::of(&label.name) == MentionedRules::of("cage")
                 && puzzle.has_no_givens()
             {
                 true => out.add_rules(puzzle.rules),
@@ -100,20 +105,20 @@ fn read_grids(label: &Label, value: Snippet, has_lines: bool, size: usize, out: 
 
 /// Reads the lines of one value as a text of their own, and says whether it has a grid.
 pub fn read_rows<'a>(label: &Label, lines: impl Iterator<Item = Snippet<'a>>, out: &mut Assembler) -> bool {
-    let (found, nearest_miss) = (out.found, out.nearest_miss.take());
-    let mut prose = Prose::new(TextKind::EMBEDDED);
-    let mut start = None;
-    out.open(SectionKind::Text, label.clone());
-    for line in lines {
-        start.get_or_insert(line.place);
-        prose.read_line(Snippet { text: &clean(line.text), ..line }, out);
-    }
-    // Two numbers in two lines are a 2x2 grid only where a grid is expected.
-    let is_expected =
-        matches!(label.role, Role::Puzzle | Role::Grid | Role::Solution | Role::Map) || label.name.is_empty();
-    prose.previous = prose.previous.or((!is_expected).then_some(Next::OtherPuzzle));
-    prose.flush(Next::End, out);
-    out.close(start.unwrap_or(TextPlace::start_of(1)));
+    let nearest_miss = out.nearest_miss.take();
+    let has_grid = out.try_section(SectionKind::Text, label.clone(), |out| {
+        let (mut prose, mut start) = (Prose::new(TextKind::EMBEDDED), None);
+        for line in lines {
+            start.get_or_insert(line.place);
+            prose.read_line(Snippet { text: &clean(line.text), ..line }, out);
+        }
+        // Two numbers in two lines are a 2x2 grid only where a grid is expected.
+        let is_expected = matches!(label.role, Role::Puzzle | Role::Grid | Role::Solution | Role::Map)
+            || label.name.is_empty();
+        prose.previous = prose.previous.or((!is_expected).then_some(Next::OtherPuzzle));
+        prose.flush(Next::End, out);
+        start.unwrap_or(TextPlace::start_of(1))
+    });
     out.nearest_miss = nearest_miss.or(out.nearest_miss.take());
-    out.found > found
+    has_grid
 }

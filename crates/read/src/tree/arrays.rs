@@ -2,13 +2,17 @@
 
 use sudokud_core::grid::{MAX_SIZE, size_for};
 
+use super::cage_list;
+use super::cell_records::Coordinates;
 use super::cells::{self, is_cell};
 use super::nodes::{Node, NodeKind};
 use crate::assemble::Assembler;
 use crate::grid::{CANDIDATES, Damage, Mark, RawGrid, Remains, too_large, uneven_row};
 use crate::place::Snippet;
 use crate::text::read_rows;
-use crate::words::{Label, Role};
+use crate::words::{Label, Meaning, MentionedRules, Role};
+
+const BOX_ORDER: &str = "These cells are listed box by box, and only row by row is read. Give them as rows.";
 
 /// What `row3`, `B7` and `r2c5` have in common with their neighbours.
 fn stem(node: Node<'_>) -> Option<&str> {
@@ -63,7 +67,7 @@ pub fn read(run: &[Node], label: &Label, depth: usize, out: &mut Assembler) -> b
     let Some(&first) = run.first() else { return false };
     let is_named = matches!(label.role, Role::Puzzle | Role::Grid | Role::Solution) && label.is_exact;
     // Two pairs of numbers are a 2x2 grid only where a grid is expected.
-    let least_size = if is_named && label.name != "cells" || depth == 1 { 1 } else { 4 };
+    let least_size = if is_named && !label.is_called("cells") || depth == 1 { 1 } else { 4 };
     let is_number = |node: Node| node.number().is_some();
     if run.len() == 2 && matches!(label.role, Role::BoxSize | Role::Map) && run.iter().copied().all(is_number)
     {
@@ -75,10 +79,13 @@ pub fn read(run: &[Node], label: &Label, depth: usize, out: &mut Assembler) -> b
         out.grid(label.clone(), Ok(map));
         return true;
     }
+    if first.kind() != NodeKind::List && !first.is_value() && read_records(run, label, out) {
+        return true;
+    }
     if let Some(rows) = run.iter().map(|&row| row_cells(row)).collect::<Option<Vec<_>>>() {
         return read_nested(&rows, label, least_size, out);
     } else if is_text_rows(run, least_size) && label.role != Role::Rules {
-        return read_rows(label, run.iter().map(|&row| row.get("").unwrap_or(row).snippet()), out);
+        return read_rows(label, run.iter().map(|&row| row_text(row).unwrap_or(row).snippet()), out);
     } else if are_cells(run) {
         return read_flat(run, label, out);
     }
@@ -87,12 +94,38 @@ pub fn read(run: &[Node], label: &Label, depth: usize, out: &mut Assembler) -> b
     true
 }
 
+/// Records that are the cages of a killer, or the cells of a grid with their rows and columns.
+fn read_records(run: &[Node], label: &Label, out: &mut Assembler) -> bool {
+    let names_cages = |name: &str| MentionedRules::of(name) == MentionedRules::of("cage");
+    let is_named = names_cages(&label.name) || names_cages(run[0].key());
+    if (is_named || label.name.is_empty())
+        && let Some(cages) = cage_list::read(run, !is_named)
+    {
+        out.add_cages(cages, run[0].place());
+        return true;
+    }
+    // Under other names, a few such records are moves or hints.
+    let is_whole = size_for(run.len()).is_some_and(|size| size >= 4);
+    let may_be_givens =
+        matches!(label.role, Role::Puzzle | Role::Grid) || label.name.is_empty() || run[0].is_element();
+    (is_whole || may_be_givens && run.len() >= 4)
+        && out.may_hold_clues(label)
+        && run.iter().all(|&record| is_cell(record) && Coordinates::of(record).is_some())
+        && cells::read(run, label, false, out)
+}
+
+/// The text of an element, or else its one attribute that is long enough to be a row.
+fn row_text(row: Node<'_>) -> Option<Node<'_>> {
+    let mut long = row.children().filter(|field| row.is_element() && field.text().len() > 3);
+    row.get("").or_else(|| long.next().filter(|field| long.next().is_none() && field.text().len() < 36))
+}
+
 fn is_text_rows(run: &[Node], least_size: usize) -> bool {
     let text = |row: &Node| {
         if row.is_value() {
             Some(row.text().len()).filter(|_| row.kind() != NodeKind::Bare)
         } else {
-            row.get("").map(|it| it.text().len())
+            row_text(*row).map(|it| it.text().len())
         }
     };
     let Some(lengths) = run.iter().map(text).collect::<Option<Vec<_>>>() else { return false };
@@ -119,6 +152,7 @@ fn read_flat(run: &[Node], label: &Label, out: &mut Assembler) -> bool {
         run.is_sorted_by_key(|cell| (cell.key().len(), cell.key())) || run.is_sorted_by_key(|cell| cell.key())
     };
     if len >= 16
+        && Coordinates::of(first).is_none()
         && size_for(len).is_some()
         && (!is_keyed || is_in_order())
         && cells::read(run, label, false, out)
@@ -134,9 +168,9 @@ fn read_flat(run: &[Node], label: &Label, out: &mut Assembler) -> bool {
     };
     if is_keyed && len >= 8 && stem(first) == Some("") && first.key().len() > 1
         || is_cell_name(first.text())
-        || len >= 8 && cells::has_coordinates(first)
+        || len >= 8 && Coordinates::of(first).is_some()
     {
-        out.cell_list(label.clone(), first.snippet());
+        pass_cell_list(run, label, out);
         return true;
     }
     let is_near = len.abs_diff(81) <= 9 || len > 81 && len.is_multiple_of(81);
@@ -153,6 +187,17 @@ fn read_flat(run: &[Node], label: &Label, out: &mut Assembler) -> bool {
     is_damaged
 }
 
+/// Cells that are listed by their coordinates may be a rule, or a puzzle in a form that is not read.
+fn pass_cell_list(parts: &[Node], label: &Label, out: &mut Assembler) {
+    let place = parts[0].place();
+    out.open_cell_list(label.clone());
+    for value in parts.iter().flat_map(|part| part.values()) {
+        let key = out.label(value.key());
+        out.remainder(&key, value.snippet());
+    }
+    out.close(place);
+}
+
 fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut Assembler) -> bool {
     let (size, widths) = (rows.len(), || rows.iter().map(Vec::len));
     let votes = |width: usize| widths().take(30).filter(|&other| other == width).count();
@@ -165,6 +210,13 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
             / widths().sum::<usize>()
     };
     let message = match () {
+        () if is_square
+            && label.has(Meaning::Box)
+            && label.role == Role::Map
+            && cells::layer(&rows.concat(), Some).is_some_and(|grid| grid.is_puzzle_like()) =>
+        {
+            BOX_ORDER.into()
+        }
         () if is_square && (least_size..=MAX_SIZE).contains(&size) => {
             return cells::read(&rows.concat(), label, true, out);
         }
@@ -183,7 +235,7 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
             && first.number().is_some()
             && !(usual == 3 && size <= 4 && least_size == 1) =>
         {
-            out.cell_list(label.clone(), first.snippet());
+            pass_cell_list(&rows.concat(), label, out);
             return true;
         }
         () if usual < least_size.max(3)
@@ -211,7 +263,8 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
             ),
         },
     };
-    out.grid(label.clone(), Err(Damage::of_puzzle(first.place().note(message))));
+    let label = if message == BOX_ORDER { Label::implied(Role::Puzzle) } else { label.clone() };
+    out.grid(label, Err(Damage::of_puzzle(first.place().note(message))));
     true
 }
 
@@ -235,10 +288,7 @@ fn deep_nesting(run: &[Node]) -> Option<Damage> {
             && nodes().filter(|node| node.kind != NodeKind::List).count() == 81
             && run.len().is_multiple_of(3) =>
         {
-            (
-                "These 81 cells are nested box by box, and only row by row is read. Give them as 9 rows of 9.",
-                Remains::Puzzle,
-            )
+            (BOX_ORDER, Remains::Puzzle)
         }
         () => return None,
     };

@@ -3,13 +3,14 @@
 //! A cell may be an object, such as `{"value": 5, "given": true}`. Each of its keys is then a grid of its
 //! own, and the assembler treats them like any fields of one record.
 
-use super::classes::{CellClasses, is_drawing};
+use super::cell_records::{self, Coordinates};
+use super::classes::CellClasses;
 use super::nodes::{Node, NodeKind};
 use crate::assemble::{Assembler, SectionKind};
-use crate::grid::{Mark, RawGrid, WrittenCell};
+use crate::grid::{Damage, Mark, RawGrid, WrittenCell};
 use crate::place::Snippet;
 use crate::text::plain;
-use crate::words::{Label, Meaning, Role, meaning_of};
+use crate::words::{Label, Meaning, Role, WordList, has_word, meaning_of};
 
 const MAX_KEYS: usize = 24;
 
@@ -28,9 +29,7 @@ pub fn is_cell(node: Node) -> bool {
 }
 
 fn is_value_key(key: &str) -> bool {
-    ["", "value", "val", "v", "digit", "number", "num", "n", "content", "cell"]
-        .iter()
-        .any(|name| key.eq_ignore_ascii_case(name))
+    key.is_empty() || WordList::ValueKey.has(key)
 }
 
 /// Whether the nodes have digits in them, and are not some other objects.
@@ -38,13 +37,12 @@ pub fn has_values(cells: &[Node]) -> bool {
     cells.iter().any(|cell| cell.is_value() || cell.children().any(|field| is_value_key(field.key())))
 }
 
-fn coordinates(cell: Node) -> Option<(usize, usize)> {
-    let get = |keys: &[&str]| keys.iter().find_map(|key| cell.get(key)?.number());
-    get(&["row", "r", "y"]).zip(get(&["col", "column", "c", "x"]))
-}
-
-pub fn has_coordinates(cell: Node) -> bool {
-    coordinates(cell).is_some()
+/// The key of the digit in the records of cells. It has a usual name, or is all that they have besides their places.
+fn value_key<'a>(keys: &[&'a str], may_be_any: bool, out: &mut Assembler) -> Option<&'a str> {
+    let mut others = keys.iter().copied().filter(|key| !Coordinates::is_key(key));
+    let only = others.next().filter(|_| may_be_any && others.next().is_none());
+    let named = |key: &&str| out.label(key).is(Role::Puzzle);
+    keys.iter().copied().find(|key| is_value_key(key)).or(only).or_else(|| keys.iter().copied().find(named))
 }
 
 /// The grid of the values that `field` finds in the cells.
@@ -72,31 +70,30 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
         grid.iter_mut().for_each(|grid| CellClasses::of(cells, grid).note_possible_givens(grid, &[]));
         return grid.map(|grid| out.grid(label.clone(), Ok(grid))).is_some();
     }
-    let mut cells = cells.to_vec();
-    if cells.iter().all(|&cell| has_coordinates(cell)) {
-        cells.sort_by_key(|&cell| coordinates(cell));
-        // Sixteen givens with their coordinates are no 4x4 grid.
-        let rows =
-            cells.chunk_by(|&one, &next| coordinates(one).map(|it| it.0) == coordinates(next).map(|it| it.0));
-        if !rows.map(<[Node]>::len).all(|len| len * len == cells.len()) {
-            return false;
-        }
-    }
     let mut keys: Vec<&str> = Vec::new();
     for field in cells.iter().flat_map(|cell| cell.children()).filter(|field| field.is_value()) {
         keys.extend((keys.len() < MAX_KEYS && !keys.contains(&field.key())).then_some(field.key()));
     }
-    let is_values =
-        |key: &&str| is_value_key(key) || keys.len() == 1 && is_nested || out.label(key).is(Role::Puzzle);
-    let value_key =
-        keys.iter().copied().find(|key| is_value_key(key)).or_else(|| keys.iter().copied().find(is_values));
+    let places: Option<Vec<_>> = cells.iter().map(|&cell| Coordinates::of(cell)).collect();
+    let value_key = value_key(&keys, is_nested || places.is_some(), out);
     let Some(value_key) = value_key.or((keys.is_empty() && is_nested).then_some("")) else { return false };
+    let place = cells[0].place();
+    let cells = match places
+        .map_or_else(|| Ok(cells.to_vec()), |places| cell_records::in_order(cells, &places, value_key))
+    {
+        Ok(cells) => cells,
+        Err(_) if is_nested => cells.to_vec(),
+        Err(message) => {
+            out.grid(label.clone(), Err(Damage::of_puzzle(place.note(message))));
+            return true;
+        }
+    };
     let Some(mut values) =
         layer(&cells, |cell| if cell.is_value() { Some(cell) } else { cell.get(value_key) }).filter(is_grid)
     else {
         return false;
     };
-    keys.retain(|&key| key != value_key);
+    keys.retain(|&key| key != value_key && !Coordinates::is_key(key));
     let label_of = |key: &str, out: &mut Assembler| {
         // `readOnly` is one word.
         let is_one_word = meaning_of(key) == Meaning::Puzzle;
@@ -108,14 +105,11 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     };
     let classes = CellClasses::of(&cells, &values);
     let mut fields = Vec::new();
-    for &key in keys.iter().filter(|key| !is_drawing(key) || classes.may_be_map(key)) {
+    for &key in keys.iter().filter(|key| !WordList::Drawing.has_word_of(key) || classes.may_be_map(key)) {
         let (mut label, Some(grid)) = (label_of(key, out), layer(&cells, |cell| cell.get(key))) else {
             continue;
         };
-        if label.role == Role::Progress
-            && (grid.is_mask() || grid.is_empty())
-            && key.to_lowercase().contains("user")
-        {
+        if label.role == Role::Progress && (grid.is_mask() || grid.is_empty()) && has_word(key, "user") {
             label.role = Role::Editable;
         }
         fields.push((label, grid));
@@ -126,7 +120,7 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
         classes.note_possible_givens(&mut values, &keys);
     }
     classes.note_drawings(&mut values, &keys, &flags);
-    let place = values.place;
+    values.place = place;
     out.open(SectionKind::Record, label.clone());
     out.grid(Label { name: "value".into(), ..Label::implied(Role::Grid) }, Ok(values));
     for (label, grid) in fields {

@@ -10,14 +10,7 @@ use super::nodes::Node;
 use crate::assemble::of_cell_classes;
 use crate::grid::RawGrid;
 use crate::note::{Unread, brief};
-use crate::words::{Meaning, UnappliedRules, meaning_of, words};
-
-/// Whether a cell's key says what is drawn in it.
-pub fn is_drawing(key: &str) -> bool {
-    let is_also_drawing =
-        |word: &str| ["color", "colour", "shaded", "shape"].iter().any(|it| word.eq_ignore_ascii_case(it));
-    words(key).any(|word| meaning_of(word) == Meaning::Drawing || is_also_drawing(word))
-}
+use crate::words::{UnappliedRules, WordList};
 
 pub struct CellClasses<'a> {
     cells: &'a [Node<'a>],
@@ -80,7 +73,9 @@ impl<'a> CellClasses<'a> {
         let state =
             |cell: usize| (self.is_filled[cell], flags.iter().map(|flag| flag[cell]).collect::<Vec<_>>());
         let may_be_rule = |classes: &[&str]| !self.are_layout(classes) && !follows(classes, state);
-        if let Some(key) = keys.iter().find(|key| is_drawing(key) && may_be_rule(&self.by_key(key))) {
+        if let Some(key) =
+            keys.iter().find(|key| WordList::Drawing.has_word_of(key) && may_be_rule(&self.by_key(key)))
+        {
             let message = format!(
                 "The attribute {:?} of the cells may stand for a rule that was not applied.",
                 brief(key)

@@ -30,22 +30,33 @@ pub fn read(node: Node, label: &Label, out: &mut Assembler) -> bool {
         return read_ipuz(node, label, out);
     }
     let cells = node.get("grid").map(cells_of).unwrap_or_default();
-    let is_fpuzzles_cell = |cell: &Node| {
-        cell.kind() == NodeKind::Object && cell.children().all(|it| is_one_of(it.key(), fpuzzles::CELL_KEYS))
-    };
-    // Where every cell has a value and none has a flag, the values are the givens of some other format.
-    let has_flags = || cells.iter().any(|cell| cell.get("given").is_some() || cell.get("value").is_none());
     let has = |key| node.get(key).is_some();
     let puzzle = match () {
-        () if has("size") && cells.iter().all(is_fpuzzles_cell) && has_flags() => {
-            fpuzzles::read(&to_value(node))
-        }
+        () if has("size") && is_fpuzzles(node, &cells) => fpuzzles::read(&to_value(node)),
         () if has("cells") && has("regions") && (has("cellSize") || has("metadata") && has("cages")) => {
             sudokupad::read(&to_value(node))
         }
         () => None,
     };
     puzzle.map(|puzzle| puzzle.pass_on(label, node.snippet(), out)).is_some()
+}
+
+/// Other formats have a `size` and a `grid` of objects too, with flags and blanks of their own.
+fn is_fpuzzles(node: Node, cells: &[Node]) -> bool {
+    let keys = || {
+        cells.iter().flat_map(|cell| cell.children()).map(Node::key).filter(|key| !fpuzzles::is_cell_key(key))
+    };
+    let is_other_flag =
+        |key: &str| matches!(Label::new(&key.to_lowercase()).role, Role::Puzzle | Role::Editable);
+    let has_spelled_blank = || cells.iter().any(|cell| cell.get("value").is_some_and(|value| !value.is_on()));
+    let has_flags = || cells.iter().any(|cell| cell.get("given").is_some() || cell.get("value").is_none());
+    let has_clues = |field: Node| {
+        field.children().any(|clue| ["cell", "cells", "lines"].iter().any(|key| clue.get(key).is_some()))
+    };
+    let has_own_key = || node.children().any(|field| fpuzzles::is_own_key(field.key()) || has_clues(field));
+    cells.iter().all(|cell| cell.kind() == NodeKind::Object)
+        && (has_flags() || !has_spelled_blank())
+        && (keys().next().is_none() || has_own_key() && !keys().any(is_other_flag))
 }
 
 /// Links hold these formats too, so they are read from a tree that needs no text behind it.

@@ -9,7 +9,7 @@ use super::nodes::NodeKind;
 use crate::assemble::Assembler;
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
-use crate::text::read_remark;
+use crate::text::read_comment;
 
 const CURLY_QUOTES: [&[char]; 2] =
     [&['\u{201c}', '\u{201d}', '\u{201e}', '"'], &['\u{2018}', '\u{2019}', '\'']];
@@ -164,7 +164,7 @@ impl JsonReader {
                 self.at = start + len.unwrap_or(rest.len());
                 let comment = text[start..self.at].trim_end();
                 if comment.contains(char::is_alphabetic) {
-                    read_remark(Snippet::unquoted(comment, self.tree.place(text, start)), out);
+                    read_comment(Snippet::unquoted(comment, self.tree.place(text, start)), out);
                 }
                 return Ok(());
             } else if let Some(quotes) = CURLY_QUOTES.iter().find(|quotes| quotes.contains(&first)) {

@@ -6,6 +6,8 @@
 
 mod arrays;
 mod builder;
+mod cage_list;
+mod cell_records;
 mod cells;
 mod classes;
 mod formats;

@@ -98,6 +98,24 @@ impl<'a> Node<'a> {
         siblings(self.texts, &self.nodes[1..])
     }
 
+    /// An object with nothing in it.
+    pub fn emptied(self) -> Self {
+        const EMPTY: &[StoredNode] = &[StoredNode {
+            kind: NodeKind::Object,
+            key: 0..0,
+            text: 0..0,
+            is_decoded: false,
+            offset: 0,
+            len: 1,
+        }];
+        Self { nodes: EMPTY, ..self }
+    }
+
+    /// All the values in it, at any depth.
+    pub fn values(self) -> impl Iterator<Item = Self> {
+        self.nodes.chunks(1).map(move |nodes| Self { nodes, ..self }).filter(|node| node.is_value())
+    }
+
     pub fn get(self, key: &str) -> Option<Self> {
         self.children().find(|child| child.key() == key)
     }

@@ -59,7 +59,7 @@ pub fn walk(node: Node, depth: usize, out: &mut Assembler) {
 fn pass_value(node: Node, out: &mut Assembler) {
     let (label, text) = (label(node, out), node.text());
     // `<diagonal/>` turns its rule on, but `<cages/>` is an empty list.
-    let is_flag = node.is_element() && text.is_empty() && !label.name.ends_with('s');
+    let is_flag = node.is_element() && text.is_empty() && !label.is_plural();
     if is_flag && matches!(label.role, Role::Rule | Role::Other) {
         return out.property(&label, Snippet::unquoted("true", node.place()));
     }
@@ -69,6 +69,7 @@ fn pass_value(node: Node, out: &mut Assembler) {
         && text.bytes().all(|byte| byte.is_ascii_digit())
         && label.role != Role::Puzzle
     {
+        out.remainder(&label, node.snippet());
         return out.property(&label, node.snippet());
     }
     let has_lines =

@@ -13,7 +13,7 @@ use super::nodes::NodeKind;
 use crate::assemble::Assembler;
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
-use crate::text::read_remark;
+use crate::text::read_comment;
 
 #[derive(Default)]
 pub struct XmlReader {
@@ -95,7 +95,7 @@ impl XmlReader {
                     self.tree.value(NodeKind::Quoted, 0..0, start + 9..self.at - 3, None, text, out)
                 }
                 Event::Comment(comment) if comment.contains(char::is_alphabetic) => {
-                    read_remark(Snippet::unquoted(comment.trim(), self.tree.place(text, start)), out);
+                    read_comment(Snippet::unquoted(comment.trim(), self.tree.place(text, start)), out);
                 }
                 Event::DocType(definition) if definition.contains("<!ENTITY") => {
                     let message =

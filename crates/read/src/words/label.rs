@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use smol_str::SmolStr;
 
-use super::vocabulary::{Meaning, meaning_of, words};
+use super::vocabulary::{Meaning, WordList, meaning_of, words};
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -94,7 +94,7 @@ impl Label {
         let only = |meanings: &[Meaning]| {
             found.without(meanings).without(&[Word::Puzzle, Word::Grid, Word::Filler]).0 == 0
         };
-        let is_box = has(Word::Box) || has(Word::Map);
+        let is_box = has(Word::Box) || has(Word::Map) || has(Word::Shape);
         let role = match () {
             () if has(Word::Unrelated) => Role::Unrelated,
             () if has(Word::Amount) || has(Word::Grade) => Role::Other,
@@ -121,7 +121,7 @@ impl Label {
             () if has(Word::Id) && only(&[Word::Id]) || name.eq_ignore_ascii_case("no") => Role::Id,
             () if is_box && has(Word::Row) => Role::BoxHeight,
             () if is_box && has(Word::Column) => Role::BoxWidth,
-            () if is_box && has(Word::Size) || has(Word::Box) && name.ends_with("hape") => Role::BoxSize,
+            () if is_box && has(Word::Size) || has(Word::Box) && has(Word::Shape) => Role::BoxSize,
             () if has(Word::And) => Role::Other,
             () if has(Word::Solution) || has(Word::Solved) => Role::Solution,
             () if has(Word::Jigsaw) => Role::Jigsaw,
@@ -135,16 +135,9 @@ impl Label {
             () if has(Word::WeakRule) && only(&[Word::WeakRule]) => Role::WeakRule,
             () => Role::Other,
         };
-        let says_more = [
-            Word::Unknown,
-            Word::Number,
-            Word::Plain,
-            Word::Solved,
-            Word::Instructions,
-            Word::Category,
-            Word::Drawing,
-        ]
-        .map(has);
+        let says_more =
+            [Word::Unknown, Word::Number, Word::Plain, Word::Solved, Word::Instructions, Word::Category]
+                .map(has);
         let is_exact = role != Role::Other && !says_more.contains(&true);
         let is_id = !name.is_empty() && (!is_exact || role == Role::Progress || role == Role::Rule);
         Self { name: name.into(), role, is_exact, is_id, is_chosen: false }
@@ -153,6 +146,31 @@ impl Label {
     /// A label that an app's format implies.
     pub fn implied(role: Role) -> Self {
         Self { role, is_exact: true, ..Self::default() }
+    }
+
+    /// Whether the digits under it are known to be no clues.
+    pub fn names_other_data(&self) -> bool {
+        let is_data = |word| WordList::Step.has(word) || WordList::Amount.has(word);
+        match self.role {
+            Role::Other | Role::Solution | Role::Unrelated => {
+                words(&self.name).any(is_data) && !self.has(Meaning::Number) && !self.has(Meaning::Puzzle)
+            }
+            Role::Progress | Role::Rule | Role::Rules => self.is_exact,
+            _ => false,
+        }
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub fn is_plural(&self) -> bool {
+        let ends_in = |end: &str| {
+            self.name
+                .get(self.name.len().saturating_sub(end.len())..)
+                .is_some_and(|it| it.eq_ignore_ascii_case(end))
+        };
+        ends_in("s") || ends_in("en") && self.role == Role::Solution
     }
 
     pub fn has(&self, meaning: Meaning) -> bool {
@@ -185,9 +203,11 @@ pub struct PairingKey {
 impl PairingKey {
     /// `None` if nothing is left.
     pub fn of(id: &str) -> Option<Self> {
-        use Meaning::{Filler, Grid, Id, Map, Puzzle, Solution, Solved};
+        use Meaning::{Filler, Grid, Id, Map, Puzzle, Shape, Solution, Solved};
         let mut kept = words(id)
-            .filter(|word| !matches!(meaning_of(word), Puzzle | Grid | Solution | Solved | Map | Id | Filler))
+            .filter(|word| {
+                !matches!(meaning_of(word), Puzzle | Grid | Solution | Solved | Map | Shape | Id | Filler)
+            })
             .peekable();
         kept.peek()?;
         let (mut hasher, mut first_number) = (DefaultHasher::new(), None);

@@ -7,7 +7,7 @@ use sudokud_core::grid::{RuleCells, RuleKind, RuleKinds};
 
 use super::rule_names::rules_named;
 use super::stock::is_denial;
-use super::vocabulary::{Meaning, meaning_of, words};
+use super::vocabulary::{Meaning, WordList, meaning_of, words};
 
 /// The spellings of a name, and the rules that it may mean. It is taken for the first unless one is applied.
 struct RuleName(&'static str, &'static [RuleKind]);
@@ -143,10 +143,9 @@ fn is_telling(word: &str) -> bool {
 
 /// How many words at the start are somebody's name in a credit, or the number of a volume.
 fn names_no_rule(words: &[&str]) -> usize {
-    let is = |word: &str, list: &str| list.split(' ').any(|it| word.eq_ignore_ascii_case(it));
     match words {
-        [first, "XV", ..] if is(first, "volume vol book part issue chapter") => 2,
-        [first, rest @ ..] if is(first, "by copyright") => 1 + proper_name_at_start(rest),
+        [first, "XV", ..] if WordList::Volume.has(first) => 2,
+        [first, rest @ ..] if WordList::Credit.has(first) => 1 + proper_name_at_start(rest),
         _ => 0,
     }
 }
@@ -163,7 +162,7 @@ fn proper_name_at_start(words: &[&str]) -> usize {
 fn each_name<'a>(text: &'a str, mut take: impl FnMut(&'a str, MentionedRules)) {
     let mut has_found = false;
     if words(text).any(is_telling) {
-        let speaks_of_symmetry = text.to_lowercase().contains("symmetr");
+        let speaks_of_symmetry = WordList::Symmetry.has_word_of(text);
         for clause in text.split(['.', ',', ';', ':', '(', ')', '©']).filter(|clause| !is_denial(clause)) {
             let all: Vec<&str> = words(clause).collect();
             let before = &text[..clause.as_ptr() as usize - text.as_ptr() as usize];
@@ -177,7 +176,7 @@ fn each_name<'a>(text: &'a str, mut take: impl FnMut(&'a str, MentionedRules)) {
                 let (len, named) = name_at_start(&all[at..]);
                 // Clues may have diagonal symmetry.
                 let is_symmetry =
-                    || all[at..at + len].concat().to_lowercase().contains("diagonal") && speaks_of_symmetry;
+                    || speaks_of_symmetry && all[at + len - 1].to_lowercase().ends_with("diagonal");
                 if !named.is_empty() && !is_symmetry() {
                     let offset = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
                     let last = all[at + len - 1];

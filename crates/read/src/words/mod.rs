@@ -14,4 +14,4 @@ pub use self::mentions::{MentionedRules, UnappliedRules};
 pub use self::rule_names::{rules_named, spells_out_rules, whole_grid_rules};
 pub use self::rules::{Declaration, declared_by, is_inert, is_on, mentioned_in, under_rules_key};
 pub use self::stock::{is_plain_sudoku, names_classic};
-pub use self::vocabulary::{Meaning, meaning_of, words};
+pub use self::vocabulary::{Meaning, WordList, has_word, meaning_of, words};

@@ -9,12 +9,10 @@ use super::label::{Label, Role, is_sudoku_x};
 use super::mentions::{MentionedRules, first_name};
 use super::rule_names::rules_named;
 use super::stock::is_plain_sudoku;
-use super::vocabulary::{Meaning, meaning_of, words};
+use super::vocabulary::{Meaning, WordList, has_word, meaning_of, words};
 
 /// A value of more words than this is prose, and not a list of names.
 const MAX_NAME_WORDS: usize = 4;
-/// Publishers call their hardest classic puzzles so.
-const HARD_GRADES: [&str; 2] = ["killer", "samurai"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Declaration<'a> {
@@ -53,13 +51,7 @@ impl Declaration<'_> {
     /// A key that holds more than a flag may say that its rule holds only in part, or in some other way.
     pub fn unless_qualified(self, value: &str) -> Self {
         match self {
-            Self::Known(name)
-                if !["true", "yes", "y", "x", "on", "1", "1.0"]
-                    .iter()
-                    .any(|it| value.eq_ignore_ascii_case(it)) =>
-            {
-                Self::Rule(name)
-            }
+            Self::Known(name) if !WordList::On.has(value) => Self::Rule(name),
             other => other,
         }
     }
@@ -67,9 +59,7 @@ impl Declaration<'_> {
 
 /// Whether a value turns a flag on.
 pub fn is_on(value: &str) -> bool {
-    let off =
-        ["", "0", "0.0", "false", "no", "n", "none", "null", "nil", "off", "nan", "n/a", "-", "[]", "{}"];
-    !off.iter().any(|word| value.eq_ignore_ascii_case(word))
+    !value.is_empty() && !WordList::Off.has(value)
 }
 
 /// Whether a text is too short, or too much like a number or a hash, to have a known word.
@@ -95,11 +85,19 @@ pub fn is_inert(text: &str) -> bool {
 pub fn mentioned_in(text: &str) -> Option<Declaration<'_>> {
     if is_wordless(text) {
         return None;
-    } else if text.ends_with("ariant: X") {
+    } else if ends_as_variant_x(text) {
         return Some(Declaration::Mention("Sudoku X"));
     }
     let is_jigsaw = || MentionedRules::of(text).has_jigsaw.then_some(Declaration::MentionOfJigsaw);
     first_name(text).map(Declaration::Mention).or_else(is_jigsaw)
+}
+
+fn ends_as_variant_x(text: &str) -> bool {
+    let Some((before, _)) = text.rsplit_once(':').filter(|(_, value)| value.trim().eq_ignore_ascii_case("x"))
+    else {
+        return false;
+    };
+    words(before).last().map(meaning_of) == Some(Meaning::Rules)
 }
 
 fn known_or_not(name: &str) -> Declaration<'_> {
@@ -113,7 +111,7 @@ fn named_rules(value: &str) -> Declaration<'_> {
     }
     let has = |wanted| words(value).any(|word| meaning_of(word) == wanted);
     // What is denied may be a rule too, as in "no equal neighbours".
-    let is_denial = has(Meaning::Not) || words(value).any(|word| word.eq_ignore_ascii_case("no"));
+    let is_denial = has(Meaning::Not) || has_word(value, "no");
     let is_prose = is_denial || value.split_whitespace().count() > MAX_NAME_WORDS && !value.contains('=');
     let has_rule = [Meaning::Unknown, Meaning::Rule, Meaning::WeakRule].into_iter().any(has)
         || value.eq_ignore_ascii_case("x")
@@ -139,7 +137,7 @@ fn named_kind<'a>(label: &Label, value: &'a str) -> Option<Declaration<'a>> {
         Some(_) => Some(Declaration::Jigsaw),
         None if value.eq_ignore_ascii_case("x") || is_odd_even() => Some(known_or_not(value)),
         None if has(Meaning::Latin) => Some(Declaration::NoBoxes),
-        None if has(Meaning::Box) && label.name.contains("data") => Some(Declaration::BoxOrder),
+        None if has(Meaning::Box) && has_word(&label.name, "data") => Some(Declaration::BoxOrder),
         None => {
             (named_rules(value) == Declaration::Plain && has(Meaning::Plain)).then_some(Declaration::Plain)
         }
@@ -169,15 +167,16 @@ pub fn declared_by<'a>(label: &'a Label, value: &'a str) -> Option<Declaration<'
         Role::BoxSize => box_shape(value),
         // sudokud's own results file says `none` for a puzzle with no boxes.
         Role::Map
-            if label.name == "boxes" && value == "false" || label.name == "regions" && value == "none" =>
+            if label.is_called("boxes") && value.eq_ignore_ascii_case("false")
+                || label.is_called("regions") && value == "none" =>
         {
             Some(Declaration::NoBoxes)
         }
-        Role::Map if label.name.eq_ignore_ascii_case("boxes") => box_shape(value),
+        Role::Map if label.is_called("boxes") => box_shape(value),
         _ if value.eq_ignore_ascii_case("x") && label.has(Meaning::Category) => {
             Some(Declaration::Mention("Sudoku X"))
         }
-        _ if HARD_GRADES.iter().any(|it| value.eq_ignore_ascii_case(it)) && label.has(Meaning::Grade) => None,
+        _ if WordList::HardGrade.has(value) && label.has(Meaning::Grade) => None,
         _ => mentioned_in(value),
     }
 }
@@ -187,15 +186,13 @@ pub fn under_rules_key<'a>(label: &'a Label, value: &'a str) -> Option<Declarati
     // A data frame keeps a column as an object with a key for each row.
     let is_row = label.name.bytes().all(|byte| byte.is_ascii_digit());
     let is_value = is_row || matches!(label.role, Role::Id | Role::Kind | Role::Rules);
-    let is_text = ["description", "text"].contains(&label.name.as_str());
+    let is_text = WordList::Description.has(&label.name);
     let is_cell = value.starts_with(|symbol: char| symbol.is_ascii_digit()) && label.name.is_empty();
     match is_on(value) {
         true if is_cell => Some(Declaration::Rule("a list of cells")),
         true if is_value || is_text => Some(named_rules(value)),
         true => Some(named_rules(&label.name).unless_qualified(value)),
-        false if ["enabled", "active"].contains(&label.name.as_str()) => {
-            Some(Declaration::Rule("a rule that is turned off"))
-        }
+        false if WordList::Enabled.has(&label.name) => Some(Declaration::Rule("a rule that is turned off")),
         false => None,
     }
 }

@@ -1,8 +1,8 @@
 //! The few stock sentences that say no more than plain Sudoku. Any other sentence may state a rule.
 
-use super::vocabulary::{Meaning, meaning_of, words};
+use super::vocabulary::{Meaning, WordList, meaning_of, words};
 
-/// What is left of a stock sentence without its [`FILLERS`], in the words of [`SYNONYMS`].
+/// What is left of a stock sentence without its fillers, in the words of [`SYNONYMS`].
 const SENTENCES: [&str; 18] = [
     "",
     "plain",
@@ -24,10 +24,6 @@ const SENTENCES: [&str; 18] = [
     "enjoy",
 ];
 
-const FILLERS: &str = "the a an each every all of and or must should so that such in into within to from through with \
-    exactly sudoku grid cell cells empty digit digits number numbers fill place put enter use using complete contain \
-    contains appear appears is are any do jigsaw irregular";
-
 const SYNONYMS: [(&str, &str); 6] = [
     ("plain", "normal standard classic regular usual"),
     ("house", "row rows column columns box boxes block blocks region regions subgrid subgrids"),
@@ -36,10 +32,6 @@ const SYNONYMS: [(&str, &str); 6] = [
     ("not", "no cannot without"),
     ("repeat", "repeats repeating repeated repetition duplicates"),
 ];
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
-}
 
 /// Whether each sentence is one for plain Sudoku, or only says that there is no other rule.
 pub fn is_plain_sudoku(prose: &str) -> bool {
@@ -52,7 +44,7 @@ pub fn is_plain_sudoku(prose: &str) -> bool {
 
 /// Whether a title says that classic puzzles follow. "Normal" and "standard" may be grades.
 pub fn names_classic(title: &str) -> bool {
-    words(title).any(|word| is_in("classic classics", word))
+    WordList::Classic.has_word_of(title)
 }
 
 fn outline(sentence: &str) -> String {
@@ -74,9 +66,11 @@ fn outline(sentence: &str) -> String {
                 kept.push("not".into());
                 after
             }
-            _ if is_in(FILLERS, word) => after,
+            _ if WordList::StockFiller.has(word) => after,
             _ => {
-                let synonym = SYNONYMS.iter().find(|(_, others)| is_in(others, word));
+                let synonym = SYNONYMS
+                    .iter()
+                    .find(|(_, others)| others.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
                 kept.push(synonym.map_or_else(|| word.to_lowercase(), |(own, _)| (*own).into()));
                 after
             }
@@ -89,14 +83,13 @@ fn outline(sentence: &str) -> String {
 /// Whether a clause is like "no cages" or "this is not a killer sudoku". "No repeats on a diagonal" is none.
 pub fn is_denial(clause: &str) -> bool {
     use Meaning::{And, Grid, Jigsaw, Puzzle, Rule, Rules, WeakRule};
-    let mut rest = words(clause)
-        .skip_while(|word| is_in("this it is has a classic standard normal plain sudoku puzzle with", word));
+    let mut rest = words(clause).skip_while(|word| WordList::BeforeDenial.has(word));
     let is_denied = |word: &str| {
         matches!(meaning_of(word), And | Grid | Jigsaw | Puzzle | Rule | Rules | WeakRule)
-            && !is_in("consecutive digit digits cell cells", word)
-            || is_in("a an any other additional in this one here", word)
+            && !WordList::Undeniable.has(word)
+            || WordList::AfterDenial.has(word)
     };
-    rest.next().is_some_and(|word| is_in("no not without", word)) && rest.all(is_denied)
+    rest.next().is_some_and(|word| WordList::Denial.has(word)) && rest.all(is_denied)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
-//! The table of known words, and the splitting of a text into words.
+//! The table of known words, and the splitting of a text into words. A word is matched whole, in any letter case.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub enum Meaning {
     /// As a whole name it may also be a status, as in `id,solved,puzzle`.
     Solved,
     Map,
+    /// That of the boxes, or else a map.
+    Shape,
     Box,
     Jigsaw,
     Latin,
@@ -31,8 +34,6 @@ pub enum Meaning {
     Kind,
     /// A key whose value may speak of a rule, even by a letter.
     Category,
-    /// A key of a cell that says what is drawn in it.
-    Drawing,
     /// The name of an extra rule.
     Rule,
     /// The name of an extra rule that is also an everyday word.
@@ -70,7 +71,8 @@ const VOCABULARY: &[(Meaning, &str)] = &[
          soluzioni solução oplossing oplossingen",
     ),
     (Meaning::Solved, "solved target label ans filled output completion completed correct expected"),
-    (Meaning::Map, "region boxmap map layout area group shape zone"),
+    (Meaning::Map, "region boxmap map layout area group zone"),
+    (Meaning::Shape, "shape"),
     (Meaning::Box, "box boxes block subgrid"),
     (Meaning::Jigsaw, "jigsaw irregular squiggly nonomino"),
     (Meaning::Latin, "latin latinsquare"),
@@ -86,7 +88,6 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::Instructions, "instruction"),
     (Meaning::Kind, "type kind"),
     (Meaning::Category, "mode category"),
-    (Meaning::Drawing, "bg background shade circle marker"),
     (
         Meaning::Rule,
         "killer cage killercage littlekillersum diagonal antidiagonal anti antiking antiknight antiqueen knight \
@@ -126,31 +127,174 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::Filler, "the a an is has of for per string str"),
 ];
 
-/// The first 16 bytes of a word in lower case, as a number that is quick to compare.
-fn packed(word: &str) -> u128 {
-    word.bytes().take(16).fold(0, |packed, byte| packed << 8 | u128::from(byte.to_ascii_lowercase()))
+/// The lists that a word may be on, whatever its [`Meaning`]. Here a plural is a word of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordList {
+    /// Values that turn a flag off, and on.
+    Off,
+    On,
+    /// Under the name of a solution, these only say that there is one.
+    HasSolution,
+    /// A cell that is empty.
+    NoValue,
+    /// The keys of a cell's digit, of its row, of its column, and of both of those.
+    ValueKey,
+    RowKey,
+    ColumnKey,
+    PositionKey,
+    /// The key of a cage's sum.
+    SumKey,
+    /// What the row under a table may start with.
+    Total,
+    /// A key of a cell that says what is drawn in it.
+    Drawing,
+    /// What a line between puzzles may start with.
+    Heading,
+    /// What a map's key is called, when it is surely no other layout.
+    Regions,
+    /// The key of the rules in words, inside a rule.
+    Description,
+    /// The key that turns a rule on, inside that rule.
+    Enabled,
+    /// The words of a log of solving steps.
+    Step,
+    /// What a number may measure.
+    Amount,
+    /// From one to nine.
+    DigitName,
+    /// Publishers call their hardest classic puzzles so.
+    HardGrade,
+    /// What may stand before a name in a credit, and before a Roman number.
+    Credit,
+    Volume,
+    Symmetry,
+    Classic,
+    /// What adds nothing to a stock sentence for plain Sudoku.
+    StockFiller,
+    /// The parts of a clause like "this is not a killer": before the denial, the denial, and beside what it denies.
+    BeforeDenial,
+    Denial,
+    AfterDenial,
+    /// To deny one of these is to state a rule.
+    Undeniable,
 }
 
-static SORTED: LazyLock<Vec<(u128, Meaning)>> = LazyLock::new(|| {
-    let entries = |&(meaning, words): &(Meaning, &'static str)| {
-        words.split_whitespace().map(move |word| (packed(word), meaning))
-    };
-    let mut sorted: Vec<_> = VOCABULARY.iter().flat_map(entries).collect();
-    // Where a word is listed twice, the first meaning counts.
-    sorted.sort_by_key(|entry| entry.0);
-    sorted.dedup_by_key(|entry| entry.0);
-    sorted
+const LISTS: &[(WordList, &str)] = &[
+    (WordList::Off, "0 0.0 false no n none null nil off nan n/a - [] {}"),
+    (WordList::On, "true yes y x on 1 1.0"),
+    (WordList::HasSolution, "true yes y na unique"),
+    (WordList::NoValue, "null none nan na nil .. -- __"),
+    (WordList::ValueKey, "value val v digit number num n content cell"),
+    (WordList::RowKey, "row r y"),
+    (WordList::ColumnKey, "col column c x"),
+    (WordList::PositionKey, "position pos coord coords coordinates location cell at"),
+    (WordList::SumKey, "sum total value target"),
+    (WordList::Total, "total totals subtotal sum average"),
+    (WordList::Drawing, "bg background color colour shade shaded shape circle marker"),
+    (
+        WordList::Heading,
+        "grid grids puzzle puzzles sudoku sudokus game games board boards level levels problem problems solution \
+         solutions answer answers easy medium hard expert total totals chapter end eof",
+    ),
+    (WordList::Regions, "region regions zone zones boxmap"),
+    (WordList::Description, "description text"),
+    (WordList::Enabled, "enabled active"),
+    (
+        WordList::Step,
+        "step steps move moves hint hints log trace single singles naked hidden pair pairs triple triples pointing \
+         wing chain eliminate eliminates eliminated eliminations candidate candidates possibility possibilities \
+         guess guesses technique techniques",
+    ),
+    (
+        WordList::Amount,
+        "count counts total totals time times seconds minutes date dates rating ratings difficulty grade grades \
+         score scores stars votes rank page pages version histogram stats statistics",
+    ),
+    (WordList::DigitName, "one two three four five six seven eight nine"),
+    (WordList::HardGrade, "killer samurai"),
+    (WordList::Credit, "by copyright"),
+    (WordList::Volume, "volume vol book part issue chapter"),
+    (WordList::Symmetry, "symmetry symmetries symmetric symmetrical symmetrically"),
+    (WordList::Classic, "classic classics"),
+    (
+        WordList::StockFiller,
+        "the a an each every all of and or must should so that such in into within to from through with exactly \
+         sudoku grid cell cells empty digit digits number numbers fill place put enter use using complete contain \
+         contains appear appears is are any do jigsaw irregular",
+    ),
+    (WordList::BeforeDenial, "this it is has a classic standard normal plain sudoku puzzle with"),
+    (WordList::Denial, "no not without"),
+    (WordList::AfterDenial, "a an any other additional in this one here"),
+    (WordList::Undeniable, "consecutive digit digits cell cells"),
+];
+
+/// All that the table says of one word.
+#[derive(Clone, Copy, Default)]
+struct KnownWord {
+    meaning: Option<Meaning>,
+    /// A bit for each [`WordList`].
+    lists: u32,
+}
+
+/// A word in lower case, as a number that is quick to compare. `None` if it is longer than any known one.
+fn packed(word: &str) -> Option<u128> {
+    let pack =
+        |word: &str| word.bytes().fold(0, |packed, byte| packed << 8 | u128::from(byte.to_ascii_lowercase()));
+    (word.len() <= 16).then(|| if word.is_ascii() { pack(word) } else { pack(&word.to_lowercase()) })
+}
+
+static TABLE: LazyLock<Vec<(Option<u128>, KnownWord)>> = LazyLock::new(|| {
+    let mut table = BTreeMap::<_, KnownWord>::new();
+    for &(meaning, words) in VOCABULARY {
+        // Where a word is listed twice, the first meaning counts.
+        words
+            .split_whitespace()
+            .for_each(|word| _ = table.entry(packed(word)).or_default().meaning.get_or_insert(meaning));
+    }
+    for &(list, words) in LISTS {
+        words
+            .split_whitespace()
+            .for_each(|word| table.entry(packed(word)).or_default().lists |= 1 << list as u32);
+    }
+    table.into_iter().collect()
 });
 
+fn look_up(word: &str) -> KnownWord {
+    TABLE
+        .binary_search_by_key(&packed(word), |entry| entry.0)
+        .map_or_else(|_| KnownWord::default(), |at| TABLE[at].1)
+}
+
+impl WordList {
+    pub fn has(self, word: &str) -> bool {
+        look_up(word).lists >> self as u32 & 1 == 1
+    }
+
+    /// Whether any word of a text is on it.
+    pub fn has_word_of(self, text: &str) -> bool {
+        words(text).any(|word| self.has(word))
+    }
+
+    pub fn position(self, word: &str) -> Option<usize> {
+        let (_, listed) = LISTS.iter().find(|(list, _)| *list == self).filter(|_| self.has(word))?;
+        listed.split_whitespace().position(|it| it.eq_ignore_ascii_case(word))
+    }
+}
+
 pub fn meaning_of(word: &str) -> Meaning {
-    let find = |word: &str| {
-        SORTED.binary_search_by_key(&packed(word), |entry| entry.0).ok().map(|index| SORTED[index].1)
-    };
     match word.as_bytes() {
         [b'0'..=b'9', ..] => Meaning::Number,
         [_] => Meaning::Filler,
-        _ => find(word).or_else(|| find(word.strip_suffix(['s', 'S'])?)).unwrap_or(Meaning::Unknown),
+        _ => look_up(word)
+            .meaning
+            .or_else(|| look_up(word.strip_suffix(['s', 'S'])?).meaning)
+            .unwrap_or(Meaning::Unknown),
     }
+}
+
+/// Whether a text has this word, whole and in any letter case.
+pub fn has_word(text: &str, word: &str) -> bool {
+    words(text).any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// The runs of letters and the runs of digits in a text. `antiKnight` is two words.

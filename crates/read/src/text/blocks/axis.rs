@@ -11,6 +11,8 @@ pub enum Occupancy {
     Noted,
     /// An empty line. It can only be a space.
     Gap,
+    /// An empty line among rows of fields. It is a space, or the one blank row inside a grid.
+    EmptyLine,
     /// A title, or the end of the input.
     Closed,
 }
@@ -50,13 +52,17 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
     let &Search { from, is_edge, first, size, has_rulings } = search;
     let mut fits = |window: Window| {
         let is_space = |slot: Occupancy| {
-            slot == Occupancy::Gap
+            matches!(slot, Occupancy::Gap | Occupancy::EmptyLine)
                 || matches!(slot, Occupancy::Blank | Occupancy::Noted)
                     && (has_rulings || window.band == 3 && size == 9)
         };
-        let is_right =
+        let mut may_have_empty_line = window.band == size && size > 4;
+        let mut is_right =
             |at: usize, slot: Occupancy| match (at - window.start + 1).is_multiple_of(window.band + 1) {
                 true => is_space(slot),
+                false if slot == Occupancy::EmptyLine => {
+                    at > window.start && at + 1 < window.end() && std::mem::take(&mut may_have_empty_line)
+                }
                 false => matches!(slot, Occupancy::Filled | Occupancy::Blank | Occupancy::Noted),
             };
         let mut filled = 0;
@@ -67,7 +73,10 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
         let is_anchored = if window.start == from {
             is_edge
         } else {
-            matches!(slot(window.start - 1), Occupancy::Gap | Occupancy::Closed | Occupancy::Noted)
+            matches!(
+                slot(window.start - 1),
+                Occupancy::Gap | Occupancy::EmptyLine | Occupancy::Closed | Occupancy::Noted
+            )
         };
         is_whole.then(|| Fit { filled, is_anchored, is_apart: slot(window.end()) != Occupancy::Filled })
     };

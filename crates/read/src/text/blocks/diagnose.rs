@@ -7,6 +7,7 @@ use super::style::RowStyle;
 use crate::grid::{CANDIDATES, Damage, Mark, Remains, too_large, uneven_row};
 use crate::note::Note;
 use crate::text::line::{LineKind, is_wall};
+use std::collections::BTreeSet;
 
 pub struct Diagnosis {
     /// How many lines it takes up.
@@ -44,6 +45,9 @@ fn width_in(style: RowStyle, line: &BlockLine) -> Option<usize> {
 
 /// Explains the lines that start `lines`. `noun` is what a grid is called.
 pub fn diagnose(lines: &[BlockLine], last: Option<Reading>, noun: &str) -> Diagnosis {
+    if let Some(drawn) = drawn_regions(lines) {
+        return drawn;
+    }
     let is_part = |line: &BlockLine| matches!(line.kind, LineKind::Content | LineKind::Bare);
     let is_void = |line: &BlockLine| line.row.bytes().all(|byte| b",;".contains(&byte));
     // One empty row of a spreadsheet may be a grid's, but two are a space.
@@ -132,6 +136,24 @@ pub fn diagnose(lines: &[BlockLine], last: Option<Reading>, noun: &str) -> Diagn
     let first_digits = fields.iter().filter(|field| field.mark.0.is_ascii_digit()).count();
     let has_cells = !is_notes && (remains == Remains::Map || fitting * 3 > symbols().count() * 2);
     Diagnosis { len, damage: Damage { notes, remains }, rows: count, width, has_cells, first_digits }
+}
+
+/// A framed grid whose walls stand at other places from row to row.
+fn drawn_regions(lines: &[BlockLine]) -> Option<Diagnosis> {
+    let is_row =
+        |line: &BlockLine| line.row.trim().starts_with(is_wall) && line.row.trim().ends_with(is_wall);
+    let is_part = |line: &&BlockLine| is_row(line) || matches!(line.kind, LineKind::Bare | LineKind::Gap);
+    let block = &lines[..lines.iter().take(2 * MAX_SIZE).take_while(is_part).count()];
+    let rows: Vec<_> = block.iter().filter(|line| is_row(line)).collect();
+    let walls = |line: &&BlockLine| line.row.chars().map(is_wall).collect::<Vec<_>>();
+    let walls: BTreeSet<_> = rows.iter().map(walls).collect();
+    let width = walls.first()?.len();
+    (walls.len() >= 3 && walls.iter().all(|row| row.len() == width)).then(|| {
+        let message = "This grid has regions or cages that are drawn as walls, and those are not read from text. Give it as plain rows, with a box map or a cage file.";
+        let damage = Damage::of_puzzle(Note { column: None, ..rows[0].whole.note(message) });
+        let size = rows.len().max(4);
+        Diagnosis { len: block.len(), damage, rows: size, width: size, has_cells: true, first_digits: 0 }
+    })
 }
 
 fn is_candidate_grid(rows: &[&BlockLine]) -> bool {

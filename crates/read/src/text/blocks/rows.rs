@@ -165,7 +165,8 @@ impl<'a, 'lines> SplitRows<'a, 'lines> {
         cells.start += usize::from(label.is_some() && !style.has_fields());
         let Some(slot) = self.slot_of(line, &self.cells[cells.clone()]) else { return };
         let last = self.rows.last();
-        if slot != Occupancy::Gap || last.is_none_or(|last| last.slot != Occupancy::Gap) {
+        let is_gap = |slot: Occupancy| matches!(slot, Occupancy::Gap | Occupancy::EmptyLine);
+        if !is_gap(slot) || last.is_none_or(|last| !is_gap(last.slot)) {
             let is_ruled = last.is_some_and(|last| last.line + 1 < index);
             self.rows.push(SplitRow { line: index, cells, slot, label, is_ruled });
         }
@@ -190,6 +191,7 @@ impl<'a, 'lines> SplitRows<'a, 'lines> {
             LineKind::Title | LineKind::SmallWords if has_fields => Occupancy::Noted,
             _ if has_fields => Occupancy::Blank,
             LineKind::Gap if is_blank_row && !style.has_fields() => Occupancy::Blank,
+            LineKind::Gap if matches!(style, RowStyle::Delimited(_)) => Occupancy::EmptyLine,
             LineKind::Gap => Occupancy::Gap,
             LineKind::Bare if is_blank_row && (cells.len() == size || !line.row.contains(['+', '|'])) => {
                 Occupancy::Blank

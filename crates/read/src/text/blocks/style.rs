@@ -44,6 +44,8 @@ fn field(text: &str) -> WrittenCell<'_> {
         _ if is_spreadsheet_error(text) => Mark::WORD,
         // `00` is a spelled blank, and not an empty field.
         Some(Mark::EMPTY) if text.starts_with('0') => Mark::ZERO,
+        // A label such as `R1`, or a remark such as `ok`.
+        Some(Mark::WORD) if text.len() == 2 && text.starts_with(char::is_alphabetic) => Mark::NOTE,
         Some(mark) if mark.number().is_none_or(|number| number <= 25) => mark,
         _ => Mark::NOTE,
     };
@@ -92,7 +94,8 @@ impl RowStyle {
             }
             Self::Delimited(delimiter) => cells.extend(split_fields(line, delimiter).map(field)),
             Self::Barred { doubles } => {
-                let fields = line.contains(is_wall).then(|| line.split(is_wall))?;
+                let fields =
+                    line.contains(is_wall).then(|| line.split(|symbol| is_wall(symbol) || symbol == ':'))?;
                 let last = fields.clone().count() - 1;
                 let is_double = |at: usize, text: &str| doubles && text.is_empty() && at > 0 && at < last;
                 cells.extend(

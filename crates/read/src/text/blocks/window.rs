@@ -3,7 +3,7 @@
 use sudokud_core::grid::BoxShape;
 
 use super::axis::Window;
-use super::rows::{Reading, SplitRows};
+use super::rows::{Reading, SplitRows, counts_up};
 use super::style::RowStyle;
 use crate::assemble::Content;
 use crate::grid::{Damage, Mark, RawGrid, WrittenCell, uneven_row};
@@ -35,7 +35,7 @@ pub fn read_window(rows: &SplitRows, band: Window, columns: Window) -> Option<Co
     let row_of = |cell: usize| band.start + cell / size + cell / size / band.band;
     let mut grid = RawGrid::new(&cells, |cell| line(row_of(cell)).whole.part(cells[cell].text))?;
     let padded: Vec<usize> = band.slots().filter(is_short).filter(|_| !rows.is_sheet).collect();
-    is_plausible(rows, &grid, !padded.is_empty()).then_some(())?;
+    (is_plausible(rows, &grid, !padded.is_empty()) && !starts_with_labels(&grid)).then_some(())?;
     if let Some(&first) = padded.first() {
         let lines: Vec<_> = padded.iter().map(|&row| line(row).whole.place.line.to_string()).collect();
         let message = format!(
@@ -48,6 +48,22 @@ pub fn read_window(rows: &SplitRows, band: Window, columns: Window) -> Option<Co
         add_drawn_boxes(&mut grid, rows, band);
     }
     Some(Ok(grid))
+}
+
+/// Whether its first row and its first column number the others.
+fn starts_with_labels(grid: &RawGrid) -> bool {
+    let counts_up_by = |step: usize| {
+        counts_up(
+            grid.marks
+                .iter()
+                .copied()
+                .step_by(step)
+                .take(grid.size)
+                .skip(1)
+                .take_while(|&mark| mark != Mark::EMPTY),
+        )
+    };
+    grid.marks[0].is_blank() && counts_up_by(1) && counts_up_by(grid.size)
 }
 
 /// A style that can add blanks is accepted only if the grid visibly writes its blanks that way.
