@@ -21,7 +21,7 @@ fn read_in_chunks(bytes: &[u8], format: Option<Format>, chunk: usize) -> Vec<Str
     while !reader.is_done() {
         for entry in reader.next_chunk(chunk, Batch::default()).unwrap().parse().entries() {
             let content = match entry.body {
-                EntryBody::Malformed(notes) => format!("{:?}", notes[0]),
+                EntryBody::Malformed(faults) => format!("{:?}", faults.notes()[0]),
                 EntryBody::Picture => "a picture".into(),
                 EntryBody::Puzzle(stored) => {
                     assert_eq!(stored.givens.len(), stored.size * stored.size);

@@ -117,7 +117,7 @@ fn details(counts: &ExportCounts, outcome: &Outcome) -> Vec<String> {
         let problems =
             outcome.problems.iter().filter(|it| it.severity == severity && it.kind != ProblemKind::Duplicate);
         let named: Vec<_> =
-            problems.take(MAX_NAMED).map(|it| format!("  {}: {}", it.place(), it.message)).collect();
+            problems.take(MAX_NAMED).map(|it| format!("  {}: {}", it.place, it.message)).collect();
         lines.extend((!named.is_empty()).then(|| {
             format!("The first {noun} are these. `sudokud check --mend` on the same paths has them all.")
         }));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::place::WholePlace;
 use super::problem::MAX_PROBLEMS;
 use super::verdict::Verdict;
 
@@ -33,8 +34,8 @@ impl ChangeKind {
 /// A puzzle that has changed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
-    pub file: String,
-    pub line: u64,
+    #[serde(flatten)]
+    pub place: WholePlace,
     pub verdict: Verdict,
     /// What is wrong with it, where its verdict does not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -130,7 +131,8 @@ impl BaselineDiff {
         }
     }
 
-    pub fn add(&mut self, kind: ChangeKind, file: &str, line: u64, verdict: Verdict, flaw: Option<Flaw>) {
+    /// `change` is called only if there is room to list it.
+    pub fn add(&mut self, kind: ChangeKind, file: &str, change: impl FnOnce() -> Change) {
         let changes = match kind {
             ChangeKind::NewlyBroken => &mut self.newly_broken,
             ChangeKind::Fixed => &mut self.fixed,
@@ -139,7 +141,7 @@ impl BaselineDiff {
         };
         changes.count += 1;
         if changes.listed.len() < MAX_PROBLEMS {
-            changes.listed.push(Change { file: file.into(), line, verdict, flaw });
+            changes.listed.push(change());
         }
         if kind == ChangeKind::NewlyBroken && !self.broken_files.contains(file) {
             self.broken_files.insert(file.into());
@@ -158,9 +160,8 @@ impl BaselineDiff {
     }
 
     /// Whether a problem at this place is new. One with no line is about the whole file, and always is.
-    pub fn is_new(&self, file: &str, line: Option<u64>) -> bool {
-        line.is_none_or(|line| {
-            self.newly_broken.listed.iter().any(|change| change.line == line && change.file == file)
-        })
+    pub fn is_new(&self, place: &WholePlace) -> bool {
+        place.line.is_none()
+            || self.newly_broken.listed.iter().any(|change| change.place.is_same_puzzle(place))
     }
 }

@@ -1,7 +1,7 @@
 //! The wording of the problems that the pipeline finds. The readers word their own.
 //!
-//! Each message says what is wrong and what to do about it. Scripts match some of them, and a
-//! baseline knows a malformed puzzle by its message, so change one only with good reason.
+//! Each message says what is wrong and what to do about it. Scripts match some of them, so change one only with
+//! good reason.
 
 use std::io;
 
@@ -146,7 +146,7 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8], place: Option<&str>) -> 
 }
 
 pub fn duplicate(original: &Original) -> String {
-    let Original { file, line, part, id, likeness, is_in_catalogue } = original;
+    let Original { file, line, item, part, id, likeness, is_in_catalogue } = original;
     let id = if id.is_empty() {
         String::new()
     } else {
@@ -164,6 +164,7 @@ pub fn duplicate(original: &Original) -> String {
     } else {
         "Remove one of the two."
     };
+    let part = part.with_item(*item);
     format!("The puzzle is a duplicate of the one at {file}:{line}{part}. {fix} {likeness}{id}")
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, Unit};
 use sudokud_read::{Excerpt, Note, Warning, WarningKind};
 
-use super::row::Part;
+use super::place::{Part, WholePlace};
+use super::row::Row;
 use super::verdict::Verdict;
 
 /// A report lists no more problems than this. Its counts are complete all the same.
@@ -83,21 +84,8 @@ pub struct ListedMend {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
-    pub file: String,
-    /// Its member, if the file is a zip archive.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub member: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub sheet: String,
-    /// Its page, if the file is a PDF or a TIFF of several. `line` is then the number of its puzzle.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub page: Option<u32>,
-    /// `None` if the file could not be processed at all.
-    pub line: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub column: Option<u32>,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub id: String,
+    #[serde(flatten)]
+    pub place: WholePlace,
     pub kind: ProblemKind,
     pub severity: Severity,
     pub message: String,
@@ -132,13 +120,7 @@ impl Problem {
             _ => Severity::Error,
         };
         Self {
-            file: file.into(),
-            member: String::new(),
-            sheet: String::new(),
-            page: None,
-            line,
-            column: None,
-            id: String::new(),
+            place: WholePlace { file: file.into(), line, ..WholePlace::default() },
             kind,
             severity,
             message: message.into(),
@@ -153,11 +135,9 @@ impl Problem {
     }
 
     pub fn from_note(file: &str, kind: ProblemKind, note: &Note) -> Self {
-        Self {
-            column: note.column,
-            excerpt: note.excerpt.clone(),
-            ..Self::new(file, Some(note.line), kind, note.message.clone())
-        }
+        let mut problem = Self::new(file, Some(note.line), kind, note.message.clone());
+        (problem.place.column, problem.excerpt) = (note.column, note.excerpt.clone());
+        problem
     }
 
     pub fn from_warning(file: &str, warning: &Warning) -> Self {
@@ -168,18 +148,13 @@ impl Problem {
         }
     }
 
-    pub fn in_part(self, part: Part) -> Self {
-        Self { member: part.member.into(), sheet: part.sheet.into(), page: part.page, ..self }
+    pub fn in_part(mut self, part: Part) -> Self {
+        self.place.set_part(part);
+        self
     }
 
-    pub fn part(&self) -> Part<'_> {
-        Part { member: &self.member, sheet: &self.sheet, page: self.page }
-    }
-
-    /// Its place as `file:line:column`, which is how compilers and editors write one, and then its part.
-    pub fn place(&self) -> String {
-        let numbers = self.line.into_iter().chain(self.column.map(u64::from));
-        numbers.fold(self.file.clone(), |place, number| format!("{place}:{number}"))
-            + &self.part().to_string()
+    pub fn of_row(mut self, row: &Row, part: Part) -> Self {
+        (self.place.item, self.place.id) = (row.item, String::from_utf8_lossy(row.id).into());
+        self.in_part(part)
     }
 }

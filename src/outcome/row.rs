@@ -2,16 +2,17 @@
 //!
 //! A row only borrows, because a run may have hundreds of millions of them.
 
-use std::fmt;
-
 use sudokud_core::grid::PuzzleRef;
 
 use super::facts::Facts;
+use super::place::Part;
 use super::verdict::{Counts, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
     pub line: u64,
+    /// `None` if it stands for no one puzzle, or was stored with none.
+    pub item: Option<u64>,
     /// UTF-8. It stays bytes, so that no time goes to checking that again.
     pub id: &'a [u8],
     pub verdict: Verdict,
@@ -58,6 +59,8 @@ impl Row<'_> {
 pub struct Original<'a> {
     pub file: &'a str,
     pub line: u64,
+    /// It is set if the line has other puzzles too.
+    pub item: Option<u64>,
     pub part: Part<'a>,
     /// UTF-8.
     pub id: &'a [u8],
@@ -72,23 +75,4 @@ pub enum Likeness {
     Disguised,
     /// It is no exact copy, and its solution is the same but for such a disguise.
     BySolution,
-}
-
-/// Where in a zip archive, a workbook or a PDF something is. It is empty for any other file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Part<'a> {
-    pub member: &'a str,
-    pub sheet: &'a str,
-    pub page: Option<u32>,
-}
-
-/// As it follows a file's name and line: ` (a.xlsx, sheet Monday)`, or nothing.
-impl fmt::Display for Part<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let member = (!self.member.is_empty()).then(|| self.member.to_owned());
-        let sheet = (!self.sheet.is_empty()).then(|| format!("sheet {}", self.sheet));
-        let names: Vec<_> =
-            [member, sheet, self.page.map(|page| format!("page {page}"))].into_iter().flatten().collect();
-        if names.is_empty() { Ok(()) } else { write!(f, " ({})", names.join(", ")) }
-    }
 }

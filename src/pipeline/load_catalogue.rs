@@ -8,11 +8,9 @@ use std::time::Duration;
 
 use sudokud_read::ReadOptions;
 
-use super::audit::AuditOptions;
-use super::catalogue::{Catalogue, CatalogueEntry};
 use super::duplicates::{DuplicateMode, Place};
-use super::options::{Goal, MendMode, PipelineOptions};
-use super::places::Places;
+use super::matching::{Catalogue, CatalogueEntry, Places};
+use super::options::{AuditOptions, Goal, MendMode, PipelineOptions};
 use super::rows::{Detail, Rows};
 use super::run::{RunError, run};
 use super::sink::{Draft, Duplicate, Sink};
@@ -77,7 +75,8 @@ impl Sink for CatalogueBuilder {
         for &index in &summary.rows_with_problems {
             if summary.fingerprints[index].is_none() || rows.row(index).verdict == Verdict::Timeout {
                 self.unused += 1;
-                self.first_unused = self.first_unused.take().or_else(|| Some(fault(index)?.place()));
+                self.first_unused =
+                    self.first_unused.take().or_else(|| Some(fault(index)?.place.to_string()));
             }
         }
         if let Some(last) = summary.lines.len().checked_sub(1) {
@@ -133,7 +132,7 @@ pub fn load_catalogue(
     };
     let (_, built) = run(job, inputs, options, builder)?;
     if let Some(problem) = built.error.or(built.last_fault) {
-        return Err(CatalogueError::Unreadable(format!("{}: {}", problem.place(), problem.message)));
+        return Err(CatalogueError::Unreadable(format!("{}: {}", problem.place, problem.message)));
     }
     let note = built.first_unused.map(|first| {
         format!(

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use sudokud_read::ReadOptions;
 
-use super::audit::AuditOptions;
-use super::catalogue::Catalogue;
 use super::duplicates::DuplicateMode;
-use super::layouts::BoxesSetting;
-use super::shard::Shard;
+use super::matching::Catalogue;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+use sudokud_core::grid::BoxShape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -58,4 +59,51 @@ pub struct PipelineOptions {
     pub collection_budget: Option<Duration>,
     /// The part of each file's budget that has been used before the run.
     pub time_spent: Duration,
+}
+
+/// Which facts a run asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AuditOptions {
+    pub rate: bool,
+    pub minimal: bool,
+    /// How far to count solutions.
+    pub count: Option<u64>,
+}
+
+/// The boxes of a puzzle that has no map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoxesSetting {
+    Auto,
+    None,
+    Shape(BoxShape),
+}
+
+impl fmt::Display for BoxesSetting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::None => f.write_str("none"),
+            Self::Shape(shape) => shape.fmt(f),
+        }
+    }
+}
+
+/// Every `of`th puzzle of a run, starting with the `number`th. Numbers start at 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub number: u64,
+    pub of: u64,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(number, of)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? }));
+        shard
+            .filter(|shard| (1..=shard.of).contains(&shard.number) && shard.of <= 1 << 20)
+            .ok_or("use K/N with K from 1 to N, such as 2/8")
+    }
 }

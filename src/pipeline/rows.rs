@@ -20,12 +20,22 @@ pub trait Rows {
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem>;
     /// All problems of a row that has some, in one line.
     fn message(&self, index: usize) -> Cow<'_, str>;
+    /// The kinds of those problems, with spaces between them.
+    fn kinds(&self, index: usize) -> Cow<'_, str> {
+        kinds_of(&self.problems(index, Detail::Brief)).into()
+    }
     /// A row in full, in case it is the only one of its run.
     fn lone_puzzle(&self, index: usize) -> LonePuzzle;
     /// The text that the chunk was read from, if its file is read line by line.
     fn source_lines(&self) -> Option<SourceLines<'_>> {
         None
     }
+}
+
+pub fn kinds_of(problems: &[Problem]) -> String {
+    let mut names: Vec<_> = problems.iter().map(|problem| problem.kind.name()).collect();
+    names.dedup();
+    names.join(" ")
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,15 +15,13 @@ use std::time::{Duration, Instant};
 
 use sudokud_read::{Batch, Chunk};
 
-use super::check::{CheckedChunk, Checker, ChunkBuffers};
+use super::check::{CheckedChunk, Checker, ChunkBuffers, steps};
 use super::clock::ChunkClock;
 use super::duplicates::{DuplicateMode, DuplicateTable};
-use super::feed::{Feed, NumberedChunk};
+use super::feed::{Feed, NumberedChunk, pictures};
 use super::file::{FileEnd, FileError, MapFile};
 use super::options::PipelineOptions;
-use super::pictures;
 use super::sink::{Draft, Sink};
-use super::steps;
 use super::tally::Tally;
 use crate::input::Input;
 use crate::outcome::{FileOutcome, Outcome, Part, Problem, ProblemKind, messages};

@@ -66,18 +66,22 @@ pub fn document(outcome: &Outcome) -> io::Result<Vec<u8>> {
 
 fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
     let diff = outcome.baseline.as_ref();
-    let is_own =
-        |problem: &&Problem| problem.file == file.input || Some(&problem.file) == file.box_map.as_ref();
+    let is_own = |problem: &&Problem| {
+        problem.place.file == file.input || Some(&problem.place.file) == file.box_map.as_ref()
+    };
     let (mut cases, mut output) = (Vec::new(), vec![phrases::counts(file.counts)]);
     for problem in outcome.problems.iter().filter(is_own) {
         if problem.severity == Severity::Error
-            && diff.is_none_or(|diff| diff.is_new(&file.input, problem.line))
+            && diff.is_none_or(|diff| {
+                problem.place.file != file.input && diff.broken_files.contains(&file.input)
+                    || diff.is_new(&problem.place)
+            })
         {
-            let name = format!("{} {}", problem.place(), problem.id);
+            let name = format!("{} {}", problem.place, problem.place.id);
             let message = [std::slice::from_ref(&problem.message), &problem.advice].concat().join(" ");
             cases.push(Case::failed(name.trim_end(), problem.kind.name(), &message));
         } else {
-            output.push(format!("{}: {}", problem.place(), problem.message));
+            output.push(format!("{}: {}", problem.place, problem.message));
         }
     }
     for shrunk in

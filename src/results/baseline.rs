@@ -12,8 +12,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::earlier::{EarlierRow, EarlierRows, Health};
 use super::error::ResultsError;
+use super::place_list::PlaceList;
 use super::reader::ResultsReader;
-use crate::outcome::{BaselineDiff, ChangeKind, Fault, Flaw, Outcome, Row, ShrunkFile, Verdict};
+use crate::outcome::{
+    BaselineDiff, Change, ChangeKind, Fault, Flaw, Outcome, Part, Row, ShrunkFile, Verdict,
+};
 use crate::pipeline::{Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
 use crate::spell::{path_text, printable};
 
@@ -26,7 +29,7 @@ const NOTABLE_LOSS: f64 = 50.0;
 struct UnmatchedRow {
     key: Fingerprint,
     health: Health,
-    /// Its file is one of `names`.
+    /// Its file is one of `names`, and its line is its number in `places`.
     place: Place,
     /// All that is wrong with it is that it repeats another.
     is_only_duplicate: bool,
@@ -34,6 +37,15 @@ struct UnmatchedRow {
     is_about_file: bool,
     fault: u64,
     has_no_blanks: bool,
+}
+
+/// So many are kept for one file. Past that, it has been sorted anew, and the order tells nothing.
+const MAX_EARLY_MATCHES: usize = 10_000;
+
+struct EarlyMatch {
+    /// The numbers of the earlier row and of this run's.
+    earlier: u64,
+    own: u64,
 }
 
 /// What a row repeats.
@@ -83,6 +95,12 @@ pub struct Baseline {
     totals: Vec<FileTotals>,
     earlier: EarlierRows,
     unmatched: Vec<UnmatchedRow>,
+    /// Those of the earlier rows, and of this run's that may be news.
+    places: PlaceList,
+    /// The number of the earlier row that was matched last.
+    last_match: Option<u64>,
+    /// The rows of this file whose match came out of its turn. Each may be a copy that was put above its original.
+    early_matches: HashMap<Fingerprint, EarlyMatch>,
     /// The rows of the last chunk that seem to be old faults. Only the end of the run can tell for sure.
     pub old_faults: Vec<usize>,
     diff: BaselineDiff,
@@ -101,6 +119,9 @@ impl Baseline {
             totals: Vec::new(),
             earlier: EarlierRows::default(),
             unmatched: Vec::new(),
+            places: PlaceList::default(),
+            last_match: None,
+            early_matches: HashMap::new(),
             old_faults: Vec::new(),
             diff: BaselineDiff::default(),
             old_complete_grids: 0,
@@ -115,10 +136,15 @@ impl Baseline {
             baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
             let (key, health) = baseline.describe(
                 &stored.row(),
+                stored.part(),
                 Repeats::of(stored.is_duplicate, stored.is_in_catalogue),
-                &stored.message,
+                !stored.message.is_empty(),
             );
-            rows.push(EarlierRow::new(key, health, Place::new(file, stored.line)));
+            rows.push(EarlierRow::new(
+                key,
+                health,
+                Place::new(file, baseline.places.push(&stored.row(), stored.part())),
+            ));
         }
         baseline.earlier = EarlierRows::by_file(rows);
         Ok(baseline)
@@ -143,11 +169,10 @@ impl Baseline {
         number
     }
 
-    fn describe(&self, row: &Row, repeats: Repeats, message: &str) -> (Fingerprint, Health) {
-        let by_text = || self.fingerprinter.of_bytes(identifying_text(row, message).as_bytes(), 1);
-        let has_warning = self.strict
-            && row.verdict == Verdict::Unique
-            && (repeats == Repeats::EarlierRow || !message.is_empty());
+    fn describe(&self, row: &Row, part: Part, repeats: Repeats, has_problems: bool) -> (Fingerprint, Health) {
+        let by_text = || self.fingerprinter.of_bytes(identifying_text(row, part).as_bytes(), 1);
+        let has_warning =
+            self.strict && row.verdict == Verdict::Unique && (repeats == Repeats::EarlierRow || has_problems);
         // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
         let has_wrong_solution = row.wrong_solution && row.verdict != Verdict::Invalid;
         let flaw = match () {
@@ -165,23 +190,27 @@ impl Baseline {
         let mut duplicates = duplicates.iter().map(|duplicate| duplicate.index).peekable();
         for RowIndex { index, has_problems } in rows.summary().indexes() {
             let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
-            let message = if has_problems { rows.message(index) } else { "".into() };
+            let part = rows.part(index);
             let (key, health) = self.describe(
                 &row,
+                part,
                 Repeats::of(is_duplicate, rows.summary().is_in_catalogue(index)),
-                &message,
+                has_problems,
             );
-            let fault = if health.is_broken() { fault_id(&row, &message) } else { 0 };
-            let is_in_same_file = self.earlier.take(key, file, |earlier| earlier == health);
+            let fault = if health.is_broken() { fault_id(&row, part) } else { 0 };
+            let matched = self.earlier.take(key, file, |earlier| earlier == health);
+            let is_in_same_file =
+                matched.inspect(|earlier| self.note_match(key, earlier.line(), &row, part)).is_some();
             if health.is_broken() && (is_in_same_file || self.earlier.had_anywhere(key, health)) {
                 self.old_faults.push(index);
             }
             if !is_in_same_file {
                 let is_only_duplicate = health.flaw == Some(Flaw::Warning) && !has_problems;
+                let place = Place::new(file, self.place_of_news(key, &row, part));
                 self.unmatched.push(UnmatchedRow {
                     key,
                     health,
-                    place: Place::new(file, row.line),
+                    place,
                     is_only_duplicate,
                     is_about_file: row.puzzle.is_none() && row.text.is_empty(),
                     fault,
@@ -193,6 +222,41 @@ impl Baseline {
                 self.old_complete_grids += 1;
             }
         }
+    }
+
+    pub fn start_file(&mut self) {
+        self.early_matches.clear();
+    }
+
+    /// Whether a row is where the earlier one was: it has the same id, or with none it follows the same row.
+    fn stands_as(&self, earlier: u64, row: &Row) -> bool {
+        match self.places.id(earlier) {
+            [] => earlier == self.last_match.map_or(0, |last| last + 1),
+            id => id == row.id,
+        }
+    }
+
+    fn note_match(&mut self, key: Fingerprint, earlier: u64, row: &Row, part: Part) {
+        if !self.stands_as(earlier, row) && self.early_matches.len() < MAX_EARLY_MATCHES {
+            self.early_matches.insert(key, EarlyMatch { earlier, own: self.places.push(row, part) });
+        }
+        self.last_match = Some(earlier);
+    }
+
+    /// For a row with no match. If a copy above it has taken its match, the news is at the copy's place.
+    fn place_of_news(&mut self, key: Fingerprint, row: &Row, part: Part) -> u64 {
+        match self.early_matches.remove(&key) {
+            Some(EarlyMatch { earlier, own }) if self.stands_as(earlier, row) => {
+                self.last_match = Some(earlier);
+                own
+            }
+            _ => self.places.push(row, part),
+        }
+    }
+
+    fn add_change(&mut self, kind: ChangeKind, place: Place, Health { verdict, flaw }: Health) {
+        let file = &self.names[place.file()];
+        self.diff.add(kind, file, || Change { place: self.places.get(file, place.line()), verdict, flaw });
     }
 
     /// `outcome` is that of this run.
@@ -208,8 +272,9 @@ impl Baseline {
         changed.retain(|row| {
             let may_have_moved = !row.is_about_file || self.totals[row.place.file()].before == 0;
             // Running out of time on a puzzle that was broken anyway says nothing new.
-            let is_old = may_have_moved && earlier.take(row.key, 0, |health| health == row.health)
-                || row.health.verdict == Verdict::Timeout && earlier.take(row.key, 0, Health::is_broken);
+            let is_old = may_have_moved && earlier.take(row.key, 0, |health| health == row.health).is_some()
+                || row.health.verdict == Verdict::Timeout
+                    && earlier.take(row.key, 0, Health::is_broken).is_some();
             if row.health.is_broken() {
                 self.diff.add_fault(Fault { id: row.fault, is_new: !is_old });
             }
@@ -217,14 +282,14 @@ impl Baseline {
         });
         for UnmatchedRow { key, mut health, place, has_no_blanks, .. } in changed {
             health.flaw = health.flaw.or((has_no_blanks && fails_complete_grids).then_some(Flaw::NoBlanks));
-            let was_there = earlier.take(key, 0, |_| true);
+            let was_there = earlier.take(key, 0, |_| true).is_some();
             let kind = match (health.is_broken(), was_there) {
                 (true, _) => ChangeKind::NewlyBroken,
                 (false, true) => ChangeKind::Fixed,
                 (false, false) => ChangeKind::Added,
             };
             self.totals[place.file()].added += u64::from(!was_there);
-            self.diff.add(kind, &self.names[place.file()], place.line(), health.verdict, health.flaw);
+            self.add_change(kind, place, health);
         }
         // What is missing from a file that was not read to its end may well be there.
         let unread: HashSet<_> =
@@ -260,9 +325,10 @@ impl Baseline {
     fn add_gone(&mut self, mut left: Vec<EarlierRow>, present: &HashSet<usize>) {
         left.sort_by_key(|earlier| (earlier.place.file(), earlier.place.line()));
         for EarlierRow { health, place, has_twin, .. } in left {
-            let (file, is_present) = (&self.names[place.file()], present.contains(&place.file()));
+            let is_present = present.contains(&place.file());
             let kind = if health.is_broken() && is_present { ChangeKind::Fixed } else { ChangeKind::Gone };
-            self.diff.add(kind, file, place.line(), health.verdict, health.flaw);
+            self.add_change(kind, place, health);
+            let file = &self.names[place.file()];
             // A malformed puzzle has no content to tell its twins by.
             if has_twin && health.verdict != Verdict::Malformed {
                 continue;
@@ -298,17 +364,19 @@ impl Baseline {
     }
 }
 
-/// A malformed puzzle has no grid, so its text and its message identify it.
-fn identifying_text(row: &Row, message: &str) -> String {
-    printable(&format!("{message} {}", row.text)).into()
+/// A malformed puzzle has no grid, so its text identifies it, or else its part and its id. Its message never does,
+/// since a later release may word that anew.
+fn identifying_text(row: &Row, Part { member, sheet, .. }: Part) -> String {
+    let name = || format!("{member} {sheet} {}", String::from_utf8_lossy(row.id));
+    printable(&if row.text.is_empty() { name() } else { row.text.into() }).into()
 }
 
 /// Unlike a fingerprint, it is the same in every run.
-fn fault_id(row: &Row, message: &str) -> u64 {
+fn fault_id(row: &Row, part: Part) -> u64 {
     match row.puzzle {
         Some(PuzzleRef { givens, layout }) => {
             xxh3_64_with_seed(givens, xxh3_64(&[layout.regions(), layout.rule_text().as_bytes()].concat()))
         }
-        None => xxh3_64(identifying_text(row, message).as_bytes()),
+        None => xxh3_64(identifying_text(row, part).as_bytes()),
     }
 }

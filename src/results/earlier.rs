@@ -100,8 +100,10 @@ impl EarlierRows {
         like.iter().take(16).any(|row| row.key == key && row.health == health)
     }
 
-    /// Uses up such a row. Returns whether there was one.
-    pub fn take(&mut self, key: Fingerprint, file: usize, wanted: impl Fn(Health) -> bool) -> bool {
-        self.find(key, file, wanted).inspect(|&start| self.rows[start].matched += 1).is_some()
+    /// Uses up such a row, and returns its place.
+    pub fn take(&mut self, key: Fingerprint, file: usize, wanted: impl Fn(Health) -> bool) -> Option<Place> {
+        let start = self.find(key, file, wanted)?;
+        self.rows[start].matched += 1;
+        Some(self.rows[start + self.rows[start].matched as usize - 1].place)
     }
 }

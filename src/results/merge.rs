@@ -140,7 +140,7 @@ impl ShardSet {
             });
             // As in a single run, warnings about the map come before the rows, and other problems after.
             let is_about_map =
-                |problem: &Problem| problem.file != file.input && problem.severity == Severity::Warning;
+                |problem: &Problem| problem.place.file != file.input && problem.severity == Severity::Warning;
             let (before, after): (Vec<_>, Vec<_>) = file.problems.iter().cloned().partition(is_about_map);
             before.into_iter().for_each(|problem| tally.add_problem(problem));
             let mut left = file.digest.map_or(0, |digest| digest.puzzles);

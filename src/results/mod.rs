@@ -8,6 +8,7 @@ mod earlier;
 mod error;
 mod field;
 mod merge;
+mod place_list;
 mod reader;
 mod shard;
 mod sinks;

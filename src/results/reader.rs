@@ -51,6 +51,8 @@ struct CsvFields<'a> {
     #[serde(default)]
     in_catalogue: &'a str,
     #[serde(default)]
+    item: Option<u64>,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -67,6 +69,7 @@ pub struct StoredRow {
     solution: Option<Vec<u8>>,
     wrong_solution: bool,
     facts: Facts,
+    item: Option<u64>,
     pub is_duplicate: bool,
     pub is_in_catalogue: bool,
     pub message: String,
@@ -122,6 +125,7 @@ impl StoredRow {
             .then_some(Self {
                 file: text(fields.file),
                 line: fields.line,
+                item: fields.item,
                 id: text(fields.id),
                 verdict: fields.verdict,
                 solution: cells(fields.solution)?.filter(|solution| solution.len() == givens.len()),
@@ -148,6 +152,7 @@ impl StoredRow {
         let layout = || self.layout.as_ref().unwrap_or_else(|| Layout::standard(self.givens.len().isqrt()));
         Row {
             line: self.line,
+            item: self.item,
             id: self.id.as_bytes(),
             verdict: self.verdict,
             puzzle: (!self.givens.is_empty()).then(|| PuzzleRef { givens: &self.givens, layout: layout() }),

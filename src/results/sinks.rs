@@ -32,6 +32,7 @@ impl<W: ResultsOutput + Send + 'static> Sink for Sinks<W> {
     }
 
     fn start_file(&mut self) {
+        self.baseline.iter_mut().for_each(Baseline::start_file);
         self.shard.iter_mut().for_each(ShardRecorder::start_file);
     }
 

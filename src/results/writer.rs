@@ -15,7 +15,7 @@ use super::field::csv_field;
 use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, DraftSpace, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page,in_catalogue";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page,in_catalogue,item,kinds";
 /// Every release has had at least so many of those columns.
 const OLDEST_COLUMNS: usize = 17;
 /// Text is gathered until there is this much to write.
@@ -38,16 +38,17 @@ pub trait ResultsOutput: Write {
 pub struct ResultsWriter<W> {
     out: W,
     buffer: Vec<u8>,
+    has_details: bool,
 }
 
 impl<W: ResultsOutput> ResultsWriter<W> {
     pub fn new(out: W) -> Self {
-        Self { out, buffer: format!("{HEADER}\n").into() }
+        Self { out, buffer: format!("{HEADER}\n").into(), has_details: false }
     }
 
     /// A shard's file has one more column, with what `merge` needs to list its problems.
     pub fn with_details(out: W) -> Self {
-        Self { out, buffer: format!("{HEADER},details\n").into() }
+        Self { out, buffer: format!("{HEADER},details\n").into(), has_details: true }
     }
 
     /// Keeps room for a long draft that has no gap to fill. `None` if it must be added instead.
@@ -74,6 +75,12 @@ impl<W: ResultsOutput> ResultsWriter<W> {
             place.push(b':');
             write_number(&mut place, original.line);
             csv_field(&mut self.buffer, &place);
+            if !self.has_details {
+                // The last column has the kinds of the row's problems. No field has a line end in it.
+                done += draft.text[gap..].iter().take_while(|&&byte| byte != b'\n').count();
+                self.put(&draft.text[gap..done])?;
+                self.put(if draft.text[done - 1] == b',' { b"duplicate" } else { b" duplicate" })?;
+            }
         }
         self.put(&draft.text[done..])
     }
@@ -177,6 +184,12 @@ fn write_rows<S: Simd>(
         out.push(b',');
         if rows.summary().is_in_catalogue(index) {
             out.extend_from_slice(b"true");
+        }
+        out.push(b',');
+        row.item.into_iter().for_each(|item| write_number(out, item));
+        out.push(b',');
+        if has_problems {
+            out.extend_from_slice(rows.kinds(index).as_bytes());
         }
         if let Some(details) = &mut details {
             out.push(b',');

@@ -31,4 +31,6 @@ pub use self::outbox::ReportKind;
 pub use self::output_file::OutputFile;
 pub use self::publisher::Publisher;
 pub use self::staged::{StagedReports, StagedResults};
-pub use self::temp_file::{TempFile, TempKind};
+#[cfg(feature = "web")]
+pub use self::temp_file::TempFile;
+pub use self::temp_file::TempKind;

@@ -102,7 +102,7 @@ fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
         for entry in batch.entries() {
             found = match (entry.body, entry.warnings) {
                 _ if found.is_some() => return Err(refused("It holds more than one puzzle.")),
-                (EntryBody::Malformed([note, ..]), _) => return Err(refused(&note.message)),
+                (EntryBody::Malformed(faults), _) => return Err(refused(&faults.notes()[0].message)),
                 (EntryBody::Puzzle(puzzle), warnings)
                     if let Some(warning) = first_that_matters(&puzzle, &rules, warnings) =>
                 {

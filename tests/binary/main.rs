@@ -13,6 +13,7 @@ mod nightly;
 mod own_files;
 #[cfg(feature = "photo")]
 mod pictures;
+mod places;
 mod reading;
 mod settings;
 mod shards;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use crate::support::*;
 
-fn zip(members: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();

@@ -9,11 +9,13 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
 
+use crate::faults::Faults;
 use crate::format::Format;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Mark, RawGrid};
 use crate::note::{Note, Warning};
 use crate::picture::{PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle};
+use std::collections::HashMap;
 
 /// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +75,23 @@ pub(crate) struct Extra {
     pub faults: Vec<Note>,
     pub warnings: Vec<Warning>,
     pub sheet: SmolStr,
+    /// Its number on its sheet.
+    pub item: Option<u64>,
+    /// Several entries have it.
+    pub is_shared: bool,
+}
+
+impl Extra {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        let Self { layout, rules, origin, faults, warnings, sheet, .. } = self;
+        layout.is_none()
+            && rules.is_empty()
+            && origin.is_none()
+            && faults.is_empty()
+            && warnings.is_empty()
+            && sheet.is_empty()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -94,6 +113,12 @@ pub struct Batch {
     pub failure: Option<String>,
     /// One of its malformed entries stands for a part of the file that was not read.
     pub has_unread_part: bool,
+    /// How many entries of the file, or of the member, come before its first.
+    pub(crate) entries_before: u64,
+    /// How many have been taken out after each of its entries.
+    entries_between: u64,
+    /// How many of its entries the short cut has read.
+    pub(crate) short_cut_hits: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +146,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum EntryBody<'a> {
     Puzzle(ReadPuzzle<'a>),
-    Malformed(&'a [Note]),
+    Malformed(Faults<'a>),
     /// A picture that is still to be read, or a page that there was no time for. It has no faults.
     Picture,
 }
@@ -190,7 +215,11 @@ impl Batch {
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
         let body = match extra {
             Some(extra) if packed.size == 0 && extra.faults.is_empty() => EntryBody::Picture,
-            Some(extra) if packed.size == 0 => EntryBody::Malformed(&extra.faults),
+            Some(extra) if packed.size == 0 => EntryBody::Malformed(Faults::Worded(&extra.faults)),
+            None if packed.size == 0 => EntryBody::Malformed(Faults::OfLine {
+                text: packed.typed.of(&self.cells),
+                number: packed.line,
+            }),
             _ => EntryBody::Puzzle(ReadPuzzle {
                 size: packed.size.into(),
                 givens: packed.givens.of(&self.cells),
@@ -227,14 +256,31 @@ impl Batch {
     /// Whether an entry is a puzzle with no warning, no stated solution and no layout of its own.
     #[inline(always)]
     pub fn is_bare(&self, index: usize) -> bool {
-        let Packed { extra, stated, .. } = &self.entries[index];
-        extra.is_none() && stated.start == stated.end
+        let Packed { extra, stated, size, .. } = &self.entries[index];
+        extra.is_none() && stated.start == stated.end && *size > 0
     }
 
     /// The sheet of a workbook that an entry is on. Empty for any other file.
     #[inline]
     pub fn sheet(&self, index: usize) -> &str {
         self.entries[index].extra.map_or("", |index| &self.extras[index as usize].sheet)
+    }
+
+    /// An entry's number in its file, member or sheet, from 1.
+    #[inline(always)]
+    pub fn item(&self, index: usize) -> u64 {
+        let on_sheet = self.entries[index].extra.and_then(|at| self.extras[at as usize].item);
+        on_sheet.unwrap_or(self.entries_before + index as u64 * (self.entries_between + 1) + 1)
+    }
+
+    /// `counts` has the number of entries that each sheet has had so far.
+    pub(crate) fn number_by_sheets(&mut self, counts: &mut HashMap<SmolStr, u64>) {
+        for at in self.entries.iter().filter_map(|entry| entry.extra) {
+            let Extra { sheet, item, .. } = &mut self.extras[at as usize];
+            if !sheet.is_empty() {
+                *item = Some(*counts.entry(sheet.clone()).and_modify(|count| *count += 1).or_insert(1));
+            }
+        }
     }
 
     /// Where in a picture or a PDF an entry was seen.
@@ -269,10 +315,16 @@ impl Batch {
         mut apply: impl FnMut(&ReadPuzzle, Vec<ExtraRule>) -> Result<Option<Arc<Layout>>, String>,
     ) {
         for index in 0..self.len() {
-            let own = self.entries[index].extra.map(|at| std::mem::take(&mut self.extras[at as usize].rules));
+            let extra = self.entries[index].extra.map(|at| &mut self.extras[at as usize]);
+            if extra.as_ref().is_some_and(|extra| extra.ruled_layout.is_some()) {
+                continue;
+            }
+            let own =
+                extra.map(|it| if it.is_shared { it.rules.clone() } else { std::mem::take(&mut it.rules) });
             let EntryBody::Puzzle(puzzle) = self.entry(index).body else { continue };
             let Some(applied) = apply(&puzzle, own.unwrap_or_default()).transpose() else { continue };
             let packed = &mut self.entries[index];
+            packed.extra.take_if(|at| applied.is_err() && self.extras[*at as usize].is_shared);
             let at = *packed.extra.get_or_insert_with(|| {
                 self.extras.push(Extra::default());
                 self.extras.len() as u32 - 1
@@ -287,9 +339,15 @@ impl Batch {
         }
     }
 
+    /// What its one entry has besides its cells.
+    pub(crate) fn into_extra(mut self) -> Extra {
+        self.extras.pop().unwrap_or_default()
+    }
+
     /// Keeps every `step`th entry, starting with the one at `first`.
     pub fn keep_every(&mut self, first: usize, step: usize) {
         self.entries = self.entries.iter().skip(first).step_by(step).copied().collect();
+        (self.entries_before, self.entries_between) = (self.entries_before + first as u64, step as u64 - 1);
     }
 
     pub(crate) fn push_picture(&mut self, file: Box<PictureFile>) {
@@ -345,10 +403,7 @@ impl Batch {
         self.extras.clear();
         (self.picture, self.failure, self.has_unread_part) = (None, None, false);
         self.file_warnings.clear();
-    }
-
-    pub(crate) fn pop(&mut self) {
-        self.entries.pop();
+        (self.entries_before, self.entries_between, self.short_cut_hits) = (0, 0, 0);
     }
 
     /// Moves some entries behind those that follow them.
@@ -408,6 +463,32 @@ impl Batch {
         true
     }
 
+    #[inline]
+    pub(crate) fn push_damaged_line(&mut self, line: u64, text: &[u8]) {
+        let typed = Span::added(&mut self.cells, |all| all.extend_from_slice(text));
+        let (id, givens, stated) = Default::default();
+        self.entries.push(Packed {
+            line,
+            id,
+            typed,
+            blank: b'.',
+            givens,
+            stated,
+            extra: None,
+            size: 0,
+            alphabet: Alphabet::PLAIN,
+        });
+    }
+
+    /// Ends a run of the short cut, whose last record is left to the general path. The others share `declared`.
+    pub(crate) fn end_short_cut(&mut self, count: usize, declared: Extra) {
+        self.entries.pop();
+        self.short_cut_hits += count - 1;
+        if let Some(shared) = self.push_extra(Extra { is_shared: true, ..declared }) {
+            self.entries.iter_mut().rev().take(count - 1).for_each(|entry| entry.extra = Some(shared));
+        }
+    }
+
     /// Says why the rest of the file, or of its member, was not read.
     pub(crate) fn push_stop(&mut self, note: Note) {
         self.has_unread_part = true;
@@ -448,14 +529,7 @@ impl Batch {
 
     #[inline]
     fn push_extra(&mut self, extra: Extra) -> Option<u32> {
-        let Extra { layout, rules, origin, faults, warnings, sheet, .. } = &extra;
-        if layout.is_none()
-            && rules.is_empty()
-            && origin.is_none()
-            && faults.is_empty()
-            && warnings.is_empty()
-            && sheet.is_empty()
-        {
+        if extra.is_empty() {
             return None;
         }
         self.extras.push(extra);

@@ -14,6 +14,8 @@ use crate::samurai::SamuraiReader;
 use crate::text::{LineReader, Plan};
 use crate::tree::{JsonReader, TreeSyntax, XmlReader};
 use crate::words::{Declaration, Label};
+use smol_str::SmolStr;
+use std::collections::HashMap;
 
 pub enum DocumentBody {
     Json(TreeReader<JsonReader>),
@@ -26,17 +28,23 @@ pub struct Document {
     body: DocumentBody,
     out: Assembler,
     ending: Ending,
+    entries_by_sheet: HashMap<SmolStr, u64>,
 }
 
 impl Document {
     pub fn new(mut body: DocumentBody, ending: Ending, target: Arc<Target>) -> Self {
         body.start();
-        Self { body, out: Assembler::for_document(target, SectionKind::Record), ending }
+        Self {
+            body,
+            out: Assembler::for_document(target, SectionKind::Record),
+            ending,
+            entries_by_sheet: HashMap::new(),
+        }
     }
 
     /// Reads about `bytes` more into `batch`. Returns false at the end.
     pub fn advance(&mut self, bytes: usize, batch: &mut Batch) -> bool {
-        let out = &mut self.out;
+        let (out, entries_before) = (&mut self.out, self.ending.entries);
         std::mem::swap(batch, out.batch());
         let step = match &mut self.body {
             DocumentBody::Json(reader) => reader.advance(bytes, out),
@@ -52,6 +60,8 @@ impl Document {
             self.body.start();
         }
         std::mem::swap(batch, out.batch());
+        batch.entries_before = entries_before;
+        batch.number_by_sheets(&mut self.entries_by_sheet);
         self.ending.entries += batch.len() as u64;
         !is_done
     }
@@ -133,16 +143,12 @@ impl<Parser: TreeSyntax> TreeReader<Parser> {
         if end < pause && end_of_record(pattern, text.as_bytes(), end).is_some() {
             let (tree, at) = self.parser.parts();
             let start = Position { offset: end, line: tree.move_to(text, end).line };
-            out.pass_waiting_puzzles();
-            let run =
-                read_run(pattern, text.as_bytes(), start, pause, (!out.is_counting()).then(|| out.batch()));
-            if !out.is_counting() {
-                out.batch().pop();
+            let read = |batch: Option<&mut Batch>| read_run(pattern, text.as_bytes(), start, pause, batch);
+            if let Some(last) = out.take_short_cut(*sections, pattern.has_map(), read) {
+                *at = last.offset;
+                self.ends = vec![*at];
+                self.backoff.reset();
             }
-            out.count_records(run.count as u64 - 1, *sections);
-            *at = run.last.offset;
-            self.ends = vec![*at];
-            self.backoff.reset();
         }
     }
 }

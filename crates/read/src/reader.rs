@@ -296,7 +296,7 @@ fn read_map_within(
     while !reader.is_done() && usage.supervision.may_go_on() {
         for entry in reader.next_chunk(1 << 14, Batch::default())?.parse().entries() {
             found = match entry.body {
-                EntryBody::Malformed(faults) => return Ok(Err(faults.to_vec())),
+                EntryBody::Malformed(faults) => return Ok(Err(faults.notes().into())),
                 EntryBody::Picture => {
                     return refusal(
                         1,

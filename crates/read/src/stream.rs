@@ -18,7 +18,7 @@ use crate::file::{ReadStop, STOPPED, Source, UnreadLines};
 use crate::format::Format;
 use crate::grid::Damage;
 use crate::note::Note;
-use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
+use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_damaged_lines, read_run};
 use crate::place::Snippet;
 use crate::text::{LineReader, Plan, SettledLines, comment, read_comment};
 use crate::tree::{JsonReader, TreeSyntax};
@@ -26,6 +26,8 @@ use crate::words::Label;
 
 /// In less text than this, learning a pattern costs more than it saves.
 const MIN_SHORT_CUT_BYTES: usize = 1024;
+/// Fewer damaged lines in a row are left to the general path. So many short ones are no grid together.
+const LEAST_DAMAGED_RUN: usize = 30;
 
 pub struct Stream {
     source: Source,
@@ -138,6 +140,7 @@ impl StreamChunk {
                 before
             }
         };
+        state.out.batch().entries_before = state.ending.entries;
         if let Err(error) = read {
             let message = format!(
                 "Some lines from here on could not be read ({error}), so later ones have wrong numbers. Check the file again."
@@ -221,7 +224,7 @@ impl StreamState {
             } else if text.len() - at.offset < MIN_SHORT_CUT_BYTES
                 || !self.learn(&text[at.offset..], &mut backoff, &mut learned)
             {
-                at = self.read_lines(&text[..line_end(&text, at.offset)], at);
+                at = self.read_line_or_damage(&text, at);
             }
         }
         self.out.batch().text = text;
@@ -249,17 +252,25 @@ impl StreamState {
         let has_two = end_of_record(pattern, text, at.offset)
             .and_then(|end| end_of_record(pattern, text, end))
             .is_some();
-        let may_run = has_two
-            && self.lines.iter_mut().all(|lines| lines.end_record(&mut self.out))
-            && self.out.allows_short_cut();
-        if may_run {
-            self.out.pass_waiting_puzzles();
-            let run = read_run(pattern, text, *at, usize::MAX, Some(self.out.batch()));
-            self.out.batch().pop();
-            self.out.count_records(run.count as u64 - 1, 0);
-            *at = run.last;
-        }
-        may_run
+        let may_run = has_two && self.lines.iter_mut().all(|lines| lines.end_record(&mut self.out));
+        let read = |batch: Option<&mut Batch>| read_run(pattern, text, *at, usize::MAX, batch);
+        let last = may_run.then(|| self.out.take_short_cut(0, pattern.has_map(), read)).flatten();
+        last.map(|last| *at = last).is_some()
+    }
+
+    /// Reads the line at `at` on the general path. If that is damaged, the short cut takes those like it.
+    fn read_line_or_damage(&mut self, text: &[u8], at: Position) -> Position {
+        let next = self.read_lines(&text[..line_end(text, at.offset)], at);
+        let Some(is_forced) =
+            self.lines.as_ref().and_then(LineReader::classic_list).map(|kind| kind.is_forced)
+        else {
+            return next;
+        };
+        let is_run =
+            read_damaged_lines(text, at, is_forced, LEAST_DAMAGED_RUN, None).count == LEAST_DAMAGED_RUN;
+        let may_run = is_run && self.lines.iter_mut().all(|lines| lines.end_record(&mut self.out));
+        let read = |batch: Option<&mut Batch>| read_damaged_lines(text, next, is_forced, usize::MAX, batch);
+        may_run.then(|| self.out.take_short_cut(0, true, read)).flatten().unwrap_or(next)
     }
 
     /// Tries to learn a pattern from the two records that start `text`, by reading them apart from the file.

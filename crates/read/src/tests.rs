@@ -26,6 +26,7 @@ const JIGSAW_MAP: &str =
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Read {
     line: u64,
+    item: u64,
     id: String,
     member: String,
     sheet: String,
@@ -49,6 +50,7 @@ fn entries_of(mut batch: Batch) -> Vec<Read> {
     let entries = batch.entries().enumerate().map(|(index, entry)| {
         let read = Read {
             line: entry.line,
+            item: batch.item(index),
             id: String::from_utf8(entry.id.into()).unwrap(),
             member: batch.member.as_deref().unwrap_or("").into(),
             sheet: batch.sheet(index).into(),
@@ -57,7 +59,7 @@ fn entries_of(mut batch: Batch) -> Vec<Read> {
         };
         match entry.body {
             EntryBody::Picture => panic!("no test here makes a picture"),
-            EntryBody::Malformed(faults) => Read { faults: faults.to_vec(), ..read },
+            EntryBody::Malformed(faults) => Read { faults: faults.notes().into(), ..read },
             EntryBody::Puzzle(stored) => Read {
                 givens: grid::to_line(stored.givens),
                 stated: stored.stated.map(grid::to_line),

@@ -35,7 +35,7 @@ pub fn page(outcome: &Outcome) -> String {
                 main.report {
                     (headline(outcome))
                     (tiles(outcome))
-                    @if let Some(diff) = &outcome.baseline { (changes(diff, outcome.passed, &problems)) }
+                    @if let Some(diff) = &outcome.baseline { (changes(diff, outcome, &problems)) }
                     @for note in &outcome.notes { section.card { p { (user_text(note)) } } }
                     @match &outcome.lone {
                         Some(lone) => (figures::lone_puzzle(lone, outcome, &problems.markup)),
@@ -156,7 +156,8 @@ fn change_words(change: &Change) -> String {
     }
 }
 
-fn changes(diff: &BaselineDiff, passed: bool, problems: &ProblemSection) -> Markup {
+fn changes(diff: &BaselineDiff, outcome: &Outcome, problems: &ProblemSection) -> Markup {
+    let passed = outcome.passed;
     let item = |tone: Tone, title: &str, text: Markup| html! { li.(tone) { (badge(title)) " " (text) } };
     let of_kind = |kind: ChangeKind| {
         let (tone, most) = match kind {
@@ -165,9 +166,8 @@ fn changes(diff: &BaselineDiff, passed: bool, problems: &ProblemSection) -> Mark
             ChangeKind::Added | ChangeKind::Gone => (Tone::Plain, 3),
         };
         let describe = |change: &Change| {
-            let place = html! { (user_text(&change.file)) ", line " (change.line) };
-            let link =
-                problems.link_to(&change.file, change.line).filter(|_| kind == ChangeKind::NewlyBroken);
+            let place = super::problems::place(&change.place, outcome);
+            let link = problems.link_to(&change.place).filter(|_| kind == ChangeKind::NewlyBroken);
             let text = html! {
                 @match link { Some(link) => a href=(link) { (place) }, None => (place) }
                 " (" (change_words(change)) ")"

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 use sudokud_core::grid::to_line;
-use sudokud_read::Excerpt;
+use sudokud_read::{Excerpt, Format};
 
 use super::drawing;
 use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text};
-use crate::outcome::{Outcome, Problem, ProblemKind, Severity, Verdict};
+use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind, Severity, Verdict, WholePlace};
 use crate::spell::{counted, printable};
 
 const MAX_CARDS: usize = 120;
@@ -32,13 +32,12 @@ struct ShownProblem<'a> {
     position: usize,
     /// Whether it is news since the baseline. `None` with no baseline.
     is_new: Option<bool>,
+    outcome: &'a Outcome,
 }
 
 impl<'a> ProblemSection<'a> {
     pub fn new(outcome: &'a Outcome) -> Self {
-        let is_new = |problem: &Problem| {
-            outcome.baseline.as_ref().map(|diff| diff.is_new(&problem.file, problem.line))
-        };
+        let is_new = |problem: &Problem| outcome.baseline.as_ref().map(|diff| diff.is_new(&problem.place));
         let mut shown: Vec<_> = outcome.problems.iter().collect();
         shown.sort_by_cached_key(|problem| {
             (is_new(problem) == Some(false), problem.severity == Severity::Warning)
@@ -47,6 +46,7 @@ impl<'a> ProblemSection<'a> {
             problem,
             position,
             is_new: is_new(problem),
+            outcome,
         });
         if outcome.lone.is_some() {
             return Self { markup: findings(&all.collect::<Vec<_>>()), shown };
@@ -71,9 +71,8 @@ impl<'a> ProblemSection<'a> {
     }
 
     /// The link to the first problem at a place, if one is shown.
-    pub fn link_to(&self, file: &str, line: u64) -> Option<String> {
-        let position =
-            self.shown.iter().position(|problem| problem.line == Some(line) && problem.file == file)?;
+    pub fn link_to(&self, place: &WholePlace) -> Option<String> {
+        let position = self.shown.iter().position(|problem| problem.place.is_same_puzzle(place))?;
         Some(format!("#problem-{position}"))
     }
 }
@@ -90,9 +89,9 @@ fn findings(problems: &[ShownProblem]) -> Markup {
                 // The headline has the verdict.
                 @if !matches!(alike[0].problem.kind, ProblemKind::Verdict(_)) { (badges(alike[0])) }
                 @for sentence in advice { p.advice { (user_text(sentence)) } }
-                @for &ShownProblem { problem, position, .. } in alike {
+                @for &ShownProblem { problem, position, outcome, .. } in alike {
                     p id={ "problem-" (position) } {
-                        @if problem.kind == ProblemKind::Verdict(Verdict::Malformed) { b { (place(problem)) ": " } }
+                        @if problem.kind == ProblemKind::Verdict(Verdict::Malformed) { b { (place(&problem.place, outcome)) ": " } }
                         (user_text(&problem.message))
                     }
                     @if let Some(text) = &problem.excerpt { (excerpt(text)) }
@@ -121,7 +120,7 @@ fn card(shown: ShownProblem) -> Markup {
             @if let Some(grid) = grid { (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells)) }
             div {
                 (badges(shown))
-                h3 { (place(problem)) }
+                h3 { (place(&problem.place, shown.outcome)) }
                 p { (user_text(&problem.message)) }
                 @if let Some(text) = &problem.excerpt { (excerpt(text)) }
                 @for sentence in &problem.advice { p.advice { (user_text(sentence)) } }
@@ -134,7 +133,7 @@ fn list_item(shown: ShownProblem) -> Markup {
     let problem = shown.problem;
     html! {
         li.(Tone::from(problem.severity)) id={ "problem-" (shown.position) } {
-            (badges(shown)) " " b { (place(problem)) } " " (user_text(&problem.message))
+            (badges(shown)) " " b { (place(&problem.place, shown.outcome)) } " " (user_text(&problem.message))
             @for sentence in problem.advice.iter().take(2) { " " (user_text(sentence)) }
         }
     }
@@ -147,12 +146,16 @@ fn badges(shown: ShownProblem) -> Markup {
     }
 }
 
-fn place(problem: &Problem) -> Markup {
+pub fn place(place: &WholePlace, outcome: &Outcome) -> Markup {
+    let is_picture = |file: &FileOutcome| {
+        file.input == place.file && matches!(file.format, Some(Format::Photo | Format::Pdf))
+    };
+    let unit = if place.page.is_some() || outcome.files.iter().any(is_picture) { "puzzle" } else { "line" };
     html! {
-        (user_text(&problem.file))
-        (user_text(&problem.part().to_string()))
-        @if let Some(line) = problem.line { ", line " (line) }
-        @if !problem.id.is_empty() { " (" (user_text(&problem.id)) ")" }
+        (user_text(&place.file)) (user_text(&place.part().with_item(None)))
+        @if let Some(line) = place.line { ", " (unit) " " (line) }
+        @if let Some(item) = place.item_to_show() { ", puzzle " (item) }
+        @if !place.id.is_empty() { " (" (user_text(&place.id)) ")" }
     }
 }
 

@@ -94,7 +94,7 @@ fn changes(diff: &BaselineDiff) -> String {
         let (title, changes) = (kind.title(), diff.changes(kind));
         let most = if kind == ChangeKind::NewlyBroken { MAX_PROBLEMS } else { 10 };
         for change in changes.listed.iter().take(most) {
-            out += &format!("  {title}: {}:{} ({})\n", printable(&change.file), change.line, change.reason());
+            out += &format!("  {title}: {} ({})\n", printable(&change.place.to_string()), change.reason());
         }
         if changes.count > most as u64 {
             out += &format!("  {title}: {} more\n", grouped(changes.count - most as u64));

@@ -19,7 +19,7 @@ pub fn in_full(outcome: &Outcome, palette: Palette) -> String {
         format!(
             "{drawing}{} {message}\n  --> {} [{}]\n{}{}\n",
             palette.by_severity(problem.severity, label),
-            printable(&problem.place()),
+            printable(&problem.place.to_string()),
             problem.kind.name(),
             excerpt(problem),
             advice(problem)
@@ -30,11 +30,15 @@ pub fn in_full(outcome: &Outcome, palette: Palette) -> String {
 
 pub fn list(outcome: &Outcome, palette: Palette) -> String {
     let describe = |problem: &Problem| {
-        let id = if problem.id.is_empty() { String::new() } else { format!("[{}] ", printable(&problem.id)) };
+        let id = if problem.place.id.is_empty() {
+            String::new()
+        } else {
+            format!("[{}] ", printable(&problem.place.id))
+        };
         let kind = palette.by_severity(problem.severity, problem.kind.name());
         format!(
             "{}: {kind}: {id}{}\n{}{}",
-            printable(&problem.place()),
+            printable(&problem.place.to_string()),
             printable(&problem.message),
             excerpt(problem),
             advice(problem)

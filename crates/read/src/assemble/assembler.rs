@@ -13,6 +13,7 @@ use crate::batch::Batch;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Cages, Damage, Mark, RawGrid, Remains, is_rounded, wrong_length};
 use crate::note::{Note, Warning, brief};
+use crate::pattern::{MatchedRun, Position};
 use crate::place::{Snippet, TextPlace};
 use crate::remainder::Remainder;
 use crate::words::{self, Declaration, Label, Role, WordList};
@@ -391,26 +392,38 @@ impl Assembler {
         self.flow.pass_all_on();
     }
 
-    /// Whether the short cut may read the next records, and put them into the batch itself.
-    pub fn allows_short_cut(&self) -> bool {
-        self.flow.passes_records_unchanged()
-    }
-
-    /// Whether puzzles are only being counted, because the document will be walked again.
-    pub fn is_counting(&self) -> bool {
-        self.flow.walk == Walk::First
-    }
-
-    pub fn opened_sections(&self) -> u64 {
-        self.flow.opened
-    }
-
-    /// Counts the records that the short cut has read, each of which has so many sections.
-    pub fn count_records(&mut self, count: u64, sections: u64) {
+    /// Lets the short cut put a run of records into the batch, all but the last. `None` if it may not.
+    ///
+    /// Each has so many `sections`. With `has_own_layout` it has a map, and must not be given another.
+    pub fn take_short_cut(
+        &mut self,
+        sections: u64,
+        has_own_layout: bool,
+        read: impl FnOnce(Option<&mut Batch>) -> MatchedRun,
+    ) -> Option<Position> {
+        self.flow.shared_by_records()?;
+        self.flow.pass_all_on();
+        let shared = self.flow.shared_by_records().filter(|it| !has_own_layout || it.is_empty())?;
+        // Puzzles are only counted in a walk that will be made again.
+        let is_counting = self.flow.walk == Walk::First;
+        let run = read((!is_counting).then_some(&mut self.flow.batch));
+        if !is_counting {
+            self.flow.batch.end_short_cut(run.count, shared);
+        }
+        let count = run.count as u64 - 1;
         self.flow.opened += count * sections;
         for section in &mut self.flow.sections {
             (section.arrived, section.passed_on) = (section.arrived + count, section.passed_on + count);
         }
+        Some(run.last)
+    }
+
+    pub fn allows_short_cut(&self) -> bool {
+        self.flow.shared_by_records().is_some()
+    }
+
+    pub fn opened_sections(&self) -> u64 {
+        self.flow.opened
     }
 
     /// Whether a stream's only line so far gave a puzzle that can have nothing to do with the line before.

@@ -14,8 +14,10 @@ use super::running::Standing;
 use super::section::{Section, SectionFacts, SectionKind, add_answer};
 use super::unnamed::GridRun;
 use super::{fields, samurais};
-use crate::batch::Batch;
+use crate::batch::{Batch, Extra};
+use crate::grid::RawGrid;
 use crate::limits::spell_size;
+use crate::place::TextPlace;
 use crate::remainder::Remainder;
 use crate::words::{Label, PairingKey, Role};
 
@@ -102,12 +104,10 @@ impl Flow {
             }
             return;
         };
-        if let Some(text) = self.sections[index]
-            .text
-            .as_mut()
-            .filter(|_| !matches!(item.used_as, Use::Orphan | Use::Remainder))
-        {
-            text.name(&mut item);
+        match &mut self.sections[index].text {
+            Some(text) if matches!(item.used_as, Use::Orphan | Use::Remainder) => text.give_sheet(&mut item),
+            Some(text) => text.name(&mut item),
+            None => {}
         }
         if item.arrival != Arrival::Listed
             && let Some(last) = self.sections[..depth].iter_mut().rev().find_map(Section::last_puzzle)
@@ -261,26 +261,43 @@ impl Flow {
         items.into_iter().chain(remainders).for_each(|item| self.add(item));
     }
 
-    /// Whether a record that holds one puzzle would now reach the output just as it is.
-    pub fn passes_records_unchanged(&self) -> bool {
-        let is_plain = |section: &Section| {
-            let SectionFacts { declared, answers, maps, .. } = &section.facts;
-            let says_nothing = *declared == MaybeDeclared::default()
-                && answers.is_empty()
-                && maps.is_empty()
-                && section.leading_map.is_none();
-            let text = section.text.as_ref();
+    /// What the open sections would now give to a record with one 9x9 puzzle. `None` if that may differ from
+    /// record to record, or is a fault.
+    pub fn shared_by_records(&self) -> Option<Extra> {
+        let is_steady = |section: &Section| {
+            let SectionFacts { answers, maps, .. } = &section.facts;
             section.inherited.role == Role::Other
                 && section.doubts.is_empty()
-                && text.is_none_or(|text| text.is_settled() && text.standing.is_plain())
-                && (says_nothing || self.walk == Walk::First)
+                && section.text.as_ref().is_none_or(|text| text.is_settled() && text.standing.is_steady())
+                && (answers.is_empty()
+                    && (maps.is_empty() || maps.len() == 1 && section.leading_map.is_some())
+                    || self.walk == Walk::First)
         };
         let is_list =
             self.walk == Walk::Only || self.sections.last().is_some_and(|it| it.arrived > MAX_WAITING);
-        is_list
+        (is_list
             && !matches!(self.run, GridRun::Answers)
             && self.target.is_plain()
-            && self.sections.iter().all(is_plain)
+            && self.sections.iter().all(is_steady))
+        .then_some(())?;
+
+        let mut declared = MaybeDeclared::default();
+        for section in self.sections.iter().rev().filter(|_| self.walk != Walk::First) {
+            section.text.iter().for_each(|text| text.standing.declared.clone().pass_to(&mut declared));
+            if let Some(map) = &section.leading_map {
+                declared.get().map.get_or_insert(map.clone());
+            }
+            section.facts.declared.clone().pass_to(&mut declared);
+        }
+        let Some(own) = &declared.0 else { return Some(Extra::default()) };
+        // Those warnings are for the next puzzle alone.
+        own.warnings.is_empty().then_some(())?;
+        let mut sample =
+            Item::new(Label::default(), Ok(RawGrid::classic(&[b'.'; 81], TextPlace::start_of(1))?));
+        let mut batch = Batch::default();
+        sample.declared = declared;
+        self.target.write(*sample, &mut batch);
+        Some(batch.into_extra()).filter(|extra| extra.faults.is_empty() && extra.sheet.is_empty())
     }
 
     /// Lets all the puzzles that wait go, because a puzzle follows that has nothing to do with them.

@@ -22,8 +22,9 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn is_plain(&self) -> bool {
-        !self.in_answers && self.declared == MaybeDeclared::default() && !self.titled.has_mentions()
+    /// Whether it is the same for every puzzle that follows.
+    pub fn is_steady(&self) -> bool {
+        !self.in_answers && !self.titled.has_mentions()
     }
 }
 
@@ -123,6 +124,10 @@ impl RunningText {
             self.standing.in_answers = is_lone && item.is_nearly_full();
             item.used_as = if self.standing.in_answers { Use::Solution } else { Use::Puzzle };
         }
+        self.give_sheet(item);
+    }
+
+    pub fn give_sheet(&self, item: &mut Item) {
         if let Some(declared) = self.standing.declared.0.as_ref().filter(|it| !it.sheet.is_empty()) {
             item.declared.get().sheet = declared.sheet.clone();
         }

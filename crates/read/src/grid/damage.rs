@@ -1,6 +1,4 @@
 //! Something that was meant as a grid and cannot be read, and the messages that say why.
-//!
-//! A baseline knows a malformed puzzle by its message, so change one only with good reason.
 
 use sudokud_core::grid::MAX_SIZE;
 

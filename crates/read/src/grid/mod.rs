@@ -11,4 +11,4 @@ mod written;
 pub use self::cages::Cages;
 pub use self::damage::{CANDIDATES, Damage, Remains, is_rounded, too_large, uneven_row, wrong_length};
 pub use self::mark::Mark;
-pub use self::written::{RawGrid, WrittenCell, has_patches, has_samurai_holes};
+pub use self::written::{RawGrid, WrittenCell, cells_of, has_patches, has_samurai_holes};

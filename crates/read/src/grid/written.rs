@@ -14,6 +14,15 @@ pub struct WrittenCell<'a> {
     pub text: &'a str,
 }
 
+/// A cell for each character.
+pub fn cells_of(text: &str) -> impl Iterator<Item = WrittenCell<'_>> {
+    let cell = |(at, symbol): (usize, char)| WrittenCell {
+        mark: Mark::of_char(symbol),
+        text: &text[at..at + symbol.len_utf8()],
+    };
+    text.char_indices().map(cell)
+}
+
 #[derive(Clone, Debug)]
 pub struct RawGrid {
     pub size: usize,

@@ -5,10 +5,12 @@
 //! ones by comparing bytes. It takes a record only if the general path would surely read it the same way,
 //! and leaves any other to that.
 
+mod damaged;
 mod learn;
 mod matcher;
 mod steps;
 
+pub use self::damaged::read_damaged_lines;
 pub use self::learn::{Backoff, learn};
-pub use self::matcher::{Position, end_of_record, read_run};
+pub use self::matcher::{MatchedRun, Position, end_of_record, read_run};
 pub use self::steps::Pattern;

@@ -10,6 +10,12 @@ pub struct Pattern {
     pub is_full: bool,
 }
 
+impl Pattern {
+    pub fn has_map(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Map))
+    }
+}
+
 #[derive(Debug)]
 pub enum Step {
     Literal(Vec<u8>),

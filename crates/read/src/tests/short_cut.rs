@@ -90,6 +90,64 @@ fn the_short_cut_reads_what_the_general_path_does() {
     }
 }
 
+/// How many entries the short cut reads. They must be those of the general path.
+fn hits(text: &str, options: &ReadOptions) -> usize {
+    assert_eq!(read_with(text, options, 1), read_with(text, options, 1 << 16), "{}", &text[..300]);
+    let mut reader = Reader::open(Cursor::new(text.to_owned()), options);
+    let next = || (!reader.is_done()).then(|| reader.next_chunk(1 << 16, Batch::default()).unwrap().parse());
+    std::iter::from_fn(next).map(|batch| batch.short_cut_hits).sum()
+}
+
+#[test]
+fn the_short_cut_takes_most_records_of_each_regular_file() {
+    let mut rng = Rng::new(4);
+    let hits = FILES.iter().map(|file| hits(&nearly_regular(file, &mut rng), &ReadOptions::default()));
+    let missed: Vec<_> = FILES
+        .iter()
+        .zip(hits)
+        .filter(|(_, hits)| *hits < 50)
+        .map(|(file, hits)| (file.record, hits))
+        .collect();
+    assert_eq!(missed, []);
+}
+
+#[test]
+fn a_map_or_a_declaration_at_the_top_keeps_the_short_cut() {
+    let puzzles: Vec<_> = (0..1000).map(|step| relabelled(LINE, (step % 9) as u8)).collect();
+    let (lines, list, map) = (puzzles.join("\n"), format!("{puzzles:?}"), JIGSAW_MAP.replace('\n', ""));
+    for text in [
+        format!("# Variant: diagonal\n{lines}\n# Variant: classic\n{lines}\n"),
+        format!("# Knight's move special\n\n# Batch 3\n{lines}\n"),
+        format!("{map}\n{lines}\n"),
+        format!("{JIGSAW_MAP}\n{lines}\n"),
+        format!(r#"{{"puzzles": {list}, "variant": "windoku"}}"#),
+        format!(r#"{{"regions": "{map}", "puzzles": {list}}}"#),
+    ] {
+        assert!(hits(&text, &ReadOptions::default()) > 200, "{}", &text[..100]);
+    }
+}
+
+#[test]
+fn runs_of_damaged_lines_read_as_on_the_general_path() {
+    let mut rng = Rng::new(5);
+    let spoilers: [fn(&str, usize) -> String; 4] = [
+        |line, at| format!("{}{}", &line[..at], &line[at + 1..]),
+        |line, at| format!("{line}{}", &line[..at % 9]).replace('.', "0"),
+        |line, at| format!("{}{}{}", &line[..at], char::from(b'a' + at as u8 % 23), &line[at + 1..]),
+        |_, at| format!("p{at}"),
+    ];
+    for (kind, spoil) in spoilers.into_iter().enumerate() {
+        let line = |_| {
+            format!(
+                "{}\r\n",
+                spoil(&relabelled(LINE, rng.below(9) as u8), 1 + 9 * rng.below(8) + rng.below(8))
+            )
+        };
+        let options = ReadOptions { format: (kind == 3).then_some(Format::Lines), ..ReadOptions::default() };
+        assert!(hits(&(0..400).map(line).collect::<String>(), &options) > 300, "{kind}");
+    }
+}
+
 #[test]
 fn chunks_that_are_parsed_ahead_of_their_turn_read_the_same() {
     let mut rng = Rng::new(2);

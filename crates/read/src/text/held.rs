@@ -71,7 +71,11 @@ impl HeldLines<'_, '_> {
         let widest_line = is_whole.then(|| content().max().unwrap_or(0));
         let limit =
             if self.next == Next::More { lines.len().saturating_sub(MAX_GRID_LINES) } else { lines.len() };
-        while let Some(first) = (self.at..limit).find(|&at| self.may_start_grid(at, widest_line == Some(0))) {
+        // Where the user has called every line a puzzle, no lines make a grid together.
+        let limit_of_grids = if self.kind.is_forced { 0 } else { limit };
+        while let Some(first) =
+            (self.at..limit_of_grids).find(|&at| self.may_start_grid(at, widest_line == Some(0)))
+        {
             if !self.out.may_go_on() {
                 return lines.len();
             } else if let Some(grid) = classic_grid(lines, self.at, first) {

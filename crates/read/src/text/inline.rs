@@ -4,7 +4,7 @@ use sudokud_core::grid::size_for;
 
 use super::line::{DELIMITERS, LONG_DASH, is_wall, split_fields, unquote};
 use crate::assemble::Content;
-use crate::grid::{Damage, Mark, RawGrid, WrittenCell, is_rounded, uneven_row};
+use crate::grid::{Damage, Mark, RawGrid, WrittenCell, cells_of, is_rounded, uneven_row};
 use crate::place::{Locator, Snippet};
 
 /// What the text around a line says about it.
@@ -71,14 +71,6 @@ struct Finder<'a> {
     expected: Expected,
     locator: Locator,
     pieces: Vec<Piece<'a>>,
-}
-
-pub fn cells_of(text: &str) -> impl Iterator<Item = WrittenCell<'_>> {
-    let cell = |(at, symbol): (usize, char)| WrittenCell {
-        mark: Mark::of_char(symbol),
-        text: &text[at..at + symbol.len_utf8()],
-    };
-    text.char_indices().map(cell)
 }
 
 /// Appends one cell for each character. A long dash is so many blanks.

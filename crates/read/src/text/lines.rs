@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::held::Next;
 use super::line::{LineKind, clean, comment, split_fields};
-use super::plan::Plan;
+use super::plan::{Plan, TextKind};
 use super::prose::Prose;
 use super::remarks::pass_remainder;
 use super::table::Table;
@@ -187,6 +187,13 @@ impl LineReader {
             false if ends_grid() => 10..32,
             _ => 0..0,
         }
+    }
+
+    /// What kind of text it is, if that is a plain list of 9x9 puzzles.
+    pub fn classic_list(&self) -> Option<TextKind> {
+        Some(self.prose.kind).filter(|kind| {
+            kind.is_list && kind.expected.size == 9 && !kind.has_solutions && self.table.is_none()
+        })
     }
 
     /// A reader that is in the same table as this one, and holds no lines.

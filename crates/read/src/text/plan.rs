@@ -14,6 +14,9 @@ use crate::words::{Meaning, meaning_of};
 
 /// How many lines are looked at, apart from comments and empty ones.
 const SAMPLE_LINES: usize = 64;
+/// A line with so many dots and zeros has a 9x9 puzzle. So many bytes of it are looked at, to each side of a word.
+const LEAST_BLANKS: usize = 30;
+const LINE_REACH: usize = 400;
 
 /// What the start of a text says about all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,12 +180,17 @@ pub fn has_answers(text: &str) -> bool {
     let bytes = text.as_bytes();
     let first_line = text.lines().next().filter(|line| line.contains(DELIMITERS)).map_or(0, str::len);
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let is_in_line = |byte: &&u8| !b"\r\n".contains(byte);
     let mut end = first_line;
     // Every word for a solution has an S, and no line of digits does.
     while let Some(at) = memchr::memchr2(b's', b'S', &bytes[end..]).map(|at| end + at) {
         let start = bytes[..at].iter().rposition(|byte| !is_letter(byte)).map_or(0, |before| before + 1);
         end = bytes[at..].iter().position(|byte| !is_letter(byte)).map_or(bytes.len(), |len| at + len);
-        if matches!(meaning_of(&text[start..end]), Meaning::Solution | Meaning::Solved) {
+        // On the line of a puzzle, the word is a remark, or names the solution beside it.
+        let before = || bytes[..start].iter().rev().take(LINE_REACH).take_while(is_in_line);
+        let line = || before().chain(bytes[end..].iter().take(LINE_REACH).take_while(is_in_line));
+        let has_blanks = || line().filter(|byte| b".0".contains(byte)).count() >= LEAST_BLANKS;
+        if matches!(meaning_of(&text[start..end]), Meaning::Solution | Meaning::Solved) && !has_blanks() {
             return true;
         }
     }

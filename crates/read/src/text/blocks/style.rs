@@ -1,7 +1,7 @@
 //! The ways in which one row of a grid is written.
 
-use crate::grid::{Mark, WrittenCell};
-use crate::text::inline::{cells_of, push_chars};
+use crate::grid::{Mark, WrittenCell, cells_of};
+use crate::text::inline::push_chars;
 use crate::text::line::{LONG_DASH, is_spreadsheet_error, is_wall, split_fields, unquote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

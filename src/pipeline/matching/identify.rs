@@ -3,8 +3,8 @@
 use sudokud_core::grid::PuzzleRef;
 
 use super::catalogue::Catalogue;
-use super::duplicates::{DuplicateMode, Fingerprinter, RowNames};
-use super::rows::{CatalogueLookup, ChunkSummary};
+use crate::pipeline::duplicates::{DuplicateMode, Fingerprinter, RowNames};
+use crate::pipeline::rows::{CatalogueLookup, ChunkSummary};
 
 pub struct RowToIdentify<'a> {
     pub id: &'a [u8],

@@ -5,11 +5,10 @@
 use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
 use sudokud_core::solve::{Answer, Answers};
 
-use super::file::FileContext;
-use super::layouts::BoxesSetting;
-use super::options::{Goal, PipelineOptions};
 use crate::outcome::Verdict;
 use crate::outcome::messages::LikelyCause;
+use crate::pipeline::file::FileContext;
+use crate::pipeline::options::{BoxesSetting, Goal, PipelineOptions};
 
 /// Solves one puzzle. `None` if there is no time left for that.
 type Solve<'a> = &'a dyn Fn(PuzzleRef) -> Option<Answers>;

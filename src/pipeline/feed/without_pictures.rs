@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use sudokud_read::Batch;
 
-use super::file::FileContext;
-use super::options::PipelineOptions;
+use crate::pipeline::file::FileContext;
+use crate::pipeline::options::PipelineOptions;
 
 pub fn read(batch: &mut Batch, _: &Arc<FileContext>, _: &PipelineOptions) {
     if let Some(picture) = batch.take_picture() {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::duplicates::{DuplicateMode, Place, RowNames};
-use super::rows::Rows;
 use crate::outcome::{Likeness, Original, Part};
+use crate::pipeline::duplicates::{DuplicateMode, Place, RowNames};
+use crate::pipeline::rows::Rows;
 
 #[derive(Debug, Default)]
 pub struct Places(Vec<NumberedRows>);
@@ -13,14 +13,17 @@ pub struct Places(Vec<NumberedRows>);
 #[derive(Debug)]
 struct NumberedRows {
     file: Arc<str>,
-    /// It is empty unless they are in members, or on sheets or pages.
+    /// There is just one unless they are in members, or on sheets or pages.
     parts: Vec<PartStart>,
     names: Arc<RowNames>,
+    /// How far the items of two rows are apart. A shard has every so many.
+    item_step: u64,
 }
 
 #[derive(Debug)]
 struct PartStart {
     row: usize,
+    item: Option<u64>,
     member: Box<str>,
     sheet: Box<str>,
     page: Option<u32>,
@@ -39,31 +42,49 @@ impl Places {
         let same_file = self.0.last().map(|last| &last.file).filter(|last| ***last == *file);
         let file = same_file.cloned().unwrap_or_else(|| file.into());
         let mut parts: Vec<PartStart> = Vec::new();
-        for row in (0..summary.lines.len()).take_while(|_| summary.has_parts) {
+        for row in (0..summary.lines.len()).take_while(|&row| row == 0 || summary.has_parts) {
             let part @ Part { member, sheet, page } = rows.part(row);
             if parts.last().is_none_or(|last| last.part() != part) {
-                parts.push(PartStart { row, member: member.into(), sheet: sheet.into(), page });
+                parts.push(PartStart {
+                    row,
+                    item: rows.row(row).item,
+                    member: member.into(),
+                    sheet: sheet.into(),
+                    page,
+                });
             }
         }
-        self.0.push(NumberedRows { file, parts, names: summary.names.clone() });
+        let item = |row: usize| (row < summary.lines.len()).then(|| rows.row(row).item).flatten();
+        let item_step =
+            item(0).zip(item(1)).and_then(|(first, second)| second.checked_sub(first)).unwrap_or(1).max(1);
+        self.0.push(NumberedRows { file, parts, names: summary.names.clone(), item_step });
         self.0.len() - 1
     }
 
     /// The row at `place`, as the original of a row with this [`RowNames::exact_tag`].
     pub fn original(&self, place: Place, copy_tag: Option<u32>, mode: DuplicateMode) -> Original<'_> {
-        let (NumberedRows { file, parts, names }, row) = (&self.0[place.file()], place.line() as usize);
+        let (NumberedRows { file, parts, names, item_step }, row) =
+            (&self.0[place.file()], place.line() as usize);
         let likeness = match mode {
             _ if names.exact_tag(row) == copy_tag => Likeness::Exact,
             DuplicateMode::Solution => Likeness::BySolution,
             _ => Likeness::Disguised,
         };
+        let (start, line) = (&parts[parts.partition_point(|part| part.row <= row) - 1], names.line(row));
+        let item = start.item.map(|first| first + (row - start.row) as u64 * item_step);
+        // The first row of the next part may have the same line.
+        let is_beside = |other: usize| {
+            other >= start.row
+                && !parts.iter().any(|it| it.row == other && other > row)
+                && names.line(other) == line
+        };
         Original {
             file,
-            line: names.line(row),
-            part: parts[..parts.partition_point(|part| part.row <= row)]
-                .last()
-                .map(PartStart::part)
-                .unwrap_or_default(),
+            line,
+            item: item.filter(|&item| {
+                item > line || is_beside(row + 1) || row.checked_sub(1).is_some_and(is_beside)
+            }),
+            part: start.part(),
             id: names.id(row),
             likeness,
             is_in_catalogue: false,

@@ -9,19 +9,17 @@ use std::sync::Arc;
 
 use sudokud_core::grid::RuleKind;
 
-use super::audit::AuditOptions;
-use super::catalogue::Catalogue;
-use super::duplicates::{DuplicateMode, FirstPlaces, Repeat};
-use super::options::{Goal, PipelineOptions};
-use super::places::Places;
 use super::problem_list::{ProblemList, Urgency};
-use super::rows::{CatalogueLookup, ChunkSummary, Detail, Rows};
-use super::sink::{Draft, DraftSpace, Duplicate, Sink};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
     Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
     Verdict, messages,
 };
+use crate::pipeline::duplicates::{DuplicateMode, FirstPlaces, Repeat};
+use crate::pipeline::matching::{Catalogue, Places};
+use crate::pipeline::options::{AuditOptions, Goal, PipelineOptions};
+use crate::pipeline::rows::{CatalogueLookup, ChunkSummary, Detail, Rows};
+use crate::pipeline::sink::{Draft, DraftSpace, Duplicate, Sink};
 
 pub struct Tally<S> {
     goal: Goal,
@@ -122,7 +120,7 @@ impl<S: Sink> Tally<S> {
             self.add_problem(rest.problem);
             return Ok(());
         }
-        self.problems.add(&rest.problem.file, rest.problem.clone(), Urgency::UnreadFile);
+        self.problems.add(&rest.problem.place.file, rest.problem.clone(), Urgency::UnreadFile);
         self.count_rows(&rest, None, false)
     }
 
@@ -227,8 +225,11 @@ impl<S: Sink> Tally<S> {
             }
         }
         // A file's own warnings are known only at its end, but are listed at their lines.
-        for problems in outcome.problems.chunk_by_mut(|a, b| a.file == b.file && a.part() == b.part()) {
-            problems.sort_by_key(|problem| problem.line.unwrap_or(u64::MAX));
+        for problems in outcome
+            .problems
+            .chunk_by_mut(|a, b| a.place.file == b.place.file && a.place.part() == b.place.part())
+        {
+            problems.sort_by_key(|problem| problem.place.line.unwrap_or(u64::MAX));
         }
         for file in &mut outcome.files {
             let counts = file.counts;

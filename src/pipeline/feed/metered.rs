@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use sudokud_read::{ReadAt, Supervisor};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::clock::FileClock;
+use crate::pipeline::clock::FileClock;
 use crate::pool::PoolJob;
 use crate::sync::lock;
 

@@ -13,16 +13,16 @@ use sudokud_read::{
     map_of_other_size,
 };
 
-use super::check::{CheckedChunk, has_unused_map};
-use super::file::MapFile;
+use super::checker::{CheckedChunk, has_unused_map};
 use super::judgement::Searched;
 use super::layouts::LayoutError;
-use super::rows::{ChunkSummary, Detail, Rows};
 use crate::outcome::advice::Adviser;
 use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
     ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict, messages,
 };
+use crate::pipeline::file::MapFile;
+use crate::pipeline::rows::{ChunkSummary, Detail, Rows, kinds_of};
 
 impl Rows for CheckedChunk {
     fn summary(&self) -> &ChunkSummary {
@@ -83,28 +83,23 @@ impl Rows for CheckedChunk {
             .filter(|&(at, warning)| self.proof(index).is_none_or(|it| it.keeps(at, warning)));
         problems.extend(kept.map(|(at, warning)| self.warning_problem(index, at, warning)));
         // The problems of a map file are in no part of the puzzle's file.
-        let part = |problem: &Problem| {
-            if problem.file == self.file.name { self.part(index) } else { Part::default() }
-        };
-        let placed = |problem: Problem| {
-            let part = part(&problem);
-            Problem { id: String::from_utf8_lossy(entry.id).into(), ..problem }.in_part(part)
+        let placed = |problem: Problem| match problem.place.file == self.file.name {
+            true => problem.of_row(&row, self.part(index)),
+            false => problem.of_row(&Row { item: None, ..row }, Part::default()),
         };
         problems.into_iter().map(placed).collect()
     }
 
     #[inline(always)]
     fn message(&self, index: usize) -> Cow<'_, str> {
-        let row = self.row(index);
-        // These verdicts may be most of a collection, so they get a fixed message where they can.
-        let is_plain = !row.wrong_solution
-            && self.buffers.batch.entry(index).warnings.is_empty()
-            && self.likely_cause(index).is_none();
-        match row.verdict {
-            Verdict::Multiple if is_plain => messages::MULTIPLE.into(),
-            Verdict::Unsolvable if is_plain => messages::UNSOLVABLE.into(),
-            Verdict::Timeout if is_plain && row.solution.is_none() => messages::TIMEOUT.into(),
-            _ => self.joined_messages(index).into(),
+        self.fixed_message(index).map_or_else(|| self.joined_messages(index).into(), Cow::Borrowed)
+    }
+
+    #[inline(always)]
+    fn kinds(&self, index: usize) -> Cow<'_, str> {
+        match self.fixed_message(index) {
+            Some(_) => self.row(index).verdict.name().into(),
+            None => kinds_of(&self.problems(index, Detail::Brief)).into(),
         }
     }
 
@@ -126,6 +121,21 @@ impl Rows for CheckedChunk {
 }
 
 impl CheckedChunk {
+    /// These verdicts may be most of a collection, so they get a fixed message where they can.
+    #[inline(always)]
+    fn fixed_message(&self, index: usize) -> Option<&'static str> {
+        let row = self.row(index);
+        let is_plain = !row.wrong_solution
+            && self.buffers.batch.entry(index).warnings.is_empty()
+            && self.likely_cause(index).is_none();
+        match row.verdict {
+            Verdict::Multiple if is_plain => Some(messages::MULTIPLE),
+            Verdict::Unsolvable if is_plain => Some(messages::UNSOLVABLE),
+            Verdict::Timeout if is_plain && row.solution.is_none() => Some(messages::TIMEOUT),
+            _ => None,
+        }
+    }
+
     fn joined_messages(&self, index: usize) -> String {
         let problems = self.problems(index, Detail::Brief).into_iter();
         problems.map(|problem| problem.message).collect::<Vec<_>>().join(" ")
@@ -137,9 +147,9 @@ impl CheckedChunk {
         let (Some(unread), Some(proof)) = (warning.unread, self.proof(index)) else { return problem };
         let (row, batch) = (self.row(index), &self.buffers.batch);
         // A title may be about many puzzles, and each has a problem at its own place.
-        if problem.line != Some(row.line) {
+        if problem.place.line != Some(row.line) {
             problem.message = format!("Line {}: {}", warning.note.line, problem.message);
-            (problem.line, problem.column, problem.excerpt) = (Some(row.line), None, None);
+            (problem.place.line, problem.place.column, problem.excerpt) = (Some(row.line), None, None);
         }
         if unread == Unread::AnswerDigits {
             problem.cells.clear();
@@ -183,10 +193,10 @@ impl CheckedChunk {
                     messages::PICTURE_TIMEOUT,
                 )]
             }
-            (EntryBody::Malformed(notes), _) if detail == Detail::Full => {
-                [malformed(name, notes, detail), self.map_problems(detail)].concat()
+            (EntryBody::Malformed(faults), _) if detail == Detail::Full => {
+                [malformed(name, &faults.notes(), detail), self.map_problems(detail)].concat()
             }
-            (EntryBody::Malformed(notes), _) => malformed(name, notes, detail),
+            (EntryBody::Malformed(faults), _) => malformed(name, &faults.notes(), detail),
             (EntryBody::Puzzle(puzzle), None) => {
                 let message = match self.checker.layouts.choose(&self.file, &puzzle) {
                     Err(LayoutError::MapSize(map)) => map_of_other_size(map, puzzle.size),

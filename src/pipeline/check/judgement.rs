@@ -2,12 +2,12 @@
 
 use sudokud_core::grid::{self, PuzzleRef};
 use sudokud_core::solve::Answer;
-use sudokud_read::{Entry, EntryBody, Note, ReadPuzzle};
+use sudokud_read::{Entry, EntryBody, ReadPuzzle};
 
-use super::options::{Goal, PipelineOptions};
 use super::proof::Proof;
-use super::rows::CatalogueLookup;
 use crate::outcome::{Facts, Row, Verdict};
+use crate::pipeline::options::{Goal, PipelineOptions};
+use crate::pipeline::rows::CatalogueLookup;
 
 /// A puzzle that reached the solver, and what the solver said.
 #[derive(Clone, Copy)]
@@ -18,6 +18,7 @@ pub struct Searched<'a> {
 
 pub struct Judgement<'a> {
     pub entry: Entry<'a>,
+    pub item: u64,
     pub searched: Option<Searched<'a>>,
     pub facts: &'a Facts,
     /// `None` if nothing in its chunk was left unread.
@@ -65,11 +66,12 @@ impl<'a> Judgement<'a> {
             _ => false,
         };
         let text = match entry.body {
-            EntryBody::Malformed([Note { excerpt: Some(excerpt), .. }, ..]) => excerpt.text.as_str(),
+            EntryBody::Malformed(faults) => faults.text(),
             _ => "",
         };
         Row {
             line: entry.line,
+            item: Some(self.item),
             id: entry.id,
             verdict,
             puzzle: searched.map(|searched| searched.puzzle),

@@ -4,17 +4,9 @@ use sudokud_core::grid::{PuzzleRef, RuleKind};
 use sudokud_core::solve::{self, Answer, Answers, Budget};
 use sudokud_core::{minimal, rating};
 
-use super::clock::LimitedClock;
 use crate::outcome::{Facts, Row, Verdict};
-
-/// Which facts a run asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct AuditOptions {
-    pub rate: bool,
-    pub minimal: bool,
-    /// How far to count solutions.
-    pub count: Option<u64>,
-}
+use crate::pipeline::clock::LimitedClock;
+use crate::pipeline::options::AuditOptions;
 
 impl AuditOptions {
     pub fn is_any(self) -> bool {

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::rows::{ChunkSummary, Detail, Rows};
 use crate::outcome::{LonePuzzle, NO_FACTS, Part, Problem, ProblemKind, Row, Verdict, messages};
+use crate::pipeline::rows::{ChunkSummary, Detail, Rows};
 
 /// The place of the last row that a file has given.
 #[derive(Debug, Default)]
@@ -45,6 +45,7 @@ impl Rows for UnreadRest {
     fn row(&self, _: usize) -> Row<'_> {
         Row {
             line: self.summary.lines[0],
+            item: None,
             id: b"",
             verdict: Verdict::Timeout,
             puzzle: None,
@@ -56,7 +57,7 @@ impl Rows for UnreadRest {
     }
 
     fn part(&self, _: usize) -> Part<'_> {
-        self.problem.part()
+        self.problem.place.part()
     }
 
     fn problems(&self, _: usize, _: Detail) -> Vec<Problem> {

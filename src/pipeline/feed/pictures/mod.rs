@@ -15,8 +15,8 @@ use sudokud_read::{Batch, PictureFile};
 
 use self::entries::EntryMaker;
 use self::pages::PageOptions;
-use super::file::FileContext;
-use super::options::PipelineOptions;
+use crate::pipeline::file::FileContext;
+use crate::pipeline::options::PipelineOptions;
 
 /// Does nothing unless the batch is a picture or a PDF. The caller is on the file's clock.
 pub fn read(batch: &mut Batch, file: &Arc<FileContext>, options: &PipelineOptions) {

@@ -11,13 +11,13 @@ use sudokud_read::{
     Batch, Chunk, CompanionKind, Note, ReadOptions, Reader, Supervision, read_cages, read_map,
 };
 
-use super::clock::FileClock;
-use super::file::{CageFile, FileContext, FileEnd, MapFile};
 use super::metered::{FileProgress, MeteredFile, MeteredReader};
-use super::options::PipelineOptions;
 use super::pictures;
-use super::shard::{Shard, ShardFilter};
+use super::shard::ShardFilter;
 use crate::input::{Input, InputFile};
+use crate::pipeline::clock::FileClock;
+use crate::pipeline::file::{CageFile, FileContext, FileEnd, MapFile};
+use crate::pipeline::options::{PipelineOptions, Shard};
 use crate::pool::PoolJob;
 
 /// The work that a chunk should take. A longer one keeps the lanes fuller, and a shorter one shares

@@ -1,8 +1,8 @@
 //! The problems that a report lists. If there are too many, the least urgent give way.
 
-use super::rows::{Detail, Rows};
-use super::sink::Duplicate;
 use crate::outcome::{MAX_PROBLEMS, Problem, ProblemKind, Severity, messages};
+use crate::pipeline::rows::{Detail, Rows};
+use crate::pipeline::sink::Duplicate;
 
 /// The most urgent comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,9 +57,10 @@ impl ProblemList {
     /// `file` is the one that is being read.
     pub fn add(&mut self, file: &str, problem: Problem, urgency: Urgency) {
         // A bad map file fails every puzzle that it applies to, but is listed once.
-        let is_same =
-            |it: &NumberedProblem| it.problem.file == problem.file && it.problem.message == problem.message;
-        if problem.file != file && self.by_urgency.iter().any(|list| list.iter().rev().any(is_same))
+        let is_same = |it: &NumberedProblem| {
+            it.problem.place.file == problem.place.file && it.problem.message == problem.message
+        };
+        if problem.place.file != file && self.by_urgency.iter().any(|list| list.iter().rev().any(is_same))
             || !self.has_room_for(urgency)
         {
             return;
@@ -114,8 +115,7 @@ impl ProblemList {
                     ProblemKind::Duplicate,
                     messages::duplicate(&duplicate.original),
                 );
-                let id = String::from_utf8_lossy(row.id).into();
-                self.add(file, Problem { id, severity, ..problem }.in_part(rows.part(index)), urgency);
+                self.add(file, Problem { severity, ..problem }.of_row(&row, rows.part(index)), urgency);
             }
         }
     }

@@ -10,20 +10,19 @@ use sudokud_core::grid::PuzzleRef;
 use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
 use sudokud_read::{Batch, Entry, EntryBody, ReadPuzzle, Unread};
 
-use super::audit::AuditOptions;
-use super::clock::ChunkClock;
-use super::duplicates::Fingerprint;
 use super::extra_rules;
-use super::file::FileContext;
-use super::identify::{RowToIdentify, identify, look_up};
 use super::judgement::{Judgement, Searched};
 use super::layouts::LayoutChooser;
 use super::mending::Mender;
-use super::options::{Goal, MendMode, PipelineOptions};
 use super::proof::{Evidence, Proof};
-use super::rows::ChunkSummary;
 use crate::outcome::messages::LikelyCause;
 use crate::outcome::{Counts, Facts, NO_FACTS, Row, Verdict};
+use crate::pipeline::clock::ChunkClock;
+use crate::pipeline::duplicates::Fingerprint;
+use crate::pipeline::file::FileContext;
+use crate::pipeline::matching::{RowToIdentify, identify, look_up};
+use crate::pipeline::options::{AuditOptions, Goal, MendMode, PipelineOptions};
+use crate::pipeline::rows::ChunkSummary;
 
 /// What all the workers of a run share.
 pub struct Checker {
@@ -154,6 +153,7 @@ impl Checker {
             }
             let judgement = Judgement {
                 entry: batch.entry(index),
+                item: batch.item(index),
                 searched: searched_at(index),
                 facts: facts_at(&facts, at),
                 proof: proofs.get(index),
@@ -267,6 +267,7 @@ impl CheckedChunk {
     pub fn make_row(&self, index: usize) -> Row<'_> {
         let judgement = Judgement {
             entry: self.buffers.batch.entry(index),
+            item: self.buffers.batch.item(index),
             searched: self.searched(index),
             facts: facts_at(&self.facts, self.buffers.answer_indexes[index]),
             proof: self.proof(index),

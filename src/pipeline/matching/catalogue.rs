@@ -1,7 +1,7 @@
 //! The puzzles that were published before. It is made once, and any number of runs then look puzzles up in it.
 
-use super::duplicates::{DuplicateMode, Fingerprint, Place};
 use super::places::Places;
+use crate::pipeline::duplicates::{DuplicateMode, Fingerprint, Place};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CatalogueEntry {

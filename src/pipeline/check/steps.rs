@@ -6,8 +6,8 @@ use sudokud_core::rating;
 use sudokud_core::solve::{Budget, trace};
 
 use super::audit::can_be_rated;
-use super::options::PipelineOptions;
 use crate::outcome::{Outcome, Steps, Verdict};
+use crate::pipeline::options::PipelineOptions;
 
 pub fn add(outcome: &mut Outcome, options: &PipelineOptions) {
     if let Some(lone) = outcome.lone.as_mut().filter(|lone| options.trace && lone.verdict != Verdict::Invalid)
@@ -31,7 +31,7 @@ pub fn study_lone_puzzle(outcome: &mut Outcome, time: std::time::Duration) {
     {
         // Anyone who shares the outbox can edit a report, so its verdict is not relied on.
         let answers = solve_one(puzzle, budget);
-        let audit = super::audit::AuditOptions { rate: true, minimal: true, count: None };
+        let audit = crate::pipeline::options::AuditOptions { rate: true, minimal: true, count: None };
         lone.facts = audit.find_facts(&[puzzle], &answers, budget).remove(0);
         outcome.steps = Some(match answers.get(0) {
             Answer::Unique(_) => explain(outcome, budget),

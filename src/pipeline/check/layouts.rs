@@ -3,30 +3,11 @@
 //! The first of these that exists is used: a map file, a map in the puzzle's own file, the `boxes`
 //! setting, a box shape in the puzzle's file, and the standard boxes.
 
-use std::fmt;
-
-use sudokud_core::grid::{BoxShape, Layout, LayoutKind, MAX_SIZE};
+use sudokud_core::grid::{Layout, LayoutKind, MAX_SIZE};
 use sudokud_read::ReadPuzzle;
 
-use super::file::FileContext;
-
-/// The boxes of a puzzle that has no map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoxesSetting {
-    Auto,
-    None,
-    Shape(BoxShape),
-}
-
-impl fmt::Display for BoxesSetting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Auto => f.write_str("auto"),
-            Self::None => f.write_str("none"),
-            Self::Shape(shape) => shape.fmt(f),
-        }
-    }
-}
+use crate::pipeline::file::FileContext;
+use crate::pipeline::options::BoxesSetting;
 
 /// Why a puzzle that was read well has no layout.
 #[derive(Clone, Copy, Debug)]

@@ -3,37 +3,16 @@
 //! The puzzles of all files are dealt out in turn, like cards. `merge` deals them back in the same
 //! order, so that rule must not change.
 
-use std::str::FromStr;
 use std::sync::{Arc, Mutex};
 
-use serde::{Deserialize, Serialize};
 use sudokud_read::Batch;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::file::FileEnd;
 use crate::hash::ContentHash;
 use crate::outcome::FileDigest;
+use crate::pipeline::file::FileEnd;
+use crate::pipeline::options::Shard;
 use crate::sync::lock;
-
-/// Every `of`th puzzle of a run, starting with the `number`th. Numbers start at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    pub number: u64,
-    pub of: u64,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(number, of)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? }));
-        shard
-            .filter(|shard| (1..=shard.of).contains(&shard.number) && shard.of <= 1 << 20)
-            .ok_or("use K/N with K from 1 to N, such as 2/8")
-    }
-}
 
 /// Keeps a shard's own puzzles, and takes a digest of each whole file.
 pub struct ShardFilter {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use sudokud_core::grid::{ExtraRule, Layout, RuleSet};
 use sudokud_read::{Batch, Note};
 
-use super::file::{CageFile, FileContext};
 use super::layouts::LayoutChooser;
+use crate::pipeline::file::{CageFile, FileContext};
 
 /// A layout, and what it was made from. Most puzzles have the same as the one before, and then share it.
 struct RuledLayout {

@@ -7,11 +7,11 @@ use sudokud_core::mend::{self, Repairs};
 use sudokud_core::solve::{self, Answer, Budget};
 
 use super::cause;
-use super::clock::{ChunkClock, FileClock, LimitedClock};
-use super::file::FileContext;
-use super::options::PipelineOptions;
 use crate::outcome::Verdict;
 use crate::outcome::messages::LikelyCause;
+use crate::pipeline::clock::{ChunkClock, FileClock, LimitedClock};
+use crate::pipeline::file::FileContext;
+use crate::pipeline::options::PipelineOptions;
 
 /// Mending may take one part in so many of each budget.
 const SHARE: u32 = 10;

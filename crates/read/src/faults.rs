@@ -1,0 +1,41 @@
+//! What is wrong with a malformed entry.
+
+use std::borrow::Cow;
+
+use crate::grid::alphabet::Symbols;
+use crate::grid::{Damage, RawGrid, cells_of};
+use crate::note::Note;
+use crate::place::Snippet;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Faults<'a> {
+    /// There is at least one.
+    Worded(&'a [Note]),
+    /// A line in a list of 9x9 puzzles, in ASCII. A file may have millions, and few are ever worded.
+    OfLine { text: &'a [u8], number: u64 },
+}
+
+impl<'a> Faults<'a> {
+    pub fn notes(self) -> Cow<'a, [Note]> {
+        let line = match self {
+            Self::Worded(notes) => return notes.into(),
+            Self::OfLine { number, .. } => Snippet::whole_line(self.text(), number),
+        };
+        let cells: Vec<_> = cells_of(line.text).collect();
+        match RawGrid::new(&cells, |cell| line.part(cells[cell].text)).filter(|grid| grid.size == 9) {
+            Some(grid) => Symbols::guess(&grid, None).faults(&grid).into(),
+            None => Damage::of_text(line, 9).notes.into(),
+        }
+    }
+
+    /// The offending text. It is empty if there is none to quote.
+    #[inline]
+    pub fn text(self) -> &'a str {
+        match self {
+            Self::Worded(notes) => {
+                notes.first().and_then(|note| note.excerpt.as_ref()).map_or("", |it| &it.text)
+            }
+            Self::OfLine { text, .. } => str::from_utf8(text).unwrap_or_default(),
+        }
+    }
+}

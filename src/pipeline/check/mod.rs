@@ -1,0 +1,18 @@
+//! Solves and audits the puzzles of one chunk, and makes rows and problems of them. Workers do this side by side.
+
+mod audit;
+mod cause;
+mod checker;
+mod extra_rules;
+mod judgement;
+mod layouts;
+mod mending;
+mod problems;
+mod proof;
+pub(super) mod steps;
+
+pub use self::checker::{CheckedChunk, Checker, ChunkBuffers};
+#[cfg(feature = "web")]
+pub use self::proof::Evidence;
+#[cfg(feature = "web")]
+pub use self::steps::study_lone_puzzle;
