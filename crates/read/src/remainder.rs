@@ -59,6 +59,7 @@ impl Remainder {
         let text = piece.text;
         if text.trim().is_empty() {
             (self.is_in_steps, self.is_among_amounts) = (false, false);
+            return None;
         }
         let tokens: Vec<_> = tokens(key).chain(tokens(text)).collect();
         let clues = tokens
@@ -73,7 +74,9 @@ impl Remainder {
         }
         let is_amount =
             clues < LEAST_CLUES_BESIDE_AMOUNTS && (self.is_among_amounts || has(WordList::Amount));
-        if speaks_of_steps || self.is_in_steps || is_amount {
+        // No one step has as many digits as a puzzle.
+        let is_step = (speaks_of_steps || self.is_in_steps) && clues < LEAST_CLUES as usize;
+        if is_step || is_amount {
             self.pass_words(words(text).count() as u32);
             return None;
         }

@@ -155,7 +155,7 @@ impl LineKind {
         let kind = match () {
             () if row.is_empty() => Self::Gap,
             () if row.as_bytes().windows(3).any(is_capitalised)
-                || is_other_data(row)
+                || row.starts_with(char::is_alphanumeric) && is_other_data(row)
                 || is_app_line(row)
                 || is_short_title(row) =>
             {

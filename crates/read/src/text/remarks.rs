@@ -34,6 +34,9 @@ fn has_grid(text: Snippet) -> bool {
 
 /// Passes on a line that no record covers.
 pub fn pass_remainder(line: Snippet, out: &mut Assembler) {
+    if line.text.bytes().all(|byte| b",;\t ".contains(&byte)) {
+        return out.remainder(&Label::default(), Snippet { text: "", ..line });
+    }
     let remark = comment(line.text);
     let text = remark.unwrap_or(line.text);
     // Cells with nothing else behind a comment's mark are meant to be skipped. A whole grid there has its own warning.
@@ -42,7 +45,7 @@ pub fn pass_remainder(line: Snippet, out: &mut Assembler) {
         let is_declaration = |(name, value)| Label::new(name).is(Role::Rules) || spells_out_rules(value);
         spells_out_rules(text) || is_list_of_sums(text) || name_and_value(text).is_some_and(is_declaration)
     };
-    if !is_commented_out && !declares_rules() {
+    if !is_commented_out && !is_app_line(text) && !declares_rules() {
         out.remainder(&Label::default(), line);
     }
 }

@@ -203,7 +203,7 @@ const LISTS: &[(WordList, &str)] = &[
         WordList::Step,
         "step steps move moves hint hints log trace single singles naked hidden pair pairs triple triples pointing \
          wing chain eliminate eliminates eliminated eliminations candidate candidates possibility possibilities \
-         guess guesses technique techniques",
+         guess guesses technique techniques round",
     ),
     (
         WordList::Amount,
