@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const CRATES: [&str; 4] = ["src", "crates/core/src", "crates/read/src", "crates/photo/src"];
+const CRATES: [&str; 5] =
+    ["src", "crates/faults/src", "crates/core/src", "crates/read/src", "crates/photo/src"];
 
 /// A module's path within its crate. It is empty for the crate's root.
 type ModulePath = Vec<String>;
@@ -23,7 +24,7 @@ fn modules(folder: &str) -> BTreeMap<ModulePath, String> {
             modules.insert(path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().into());
         }
     }
-    assert!(modules.len() > 10, "{folder}");
+    assert!(modules.len() > 5, "{folder}");
     modules
 }
 

@@ -22,12 +22,12 @@ fn read_in_chunks(bytes: &[u8], format: Option<Format>, chunk: usize) -> Vec<Str
         for entry in reader.next_chunk(chunk, Batch::default()).unwrap().parse().entries() {
             let content = match entry.body {
                 EntryBody::Malformed(faults) => format!("{:?}", faults.notes()[0]),
-                EntryBody::Picture => "a picture".into(),
+                EntryBody::OutOfTime => "a page".into(),
                 EntryBody::Puzzle(stored) => {
                     assert_eq!(stored.givens.len(), stored.size * stored.size);
                     assert!(stored.givens.iter().all(|&digit| usize::from(digit) <= stored.size));
                     assert!(stored.stated.is_none_or(|stated| stated.len() == stored.givens.len()));
-                    assert!(stored.layout.is_none_or(|layout| layout.size() == stored.size));
+                    assert!(stored.layout.size() == stored.size);
                     let typed: String = (0..stored.givens.len()).map(|cell| stored.typed(cell)).collect();
                     format!("{typed} {:?}", stored.stated)
                 }

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudokud_core::grid::{self, Layout};
+use sudokud_core::grid;
 use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
 
@@ -18,10 +18,7 @@ impl Set {
         while !reader.is_done() {
             for entry in reader.next_chunk(1 << 20, Batch::default())?.parse().entries() {
                 if let EntryBody::Puzzle(stored) = entry.body {
-                    samples.push(Sample {
-                        givens: stored.givens.into(),
-                        layout: stored.layout.unwrap_or(Layout::standard(stored.size)).clone(),
-                    });
+                    samples.push(Sample { givens: stored.givens.into(), layout: stored.layout.clone() });
                 }
             }
         }

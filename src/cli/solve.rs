@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use sudokud_read::CompanionKind;
+use sudokud_faults::CompanionKind;
+use sudokud_read::companion_kind;
 
 use super::args::{SolveArgs, ValidateArgs};
 use super::{console, workers};
@@ -69,9 +70,7 @@ fn named_input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result
     }
     let mut input = input::with_its_maps(puzzle, &settings.ignore);
     if let Some(map) = map {
-        let kind_of = |name: &str| {
-            Path::new(name).file_name().and_then(CompanionKind::of).unwrap_or(CompanionKind::Map)
-        };
+        let kind_of = |name: &str| companion_kind(name).unwrap_or(CompanionKind::Map);
         let named = input::named_file(map);
         input.maps.retain(|beside| kind_of(&beside.name) != kind_of(&named.name));
         input.maps.push(named);

@@ -30,11 +30,11 @@ impl Settings {
                 puzzle_field: self.puzzle_field.clone().map(|field| field.name),
                 solution_field: self.solution_field.clone().map(|field| field.name),
                 size: self.size,
+                boxes: self.boxes,
                 rules: self.rules.clone(),
                 ignore: Some(Arc::new(self.ignore.clone())),
                 ..ReadOptions::default()
             },
-            boxes: self.boxes,
             duplicates: if searches {
                 self.duplicates.unwrap_or(DuplicateMode::Exact)
             } else {

@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use sudokud_core::grid::ExtraRule;
-use sudokud_read::{Format, Limits};
+use sudokud_read::{BoxesSetting, Format, Limits};
 use tracing::Level;
 
 use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
 use super::declare::declare_settings;
 use super::values::{self, AfterSuccess, FieldName, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
-use crate::pipeline::{BoxesSetting, DuplicateMode, MendMode};
+use crate::pipeline::{DuplicateMode, MendMode};
 
 declare_settings! {
     inbox: PathBuf = "inbox".into(), values::path, needs_restart(),

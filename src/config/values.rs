@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleSet};
-use sudokud_read::Format;
+use sudokud_read::{BoxesSetting, Format};
 use toml::Value;
 use tracing::Level;
 
 use crate::input::IgnoreRules;
-use crate::pipeline::{BoxesSetting, DuplicateMode, MendMode};
+use crate::pipeline::{DuplicateMode, MendMode};
 
 /// About thirty years. Longer times are cut to this, so that adding a few to the present cannot overflow.
 const MAX_SECONDS: f64 = 1e9;

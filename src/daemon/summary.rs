@@ -48,7 +48,7 @@ impl JobSummary {
             Status::Error => Grade::Failed,
         };
         let worst = report.problems.iter().min_by_key(|problem| problem.severity == Severity::Warning);
-        let first_problem = worst.map(|problem| problem.message.clone());
+        let first_problem = worst.map(|problem| problem.message.to_string());
         Self { grade, counts: report.counts, first_problem, took }
     }
 

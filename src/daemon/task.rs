@@ -7,6 +7,8 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use sudokud_faults::Message;
+
 use super::catalogues::LoadedCatalogue;
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
@@ -215,8 +217,11 @@ impl Task {
         Ok(Solved { outcome, results: sinks.results })
     }
 
-    fn unprocessed(&self, kind: ProblemKind, message: String) -> Solved {
-        Solved { outcome: Outcome::unprocessed(&self.input.key.to_text(), kind, message), results: None }
+    fn unprocessed(&self, kind: ProblemKind, message: impl Into<Message>) -> Solved {
+        Solved {
+            outcome: Outcome::unprocessed(&self.input.key.to_text(), kind, message.into()),
+            results: None,
+        }
     }
 
     fn no_reports(&self) -> StagedReports {

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Cursor};
 
-use sudokud_core::grid::{PuzzleRef, RuleSet};
-use sudokud_read::{Batch, ReadOptions, Reader};
+use sudokud_core::grid::PuzzleRef;
+use sudokud_read::{Batch, Entry, EntryBody, ReadOptions, Reader};
 
 use super::bank::{Bank, BankFormat, PlainPuzzle};
 use super::filter::{ExportFilter, LeftOut, RowStanding};
@@ -91,17 +91,15 @@ fn is_whole_in(record: &Record, puzzle: PuzzleRef) -> bool {
     layout.is_standard() && layout.rules().is_none() || {
         let mut reader =
             Reader::open(Cursor::new([&record.header, &record.text[..]].concat()), &ReadOptions::default());
-        let mut batch =
+        let batch =
             reader.next_chunk(1 << 20, Batch::default()).map(|chunk| chunk.parse()).unwrap_or_default();
-        let mut is_there = false;
-        batch.apply_rules(|read, rules| {
-            let has_regions =
-                read.layout.map_or(layout.is_standard(), |own| own.regions() == layout.regions());
-            let has_rules = layout.rules().map_or(rules.is_empty(), |wanted| *wanted == RuleSet::new(rules));
-            is_there |= read.givens == puzzle.givens && has_regions && has_rules;
-            Ok(None)
-        });
-        is_there
+        let is_same = |entry: Entry| {
+            let EntryBody::Puzzle(read) = entry.body else { return false };
+            read.givens == puzzle.givens
+                && read.layout.regions() == layout.regions()
+                && read.layout.has_same_rules(layout)
+        };
+        batch.entries().any(is_same)
     }
 }
 

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sudokud_read::Stem;
+use sudokud_read::{Stem, StemIndex};
 use walkdir::{DirEntry, WalkDir};
 
 use super::file::{Input, InputFile, InputSource};
@@ -15,34 +15,28 @@ use super::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
 use crate::spell::{path_text, printable};
 
 /// The maps and puzzle files of one folder, by stem.
-#[derive(Default)]
-struct FolderListing {
-    maps: HashMap<Stem, Vec<OsString>>,
-    puzzles: HashSet<Stem>,
-}
+struct FolderListing(StemIndex<OsString>);
 
 impl FolderListing {
     /// A folder that cannot be listed counts as empty.
     fn of(folder: &Path, ignore: &IgnoreRules) -> Self {
-        let mut listing = Self::default();
         let entries = std::fs::read_dir(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-        for entry in entries.into_iter().flatten().flatten() {
-            let name = entry.file_name();
-            match Stem::of_companion(&name) {
-                _ if ignore.matches(&name) || entry.file_type().is_ok_and(|kind| kind.is_dir()) => {}
-                Some(stem) if entry.path().is_file() => listing.maps.entry(stem).or_default().push(name),
-                Some(_) => {}
-                None => drop(listing.puzzles.insert(Stem::of_puzzle(&name))),
-            }
-        }
-        listing.maps.values_mut().for_each(|names| names.sort());
-        listing
+        let is_file = |entry: &std::fs::DirEntry| match Stem::of_companion(&entry.file_name()) {
+            Some(_) => entry.path().is_file(),
+            None => !entry.file_type().is_ok_and(|kind| kind.is_dir()),
+        };
+        let files = entries.into_iter().flatten().flatten().filter(is_file);
+        let mut names: Vec<_> =
+            files.map(|entry| entry.file_name()).filter(|name| !ignore.matches(name)).collect();
+        names.sort();
+        let mut index = StemIndex::default();
+        names.iter().for_each(|name| index.add(name, name.clone()));
+        Self(index)
     }
 
     fn input(&self, path: &Path) -> Input {
-        let names = path.file_name().and_then(|name| self.maps.get(&Stem::of_puzzle(name)));
-        let maps =
-            names.into_iter().flatten().map(|name| path.with_file_name(name)).filter(|map| map != path);
+        let names = self.0.companions_of(path.file_name().unwrap_or_default());
+        let maps = names.iter().map(|name| path.with_file_name(name)).filter(|map| map != path);
         Input {
             maps: maps.map(|map| named_file(&map)).collect(),
             len: path.metadata().map_or(0, |metadata| metadata.len()),
@@ -117,7 +111,9 @@ impl InputFinder<'_> {
         match path.file_name().and_then(Stem::of_companion) {
             None => self.inputs.push(listing.input(path)),
             // A map is read with its puzzle, unless it is all that was asked for.
-            Some(stem) if listing.puzzles.contains(&stem) && self.paths != [path] => {}
+            Some(_)
+                if listing.0.is_paired_companion(path.file_name().unwrap_or_default())
+                    && self.paths != [path] => {}
             Some(_) => self.inputs.push(Input { is_lone_map: true, maps: Vec::new(), ..listing.input(path) }),
         }
     }

@@ -85,7 +85,7 @@ pub struct ShrunkFile {
 
 /// A broken puzzle of this run.
 #[derive(Clone, Copy, Debug)]
-pub struct Fault {
+pub struct TrackedFault {
     /// The same puzzle has the same id in every run.
     pub id: u64,
     pub is_new: bool,
@@ -115,7 +115,7 @@ pub struct BaselineDiff {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub standing_since: Option<String>,
     #[serde(skip)]
-    pub faults: Vec<Fault>,
+    pub faults: Vec<TrackedFault>,
     /// Every file with a newly broken puzzle, even if that puzzle is not listed.
     #[serde(skip)]
     pub broken_files: BTreeSet<String>,
@@ -148,7 +148,7 @@ impl BaselineDiff {
         }
     }
 
-    pub fn add_fault(&mut self, fault: Fault) {
+    pub fn add_fault(&mut self, fault: TrackedFault) {
         self.standing += u64::from(!fault.is_new);
         self.faults.push(fault);
     }

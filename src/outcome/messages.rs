@@ -1,4 +1,4 @@
-//! The wording of the problems that the pipeline finds. The readers word their own.
+//! The wording of the problems that the pipeline finds. Those of the readers are in `sudokud_faults`.
 //!
 //! Each message says what is wrong and what to do about it. Scripts match some of them, so change one only with
 //! good reason.
@@ -8,6 +8,7 @@ use std::io;
 use sudokud_core::grid::{
     self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, PuzzleRef, RuleKind, cell_name,
 };
+use sudokud_faults::{Fix, Message};
 use sudokud_read::ReadPuzzle;
 
 use super::row::{Likeness, Original};
@@ -15,22 +16,22 @@ use crate::spell::counted;
 
 pub const MULTIPLE: &str = "The puzzle has more than one solution.";
 pub const UNSOLVABLE: &str = "No givens clash, but the puzzle has no solution.";
-pub const TIMEOUT: &str = "The time ran out before the puzzle was decided. Raise RUNTIME, or set it to none.";
-pub const AUDIT_TIMEOUT: &str =
-    "The puzzle has one solution, but the time ran out during its audit. Raise RUNTIME, or set it to none.";
-pub const COUNT_TIMEOUT: &str =
-    "The time ran out while the solutions were counted. Raise RUNTIME, or lower the count.";
-pub const PICTURE_TIMEOUT: &str =
-    "The time ran out while the picture was read. Raise RUNTIME, or set it to none.";
+pub const TIMEOUT: &str = "The time ran out before the puzzle was decided.";
+pub const AUDIT_TIMEOUT: &str = "The puzzle has one solution, but the time ran out during its audit.";
+pub const COUNT_TIMEOUT: &str = "The time ran out while the solutions were counted.";
+pub const PICTURE_TIMEOUT: &str = "The time ran out while the picture was read.";
 
 pub const NO_BLANKS: &str =
     "This is a complete grid, with no blank to fill. If it is a solution, put it beside its puzzle.";
-pub const CATALOGUE_TIMEOUT: &str =
-    "The time ran out before the puzzle was compared with the catalogue. Raise RUNTIME, or set it to none.";
+pub const CATALOGUE_TIMEOUT: &str = "The time ran out before the puzzle was compared with the catalogue.";
 pub const NOT_KNOWN_MINIMAL: &str =
     "Only givens are tried for removal, so no puzzle with cages, dots or other such clues counts as minimal.";
 pub const NOT_RATED: &str =
     "Puzzles with extra rules have no rating, since the techniques know no such rules.";
+
+pub fn out_of_time(what: &str) -> Message {
+    Message::from(what).and(Fix::AllowMoreTime)
+}
 
 /// A likely reason why a puzzle fails.
 #[derive(Clone, Copy, Debug)]
@@ -45,26 +46,21 @@ pub enum LikelyCause {
 }
 
 /// A problem's message, with the advice that follows from its likely cause.
-pub fn with_cause(message: &str, cause: LikelyCause) -> String {
+pub fn with_cause(message: Message, cause: LikelyCause) -> Message {
     match cause {
-        LikelyCause::BoxesTurned(shape) => {
-            format!("{message} With the boxes turned it has one solution: try --boxes {shape}.")
-        }
-        LikelyCause::NoBoxesMeant => {
-            format!("{message} With rows and columns only it can be solved: try --boxes none.")
-        }
+        LikelyCause::BoxesTurned(shape) => message.and(Fix::TurnBoxes(shape.to_string())),
+        LikelyCause::NoBoxesMeant => message.and(Fix::TryNoBoxes),
         LikelyCause::CageTotal(excess) => {
             let (amount, side) = (excess.abs(), if excess > 0 { "more" } else { "less" });
             format!(
                 "{UNSOLVABLE} The cages cover the grid, but their sums are {amount} {side} than all its digits together. Check the sums against their source."
-            )
+            ).into()
         }
         // The usual advice, to check the givens, would mislead here.
-        LikelyCause::MapCannotBeFilled => {
-            format!(
-                "{UNSOLVABLE} The box map cannot be filled at all, even with no givens: redraw its regions."
-            )
-        }
+        LikelyCause::MapCannotBeFilled => format!(
+            "{UNSOLVABLE} The box map cannot be filled at all, even with no givens: redraw its regions."
+        )
+        .into(),
     }
 }
 
@@ -73,24 +69,23 @@ pub fn unsolvable(layout: &Layout) -> String {
     format!("{UNSOLVABLE} Check {what} against their source.")
 }
 
-pub fn multiple(differing: &[usize], size: usize) -> String {
-    format!(
-        "{MULTIPLE} Two of them differ in {}. Add a given in one of those cells, or the box map if it is a jigsaw.",
-        list_cells(differing, size)
-    )
+pub fn multiple(differing: &[usize], size: usize) -> Message {
+    Message::from(format!("{MULTIPLE} Two of them differ in {}.", list_cells(differing, size)))
+        .and(Fix::AddGivenOrMap)
 }
 
 /// Quotes each clashing unit as the user typed it.
-pub fn clashes(clashes: &[Clash], breaches: &[Breach], puzzle: &ReadPuzzle, layout: &Layout) -> String {
+pub fn clashes(clashes: &[Clash], breaches: &[Breach], puzzle: &ReadPuzzle, layout: &Layout) -> Message {
     let sentence = |clash: &Clash| {
         let cells: Vec<_> = layout.cells_of(clash.unit).into_iter().map(|cell| puzzle.typed(cell)).collect();
         let cells = cells.join(if puzzle.alphabet == Alphabet::Numbers { " " } else { "" });
         let mut name = layout.unit_name(clash.unit);
         name[..1].make_ascii_uppercase();
-        format!("{name} ({cells}) contains duplicate values. ")
+        format!("{name} ({cells}) contains duplicate values.")
     };
-    let broken = breaches.iter().take(MAX_BREACHES).map(|it| breach(it, layout) + " ");
-    clashes.iter().map(sentence).chain(broken).collect::<String>() + "Please fix and rerun."
+    let broken = breaches.iter().take(MAX_BREACHES).map(|it| breach(it, layout));
+    Message::from(clashes.iter().map(sentence).chain(broken).collect::<Vec<_>>().join(" "))
+        .and(Fix::FixAndRerun)
 }
 
 /// A puzzle's report names no more broken rules than this.
@@ -168,24 +163,19 @@ pub fn duplicate(original: &Original) -> String {
     format!("The puzzle is a duplicate of the one at {file}:{line}{part}. {fix} {likeness}{id}")
 }
 
-pub fn boxes_do_not_fit(size: usize) -> String {
-    format!(
-        "The boxes that were asked for do not fit a {size}x{size} puzzle. Set boxes to auto, none, or a shape of {size} cells."
-    )
-}
-
 /// `line` is that of the last of the `puzzles` that were read.
-pub fn unread_rest(puzzles: u64, line: u64) -> String {
+pub fn unread_rest(puzzles: u64, line: u64) -> Message {
     let place =
         if puzzles == 0 { "from its start".into() } else { format!("after the puzzle at line {line}") };
-    format!("The time ran out, and the file was not read {place}. Raise RUNTIME, or set it to none.")
+    out_of_time(&format!("The time ran out, and the file was not read {place}."))
 }
 
-pub fn out_of_memory(needed: u64) -> String {
-    format!(
-        "The job needs at least {} MiB of memory, which is more than max_memory leaves for one job. Raise max_memory, or split the file.",
-        needed.div_ceil(1 << 20)
-    )
+pub fn out_of_memory(needed: u64) -> Message {
+    let needed = needed.div_ceil(1 << 20);
+    let words = format!(
+        "The job needs at least {needed} MiB of memory, which is more than one job may have. Split the file."
+    );
+    Message::from(words).and(Fix::RaiseLimit("max_memory".into()))
 }
 
 pub fn unreadable(error: &io::Error) -> String {

@@ -16,7 +16,7 @@ mod run;
 pub mod unverified;
 mod verdict;
 
-pub use self::diff::{BaselineDiff, Change, ChangeKind, Fault, Flaw, ShrunkFile};
+pub use self::diff::{BaselineDiff, Change, ChangeKind, Flaw, ShrunkFile, TrackedFault};
 pub use self::facts::{Band, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, Steps};

@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, Unit};
+use sudokud_faults::Message;
 use sudokud_read::{Excerpt, Note, Warning, WarningKind};
 
 use super::place::{Part, WholePlace};
@@ -88,7 +89,8 @@ pub struct Problem {
     pub place: WholePlace,
     pub kind: ProblemKind,
     pub severity: Severity,
-    pub message: String,
+    #[serde(flatten)]
+    pub message: Message,
     /// The cells that clash or are in doubt, as positions in the grid's string.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<usize>,
@@ -111,7 +113,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: impl Into<String>) -> Self {
+    pub fn new(file: &str, line: Option<u64>, kind: ProblemKind, message: impl Into<Message>) -> Self {
         let severity = match kind {
             ProblemKind::Duplicate
             | ProblemKind::AuditTimeout
@@ -135,7 +137,7 @@ impl Problem {
     }
 
     pub fn from_note(file: &str, kind: ProblemKind, note: &Note) -> Self {
-        let mut problem = Self::new(file, Some(note.line), kind, note.message.clone());
+        let mut problem = Self::new(file, Some(note.line), kind, note.fault.message());
         (problem.place.column, problem.excerpt) = (note.column, note.excerpt.clone());
         problem
     }

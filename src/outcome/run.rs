@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::RuleKinds;
+use sudokud_faults::Message;
 use sudokud_read::Format;
 
 use super::diff::BaselineDiff;
@@ -43,7 +44,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// The outcome of a job that could not be run at all.
-    pub fn unprocessed(input: &str, kind: ProblemKind, message: String) -> Self {
+    pub fn unprocessed(input: &str, kind: ProblemKind, message: Message) -> Self {
         Self {
             files: vec![FileOutcome { input: input.into(), unprocessed: true, ..FileOutcome::default() }],
             problems: vec![Problem::new(input, None, kind, message)],

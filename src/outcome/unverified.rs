@@ -1,6 +1,7 @@
 //! Words why a puzzle is `unverified`: what holds as it was read, and the one thing to do.
 
 use sudokud_core::grid::RuleKinds;
+use sudokud_faults::{Fix, Message};
 use sudokud_read::Unread;
 
 /// It follows the warning of a puzzle that gets a verdict all the same.
@@ -35,12 +36,9 @@ pub enum RuleSource {
 }
 
 impl AsRead {
-    pub fn explain(self, unread: Unread, source: RuleSource) -> String {
-        format!(
-            "As it was read, it {}. {} If it is meant just as it was read, use --accept-unverified.",
-            self.what_holds(),
-            self.what_to_do(unread, source)
-        )
+    pub fn explain(self, unread: Unread, source: RuleSource) -> Message {
+        let as_read = Message::from(format!("As it was read, it {}.", self.what_holds()));
+        as_read.and(self.what_to_do(unread, source)).and(Fix::AcceptUnverified)
     }
 
     fn what_holds(self) -> String {
@@ -56,13 +54,13 @@ impl AsRead {
         }
     }
 
-    fn what_to_do(self, unread: Unread, source: RuleSource) -> String {
+    fn what_to_do(self, unread: Unread, source: RuleSource) -> Message {
         let unmet = self.unmet.names().join(",");
         match unread {
             Unread::Rules(_) if !unmet.is_empty() && source == RuleSource::File => {
-                format!("Add {unmet} to the rules that it declares.")
+                format!("Add {unmet} to the rules that it declares.").into()
             }
-            Unread::Rules(_) if !unmet.is_empty() => format!("Try --rules {unmet}."),
+            Unread::Rules(_) if !unmet.is_empty() => Fix::TryRules(unmet).into(),
             Unread::Rules(_)
                 if self.solutions == Solutions::OneNotStated && source != RuleSource::Picture =>
             {

@@ -1,40 +1,47 @@
 //! What the pipeline knows of a file apart from its puzzles.
 
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use sudokud_read::{BoxMap, Cages, Format, Note};
+use sudokud_faults::Message;
+use sudokud_read::{FileError, Format, Note};
 
 use super::clock::FileClock;
-use crate::outcome::FileDigest;
-
-/// The box map beside a puzzle file.
-#[derive(Debug)]
-pub struct MapFile {
-    pub name: String,
-    /// The map, or what is wrong with it.
-    pub map: Result<BoxMap, Vec<Note>>,
-    /// Whether any grid fits the map. It is found out when it is first needed.
-    pub is_fillable: OnceLock<bool>,
-}
-
-/// The cages beside a puzzle file.
-#[derive(Debug)]
-pub struct CageFile {
-    pub name: String,
-    /// The cages, or what is wrong with them.
-    pub cages: Result<Cages, Vec<Note>>,
-}
+use crate::outcome::{FileDigest, Part, Problem, ProblemKind};
 
 /// What all the chunks of one file share.
 #[derive(Debug)]
 pub struct FileContext {
     pub name: String,
-    pub map_file: Option<MapFile>,
-    pub cage_file: Option<CageFile>,
+    /// The name of the box map beside it.
+    pub box_map: Option<String>,
     pub clock: Arc<FileClock>,
     /// The time that has gone into mending its puzzles.
     pub mend_clock: FileClock,
+    /// Many puzzles share one map, so what was found out about the last is kept.
+    pub last_map: Mutex<Option<TriedMap>>,
+}
+
+impl FileContext {
+    /// A note about the box map beside the file is placed in that. One about any other companion is placed at `line`.
+    pub fn problem(&self, kind: ProblemKind, note: &Note, line: u64, part: Part) -> Problem {
+        match note.companion.as_deref() {
+            None => Problem::from_note(&self.name, kind, note).in_part(part),
+            Some(map) if Some(map) == self.box_map.as_deref() => Problem::from_note(map, kind, note),
+            Some(name) => {
+                let message =
+                    Message::from(format!("In {name}, line {}:", note.line)).and(note.fault.message());
+                Problem::new(&self.name, Some(line), kind, message).in_part(part)
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct TriedMap {
+    pub regions: Vec<u8>,
+    /// Whether any grid fits it.
+    pub is_fillable: bool,
 }
 
 /// What is known only once a file has been read to its end. It comes with the last chunk.
@@ -43,13 +50,6 @@ pub struct FileEnd {
     pub format: Option<Format>,
     pub error: Option<FileError>,
     pub digest: Option<FileDigest>,
-}
-
-/// The system could not deliver a file or its map.
-#[derive(Debug)]
-pub struct FileError {
-    pub file: String,
-    pub error: io::Error,
 }
 
 impl FileEnd {

@@ -33,7 +33,6 @@ pub use self::load_catalogue::{CatalogueError, load_catalogue};
 pub use self::matching::Catalogue;
 pub use self::matching::{RowToIdentify, identify, look_up};
 pub use self::options::AuditOptions;
-pub use self::options::BoxesSetting;
 pub use self::options::Shard;
 pub use self::options::{Goal, MendMode, PipelineOptions};
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};

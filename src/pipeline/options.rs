@@ -8,9 +8,7 @@ use sudokud_read::ReadOptions;
 use super::duplicates::DuplicateMode;
 use super::matching::Catalogue;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 use std::str::FromStr;
-use sudokud_core::grid::BoxShape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -35,7 +33,6 @@ pub enum MendMode {
 pub struct PipelineOptions {
     pub goal: Goal,
     pub read: ReadOptions,
-    pub boxes: BoxesSetting,
     pub duplicates: DuplicateMode,
     /// Which puzzles match one of a catalogue.
     pub catalogue_matches: DuplicateMode,
@@ -68,24 +65,6 @@ pub struct AuditOptions {
     pub minimal: bool,
     /// How far to count solutions.
     pub count: Option<u64>,
-}
-
-/// The boxes of a puzzle that has no map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoxesSetting {
-    Auto,
-    None,
-    Shape(BoxShape),
-}
-
-impl fmt::Display for BoxesSetting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Auto => f.write_str("auto"),
-            Self::None => f.write_str("none"),
-            Self::Shape(shape) => shape.fmt(f),
-        }
-    }
 }
 
 /// Every `of`th puzzle of a run, starting with the `number`th. Numbers start at 1.

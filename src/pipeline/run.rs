@@ -13,13 +13,13 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use sudokud_read::{Batch, Chunk};
+use sudokud_read::{Batch, Chunk, FileError};
 
 use super::check::{CheckedChunk, Checker, ChunkBuffers, steps};
 use super::clock::ChunkClock;
 use super::duplicates::{DuplicateMode, DuplicateTable};
-use super::feed::{Feed, NumberedChunk, pictures};
-use super::file::{FileEnd, FileError, MapFile};
+use super::feed::{Feed, NumberedChunk};
+use super::file::FileEnd;
 use super::options::PipelineOptions;
 use super::sink::{Draft, Sink};
 use super::tally::Tally;
@@ -149,7 +149,7 @@ impl<S: Sink> Run<S> {
             }),
             queue_changed: Condvar::new(),
             threads: AtomicUsize::new(1),
-            checker: Arc::new(Checker::new(options)),
+            checker: Arc::new(Checker { options }),
         }
     }
 
@@ -241,7 +241,6 @@ impl<S: Sink> Run<S> {
         let options = &self.checker.options;
         let started = Instant::now();
         buffers.batch = chunk.map_or_else(Batch::default, Chunk::parse);
-        pictures::read(&mut buffers.batch, &file, options);
         let read_time = took + started.elapsed();
         let is_cut_short = file.clock.has_stopped_reading();
         if is_cut_short {
@@ -310,13 +309,8 @@ impl<S: Sink> Run<S> {
         let file = &finished.checked.file;
         let _on_the_clock = file.clock.start_work();
         if finished.starts_file {
-            let box_map = file.map_file.as_ref().map(|map_file| map_file.name.clone());
-            tally.start_file(FileOutcome { input: file.name.clone(), box_map, ..FileOutcome::default() });
-            if let Some(MapFile { name, map: Ok(map), .. }) = &file.map_file {
-                map.warnings
-                    .iter()
-                    .for_each(|warning| tally.add_problem(Problem::from_warning(name, warning)));
-            }
+            let (input, box_map) = (file.name.clone(), file.box_map.clone());
+            tally.start_file(FileOutcome { input, box_map, ..FileOutcome::default() });
         }
         if finished.is_cut_short {
             tally.cut_file_short();
@@ -327,12 +321,17 @@ impl<S: Sink> Run<S> {
             tally.file().has_unread_part |= batch.has_unread_part;
             let member = batch.member.as_deref().unwrap_or("");
             if let Some(failure) = &batch.failure {
-                let problem = Problem::new(&file.name, None, ProblemKind::Unreadable, failure);
+                let problem = Problem::new(&file.name, None, ProblemKind::Unreadable, failure.as_str());
                 tally.add_problem_at_end(problem.in_part(Part { member, ..Part::default() }));
             }
             for warning in &batch.file_warnings {
                 let part = Part { member, sheet: "", page: warning.page };
-                tally.add_problem_at_end(Problem::from_warning(&file.name, warning).in_part(part));
+                tally.add_problem_at_end(file.problem(
+                    ProblemKind::Reading(warning.kind),
+                    &warning.note,
+                    1,
+                    part,
+                ));
             }
         }
         finished.end.take().map_or(Ok(()), |end| Self::tally_end(tally, end))

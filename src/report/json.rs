@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKinds};
 use sudokud_core::symmetry::Symmetry;
+use sudokud_faults::Audience;
 use sudokud_read::Format;
 
 use super::{phrases, steps};
@@ -142,7 +143,7 @@ impl Report {
             census: has_census.then(|| CensusReport::new(&outcome.census)),
             baseline: outcome.baseline.clone(),
             notes: outcome.notes.clone(),
-            steps: steps::lines(outcome),
+            steps: steps::lines(outcome, Audience::Shell),
         }
     }
 

@@ -78,7 +78,7 @@ fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
             })
         {
             let name = format!("{} {}", problem.place, problem.place.id);
-            let message = [std::slice::from_ref(&problem.message), &problem.advice].concat().join(" ");
+            let message = [&[problem.message.to_string()][..], &problem.advice].concat().join(" ");
             cases.push(Case::failed(name.trim_end(), problem.kind.name(), &message));
         } else {
             output.push(format!("{}: {}", problem.place, problem.message));

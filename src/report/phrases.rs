@@ -3,6 +3,7 @@
 use sudokud_core::grid::LayoutKind;
 use sudokud_core::rating::Technique;
 use sudokud_core::symmetry::Symmetry;
+use sudokud_faults::Audience;
 
 use crate::outcome::{
     Band, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, LonePuzzle, Outcome, ShrunkFile,
@@ -105,11 +106,13 @@ pub fn how_read_aside(file: &FileOutcome) -> String {
 }
 
 /// What the audit found in a lone puzzle, as one line for each fact.
-pub fn facts(lone: &LonePuzzle) -> Vec<String> {
-    let count = lone
-        .facts
-        .solutions
-        .map(|count| format!("Solutions, counted no further than --count: {}", grouped(count)));
+pub fn facts(lone: &LonePuzzle, audience: Audience) -> Vec<String> {
+    let counted = if audience == Audience::Shell {
+        "Solutions, counted no further than --count"
+    } else {
+        "Solutions counted"
+    };
+    let count = lone.facts.solutions.map(|count| format!("{counted}: {}", grouped(count)));
     let Some(puzzle) = lone.puzzle().filter(|_| lone.facts.is_audited()) else {
         return Vec::from_iter(count);
     };

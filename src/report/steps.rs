@@ -2,19 +2,20 @@
 
 use sudokud_core::grid::cell_name;
 use sudokud_core::rating::{Action, Explanation, Rating};
+use sudokud_faults::Audience;
 
 use super::phrases;
-use crate::outcome::{LonePuzzle, Outcome, Steps};
+use crate::outcome::{LonePuzzle, Outcome, Steps, messages};
 
 /// A line for each step, and a last one that sums up. `None` if the steps were not asked for.
-pub fn lines(outcome: &Outcome) -> Option<Vec<String>> {
+pub fn lines(outcome: &Outcome, audience: Audience) -> Option<Vec<String>> {
     Some(match (outcome.steps.as_ref()?, &outcome.lone) {
         (Steps::Found(explanation), Some(lone)) => explained(explanation, lone),
         (Steps::HasExtraRules, _) => {
             vec!["There are no steps to show, and no rating: the techniques know no extra rules.".into()]
         }
         (Steps::OutOfTime, _) => {
-            vec!["The time ran out before the steps were found. Raise RUNTIME, or set it to none.".into()]
+            vec![messages::out_of_time("The time ran out before the steps were found.").words(audience)]
         }
         _ => vec!["There are no steps to show: that takes one puzzle with exactly one solution.".into()],
     })
@@ -51,7 +52,7 @@ fn explained(explanation: &Explanation, lone: &LonePuzzle) -> Vec<String> {
 }
 
 pub fn text(outcome: &Outcome) -> String {
-    let Some(lines) = lines(outcome) else { return String::new() };
+    let Some(lines) = lines(outcome, Audience::Shell) else { return String::new() };
     let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
     format!(
         "Steps (r4c7 is row 4, column 7; boxes are lettered in reading order, or as in the map):\n\n{lines}\n"

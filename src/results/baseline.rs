@@ -15,7 +15,7 @@ use super::error::ResultsError;
 use super::place_list::PlaceList;
 use super::reader::ResultsReader;
 use crate::outcome::{
-    BaselineDiff, Change, ChangeKind, Fault, Flaw, Outcome, Part, Row, ShrunkFile, Verdict,
+    BaselineDiff, Change, ChangeKind, Flaw, Outcome, Part, Row, ShrunkFile, TrackedFault, Verdict,
 };
 use crate::pipeline::{Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
 use crate::spell::{path_text, printable};
@@ -217,7 +217,7 @@ impl Baseline {
                     has_no_blanks: has_problems && row.has_no_blanks(),
                 });
             } else if health.is_broken() {
-                self.diff.add_fault(Fault { id: fault, is_new: false });
+                self.diff.add_fault(TrackedFault { id: fault, is_new: false });
             } else if has_problems && row.has_no_blanks() {
                 self.old_complete_grids += 1;
             }
@@ -276,7 +276,7 @@ impl Baseline {
                 || row.health.verdict == Verdict::Timeout
                     && earlier.take(row.key, 0, Health::is_broken).is_some();
             if row.health.is_broken() {
-                self.diff.add_fault(Fault { id: row.fault, is_new: !is_old });
+                self.diff.add_fault(TrackedFault { id: row.fault, is_new: !is_old });
             }
             !is_old
         });
@@ -366,8 +366,8 @@ impl Baseline {
 
 /// A malformed puzzle has no grid, so its text identifies it, or else its part and its id. Its message never does,
 /// since a later release may word that anew.
-fn identifying_text(row: &Row, Part { member, sheet, .. }: Part) -> String {
-    let name = || format!("{member} {sheet} {}", String::from_utf8_lossy(row.id));
+fn identifying_text(row: &Row, Part { member, sheet, page }: Part) -> String {
+    let name = || format!("{member} {sheet} {page:?} {}", String::from_utf8_lossy(row.id));
     printable(&if row.text.is_empty() { name() } else { row.text.into() }).into()
 }
 

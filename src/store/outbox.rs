@@ -115,8 +115,17 @@ pub fn input_of(
         let input = read_report(&open_folder()?, &start)?.input?;
         Some(OsString::from(input.rsplit('/').next()?)).filter(|input| kind.name_for(input) == report)
     };
-    let may_be_shortened = start.len() + ReportKind::Solution.suffix().len() + char::MAX_LEN_UTF8 > NAME_MAX;
-    Some((may_be_shortened.then(whole).flatten().unwrap_or(start), kind))
+    Some((if may_be_shortened(report) { whole()? } else { start }, kind))
+}
+
+/// Whether a report's name is so long that it may lack a part of its input's.
+#[cfg(feature = "web")]
+pub fn may_be_shortened(report: &OsStr) -> bool {
+    let is_long =
+        |start: &[u8]| start.len() + ReportKind::Solution.suffix().len() + char::MAX_LEN_UTF8 > NAME_MAX;
+    ReportKind::ALL
+        .iter()
+        .any(|kind| report.as_encoded_bytes().strip_suffix(kind.suffix().as_bytes()).is_some_and(is_long))
 }
 
 /// Like [`read_report`], but `None` too if someone has removed or emptied one of the job's other reports.

@@ -3,7 +3,6 @@
 //! They only show the daemon's folders: an upload becomes a file in the inbox, and every verdict comes
 //! from the outbox. The server has a thread of its own, so no client can hold up a job.
 
-mod advice;
 mod assets;
 mod freshness;
 mod guard;

@@ -11,7 +11,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use sudokud_read::{CompanionKind, Stem};
+use sudokud_faults::CompanionKind;
+use sudokud_read::{Stem, companion_kind};
 
 use super::reply::{self, ApiError};
 use super::state::{WebState, blocking};
@@ -119,7 +120,7 @@ fn make_plan(request: &PlanRequest, settings: &Settings) -> UploadPlan {
                 .then_some(CompanionKind::Cages)
                 .or(preview::box_map_in(text).map(|_| CompanionKind::Map))
         };
-        CompanionKind::of(file.name()).or_else(by_content)
+        companion_kind(&file.name().to_string_lossy()).or_else(by_content)
     };
     let kinds: Vec<_> = placed.iter().take(4).map(kind_of).collect();
     let is_one_set = kinds.len() == placed.len()

@@ -7,13 +7,11 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Serialize;
-use sudokud_core::grid::{self, Layout, PuzzleRef, RuleKind, RuleSet};
+use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_core::solve::{self, Budget};
-use sudokud_read::{
-    Batch, EntryBody, ReadOptions, ReadPuzzle, Reader, Supervision, Warning, read_cages, read_map,
-};
+use sudokud_faults::Audience;
+use sudokud_read::{Batch, EntryBody, ReadOptions, ReadPuzzle, Reader, Warning, read_cages, read_map};
 
-use super::advice;
 use super::reply::{self, ApiError};
 use super::state::blocking;
 use crate::pipeline::Evidence;
@@ -45,8 +43,7 @@ pub async fn preview(body: Body) -> Result<Response, ApiError> {
 
 pub fn are_cages(text: &str) -> bool {
     text.contains('=')
-        && read_cages(Cursor::new(text.to_owned()), limited().limits, &Supervision::default())
-            .is_ok_and(|it| it.is_ok())
+        && read_cages(Cursor::new(text.to_owned()), limited().limits).is_ok_and(|it| it.is_ok())
 }
 
 fn limited() -> ReadOptions {
@@ -58,24 +55,17 @@ fn limited() -> ReadOptions {
 /// The map, if the text is surely one and no puzzle. A finished grid has each digit as often as a map has each
 /// label, but its equal digits do not touch.
 pub fn box_map_in(text: &str) -> Option<Layout> {
-    let map = read_map(Cursor::new(text.to_owned()), limited().limits, &Supervision::default()).ok()?.ok()?;
+    let map = read_map(Cursor::new(text.to_owned()), limited().limits).ok()?.ok()?;
     let has_own_puzzle = || only_puzzle_in(text.into()).is_ok_and(|puzzle| puzzle.regions.is_some());
-    (2 * map.layout.split_regions().len() < map.layout.size() && !has_own_puzzle()).then_some(map.layout)
+    (2 * map.layout.split_regions().len() < map.layout.size() && !has_own_puzzle())
+        .then(|| Layout::clone(&map.layout))
 }
 
 /// Words and drawings may be left behind only where a report would not speak of them either.
-fn first_that_matters<'a>(
-    as_read: &ReadPuzzle,
-    rules: &RuleSet,
-    warnings: &'a [Warning],
-) -> Option<&'a Warning> {
-    let first = warnings.first()?;
-    let plain = as_read.layout.unwrap_or(Layout::standard(as_read.size));
-    let Ok(layout) = &plain.with_rules(RuleSet::new(rules.as_slice().into()).into()) else {
-        return Some(first);
-    };
+fn first_that_matters<'a>(as_read: &ReadPuzzle, warnings: &'a [Warning]) -> Option<&'a Warning> {
+    warnings.first()?;
     let (puzzle, budget) = (
-        PuzzleRef { givens: as_read.givens, layout },
+        PuzzleRef { givens: as_read.givens, layout: as_read.layout },
         Budget { per_puzzle: Some(PROOF_TIME), ..Budget::UNLIMITED },
     );
     let answers = solve::solve_one(puzzle, budget);
@@ -85,34 +75,28 @@ fn first_that_matters<'a>(
 
 /// Anything that the grid could not show is refused, so that nothing is lost without a word.
 fn only_puzzle_in(text: String) -> Result<PastedGrid, ApiError> {
-    let refused =
-        |message: &str| ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, advice::for_the_page(message.into()));
+    let refused = |message: &str| ApiError::new(StatusCode::UNPROCESSABLE_ENTITY, message);
     let (mut reader, mut found) = (Reader::open(Cursor::new(text), &limited()), None);
     while !reader.is_done() {
-        let (mut batch, mut rules) =
-            (reader.next_chunk(MAX_TEXT, Batch::default())?.parse(), RuleSet::default());
-        batch.apply_rules(|_, own| {
-            rules = RuleSet::new(own);
-            if rules.kinds().has(RuleKind::Samurai) {
-                Err("The grid cannot hold a samurai.".into())
-            } else {
-                Ok(None)
-            }
-        });
-        for entry in batch.entries() {
+        for entry in reader.next_chunk(MAX_TEXT, Batch::default())?.parse().entries() {
             found = match (entry.body, entry.warnings) {
                 _ if found.is_some() => return Err(refused("It holds more than one puzzle.")),
-                (EntryBody::Malformed(faults), _) => return Err(refused(&faults.notes()[0].message)),
+                (EntryBody::Malformed(faults), _) => {
+                    return Err(refused(&faults.notes()[0].fault.message().words(Audience::Page)));
+                }
+                (EntryBody::Puzzle(puzzle), _) if puzzle.layout.is_samurai() => {
+                    return Err(refused("The grid cannot hold a samurai."));
+                }
                 (EntryBody::Puzzle(puzzle), warnings)
-                    if let Some(warning) = first_that_matters(&puzzle, &rules, warnings) =>
+                    if let Some(warning) = first_that_matters(&puzzle, warnings) =>
                 {
-                    return Err(refused(&warning.note.message));
+                    return Err(refused(&warning.note.fault.message().words(Audience::Page)));
                 }
                 (EntryBody::Puzzle(puzzle), _) => Some(PastedGrid {
                     givens: Some(grid::to_line(puzzle.givens)),
-                    regions: puzzle.layout.map(Layout::to_letters),
+                    regions: puzzle.own_regions().map(Layout::to_letters),
                     last_symbol: Some(puzzle.alphabet.spell(puzzle.size as u8)),
-                    rules: rules.to_string(),
+                    rules: puzzle.layout.rule_text(),
                 }),
                 _ => None,
             };

@@ -8,10 +8,10 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
+use sudokud_faults::Audience;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::ReaderStream;
 
-use super::advice;
 use super::freshness::read_current;
 use super::listed_job::ListedJob;
 use super::name::{self, UrlPath};
@@ -48,7 +48,8 @@ pub async fn view(State(web): State<WebState>, name: UrlPath) -> Result<Response
     let page = read_current(&web, name, |folder, name| {
         let stored = outbox::read(folder, &ReportKind::Html.name_for(name.file()));
         let from_json = || Some(html::page(&outbox::read_report(folder, name.file())?.into_outcome()));
-        stored.map(|page| String::from_utf8_lossy(&page).into()).or_else(from_json).map(advice::for_the_page)
+        let page = stored.map(|page| String::from_utf8_lossy(&page).into()).or_else(from_json)?;
+        Some(html::for_audience(&page, Audience::Page))
     });
     Ok(reply::content("text/html; charset=utf-8", page.await?.ok_or_else(unfinished)?))
 }
@@ -61,8 +62,9 @@ pub async fn facts(State(web): State<WebState>, name: UrlPath) -> Result<Respons
     blocking(move || {
         pipeline::study_lone_puzzle(&mut outcome, FACT_BUDGET);
         drop(turn);
-        let facts = outcome.lone.as_ref().map(phrases::facts).unwrap_or_default();
-        let steps: Vec<_> = steps::lines(&outcome).into_iter().flatten().map(advice::for_the_page).collect();
+        let facts =
+            outcome.lone.as_ref().map(|lone| phrases::facts(lone, Audience::Page)).unwrap_or_default();
+        let steps = steps::lines(&outcome, Audience::Page).unwrap_or_default();
         Ok(reply::json(StatusCode::OK, &serde_json::json!({ "facts": facts, "steps": steps })))
     })
     .await
@@ -96,7 +98,10 @@ pub async fn download(State(web): State<WebState>, name: UrlPath) -> Result<Resp
     let (settings, report) = (web.settings().await?, name.clone());
     let input = blocking(move || {
         let input = outbox::input_of(report.file(), || Folder::open(&settings.outbox, report.folder()).ok());
-        input.map(|(input, _)| UrlPath(report.folder().join(input))).ok_or_else(ApiError::no_such_job)
+        // The JSON report, which has the whole name, is away while it is replaced.
+        let missing =
+            if outbox::may_be_shortened(report.file()) { unfinished } else { ApiError::no_such_job };
+        input.map(|(input, _)| UrlPath(report.folder().join(input))).ok_or_else(missing)
     });
     let file = read_current(&web, input.await?, move |folder, _| folder.read(name.file()).ok());
     let file = tokio::fs::File::from_std(file.await?.ok_or_else(unfinished)?);

@@ -12,7 +12,6 @@ use axum::http::header::CONTENT_RANGE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use http_body_util::BodyExt;
-use sudokud_read::spell_size;
 use tokio::io::AsyncWriteExt;
 
 use super::inbox_name;
@@ -59,7 +58,7 @@ pub fn check_size(len: u64, settings: &Settings) -> Result<(), ApiError> {
     if len > settings.max_upload_size.0 {
         let message = format!(
             "The upload is past the limit of {} (max_upload_size).",
-            spell_size(settings.max_upload_size)
+            sudokud_faults::Bytes(settings.max_upload_size.0)
         );
         return Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, message));
     }

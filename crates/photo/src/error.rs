@@ -2,6 +2,7 @@
 //! picture, and says what to do next.
 
 use sudokud_core::solve::Timer;
+use sudokud_faults::{Fix, Message};
 
 use crate::variant_mark::VariantMark;
 
@@ -9,8 +10,10 @@ use crate::variant_mark::VariantMark;
 pub enum PhotoError {
     #[error("The picture is damaged or cut short ({0}). Copy or export it again.")]
     Damaged(String),
-    #[error("The picture is past the limit of {0} megapixels. Scale it down, or raise max_photo_megapixels.")]
+    #[error("The picture is past the limit of {0} megapixels. Scale it down.")]
     TooLarge(u64),
+    #[error("The file is past the limit of {0} pages. Split it.")]
+    TooManyPages(usize),
     #[error("The picture has a side of over {0} pixels. Crop it to the puzzle, or scale it down.")]
     TooLong(u32),
     #[error("This kind of picture is not read ({0}). Export it as PNG or PDF.")]
@@ -30,25 +33,18 @@ pub enum PhotoError {
     )]
     FaintLines,
     #[error(
-        "The grid has about {rows}x{columns} cells, or is partly hidden; only whole square grids from 4x4 to 16x16 are read. Type it into a text file."
+        "The grid has about {rows}x{columns} cells, or is partly hidden; only whole square grids from 4x4 to 16x16 are read."
     )]
     OtherSize { rows: usize, columns: usize },
     #[error(
-        "The grid of about {rows}x{columns} cells looks like a table or a crossword. If it is a Sudoku, type it into a text file."
+        "The grid of about {rows}x{columns} cells looks like a table or a crossword. If it is a Sudoku, give it as text."
     )]
     NoSudoku { rows: usize, columns: usize },
-    #[error(
-        "The grid is joined to others, as in a samurai, and those are not read from pictures. Type it into a text file."
-    )]
+    #[error("The grid is joined to others, as in a samurai, and those are not read from pictures.")]
     Joined,
-    #[error(
-        "The thick lines or colours do not cut the grid into {0} regions of {0} cells. Check them, or put the box map beside the picture, as NAME.boxmap.txt."
-    )]
+    #[error("The thick lines or colours do not cut the grid into {0} regions of {0} cells.")]
     UnclearWalls(usize),
-    #[error(
-        "The grid is no classic Sudoku: it has {0}. Those are not read from pictures. {fix}",
-        fix = .0.fix()
-    )]
+    #[error("The grid is no classic Sudoku: it has {0}. Those are not read from pictures.")]
     Variant(VariantMark),
     #[error("The grid has no printed digits that can be read. Take a sharper picture of a printed puzzle.")]
     NoDigits,
@@ -67,6 +63,22 @@ pub enum PhotoError {
 }
 
 impl PhotoError {
+    /// With the advice that differs by who reads it.
+    pub fn message(&self) -> Message {
+        Message::from(self.to_string()).and(match self {
+            Self::TooLarge(_) => Fix::RaiseLimit("max_photo_megapixels".into()).into(),
+            Self::TooManyPages(_) => Fix::RaiseLimit("max_pages".into()).into(),
+            Self::OtherSize { .. } | Self::Joined => Fix::TypePuzzle.into(),
+            Self::UnclearWalls(_) => Fix::AddMapToPicture.into(),
+            Self::Variant(VariantMark::Cages | VariantMark::SmallPrint) => Fix::AddCages.into(),
+            Self::Variant(_) => {
+                "Write the puzzle with its rules in a file that can state them, such as JSON or f-puzzles."
+                    .into()
+            }
+            _ => Message::default(),
+        })
+    }
+
     /// Whether a whole picture or page was not looked at.
     pub fn leaves_page_unread(&self) -> bool {
         matches!(
@@ -74,6 +86,7 @@ impl PhotoError {
             Self::Damaged(_)
                 | Self::TooLarge(_)
                 | Self::TooLong(_)
+                | Self::TooManyPages(_)
                 | Self::Unsupported(_)
                 | Self::Animated
                 | Self::Page(_)

@@ -26,12 +26,3 @@ impl fmt::Display for VariantMark {
         })
     }
 }
-
-impl VariantMark {
-    pub(crate) fn fix(self) -> &'static str {
-        match self {
-            Self::Cages | Self::SmallPrint => "Put its cages beside the picture, as NAME.cages.txt.",
-            _ => "Write the puzzle with its rules in a file that can state them, such as JSON or f-puzzles.",
-        }
-    }
-}

@@ -7,14 +7,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::{Alphabet, ExtraRule, Layout};
+use sudokud_core::grid::{Alphabet, Layout, LayoutKind};
 
-use crate::faults::Faults;
 use crate::format::Format;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Mark, RawGrid};
+use crate::malformed::Faults;
 use crate::note::{Note, Warning};
-use crate::picture::{PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle};
+use crate::picture::{PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle};
+use crate::record::MaybeDeclared;
 use std::collections::HashMap;
 
 /// A range of a batch's `cells`.
@@ -63,15 +64,27 @@ struct Packed {
     alphabet: Alphabet,
 }
 
+impl Packed {
+    /// An entry with no grid.
+    #[inline(always)]
+    fn at(line: u64) -> Self {
+        let (id, typed, givens, stated) = Default::default();
+        Self { line, id, typed, blank: b'.', givens, stated, extra: None, size: 0, alphabet: Alphabet::PLAIN }
+    }
+}
+
 /// What few entries have.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Extra {
-    pub layout: Option<Layout>,
-    /// The puzzle's own extra rules, until they are put on its layout.
-    pub rules: Vec<ExtraRule>,
-    pub ruled_layout: Option<Arc<Layout>>,
+    /// It is used up when the batch is resolved.
+    pub declared: MaybeDeclared,
+    /// `None` for the standard boxes. Until the batch is resolved, it is one that needed no declaration.
+    pub layout: Option<Arc<Layout>>,
+    /// The puzzle declares rules, so the `rules` setting does not reach it.
+    pub overrides_setting: bool,
     /// Set for what comes from a picture or a PDF.
     pub origin: Option<Box<PictureOrigin>>,
+    /// With any, the entry is malformed.
     pub faults: Vec<Note>,
     pub warnings: Vec<Warning>,
     pub sheet: SmolStr,
@@ -83,10 +96,10 @@ pub(crate) struct Extra {
 
 impl Extra {
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        let Self { layout, rules, origin, faults, warnings, sheet, .. } = self;
-        layout.is_none()
-            && rules.is_empty()
+    fn is_empty(&self) -> bool {
+        let Self { declared, layout, origin, faults, warnings, sheet, .. } = self;
+        declared.0.is_none()
+            && layout.is_none()
             && origin.is_none()
             && faults.is_empty()
             && warnings.is_empty()
@@ -103,8 +116,6 @@ pub struct Batch {
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
-    /// The file that the only entry stands for.
-    picture: Option<Box<PictureFile>>,
     /// The member of a zip archive that all the entries come from.
     pub member: Option<Arc<str>>,
     /// Warnings about the file or the member as a whole.
@@ -147,18 +158,18 @@ pub struct Entry<'a> {
 pub enum EntryBody<'a> {
     Puzzle(ReadPuzzle<'a>),
     Malformed(Faults<'a>),
-    /// A picture that is still to be read, or a page that there was no time for. It has no faults.
-    Picture,
+    /// A page that there was no time for.
+    OutOfTime,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct ReadPuzzle<'a> {
     pub size: usize,
     pub givens: &'a [u8],
-    /// The file's own map or boxes.
-    pub layout: Option<&'a Layout>,
-    /// Its final layout, if [`Batch::apply_rules`] has given it extra rules.
-    pub ruled_layout: Option<&'a Layout>,
+    /// With all its rules.
+    pub layout: &'a Layout,
+    /// It declares rules, so the `rules` setting does not reach it.
+    pub overrides_setting: bool,
     /// The solution that the file states; 0 where it has no digit.
     pub stated: Option<&'a [u8]>,
     pub alphabet: Alphabet,
@@ -168,6 +179,13 @@ pub struct ReadPuzzle<'a> {
 }
 
 impl ReadPuzzle<'_> {
+    /// `None` if it has the standard boxes, and no map.
+    pub fn own_regions(&self) -> Option<&Layout> {
+        Some(self.layout).filter(|layout| {
+            layout.kind() == LayoutKind::Map || !layout.is_standard() && !layout.is_samurai()
+        })
+    }
+
     /// A cell as the user typed it.
     pub fn typed(&self, cell: usize) -> String {
         match self.givens[cell] {
@@ -184,10 +202,10 @@ pub(crate) struct ClassicPuzzle<'a> {
     pub blank: u8,
     pub givens: &'a [u8; 81],
     pub stated: Option<&'a [u8; 81]>,
-    pub layout: Option<Layout>,
+    pub layout: Option<Arc<Layout>>,
 }
 
-/// A puzzle whose symbols are all allowed.
+/// A puzzle as it is written.
 pub(crate) struct SoundPuzzle<'a> {
     pub symbols: Symbols,
     pub givens: &'a RawGrid,
@@ -214,8 +232,8 @@ impl Batch {
     fn unpack(&self, packed: &Packed) -> Entry<'_> {
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
         let body = match extra {
-            Some(extra) if packed.size == 0 && extra.faults.is_empty() => EntryBody::Picture,
-            Some(extra) if packed.size == 0 => EntryBody::Malformed(Faults::Worded(&extra.faults)),
+            Some(extra) if !extra.faults.is_empty() => EntryBody::Malformed(Faults::Listed(&extra.faults)),
+            Some(_) if packed.size == 0 => EntryBody::OutOfTime,
             None if packed.size == 0 => EntryBody::Malformed(Faults::OfLine {
                 text: packed.typed.of(&self.cells),
                 number: packed.line,
@@ -223,8 +241,10 @@ impl Batch {
             _ => EntryBody::Puzzle(ReadPuzzle {
                 size: packed.size.into(),
                 givens: packed.givens.of(&self.cells),
-                layout: extra.and_then(|extra| extra.layout.as_ref()),
-                ruled_layout: extra.and_then(|extra| extra.ruled_layout.as_deref()),
+                layout: extra
+                    .and_then(|extra| extra.layout.as_deref())
+                    .unwrap_or_else(|| Layout::standard(packed.size.into())),
+                overrides_setting: extra.is_some_and(|extra| extra.overrides_setting),
                 stated: Some(packed.stated.of(&self.cells)).filter(|cells| !cells.is_empty()),
                 alphabet: packed.alphabet,
                 typed: packed.typed.of(&self.cells),
@@ -253,11 +273,12 @@ impl Batch {
         self.entries[index].id.of(&self.cells)
     }
 
-    /// Whether an entry is a puzzle with no warning, no stated solution and no layout of its own.
+    /// Whether an entry is a puzzle with no warning and no stated solution.
     #[inline(always)]
     pub fn is_bare(&self, index: usize) -> bool {
         let Packed { extra, stated, size, .. } = &self.entries[index];
-        extra.is_none() && stated.start == stated.end && *size > 0
+        let is_sound = |extra: &Extra| extra.warnings.is_empty() && extra.faults.is_empty();
+        extra.is_none_or(|at| is_sound(&self.extras[at as usize])) && stated.start == stated.end && *size > 0
     }
 
     /// The sheet of a workbook that an entry is on. Empty for any other file.
@@ -304,44 +325,38 @@ impl Batch {
         self.extras.iter().flat_map(|extra| &extra.warnings).any(|warning| warning.unread.is_some())
     }
 
-    pub fn has_rules(&self) -> bool {
-        self.extras.iter().any(|extra| !extra.rules.is_empty())
-    }
-
-    /// Gives `apply` each puzzle with its own rules. It returns the layout with all rules on it, or `None` to leave
-    /// the puzzle as it is. A message makes the puzzle malformed.
-    pub fn apply_rules(
-        &mut self,
-        mut apply: impl FnMut(&ReadPuzzle, Vec<ExtraRule>) -> Result<Option<Arc<Layout>>, String>,
-    ) {
-        for index in 0..self.len() {
-            let extra = self.entries[index].extra.map(|at| &mut self.extras[at as usize]);
-            if extra.as_ref().is_some_and(|extra| extra.ruled_layout.is_some()) {
-                continue;
-            }
-            let own =
-                extra.map(|it| if it.is_shared { it.rules.clone() } else { std::mem::take(&mut it.rules) });
-            let EntryBody::Puzzle(puzzle) = self.entry(index).body else { continue };
-            let Some(applied) = apply(&puzzle, own.unwrap_or_default()).transpose() else { continue };
-            let packed = &mut self.entries[index];
-            packed.extra.take_if(|at| applied.is_err() && self.extras[*at as usize].is_shared);
-            let at = *packed.extra.get_or_insert_with(|| {
-                self.extras.push(Extra::default());
-                self.extras.len() as u32 - 1
-            });
-            match applied {
-                Ok(layout) => self.extras[at as usize].ruled_layout = Some(layout),
-                Err(message) => {
-                    (packed.size, self.extras[at as usize].faults) =
-                        (0, vec![Note::at_line(packed.line, message)])
+    /// Gives `resolve` the size, the line and the extra of each entry. With `reaches_all`, that includes the puzzles
+    /// that have no extra yet. Puzzles in a row that have the same one are resolved once.
+    pub(crate) fn resolve(&mut self, reaches_all: bool, mut resolve: impl FnMut(usize, u64, &mut Extra)) {
+        struct Resolved {
+            size: u8,
+            before: Option<u32>,
+            after: Option<u32>,
+        }
+        let mut last: Option<Resolved> = None;
+        for index in 0..if reaches_all || !self.extras.is_empty() { self.len() } else { 0 } {
+            let Packed { size, line, extra: before, .. } = self.entries[index];
+            let mut extra = match (before.map(|at| &mut self.extras[at as usize]), &last) {
+                (Some(own), _) if !own.is_shared => {
+                    resolve(size.into(), line, own);
+                    continue;
                 }
-            }
+                (None, _) if size == 0 || !reaches_all => continue,
+                (_, Some(last)) if (last.size, last.before) == (size, before) => {
+                    self.entries[index].extra = last.after;
+                    continue;
+                }
+                (shared, _) => shared.cloned().unwrap_or_default(),
+            };
+            resolve(size.into(), line, &mut extra);
+            let names_line = !extra.faults.is_empty() || extra.warnings.iter().any(|it| it.note.line == line);
+            self.entries[index].extra = self.push_extra(extra);
+            last = (!names_line).then_some(Resolved { size, before, after: self.entries[index].extra });
         }
     }
 
-    /// What its one entry has besides its cells.
-    pub(crate) fn into_extra(mut self) -> Extra {
-        self.extras.pop().unwrap_or_default()
+    pub(crate) fn declares_rules(&self) -> bool {
+        self.extras.iter().any(|extra| extra.declared.has_rules())
     }
 
     /// Keeps every `step`th entry, starting with the one at `first`.
@@ -350,50 +365,34 @@ impl Batch {
         (self.entries_before, self.entries_between) = (self.entries_before + first as u64, step as u64 - 1);
     }
 
-    pub(crate) fn push_picture(&mut self, file: Box<PictureFile>) {
-        self.push(1, "", None, Extra { origin: Some(Box::default()), ..Extra::default() });
-        self.picture = Some(file);
-    }
-
-    /// If the batch is a picture or a PDF, this empties it, for the entries that are found in that.
-    pub fn take_picture(&mut self) -> Option<PictureFile> {
-        self.picture.take().map(|file| *file).inspect(|_| self.clear())
-    }
-
-    pub fn push_picture_entry(&mut self, PictureEntry { line, body, warnings, origin }: PictureEntry) {
-        let extra = Extra { warnings, origin: Some(Box::new(origin)), ..Extra::default() };
-        let PicturePuzzle { givens, alphabet, layout, rules, answer } = match body {
-            PictureBody::Puzzle(puzzle) => *puzzle,
-            PictureBody::Malformed(message) => {
-                return self.push(
-                    line,
-                    "",
-                    None,
-                    Extra { faults: vec![Note::at_line(line, message)], ..extra },
-                );
+    /// The line of each is its number.
+    pub(crate) fn push_pictures(&mut self, found: PictureEntries) {
+        (self.file_warnings, self.has_unread_part, self.failure) =
+            (found.warnings, found.has_unread_part, found.failure);
+        for (line, PictureEntry { body, warnings, origin }) in (1..).zip(found.entries) {
+            let mut extra = Extra { warnings, origin: Some(Box::new(origin)), ..Extra::default() };
+            let mut packed = Packed::at(line);
+            match body {
+                PictureBody::Puzzle(puzzle) => {
+                    let PicturePuzzle { givens, alphabet, layout, rules, answer } = *puzzle;
+                    (extra.layout, extra.declared.get().seen_rules) = (layout.map(Arc::new), rules);
+                    let typed: Vec<u8> =
+                        givens.iter().map(|&digit| alphabet.spell(digit).as_bytes()[0]).collect();
+                    (packed.size, packed.alphabet) = (givens.len().isqrt() as u8, alphabet);
+                    [packed.typed, packed.givens, packed.stated] =
+                        [typed, givens, answer.unwrap_or_default()].map(|cells| self.store(&cells));
+                }
+                PictureBody::Malformed(message) => extra.faults.push(Note::at_line(line, message)),
+                PictureBody::OutOfTime => {}
             }
-            PictureBody::OutOfTime => return self.push(line, "", None, extra),
-        };
-        let extra = self.push_extra(Extra { layout, rules, ..extra });
-        let mut store = |bytes: &[u8]| Span::added(&mut self.cells, |all| all.extend_from_slice(bytes));
-        let typed: Vec<u8> = givens.iter().map(|&digit| alphabet.spell(digit).as_bytes()[0]).collect();
-        self.entries.push(Packed {
-            line,
-            id: Span::default(),
-            typed: store(&typed),
-            blank: b'-',
-            givens: store(&givens),
-            stated: store(&answer.unwrap_or_default()),
-            extra,
-            size: givens.len().isqrt() as u8,
-            alphabet,
-        });
+            packed.extra = self.push_extra(extra);
+            self.entries.push(packed);
+        }
     }
 
-    /// Replaces the entries with one malformed entry, for a file that gives no puzzle.
-    pub fn replace_with_fault(&mut self, message: impl Into<String>) {
-        self.clear();
-        self.push_fault(Note::at_line(1, message));
+    #[inline(always)]
+    fn store(&mut self, bytes: &[u8]) -> Span {
+        Span::added(&mut self.cells, |all| all.extend_from_slice(bytes))
     }
 
     /// Removes the entries, and keeps the text.
@@ -401,7 +400,7 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
-        (self.picture, self.failure, self.has_unread_part) = (None, None, false);
+        (self.failure, self.has_unread_part) = (None, false);
         self.file_warnings.clear();
         (self.entries_before, self.entries_between, self.short_cut_hits) = (0, 0, 0);
     }
@@ -413,25 +412,19 @@ impl Batch {
 
     #[inline(always)]
     pub(crate) fn push_classic(&mut self, puzzle: ClassicPuzzle) {
-        let mut store = |cells: &[u8; 81]| Span::added(&mut self.cells, |all| all.extend_from_slice(cells));
-        let (givens, stated) = (store(puzzle.givens), puzzle.stated.map(store).unwrap_or_default());
-        let id = if puzzle.id.is_empty() {
-            Span::default()
-        } else {
-            Span::added(&mut self.cells, |all| all.extend_from_slice(puzzle.id))
-        };
+        let givens = self.store(puzzle.givens);
+        let stated = puzzle.stated.map(|cells| self.store(cells)).unwrap_or_default();
+        let id = if puzzle.id.is_empty() { Span::default() } else { self.store(puzzle.id) };
         let extra =
             puzzle.layout.and_then(|it| self.push_extra(Extra { layout: Some(it), ..Extra::default() }));
         self.entries.push(Packed {
-            line: puzzle.line,
             id,
-            typed: Span::default(),
             blank: puzzle.blank,
             givens,
             stated,
             extra,
             size: 9,
-            alphabet: Alphabet::PLAIN,
+            ..Packed::at(puzzle.line)
         });
     }
 
@@ -448,43 +441,21 @@ impl Batch {
             self.cells.truncate(givens.start as usize);
             return false;
         }
-        let (id, typed, stated) = Default::default();
-        self.entries.push(Packed {
-            line,
-            id,
-            typed,
-            blank,
-            givens,
-            stated,
-            extra: None,
-            size: 9,
-            alphabet: Alphabet::PLAIN,
-        });
+        self.entries.push(Packed { blank, givens, size: 9, ..Packed::at(line) });
         true
     }
 
     #[inline]
     pub(crate) fn push_damaged_line(&mut self, line: u64, text: &[u8]) {
-        let typed = Span::added(&mut self.cells, |all| all.extend_from_slice(text));
-        let (id, givens, stated) = Default::default();
-        self.entries.push(Packed {
-            line,
-            id,
-            typed,
-            blank: b'.',
-            givens,
-            stated,
-            extra: None,
-            size: 0,
-            alphabet: Alphabet::PLAIN,
-        });
+        let typed = self.store(text);
+        self.entries.push(Packed { typed, ..Packed::at(line) });
     }
 
     /// Ends a run of the short cut, whose last record is left to the general path. The others share `declared`.
-    pub(crate) fn end_short_cut(&mut self, count: usize, declared: Extra) {
+    pub(crate) fn end_short_cut(&mut self, count: usize, declared: MaybeDeclared) {
         self.entries.pop();
         self.short_cut_hits += count - 1;
-        if let Some(shared) = self.push_extra(Extra { is_shared: true, ..declared }) {
+        if let Some(shared) = self.push_extra(Extra { is_shared: true, declared, ..Extra::default() }) {
             self.entries.iter_mut().rev().take(count - 1).for_each(|entry| entry.extra = Some(shared));
         }
     }
@@ -499,20 +470,10 @@ impl Batch {
         self.push(note.line, "", None, Extra { faults: vec![note], ..Extra::default() });
     }
 
-    /// With no puzzle, `extra` must have faults, or stand for a picture.
+    /// With no puzzle, `extra` must have faults.
     pub(crate) fn push(&mut self, line: u64, id: &str, puzzle: Option<SoundPuzzle>, extra: Extra) {
-        let none = Span::default();
-        let mut packed = Packed {
-            line,
-            id: Span::added(&mut self.cells, |cells| cells.extend_from_slice(id.as_bytes())),
-            typed: none,
-            blank: b'.',
-            givens: none,
-            stated: none,
-            extra: self.push_extra(extra),
-            size: 0,
-            alphabet: Alphabet::PLAIN,
-        };
+        let mut packed =
+            Packed { id: self.store(id.as_bytes()), extra: self.push_extra(extra), ..Packed::at(line) };
         if let Some(SoundPuzzle { symbols, givens, stated }) = puzzle {
             let typed = |mark: &Mark| if (b' '..=b'~').contains(&mark.0) { mark.0 } else { b'-' };
             (packed.size, packed.alphabet) = (givens.size as u8, symbols.alphabet);

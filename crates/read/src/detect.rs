@@ -2,9 +2,9 @@
 
 use sudokud_core::grid::RuleKind;
 
-use crate::assemble::{Purpose, Target};
 use crate::format::Format;
 use crate::samurai::SamuraiLayout;
+use crate::setup::{FileSetup, Purpose};
 use crate::text::{Plan, clean, comment, has_answers};
 
 pub enum Syntax {
@@ -21,10 +21,10 @@ pub enum Syntax {
 
 impl Syntax {
     /// `head` is the start of the text, and `is_whole` says that it is all of it.
-    pub fn of(head: &str, is_whole: bool, target: &Target) -> Self {
-        let forced = target.options.format.filter(|format| format.is_text());
-        let has_map = target.purpose == Purpose::Map || target.map.is_some() || target.options.has_map_file;
-        let wants_samurai = target.options.rules.iter().any(|rule| rule.kind == RuleKind::Samurai);
+    pub fn of(head: &str, is_whole: bool, setup: &FileSetup) -> Self {
+        let forced = setup.options.format.filter(|format| format.is_text());
+        let has_map = setup.purpose == Purpose::Map || setup.companions.map.is_some();
+        let wants_samurai = setup.options.rules.iter().any(|rule| rule.kind == RuleKind::Samurai);
         let lines = || head.split(['\n', '\r']);
         match forced.or_else(|| tree_format(head)) {
             Some(Format::JsonLines) => Self::JsonLines,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::assemble::{Assembler, SectionKind, Target};
+use crate::assemble::{Assembler, SectionKind};
 use crate::batch::Batch;
 use crate::ending::Ending;
 use crate::file::Sheet;
@@ -11,11 +11,13 @@ use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_run};
 use crate::place::{Snippet, TextPlace};
 use crate::samurai::SamuraiReader;
+use crate::setup::FileSetup;
 use crate::text::{LineReader, Plan};
 use crate::tree::{JsonReader, TreeSyntax, XmlReader};
 use crate::words::{Declaration, Label};
 use smol_str::SmolStr;
 use std::collections::HashMap;
+use sudokud_faults::Marking;
 
 pub enum DocumentBody {
     Json(TreeReader<JsonReader>),
@@ -32,11 +34,11 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(mut body: DocumentBody, ending: Ending, target: Arc<Target>) -> Self {
+    pub fn new(mut body: DocumentBody, ending: Ending, setup: Arc<FileSetup>) -> Self {
         body.start();
         Self {
             body,
-            out: Assembler::for_document(target, SectionKind::Record),
+            out: Assembler::for_document(setup, SectionKind::Record),
             ending,
             entries_by_sheet: HashMap::new(),
         }
@@ -127,13 +129,13 @@ impl<Parser: TreeSyntax> TreeReader<Parser> {
         if !self.learned.as_ref().is_some_and(|(pattern, _)| matches(pattern)) && self.backoff.is_due() {
             self.backoff.count_attempt();
             let (mut parser, mut apart) =
-                (Parser::default(), Assembler::for_document(out.target().clone(), SectionKind::List));
+                (Parser::default(), Assembler::for_document(out.setup().clone(), SectionKind::List));
             parser.start(1);
             if end - first < 1 << 13
                 && parser.advance(&text[first..end], usize::MAX, &mut apart).is_ok()
                 && apart.finish()
             {
-                self.learned = learn(&text[first..end], second - first, apart.batch(), None)
+                self.learned = learn(&text[first..end], second - first, apart.batch(), out.setup(), None)
                     .map(|pattern| (pattern, sections));
             }
         }
@@ -187,7 +189,7 @@ impl SheetsReader {
                     );
                 }
                 if let Some(line) = sheet.mixed_table {
-                    let classes = Declaration::CellClasses("The markup of a table");
+                    let classes = Declaration::CellClasses(&Marking::TableMarkup);
                     out.declare(Some(classes), Snippet::unquoted("", TextPlace::start_of(line)));
                 }
                 LineReader::new(&self.plans[self.sheet])

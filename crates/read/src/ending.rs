@@ -1,10 +1,11 @@
 //! What can be said only at the end of a file, once its puzzles are counted.
 
-use crate::assemble::{Assembler, Purpose};
-use crate::note::{Note, Warning, WarningKind};
-use crate::text::Plan;
+use sudokud_faults::{FileFault, ReadingDoubt};
 
-const NO_PUZZLE: &str = "The file is empty, or holds no puzzle. Write one row a line or one puzzle a line; in JSON or XML, give each grid as one string.";
+use crate::assemble::Assembler;
+use crate::note::{Note, Warning, WarningKind};
+use crate::setup::Purpose;
+use crate::text::Plan;
 
 #[derive(Debug, Default)]
 pub struct Ending {
@@ -26,16 +27,15 @@ impl Ending {
         let stop = stop.or(self.stop);
         let entries = self.entries + out.batch().len() as u64;
         let count = self.declared_count.filter(|&declared| declared != entries && stop.is_none());
-        let nothing = (out.target().purpose == Purpose::Puzzles).then(|| Note::at_line(1, NO_PUZZLE));
+        let nothing =
+            (out.setup().purpose == Purpose::Puzzles).then(|| Note::at_line(1, FileFault::NoPuzzle));
         let fault = out.nearest_miss.take().or(nothing).filter(|_| entries == 0 && stop.is_none());
         let batch = out.batch();
         stop.into_iter().for_each(|note| batch.push_stop(note));
         fault.into_iter().for_each(|note| batch.push_fault(note));
         batch.file_warnings.extend(self.warning.into_iter().chain(count.map(|declared| {
-            let message = format!(
-                "The file says it has {declared} puzzles, but it has {entries}. It may be cut short: copy it again, or correct the count."
-            );
-            WarningKind::CountMismatch.at(Note::at_line(1, message))
+            let doubt = ReadingDoubt::WrongCount { stated: declared, found: entries };
+            WarningKind::CountMismatch.at(Note::at_line(1, doubt))
         })));
     }
 }

@@ -18,22 +18,27 @@ mod apps;
 mod assemble;
 mod batch;
 mod cage_file;
+mod companion;
 mod detect;
 mod document;
 mod ending;
-mod faults;
 mod file;
+mod file_reader;
 mod format;
 mod grid;
 mod limits;
+mod malformed;
 mod note;
 mod options;
 mod pattern;
 mod picture;
 mod place;
 mod reader;
+mod record;
 mod remainder;
+mod resolve;
 mod samurai;
+mod setup;
 mod stream;
 mod supervision;
 #[cfg(test)]
@@ -42,21 +47,21 @@ mod text;
 mod tree;
 mod words;
 
-pub use self::assemble::{OWN_MAP_IGNORED, map_of_other_size, wrong_size};
 pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
-pub use self::cage_file::read_cages;
-pub use self::faults::Faults;
-pub use self::file::{CompanionKind, ReadAt, Stem};
+pub use self::companion::{FileError, NamedFile, read_cages, read_companions, read_map};
+pub use self::file::{ReadAt, Stem, StemIndex, companion_kind};
+pub use self::file_reader::Chunk;
 pub use self::format::Format;
-pub use self::grid::Cages;
-pub use self::grid::map::BoxMap;
-pub use self::limits::{Limits, spell_size};
+pub use self::limits::Limits;
+pub use self::malformed::Faults;
 pub use self::note::{Excerpt, Note, Unread, Warning, WarningKind};
-pub use self::options::{FoundFields, NameFilter, ReadOptions};
+pub use self::options::{BoxesSetting, FoundFields, NameFilter, ReadOptions};
 pub use self::picture::{
-    PhotoGrid, PictureBody, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle, VariantLines,
+    PhotoGrid, PictureBody, PictureEntries, PictureEntry, PictureFile, PictureOrigin, PicturePuzzle,
+    PictureReader, VariantLines,
 };
-pub use self::reader::{Chunk, Reader, read_map};
+pub use self::reader::Reader;
 pub use self::remainder::could_hold_clues;
+pub use self::setup::CompanionFiles;
 pub use self::supervision::{Supervision, Supervisor};
 pub use self::words::{UnappliedRules, whole_grid_rules};

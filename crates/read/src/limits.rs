@@ -2,10 +2,6 @@
 
 use bytesize::ByteSize;
 
-pub fn too_deep(limit: usize) -> String {
-    format!("The nesting is past the limit of {limit} levels. Flatten it, or raise max_depth.")
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// A streamed file after unpacking, or all the members of a zip archive together.
@@ -36,15 +32,6 @@ impl Default for Limits {
             pages: 1000,
         }
     }
-}
-
-/// A limit as messages state it, such as `50 MB`. `ByteSize` itself would round that to `47.7 MiB`.
-pub fn spell_size(size: ByteSize) -> String {
-    use bytesize::{GB, GIB, KB, KIB, MB, MIB};
-    let units = [("GiB", GIB), ("GB", GB), ("MiB", MIB), ("MB", MB), ("KiB", KIB), ("kB", KB)];
-    let (name, unit) =
-        units.into_iter().find(|&(_, unit)| size.0.is_multiple_of(unit)).unwrap_or(("bytes", 1));
-    format!("{} {name}", size.0 / unit)
 }
 
 /// A limit as the length of a buffer.

@@ -1,17 +1,22 @@
-//! Messages about a place in a file. Each says what is wrong, and how to mend it.
+//! Faults and warnings, each at its place in a file.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sudokud_faults::Fault;
 
 use crate::words::UnappliedRules;
 
-/// A message that says what is wrong and how to mend it, and where.
+/// What is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub line: u64,
     /// Counted in characters, from 1.
     pub column: Option<u32>,
-    pub message: String,
+    pub fault: Fault,
     pub excerpt: Option<Excerpt>,
+    /// The box map or the cage file that it is in, if it is not in the puzzle's own file.
+    pub companion: Option<Arc<str>>,
 }
 
 /// The offending line, or the part of it around the spot.
@@ -25,8 +30,8 @@ pub struct Excerpt {
 const EXCERPT_WIDTH: usize = 100;
 
 impl Note {
-    pub fn at_line(line: u64, message: impl Into<String>) -> Self {
-        Self { line, column: None, message: message.into(), excerpt: None }
+    pub fn at_line(line: u64, fault: impl Into<Fault>) -> Self {
+        Self { line, column: None, fault: fault.into(), excerpt: None, companion: None }
     }
 
     pub(crate) fn quoting(mut self, line: &str) -> Self {
@@ -119,11 +124,4 @@ impl Unread {
         };
         Warning { unread: Some(self), ..kind.at(note) }
     }
-}
-
-/// The start of a user's text, short enough for a message.
-pub(crate) fn brief(text: &str) -> String {
-    let mut chars = text.chars();
-    let start: String = chars.by_ref().take(24).collect();
-    if chars.next().is_some() { start + "..." } else { start }
 }

@@ -1,14 +1,15 @@
 //! What the user can say about how files are read.
 
 use std::ffi::OsStr;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::grid::{BoxShape, ExtraRule};
 
 use crate::format::Format;
 use crate::limits::Limits;
+use crate::picture::PictureReader;
 use crate::supervision::Supervision;
 
 #[derive(Clone, Debug, Default)]
@@ -25,15 +26,33 @@ pub struct ReadOptions {
     pub size: Option<usize>,
     /// The members of a zip archive that are no inputs.
     pub ignore: Option<Arc<dyn NameFilter>>,
-    /// The file has a box map beside it, so a jigsaw in it needs none of its own.
-    pub has_map_file: bool,
-    /// The file has cages beside it.
-    pub has_cage_file: bool,
-    /// The extra rules of the puzzles that declare none. The caller applies them, unless a puzzle has rules of its own.
+    pub boxes: BoxesSetting,
+    /// The extra rules of the puzzles that declare none.
     pub rules: Vec<ExtraRule>,
+    /// With none, pictures and PDFs are refused.
+    pub pictures: Option<Arc<dyn PictureReader>>,
     /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
     pub file_len: u64,
     pub supervision: Supervision,
+}
+
+/// The boxes of a puzzle that has no map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BoxesSetting {
+    #[default]
+    Auto,
+    None,
+    Shape(BoxShape),
+}
+
+impl fmt::Display for BoxesSetting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::None => f.write_str("none"),
+            Self::Shape(shape) => write!(f, "{shape}"),
+        }
+    }
 }
 
 /// Whether any file has had the name of `puzzle_field`, and that of `solution_field`.

@@ -1,26 +1,39 @@
-//! A picture or a PDF, which this crate does not look into, and the entries that take its place.
+//! A picture or a PDF, which the caller reads, and the entries that are found in it.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKinds};
+use sudokud_faults::Message;
 
-use crate::grid::Cages;
 use crate::note::Warning;
 use crate::words::{MentionedRules, UnappliedRules};
 
-#[derive(Debug)]
+pub trait PictureReader: Debug + Send + Sync {
+    fn read(&self, file: PictureFile) -> PictureEntries;
+}
+
 pub struct PictureFile {
     pub bytes: Vec<u8>,
     pub is_pdf: bool,
-    /// The map and the cages that a zip archive has for it.
-    pub map: Option<Layout>,
-    pub cages: Option<Cages>,
+    /// The box map beside it.
+    pub map: Option<Arc<Layout>>,
+    pub has_cages: bool,
+}
+
+#[derive(Default)]
+pub struct PictureEntries {
+    pub entries: Vec<PictureEntry>,
+    /// About pages, and not about one of the entries.
+    pub warnings: Vec<Warning>,
+    /// One of the malformed entries stands for a page that was not read.
+    pub has_unread_part: bool,
+    /// Why this machine could not read the file. There are then no entries.
+    pub failure: Option<String>,
 }
 
 /// A grid of a picture, or a page that gave none.
 pub struct PictureEntry {
-    /// Its number among the puzzles of the file.
-    pub line: u64,
     pub body: PictureBody,
     pub warnings: Vec<Warning>,
     pub origin: PictureOrigin,
@@ -28,7 +41,7 @@ pub struct PictureEntry {
 
 pub enum PictureBody {
     Puzzle(Box<PicturePuzzle>),
-    Malformed(String),
+    Malformed(Message),
     OutOfTime,
 }
 
@@ -42,7 +55,7 @@ pub struct PicturePuzzle {
 }
 
 /// What the reports say of where an entry was seen.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PictureOrigin {
     pub page: Option<u32>,
     /// Such as `grid 2 of page 9`.

@@ -1,5 +1,7 @@
 //! Places in a file, and pieces of text that know their place.
 
+use sudokud_faults::Fault;
+
 use crate::note::Note;
 
 /// A line and a column, both from 1. Columns are counted in characters.
@@ -27,8 +29,8 @@ impl TextPlace {
         }
     }
 
-    pub fn note(self, message: impl Into<String>) -> Note {
-        Note { column: Some(self.column), ..Note::at_line(self.line, message) }
+    pub fn note(self, fault: impl Into<Fault>) -> Note {
+        Note { column: Some(self.column), ..Note::at_line(self.line, fault) }
     }
 }
 
@@ -90,8 +92,8 @@ impl<'a> Snippet<'a> {
         Self { text: part, place: self.place.after(before), line: self.line }
     }
 
-    pub fn note(&self, message: impl Into<String>) -> Note {
-        let note = self.place.note(message);
+    pub fn note(&self, fault: impl Into<Fault>) -> Note {
+        let note = self.place.note(fault);
         if self.line.is_empty() { note } else { note.quoting(self.line) }
     }
 }

@@ -3,6 +3,8 @@
 //! It knows no format. It asks whether a stretch has enough digits that look like cells, close enough together, to
 //! be the clues of a puzzle. So a spelling that no reader knows costs a refusal, and never a false pass.
 
+use sudokud_faults::FileFault;
+
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
 use crate::words::{WordList, words};
@@ -18,8 +20,6 @@ const MOST_WORDS: u32 = 24;
 const LEAST_CLUES_BESIDE_AMOUNTS: usize = 3;
 /// The lengths of short and whole hashes, and of the last part of a UUID.
 const HASH_LENGTHS: [usize; 7] = [7, 8, 10, 12, 32, 40, 64];
-
-const UNREAD: &str = "This looks like the clues of a puzzle, in a spelling that is not read, so it was not checked. Write it with one row a line or as one line of cells, or remove it.";
 
 /// What a piece of text between separators is.
 #[derive(Debug, PartialEq)]
@@ -92,7 +92,8 @@ impl Remainder {
                         // Its first line may be gone by now, but a baseline needs some of its text.
                         let is_here = stretch.start.line == piece.place.line;
                         let quoted = if is_here && !piece.line.is_empty() { piece.line } else { text };
-                        note = Some(Note::at_line(stretch.start.line, UNREAD).quoting(quoted));
+                        note =
+                            Some(Note::at_line(stretch.start.line, FileFault::UnreadClues).quoting(quoted));
                     }
                 }
             }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use sudokud_core::grid::{SAMURAI_CORNERS, SAMURAI_SIZE, is_samurai_hole};
+use sudokud_faults::GridFault;
 
 use crate::assemble::Assembler;
 use crate::grid::samurai::{blank, fill, places_of_grid};
@@ -173,22 +174,16 @@ impl SamuraiReader {
         });
         let (width, mut fault) = (self.layout.width(open.rows), None);
         match cells {
-            None => {
-                fault =
-                    Some("This row of a samurai has a mark that is no digit and no blank. Correct it.".into())
-            }
+            None => fault = Some(GridFault::SamuraiMark),
             Some(cells) if cells.len() != width => {
-                fault = Some(format!(
-                    "This row of a samurai has {} cells, but needs {width}. Check it against its source.",
-                    cells.len()
-                ))
+                fault = Some(GridFault::SamuraiRow { cells: cells.len(), width })
             }
             Some(cells) if self.layout == SamuraiLayout::Square => {
                 open.marks[open.rows * SAMURAI_SIZE..][..SAMURAI_SIZE].copy_from_slice(&cells)
             }
             Some(cells) => fault = fill(&mut open.marks, self.layout.places(open.rows), &cells).err(),
         }
-        open.fault = open.fault.take().or(fault.map(|message| Note { column: None, ..line.note(message) }));
+        open.fault = open.fault.take().or(fault.map(|fault| Note { column: None, ..line.note(fault) }));
         open.rows += 1;
         if open.rows == self.layout.rows() {
             self.end_samurai(out);
@@ -198,8 +193,8 @@ impl SamuraiReader {
     fn end_samurai(&mut self, out: &mut Assembler) {
         let Some(OpenSamurai { start, marks, rows, fault }) = self.open.take() else { return };
         let (wanted, source) = (self.layout.rows(), Snippet::unquoted("", start));
-        let short = (rows < wanted)
-            .then(|| start.note(format!("This samurai has {rows} of its {wanted} lines. Add the others.")));
+        let short =
+            (rows < wanted).then(|| start.note(GridFault::SamuraiLines { lines: rows, needed: wanted }));
         match (fault.or(short), RawGrid::of_marks(&marks, source)) {
             (Some(note), _) => out.grid(Label::default(), Err(Damage::of_puzzle(note))),
             (None, grid) => grid.into_iter().for_each(|grid| out.grid(Label::default(), Ok(grid))),

@@ -10,16 +10,18 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use encoding_rs::UTF_8;
+use sudokud_faults::FileFault;
 
-use crate::assemble::{Assembler, Settled, Target};
+use crate::assemble::{Assembler, Settled};
 use crate::batch::{Batch, LinesOrigin};
 use crate::ending::Ending;
-use crate::file::{ReadStop, STOPPED, Source, UnreadLines};
+use crate::file::{ReadStop, Source, UnreadLines};
 use crate::format::Format;
 use crate::grid::Damage;
 use crate::note::Note;
 use crate::pattern::{Backoff, Pattern, Position, end_of_record, learn, read_damaged_lines, read_run};
 use crate::place::Snippet;
+use crate::setup::FileSetup;
 use crate::text::{LineReader, Plan, SettledLines, comment, read_comment};
 use crate::tree::{JsonReader, TreeSyntax};
 use crate::words::Label;
@@ -39,7 +41,7 @@ pub struct Stream {
 }
 
 struct SharedStream {
-    target: Arc<Target>,
+    setup: Arc<FileSetup>,
     /// `None` for JSON Lines.
     plan: Option<Plan>,
     /// The state after the latest chunk that was finished.
@@ -73,8 +75,8 @@ pub struct StreamChunk {
 }
 
 impl Stream {
-    pub fn new(source: Source, plan: Option<Plan>, target: Arc<Target>) -> Self {
-        let shared = Arc::new(SharedStream { target, plan, latest: Mutex::default() });
+    pub fn new(source: Source, plan: Option<Plan>, setup: Arc<FileSetup>) -> Self {
+        let shared = Arc::new(SharedStream { setup, plan, latest: Mutex::default() });
         let (start, relay) = channel();
         start.send(StreamState::new(&shared)).ok();
         let (first_line, line_relay) = channel();
@@ -142,10 +144,7 @@ impl StreamChunk {
         };
         state.out.batch().entries_before = state.ending.entries;
         if let Err(error) = read {
-            let message = format!(
-                "Some lines from here on could not be read ({error}), so later ones have wrong numbers. Check the file again."
-            );
-            state.out.batch().push_stop(Note::at_line(first_line, message));
+            state.out.batch().push_stop(Note::at_line(first_line, FileFault::LinesLost(error.to_string())));
         }
         if self.is_last {
             state.finish();
@@ -167,7 +166,7 @@ impl StreamChunk {
     fn receive<T>(&self, relay: &Receiver<T>) -> Option<T> {
         let mut sent = relay.try_recv().ok();
         if sent.is_none() {
-            self.shared.target.options.supervision.idle(|| sent = relay.recv().ok());
+            self.shared.setup.options.supervision.idle(|| sent = relay.recv().ok());
         }
         sent
     }
@@ -191,7 +190,7 @@ impl StreamChunk {
 
 impl StreamState {
     fn new(shared: &SharedStream) -> Box<Self> {
-        let (out, plan) = (Assembler::for_stream(shared.target.clone()), shared.plan.as_ref());
+        let (out, plan) = (Assembler::for_stream(shared.setup.clone()), shared.plan.as_ref());
         Box::new(Self::with(out, plan.map(LineReader::new), plan.map(Ending::of).unwrap_or_default()))
     }
 
@@ -290,10 +289,16 @@ impl StreamState {
             // Records that are alike are about as long as each other.
             (len.abs_diff(sample.len() - len) * 4 < len && len >= 81).then_some(())?;
             let mut apart =
-                Self::with(Assembler::for_stream(self.out.target().clone()), lines(), Ending::default());
+                Self::with(Assembler::for_stream(self.out.setup().clone()), lines(), Ending::default());
             apart.read_lines(sample, Position { offset: 0, line: 1 });
             apart.finish();
-            learn(str::from_utf8(sample).ok()?, len, apart.out.batch(), columns.as_ref().map(|it| it as _))
+            learn(
+                str::from_utf8(sample).ok()?,
+                len,
+                apart.out.batch(),
+                self.out.setup(),
+                columns.as_ref().map(|it| it as _),
+            )
         });
         pattern.map(|pattern| *learned = Some(Learned { pattern, lines: lines() })).is_some()
     }
@@ -311,7 +316,8 @@ struct Learned {
 }
 
 fn stopped(mut batch: Batch) -> Batch {
-    batch.replace_with_fault(STOPPED);
+    batch.clear();
+    batch.push_fault(Note::at_line(1, FileFault::Stopped));
     batch
 }
 
@@ -326,8 +332,7 @@ fn read_json_line(line: Snippet, json: &mut JsonReader, out: &mut Assembler) {
     let found = out.found;
     json.start(line.place.line);
     let fault = json.advance(line.text, usize::MAX, out).err().or_else(|| {
-        let message = "This line holds no puzzle. Give it a grid as a string or an array, or remove it.";
-        (out.found == found).then(|| Note { column: None, ..line.note(message) })
+        (out.found == found).then(|| Note { column: None, ..line.note(FileFault::NoPuzzleInLine) })
     });
     fault.into_iter().for_each(|note| out.grid(Label::default(), Err(Damage::of_puzzle(note))));
 }

@@ -40,13 +40,7 @@ struct Read {
     warnings: Vec<WarningKind>,
 }
 
-fn entries_of(mut batch: Batch) -> Vec<Read> {
-    let mut rules = Vec::new();
-    batch.apply_rules(|_, own| {
-        rules.push(grid::RuleSet::new(own).to_string());
-        Ok(None)
-    });
-    let mut rules = rules.into_iter();
+fn entries_of(batch: Batch) -> Vec<Read> {
     let entries = batch.entries().enumerate().map(|(index, entry)| {
         let read = Read {
             line: entry.line,
@@ -58,13 +52,13 @@ fn entries_of(mut batch: Batch) -> Vec<Read> {
             ..Read::default()
         };
         match entry.body {
-            EntryBody::Picture => panic!("no test here makes a picture"),
+            EntryBody::OutOfTime => panic!("no test here makes a picture"),
             EntryBody::Malformed(faults) => Read { faults: faults.notes().into(), ..read },
             EntryBody::Puzzle(stored) => Read {
                 givens: grid::to_line(stored.givens),
                 stated: stored.stated.map(grid::to_line),
-                regions: stored.layout.map(|layout| layout.regions().to_vec()),
-                rules: rules.next().unwrap(),
+                regions: stored.own_regions().map(|layout| layout.regions().to_vec()),
+                rules: stored.layout.rule_text(),
                 ..read
             },
         }
@@ -118,7 +112,7 @@ fn solution() -> String {
 fn assert_refused(bytes: impl AsRef<[u8]>, words: &str) {
     let found = read(bytes);
     assert!(
-        found.len() == 1 && found[0].faults.iter().any(|note| note.message.contains(words)),
+        found.len() == 1 && found[0].faults.iter().any(|note| note.fault.to_string().contains(words)),
         "{found:#?}"
     );
 }
@@ -210,7 +204,7 @@ fn workbook_of(sheets: &[(&str, &[Vec<String>])]) -> Vec<u8> {
 fn assert_reads_without_panic(bytes: Vec<u8>) {
     let entries = read(&bytes);
     assert!(entries.iter().all(|entry| entry.givens.is_empty() != entry.faults.is_empty()), "{bytes:?}");
-    assert!(read_map(Cursor::new(bytes), Limits::default(), &Default::default()).is_ok());
+    assert!(read_map(Cursor::new(bytes), Limits::default()).is_ok());
 }
 
 #[test]

@@ -4,11 +4,13 @@
 
 use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
 use sudokud_core::solve::{Answer, Answers};
+use sudokud_read::BoxesSetting;
 
 use crate::outcome::Verdict;
 use crate::outcome::messages::LikelyCause;
-use crate::pipeline::file::FileContext;
-use crate::pipeline::options::{BoxesSetting, Goal, PipelineOptions};
+use crate::pipeline::file::{FileContext, TriedMap};
+use crate::pipeline::options::{Goal, PipelineOptions};
+use crate::sync::lock;
 
 /// Solves one puzzle. `None` if there is no time left for that.
 type Solve<'a> = &'a dyn Fn(PuzzleRef) -> Option<Answers>;
@@ -29,7 +31,7 @@ pub fn find(
             || !is_fillable(puzzle.layout, file, solve))
         .then_some(LikelyCause::MapCannotBeFilled),
         // Small puzzles are printed with their boxes either way round, or with none.
-        LayoutKind::Boxes(shape) if options.boxes == BoxesSetting::Auto && puzzle.size() < 9 => {
+        LayoutKind::Boxes(shape) if options.read.boxes == BoxesSetting::Auto && puzzle.size() < 9 => {
             other_boxes(puzzle, shape, verdict, solve)
         }
         _ => None,
@@ -48,14 +50,14 @@ fn cage_excess(layout: &Layout, rules: &RuleSet) -> Option<i32> {
 }
 
 fn is_fillable(layout: &Layout, file: &FileContext, solve: Solve) -> bool {
-    let known = file.map_file.as_ref().map(|map_file| &map_file.is_fillable);
-    if let Some(&is_fillable) = known.and_then(|known| known.get()) {
-        return is_fillable;
+    if let Some(tried) = lock(&file.last_map).as_ref().filter(|it| it.regions == layout.regions()) {
+        return tried.is_fillable;
     }
-    // The search may yield to other workers, so it must not run inside `get_or_init`, which locks.
+    // The search may yield to other workers, so it must not hold the lock.
     let givens = &vec![0; layout.size().pow(2)];
     let is_fillable = solve(PuzzleRef { givens, layout }).is_none_or(|it| it.get(0) != Answer::Unsolvable);
-    known.map_or(is_fillable, |known| *known.get_or_init(|| is_fillable))
+    *lock(&file.last_map) = Some(TriedMap { regions: layout.regions().into(), is_fillable });
+    is_fillable
 }
 
 fn other_boxes(puzzle: PuzzleRef, shape: BoxShape, verdict: Verdict, solve: Solve) -> Option<LikelyCause> {

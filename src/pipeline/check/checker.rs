@@ -10,9 +10,7 @@ use sudokud_core::grid::PuzzleRef;
 use sudokud_core::solve::{self, Answer, Answers, Budget, Clock};
 use sudokud_read::{Batch, Entry, EntryBody, ReadPuzzle, Unread};
 
-use super::extra_rules;
 use super::judgement::{Judgement, Searched};
-use super::layouts::LayoutChooser;
 use super::mending::Mender;
 use super::proof::{Evidence, Proof};
 use crate::outcome::messages::LikelyCause;
@@ -27,7 +25,6 @@ use crate::pipeline::rows::ChunkSummary;
 /// What all the workers of a run share.
 pub struct Checker {
     pub options: PipelineOptions,
-    pub layouts: LayoutChooser,
 }
 
 /// A chunk's entries and their results. The buffers are reused from chunk to chunk.
@@ -65,16 +62,6 @@ struct RowCause {
 }
 
 impl Checker {
-    pub fn new(options: PipelineOptions) -> Self {
-        Self { layouts: LayoutChooser::new(options.boxes), options }
-    }
-
-    #[inline(always)]
-    fn puzzle<'a>(&'a self, file: &'a FileContext, entry: &Entry<'a>) -> Option<PuzzleRef<'a>> {
-        let EntryBody::Puzzle(puzzle) = &entry.body else { return None };
-        Some(PuzzleRef { givens: puzzle.givens, layout: self.layouts.choose(file, puzzle).ok()? })
-    }
-
     /// `is_lone` says that the chunk holds the only puzzle of the run.
     pub fn check(
         self: &Arc<Self>,
@@ -86,14 +73,13 @@ impl Checker {
         let options = &self.options;
         let budget = Budget { clock, per_puzzle: options.puzzle_budget };
         let ChunkBuffers { batch, answers, summary, answer_indexes } = &mut buffers;
-        extra_rules::apply(batch, &file, &self.layouts, &options.read.rules);
         summary.clear();
         summary.has_parts = batch.has_parts();
         answer_indexes.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
         summary.lines.extend(batch.entries().map(|entry| entry.line));
         answer_indexes.extend(batch.entries().map(|entry| {
-            puzzles.push(self.puzzle(&file, &entry)?);
+            puzzles.push(puzzle_of(&entry)?);
             Some(puzzles.len() as u32 - 1)
         }));
 
@@ -163,7 +149,6 @@ impl Checker {
             row.count_in(&mut summary.counts);
             let has_warning = judgement.has_warning() && row.verdict != Verdict::Unverified
                 || row.has_no_blanks()
-                || has_unused_map(&judgement.entry, &file)
                 || self.is_audit_unfinished(&row, summary.fingerprints[index]);
             if row.has_error() || has_warning {
                 summary.warned |= has_warning;
@@ -219,10 +204,10 @@ impl Checker {
     }
 }
 
-/// Whether a map file overrides regions that the puzzle's own file gives it.
 #[inline(always)]
-pub fn has_unused_map(entry: &Entry, file: &FileContext) -> bool {
-    file.map_file.is_some() && matches!(entry.body, EntryBody::Puzzle(ReadPuzzle { layout: Some(_), .. }))
+fn puzzle_of<'a>(entry: &Entry<'a>) -> Option<PuzzleRef<'a>> {
+    let EntryBody::Puzzle(ReadPuzzle { givens, layout, .. }) = entry.body else { return None };
+    Some(PuzzleRef { givens, layout })
 }
 
 #[inline(always)]
@@ -256,7 +241,7 @@ fn prove(entry: &Entry, searched: Option<Searched>, budget: Budget) -> Proof {
 impl CheckedChunk {
     #[inline(always)]
     pub fn searched(&self, index: usize) -> Option<Searched<'_>> {
-        let puzzle = self.checker.puzzle(&self.file, &self.buffers.batch.entry(index))?;
+        let puzzle = puzzle_of(&self.buffers.batch.entry(index))?;
         Some(Searched {
             puzzle,
             answer: self.buffers.answers.get(self.buffers.answer_indexes[index]? as usize),

@@ -44,7 +44,7 @@ impl<'a> Judgement<'a> {
             Some(Answer::Invalid) => Verdict::Invalid,
             Some(Answer::Timeout) => Verdict::Timeout,
             Some(Answer::NotSearched) => Verdict::Valid,
-            None if matches!(self.entry.body, EntryBody::Picture) => Verdict::Timeout,
+            None if matches!(self.entry.body, EntryBody::OutOfTime) => Verdict::Timeout,
             None => Verdict::Malformed,
         }
     }

@@ -3,9 +3,7 @@
 mod audit;
 mod cause;
 mod checker;
-mod extra_rules;
 mod judgement;
-mod layouts;
 mod mending;
 mod problems;
 mod proof;

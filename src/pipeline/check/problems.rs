@@ -8,20 +8,16 @@ use std::collections::BTreeSet;
 use sudokud_core::grid::{self, Breach, Clash};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::solve::Answer;
-use sudokud_read::{
-    EntryBody, Note, OWN_MAP_IGNORED, ReadPuzzle, SourceLines, Unread, Warning, WarningKind,
-    map_of_other_size,
-};
+use sudokud_faults::{Fix, Message};
+use sudokud_read::{EntryBody, Note, ReadPuzzle, SourceLines, Unread, Warning};
 
-use super::checker::{CheckedChunk, has_unused_map};
+use super::checker::CheckedChunk;
 use super::judgement::Searched;
-use super::layouts::LayoutError;
 use crate::outcome::advice::Adviser;
 use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
     ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict, messages,
 };
-use crate::pipeline::file::MapFile;
 use crate::pipeline::rows::{ChunkSummary, Detail, Rows, kinds_of};
 
 impl Rows for CheckedChunk {
@@ -46,33 +42,37 @@ impl Rows for CheckedChunk {
 
     fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
         let (entry, row) = (self.buffers.batch.entry(index), self.row(index));
-        let problem = |kind, message: &str| Problem::new(&self.file.name, Some(entry.line), kind, message);
+        let problem = |kind, message: Message| Problem::new(&self.file.name, Some(entry.line), kind, message);
         let mut problems = match row.verdict {
             // Its warnings say what is wrong.
             Verdict::Unverified => Vec::new(),
             Verdict::Timeout if row.solution.is_some() => {
-                vec![problem(ProblemKind::Verdict(Verdict::Timeout), messages::CATALOGUE_TIMEOUT)]
+                vec![problem(
+                    ProblemKind::Verdict(Verdict::Timeout),
+                    messages::out_of_time(messages::CATALOGUE_TIMEOUT),
+                )]
             }
             _ => self.verdict_problems(index, detail),
         };
-        problems.extend(row.has_no_blanks().then(|| problem(ProblemKind::NoBlanks, messages::NO_BLANKS)));
+        problems
+            .extend(row.has_no_blanks().then(|| problem(ProblemKind::NoBlanks, messages::NO_BLANKS.into())));
         if let (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(puzzle)) =
             (entry.body, row.puzzle)
             && row.wrong_solution
         {
             let place =
                 self.buffers.batch.picture_origin(index).and_then(|origin| origin.answer_place.as_deref());
-            problems
-                .push(problem(ProblemKind::WrongSolution, &messages::wrong_solution(puzzle, stated, place)));
+            problems.push(problem(
+                ProblemKind::WrongSolution,
+                messages::wrong_solution(puzzle, stated, place).into(),
+            ));
         }
-        if has_unused_map(&entry, &self.file) {
-            problems.push(problem(ProblemKind::Reading(WarningKind::IgnoredField), OWN_MAP_IGNORED));
-        }
+
         if self.checker.is_audit_unfinished(&row, self.summary().fingerprints[index]) {
             let message = if row.verdict == Verdict::Multiple {
-                messages::COUNT_TIMEOUT
+                Message::from(messages::COUNT_TIMEOUT).and(Fix::AllowMoreTimeToCount)
             } else {
-                messages::AUDIT_TIMEOUT
+                messages::out_of_time(messages::AUDIT_TIMEOUT)
             };
             problems.push(problem(ProblemKind::AuditTimeout, message));
         }
@@ -131,14 +131,13 @@ impl CheckedChunk {
         match row.verdict {
             Verdict::Multiple if is_plain => Some(messages::MULTIPLE),
             Verdict::Unsolvable if is_plain => Some(messages::UNSOLVABLE),
-            Verdict::Timeout if is_plain && row.solution.is_none() => Some(messages::TIMEOUT),
             _ => None,
         }
     }
 
     fn joined_messages(&self, index: usize) -> String {
         let problems = self.problems(index, Detail::Brief).into_iter();
-        problems.map(|problem| problem.message).collect::<Vec<_>>().join(" ")
+        problems.map(|problem| problem.message.to_string()).collect::<Vec<_>>().join(" ")
     }
 
     /// `position` is that of the warning among those of its row.
@@ -148,7 +147,7 @@ impl CheckedChunk {
         let (row, batch) = (self.row(index), &self.buffers.batch);
         // A title may be about many puzzles, and each has a problem at its own place.
         if problem.place.line != Some(row.line) {
-            problem.message = format!("Line {}: {}", warning.note.line, problem.message);
+            problem.message = Message::from(format!("Line {}:", warning.note.line)).and(problem.message);
             (problem.place.line, problem.place.column, problem.excerpt) = (Some(row.line), None, None);
         }
         if unread == Unread::AnswerDigits {
@@ -160,22 +159,21 @@ impl CheckedChunk {
             batch.entry(index).body,
         ) {
             _ if !proof.open.contains(&position) => {}
-            (Some(as_read), Some(puzzle), EntryBody::Puzzle(ReadPuzzle { alphabet, .. })) => {
-                let has_own_rules =
-                    puzzle.layout.rules().is_some_and(|it| it.as_slice() != self.checker.options.read.rules)
-                        && self.file.cage_file.is_none();
+            (
+                Some(as_read),
+                Some(puzzle),
+                EntryBody::Puzzle(ReadPuzzle { alphabet, overrides_setting, .. }),
+            ) => {
                 let source = match () {
                     () if batch.picture_origin(index).is_some() => RuleSource::Picture,
-                    () if has_own_rules => RuleSource::File,
+                    () if overrides_setting => RuleSource::File,
                     () => RuleSource::Setting,
                 };
-                problem.message = format!("{} {}", problem.message, as_read.explain(unread, source));
+                problem.message = problem.message.and(as_read.explain(unread, source));
                 (problem.severity, problem.grid) =
                     (Severity::Error, Some(ProblemGrid::new(puzzle, alphabet, None)));
             }
-            _ if proof.unverified.is_some() => {
-                problem.message = format!("{} {ONLY_AS_READ}", problem.message)
-            }
+            _ if proof.unverified.is_some() => problem.message = problem.message.and(ONLY_AS_READ),
             _ => {}
         }
         problem
@@ -185,34 +183,28 @@ impl CheckedChunk {
     fn verdict_problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
         let (entry, name) = (self.buffers.batch.entry(index), &self.file.name);
         match (entry.body, self.searched(index)) {
-            (EntryBody::Picture, _) => {
-                vec![Problem::new(
-                    name,
-                    Some(entry.line),
-                    ProblemKind::Verdict(Verdict::Timeout),
-                    messages::PICTURE_TIMEOUT,
-                )]
-            }
-            (EntryBody::Malformed(faults), _) if detail == Detail::Full => {
-                [malformed(name, &faults.notes(), detail), self.map_problems(detail)].concat()
-            }
-            (EntryBody::Malformed(faults), _) => malformed(name, &faults.notes(), detail),
-            (EntryBody::Puzzle(puzzle), None) => {
-                let message = match self.checker.layouts.choose(&self.file, &puzzle) {
-                    Err(LayoutError::MapSize(map)) => map_of_other_size(map, puzzle.size),
-                    Err(LayoutError::BoxArea) => messages::boxes_do_not_fit(puzzle.size),
-                    Err(LayoutError::BadMap) | Ok(_) => return self.map_problems(detail),
-                };
-                malformed(name, &[Note::at_line(entry.line, message)], detail)
+            (EntryBody::Malformed(faults), _) => {
+                let kind = ProblemKind::Verdict(Verdict::Malformed);
+                let problem = |note: &Note| self.file.problem(kind, note, entry.line, Part::default());
+                faults
+                    .notes()
+                    .iter()
+                    .take(if detail == Detail::Full { usize::MAX } else { 1 })
+                    .map(problem)
+                    .collect()
             }
             (EntryBody::Puzzle(puzzle), Some(searched)) => {
                 let repairs = self.row(index).facts.repairs.as_ref();
                 let mut problems = self.answer_problems(entry.line, &puzzle, searched, detail);
                 repairs.inspect(|repairs| add_repairs(&mut problems, repairs, &puzzle));
                 if let (Some(cause), Some(last)) = (self.likely_cause(index), problems.last_mut()) {
-                    last.message = messages::with_cause(&last.message, cause);
+                    last.message = messages::with_cause(std::mem::take(&mut last.message), cause);
                 }
                 problems
+            }
+            _ => {
+                let message = messages::out_of_time(messages::PICTURE_TIMEOUT);
+                vec![Problem::new(name, Some(entry.line), ProblemKind::Verdict(Verdict::Timeout), message)]
             }
         }
     }
@@ -225,20 +217,27 @@ impl CheckedChunk {
         detail: Detail,
     ) -> Vec<Problem> {
         let puzzle = searched.puzzle;
-        let problem = |verdict, message: &str, cells, unit| Problem {
+        let problem = |verdict, message: Message, cells, unit| Problem {
             cells,
             grid: Some(ProblemGrid::new(puzzle, as_read.alphabet, unit)),
             ..Problem::new(&self.file.name, Some(line), ProblemKind::Verdict(verdict), message)
         };
         match searched.answer {
             Answer::Unique(_) | Answer::NotSearched => Vec::new(),
-            Answer::Timeout => vec![problem(Verdict::Timeout, messages::TIMEOUT, Vec::new(), None)],
+            Answer::Timeout => {
+                vec![problem(Verdict::Timeout, messages::out_of_time(messages::TIMEOUT), Vec::new(), None)]
+            }
             Answer::Unsolvable => {
-                vec![problem(Verdict::Unsolvable, &messages::unsolvable(puzzle.layout), Vec::new(), None)]
+                vec![problem(
+                    Verdict::Unsolvable,
+                    messages::unsolvable(puzzle.layout).into(),
+                    Vec::new(),
+                    None,
+                )]
             }
             Answer::Multiple { first, second } => {
                 let cells: Vec<_> = (0..first.len()).filter(|&cell| first[cell] != second[cell]).collect();
-                vec![problem(Verdict::Multiple, &messages::multiple(&cells, puzzle.size()), cells, None)]
+                vec![problem(Verdict::Multiple, messages::multiple(&cells, puzzle.size()), cells, None)]
             }
             Answer::Invalid => {
                 let invalid = |clashes: &[Clash], breaches: &[Breach], unit| {
@@ -248,7 +247,7 @@ impl CheckedChunk {
                     let message = messages::clashes(clashes, breaches, as_read, puzzle.layout);
                     Problem {
                         advice: adviser(as_read).clashes(clashes),
-                        ..problem(Verdict::Invalid, &message, cells, unit)
+                        ..problem(Verdict::Invalid, message, cells, unit)
                     }
                 };
                 let (clashes, mut breaches) = (grid::clashes(puzzle), grid::breaches(puzzle));
@@ -264,14 +263,6 @@ impl CheckedChunk {
                     }
                 }
             }
-        }
-    }
-
-    /// What is wrong with the map file, if anything is.
-    fn map_problems(&self, detail: Detail) -> Vec<Problem> {
-        match &self.file.map_file {
-            Some(MapFile { name, map: Err(notes), .. }) => malformed(name, notes, detail),
-            _ => Vec::new(),
         }
     }
 }
@@ -295,9 +286,4 @@ fn add_repairs(problems: &mut [Problem], repairs: &Repairs, puzzle: &ReadPuzzle)
         }
     }
     problems.last_mut().into_iter().for_each(|last| last.advice.extend(adviser(puzzle).repairs(repairs)));
-}
-
-fn malformed(file: &str, notes: &[Note], detail: Detail) -> Vec<Problem> {
-    let notes = notes.iter().take(if detail == Detail::Full { usize::MAX } else { 1 });
-    notes.map(|note| Problem::from_note(file, ProblemKind::Verdict(Verdict::Malformed), note)).collect()
 }

@@ -3,20 +3,20 @@
 //! Every file gives at least one chunk, even if it cannot be opened, and its last chunk carries a
 //! [`FileEnd`]. Only one worker is in the feed at a time, so it does as little as it can.
 
-use std::io::{self, Read};
-use std::sync::{Arc, OnceLock};
+use std::io::Read;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use sudokud_faults::{CompanionKind, FileFault};
 use sudokud_read::{
-    Batch, Chunk, CompanionKind, Note, ReadOptions, Reader, Supervision, read_cages, read_map,
+    Batch, Chunk, FileError, NamedFile, ReadOptions, Reader, Supervision, companion_kind, read_companions,
 };
 
 use super::metered::{FileProgress, MeteredFile, MeteredReader};
-use super::pictures;
 use super::shard::ShardFilter;
 use crate::input::{Input, InputFile};
 use crate::pipeline::clock::FileClock;
-use crate::pipeline::file::{CageFile, FileContext, FileEnd, MapFile};
+use crate::pipeline::file::{FileContext, FileEnd};
 use crate::pipeline::options::{PipelineOptions, Shard};
 use crate::pool::PoolJob;
 
@@ -43,13 +43,8 @@ pub struct NumberedChunk {
 /// A file that the feed has started on.
 struct OpenFile {
     context: Arc<FileContext>,
-    /// A file with nothing to read has its end here instead.
-    reader: Result<Reader, Box<FileEnd>>,
-}
-
-struct ReadCompanion<T> {
-    name: String,
-    content: Result<T, Vec<Note>>,
+    /// Or why the system could not deliver it.
+    reader: Result<Reader, FileError>,
 }
 
 pub struct Feed {
@@ -97,7 +92,7 @@ impl Feed {
         let on_the_clock = context.clock.start_work();
         let cutting = Instant::now();
         let (mut chunk, mut end) = match reader {
-            Err(end) => (None, Some(*end)),
+            Err(error) => (None, Some(FileEnd { error: Some(error), ..FileEnd::default() })),
             Ok(reader)
                 if context.clock.has_stopped_reading() || !starts_file && !context.clock.may_read_on() =>
             {
@@ -117,7 +112,6 @@ impl Feed {
         if let Some(shard) = &mut self.shard {
             // The filter counts puzzles, so a shard must parse here and not on the workers.
             let mut batch = chunk.map_or_else(Batch::default, Chunk::parse);
-            pictures::read(&mut batch, &context, options);
             shard.apply(&mut batch, end.as_mut());
             chunk = Some(batch.into());
         }
@@ -131,86 +125,54 @@ impl Feed {
     fn open(&mut self, input: Input, options: &PipelineOptions) -> OpenFile {
         // This file's puzzles may be much harder than those that the size was adapted to.
         self.chunk_bytes = self.chunk_bytes.min(128 << 10);
-        let Input { file: InputFile { name, source }, maps, is_lone_map, len } = input;
         let clock = Arc::new(FileClock::new(&self.job, options.collection_budget, options.time_spent));
-        let on_the_clock = clock.start_work();
-        let kind_of = |name: &str| CompanionKind::of(name.rsplit('/').next().unwrap_or(name).as_ref());
-        // A map that the user has named may have any name.
-        let (cage_files, maps) =
-            maps.into_iter().partition(|it| kind_of(&it.name) == Some(CompanionKind::Cages));
-        let (limits, supervision, mut map_error) =
-            (options.read.limits, Supervision(Some(clock.clone())), None);
-        let map_file = self
-            .read_companion(CompanionKind::Map, maps, &mut map_error, |bytes| {
-                read_map(bytes, limits, &supervision)
-            })
-            .map(|ReadCompanion { name, content }| MapFile {
-                name,
-                map: content,
-                is_fillable: OnceLock::new(),
-            });
-        let read_cages = |bytes| Ok(read_cages(bytes, limits, &supervision)?.map_err(|note| vec![note]));
-        let cage_file = self
-            .read_companion(CompanionKind::Cages, cage_files, &mut map_error, read_cages)
-            .map(|ReadCompanion { name, content }| CageFile { name, cages: content });
-        let reader = if is_lone_map {
-            Ok(Reader::refused(&kind_of(&name).unwrap_or(CompanionKind::Map).has_no_puzzle()))
-        } else {
-            match (source.open(), map_error) {
-                (Err(error), _) => Err(FileEnd::failed(&name, error)),
-                (Ok(_), Some(end)) => Err(end),
-                (Ok(opened), None) => {
-                    let options = ReadOptions {
-                        has_map_file: map_file.is_some(),
-                        has_cage_file: cage_file.is_some(),
-                        file_len: len,
-                        supervision,
-                        ..options.read.clone()
-                    };
-                    // A pipe has no length.
-                    let pipe_clock = (len == 0).then(|| clock.clone());
-                    let progress = FileProgress::new(self.job.clone());
-                    let metered = MeteredReader {
-                        progress: Some(progress.clone()),
-                        pipe_clock,
-                        ..self.hashed(opened.bytes)
-                    };
-                    // A shard hashes the bytes in their order.
-                    let file = opened.file.filter(|_| self.shard.is_none());
-                    let file = file.map(|file| Arc::new(MeteredFile { file, progress }) as _);
-                    Ok(Reader::open_file(metered, file, &options))
-                }
-            }
-        };
-        drop(on_the_clock);
-        let mend_clock = FileClock::new(&self.job, None, Duration::ZERO);
-        let context = Arc::new(FileContext { name, map_file, cage_file, clock, mend_clock });
-        OpenFile { context, reader: reader.map_err(Box::new) }
+        let is_map = |file: &&InputFile| companion_kind(&file.name) != Some(CompanionKind::Cages);
+        let context = Arc::new(FileContext {
+            name: input.file.name.clone(),
+            box_map: input.maps.iter().find(is_map).map(|map| map.name.clone()),
+            clock: clock.clone(),
+            mend_clock: FileClock::new(&self.job, None, Duration::ZERO),
+            last_map: Mutex::default(),
+        });
+        let _on_the_clock = clock.start_work();
+        OpenFile { context, reader: self.open_reader(input, &clock, options) }
     }
 
-    /// `None` if there is no such file. If the system cannot deliver it, `failure` gets the end of its puzzle file.
-    fn read_companion<T>(
+    fn open_reader(
         &self,
-        kind: CompanionKind,
-        files: Vec<InputFile>,
-        failure: &mut Option<FileEnd>,
-        read: impl FnOnce(MeteredReader) -> io::Result<Result<T, Vec<Note>>>,
-    ) -> Option<ReadCompanion<T>> {
-        let name = files.first()?.name.clone();
-        let content = match <[InputFile; 1]>::try_from(files) {
-            Ok([file]) => {
-                file.source.open().and_then(|opened| read(self.hashed(opened.bytes))).unwrap_or_else(
-                    |error| {
-                        *failure = Some(FileEnd::failed(&name, error));
-                        Err(Vec::new())
-                    },
-                )
-            }
-            Err(files) => {
-                Err(vec![Note::at_line(1, kind.several(files.iter().map(|file| file.name.as_str())))])
-            }
+        input: Input,
+        clock: &Arc<FileClock>,
+        options: &PipelineOptions,
+    ) -> Result<Reader, FileError> {
+        let Input { file: InputFile { name, source }, maps, is_lone_map, len } = input;
+        if is_lone_map {
+            return Ok(Reader::refused(FileFault::LoneCompanion(
+                companion_kind(&name).unwrap_or(CompanionKind::Map),
+            )));
+        }
+        let opened = source.open().map_err(|error| FileError { file: name, error })?;
+        let options = ReadOptions {
+            file_len: len,
+            supervision: Supervision(Some(clock.clone())),
+            #[cfg(feature = "photo")]
+            pictures: Some(Arc::new(super::pictures::Pictures::new(clock.clone(), options))),
+            ..options.read.clone()
         };
-        Some(ReadCompanion { name, content })
+        let named = |InputFile { name, source }| NamedFile {
+            name,
+            bytes: source.open().map(|opened| Box::new(self.hashed(opened.bytes)) as _),
+        };
+        let companions =
+            read_companions(maps.into_iter().map(named).collect(), options.limits, &options.supervision)?;
+        // A pipe has no length.
+        let pipe_clock = (len == 0).then(|| clock.clone());
+        let progress = FileProgress::new(self.job.clone());
+        let metered =
+            MeteredReader { progress: Some(progress.clone()), pipe_clock, ..self.hashed(opened.bytes) };
+        // A shard hashes the bytes in their order.
+        let file = opened.file.filter(|_| self.shard.is_none());
+        let file = file.map(|file| Arc::new(MeteredFile { file, progress }) as _);
+        Ok(Reader::open_file(metered, file, companions, options))
     }
 
     fn hashed(&self, bytes: Box<dyn Read + Send>) -> MeteredReader {

@@ -2,8 +2,8 @@
 
 mod chunks;
 mod metered;
-#[cfg_attr(not(feature = "photo"), path = "without_pictures.rs")]
-pub(super) mod pictures;
+#[cfg(feature = "photo")]
+mod pictures;
 mod shard;
 
 pub use self::chunks::{Feed, NumberedChunk};

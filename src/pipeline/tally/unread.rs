@@ -65,7 +65,7 @@ impl Rows for UnreadRest {
     }
 
     fn message(&self, _: usize) -> Cow<'_, str> {
-        self.problem.message.as_str().into()
+        self.problem.message.to_string().into()
     }
 
     fn lone_puzzle(&self, index: usize) -> LonePuzzle {

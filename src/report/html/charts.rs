@@ -1,7 +1,9 @@
 //! The bar charts of a collection's clue counts and difficulties.
 
 use maud::{Markup, html};
+use sudokud_faults::Fix;
 
+use super::fixes;
 use crate::outcome::Census;
 use crate::report::phrases;
 use crate::spell::grouped;
@@ -33,7 +35,7 @@ pub fn charts(census: &Census) -> Markup {
             section.card {
                 h3 { "Difficulty" }
                 @if census.ratings.is_empty() {
-                    p.quiet { "Not rated. Use " code { "--rate" } ", or set " code { "rate = true" } "." }
+                    p.quiet { "Not rated. " (fixes::message(&Fix::AskForRatings.into())) }
                 } @else {
                     p { (phrases::bands(census)) }
                     (chart("Hardest technique needed", techniques.collect()))

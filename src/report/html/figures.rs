@@ -3,6 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
+use sudokud_faults::Audience;
 
 use super::drawing;
 use super::parts::{LIST_BYTES, LimitedList, Tone, user_text};
@@ -18,7 +19,7 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
     let marked: Vec<usize> =
         outcome.problems.iter().flat_map(|problem| problem.cells.iter().copied()).collect();
     let draw = |puzzle, solution: Option<&[u8]>| drawing::grid(puzzle, lone.alphabet, solution, &marked);
-    let facts = phrases::facts(lone);
+    let facts = phrases::facts(lone, Audience::Page);
     html! {
         div.lone {
             div.findings { (findings) }

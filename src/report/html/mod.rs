@@ -6,6 +6,7 @@
 mod charts;
 mod drawing;
 mod figures;
+mod fixes;
 mod page;
 mod parts;
 mod problems;
@@ -13,6 +14,8 @@ mod rule_drawing;
 
 #[cfg(feature = "web")]
 pub use self::drawing::rules_alone;
+#[cfg(feature = "web")]
+pub use self::fixes::for_audience;
 #[cfg(feature = "web")]
 pub use self::page::STYLE;
 pub use self::page::page;

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use sudokud_core::grid::to_line;
 use sudokud_read::{Excerpt, Format};
 
-use super::drawing;
 use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text};
+use super::{drawing, fixes};
 use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind, Severity, Verdict, WholePlace};
 use crate::spell::{counted, printable};
 
@@ -92,7 +92,7 @@ fn findings(problems: &[ShownProblem]) -> Markup {
                 @for &ShownProblem { problem, position, outcome, .. } in alike {
                     p id={ "problem-" (position) } {
                         @if problem.kind == ProblemKind::Verdict(Verdict::Malformed) { b { (place(&problem.place, outcome)) ": " } }
-                        (user_text(&problem.message))
+                        (fixes::message(&problem.message))
                     }
                     @if let Some(text) = &problem.excerpt { (excerpt(text)) }
                 }
@@ -121,7 +121,7 @@ fn card(shown: ShownProblem) -> Markup {
             div {
                 (badges(shown))
                 h3 { (place(&problem.place, shown.outcome)) }
-                p { (user_text(&problem.message)) }
+                p { (fixes::message(&problem.message)) }
                 @if let Some(text) = &problem.excerpt { (excerpt(text)) }
                 @for sentence in &problem.advice { p.advice { (user_text(sentence)) } }
             }
@@ -133,7 +133,7 @@ fn list_item(shown: ShownProblem) -> Markup {
     let problem = shown.problem;
     html! {
         li.(Tone::from(problem.severity)) id={ "problem-" (shown.position) } {
-            (badges(shown)) " " b { (place(&problem.place, shown.outcome)) } " " (user_text(&problem.message))
+            (badges(shown)) " " b { (place(&problem.place, shown.outcome)) } " " (fixes::message(&problem.message))
             @for sentence in problem.advice.iter().take(2) { " " (user_text(sentence)) }
         }
     }

@@ -1,6 +1,7 @@
 //! The grids in the text report of a lone puzzle.
 
 use sudokud_core::grid::{Alphabet, Unit};
+use sudokud_faults::Audience;
 use sudokud_read::PhotoGrid;
 
 use super::palette::Palette;
@@ -54,7 +55,7 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
     } else if outcome.problems.is_empty() {
         out += "The solution is unique.\n";
     }
-    out.extend(phrases::facts(lone).into_iter().map(|line| line + "\n"));
+    out.extend(phrases::facts(lone, Audience::Shell).into_iter().map(|line| line + "\n"));
     if puzzle.layout.digits() > 9 {
         out += &format!("Symbols: {}\n", lone.alphabet.describe(puzzle.size()));
     }

@@ -1,6 +1,7 @@
 //! Problems as text: in full for a lone puzzle, and one line each for a collection.
 
 use sudokud_core::grid::Alphabet;
+use sudokud_faults::{Fix, Message, Sentence};
 
 use super::lone;
 use super::palette::Palette;
@@ -14,8 +15,9 @@ pub fn in_full(outcome: &Outcome, palette: Palette) -> String {
             problem.grid.as_ref().and_then(|grid| lone::clashing_box(grid, alphabet)).unwrap_or_default();
         let label = if problem.severity == Severity::Error { "ERROR:" } else { "WARNING:" };
         // Scripts match the whole line that ends in "rerun.", so any further advice goes on the next line.
-        let message =
-            printable(&problem.message).replace("Please fix and rerun. ", "Please fix and rerun.\n  ");
+        let lines = problem.message.sentences.split_inclusive(|it| *it == Sentence::Fix(Fix::FixAndRerun));
+        let lines = lines.map(|line| printable(&Message { sentences: line.into() }.to_string()).into_owned());
+        let message = lines.collect::<Vec<_>>().join("\n  ");
         format!(
             "{drawing}{} {message}\n  --> {} [{}]\n{}{}\n",
             palette.by_severity(problem.severity, label),
@@ -39,7 +41,7 @@ pub fn list(outcome: &Outcome, palette: Palette) -> String {
         format!(
             "{}: {kind}: {id}{}\n{}{}",
             printable(&problem.place.to_string()),
-            printable(&problem.message),
+            printable(&problem.message.to_string()),
             excerpt(problem),
             advice(problem)
         )

@@ -43,9 +43,9 @@ fn a_job_that_can_never_fit_says_so_and_runs_once_the_limit_is_raised() {
     let daemon = Daemon::new("max_memory = '64 MiB'");
     daemon.drop_in("big", json_list(3, 40 << 20));
     let report = daemon.expect("big", "/problems/0/kind", "out_of_memory");
-    assert!(report["problems"][0]["message"].as_str().unwrap().contains("Raise max_memory"));
+    assert!(report["problems"][0]["message"].as_str().unwrap().contains("raise max_memory"));
     let output = daemon.run("check --config s.toml inbox/big");
-    assert!(output.code == 2 && output.stderr.contains("Raise max_memory"), "{}", output.stderr);
+    assert!(output.code == 2 && output.stderr.contains("raise max_memory"), "{}", output.stderr);
     daemon.configure("");
     daemon.signal(Signal::HUP);
     daemon.expect("big", "/counts/unique", 3);

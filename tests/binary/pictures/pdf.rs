@@ -159,10 +159,9 @@ fn odd_grids_are_read_or_reported_and_the_art_of_the_cover_is_passed_over() {
     ];
     scratch.write("b.pdf", pdf(&pages));
     let report = scratch.run("check --json b.pdf --results r.csv").json();
-    assert_eq!(column(&scratch, "puzzle"), lines[..4]);
+    assert_eq!(column(&scratch, "puzzle"), [&lines[..4], &[String::new()]].concat());
     assert!(
-        message(&report, 0).contains("art of the cover")
-            && message(&report, 1).contains("in no grid that was read"),
+        message(&report, 1).contains("art of the cover") && message(&report, 0).contains("outside any grid"),
         "{report}"
     );
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 use sudokud_core::grid::{BoxShape, CellAt, ExtraRule, Layout, RuleCells, RuleKind};
+use sudokud_faults::{AppFault, Marking, Quote};
 
 use super::json_values::{self, is_on, is_one_of, items, mark, number, square, text};
 use super::puzzle::{AppNote, AppPuzzle};
 use crate::grid::Mark;
-use crate::note::brief;
 use crate::words::Declaration;
 
 const CELL_KEYS: &str = "value given region c cArray highlight highlightArray parity  centerPencilMarks cornerPencilMarks givenPencilMarks candidates";
@@ -65,7 +65,7 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
     }
     let mut cell_fields = cells.iter().filter_map(|cell| cell.as_object()).flatten();
     if let Some((key, _)) = cell_fields.find(|(key, value)| !is_cell_key(key) && is_on(value)) {
-        puzzle.notes.push(AppNote::Drawing(format!("The key {:?} of some cells", brief(key))));
+        puzzle.notes.push(AppNote::Drawing(Marking::CellKey(Quote::of(key))));
     }
     let fields = || {
         [document, &document["metadata"]]
@@ -82,13 +82,13 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
         let is_copy = |drawing: &&Value| has_drawn_rule && COPY_TAGS.iter().any(|tag| is_on(&drawing[tag]));
         let mut own: Vec<_> = items(drawings).iter().filter(|drawing| !is_copy(drawing)).collect();
         own.retain(|drawing| !read_hidden_field(drawing, &mut puzzle));
-        puzzle.notes.extend(own.first().map(|_| AppNote::Drawing(format!("The drawing under {key:?}"))));
+        puzzle.notes.extend(own.first().map(|_| AppNote::Drawing(Marking::Drawing(Quote::of(key)))));
     }
     let may_be_shaded =
         |rule: &ExtraRule| matches!(rule.kind, RuleKind::ExtraRegion | RuleKind::Clone | RuleKind::Disjoint);
     let is_shaded = |cell: &&Value| is_on(&cell["c"]) && !text(&cell["c"]).eq_ignore_ascii_case("#ffffff");
     if cells.iter().any(is_shaded) && !puzzle.rules.iter().any(may_be_shaded) {
-        puzzle.notes.push(AppNote::Drawing("The colour of some cells".into()));
+        puzzle.notes.push(AppNote::Drawing(Marking::CellColour));
     }
     Some(puzzle)
 }
@@ -137,9 +137,7 @@ fn read_field(key: &str, value: &Value, size: usize, puzzle: &mut AppPuzzle) {
                 .and_then(|clues| clues.iter().try_for_each(|clue| reader.read(clue)))
                 .is_none()
             {
-                puzzle.givens = Err(format!(
-                    "A clue under {key:?} is not as f-puzzles writes it, so its rule cannot be applied. Export the puzzle again."
-                ));
+                puzzle.givens = Err(AppFault::FpuzzlesClue(Quote::of(key)));
             }
         }
         None => match key {
@@ -225,11 +223,7 @@ impl ClueReader<'_> {
         };
         // A cage with no sum is a common thing. Any other clue that cannot be read may mean something.
         if value.is_none() && (!written.is_empty() || kind.numbers() == (1..=1) && kind != Kind::Arrow) {
-            self.puzzle.notes.push(AppNote::Drawing(format!(
-                "The {} clue {:?}",
-                kind.name(),
-                brief(&written)
-            )));
+            self.puzzle.notes.push(AppNote::Drawing(Marking::Clue { kind, text: Quote::of(&written) }));
             if kind != Kind::Killer {
                 return Some(());
             }

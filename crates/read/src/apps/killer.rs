@@ -1,6 +1,7 @@
 //! The two texts that forums use for 9x9 killers.
 
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
+use sudokud_faults::AppFault;
 
 use super::puzzle::{AppNote, AppPuzzle};
 use crate::grid::Mark;
@@ -27,9 +28,7 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
             .and_then(|at| word[at..].split([',', ';', '"']).next())
             .and_then(|id| Some((id, sumocue(id)?)));
         if word.starts_with("SumoCueV1=") {
-            return Some(AppPuzzle::refused(
-                "This spelling of SumoCue is not read. Copy the text that starts with 3x3: instead.",
-            ));
+            return Some(AppPuzzle::refused(AppFault::SumoCue));
         }
         let mut fields = field_of_81(word).into_iter().chain([word]);
         let (word, puzzle) = sumocue.or_else(|| fields.find_map(|it| Some((it, pointers(it)?))))?;
@@ -82,10 +81,7 @@ fn pointers(word: &str) -> Option<AppPuzzle> {
     {
         return None;
     } else if cells.len() != 81 {
-        return Some(AppPuzzle::refused(format!(
-            "This killer has {} marks, but needs one for each of 81 cells. Copy it again.",
-            cells.len()
-        )));
+        return Some(AppPuzzle::refused(AppFault::KillerMarks(cells.len())));
     }
     let head_of = |mut cell: usize| {
         // A longer way than this is a loop.
@@ -99,10 +95,7 @@ fn pointers(word: &str) -> Option<AppPuzzle> {
         None
     };
     Some(match (0..81).find(|&cell| head_of(cell).is_none()) {
-        Some(cell) => AppPuzzle::refused(format!(
-            "In this killer, the marks from {} lead to no sum: they loop, leave the grid, or are not known. Copy it again.",
-            CellAt::of(cell, 9)
-        )),
+        Some(cell) => AppPuzzle::refused(AppFault::KillerPointers(CellAt::of(cell, 9))),
         None => with_no_givens(cages(9, (0..81).map(head_of), |head| {
             SUMS.iter().take_while(|&&it| it != cells[head]).count() as u16
         })),
@@ -114,9 +107,7 @@ fn sumocue(id: &str) -> Option<AppPuzzle> {
     let (flags, rest) = id.strip_prefix("3x3:")?.split_once(':')?;
     let numbers = rest.strip_prefix("k:")?.trim_end_matches(':').split(':').map(|number| number.parse().ok());
     let Some(numbers) = numbers.collect::<Option<Vec<u16>>>().filter(|numbers| numbers.len() == 81) else {
-        return Some(AppPuzzle::refused(
-            "This killer does not have a number for each of 81 cells. Copy it again.",
-        ));
+        return Some(AppPuzzle::refused(AppFault::KillerNumbers));
     };
     let first = |&number: &u16| numbers.iter().position(|&other| other == number && number >= 256);
     let mut puzzle = with_no_givens(cages(9, numbers.iter().map(first), |first| numbers[first] / 256));

@@ -1,6 +1,7 @@
 //! Tries each format that fits on one line, and has the shortest of them.
 
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
+use sudokud_faults::{AppFault, Marking, Quote};
 
 use super::puzzle::{AppNote, AppPuzzle};
 use super::{killer, links, opensudoku, solo, sudokuwiki};
@@ -62,7 +63,7 @@ fn read_rest(rest: Snippet, puzzle: &mut AppPuzzle) {
         puzzle.id = puzzle.id.replace(word, "").trim_matches([' ', '\t', ',', ';']).into();
     }
     if !is_clear {
-        puzzle.givens = Err("This line has more than one puzzle. Give each a line of its own.".into());
+        puzzle.givens = Err(AppFault::SeveralInLine);
     }
 }
 
@@ -101,7 +102,7 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
         "C" => vec![ExtraRule::whole_grid(RuleKind::Disjoint)],
         "" if fixed_regions.is_some() && regions.is_empty() => Vec::new(),
         _ if regions.is_empty() && letter.len() == 1 && !letter.starts_with(char::is_numeric) => {
-            notes.push(AppNote::Drawing(format!("The letter {letter}")));
+            notes.push(AppNote::Drawing(Marking::Letter(Quote::of(letter))));
             Vec::new()
         }
         _ => return None,
@@ -128,11 +129,8 @@ fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
     let word = words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word))?;
     let misfit = word.bytes().enumerate().find(|it| !fits(it)).map(|(at, _)| at);
     if let Some(at) = misfit.or((word.len() != PENCIL_MARKS).then_some(word.len())) {
-        let message = format!(
-            "These pencil marks are damaged, first at {}. Give each of 81 cells nine places, each with its own digit or a dot.",
-            CellAt::of((at / 9).min(80), 9)
-        );
-        return Some(AppPuzzle::refused(message).named_before(word, text));
+        let fault = AppFault::PencilMarks(CellAt::of((at / 9).min(80), 9));
+        return Some(AppPuzzle::refused(fault).named_before(word, text));
     }
     let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::new());
     for (cell, places) in word.as_bytes().chunks(9).enumerate() {

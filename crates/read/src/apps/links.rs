@@ -1,6 +1,7 @@
 //! Links to f-puzzles and SudokuPad that hold their puzzle. Nothing is ever fetched.
 
 use serde_json::Value;
+use sudokud_faults::AppFault;
 
 use super::puzzle::AppPuzzle;
 use super::{fpuzzles, lz_string, sudokupad, zipped_json};
@@ -25,9 +26,7 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
         return Some(decode(&format!("?load={}", text.text.trim())).unwrap_or_else(AppPuzzle::refused));
     } else if text.text.contains("penpa-edit/") && text.text.contains("&p=") && text.text.starts_with("http")
     {
-        return Some(AppPuzzle::refused(
-            "This Penpa link is a drawing, and is not read. Give the puzzle as an f-puzzles link.",
-        ));
+        return Some(AppPuzzle::refused(AppFault::Penpa));
     }
     let (start, site) = SITES.iter().find_map(|site| Some((text.text.find(site)?, site)))?;
     let is_outside = |symbol: char| symbol.is_whitespace() || "\"',;<>()[]".contains(symbol);
@@ -49,7 +48,7 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
         .filter(|it| !it.rules.is_empty() || !it.notes.is_empty())
 }
 
-fn decode(path: &str) -> Result<AppPuzzle, &'static str> {
+fn decode(path: &str) -> Result<AppPuzzle, AppFault> {
     let mut pairs = path.split(['?', '&']).skip(1);
     let parameter = pairs.find_map(|pair| PARAMETERS.iter().find_map(|name| pair.strip_prefix(name)));
     let rest = parameter.unwrap_or(path.strip_prefix("sudoku/").unwrap_or(path));
@@ -57,25 +56,15 @@ fn decode(path: &str) -> Result<AppPuzzle, &'static str> {
         PACKINGS.iter().find_map(|name| rest.strip_prefix(name)).or(path.contains("load=").then_some(rest));
     let Some(packed) = packed.and_then(|it| it.split(['?', '&', '#']).next()).filter(|it| it.len() > 30)
     else {
-        return Err(match rest.starts_with("scf") {
-            true => {
-                "This SudokuPad link is in the packing scf, which is not read. Export the puzzle as an f-puzzles link or as JSON."
-            }
-            false => {
-                "This link holds no puzzle, only its key on a server, and nothing is fetched. Use the long link, which holds the puzzle, or its JSON."
-            }
-        });
+        return Err(if rest.starts_with("scf") { AppFault::ScfPacking } else { AppFault::ShortLink });
     };
     let mut packed: Vec<u8> = percent_encoding::percent_decode_str(packed).collect();
     packed.truncate(packed.iter().rposition(|it| !b"=.".contains(it)).map_or(0, |last| last + 1));
     let slashes = memchr::memchr_iter(b'/', &packed).take(MAX_REPAIRS);
     let mut repaired = slashes.map(|at| [&packed[..=at], &packed[at..]].concat());
     let document = unpacked(&packed).or_else(|| repaired.find_map(|it| unpacked(&it)));
-    let document = document
-        .ok_or("This link is damaged or cut short, or unpacks to more than 1 MiB. Copy all of it again.")?;
-    fpuzzles::read(&document)
-        .or_else(|| sudokupad::read(&document))
-        .ok_or("This link holds no square grid of up to 25x25 cells, so it is no Sudoku that can be checked.")
+    let document = document.ok_or(AppFault::DamagedLink)?;
+    fpuzzles::read(&document).or_else(|| sudokupad::read(&document)).ok_or(AppFault::NoGridInLink)
 }
 
 fn unpacked(packed: &[u8]) -> Option<Value> {

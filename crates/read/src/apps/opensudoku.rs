@@ -3,6 +3,8 @@
 //! Every field ends with `|`. In all versions a cell's first field is its digit, and its last says whether
 //! the player may edit it. Pencil marks and colours lie between them.
 
+use sudokud_faults::AppFault;
+
 use super::puzzle::AppPuzzle;
 use crate::grid::Mark;
 use crate::place::Snippet;
@@ -15,12 +17,7 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
         1..=3 => 3,
         4 => 4,
         5 => 5,
-        _ => {
-            let message = format!(
-                "This OpenSudoku game has version {version}, and versions 1 to 5 are read. Export it as .sdm."
-            );
-            return Some(AppPuzzle::of(Err(message)));
-        }
+        other => return Some(AppPuzzle::refused(AppFault::OpenSudokuVersion(other))),
     };
     let given = |cell: &[&str]| match cell {
         [digit, .., "0"] => Some(Mark::of(digit)),
@@ -29,7 +26,5 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     };
     let givens =
         fields.chunks(width).map(given).collect::<Option<_>>().filter(|_| fields.len() == 81 * width);
-    Some(AppPuzzle::of(
-        givens.ok_or_else(|| "This OpenSudoku game does not have 81 whole cells. Export it again.".into()),
-    ))
+    Some(AppPuzzle::of(givens.ok_or(AppFault::OpenSudokuCells)))
 }

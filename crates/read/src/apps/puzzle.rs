@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use sudokud_core::grid::ExtraRule;
+use sudokud_faults::{AppFault, Fault, Marking};
 
 use crate::assemble::{Assembler, SectionKind};
 use crate::grid::{Damage, Mark, RawGrid, wrong_length};
@@ -20,15 +21,15 @@ pub enum AppNote {
     /// The rules in words.
     Prose(String),
     Remark(String),
-    /// Something that may stand for a rule, as the start of a sentence.
-    Drawing(String),
+    /// Something that may stand for a rule.
+    Drawing(Marking),
 }
 
 #[derive(Debug)]
 pub struct AppPuzzle {
     pub id: String,
     /// The cells, or why there are none.
-    pub givens: Result<Vec<Mark>, String>,
+    pub givens: Result<Vec<Mark>, AppFault>,
     pub solution: Option<Vec<Mark>>,
     pub map: Option<Vec<Mark>>,
     pub rules: Vec<ExtraRule>,
@@ -38,7 +39,7 @@ pub struct AppPuzzle {
 }
 
 impl AppPuzzle {
-    pub fn of(givens: Result<Vec<Mark>, String>) -> Self {
+    pub fn of(givens: Result<Vec<Mark>, AppFault>) -> Self {
         Self {
             id: String::new(),
             givens,
@@ -54,8 +55,8 @@ impl AppPuzzle {
         self.givens.as_ref().is_ok_and(|givens| givens.iter().all(|mark| mark.is_blank()))
     }
 
-    pub fn refused(message: impl Into<String>) -> Self {
-        Self::of(Err(message.into()))
+    pub fn refused(fault: AppFault) -> Self {
+        Self::of(Err(fault))
     }
 
     /// Takes the text in front of `word` as its name, if there is any.
@@ -86,11 +87,15 @@ impl AppPuzzle {
             }
         }
         out.add_rules(self.rules);
-        let damage = |message: String| Damage::of_puzzle(source.note(message));
+        let damage = |fault: Fault| Damage::of_puzzle(source.note(fault));
         let grid = |marks: Vec<Mark>| {
-            RawGrid::of_marks(&marks, source).ok_or_else(|| damage(wrong_length(&".".repeat(marks.len()), 9)))
+            RawGrid::of_marks(&marks, source)
+                .ok_or_else(|| damage(wrong_length(&".".repeat(marks.len()), 9).into()))
         };
-        out.grid(Label::implied(Role::Puzzle), self.givens.map_err(damage).and_then(grid));
+        out.grid(
+            Label::implied(Role::Puzzle),
+            self.givens.map_err(|fault| damage(fault.into())).and_then(grid),
+        );
         for (role, marks) in [(Role::Solution, self.solution), (Role::Map, self.map)] {
             marks.into_iter().for_each(|marks| out.grid(Label::implied(role), grid(marks)));
         }

@@ -5,6 +5,7 @@
 //! the diagonals and `k` adds cages.
 
 use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleKind};
+use sudokud_faults::AppFault;
 
 use super::killer::cages;
 use super::puzzle::{AppNote, AppPuzzle};
@@ -48,19 +49,12 @@ fn parse_id(id: &str) -> Option<AppPuzzle> {
     if !(2..=MAX_SIZE).contains(&size) || !is_encoded || !(has_runs || is_seed) {
         return None;
     } else if is_seed {
-        let message =
-            "This is a Solo seed, which holds no puzzle. Copy the game id, which has a colon, instead.";
-        return Some(AppPuzzle::of(Err(message.into())));
+        return Some(AppPuzzle::refused(AppFault::SoloSeed));
     }
     // The difficulty, `d` and a letter, comes last.
     let rules = flags.split('d').next().unwrap_or("");
     let puzzle = describe(description, size, is_jigsaw, rules.contains('k'));
-    let damaged = || {
-        AppPuzzle::refused(format!(
-            "This Solo id does not describe a whole {size}x{size} grid. Copy it again."
-        ))
-    };
-    let mut puzzle = puzzle.unwrap_or_else(damaged);
+    let mut puzzle = puzzle.unwrap_or_else(|| AppPuzzle::refused(AppFault::SoloCells { size }));
     puzzle.rules.extend(rules.contains('x').then(|| ExtraRule::whole_grid(RuleKind::Diagonal)));
     puzzle
         .notes

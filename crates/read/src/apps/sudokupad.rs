@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 use sudokud_core::grid::{CellAt, ExtraRule, Layout, RuleKind};
+use sudokud_faults::{AppFault, Marking, Quote};
 
 use super::fpuzzles::read_hidden_field;
 use super::json_values::{self, is_on, is_one_of, items, mark, number, square, text};
@@ -21,17 +22,12 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
     let mut puzzle = AppPuzzle::of(Ok(cells.iter().map(|cell| mark(&cell["value"])).collect()));
     let has_marks =
         |cell: &&Value| cell.as_object().into_iter().flatten().any(|(key, it)| key != "value" && is_on(it));
-    puzzle
-        .notes
-        .extend(cells.iter().any(has_marks).then(|| AppNote::Drawing("The marks in some cells".into())));
+    puzzle.notes.extend(cells.iter().any(has_marks).then_some(AppNote::Drawing(Marking::CellMarks)));
     let regions: Option<Vec<_>> = items(&document["regions"]).iter().map(cell_list).collect();
     let cages = items(&document["cages"]).iter().try_for_each(|cage| read_cage(cage, &mut puzzle));
     match regions.zip(cages) {
         Some((regions, ())) => read_regions(regions, cells.len().isqrt(), &mut puzzle),
-        None => {
-            puzzle.givens =
-                Err("A region or a cage is not as SudokuPad writes it. Export the puzzle again.".into())
-        }
+        None => puzzle.givens = Err(AppFault::SudokuPadArea),
     }
     let fields = [document, &document["metadata"]].into_iter().filter_map(Value::as_object).flatten();
     for (key, value) in fields.filter(|(key, value)| !is_one_of(key, OTHER_KEYS) && is_on(value)) {
@@ -44,7 +40,7 @@ pub fn read(document: &Value) -> Option<AppPuzzle> {
             "solution" => puzzle.solution = json_values::solution(value),
             "global" => items(value).iter().for_each(|name| read_flag(&text(name), &mut puzzle)),
             key if is_one_of(key, DRAWINGS) => {
-                puzzle.notes.push(AppNote::Drawing(format!("The drawing under {key:?}")))
+                puzzle.notes.push(AppNote::Drawing(Marking::Drawing(Quote::of(key))))
             }
             key if ["", "true"].contains(&&*text(value)) => read_flag(key, &mut puzzle),
             key => puzzle.notes.push(AppNote::UnknownKey(key.into())),
@@ -103,7 +99,7 @@ fn read_cage(cage: &Value, puzzle: &mut AppPuzzle) -> Option<()> {
         _ => sum.map(|_| RuleKind::LittleKiller),
     };
     if kind.is_none() || sum.is_none() && is_on(&cage["value"]) {
-        puzzle.notes.push(AppNote::Drawing("A cage that has no plain sum".into()));
+        puzzle.notes.push(AppNote::Drawing(Marking::CageWithoutSum));
     }
     puzzle.rules.extend(kind.map(|kind| ExtraRule::new(kind, cells, sum)));
     Some(())
@@ -122,7 +118,5 @@ fn read_regions(mut regions: Vec<Vec<CellAt>>, size: usize, puzzle: &mut AppPuzz
     }
     puzzle.notes.push(AppNote::Boxes(Declaration::NoBoxes));
     // Such outlines may be anything, such as the frame of a smaller grid with clues around it.
-    puzzle.notes.extend(
-        regions.first().map(|_| AppNote::Drawing("An outline that is none of the grid's regions".into())),
-    );
+    puzzle.notes.extend(regions.first().map(|_| AppNote::Drawing(Marking::Outline)));
 }

@@ -1,6 +1,7 @@
 //! Links to the solvers of SudokuWiki. The page says which rule holds, and `bd` has the board.
 
 use sudokud_core::grid::{ExtraRule, RuleKind};
+use sudokud_faults::AppFault;
 
 use super::puzzle::AppPuzzle;
 use crate::grid::Mark;
@@ -21,15 +22,10 @@ pub fn parse(text: Snippet) -> Option<AppPuzzle> {
         "sudokux" => Some(RuleKind::Diagonal),
         "windoku" => Some(RuleKind::Windoku),
         "coloursudoku" => Some(RuleKind::Disjoint),
-        _ => {
-            let message = "This SudokuWiki link is for a killer, a jigsaw or another kind whose links are not read. Give the puzzle as an f-puzzles link, or as text.";
-            return Some(AppPuzzle::refused(message).named_before(link, text));
-        }
+        _ => return Some(AppPuzzle::refused(AppFault::SudokuWikiKind).named_before(link, text)),
     };
     let givens = match board.strip_prefix(PACKED) {
-        Some(cells) => {
-            unpack(cells).ok_or("This SudokuWiki link does not have 81 whole cells. Copy it again.".into())
-        }
+        Some(cells) => unpack(cells).ok_or(AppFault::SudokuWikiCells),
         None => Ok(board.chars().map(Mark::of_char).collect()),
     };
     let rules = rule.map(ExtraRule::whole_grid).into_iter().collect();

@@ -4,18 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use sudokud_core::grid::ExtraRule;
+use sudokud_faults::{GridFault, PuzzleFault, Quote};
 
 use super::flow::{Flow, Settled, Walk};
 use super::item::{Arrival, Content, Item, Use};
-use super::output::{Purpose, Target};
 use super::section::{Section, SectionKind};
 use crate::batch::Batch;
 use crate::grid::alphabet::Symbols;
-use crate::grid::{Cages, Damage, Mark, RawGrid, Remains, is_rounded, wrong_length};
-use crate::note::{Note, Warning, brief};
+use crate::grid::{Damage, Mark, RawGrid, Remains, is_rounded, wrong_length};
+use crate::note::{Note, Warning};
 use crate::pattern::{MatchedRun, Position};
 use crate::place::{Snippet, TextPlace};
+use crate::record::MaybeDeclared;
 use crate::remainder::Remainder;
+use crate::setup::{Cages, FileSetup, Purpose};
 use crate::words::{self, Declaration, Label, Role, WordList};
 
 const MAX_ID_BYTES: usize = 200;
@@ -35,35 +37,31 @@ pub struct Assembler {
     steps: u32,
 }
 
-pub(super) fn no_puzzle_under(key: &str) -> String {
-    format!("There is no puzzle under {key:?}. Give the givens as a grid, in a string or an array.")
-}
-
 impl Assembler {
     /// For lines that are seen once. Only the last puzzle waits for what follows it.
-    pub fn for_stream(target: Arc<Target>) -> Self {
-        Self::new(target, Walk::Only, SectionKind::Text)
+    pub fn for_stream(setup: Arc<FileSetup>) -> Self {
+        Self::new(setup, Walk::Only, SectionKind::Text)
     }
 
     /// For a file that is held whole, and can be walked twice.
-    pub fn for_document(target: Arc<Target>, root: SectionKind) -> Self {
-        Self::new(target, Walk::First, root)
+    pub fn for_document(setup: Arc<FileSetup>, root: SectionKind) -> Self {
+        Self::new(setup, Walk::First, root)
     }
 
-    fn new(target: Arc<Target>, walk: Walk, root: SectionKind) -> Self {
-        let mut flow = Flow::new(target, walk);
+    fn new(setup: Arc<FileSetup>, walk: Walk, root: SectionKind) -> Self {
+        let mut flow = Flow::new(setup, walk);
         flow.open(root, Label::default());
         Self { flow, found: 0, nearest_miss: None, labels: Vec::new(), steps: 0 }
     }
 
-    pub fn target(&self) -> &Arc<Target> {
-        &self.flow.target
+    pub fn setup(&self) -> &Arc<FileSetup> {
+        &self.flow.setup
     }
 
     /// A syntax reader calls this at each small step, and stops if it returns false.
     pub fn may_go_on(&mut self) -> bool {
         self.steps += 1;
-        let may_go_on = self.steps < STEPS_PER_QUESTION || self.flow.target.options.supervision.may_go_on();
+        let may_go_on = self.steps < STEPS_PER_QUESTION || self.flow.setup.options.supervision.may_go_on();
         if may_go_on {
             self.steps %= STEPS_PER_QUESTION;
         }
@@ -74,11 +72,6 @@ impl Assembler {
         &mut self.flow.batch
     }
 
-    /// What a grid is called in messages.
-    pub fn noun(&self) -> &'static str {
-        if self.target().purpose == Purpose::Map { "box map" } else { "puzzle" }
-    }
-
     /// The label of a key, a column or an element.
     #[inline]
     pub fn label(&mut self, name: &str) -> Label {
@@ -87,7 +80,7 @@ impl Assembler {
         self.labels.resize_with(CACHED_LABELS, Label::default);
         let cached = &mut self.labels[hash % CACHED_LABELS];
         if cached.name != name {
-            let options = &self.flow.target.options;
+            let options = &self.flow.setup.options;
             let is =
                 |field: &Option<String>| field.as_ref().is_some_and(|field| field.eq_ignore_ascii_case(name));
             let chosen = |role, is_found: &AtomicBool| {
@@ -153,12 +146,7 @@ impl Assembler {
             let is_rule = matches!(item.label.role, Role::Rule | Role::WeakRule) && item.label.is_exact;
             if is_rule && !item.grid().is_some_and(is_puzzle) {
                 // It is the rule's own data, such as a grid of cages.
-                self.nearest_miss.get_or_insert_with(|| {
-                    item.note(format!(
-                        "This is an extra rule ({}) with no puzzle. Add the givens.",
-                        brief(&name)
-                    ))
-                });
+                self.nearest_miss.get_or_insert_with(|| item.note(PuzzleFault::LoneRule(Quote::of(&name))));
                 return self.declare(Some(Declaration::Rule(&name)), source);
             }
             words::mentioned_in(&name).into_iter().for_each(|mention| item.declared.add(mention, source));
@@ -194,21 +182,23 @@ impl Assembler {
                 section.facts.id = text[..text.floor_char_boundary(MAX_ID_BYTES)].into();
             }
             // In `{"puzzle": 7, "solution": ...}` among solutions, 7 is the puzzle's number.
-            Role::Puzzle if inherited == Role::Solution => section.facts.id = brief(text).into(),
+            Role::Puzzle if inherited == Role::Solution => {
+                section.facts.id = Quote::of(text).to_string().into()
+            }
             // `clues` and `givens` may be counts.
             Role::Puzzle if label.is_plural() && is_number() => {}
             Role::Puzzle | Role::Grid if label.is_exact && inherited != Role::Solution => {
-                let size = self.target().options.size.unwrap_or(9);
+                let size = self.setup().options.size.unwrap_or(9);
                 let is_in_tree = value.line.is_empty() && text.len() < 16 && !is_rounded(text);
                 let note = value.note(if is_in_tree {
-                    no_puzzle_under(&label.name)
+                    GridFault::MissingUnder(Quote::up_to(200, &label.name))
                 } else {
                     wrong_length(text, size)
                 });
                 self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
             }
             Role::Solution if is_on && inherited != Role::Solution && !is_flag_or_count(text) => {
-                self.note_bad_answer(label, value.note(NO_GRID_AS_ANSWER))
+                self.note_bad_answer(label, value.note(PuzzleFault::SolutionIsNoGrid))
             }
             // A list of solutions keeps an empty place for a puzzle that has none.
             _ if inherited == Role::Solution && section.kind == SectionKind::List => {
@@ -245,7 +235,7 @@ impl Assembler {
 
     /// A line or a value that no record covers. All of those must come here, once each.
     pub fn remainder(&mut self, key: &Label, text: Snippet) {
-        if !self.may_hold_clues(key) || self.target().purpose == Purpose::Map {
+        if !self.may_hold_clues(key) || self.setup().purpose == Purpose::Map {
             return;
         }
         if let Some(note) = self.flow.remainder.add(&key.name, text) {
@@ -403,7 +393,8 @@ impl Assembler {
     ) -> Option<Position> {
         self.flow.shared_by_records()?;
         self.flow.pass_all_on();
-        let shared = self.flow.shared_by_records().filter(|it| !has_own_layout || it.is_empty())?;
+        let shared =
+            self.flow.shared_by_records().filter(|it| !has_own_layout || *it == MaybeDeclared::default())?;
         // Puzzles are only counted in a walk that will be made again.
         let is_counting = self.flow.walk == Walk::First;
         let run = read((!is_counting).then_some(&mut self.flow.batch));
@@ -436,8 +427,6 @@ impl Assembler {
         is_alone && self.section().last_puzzle().is_some_and(is_puzzle)
     }
 }
-
-pub(super) const NO_GRID_AS_ANSWER: &str = "This solution is not a grid. Correct it, or remove it.";
 
 /// Under the name of a solution, these only say whether a puzzle has one, or how many.
 fn is_flag_or_count(value: &str) -> bool {

@@ -1,12 +1,13 @@
 //! The end of a section. Its puzzles move on, or else what it declares holds for the section around it.
 
-use super::assembler::{Assembler, NO_GRID_AS_ANSWER, no_puzzle_under};
-use super::declared::MaybeDeclared;
+use sudokud_faults::{GridFault, MapFault, PuzzleFault, Quote};
+
+use super::assembler::Assembler;
 use super::item::{Arrival, Item};
 use super::section::{Section, SectionKind};
 use crate::grid::Damage;
-use crate::note::brief;
 use crate::place::{Snippet, TextPlace};
+use crate::record::MaybeDeclared;
 use crate::words::{self, Declaration, Label, Role, WordList};
 
 impl Assembler {
@@ -74,7 +75,7 @@ impl Assembler {
             && !section.facts.answers.has_grid()
             && section.kind == SectionKind::List
         {
-            self.note_bad_answer(&section.label, start.note(NO_GRID_AS_ANSWER));
+            self.note_bad_answer(&section.label, start.note(PuzzleFault::SolutionIsNoGrid));
         }
         let mut has_grids = !section.facts.answers.is_empty() || !section.facts.maps.is_empty();
         let is_lone =
@@ -119,20 +120,24 @@ impl Assembler {
         match label.role {
             _ if has_grids => {}
             Role::Puzzle if label.is_exact && !names_cells && section.kind != SectionKind::Text => {
-                let note = start.note(no_puzzle_under(name));
+                let note = start.note(GridFault::MissingUnder(Quote::up_to(200, name)));
                 self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(note))));
             }
             _ if !contents.is_on => {}
             _ if section.grid_of_cages.is_some() && label.role == Role::Rule => {}
-            Role::Rule | Role::WeakRule => declared.get().rule = Some(brief(name).into()),
+            Role::Rule | Role::WeakRule => declared.get().unknown_rule = Some(Quote::of(name)),
             Role::Rules => contents.as_rules.pass_to(&mut declared),
             Role::Map if is_regions && contents.has_numbers => {
-                let message = "The regions are in a form that cannot be read. Give them as a grid with one label a cell.";
-                self.grid(Label::implied(Role::Map), Err(Damage::of_puzzle(start.note(message))));
+                self.grid(
+                    Label::implied(Role::Map),
+                    Err(Damage::of_puzzle(start.note(MapFault::UnknownForm))),
+                );
             }
             Role::Puzzle | Role::Grid if contents.names_cells && !is_cells => {
-                let message = "The givens are listed by their coordinates, which is not read. Give them as a grid, in a string or an array.";
-                self.flow.add_doubt(Item::new(label.clone(), Err(Damage::of_puzzle(start.note(message)))));
+                self.flow.add_doubt(Item::new(
+                    label.clone(),
+                    Err(Damage::of_puzzle(start.note(GridFault::ListedByCoordinates))),
+                ));
             }
             Role::Other if is_under_rules && !name.is_empty() => {
                 let mut named = MaybeDeclared::default();

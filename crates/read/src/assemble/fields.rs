@@ -1,5 +1,7 @@
 //! Sorts out the grids that stand side by side in one record: which is the puzzle, and what the others are.
 
+use sudokud_faults::{PuzzleFault, Quote};
+
 use super::companions::Companions;
 use super::item::{Arrival, Item};
 use crate::grid::{Mark, RawGrid, Remains};
@@ -116,10 +118,7 @@ fn apply_mask(items: &mut Vec<Box<Item>>, answers: &mut Companions) {
         Role::Editable => grid.keep_cells(|cell| !is_set(cell)),
         // The flags only repeat where the blanks are.
         _ if matches(true) || matches(false) => {}
-        _ => target.refuse(format!(
-            "This grid comes with a mask ({:?}), and there is no telling whether that flags the givens or the blanks. Rename it to \"given\" or \"editable\", or give the givens as a grid.",
-            mask.label.name
-        )),
+        _ => target.refuse(PuzzleFault::UnclearMask(Quote::of(&mask.label.name))),
     }
     target.used_as = super::item::Use::Puzzle;
     target.label.role = Role::Puzzle;

@@ -7,18 +7,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::declared::MaybeDeclared;
+use sudokud_faults::{Bytes, PuzzleFault};
+
 use super::item::{Arrival, Item, Use};
-use super::output::Target;
 use super::running::Standing;
 use super::section::{Section, SectionFacts, SectionKind, add_answer};
 use super::unnamed::GridRun;
-use super::{fields, samurais};
-use crate::batch::{Batch, Extra};
-use crate::grid::RawGrid;
-use crate::limits::spell_size;
-use crate::place::TextPlace;
+use super::{fields, output, samurais};
+use crate::batch::Batch;
+use crate::record::MaybeDeclared;
 use crate::remainder::Remainder;
+use crate::setup::{FileSetup, Purpose};
 use crate::words::{Label, PairingKey, Role};
 
 /// A section with more puzzles than this is a list, whatever its syntax. They do not wait in it.
@@ -41,7 +40,7 @@ pub struct Settled {
 
 #[derive(Debug)]
 pub struct Flow {
-    pub target: Arc<Target>,
+    pub setup: Arc<FileSetup>,
     pub batch: Batch,
     pub walk: Walk,
     /// The first is the file itself.
@@ -55,9 +54,9 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn new(target: Arc<Target>, walk: Walk) -> Self {
+    pub fn new(setup: Arc<FileSetup>, walk: Walk) -> Self {
         Self {
-            target,
+            setup,
             batch: Batch::default(),
             walk,
             sections: Vec::new(),
@@ -100,7 +99,7 @@ impl Flow {
         let Some(index) = depth.checked_sub(1) else {
             // The second walk will give these puzzles again.
             if self.walk != Walk::First || self.known.is_empty() && self.sections.is_empty() {
-                self.target.write(*item, &mut self.batch);
+                output::write(*item, &self.setup, &mut self.batch);
             }
             return;
         };
@@ -160,7 +159,7 @@ impl Flow {
             && self.walk == Walk::First
         {
             let bytes = size_of::<Item>() + item.grid().map_or(0, |grid| grid.marks.len()) + 200;
-            self.target.options.supervision.hold_more(GROUP * bytes);
+            self.setup.options.supervision.hold_more(GROUP * bytes);
         }
     }
 
@@ -204,11 +203,8 @@ impl Flow {
         } else if section.arrived == 0 {
             return section.items.push(answer.into_orphan());
         }
-        let limit = spell_size(self.target.options.limits.lookahead);
         answer.used_as = Use::Orphan;
-        answer.refuse(format!(
-            "This solution has no puzzle just before it. Put it beside its puzzle. A section of answers is paired only in a text of up to {limit}: for a larger one, raise max_lookahead_size."
-        ));
+        answer.refuse(PuzzleFault::DistantSolution(Bytes(self.setup.options.limits.lookahead.0)));
         section.items.push(answer);
     }
 
@@ -253,17 +249,17 @@ impl Flow {
                     _ => puzzle.declared.warn(left.ignored()),
                 },
                 // The user has chosen one column of puzzles, and so set the others' solutions aside.
-                _ if self.target.options.puzzle_field.is_some() && section.kind == SectionKind::Record => {}
+                _ if self.setup.options.puzzle_field.is_some() && section.kind == SectionKind::Record => {}
                 _ => items.push(left.into_orphan()),
             }
         }
-        samurais::join(&mut items, &self.target.options.rules);
+        samurais::join(&mut items, &self.setup.options.rules);
         items.into_iter().chain(remainders).for_each(|item| self.add(item));
     }
 
     /// What the open sections would now give to a record with one 9x9 puzzle. `None` if that may differ from
-    /// record to record, or is a fault.
-    pub fn shared_by_records(&self) -> Option<Extra> {
+    /// record to record.
+    pub fn shared_by_records(&self) -> Option<MaybeDeclared> {
         let is_steady = |section: &Section| {
             let SectionFacts { answers, maps, .. } = &section.facts;
             section.inherited.role == Role::Other
@@ -277,7 +273,7 @@ impl Flow {
             self.walk == Walk::Only || self.sections.last().is_some_and(|it| it.arrived > MAX_WAITING);
         (is_list
             && !matches!(self.run, GridRun::Answers)
-            && self.target.is_plain()
+            && self.setup.purpose == Purpose::Puzzles
             && self.sections.iter().all(is_steady))
         .then_some(())?;
 
@@ -289,15 +285,12 @@ impl Flow {
             }
             section.facts.declared.clone().pass_to(&mut declared);
         }
-        let Some(own) = &declared.0 else { return Some(Extra::default()) };
-        // Those warnings are for the next puzzle alone.
-        own.warnings.is_empty().then_some(())?;
-        let mut sample =
-            Item::new(Label::default(), Ok(RawGrid::classic(&[b'.'; 81], TextPlace::start_of(1))?));
-        let mut batch = Batch::default();
-        sample.declared = declared;
-        self.target.write(*sample, &mut batch);
-        Some(batch.into_extra()).filter(|extra| extra.faults.is_empty() && extra.sheet.is_empty())
+        // Warnings are for the next puzzle alone.
+        declared
+            .0
+            .as_ref()
+            .is_none_or(|own| own.warnings.is_empty() && own.sheet.is_empty())
+            .then_some(declared)
     }
 
     /// Lets all the puzzles that wait go, because a puzzle follows that has nothing to do with them.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use smol_str::SmolStr;
+use sudokud_faults::{Fault, PuzzleFault, Quote, ReadingDoubt};
 
-use super::declared::{MaybeDeclared, SharedMap};
 use crate::grid::{Damage, RawGrid, Remains, map};
-use crate::note::{Note, Warning, WarningKind, brief};
+use crate::note::{Note, Warning, WarningKind};
+use crate::record::{MaybeDeclared, SharedMap};
 use crate::words::{Label, Role};
 
 /// A grid, or what is left of one.
@@ -138,25 +139,22 @@ impl Item {
     }
 
     /// A note at its start.
-    pub fn note(&self, message: impl Into<String>) -> Note {
+    pub fn note(&self, fault: impl Into<Fault>) -> Note {
         match &self.content {
-            Ok(grid) => grid.place.note(message),
-            Err(damage) => Note { message: message.into(), ..damage.notes[0].clone() },
+            Ok(grid) => grid.place.note(fault),
+            Err(damage) => Note { fault: fault.into(), ..damage.notes[0].clone() },
         }
     }
 
     /// The warning that it was left out.
     pub fn ignored(&self) -> Warning {
-        let name = &self.label.name;
-        let subject =
-            if name.is_empty() { "This grid".into() } else { format!("The grid under {:?}", brief(name)) };
-        let message = match self.has_remains(Remains::Rounded) {
-            true => "A spreadsheet has rounded this solution to a number, so it was not checked. Import the column as text.".into(),
-            false => format!(
-                "{subject} was not checked, because other grids beside it are the puzzle and its solution. If it is a puzzle, give it a line of its own, or set puzzle_field."
-            ),
-        };
-        WarningKind::IgnoredField.at(self.note(message))
+        let name = Some(&self.label.name).filter(|name| !name.is_empty()).map(|name| Quote::of(name));
+        let is_rounded = self.has_remains(Remains::Rounded);
+        WarningKind::IgnoredField.at(self.note(if is_rounded {
+            ReadingDoubt::RoundedSolution
+        } else {
+            ReadingDoubt::SpareGrid(name)
+        }))
     }
 
     /// Takes a stated solution. An empty one states nothing.
@@ -169,30 +167,23 @@ impl Item {
     }
 
     pub fn to_map(&self) -> SharedMap {
-        let reworded = |note: &Note| Note {
-            message: note.message.replacen("The puzzle", "The box map", 1).replacen(
-                "This puzzle",
-                "This box map",
-                1,
-            ),
-            ..note.clone()
-        };
+        let of_map = |note: &Note| Note { fault: note.fault.clone().of_map(), ..note.clone() };
         let map = match &self.content {
             Ok(grid) => map::read(grid),
-            Err(damage) => Err(damage.notes.iter().map(reworded).collect()),
+            Err(damage) => Err(damage.notes.iter().map(of_map).collect()),
         };
         SharedMap { line: self.line(), map: Arc::new(map) }
     }
 
     /// Makes it malformed.
-    pub fn refuse(&mut self, message: impl Into<String>) {
-        self.content = Err(Damage::of_puzzle(self.note(message)));
+    pub fn refuse(&mut self, fault: impl Into<Fault>) {
+        self.content = Err(Damage::of_puzzle(self.note(fault)));
     }
 
     /// Turns a solution or a map that no puzzle took into what is reported.
     pub fn into_orphan(mut self: Box<Self>) -> Box<Self> {
         if self.used_as == Use::Solution {
-            self.refuse("This solution has no puzzle. Put its puzzle beside it, or give the two the same number. To check it as a finished grid, remove the word that calls it a solution.");
+            self.refuse(PuzzleFault::LoneSolution);
         }
         // A map stays as it is, since it is sound in a map file.
         self.used_as = Use::Orphan;

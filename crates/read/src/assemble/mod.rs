@@ -9,11 +9,9 @@
 mod assembler;
 mod closing;
 mod companions;
-mod declared;
 mod fields;
 mod flow;
 mod item;
-mod mention;
 mod output;
 mod running;
 mod samurais;
@@ -21,9 +19,6 @@ mod section;
 mod unnamed;
 
 pub use self::assembler::Assembler;
-pub use self::declared::SharedMap;
 pub use self::flow::Settled;
 pub use self::item::Content;
-pub use self::mention::of_cell_classes;
-pub use self::output::{OWN_MAP_IGNORED, Purpose, Target, map_of_other_size, wrong_size};
 pub use self::section::SectionKind;

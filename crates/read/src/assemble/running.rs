@@ -4,9 +4,9 @@
 //! A rule that a line only names holds until another is named, or plain Sudoku is. But if it is in the title of
 //! one grid, and the next grid has a title too, it is about that one grid.
 
-use super::declared::MaybeDeclared;
 use super::item::{Arrival, Item, Use};
 use crate::place::Snippet;
+use crate::record::MaybeDeclared;
 use crate::words::{self, Declaration, Label, PairingKey, Role};
 
 /// What holds for all the grids that follow.

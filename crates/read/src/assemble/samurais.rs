@@ -35,6 +35,6 @@ fn joined<'a>(grids: impl Iterator<Item = &'a RawGrid>) -> Option<Content> {
     match grids.try_for_each(|(at, grid)| samurai::fill(&mut marks, samurai::places_of_grid(at), &grid.marks))
     {
         Ok(()) => RawGrid::of_marks(&marks, Snippet::unquoted("", place)).map(Ok),
-        Err(message) => Some(Err(Damage::of_puzzle(place.note(message)))),
+        Err(fault) => Some(Err(Damage::of_puzzle(place.note(fault)))),
     }
 }

@@ -1,13 +1,14 @@
 //! One open object, list, row, sheet or text, with the puzzles that wait there for what it says of them.
 
 use smol_str::{SmolStr, format_smolstr};
+use sudokud_faults::ReadingDoubt;
 
 use super::companions::Companions;
-use super::declared::{MaybeDeclared, SharedMap};
 use super::item::{Arrival, Item, Use};
 use super::running::RunningText;
 use crate::grid::RawGrid;
 use crate::note::WarningKind;
+use crate::record::{MaybeDeclared, SharedMap};
 use crate::words::{Label, Role};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -134,8 +135,7 @@ impl Section {
             && last.label.role != Role::Puzzle
             && grid.label.role == Role::Other
         {
-            let message = "This full grid does not solve the puzzle before it, so it was checked as a puzzle of its own. If it is a solution, write \"Solution\" in front of it.";
-            let warning = WarningKind::AmbiguousFormat.at(grid.note(message));
+            let warning = WarningKind::AmbiguousFormat.at(grid.note(ReadingDoubt::MayBeSolution));
             grid.declared.warn(warning);
         }
         is_solution

@@ -2,6 +2,8 @@
 //!
 //! Taken for puzzles, such grids would pass even if they were the wrong solutions.
 
+use sudokud_faults::ReadingDoubt;
+
 use super::item::{Item, Use};
 use crate::grid::RawGrid;
 use crate::note::WarningKind;
@@ -33,8 +35,7 @@ impl GridRun {
                     *self = Self::Answers;
                     call_solution(item);
                 } else {
-                    let message = "These full grids were checked as puzzles of their own. If they are the solutions of the puzzles before them, call them \"solutions\".";
-                    let warning = WarningKind::AmbiguousFormat.at(item.note(message));
+                    let warning = WarningKind::AmbiguousFormat.at(item.note(ReadingDoubt::MayBeSolutions));
                     item.declared.warn(warning);
                     *self = Self::None;
                 }

@@ -2,14 +2,15 @@
 //!
 //! Nothing is ever written to the disk, so a member's name is only text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
+use sudokud_faults::{Bytes, FileFault};
 use zip::ZipArchive;
 
 use super::source::{ReadStop, Usage};
-use super::stem::{CompanionKind, Stem};
-use crate::limits::{Limits, as_len, spell_size};
+use super::stem::{StemIndex, companion_kind};
+use crate::limits::{Limits, as_len};
 use crate::options::ReadOptions;
 
 /// About the memory that listing one member takes.
@@ -24,22 +25,25 @@ struct ListedMember {
 pub struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
     limits: Limits,
-    usage: Usage,
+    pub usage: Usage,
     /// The memory that is held between two members.
     held: u64,
     /// Those still to come, last first.
     inputs: Vec<ListedMember>,
-    maps: HashMap<(String, Stem), Vec<ListedMember>>,
+    folders: HashMap<String, StemIndex<ListedMember>>,
 }
 
 pub struct Member {
     pub name: String,
-    pub bytes: Result<Vec<u8>, ReadStop>,
-    pub companions: Vec<PackedCompanion>,
+    pub content: Result<MemberContent, ReadStop>,
 }
 
-pub struct PackedCompanion {
-    pub kind: CompanionKind,
+pub struct MemberContent {
+    pub bytes: Vec<u8>,
+    pub companions: Vec<PackedFile>,
+}
+
+pub struct PackedFile {
     pub name: String,
     pub bytes: Vec<u8>,
 }
@@ -57,9 +61,7 @@ impl Archive {
         if directory_entries.iter().filter(|&&at| at as u64 >= zip.central_directory_start()).count()
             > zip.len()
         {
-            return Err(ReadStop::bad(
-                "The zip archive has two members of the same name. Pack it again, with each name once.",
-            ));
+            return Err(ReadStop::bad(FileFault::RepeatedMember));
         }
         let is_ignored = |name: &str| {
             let mut parts = name.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part));
@@ -75,27 +77,22 @@ impl Archive {
                 .map_err(ReadStop::damaged_archive)?;
             members.extend((!is_ignored(&name)).then_some(ListedMember { index, name }));
         }
-        members.sort_by(|one, other| other.name.cmp(&one.name));
-        let map_key = |member: &ListedMember| {
+        members.sort_by(|one, other| one.name.cmp(&other.name));
+        let mut folders = HashMap::<String, StemIndex<_>>::new();
+        for member in &members {
             let (folder, name) = folder_and_name(&member.name);
-            Some((folder.to_owned(), Stem::of_companion(name.as_ref())?))
-        };
-        let puzzles: HashSet<_> = members.iter().filter(|it| map_key(it).is_none()).map(puzzle_key).collect();
-        let (mut inputs, mut maps) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-        for member in members {
-            match map_key(&member).filter(|key| puzzles.contains(key)) {
-                Some(key) => maps.entry(key).or_default().push(member),
-                None => inputs.push(member),
-            }
+            folders.entry(folder.into()).or_default().add(name.as_ref(), member.clone());
         }
-        Ok(Self {
-            zip,
-            limits: options.limits,
-            usage: usage.clone(),
-            held: usage.supervision.held(),
-            inputs,
-            maps,
-        })
+        let is_input = |member: &ListedMember| {
+            let (folder, name) = folder_and_name(&member.name);
+            !folders[folder].is_paired_companion(name.as_ref())
+        };
+        let inputs: Vec<_> = members.into_iter().rev().filter(is_input).collect();
+        if inputs.is_empty() {
+            return Err(ReadStop::bad(FileFault::EmptyArchive));
+        }
+        let (limits, held) = (options.limits, usage.supervision.held());
+        Ok(Self { zip, limits, usage: usage.clone(), held, inputs, folders })
     }
 
     pub fn is_done(&self) -> bool {
@@ -105,32 +102,18 @@ impl Archive {
     pub fn next_member(&mut self) -> Option<Member> {
         let member = self.inputs.pop()?;
         self.usage.supervision.set_held(self.held);
-        let mut companions = Vec::new();
-        let bytes = match kind_of(&member) {
-            Some(kind) => Err(ReadStop::bad(kind.has_no_puzzle())),
-            None => self.unpack_companions(&member, &mut companions).and_then(|()| self.unpack(&member)),
-        };
-        Some(Member { name: member.name, bytes, companions })
+        Some(Member { content: self.content_of(&member), name: member.name })
     }
 
-    fn unpack_companions(
-        &mut self,
-        puzzle: &ListedMember,
-        unpacked: &mut Vec<PackedCompanion>,
-    ) -> Result<(), ReadStop> {
-        let all = self.maps.get(&puzzle_key(puzzle)).cloned().unwrap_or_default();
-        for kind in CompanionKind::ALL {
-            match all.iter().rev().filter(|it| kind_of(it) == Some(kind)).collect::<Vec<_>>()[..] {
-                [] => {}
-                [one] => {
-                    unpacked.push(PackedCompanion { kind, name: one.name.clone(), bytes: self.unpack(one)? })
-                }
-                ref several => {
-                    return Err(ReadStop::bad(kind.several(several.iter().map(|it| it.name.as_str()))));
-                }
-            }
+    fn content_of(&mut self, member: &ListedMember) -> Result<MemberContent, ReadStop> {
+        if let Some(kind) = companion_kind(&member.name) {
+            return Err(ReadStop::bad(FileFault::LoneCompanion(kind)));
         }
-        Ok(())
+        let (folder, name) = folder_and_name(&member.name);
+        let listed = self.folders[folder].companions_of(name.as_ref()).to_vec();
+        let unpack = |it: ListedMember| Ok(PackedFile { bytes: self.unpack(&it)?, name: it.name });
+        let companions = listed.into_iter().map(unpack).collect::<Result<_, ReadStop>>()?;
+        Ok(MemberContent { bytes: self.unpack(member)?, companions })
     }
 
     fn unpack(&mut self, member: &ListedMember) -> Result<Vec<u8>, ReadStop> {
@@ -140,8 +123,9 @@ impl Archive {
             return Err(stop);
         }
         let file = self.zip.by_index(member.index).map_err(|error| match error {
-            zip::result::ZipError::UnsupportedArchive(_) | zip::result::ZipError::CompressionMethodNotSupported(_) => {
-                ReadStop::bad(format!("This member is encrypted, or packed in a way that is not read ({error}). Pack it as a plain zip archive."))
+            zip::result::ZipError::UnsupportedArchive(_)
+            | zip::result::ZipError::CompressionMethodNotSupported(_) => {
+                ReadStop::bad(FileFault::LockedMember(error.to_string()))
             }
             error => ReadStop::damaged_archive(error),
         })?;
@@ -151,10 +135,7 @@ impl Archive {
         usage.add(most - file.limit(), limits).inspect_err(|_| self.inputs.clear())?;
         let bytes = outcome.map_err(ReadStop::damaged_archive)?;
         if bytes.len() > as_len(limits.document) {
-            return Err(ReadStop::bad(format!(
-                "This member unpacks to more than the limit of {}. Use gzip for a file so large, or raise max_document_size.",
-                spell_size(limits.document)
-            )));
+            return Err(ReadStop::bad(FileFault::MemberTooLarge(Bytes(limits.document.0))));
         }
         Ok(bytes)
     }
@@ -167,13 +148,4 @@ impl Archive {
             self.usage.uncounted()
         }
     }
-}
-
-fn kind_of(member: &ListedMember) -> Option<CompanionKind> {
-    CompanionKind::of(folder_and_name(&member.name).1.as_ref())
-}
-
-fn puzzle_key(member: &ListedMember) -> (String, Stem) {
-    let (folder, name) = folder_and_name(&member.name);
-    (folder.into(), Stem::of_puzzle(name.as_ref()))
 }

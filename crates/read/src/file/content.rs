@@ -7,6 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
+use sudokud_faults::{Bytes, FileFault, ForeignFormat};
 
 use super::archive::Archive;
 use super::ranges::{FileCursor, ReadAt};
@@ -14,7 +15,7 @@ use super::sheet::Sheet;
 use super::source::{ReadStop, Source, SourceInput, Usage};
 use super::workbook;
 use crate::format::Format;
-use crate::limits::{as_len, spell_size};
+use crate::limits::as_len;
 use crate::options::ReadOptions;
 
 type ByteStream = Box<dyn Read + Send>;
@@ -24,8 +25,10 @@ pub enum FileContent<Look> {
     Text(Box<Source>, Look),
     Workbook(Format, Vec<Sheet>),
     Archive(Box<Archive>),
-    Picture(Vec<u8>),
-    Pdf(Vec<u8>),
+    Picture {
+        bytes: Vec<u8>,
+        is_pdf: bool,
+    },
 }
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -49,23 +52,19 @@ pub fn open<Look>(
         head = Head::of(Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(head.into_stream()))))));
     }
     let starts = |magic: &[u8]| head.bytes.starts_with(magic);
-    if let Some(refusal) = refusal(&head.bytes) {
-        return Err(ReadStop::bad(refusal));
+    if let Some(format) = foreign_format(&head.bytes) {
+        return Err(ReadStop::bad(FileFault::Foreign(format)));
     } else if is_pdf(&head.bytes) {
         let source = Source::new(SourceInput::Stream(head.into_stream()), *limits, usage.clone());
-        return source.bytes(options.file_len).map(FileContent::Pdf);
+        return source.bytes(options.file_len).map(|bytes| FileContent::Picture { bytes, is_pdf: true });
     } else if is_picture(&head.bytes) {
         let most = limits.photo.0.saturating_add(1);
         let bytes = usage.read_all(head.into_stream().take(most), options.file_len.min(most))?;
         usage.add(bytes.len() as u64, limits)?;
-        let limit = spell_size(limits.photo);
-        return (bytes.len() <= as_len(limits.photo)).then_some(FileContent::Picture(bytes)).ok_or_else(
-            || {
-                ReadStop::bad(format!(
-                    "The picture is past the limit of {limit}. Scale it down, or raise max_photo_size."
-                ))
-            },
-        );
+        return match bytes.len() <= as_len(limits.photo) {
+            true => Ok(FileContent::Picture { bytes, is_pdf: false }),
+            false => Err(ReadStop::bad(FileFault::PictureTooLarge(Bytes(limits.photo.0)))),
+        };
     } else if starts(b"PK\x03\x04") || starts(b"\xd0\xcf\x11\xe0") {
         let is_zip = starts(b"PK");
         // Only what a zip archive unpacks to counts.
@@ -93,7 +92,7 @@ pub fn open<Look>(
     let encoding = guess_encoding(start);
     let text = encoding.unwrap_or(UTF_8).decode(start).0;
     if is_binary(&text.as_bytes()[..text.len().min(SNIFF_BYTES as usize)]) {
-        return Err(ReadStop::bad("This is binary data, not text. Save the puzzle as plain text, in UTF-8."));
+        return Err(ReadStop::bad(FileFault::Binary));
     }
     let look = look(&text, head.is_whole);
     // UTF-8 passes through as it is, and is checked line by line on the workers.
@@ -194,40 +193,25 @@ fn is_picture(start: &[u8]) -> bool {
         || start.starts_with(b"BM") && start.get(15..18) == Some(&[0; 3])
 }
 
-fn refusal(start: &[u8]) -> Option<String> {
-    const AS_TEXT: &str = "Copy the puzzle into a plain text file.";
-    const UNPACK: &str = "Unpack it, and use the files inside.";
-    const AS_JPEG: &str = "Export it as JPEG or PNG.";
-    const AS_CSV: &str = "Export the puzzles as CSV.";
-    const KINDS: &[(usize, &[u8], &str, &str)] = &[
-        (
-            0,
-            b"version https://git-lfs",
-            "a Git LFS pointer, not the file itself",
-            "Run `git lfs pull`, and use the real file.",
-        ),
-        (0, b"{\\rtf", "an RTF file", AS_TEXT),
-        (0, b"SQLite format 3", "an SQLite database", AS_CSV),
-        (
-            0,
-            b"SAVEFILE:41:Simon",
-            "a saved game of Simon Tatham's puzzles",
-            "Copy its game id, under Game and Specific, and use that.",
-        ),
-        (0, b"PAR1", "a Parquet file", AS_CSV),
-        (0, GZIP, "a gzip archive inside a gzip archive", UNPACK),
-        (0, b"PK\x05\x06", "an empty zip archive", "Add the puzzles to it."),
-        (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
-        (0, b"Rar!", "a RAR archive", UNPACK),
-        (0, b"\xfd7zXZ", "an xz archive", UNPACK),
-        (0, b"\x28\xb5\x2f\xfd", "a zstd archive", UNPACK),
-        (4, b"1AY&SY", "a bzip2 archive", UNPACK),
-        (257, b"ustar", "a tar archive", UNPACK),
-        (4, b"ftyp", "a HEIC or AVIF picture, or a video", AS_JPEG),
+fn foreign_format(start: &[u8]) -> Option<ForeignFormat> {
+    const MAGIC_BYTES: &[(usize, &[u8], ForeignFormat)] = &[
+        (0, b"version https://git-lfs", ForeignFormat::GitLfsPointer),
+        (0, b"{\\rtf", ForeignFormat::Rtf),
+        (0, b"SQLite format 3", ForeignFormat::Sqlite),
+        (0, b"SAVEFILE:41:Simon", ForeignFormat::TathamSave),
+        (0, b"PAR1", ForeignFormat::Parquet),
+        (0, GZIP, ForeignFormat::GzipInGzip),
+        (0, b"PK\x05\x06", ForeignFormat::EmptyZip),
+        (0, b"7z\xbc\xaf", ForeignFormat::SevenZip),
+        (0, b"Rar!", ForeignFormat::Rar),
+        (0, b"\xfd7zXZ", ForeignFormat::Xz),
+        (0, b"\x28\xb5\x2f\xfd", ForeignFormat::Zstd),
+        (4, b"1AY&SY", ForeignFormat::Bzip2),
+        (257, b"ustar", ForeignFormat::Tar),
+        (4, b"ftyp", ForeignFormat::Heic),
     ];
     let matches = |at: usize, magic| start.get(at..).is_some_and(|bytes| bytes.starts_with(magic));
-    let (_, _, what, fix) = KINDS.iter().find(|(at, magic, ..)| matches(*at, magic))?;
-    Some(format!("This is {what}. {fix}"))
+    MAGIC_BYTES.iter().find(|(at, magic, _)| matches(*at, magic)).map(|&(.., format)| format)
 }
 
 /// One stray control byte spoils only its line; many mean that this is no text.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
+use sudokud_faults::FileFault;
 
 use super::sheet::{NumberedLine, Sheet};
 use crate::note::Note;
@@ -12,8 +13,6 @@ use crate::words::{Label, Role, has_word, mentioned_in};
 
 /// Fewer digits than this make no 9x9 puzzle.
 const LEAST_LOOSE_CELLS: usize = 17;
-/// Only a style sheet says whether such cells run by rows or by boxes.
-const LOOSE_CELLS: &str = "These cells were not checked, because they stand outside a table, in a drawing or in attributes, where their order cannot be told. Give the grid as a table or as one string.";
 
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "input", "label", "small", "span", "strong", "tt", "u"];
@@ -231,10 +230,11 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     let last = locator.move_to(html, html.len()).line;
     page.is_in_table = false;
     page.end_paragraph(last);
+    // Only a style sheet says whether such cells run by rows or by boxes.
     let unread = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
     Sheet {
         name: None,
-        unread: unread.map(|&line| Note::at_line(line, LOOSE_CELLS)),
+        unread: unread.map(|&line| Note::at_line(line, FileFault::LooseCells)),
         mixed_table: page.mixed_table,
         rule_class: page.rule_class,
         lines: page.lines,

@@ -10,10 +10,10 @@ mod source;
 mod stem;
 mod workbook;
 
-pub use self::archive::{Archive, Member, PackedCompanion};
+pub use self::archive::{Archive, Member, MemberContent, PackedFile};
 pub use self::content::{FileContent, open};
 pub use self::html::html_lines;
 pub use self::ranges::{ReadAt, UnreadLines};
 pub use self::sheet::{NumberedLine, Sheet};
-pub use self::source::{ReadStop, STOPPED, Source, Usage};
-pub use self::stem::{CompanionKind, Stem};
+pub use self::source::{ReadStop, Source, Usage};
+pub use self::stem::{Stem, StemIndex, companion_kind};

@@ -6,6 +6,7 @@
 use std::io::{BufReader, Read};
 
 use quick_xml::events::{BytesStart, Event};
+use sudokud_faults::{FileFault, ForeignFormat};
 
 use super::sheet::{SheetBuilder, spell_number};
 use super::source::ReadStop;
@@ -111,9 +112,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
             },
             Event::Eof if is_spreadsheet => return Ok(()),
             Event::Eof => {
-                return Err(ReadStop::bad(
-                    "This is an OpenDocument file, and no spreadsheet. Copy the puzzle into a plain text file.",
-                ));
+                return Err(ReadStop::bad(FileFault::Foreign(ForeignFormat::OpenDocumentText)));
             }
             _ => {}
         }

@@ -6,9 +6,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use memchr::{memchr_iter, memrchr};
+use sudokud_faults::{Bytes, Fault, FileFault};
 
 use super::ranges::{FileCursor, UnreadLines, mend_line_ends};
-use crate::limits::{Limits, as_len, spell_size};
+use crate::limits::{Limits, as_len};
 use crate::note::Note;
 use crate::supervision::Supervision;
 
@@ -16,7 +17,6 @@ use crate::supervision::Supervision;
 const MAX_CHUNK_LINES: usize = 1 << 14;
 /// The most that is read between two questions to the supervisor.
 const STEP: usize = 256 << 10;
-pub const STOPPED: &str = "The reading was stopped before this part of the file. Check it again.";
 
 /// Why the reading of a file ended early.
 #[derive(Debug)]
@@ -27,12 +27,12 @@ pub enum ReadStop {
 }
 
 impl ReadStop {
-    pub fn bad(message: impl Into<String>) -> Self {
-        Self::Bad(Note::at_line(1, message))
+    pub fn bad(fault: impl Into<Fault>) -> Self {
+        Self::Bad(Note::at_line(1, fault))
     }
 
     pub fn by_supervisor() -> Self {
-        Self::bad(STOPPED)
+        Self::bad(FileFault::Stopped)
     }
 
     pub fn into_note(self) -> io::Result<Note> {
@@ -43,16 +43,11 @@ impl ReadStop {
     }
 
     pub fn too_large(limits: &Limits) -> Self {
-        Self::bad(format!(
-            "The file is past the limit of {} for JSON, XML and unpacked xlsx. Save it with one puzzle a line, or raise max_document_size.",
-            spell_size(limits.document)
-        ))
+        Self::bad(FileFault::DocumentTooLarge(Bytes(limits.document.0)))
     }
 
     pub fn damaged_archive(error: impl std::fmt::Display) -> Self {
-        Self::bad(format!(
-            "The workbook or zip archive is damaged or cut short ({error}). Copy or save it again."
-        ))
+        Self::bad(FileFault::DamagedArchive(error.to_string()))
     }
 }
 
@@ -61,9 +56,7 @@ impl From<io::Error> for ReadStop {
     fn from(error: io::Error) -> Self {
         match error.raw_os_error() {
             Some(_) => Self::Io(error),
-            None => Self::bad(format!(
-                "The gzip data is damaged or cut short ({error}). Copy or compress the file again."
-            )),
+            None => Self::bad(FileFault::DamagedGzip(error.to_string())),
         }
     }
 }
@@ -112,12 +105,9 @@ impl Usage {
 
     pub fn add(&self, bytes: u64, limits: &Limits) -> Result<(), ReadStop> {
         self.unpacked.store(self.unpacked.load(Relaxed).saturating_add(bytes), Relaxed);
-        (self.room(limits) > 0).then_some(()).ok_or_else(|| {
-            ReadStop::bad(format!(
-                "The file is past the limit of {}; the rest was not read. Split it, or raise max_collection_size.",
-                spell_size(limits.collection)
-            ))
-        })
+        (self.room(limits) > 0)
+            .then_some(())
+            .ok_or_else(|| ReadStop::bad(FileFault::CollectionTooLarge(Bytes(limits.collection.0))))
     }
 }
 
@@ -133,7 +123,7 @@ impl<R: Read> Read for Supervised<R> {
         if self.supervision.may_go_on() {
             self.input.read(&mut buffer[..len])
         } else {
-            Err(io::Error::other(STOPPED))
+            Err(io::Error::other(FileFault::Stopped))
         }
     }
 }
@@ -256,10 +246,7 @@ impl Source {
             let Some(newline) = memrchr(b'\n', window) else {
                 buffer.truncate(start);
                 self.has_ended = true;
-                self.stop = Some(ReadStop::bad(format!(
-                    "The line is past the limit of {}; the rest of the file was not read. Put one puzzle on each line, or raise max_line_size.",
-                    spell_size(limit)
-                )));
+                self.stop = Some(ReadStop::bad(FileFault::LineTooLong(Bytes(limit.0))));
                 return;
             };
             start += newline + 1;

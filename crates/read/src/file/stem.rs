@@ -1,44 +1,44 @@
 //! Pairs a puzzle file with its companions by name: `NAME.txt` goes with `NAME.boxmap.txt` and `NAME.cages.txt`.
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 
-/// A file that completes the puzzles of another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompanionKind {
-    Map,
-    Cages,
+use sudokud_faults::CompanionKind;
+
+/// What a file with this path is, if it is a companion.
+pub fn companion_kind(path: &str) -> Option<CompanionKind> {
+    let name = path.rsplit(['/', '\\']).next()?;
+    CompanionKind::ALL.into_iter().find(|&kind| Stem::of_kind(name.as_ref(), kind).is_some())
 }
 
-impl CompanionKind {
-    pub const ALL: [Self; 2] = [Self::Map, Self::Cages];
+/// The files of one folder, by stem.
+pub struct StemIndex<File> {
+    companions: HashMap<Stem, Vec<File>>,
+    puzzles: HashSet<Stem>,
+}
 
-    pub fn of(name: &OsStr) -> Option<Self> {
-        Self::ALL.into_iter().find(|&kind| Stem::of_kind(name, kind).is_some())
+impl<File> Default for StemIndex<File> {
+    fn default() -> Self {
+        Self { companions: HashMap::new(), puzzles: HashSet::new() }
+    }
+}
+
+impl<File> StemIndex<File> {
+    pub fn add(&mut self, name: &OsStr, file: File) {
+        match Stem::of_companion(name) {
+            Some(stem) => self.companions.entry(stem).or_default().push(file),
+            None => drop(self.puzzles.insert(Stem::of_puzzle(name))),
+        }
     }
 
-    /// What follows the stem in its name.
-    pub fn word(self) -> &'static str {
-        if self == Self::Map { "boxmap" } else { "cages" }
+    /// In the order in which they were added.
+    pub fn companions_of(&self, puzzle: &OsStr) -> &[File] {
+        self.companions.get(&Stem::of_puzzle(puzzle)).map_or(&[], Vec::as_slice)
     }
 
-    fn noun(self) -> &'static str {
-        if self == Self::Map { "box map" } else { "cage file" }
-    }
-
-    pub fn has_no_puzzle(self) -> String {
-        let (noun, word) = (self.noun(), self.word());
-        format!(
-            "This {noun} has no puzzle. Put the puzzle beside it with the same stem: NAME.txt for NAME.{word}.txt."
-        )
-    }
-
-    pub fn several<'a>(self, names: impl Iterator<Item = &'a str>) -> String {
-        let names: Vec<_> = names.collect();
-        format!(
-            "There is more than one {} for this puzzle: {}. Keep one of them.",
-            self.noun(),
-            names.join(" and ")
-        )
+    /// Whether it is a companion that has its puzzle, and so is read with that.
+    pub fn is_paired_companion(&self, name: &OsStr) -> bool {
+        Stem::of_companion(name).is_some_and(|stem| self.puzzles.contains(&stem))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, Read, Seek};
 
 use calamine::{Data, DataRef, Reader, Xls, Xlsx};
+use sudokud_faults::{FileFault, ForeignFormat};
 
 use super::ods;
 use super::sheet::{Sheet, SheetBuilder, spell_number};
@@ -45,12 +46,10 @@ fn read_zipped(
         () if has("xl/workbook.xml") => Format::Xlsx,
         () if has("content.xml") && (has("mimetype") || has("META-INF/manifest.xml")) => Format::Ods,
         () if has("word/document.xml") => {
-            return Err(ReadStop::bad("This is a Word file. Copy the puzzle into a plain text file."));
+            return Err(ReadStop::bad(FileFault::Foreign(ForeignFormat::Word)));
         }
         () if has("[Content_Types].xml") => {
-            return Err(ReadStop::bad(
-                "This is an Office file that is not read. Save it as xlsx, CSV or plain text.",
-            ));
+            return Err(ReadStop::bad(FileFault::Foreign(ForeignFormat::OtherOffice)));
         }
         () => return Ok(None),
     };
@@ -175,11 +174,7 @@ fn read_xls(
     usage: &Usage,
     sheets: &mut SheetBuilder,
 ) -> Result<Format, ReadStop> {
-    let unreadable = |_| {
-        ReadStop::bad(
-            "This is an old or encrypted Word or Excel file that cannot be read. Save it as xlsx, CSV or plain text.",
-        )
-    };
+    let unreadable = |_| ReadStop::bad(FileFault::Foreign(ForeignFormat::OldOffice));
     let area = xls_area(bytes).map_err(|error| unreadable(error.to_string()))?;
     if area.saturating_mul(size_of::<Data>() as u64) > limits.document.0 {
         return Err(ReadStop::too_large(limits));

@@ -1,10 +1,11 @@
 //! Works out which alphabet a grid is written in, and turns its symbols into digits.
 
 use sudokud_core::grid::Alphabet;
+use sudokud_faults::{GridFault, Quote};
 
 use super::mark::Mark;
 use super::written::RawGrid;
-use crate::note::{Note, brief};
+use crate::note::Note;
 
 /// The most symbol errors that are listed for one grid.
 const MAX_NOTES: usize = 20;
@@ -104,27 +105,18 @@ impl Symbols {
 
     /// A note for each cell that is not allowed.
     pub fn faults(self, grid: &RawGrid) -> Vec<Note> {
-        let note = |cell| grid.note(cell, |text| self.complaint(text));
+        let note = |cell| grid.note(cell, |text| self.complaint(text).into());
         self.bad_cells(grid).take(MAX_NOTES).map(note).collect()
     }
 
-    fn complaint(self, text: &str) -> String {
-        let size = self.size;
-        let fix =
-            format!("Use {} for givens, and - _ . 0 or a space for blanks.", self.alphabet.describe(size));
-        let too_large = format!("is larger than the size of a {size}x{size} puzzle.");
-        let number = Mark::of(text).number().map(u64::from).or(text.parse().ok());
-        match (number, text.parse::<char>()) {
-            (Some(number @ 10..), _) if size <= 9 => {
-                format!("The number {number} {too_large} Candidate lists are not read: leave such a cell blank.")
+    fn complaint(self, text: &str) -> GridFault {
+        let Self { size, alphabet, .. } = self;
+        match Mark::of(text).number().map(u64::from).or(text.parse().ok()) {
+            Some(number) if number > 9 || number > 0 && !matches!(alphabet, Alphabet::Letters { .. }) => {
+                GridFault::NumberTooLarge { number, size, alphabet }
             }
-            (Some(number @ 10..), _) => format!("The number {number} {too_large} {fix}"),
-            (Some(digit @ 1..), _) if !matches!(self.alphabet, Alphabet::Letters { .. }) => {
-                format!("The digit {digit} {too_large} {fix}")
-            }
-            (_, Ok(symbol)) => format!("The character {symbol:?} is not allowed. {fix}"),
-            _ if text == UNSAVED_FORMULA => "This cell is a formula whose value was not saved. Open the workbook in a spreadsheet, and save it again.".into(),
-            _ => format!("The cell {:?} is not allowed. {fix}", brief(text)),
+            _ if text == UNSAVED_FORMULA => GridFault::UnsavedFormula,
+            _ => GridFault::BadSymbol { text: Quote::of(text), size, alphabet },
         }
     }
 

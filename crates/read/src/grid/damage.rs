@@ -1,9 +1,10 @@
-//! Something that was meant as a grid and cannot be read, and the messages that say why.
+//! Something that was meant as a grid and cannot be read, and why.
 
 use sudokud_core::grid::MAX_SIZE;
+use sudokud_faults::{GridFault, Quote};
 
 use super::mark::Mark;
-use crate::note::{Note, brief};
+use crate::note::Note;
 use crate::place::Snippet;
 
 #[derive(Clone, Debug)]
@@ -26,9 +27,6 @@ pub enum Remains {
     Rounded,
 }
 
-pub const CANDIDATES: &str =
-    "This is a grid of candidates (pencil marks), not a puzzle. Export the givens only.";
-
 impl Damage {
     pub fn of_puzzle(note: Note) -> Self {
         Self { notes: vec![note], remains: Remains::Puzzle }
@@ -43,16 +41,9 @@ impl Damage {
             Remains::Map if len * 2 < size * size => Remains::Puzzle,
             remains => remains,
         };
-        let message = match remains {
-            Remains::Map => {
-                format!(
-                    "This box map has {len} cells, but its puzzle has {}. Give every cell one label.",
-                    size * size
-                )
-            }
-            _ => wrong_length(text, size),
-        };
-        Self { notes: vec![field.note(message)], remains }
+        let is_map = remains == Remains::Map;
+        let fault = if is_map { GridFault::MapLength { cells: len, size } } else { wrong_length(text, size) };
+        Self { notes: vec![field.note(fault)], remains }
     }
 }
 
@@ -88,48 +79,20 @@ pub fn is_rounded(field: &str) -> bool {
         && exponent.parse::<u32>().is_ok_and(|exponent| exponent >= 13)
 }
 
-pub fn wrong_length(field: &str, size: usize) -> String {
-    let (len, cells) = (field.chars().count(), size * size);
-    let start = format!("This puzzle has {len} cells, but a {size}x{size} one has {cells}.");
+pub fn wrong_length(field: &str, size: usize) -> GridFault {
+    let (cells, area) = (field.chars().count(), size * size);
     let cell_like = field.chars().filter(|&it| it.is_ascii_digit() || Mark::of_char(it).is_blank()).count();
-    if is_rounded(field) {
-        format!(
-            "A spreadsheet has rounded this puzzle to the number {field}, and its digits are gone. Go back to the original file, and import the column as text."
-        )
-    } else if len == 729 {
-        "This is a grid of candidates (729 characters), not a puzzle. Export the givens only.".into()
-    } else if len > MAX_SIZE * MAX_SIZE && len.isqrt().pow(2) == len {
-        too_large("This puzzle", len.isqrt(), len.isqrt())
-    } else if field.is_empty() {
-        "The puzzle is missing from this line. Fill it in, or remove the line.".into()
-    } else if (cells.saturating_sub(19)..cells).contains(&len)
-        && field.bytes().all(|byte| byte.is_ascii_digit())
-        && !field.starts_with('0')
-    {
-        format!(
-            "{start} If a spreadsheet dropped its leading zeros, import the column as text; else add the missing cells."
-        )
-    } else if len != cells
-        && (len * 2 >= cells && !field.contains(' ') || len >= 10 && cell_like * 10 >= len * 9)
-    {
-        format!(
-            "{start} {}.",
-            if len < cells { "Add the missing cells" } else { "Remove the extra characters" }
-        )
-    } else {
-        format!(
-            "The text {:?} is not a puzzle of {cells} cells. Mend it, or start the line with # if it is a remark.",
-            brief(field)
-        )
+    let is_number = field.bytes().all(|byte| byte.is_ascii_digit()) && !field.starts_with('0');
+    let has_cells = cells * 2 >= area && !field.contains(' ') || cells >= 10 && cell_like * 10 >= cells * 9;
+    match cells.isqrt() {
+        _ if is_rounded(field) => GridFault::Rounded(Quote::up_to(28, field)),
+        _ if cells == 729 => GridFault::Candidates,
+        side if side > MAX_SIZE && side * side == cells => GridFault::TooLarge { rows: side, width: side },
+        0 => GridFault::Missing,
+        _ if is_number && (area.saturating_sub(19)..area).contains(&cells) => {
+            GridFault::LostZeros { cells, size }
+        }
+        _ if has_cells && cells != area => GridFault::WrongLength { cells, size },
+        _ => GridFault::NotAGrid { text: Quote::of(field), size },
     }
-}
-
-pub fn too_large(subject: &str, rows: usize, columns: usize) -> String {
-    format!("{subject} is {rows}x{columns}, past the size limit of {MAX_SIZE}x{MAX_SIZE}.")
-}
-
-pub fn uneven_row(noun: &str, row: usize, has: &str, width: usize) -> String {
-    format!(
-        "The {noun} has uneven rows: row {row} has {has}, where {width} are expected. Give every row the same number of cells."
-    )
 }

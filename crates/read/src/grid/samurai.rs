@@ -1,6 +1,7 @@
 //! Puts the grids of a samurai together.
 
 use sudokud_core::grid::{CellAt, SAMURAI_CORNERS, SAMURAI_SIZE};
+use sudokud_faults::GridFault;
 
 use super::mark::Mark;
 
@@ -14,13 +15,14 @@ pub fn blank() -> Vec<Mark> {
 }
 
 /// The error names a cell that has another digit already.
-pub fn fill(samurai: &mut [Mark], places: impl Iterator<Item = usize>, marks: &[Mark]) -> Result<(), String> {
+pub fn fill(
+    samurai: &mut [Mark],
+    places: impl Iterator<Item = usize>,
+    marks: &[Mark],
+) -> Result<(), GridFault> {
     for (cell, &mark) in places.zip(marks).filter(|(_, mark)| !mark.is_blank()) {
         if ![Mark(b'.'), mark].contains(&std::mem::replace(&mut samurai[cell], mark)) {
-            let cell = CellAt::of(cell, SAMURAI_SIZE);
-            return Err(format!(
-                "Two grids of this samurai give different digits for {cell}, which they share. List them as top left, top right, middle, bottom left, bottom right."
-            ));
+            return Err(GridFault::SamuraiOverlap(CellAt::of(cell, SAMURAI_SIZE)));
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 use sudokud_core::grid::{BoxShape, SAMURAI_SIZE, is_samurai_hole, size_for};
+use sudokud_faults::Fault;
 
 use super::mark::Mark;
 use crate::note::{Note, Warning};
@@ -163,19 +164,15 @@ impl RawGrid {
         self.is_plain() && (self.size <= 9 || self.count(|mark| mark == Mark::ZERO) == 0)
     }
 
-    /// A note about one cell. `message` gets the cell's text.
-    pub fn note(&self, index: usize, message: impl FnOnce(&str) -> String) -> Note {
+    /// A note about one cell. `fault` gets the cell's text.
+    pub fn note(&self, index: usize, fault: impl FnOnce(&str) -> Fault) -> Note {
         let odd = self.details.iter().flat_map(|it| &it.odd_cells).find(|cell| cell.index == index);
         let Some(odd) = odd else {
             let mark = self.marks[index];
-            return self.place.note(message(&if mark == Mark::EMPTY {
-                "".into()
-            } else {
-                mark.spell_label()
-            }));
+            return self.place.note(fault(&if mark == Mark::EMPTY { "".into() } else { mark.spell_label() }));
         };
         let line = self.details.iter().flat_map(|it| &it.lines).find(|line| line.0 == odd.place.line);
-        Snippet { text: "", place: odd.place, line: line.map_or("", |line| &line.1) }.note(message(&odd.text))
+        Snippet { text: "", place: odd.place, line: line.map_or("", |line| &line.1) }.note(fault(&odd.text))
     }
 
     pub fn count(&self, is_wanted: impl Fn(Mark) -> bool) -> usize {

@@ -7,6 +7,8 @@ use sudokud_core::grid::LayoutKind;
 use super::matcher::{Position, read_run};
 use super::steps::{MAX_ID, MAX_WORD, Pattern, Spread, Step, is_word_byte};
 use crate::batch::{Batch, Entry, EntryBody};
+use crate::resolve::resolve;
+use crate::setup::FileSetup;
 use crate::words::{Label, Role, is_inert};
 
 /// With more holes than this, the numbers in them could make a grid.
@@ -43,20 +45,23 @@ impl Backoff {
 pub fn learn(
     text: &str,
     len: usize,
-    read: &Batch,
+    read: &mut Batch,
+    setup: &FileSetup,
     column_at: Option<&dyn Fn(&str) -> Label>,
 ) -> Option<Pattern> {
     // A pattern has no step for a rule, so it would lose them.
-    (read.len() == 2 && !read.has_rules() && len <= MAX_RECORD_BYTES && text.is_ascii()).then_some(())?;
+    (read.len() == 2 && !read.declares_rules() && len <= MAX_RECORD_BYTES && text.is_ascii()).then_some(())?;
+    resolve(read, setup);
     let pattern = pattern_of(&text[..len], read.entry(0), column_at)?;
     let mut own = Batch::default();
     read_run(&pattern, text.as_bytes(), Position { offset: 0, line: 1 }, usize::MAX, Some(&mut own));
+    resolve(&mut own, setup);
     let is_same = |(one, other): (Entry, Entry)| match (one.body, other.body) {
         (EntryBody::Puzzle(a), EntryBody::Puzzle(b)) => {
-            let regions = [a, b].map(|puzzle| puzzle.layout.map(|layout| layout.regions()));
             (one.line, one.id, a.givens, a.stated, one.warnings)
                 == (other.line, other.id, b.givens, b.stated, other.warnings)
-                && regions[0] == regions[1]
+                && a.layout.regions() == b.layout.regions()
+                && a.layout.has_same_rules(b.layout)
         }
         _ => false,
     };
@@ -96,7 +101,7 @@ fn pattern_of(record: &str, entry: Entry, column_at: Option<&dyn Fn(&str) -> Lab
         // Under any other role, the value matters, so it must stay as it is.
         let may_vary = matches!(role, Role::Other | Role::Id | Role::Unrelated | Role::Kind | Role::Puzzle);
         let step = match word.len() {
-            81 if puzzle.layout.is_some_and(|layout| layout.kind() == LayoutKind::Map)
+            81 if puzzle.layout.kind() == LayoutKind::Map
                 && word.bytes().all(|it| it.is_ascii_uppercase()) =>
             {
                 Step::Map

@@ -1,6 +1,7 @@
 //! Reads the records that match a pattern.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u8x32};
@@ -51,7 +52,7 @@ struct Matcher<'a> {
     blank: u8,
     stated: Option<[u8; 81]>,
     id: Range<usize>,
-    layout: Option<Layout>,
+    layout: Option<Arc<Layout>>,
     /// The text of `layout`. Many files repeat one map.
     labels: &'a [u8],
     /// Some words that are known to change nothing, such as levels of difficulty.
@@ -211,7 +212,7 @@ impl<'a> Matcher<'a> {
                 Step::Map => {
                     let labels = rest.get(..81)?;
                     if labels != self.labels {
-                        (self.layout, self.labels) = (Some(whole_regions(labels)?), labels);
+                        (self.layout, self.labels) = (Some(whole_regions(labels)?.into()), labels);
                     }
                     81
                 }

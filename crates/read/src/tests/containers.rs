@@ -56,7 +56,7 @@ fn a_spoilt_first_row_is_not_taken_for_a_title() {
     assert_refused(workbook(&cells), "\"about 4\" is not allowed");
     let mut cells = sheet_cells(LINE);
     cells.insert(1, Vec::new());
-    assert!(read(workbook(&cells))[0].faults[0].message.contains("not square"));
+    assert!(read(workbook(&cells))[0].faults[0].fault.to_string().contains("not square"));
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn an_opendocument_sheet_spells_out_its_runs() {
     };
     let flooded =
         read_with(file("<t:table-cell t:number-columns-repeated='16000' o:value='1'/>"), &options, 1 << 16).0;
-    assert!(flooded[0].faults[0].message.contains("max_document_size"));
+    assert!(flooded[0].faults[0].fault.to_string().contains("max_document_size"));
 }
 
 /// An Excel 97 workbook with one sheet, whose cells are numbers.
@@ -209,7 +209,7 @@ fn the_members_of_a_zip_archive_are_inputs_with_their_maps() {
     ]));
     let expected = [
         ("a.txt.gz", ""),
-        ("bad", "In bad.boxmap, line 1: The regions"),
+        ("bad", "The regions"),
         ("book.xlsx", ""),
         ("d/a.txt", ""),
         ("empty", "The file is empty"),
@@ -220,11 +220,11 @@ fn the_members_of_a_zip_archive_are_inputs_with_their_maps() {
     for (found, (member, fault)) in found.iter().zip(expected) {
         assert_eq!((found.member.as_str(), found.regions.is_some()), (member, member == "d/a.txt"));
         assert!(
-            found
-                .faults
-                .first()
-                .map_or(found.givens == LINE && fault.is_empty(), |note| note.message.starts_with(fault)
-                    && !fault.is_empty()),
+            found.faults.first().map_or(found.givens == LINE && fault.is_empty(), |note| note
+                .fault
+                .to_string()
+                .starts_with(fault)
+                && !fault.is_empty()),
             "{found:?}"
         );
     }
@@ -237,7 +237,7 @@ fn the_limits_cover_what_a_zip_archive_unpacks_to() {
         let limits =
             Limits { collection: ByteSize(collection), document: ByteSize(document), ..Limits::default() };
         let found = read_with(zip(members), &ReadOptions { limits, ..ReadOptions::default() }, 1 << 16).0;
-        (found.len(), found.last().unwrap().faults[0].message.clone())
+        (found.len(), found.last().unwrap().faults[0].fault.to_string().clone())
     };
     let plain = ["a", "b", "c"].map(|name| (name, text.clone().into_bytes()));
     assert!(
@@ -352,7 +352,10 @@ fn cells_outside_a_table_are_reported() {
     let drawn = format!("<svg>{}</svg>", cells.concat().concat().replace("div", "text"));
     for body in [cells.concat().concat(), drawn] {
         let found = read(page(&body));
-        assert!(found.len() == 2 && found[0].faults[0].message.contains("outside a table"), "{found:?}");
+        assert!(
+            found.len() == 2 && found[0].faults[0].fault.to_string().contains("outside a table"),
+            "{found:?}"
+        );
     }
     assert_refused(format!("<html>{}</html>", cells.concat().concat()), "outside a table");
 }

@@ -16,7 +16,7 @@ fn describe(entry: &Read) -> String {
         ("regions", regions.collect()),
         ("rules", entry.rules.clone()),
     ];
-    fields.extend(entry.faults.iter().map(|fault| ("malformed", fault.message.to_string())));
+    fields.extend(entry.faults.iter().map(|fault| ("malformed", fault.fault.to_string())));
     fields.extend(entry.warnings.iter().map(|kind| ("warning", kind.name().into())));
     let mut text = format!("line {}\n", entry.line);
     for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {

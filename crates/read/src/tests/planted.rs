@@ -318,7 +318,8 @@ fn assert_always_reported(fault: Fault) {
             };
             assert_eq!(found.len(), count, "{case}\n{:?}", found.iter().find(|it| !it.faults.is_empty()));
             if fault == Fault::Rule {
-                let is_refused = |it: &Read| it.faults.iter().any(|note| note.message.contains("extra rule"));
+                let is_refused =
+                    |it: &Read| it.faults.iter().any(|note| note.fault.to_string().contains("extra rule"));
                 let is_flagged =
                     found[position].warnings.contains(&WarningKind::PossibleVariant) && *container == "sql";
                 // In text, a declaration with no puzzle after it is about the last one.

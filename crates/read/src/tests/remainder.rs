@@ -241,7 +241,7 @@ fn dates_ids_hashes_ratings_steps_and_prose_are_no_puzzles() {
             let entries = read(file([&disguised(&mut rng), &disguised(&mut rng)], &text));
             if entries.len() != 2 || entries.iter().any(|entry| !entry.faults.is_empty()) {
                 let fault = entries.iter().flat_map(|entry| &entry.faults).next();
-                alarms.push(format!("file {kind}, data {data}: {:?}", fault.map(|it| &it.message)));
+                alarms.push(format!("file {kind}, data {data}: {:?}", fault.map(|it| &it.fault)));
             }
         }
     }

@@ -147,7 +147,10 @@ fn answers_past_the_look_ahead_name_the_limit() {
     };
     let text = format!("{}Solutions\n{}\n", format!("{LINE}\n").repeat(9), relabelled(&solution(), 1));
     let found = read_with(text, &options, 1 << 16).0;
-    assert!(found.len() == 10 && found[9].faults[0].message.contains("max_lookahead_size"), "{found:?}");
+    assert!(
+        found.len() == 10 && found[9].faults[0].fault.to_string().contains("max_lookahead_size"),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -218,7 +221,9 @@ fn boxes_that_are_stated_or_drawn_are_used() {
 fn a_size_can_be_required() {
     let options = ReadOptions { size: Some(4), ..ReadOptions::default() };
     let found = read_with(format!("{LINE}\n").repeat(40) + "1..4.4.2.1..4..1\n", &options, 1 << 16).0;
-    assert!(found[..40].iter().all(|it| it.faults[0].message.contains("only 4x4 puzzles are accepted")));
+    assert!(
+        found[..40].iter().all(|it| it.faults[0].fault.to_string().contains("only 4x4 puzzles are accepted"))
+    );
     assert_eq!(found[40].givens, "1..4.4.2.1..4..1");
 }
 

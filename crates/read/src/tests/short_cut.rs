@@ -181,8 +181,12 @@ impl ReadAt for Vec<u8> {
 
 fn read_by_range(text: &[u8], limits: Limits) -> Vec<Read> {
     let options = ReadOptions { limits, file_len: text.len() as u64, ..ReadOptions::default() };
-    let mut reader =
-        Reader::open_file(Cursor::new(text.to_vec()), Some(std::sync::Arc::new(text.to_vec())), &options);
+    let mut reader = Reader::open_file(
+        Cursor::new(text.to_vec()),
+        Some(std::sync::Arc::new(text.to_vec())),
+        Default::default(),
+        options,
+    );
     let mut all = Vec::new();
     while !reader.is_done() {
         all.extend(entries_of(reader.next_chunk(3000, Batch::default()).unwrap().parse()));

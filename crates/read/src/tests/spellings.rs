@@ -174,7 +174,9 @@ fn any_puzzle_in_any_spelling_reads_back_the_same() {
             {
                 let faults: Vec<_> = found
                     .iter()
-                    .map(|read| read.faults.first().map_or(&read.givens, |note| &note.message))
+                    .map(|read| {
+                        read.faults.first().map_or(read.givens.clone(), |note| note.fault.to_string())
+                    })
                     .take(3)
                     .collect();
                 failures.push(format!(
@@ -235,8 +237,7 @@ fn a_jigsaw_keeps_its_map_wherever_the_map_stands() {
     let mut rng = Rng::new(3);
     let writer = Writer::new(9, &mut rng);
     let letters = JIGSAW_MAP;
-    let layout =
-        read_map(Cursor::new(letters), Limits::default(), &Default::default()).unwrap().unwrap().layout;
+    let layout = read_map(Cursor::new(letters), Limits::default()).unwrap().unwrap().layout;
     assert_eq!(layout.kind(), LayoutKind::Map);
     let digits: String =
         letters.chars().map(|c| if c == '\n' { c } else { char::from(b'8' - (c as u8 - b'A')) }).collect();
@@ -268,11 +269,7 @@ fn a_jigsaw_keeps_its_map_wherever_the_map_stands() {
             format!("{:?}", map.lines().collect::<Vec<_>>()),
         ] {
             assert_eq!(
-                read_map(Cursor::new(save(&text, 3)), Limits::default(), &Default::default())
-                    .unwrap()
-                    .unwrap()
-                    .layout
-                    .regions(),
+                read_map(Cursor::new(save(&text, 3)), Limits::default()).unwrap().unwrap().layout.regions(),
                 layout.regions(),
                 "{text}"
             );
@@ -297,5 +294,5 @@ fn workbooks_hold_grids_or_tables() {
     ];
     let found = read(workbook(&table.map(Vec::from)));
     assert_eq!((found[0].id.as_str(), found[0].line, &found[0].givens), ("7", 2, &writer.line(".")));
-    assert!(found[1].faults[0].message.contains("import the column as text"));
+    assert!(found[1].faults[0].fault.to_string().contains("import the column as text"));
 }

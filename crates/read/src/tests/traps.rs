@@ -71,7 +71,7 @@ fn one_bad_line_is_one_malformed_puzzle() {
         found.iter().map(|read| read.faults.is_empty()).collect::<Vec<_>>(),
         [false, true, false, false, false, true]
     );
-    assert!(found[0].faults[0].message.contains("80 cells"));
+    assert!(found[0].faults[0].fault.to_string().contains("80 cells"));
     assert_eq!((found[4].faults[0].line, found[4].faults[0].column), (5, Some(3)));
 }
 
@@ -209,7 +209,11 @@ fn a_file_that_is_cut_short_keeps_what_it_has_and_says_so() {
     ] {
         let found = read(bytes);
         assert_eq!(found[0].givens, LINE);
-        assert!(found.last().unwrap().faults[0].message.contains("cut short"), "{:?}", found.last());
+        assert!(
+            found.last().unwrap().faults[0].fault.to_string().contains("cut short"),
+            "{:?}",
+            found.last()
+        );
     }
 }
 
@@ -224,7 +228,7 @@ fn each_limit_is_named() {
     };
     let last = |bytes: &[u8]| {
         let found = read_with(bytes, &ReadOptions { limits, ..ReadOptions::default() }, 1 << 16).0;
-        (found.len(), found.last().unwrap().line, found.last().unwrap().faults[0].message.clone())
+        (found.len(), found.last().unwrap().line, found.last().unwrap().faults[0].fault.to_string().clone())
     };
     let named = |(count, line, message): (usize, u64, String), key| (count, line, message.contains(key));
     assert_eq!(
@@ -313,7 +317,7 @@ fn no_row_of_a_large_map_is_taken_for_a_word() {
         (0..size).for_each(|_| regions.swap(rng.below(size * size), rng.below(size * size)));
         let rows = regions.chunks(size).map(|row| row.iter().map(|region| first + region).chain(*b"\n"));
         let text: Vec<u8> = rows.flatten().collect();
-        let map = crate::read_map(Cursor::new(text.clone()), Limits::default(), &Default::default()).unwrap();
+        let map = crate::read_map(Cursor::new(text.clone()), Limits::default()).unwrap();
         assert!(map.is_ok_and(|map| map.layout.size() == size), "{}", String::from_utf8_lossy(&text));
     }
 }

@@ -173,8 +173,9 @@ fn a_declaration_is_read_as_people_type_it() {
 #[test]
 fn a_cage_file_is_read_as_people_save_it() {
     let cages = |text: &str| {
-        let read = read_cages(Cursor::new(text.to_owned()), Limits::default(), &Default::default()).unwrap();
-        read.map(|cages| grid::RuleSet::new(cages.rules).to_string()).map_err(|note| note.message)
+        let read = read_cages(Cursor::new(text.to_owned()), Limits::default()).unwrap();
+        read.map(|cages| grid::RuleSet::new(cages.rules).to_string())
+            .map_err(|notes| notes[0].fault.to_string())
     };
     for text in [
         ".aa.\nb...\nb...\n....\na=5\nb=7\n",
@@ -211,7 +212,7 @@ fn the_three_samurai_layouts_give_the_same_puzzle() {
     }
     assert_eq!(read(&five).len(), 5);
     let cut_short = read(format!("{square}\n{}", &square[..20 * 22]));
-    assert!(cut_short[1].faults[0].message.contains("20 of its 21 lines"), "{cut_short:?}");
+    assert!(cut_short[1].faults[0].fault.to_string().contains("20 of its 21 lines"), "{cut_short:?}");
 }
 
 #[test]

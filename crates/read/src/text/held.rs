@@ -12,6 +12,7 @@ use super::remarks::{is_prose, name_and_value, pass_remainder, read_remark};
 use crate::assemble::{Assembler, Content};
 use crate::grid::{Damage, RawGrid};
 use crate::place::Snippet;
+use crate::setup::Purpose;
 use crate::words::{Label, Role};
 
 /// More empty lines than this in a row cannot be part of any grid.
@@ -241,7 +242,7 @@ impl HeldLines<'_, '_> {
 
     /// Returns false if the damaged lines may go on past `limit`.
     fn pass_damage(&mut self, first: usize, limit: usize) -> bool {
-        let found = diagnose(&self.lines[first..], self.cutter.last, self.out.noun());
+        let found = diagnose(&self.lines[first..], self.cutter.last);
         let end = first + found.len;
         if end > limit {
             return false;
@@ -261,7 +262,7 @@ impl HeldLines<'_, '_> {
         };
         let is_lenient = self.kind.is_embedded || self.kind.is_sheet || self.kind.is_list;
         let is_grid = found.has_cells && (is_large || is_spare_row || found.rows >= 2 && !is_lenient)
-            || found.rows >= 2 && self.out.noun() != "puzzle";
+            || found.rows >= 2 && self.out.setup().purpose == Purpose::Map;
         if is_grid && !(self.kind.is_list && (found.rows > 26 || self.is_between_listed() && !is_large)) {
             self.cover(first..end);
             self.out.grid(Label::default(), Err(found.damage));

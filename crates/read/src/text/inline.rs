@@ -1,10 +1,11 @@
 //! Finds the whole grids within one line or one value, by what they look like.
 
 use sudokud_core::grid::size_for;
+use sudokud_faults::GridFault;
 
 use super::line::{DELIMITERS, LONG_DASH, is_wall, split_fields, unquote};
 use crate::assemble::Content;
-use crate::grid::{Damage, Mark, RawGrid, WrittenCell, cells_of, is_rounded, uneven_row};
+use crate::grid::{Damage, Mark, RawGrid, WrittenCell, cells_of, is_rounded};
 use crate::place::{Locator, Snippet};
 
 /// What the text around a line says about it.
@@ -165,8 +166,11 @@ impl<'a> Finder<'a> {
             && row.len().abs_diff(size) <= 2
             && is_damaged(&rows().collect::<String>(), size);
         if is_slip {
-            let note =
-                self.locate(row).note(uneven_row("puzzle", number, &format!("{} cells", row.len()), size));
+            let note = self.locate(row).note(GridFault::UnevenRow {
+                row: number,
+                cells: Some(row.len()),
+                width: size,
+            });
             self.pieces.push(Piece { text, content: Err(Damage::of_puzzle(note)) });
         }
         is_slip
@@ -301,12 +305,8 @@ impl<'a> Finder<'a> {
                 || self.take_grids(&cells[start..end]));
         let fitting = cells.iter().filter(|cell| cell.mark.fits(size)).count();
         if !is_taken && cells.len() * 2 > size * size && fitting * 10 >= cells.len() * 9 {
-            let (text, len) = (self.span(cells), cells.len());
-            let message = format!(
-                "This line has {len} cells, but a {size}x{size} puzzle has {}. Give every cell one field.",
-                size * size
-            );
-            let content = Err(Damage::of_puzzle(self.locate(text).note(message)));
+            let (text, fault) = (self.span(cells), GridFault::FieldCount { cells: cells.len(), size });
+            let content = Err(Damage::of_puzzle(self.locate(text).note(fault)));
             self.pieces.push(Piece { text, content });
         }
     }

@@ -73,7 +73,7 @@ impl LineReader {
                 if self
                     .open_record
                     .as_ref()
-                    .is_some_and(|it| it.0.len() <= as_len(out.target().options.limits.line)) => {}
+                    .is_some_and(|it| it.0.len() <= as_len(out.setup().options.limits.line)) => {}
             Some(false) => self.close_record(true, out),
             _ => self.close_record(false, out),
         }

@@ -2,6 +2,7 @@
 //! could be read in two ways; a line of any other kind is still read for what it is.
 
 use sudokud_core::grid::size_for;
+use sudokud_faults::ReadingDoubt;
 
 use super::inline::{self, Expected};
 use super::line::{DELIMITERS, LineKind, clean, unquote};
@@ -108,9 +109,7 @@ impl Plan {
         let is_delimited = sample.iter().find(|line| line.has_puzzle()).is_some_and(|line| line.is_delimited);
         let could_be_one_grid =
             forced.is_none() && is_list && size <= 5 && puzzles == size * size && puzzles == sample.len();
-        let message = format!(
-            "These {puzzles} lines were read as {size}x{size} puzzles, but could be one {puzzles}x{puzzles} grid. Set the format to lines or grid to decide."
-        );
+        let doubt = ReadingDoubt::MayBeOneGrid { lines: puzzles, size };
         Self {
             kind,
             format: if !is_list {
@@ -124,7 +123,7 @@ impl Plan {
                 .first()
                 .filter(|line| is_list && line.len() < 12 && tiny.is_none())
                 .and_then(|line| line.trim_matches([' ', '\t', ',', ';', '"']).parse().ok()),
-            warning: could_be_one_grid.then(|| WarningKind::AmbiguousFormat.at(Note::at_line(1, message))),
+            warning: could_be_one_grid.then(|| WarningKind::AmbiguousFormat.at(Note::at_line(1, doubt))),
         }
     }
 

@@ -190,7 +190,7 @@ impl Prose {
             kind,
         });
         // When lines are read must not depend on where the chunks of the file were cut.
-        let (held, limit) = (self.held_bytes(), as_len(out.target().options.limits.lookahead));
+        let (held, limit) = (self.held_bytes(), as_len(out.setup().options.limits.lookahead));
         // In a list, each of these lines may become a fault, which takes far more memory than its text.
         let is_full = held > limit || self.kind.is_list && self.held.len() >= WHOLE_GRID_ROWS;
         if is_full && self.rows_in_run.is_multiple_of(WHOLE_GRID_ROWS) || held / 2 > limit {

@@ -1,5 +1,7 @@
 //! Passes on the grids of one line as a record, with the names and the remarks around them.
 
+use sudokud_faults::ReadingDoubt;
+
 use super::inline::{Piece, is_separator};
 use super::remarks::name_and_value;
 use crate::assemble::{Assembler, SectionKind};
@@ -14,18 +16,16 @@ pub fn name_before(text: &str) -> &str {
 }
 
 pub fn grid_in_comment(line: Snippet, grid: &RawGrid) -> Warning {
-    let message =
-        "This grid is in a comment, so it was not checked. If it is a puzzle, give it a line of its own.";
-    WarningKind::IgnoredField.at(Snippet { place: grid.place, ..line }.note(message))
+    WarningKind::IgnoredField.at(Snippet { place: grid.place, ..line }.note(ReadingDoubt::GridInComment))
 }
 
 pub fn warn_of_other_size(grid: &mut RawGrid, usual: usize) {
     let size = grid.size;
     if size != usual {
-        let message = format!(
-            "This was read as a {size}x{size} puzzle, among {usual}x{usual} ones. If it is one of those, restore its missing cells."
+        grid.warn(
+            WarningKind::MixedSizes
+                .at(Note::at_line(grid.place.line, ReadingDoubt::OtherSize { size, usual })),
         );
-        grid.warn(WarningKind::MixedSizes.at(Note::at_line(grid.place.line, message)));
     }
 }
 

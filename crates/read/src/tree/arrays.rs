@@ -1,18 +1,17 @@
 //! Finds the grids that are spread over many nodes: a list of cells, or a list of rows.
 
 use sudokud_core::grid::{MAX_SIZE, size_for};
+use sudokud_faults::GridFault;
 
 use super::cage_list;
 use super::cell_records::Coordinates;
 use super::cells::{self, is_cell};
 use super::nodes::{Node, NodeKind};
 use crate::assemble::Assembler;
-use crate::grid::{CANDIDATES, Damage, Mark, RawGrid, Remains, too_large, uneven_row};
+use crate::grid::{Damage, Mark, RawGrid, Remains};
 use crate::place::Snippet;
 use crate::text::read_rows;
 use crate::words::{Label, Meaning, MentionedRules, Role};
-
-const BOX_ORDER: &str = "These cells are listed box by box, and only row by row is read. Give them as rows.";
 
 /// What `row3`, `B7` and `r2c5` have in common with their neighbours.
 fn stem(node: Node<'_>) -> Option<&str> {
@@ -179,10 +178,8 @@ fn read_flat(run: &[Node], label: &Label, out: &mut Assembler) -> bool {
         && values.filter(|cell| !Mark::of(cell.text()).fits(9)).count() * 4 < len
         && cells::has_values(run);
     if is_damaged {
-        let message = format!(
-            "This list has {len} cells, which make no square grid; a 9x9 one has 81. Add or remove cells."
-        );
-        out.grid(label.clone(), Err(Damage::of_puzzle(first.place().note(message))));
+        let fault = GridFault::ListLength { cells: len };
+        out.grid(label.clone(), Err(Damage::of_puzzle(first.place().note(fault))));
     }
     is_damaged
 }
@@ -209,13 +206,13 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
             * 100
             / widths().sum::<usize>()
     };
-    let message = match () {
+    let fault = match () {
         () if is_square
             && label.has(Meaning::Box)
             && label.role == Role::Map
             && cells::layer(&rows.concat(), Some).is_some_and(|grid| grid.is_puzzle_like()) =>
         {
-            BOX_ORDER.into()
+            GridFault::BoxOrder
         }
         () if is_square && (least_size..=MAX_SIZE).contains(&size) => {
             return cells::read(&rows.concat(), label, true, out);
@@ -224,9 +221,11 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
         () if usual >= 16 && size_for(usual).is_some_and(|side| side > 5 || fit(side) == 100) => {
             return false;
         }
-        () if is_square && size > MAX_SIZE && fit(size) == 100 => too_large("This puzzle", size, size),
+        () if is_square && size > MAX_SIZE && fit(size) == 100 => {
+            GridFault::TooLarge { rows: size, width: size }
+        }
         () if size == 81 && !widths().all(|width| width == usual) && fit(9) == 100 => {
-            let notes = vec![first.place().note(CANDIDATES)];
+            let notes = vec![first.place().note(GridFault::Candidates)];
             out.grid(label.clone(), Err(Damage { notes, remains: Remains::Candidates }));
             return true;
         }
@@ -249,22 +248,16 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut A
         () if !cells::has_values(&rows.concat()) => return false,
         () => match (1..).zip(rows).find(|(_, row)| row.len() != usual) {
             Some((number, row)) => {
-                let note = row.first().unwrap_or(&first).place().note(uneven_row(
-                    "puzzle",
-                    number,
-                    &format!("{} cells", row.len()),
-                    usual,
-                ));
+                let fault = GridFault::UnevenRow { row: number, cells: Some(row.len()), width: usual };
+                let note = row.first().unwrap_or(&first).place().note(fault);
                 out.grid(label.clone(), Err(Damage::of_puzzle(note)));
                 return true;
             }
-            None => format!(
-                "The puzzle is not square: it has {size} rows of {usual} cells. Add or remove rows or cells until the two are equal."
-            ),
+            None => GridFault::NotSquare { rows: size, width: usual },
         },
     };
-    let label = if message == BOX_ORDER { Label::implied(Role::Puzzle) } else { label.clone() };
-    out.grid(label, Err(Damage::of_puzzle(first.place().note(message))));
+    let label = if fault == GridFault::BoxOrder { Label::implied(Role::Puzzle) } else { label.clone() };
+    out.grid(label, Err(Damage::of_puzzle(first.place().note(fault))));
     true
 }
 
@@ -277,22 +270,22 @@ fn deep_nesting(run: &[Node]) -> Option<Damage> {
             .all(|node| !matches!(node.kind, NodeKind::Object | NodeKind::Element) && node.text.len() <= 4);
     let lengths = || run.iter().flat_map(|row| row.children()).map(|cell| cell.nodes.len());
     let is_square = is_numbers && run.len() >= 4 && run.iter().all(|row| row.children().count() == run.len());
-    let (message, remains) = match () {
+    let (fault, remains) = match () {
         () if is_square
             && (lengths().min() != lengths().max() || lengths().max() == Some(1))
             && lengths().filter(|&it| it == run.len() + 1).count() * 2 < lengths().count() =>
         {
-            (CANDIDATES, Remains::Candidates)
+            (GridFault::Candidates, Remains::Candidates)
         }
         () if is_numbers
             && nodes().filter(|node| node.kind != NodeKind::List).count() == 81
             && run.len().is_multiple_of(3) =>
         {
-            (BOX_ORDER, Remains::Puzzle)
+            (GridFault::BoxOrder, Remains::Puzzle)
         }
         () => return None,
     };
-    Some(Damage { notes: vec![run[0].place().note(message)], remains })
+    Some(Damage { notes: vec![run[0].place().note(fault)], remains })
 }
 
 /// A map from a list of each region's cells. A cell is its index, or a pair that counts from `first`.

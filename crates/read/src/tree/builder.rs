@@ -7,10 +7,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use sudokud_faults::{Fault, FileFault};
+
 use super::nodes::{NodeKind, StoredNode, Texts, siblings};
 use super::walk;
 use crate::assemble::Assembler;
-use crate::limits::too_deep;
 use crate::note::Note;
 use crate::place::{Locator, TextPlace};
 
@@ -92,8 +93,8 @@ impl TreeBuilder {
     }
 
     /// A note at any offset.
-    pub fn note(&self, document: &str, offset: usize, message: impl Into<String>) -> Note {
-        Locator::new(self.start).move_to(document, offset).note(message)
+    pub fn note(&self, document: &str, offset: usize, fault: impl Into<Fault>) -> Note {
+        Locator::new(self.start).move_to(document, offset).note(fault)
     }
 
     fn push_open(&mut self, kind: NodeKind, key: Range<usize>, offset: usize) {
@@ -110,9 +111,9 @@ impl TreeBuilder {
         document: &str,
         out: &Assembler,
     ) -> Result<(), Note> {
-        let limit = out.target().options.limits.depth;
+        let limit = out.setup().options.limits.depth;
         if self.open.len() > limit {
-            return Err(self.note(document, offset, too_deep(limit)));
+            return Err(self.note(document, offset, FileFault::TooDeep(limit)));
         }
         self.push_open(kind, key, offset);
         Ok(())

@@ -4,7 +4,7 @@ use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
 
 use super::cell_records::{Coordinates, GridBounds};
 use super::nodes::Node;
-use crate::grid::Cages;
+use crate::setup::Cages;
 use crate::words::{Label, Role, WordList};
 
 struct ListedCage {

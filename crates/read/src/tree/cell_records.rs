@@ -1,5 +1,7 @@
 //! A grid that has one record for each cell, or for each given, with that cell's row and column.
 
+use sudokud_faults::GridFault;
+
 use super::nodes::{Node, NodeKind};
 use crate::words::WordList;
 
@@ -69,16 +71,15 @@ pub fn in_order<'a>(
     records: &[Node<'a>],
     places: &[Coordinates],
     value_key: &str,
-) -> Result<Vec<Node<'a>>, &'static str> {
+) -> Result<Vec<Node<'a>>, GridFault> {
     let digits = records.iter().filter_map(|record| record.get(value_key)?.number());
     // A digit that is too high is a slip in a 9x9 grid, and no sign of a larger one.
-    let bounds = GridBounds::around(places, digits.max().unwrap_or(0).min(9)).ok_or(
-        "These cells are listed by row and column, but there is no telling whether those count from 0 or from 1. List the blank cells too.",
-    )?;
+    let bounds =
+        GridBounds::around(places, digits.max().unwrap_or(0).min(9)).ok_or(GridFault::UnclearOrigin)?;
     let mut cells = vec![None; bounds.size * bounds.size];
     for (&record, &place) in records.iter().zip(places) {
         if cells[bounds.index(place)].replace(record).is_some() {
-            return Err("Two of these cells have the same row and column. List each cell once.");
+            return Err(GridFault::RepeatedCell);
         }
     }
     Ok(cells.into_iter().map(|cell| cell.unwrap_or(records[0].emptied())).collect())

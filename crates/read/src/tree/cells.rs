@@ -83,8 +83,8 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Assembler)
     {
         Ok(cells) => cells,
         Err(_) if is_nested => cells.to_vec(),
-        Err(message) => {
-            out.grid(label.clone(), Err(Damage::of_puzzle(place.note(message))));
+        Err(fault) => {
+            out.grid(label.clone(), Err(Damage::of_puzzle(place.note(fault))));
             return true;
         }
     };

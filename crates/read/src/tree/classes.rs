@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use sudokud_core::grid::Layout;
+use sudokud_faults::{Marking, Quote, ReadingDoubt};
 
 use super::nodes::Node;
-use crate::assemble::of_cell_classes;
 use crate::grid::RawGrid;
-use crate::note::{Unread, brief};
+use crate::note::Unread;
 use crate::words::{UnappliedRules, WordList};
 
 pub struct CellClasses<'a> {
@@ -61,9 +61,9 @@ impl<'a> CellClasses<'a> {
                 && splits(&self.cells.iter().map(|cell| cell.key()).collect::<Vec<_>>())
         };
         let key = keys.iter().find(|key| splits(&self.by_key(key)));
-        let what = key.map(|key| format!("The attribute {:?}", brief(key)));
-        if let Some(what) = what.or_else(|| is_split_by_name().then(|| "The name of their elements".into())) {
-            grid.warn(Unread::CellClasses.at(grid.place.note(of_cell_classes(&what))));
+        let what = key.map(|key| Marking::Attribute(Quote::of(key)));
+        if let Some(what) = what.or_else(|| is_split_by_name().then_some(Marking::ElementName)) {
+            grid.warn(Unread::CellClasses.at(grid.place.note(ReadingDoubt::CellClasses(what))));
         }
     }
 
@@ -76,11 +76,8 @@ impl<'a> CellClasses<'a> {
         if let Some(key) =
             keys.iter().find(|key| WordList::Drawing.has_word_of(key) && may_be_rule(&self.by_key(key)))
         {
-            let message = format!(
-                "The attribute {:?} of the cells may stand for a rule that was not applied.",
-                brief(key)
-            );
-            grid.warn(Unread::Rules(UnappliedRules::UNKNOWN).at(grid.place.note(message)));
+            let doubt = ReadingDoubt::MayBeRule(Marking::Attribute(Quote::of(key)));
+            grid.warn(Unread::Rules(UnappliedRules::UNKNOWN).at(grid.place.note(doubt)));
         }
     }
 }

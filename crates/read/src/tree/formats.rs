@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind, size_for};
+use sudokud_faults::{Marking, PuzzleFault};
 
 use super::arrays::regions_from_lists;
 use super::cells::layer;
@@ -114,7 +115,7 @@ fn pass_solution(node: Node, read: impl Fn(&[Node]) -> Option<RawGrid>, out: &mu
     let grid =
         read(&cells_of(solution)).or_else(|| RawGrid::classic(solution.text().as_bytes(), solution.place()));
     let content: Content =
-        grid.ok_or_else(|| Damage::of_puzzle(solution.place().note("This solution is no grid.")));
+        grid.ok_or_else(|| Damage::of_puzzle(solution.place().note(PuzzleFault::SolutionIsNoGrid)));
     out.grid(Label::implied(Role::Solution), content);
 }
 
@@ -146,7 +147,7 @@ fn read_ipuz_grids(node: Node, cells: &[Node], out: &mut Assembler) {
         }
     };
     if let Some(cell) = cells.iter().find(|cell| cell.get("style").is_some_and(|style| style.is_on())) {
-        out.declare(Some(Declaration::Drawing("The style of some cells")), cell.snippet());
+        out.declare(Some(Declaration::Drawing(&Marking::CellStyle)), cell.snippet());
     }
     read(cells).into_iter().for_each(|grid| out.grid(Label::implied(Role::Puzzle), Ok(grid)));
     pass_solution(node, read, out);

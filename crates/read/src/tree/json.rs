@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use sudokud_faults::FileFault;
+
 use super::builder::{TreeBuilder, TreeSyntax};
 use super::nodes::NodeKind;
 use crate::assemble::Assembler;
@@ -13,7 +15,6 @@ use crate::text::read_comment;
 
 const CURLY_QUOTES: [&[char]; 2] =
     [&['\u{201c}', '\u{201d}', '\u{201e}', '"'], &['\u{2018}', '\u{2019}', '\'']];
-const CUT_SHORT: &str = "The file may be cut short: copy it again, or add the closing";
 
 #[derive(Default)]
 pub struct JsonReader {
@@ -63,12 +64,8 @@ impl JsonReader {
             }
         }
         if let [_, .., open] = &self.tree.open[..] {
-            let bracket = &text[open.offset..=open.offset];
-            return Err(self.tree.note(
-                text,
-                open.offset,
-                format!("This {bracket} is never closed. {CUT_SHORT} bracket."),
-            ));
+            let bracket = if open.kind == NodeKind::List { '[' } else { '{' };
+            return Err(self.tree.note(text, open.offset, FileFault::OpenBracket(bracket)));
         }
         self.tree.close(text, out);
         Ok(false)
@@ -86,11 +83,7 @@ impl JsonReader {
         {
             return Ok(());
         } else if depth == 0 || (self.tree.open[depth].kind == NodeKind::List) != (bracket == b']') {
-            let message = format!(
-                "This {} closes nothing that is open. Remove it, or add the bracket that is missing.",
-                char::from(bracket)
-            );
-            return Err(self.tree.note(text, self.at - 1, message));
+            return Err(self.tree.note(text, self.at - 1, FileFault::StrayBracket(bracket.into())));
         }
         self.key = 0..0;
         self.tree.close(text, out);
@@ -110,11 +103,7 @@ impl JsonReader {
             let end =
                 find(&text[self.at..]).map(|len| self.at + len).filter(|&end| text.as_bytes()[end] != b'\n');
             let Some(end) = end else {
-                return Err(self.tree.note(
-                    text,
-                    start,
-                    format!("This string is not closed. {CUT_SHORT} quote."),
-                ));
+                return Err(self.tree.note(text, start, FileFault::OpenString));
             };
             let is_escape = text.as_bytes()[end] == b'\\';
             self.at = text.ceil_char_boundary(end + 1 + usize::from(is_escape));

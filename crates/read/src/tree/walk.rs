@@ -74,5 +74,5 @@ fn pass_value(node: Node, out: &mut Assembler) {
     }
     let has_lines =
         node.kind() == NodeKind::TextElement || node.key().is_empty() && !node.nodes[0].is_decoded;
-    read_value(label, node.snippet(), has_lines, out.target().options.size.unwrap_or(9), out);
+    read_value(label, node.snippet(), has_lines, out.setup().options.size.unwrap_or(9), out);
 }

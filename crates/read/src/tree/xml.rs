@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use quick_xml::escape::unescape_with;
 use quick_xml::events::{BytesStart, Event};
+use sudokud_faults::FileFault;
 
 use super::builder::{TreeBuilder, TreeSyntax};
 use super::nodes::NodeKind;
@@ -49,9 +50,8 @@ impl TreeSyntax for XmlReader {
 impl XmlReader {
     fn broken(&self, text: &str, offset: usize, error: impl Display) -> Note {
         let error: String = error.to_string().chars().take(200).collect();
-        let message =
-            format!("The XML is broken ({error}). The file may be cut short: copy or export it again.");
-        self.tree.note(text, text.floor_char_boundary(offset), message)
+
+        self.tree.note(text, text.floor_char_boundary(offset), FileFault::BrokenXml(error))
     }
 
     fn read_events(&mut self, text: &str, bytes: usize, out: &mut Assembler) -> Result<bool, Note> {
@@ -98,9 +98,7 @@ impl XmlReader {
                     read_comment(Snippet::unquoted(comment.trim(), self.tree.place(text, start)), out);
                 }
                 Event::DocType(definition) if definition.contains("<!ENTITY") => {
-                    let message =
-                        "This XML defines entities, which are never expanded. Write their text out in full.";
-                    return Err(self.tree.note(text, start, message));
+                    return Err(self.tree.note(text, start, FileFault::XmlEntities));
                 }
                 Event::Eof if self.tree.open.len() > 1 => {
                     return Err(self.broken(text, start, "it ends inside an element"));

@@ -4,6 +4,7 @@
 //! a reason to refuse a puzzle: it asks for a proof at most.
 
 use sudokud_core::grid::BoxShape;
+use sudokud_faults::Marking;
 
 use super::label::{Label, Role, is_sudoku_x};
 use super::mentions::{MentionedRules, first_name};
@@ -24,10 +25,10 @@ pub enum Declaration<'a> {
     Rule(&'a str),
     /// The rules in words.
     Prose(&'a str),
-    /// Something that may stand for a rule, as the start of a sentence.
-    Drawing(&'a str),
-    /// What splits the filled cells into classes, as the start of a sentence.
-    CellClasses(&'a str),
+    /// Something that may stand for a rule.
+    Drawing(&'a Marking),
+    /// What splits the filled cells into classes.
+    CellClasses(&'a Marking),
     Mention(&'a str),
     Jigsaw,
     MentionOfJigsaw,

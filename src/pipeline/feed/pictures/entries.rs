@@ -1,14 +1,15 @@
-//! Makes the entries and the warnings of a batch from the grids of a file.
+//! Makes the entries and the warnings from the grids of a file.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use sudokud_core::grid::{Layout, LayoutKind, RuleKind, RuleKinds, RuleSet, to_line};
+use sudokud_core::grid::{ExtraRule, Layout, LayoutKind, RuleKind, RuleKinds, RuleSet, to_line};
+use sudokud_faults::{Fix, Message};
 use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
 use sudokud_photo::{GridReading, PhotoError, Remark, VariantMark};
 use sudokud_read::{
-    Batch, Cages, Note, PhotoGrid, PictureBody, PictureEntry, PictureOrigin, PicturePuzzle, ReadOptions,
-    UnappliedRules, Unread, Warning, WarningKind, map_of_other_size, wrong_size,
+    Note, PhotoGrid, PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle, UnappliedRules,
+    Unread, Warning, WarningKind,
 };
 
 use super::pages::PageWords;
@@ -16,32 +17,35 @@ use super::pages::PageWords;
 const NO_GRID_IN_PDF: &str = "No Sudoku grid was found on any page of the PDF. If its puzzles are typed as text, copy them into a text file.";
 
 pub struct EntryMaker<'a> {
-    pub read: &'a ReadOptions,
-    /// The map and the cages that a zip archive has for the file.
-    pub map: Option<Layout>,
-    pub cages: Option<Cages>,
-    pub has_map_file: bool,
-    /// From a zip archive, or from a file beside it.
+    /// Those of the setting.
+    pub rules: &'a [ExtraRule],
+    pub has_map: bool,
     pub has_cages: bool,
     pub is_pdf: bool,
 }
 
 impl EntryMaker<'_> {
-    pub fn fill(&self, batch: &mut Batch, book: Book, texts: &[PageWords]) {
+    pub fn entries(&self, book: Book, texts: &[PageWords]) -> PictureEntries {
+        let mut found = PictureEntries::default();
         if book.puzzles.is_empty() {
-            return batch.replace_with_fault(if self.is_pdf {
+            let body = PictureBody::Malformed(if self.is_pdf {
                 NO_GRID_IN_PDF.into()
             } else {
-                PhotoError::NoGrid.to_string()
+                PhotoError::NoGrid.message()
             });
+            found.entries.push(PictureEntry { body, warnings: Vec::new(), origin: PictureOrigin::default() });
+            return found;
         }
         // A warning about a page stands at the first puzzle from there on.
-        let on_page = |page, kind: WarningKind, message| {
+        let on_page = |page, kind: WarningKind, message: &str| {
             let before = book.puzzles.partition_point(|puzzle| puzzle.place.page < page);
-            Warning { page, ..kind.at(Note::at_line(book.puzzles.len().min(before + 1) as u64, message)) }
+            Warning {
+                page,
+                ..kind.at(Note::at_line(book.puzzles.len().min(before + 1) as u64, Message::from(message)))
+            }
         };
         for PassedOver { page, message } in &book.passed_over {
-            batch.file_warnings.push(on_page(*page, WarningKind::PleaseCheck, message.clone()));
+            found.warnings.push(on_page(*page, WarningKind::PleaseCheck, message));
         }
         let mut named = vec![Vec::new(); book.puzzles.len()];
         for PageWords { page, lines } in texts {
@@ -49,7 +53,8 @@ impl EntryMaker<'_> {
             for (line, rules) in lines.beyond(self.rules_of(&book.puzzles[puzzles.clone()])) {
                 let message = format!("Page {page} speaks of a variant that was not applied: \"{line}\".");
                 for index in puzzles.clone() {
-                    let warning = Unread::Rules(rules).at(Note::at_line(index as u64 + 1, &message));
+                    let warning = Unread::Rules(rules)
+                        .at(Note::at_line(index as u64 + 1, Message::from(message.as_str())));
                     let is_new = named[index].iter().all(|known: &Warning| known.unread != warning.unread);
                     named[index].extend(is_new.then_some(warning));
                 }
@@ -57,11 +62,12 @@ impl EntryMaker<'_> {
         }
         let is_alone = book.puzzles.len() == 1;
         for ((line, puzzle), named) in (1..).zip(book.puzzles).zip(named) {
-            batch.has_unread_part |= puzzle.grid.fault.as_ref().is_some_and(PhotoError::leaves_page_unread);
+            found.has_unread_part |= puzzle.grid.fault.as_ref().is_some_and(PhotoError::leaves_page_unread);
             let mut entry = self.entry(line, puzzle, is_alone);
             entry.warnings.extend(named);
-            batch.push_picture_entry(entry);
+            found.entries.push(entry);
         }
+        found
     }
 
     /// The rules that were applied to any of these puzzles, or for which one was refused.
@@ -70,7 +76,7 @@ impl EntryMaker<'_> {
         let has_killer =
             self.has_cages || grids().any(|grid| grid.fault == Some(PhotoError::Variant(VariantMark::Cages)));
         let rules =
-            grids().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.rules).chain(&self.read.rules);
+            grids().flat_map(|grid| &grid.reading).flat_map(|reading| &reading.rules).chain(self.rules);
         rules.map(|rule| rule.kind).chain(has_killer.then_some(RuleKind::Killer)).collect()
     }
 
@@ -80,14 +86,15 @@ impl EntryMaker<'_> {
         BookPuzzle { place, grid, answer, pairing }: BookPuzzle,
         is_alone: bool,
     ) -> PictureEntry {
-        let warning = |kind: WarningKind, message: String| kind.at(Note::at_line(line, message));
+        let warning =
+            |kind: WarningKind, message: String| kind.at(Note::at_line(line, Message::from(message)));
         let mut warnings = Vec::new();
         if let Some(reading) = &grid.reading {
             for remark in &reading.remarks {
-                if self.has_map_file && matches!(remark, Remark::DoubtfulWalls(_) | Remark::NoWalls) {
+                if self.has_map && matches!(remark, Remark::DoubtfulWalls(_) | Remark::NoWalls) {
                     continue;
                 }
-                let note = Note::at_line(line, remark.message(reading));
+                let note = Note::at_line(line, Message::from(remark.message(reading)));
                 let plain = match unread_in(remark, &reading.givens) {
                     Some(unread) => unread.at(note),
                     None => WarningKind::PleaseCheck.at(note),
@@ -98,7 +105,10 @@ impl EntryMaker<'_> {
         if let Some(PrintedAnswer { place, reading }) = &answer {
             let about_answer = |remark: &Remark| {
                 let message = format!("About its answer, {place}: {}", remark.message(reading));
-                Warning { cells: remark.cells(), ..Unread::AnswerDigits.at(Note::at_line(line, message)) }
+                Warning {
+                    cells: remark.cells(),
+                    ..Unread::AnswerDigits.at(Note::at_line(line, Message::from(message)))
+                }
             };
             warnings.extend(reading.remarks.iter().map(about_answer));
         }
@@ -112,64 +122,43 @@ impl EntryMaker<'_> {
         }));
 
         let answer_place = answer.as_ref().map(|answer| answer.place.to_string());
-        // A baseline tells one such row from another by its message, so that has its place too.
-        let malformed = |message: String| {
-            PictureBody::Malformed(match (place.page, grid.spot) {
-                _ if is_alone => message,
-                (None, spot) => format!("At the {spot}: {message}"),
-                (Some(page), "") => format!("On page {page}: {message}"),
-                (Some(page), spot) => format!("At the {spot} of page {page}: {message}"),
-            })
+        let malformed = |message: Message| {
+            let spot = match (place.page, grid.spot) {
+                _ if is_alone => None,
+                (None, spot) => Some(format!("At the {spot}:")),
+                (Some(page), "") => Some(format!("On page {page}:")),
+                (Some(page), spot) => Some(format!("At the {spot} of page {page}:")),
+            };
+            PictureBody::Malformed(Message::from(spot).and(message))
         };
         let body = match (&grid.reading, grid.fault) {
             (_, Some(PhotoError::OutOfTime)) => PictureBody::OutOfTime,
-            (Some(reading), Some(fault)) => malformed(refusal(&fault, reading)),
-            (Some(reading), None) => self.puzzle(reading, answer).map_or_else(malformed, PictureBody::Puzzle),
-            (_, fault) => malformed(fault.unwrap_or(PhotoError::NoGrid).to_string()),
+            (Some(reading), Some(fault)) => malformed(fault.message().and(best_reading(&fault, reading))),
+            (Some(reading), None) => PictureBody::Puzzle(Box::new(self.puzzle(reading, answer))),
+            (_, fault) => malformed(fault.unwrap_or(PhotoError::NoGrid).message()),
         };
         let seen = grid.reading.map(|GridReading { givens, alphabet, layout, rules, jpeg, .. }| {
             let plain = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
             let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules))).ok());
             Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
         });
-        PictureEntry {
-            line,
-            body,
-            warnings,
-            origin: PictureOrigin { page: place.page, answer_place, grid: seen },
-        }
+        PictureEntry { body, warnings, origin: PictureOrigin { page: place.page, answer_place, grid: seen } }
     }
 
-    fn puzzle(
-        &self,
-        reading: &GridReading,
-        answer: Option<PrintedAnswer>,
-    ) -> Result<Box<PicturePuzzle>, String> {
-        let size = reading.givens.len().isqrt();
-        if let Some(wanted) = self.read.size.filter(|&wanted| wanted != size) {
-            return Err(wrong_size(size, wanted));
-        } else if let Some(map) = self.map.as_ref().filter(|map| map.size() != size) {
-            return Err(map_of_other_size(map.size(), size));
-        }
-        let cages = self.cages.as_ref().map(|cages| cages.for_size(size)).transpose()?;
-        let mut rules = [&reading.rules, cages.unwrap_or_default()].concat();
-        // A puzzle's own rules take the place of the setting's, but a picture cannot show them all.
-        if !rules.is_empty() {
-            rules.extend(self.read.rules.iter().filter(|rule| !reading.rules.contains(rule)).cloned());
-        }
-        let is_own = |layout: &&Layout| {
-            !(self.has_map_file || layout.is_standard() || layout.kind() == LayoutKind::Latin)
-        };
-        Ok(Box::new(PicturePuzzle {
+    fn puzzle(&self, reading: &GridReading, answer: Option<PrintedAnswer>) -> PicturePuzzle {
+        let cells = reading.givens.len();
+        let is_own =
+            |layout: &Layout| !(self.has_map || layout.is_standard() || layout.kind() == LayoutKind::Latin);
+        PicturePuzzle {
             givens: reading.givens.clone(),
             alphabet: reading.alphabet,
-            layout: self.map.as_ref().or(reading.layout.as_ref().filter(is_own)).cloned(),
-            rules,
+            layout: reading.layout.clone().filter(is_own),
+            rules: reading.rules.clone(),
             // An answer of another size states no cell.
             answer: answer
-                .map(|answer| answer.reading.givens)
-                .map(|it| if it.len() == size * size { it } else { vec![0; size * size] }),
-        }))
+                .map(|it| it.reading.givens)
+                .map(|it| if it.len() == cells { it } else { vec![0; cells] }),
+        }
     }
 }
 
@@ -197,17 +186,17 @@ fn unread_in(remark: &Remark, givens: &[u8]) -> Option<Unread> {
     })
 }
 
-/// The fault, and what was read all the same. That has its regions, so that it can be dropped in as it is.
-fn refusal(fault: &PhotoError, reading: &GridReading) -> String {
+/// What was read in spite of a fault. That has its regions, so that it can be dropped in as it is.
+fn best_reading(fault: &PhotoError, reading: &GridReading) -> Message {
     let givens = to_line(&reading.givens);
     let own_regions = reading.layout.as_ref().filter(|layout| !layout.is_standard());
     let regions = own_regions.map(|layout| format!(" {}", layout.to_letters())).unwrap_or_default();
     match fault {
-        _ if reading.givens.iter().all(|&digit| digit == 0) => fault.to_string(),
+        _ if reading.givens.iter().all(|&digit| digit == 0) => Message::default(),
         // As a line of text, a variant would be taken for a classic puzzle.
         _ if matches!(fault, PhotoError::Variant(_)) || !reading.rules.is_empty() => {
-            format!("{fault} Its givens were read as {givens}")
+            format!("Its givens were read as {givens}").into()
         }
-        _ => format!("{fault} The best reading, to correct and drop in as a text file: {givens}{regions}"),
+        _ => Fix::CorrectReading(givens + &regions).into(),
     }
 }

@@ -1,7 +1,7 @@
-//! Reads a picture or a PDF, and puts its puzzles in its place.
+//! Reads a picture or a PDF for the reader, which takes it like any other format from there.
 //!
 //! A file is read whole before any of its puzzles is checked, since their answers may be on its last page.
-//! `pages` reads the pages side by side, `poppler` renders those of a PDF, and `entries` words the result.
+//! `pages` reads the pages side by side, `poppler` renders those of a PDF, and `entries` makes the result.
 
 mod entries;
 mod pages;
@@ -11,40 +11,42 @@ use std::sync::Arc;
 
 use sudokud_photo::PhotoError;
 use sudokud_photo::book::Book;
-use sudokud_read::{Batch, PictureFile};
+use sudokud_read::{PictureEntries, PictureFile, PictureReader};
 
 use self::entries::EntryMaker;
 use self::pages::PageOptions;
-use crate::pipeline::file::FileContext;
+use crate::pipeline::clock::FileClock;
 use crate::pipeline::options::PipelineOptions;
 
-/// Does nothing unless the batch is a picture or a PDF. The caller is on the file's clock.
-pub fn read(batch: &mut Batch, file: &Arc<FileContext>, options: &PipelineOptions) {
-    let Some(PictureFile { bytes, is_pdf, map, cages }) = batch.take_picture() else { return };
-    let map_beside = file.map_file.iter().flat_map(|file| &file.map).map(|map| &map.layout).next();
-    let page_options = PageOptions {
-        map: map_beside.or(map.as_ref()).cloned(),
-        rules: options.read.rules.clone(),
-        has_cages: cages.is_some() || file.cage_file.is_some(),
-        limits: options.read.limits,
-        puzzle_budget: options.puzzle_budget,
-        // The rest is kept to check the puzzles that were read.
-        file_budget: options.collection_budget.map(|budget| budget - budget / 10),
-    };
-    let has_cages = page_options.has_cages;
-    let (pages, texts) = pages::read_all(bytes, is_pdf, file, page_options);
-    let mut faults = pages.iter().flat_map(|page| &page.grids).flat_map(|grid| &grid.fault);
-    if let Some(failure) = faults.find(|fault| matches!(fault, PhotoError::System(_))) {
-        batch.failure = Some(failure.to_string());
-        return;
+#[derive(Debug)]
+pub struct Pictures(PageOptions);
+
+impl Pictures {
+    /// Whoever has it read must be on that clock.
+    pub fn new(clock: Arc<FileClock>, options: &PipelineOptions) -> Self {
+        Self(PageOptions {
+            clock,
+            map: None,
+            has_cages: false,
+            rules: options.read.rules.clone(),
+            limits: options.read.limits,
+            puzzle_budget: options.puzzle_budget,
+            // The rest is kept to check the puzzles that were read.
+            file_budget: options.collection_budget.map(|budget| budget - budget / 10),
+        })
     }
-    let maker = EntryMaker {
-        read: &options.read,
-        map,
-        cages,
-        has_map_file: file.map_file.is_some(),
-        has_cages,
-        is_pdf,
-    };
-    maker.fill(batch, Book::of(pages), &texts);
+}
+
+impl PictureReader for Pictures {
+    fn read(&self, PictureFile { bytes, is_pdf, map, has_cages }: PictureFile) -> PictureEntries {
+        let maker = EntryMaker { rules: &self.0.rules, has_map: map.is_some(), has_cages, is_pdf };
+        let (pages, texts) = pages::read_all(bytes, is_pdf, PageOptions { map, has_cages, ..self.0.clone() });
+        let mut faults = pages.iter().flat_map(|page| &page.grids).flat_map(|grid| &grid.fault);
+        match faults.find(|fault| matches!(fault, PhotoError::System(_))) {
+            Some(failure) => {
+                PictureEntries { failure: Some(failure.to_string()), ..PictureEntries::default() }
+            }
+            None => maker.entries(Book::of(pages), &texts),
+        }
+    }
 }

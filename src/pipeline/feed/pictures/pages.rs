@@ -16,8 +16,7 @@ use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages}
 use sudokud_read::{Limits, VariantLines, could_hold_clues};
 
 use super::poppler::{Pdf, USUAL_PAGE};
-use crate::pipeline::clock::ChunkClock;
-use crate::pipeline::file::FileContext;
+use crate::pipeline::clock::{ChunkClock, FileClock};
 use crate::pool::JobMemory;
 
 /// A picture of up to this size is decoded within a few slices.
@@ -25,8 +24,10 @@ const QUICK_PIXELS: u64 = 1_500_000;
 /// Only the report of a single puzzle shows its picture, so none are made after this many grids.
 const MAX_PICTURES: usize = 8;
 
+#[derive(Clone, Debug)]
 pub struct PageOptions {
-    pub map: Option<Layout>,
+    pub clock: Arc<FileClock>,
+    pub map: Option<Arc<Layout>>,
     pub rules: Vec<ExtraRule>,
     pub has_cages: bool,
     pub limits: Limits,
@@ -54,7 +55,6 @@ struct ReadPage {
 /// What the threads on one file share.
 struct PageQueue {
     source: PageSource,
-    file: Arc<FileContext>,
     options: PageOptions,
     next: AtomicUsize,
     grids_read: AtomicUsize,
@@ -71,15 +71,10 @@ struct PageWork<'a> {
 }
 
 impl<'a> PageWork<'a> {
-    fn start(
-        file: &FileContext,
-        clock: &'a ChunkClock,
-        options: &PageOptions,
-        set_aside: u64,
-    ) -> Result<Self, PhotoError> {
+    fn start(clock: &'a ChunkClock, options: &PageOptions, set_aside: u64) -> Result<Self, PhotoError> {
         let budget = Budget { clock, per_puzzle: options.puzzle_budget };
         let timer = budget.start().ok_or(PhotoError::OutOfTime)?;
-        Ok(Self { clock, budget, timer, memory: file.clock.job.memory(), set_aside })
+        Ok(Self { clock, budget, timer, memory: options.clock.job.memory(), set_aside })
     }
 
     /// Says how much memory the page takes now, and returns whether its reading may go on.
@@ -89,14 +84,10 @@ impl<'a> PageWork<'a> {
 }
 
 /// In the order of the pages. A file that cannot be opened gives one page, which says why.
-pub fn read_all(
-    bytes: Vec<u8>,
-    is_pdf: bool,
-    file: &Arc<FileContext>,
-    options: PageOptions,
-) -> (Vec<BookPage>, Vec<PageWords>) {
-    let (job, clock) = (&file.clock.job, ChunkClock::start(&file.clock, options.file_budget));
-    let source = match PageWork::start(file, &clock, &options, 0)
+pub fn read_all(bytes: Vec<u8>, is_pdf: bool, options: PageOptions) -> (Vec<BookPage>, Vec<PageWords>) {
+    let file_clock = options.clock.clone();
+    let (job, clock) = (&file_clock.job, ChunkClock::start(&file_clock, options.file_budget));
+    let source = match PageWork::start(&clock, &options, 0)
         .and_then(|work| PageSource::open(bytes, is_pdf, &options.limits, work))
     {
         Ok(source) => source,
@@ -105,8 +96,7 @@ pub fn read_all(
         }
     };
     let (count, page_memory) = (source.len(), source.page_memory(&options.limits));
-    let queue =
-        Arc::new(PageQueue { source, file: file.clone(), options, next: 0.into(), grids_read: 0.into() });
+    let queue = Arc::new(PageQueue { source, options, next: 0.into(), grids_read: 0.into() });
     let (sender, results) = mpsc::channel();
     let mut threads = 1;
     while let Some(index) = queue.take() {
@@ -144,10 +134,7 @@ impl PageSource {
             }
         };
         if source.len() > limits.pages {
-            let limit = limits.pages;
-            return Err(PhotoError::Page(format!(
-                "The file is past the limit of {limit} pages. Split it, or raise max_pages."
-            )));
+            return Err(PhotoError::TooManyPages(limits.pages));
         }
         Ok(source)
     }
@@ -179,8 +166,8 @@ impl PageQueue {
     }
 
     fn help(&self, set_aside: u64, sender: &mpsc::Sender<ReadPage>) {
-        let _on_the_clock = self.file.clock.start_work();
-        let clock = ChunkClock::start(&self.file.clock, self.options.file_budget);
+        let _on_the_clock = self.options.clock.start_work();
+        let clock = ChunkClock::start(&self.options.clock, self.options.file_budget);
         while let Some(index) = self.take() {
             let _ = sender.send(self.read_page(index, &clock, set_aside));
         }
@@ -190,9 +177,7 @@ impl PageQueue {
     fn read_page(&self, index: usize, clock: &ChunkClock, set_aside: u64) -> ReadPage {
         let number = (!matches!(self.source, PageSource::Picture(_))).then_some(index as u32 + 1);
         let mut read = ReadPage { page: BookPage { number, grids: Vec::new() }, text: None };
-        let fill = || {
-            self.fill(&mut read, index, &mut PageWork::start(&self.file, clock, &self.options, set_aside)?)
-        };
+        let fill = || self.fill(&mut read, index, &mut PageWork::start(clock, &self.options, set_aside)?);
         let crashed = |_| {
             Err(PhotoError::Page(
                 "The reader crashed on this page. Please report that, with the file.".into(),
@@ -219,7 +204,7 @@ impl PageQueue {
         };
         let PageOptions { map, rules, has_cages, .. } = &self.options;
         let skips_pictures = self.grids_read.load(Relaxed) > MAX_PICTURES;
-        let known = Known { map: map.as_ref(), rules, has_cages: *has_cages, skips_pictures };
+        let known = Known { map: map.as_deref(), rules, has_cages: *has_cages, skips_pictures };
         read.page.grids = sudokud_photo::read(&picture, Net::built_in(), known, work.budget, &work.timer)?;
         drop(picture);
 
@@ -249,7 +234,7 @@ impl PageQueue {
             return decode::decode(&bytes, max_megapixels);
         }
         // A call that is left to end unseen keeps its memory until then.
-        let job = &self.file.clock.job;
+        let job = &self.options.clock.job;
         let memory = std::mem::replace(&mut work.memory, job.memory());
         let decode = move || (decode::decode(&bytes, max_megapixels), memory);
         let picture;

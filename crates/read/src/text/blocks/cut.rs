@@ -2,6 +2,7 @@
 
 use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_core::solve::{Budget, count_solutions};
+use sudokud_faults::ReadingDoubt;
 
 use super::axis::{Occupancy, Search, Window, placings};
 use super::readings::Surroundings;
@@ -106,8 +107,9 @@ fn best(mut cuts: Vec<Cut>) -> Option<Cut> {
     let is_doubtful = (0..cuts.len()).any(|at| misfits[at] <= misfits[chosen] && differs(at));
     let mut cut = cuts.swap_remove(chosen);
     if let Some(Ok(grid)) = cut.grids.first_mut().filter(|_| is_doubtful) {
-        let message = "The grid has an empty row or column at its edge, so it could be placed in more than one way. Write blanks as . to decide.";
-        grid.warn(WarningKind::AmbiguousFormat.at(Note::at_line(grid.place.line, message)));
+        grid.warn(
+            WarningKind::AmbiguousFormat.at(Note::at_line(grid.place.line, ReadingDoubt::UnclearPlacing)),
+        );
     }
     Some(cut)
 }

@@ -1,10 +1,11 @@
 //! Says why some lines make no grid.
 
 use sudokud_core::grid::MAX_SIZE;
+use sudokud_faults::GridFault;
 
 use super::rows::{BlockLine, Reading, is_filled};
 use super::style::RowStyle;
-use crate::grid::{CANDIDATES, Damage, Mark, Remains, too_large, uneven_row};
+use crate::grid::{Damage, Mark, Remains};
 use crate::note::Note;
 use crate::text::line::{LineKind, is_wall};
 use std::collections::BTreeSet;
@@ -43,8 +44,8 @@ fn width_in(style: RowStyle, line: &BlockLine) -> Option<usize> {
     }
 }
 
-/// Explains the lines that start `lines`. `noun` is what a grid is called.
-pub fn diagnose(lines: &[BlockLine], last: Option<Reading>, noun: &str) -> Diagnosis {
+/// Explains the lines that start `lines`.
+pub fn diagnose(lines: &[BlockLine], last: Option<Reading>) -> Diagnosis {
     if let Some(drawn) = drawn_regions(lines) {
         return drawn;
     }
@@ -99,31 +100,23 @@ pub fn diagnose(lines: &[BlockLine], last: Option<Reading>, noun: &str) -> Diagn
             .flat_map(|line| line.row.chars())
             .filter(|it| it.is_alphanumeric() || "._-".contains(*it))
     };
-    let note = |line: &BlockLine, message: String| Note { column: None, ..line.whole.note(message) };
+    let note = |line: &BlockLine, fault: GridFault| Note { column: None, ..line.whole.note(fault) };
     let uneven =
         (1..).zip(&rows).filter(|(_, line)| width > 0 && width_in(style, line) != Some(width)).take(20);
-    let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let has = |line| {
-        width_in(style, line).map_or("cells that cannot be told apart".into(), |it| plural(it, "cell"))
-    };
-    let mut notes: Vec<_> =
-        uneven.map(|(row, line)| note(line, uneven_row(noun, row, &has(line), width))).collect();
+
+    let mut notes: Vec<_> = uneven
+        .map(|(row, line)| note(line, GridFault::UnevenRow { row, cells: width_in(style, line), width }))
+        .collect();
     let (count, first) = (rows.len(), rows.first().copied().unwrap_or(&lines[0]));
     let mut remains = if count >= 3 { Remains::of_symbols(symbols()) } else { Remains::Puzzle };
     if is_candidate_grid(&rows) {
-        (notes, remains) = (vec![note(first, CANDIDATES.into())], Remains::Candidates);
+        (notes, remains) = (vec![note(first, GridFault::Candidates)], Remains::Candidates);
     } else if width > MAX_SIZE && count.abs_diff(width) <= 2 {
-        notes = vec![Note::at_line(first.whole.place.line, too_large(&format!("The {noun}"), count, width))];
+        notes = vec![Note::at_line(first.whole.place.line, GridFault::TooLarge { rows: count, width })];
     } else if width > 0 && count != width && (notes.len() * 2 < count || notes.is_empty()) {
-        let has = format!("{} of {width} cells", plural(count, "row"));
-        notes.push(note(
-            first,
-            format!(
-                "The {noun} is not square: it has {has}. Add or remove rows or cells until the two are equal."
-            ),
-        ));
+        notes.push(note(first, GridFault::NotSquare { rows: count, width }));
     } else if notes.is_empty() {
-        notes.push(note(first, format!("These lines make no {noun}: their cells cannot be told apart. Write one row a line, and one character a cell.")));
+        notes.push(note(first, GridFault::UnclearCells));
     }
     // Empty fields are blanks too.
     let has_empty_fields = style.has_fields() && symbols().count() * 10 < count.min(30) * width * 9;
@@ -149,8 +142,7 @@ fn drawn_regions(lines: &[BlockLine]) -> Option<Diagnosis> {
     let walls: BTreeSet<_> = rows.iter().map(walls).collect();
     let width = walls.first()?.len();
     (walls.len() >= 3 && walls.iter().all(|row| row.len() == width)).then(|| {
-        let message = "This grid has regions or cages that are drawn as walls, and those are not read from text. Give it as plain rows, with a box map or a cage file.";
-        let damage = Damage::of_puzzle(Note { column: None, ..rows[0].whole.note(message) });
+        let damage = Damage::of_puzzle(Note { column: None, ..rows[0].whole.note(GridFault::DrawnWalls) });
         let size = rows.len().max(4);
         Diagnosis { len: block.len(), damage, rows: size, width: size, has_cells: true, first_digits: 0 }
     })

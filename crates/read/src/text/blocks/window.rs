@@ -1,12 +1,13 @@
 //! Makes a grid of the cells in some rows and columns, unless its style cannot be the right one.
 
 use sudokud_core::grid::BoxShape;
+use sudokud_faults::{GridFault, ReadingDoubt};
 
 use super::axis::Window;
 use super::rows::{Reading, SplitRows, counts_up};
 use super::style::RowStyle;
 use crate::assemble::Content;
-use crate::grid::{Damage, Mark, RawGrid, WrittenCell, uneven_row};
+use crate::grid::{Damage, Mark, RawGrid, WrittenCell};
 use crate::note::{Note, Unread, WarningKind};
 use crate::text::line::is_wall;
 use crate::words::UnappliedRules;
@@ -20,11 +21,9 @@ pub fn read_window(rows: &SplitRows, band: Window, columns: Window) -> Option<Co
         _ => rows.cells(*row).len() > size * across || is_short(row) && !style.may_be_padded(),
     };
     if let Some((index, row)) = band.slots().enumerate().find(|(_, row)| is_uneven(row)) {
-        let has = format!("{} cells", rows.cells(row).len());
-        let note = Note {
-            column: None,
-            ..line(row).whole.note(uneven_row("puzzle", index + 1, &has, size * across))
-        };
+        let fault =
+            GridFault::UnevenRow { row: index + 1, cells: Some(rows.cells(row).len()), width: size * across };
+        let note = Note { column: None, ..line(row).whole.note(fault) };
         return (!style.may_be_padded()).then(|| Err(Damage::of_puzzle(note)));
     }
     let padding = WrittenCell { mark: if style.has_fields() { Mark::EMPTY } else { Mark(b' ') }, text: "" };
@@ -37,12 +36,8 @@ pub fn read_window(rows: &SplitRows, band: Window, columns: Window) -> Option<Co
     let padded: Vec<usize> = band.slots().filter(is_short).filter(|_| !rows.is_sheet).collect();
     (is_plausible(rows, &grid, !padded.is_empty()) && !starts_with_labels(&grid)).then_some(())?;
     if let Some(&first) = padded.first() {
-        let lines: Vec<_> = padded.iter().map(|&row| line(row).whole.place.line.to_string()).collect();
-        let message = format!(
-            "Short rows were padded with blanks (line {}). Write blanks as - or . so that no editor strips them.",
-            lines.join(", ")
-        );
-        grid.warn(WarningKind::PaddedRows.at(Note::at_line(line(first).whole.place.line, message)));
+        let doubt = ReadingDoubt::PaddedRows(padded.iter().map(|&row| line(row).whole.place.line).collect());
+        grid.warn(WarningKind::PaddedRows.at(Note::at_line(line(first).whole.place.line, doubt)));
     }
     if across == 1 && !style.has_fields() {
         add_drawn_boxes(&mut grid, rows, band);
@@ -109,8 +104,10 @@ fn add_drawn_boxes(grid: &mut RawGrid, rows: &SplitRows, band: Window) {
         && band.slots().any(|row| parts(row).abs_diff(stacks) > 0)
         && rulings > size / 2
     {
-        let message = "The walls of this grid are not those of plain boxes, and regions that are drawn in text are not read. If it is a jigsaw, give it a box map.";
-        return grid.warn(Unread::Rules(UnappliedRules::UNKNOWN).at(Note::at_line(grid.place.line, message)));
+        return grid.warn(
+            Unread::Rules(UnappliedRules::UNKNOWN)
+                .at(Note::at_line(grid.place.line, ReadingDoubt::DrawnWalls)),
+        );
     }
     let shape = BoxShape { height: stacks, width: size / stacks.max(1) };
     let is_drawn = (2..size).contains(&stacks)

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use sudokud_core::grid::RuleKinds;
+use sudokud_faults::{Quote, ReadingDoubt};
 
-use crate::note::{Note, Unread, Warning, brief};
+use crate::note::{Note, Unread, Warning};
 use crate::place::Snippet;
 use crate::words::{self, Declaration, MentionedRules};
 
@@ -23,46 +24,42 @@ pub struct Mention {
 impl Mention {
     /// `None` if the declaration leaves nothing in doubt.
     pub fn of(declaration: Declaration, source: Snippet) -> Option<Self> {
-        let (rules, message) = match declaration {
+        let (rules, doubt) = match declaration {
             Declaration::Mention(name) => {
                 // A key that is not known may be the name of any rule.
                 let own = Some(MentionedRules::of(name)).filter(|named| !named.is_empty());
                 let rules = own.unwrap_or(MentionedRules::UNKNOWN).and(MentionedRules::of(source.text));
-                let text = if source.text.contains(name) && source.text.len() <= 100 {
-                    source.text.into()
-                } else {
-                    brief(name)
-                };
-                (rules, format!("The file speaks of a Sudoku variant that was not applied: \"{text}\"."))
+                let is_short = source.text.contains(name) && source.text.len() <= 100;
+                (
+                    rules,
+                    ReadingDoubt::NamesVariant(if is_short {
+                        Quote::up_to(100, source.text)
+                    } else {
+                        Quote::of(name)
+                    }),
+                )
             }
-            Declaration::MentionOfJigsaw => (
-                MentionedRules::of("jigsaw"),
-                "The file speaks of a jigsaw, but the puzzle has no box map.".into(),
-            ),
+            Declaration::MentionOfJigsaw => (MentionedRules::of("jigsaw"), ReadingDoubt::NamesJigsaw),
             Declaration::Prose(text) if words::is_plain_sudoku(text) => {
                 return words::mentioned_in(text).and_then(|jigsaw| Self::of(jigsaw, source));
             }
             Declaration::Prose(text) => {
-                let start = &text[..text.floor_char_boundary(200)];
-                let more = if start.len() < text.len() { "..." } else { "" };
-                let words = start.split_whitespace().collect::<Vec<_>>().join(" ");
+                let words = text.split_whitespace().take(200).collect::<Vec<_>>().join(" ");
                 (
                     MentionedRules::of(text).and(MentionedRules::UNKNOWN),
-                    format!("Rules in words cannot be applied: \"{words}{more}\"."),
+                    ReadingDoubt::RulesInWords(Quote::up_to(200, &words)),
                 )
             }
-            Declaration::Drawing(what) => {
-                (MentionedRules::UNKNOWN, format!("{what} may stand for a rule that was not applied."))
-            }
+            Declaration::Drawing(what) => (MentionedRules::UNKNOWN, ReadingDoubt::MayBeRule(what.clone())),
             Declaration::CellClasses(what) => {
                 return Some(Self {
                     subject: Subject::CellClasses,
-                    note: source.note(of_cell_classes(what)),
+                    note: source.note(ReadingDoubt::CellClasses(what.clone())),
                 });
             }
             _ => return None,
         };
-        Some(Self { subject: Subject::Rules(rules), note: source.note(message) })
+        Some(Self { subject: Subject::Rules(rules), note: source.note(doubt) })
     }
 
     /// `None` if all that it names is applied.
@@ -75,12 +72,6 @@ impl Mention {
         };
         Some(unread.at(self.note.clone()))
     }
-}
-
-pub fn of_cell_classes(what: &str) -> String {
-    format!(
-        "{what} splits the filled cells into classes, which may be givens and a player's digits. All were read as givens."
-    )
 }
 
 /// Each says something that those before it do not. So there are few, and none that matters is ever left out.

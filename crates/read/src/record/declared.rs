@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 use sudokud_core::grid::{BoxShape, ExtraRule};
+use sudokud_faults::Quote;
 
 use super::mention::{Mention, Mentions};
 use crate::grid::map::BoxMap;
-use crate::note::{Note, Warning, brief};
+use crate::note::{Note, Warning};
 use crate::place::Snippet;
 use crate::words::{self, Declaration};
 
@@ -27,8 +28,9 @@ impl PartialEq for SharedMap {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Declared {
     pub rules: Vec<ExtraRule>,
-    /// The name of an extra rule that cannot be applied.
-    pub rule: Option<SmolStr>,
+    /// Those that its shape or its picture shows.
+    pub seen_rules: Vec<ExtraRule>,
+    pub unknown_rule: Option<Quote>,
     pub is_jigsaw: bool,
     pub is_in_box_order: bool,
     pub map: Option<SharedMap>,
@@ -74,21 +76,29 @@ impl MaybeDeclared {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.0.as_ref().is_some_and(|declared| declared.rule.is_some() || !declared.rules.is_empty())
+        self.0.as_ref().is_some_and(|declared| declared.unknown_rule.is_some() || !declared.rules.is_empty())
     }
 
     pub fn forget_rules(&mut self) {
-        self.0.iter_mut().for_each(|declared| (declared.rule, declared.rules) = (None, Vec::new()));
+        self.0.iter_mut().for_each(|declared| (declared.unknown_rule, declared.rules) = (None, Vec::new()));
     }
 
     pub fn has_map(&self) -> bool {
         self.0.as_ref().is_some_and(|declared| declared.map.is_some())
     }
 
+    /// For boxes that are drawn, which any that are stated override.
+    pub fn assume_boxes(&mut self, BoxShape { height, width }: BoxShape) {
+        let declared = self.get();
+        if declared.box_height.or(declared.box_width).is_none() {
+            (declared.box_height, declared.box_width) = (Some(height), Some(width));
+        }
+    }
+
     pub fn add(&mut self, declaration: Declaration, source: Snippet) {
         match declaration {
             Declaration::Plain => {}
-            Declaration::Rule(name) => drop(self.get().rule.get_or_insert_with(|| brief(name).into())),
+            Declaration::Rule(name) => drop(self.get().unknown_rule.get_or_insert_with(|| Quote::of(name))),
             Declaration::Known(names) => {
                 let named = words::rules_named(names).unwrap_or_default();
                 self.get().rules.extend(named.rules);
@@ -120,7 +130,7 @@ impl MaybeDeclared {
         let other = other.get();
         other.mentions.add_all(&own.mentions);
         other.rules.extend_from_slice(&own.rules);
-        other.rule = other.rule.take().or(own.rule.clone());
+        other.unknown_rule = other.unknown_rule.take().or(own.unknown_rule.clone());
         other.map = other.map.take().or(own.map.clone());
         other.box_height = other.box_height.or(own.box_height);
         other.box_width = other.box_width.or(own.box_width);

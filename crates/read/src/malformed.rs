@@ -10,15 +10,15 @@ use crate::place::Snippet;
 #[derive(Clone, Copy, Debug)]
 pub enum Faults<'a> {
     /// There is at least one.
-    Worded(&'a [Note]),
-    /// A line in a list of 9x9 puzzles, in ASCII. A file may have millions, and few are ever worded.
+    Listed(&'a [Note]),
+    /// A line in a list of 9x9 puzzles, in ASCII. A file may have millions, and few are ever looked into.
     OfLine { text: &'a [u8], number: u64 },
 }
 
 impl<'a> Faults<'a> {
     pub fn notes(self) -> Cow<'a, [Note]> {
         let line = match self {
-            Self::Worded(notes) => return notes.into(),
+            Self::Listed(notes) => return notes.into(),
             Self::OfLine { number, .. } => Snippet::whole_line(self.text(), number),
         };
         let cells: Vec<_> = cells_of(line.text).collect();
@@ -32,8 +32,9 @@ impl<'a> Faults<'a> {
     #[inline]
     pub fn text(self) -> &'a str {
         match self {
-            Self::Worded(notes) => {
-                notes.first().and_then(|note| note.excerpt.as_ref()).map_or("", |it| &it.text)
+            Self::Listed(notes) => {
+                let own = notes.first().filter(|note| note.companion.is_none());
+                own.and_then(|note| note.excerpt.as_ref()).map_or("", |it| &it.text)
             }
             Self::OfLine { text, .. } => str::from_utf8(text).unwrap_or_default(),
         }

@@ -1,0 +1,6 @@
+//! What the formats find in a file, as plain data.
+
+mod declared;
+mod mention;
+
+pub use self::declared::{Declared, MaybeDeclared, SharedMap};
