@@ -15,8 +15,7 @@ use crate::grid::{Mark, RawGrid};
 use crate::malformed::Faults;
 use crate::note::{Note, Warning};
 use crate::picture::{PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle};
-use crate::record::MaybeDeclared;
-use std::collections::HashMap;
+use crate::record::{InputRange, MaybeDeclared};
 
 /// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +50,8 @@ impl From<Range<usize>> for Span {
 #[derive(Clone, Copy, Debug)]
 struct Packed {
     line: u64,
+    /// It counts only if the extra has no ranges.
+    range: PackedRange,
     id: Span,
     /// Empty if the cells were typed as their digits, with `blank` for a blank.
     typed: Span,
@@ -64,12 +65,44 @@ struct Packed {
     alphabet: Alphabet,
 }
 
+/// Lines or bytes. It is empty for an entry that stands for a whole file or page.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(Rust, packed)]
+pub(crate) struct PackedRange {
+    pub start: u64,
+    pub len: u32,
+    pub is_bytes: bool,
+}
+
+/// All that belongs to one entry.
+#[derive(Default)]
+pub(crate) struct Ranges {
+    pub first: InputRange,
+    pub others: Vec<InputRange>,
+}
+
 impl Packed {
+    #[inline(always)]
+    fn of_line(line: u64) -> Self {
+        Self { range: PackedRange { start: line, len: 1, is_bytes: false }, ..Self::at(line) }
+    }
+
     /// An entry with no grid.
     #[inline(always)]
     fn at(line: u64) -> Self {
-        let (id, typed, givens, stated) = Default::default();
-        Self { line, id, typed, blank: b'.', givens, stated, extra: None, size: 0, alphabet: Alphabet::PLAIN }
+        let (range, id, typed, givens, stated) = Default::default();
+        Self {
+            line,
+            range,
+            id,
+            typed,
+            blank: b'.',
+            givens,
+            stated,
+            extra: None,
+            size: 0,
+            alphabet: Alphabet::PLAIN,
+        }
     }
 }
 
@@ -88,6 +121,8 @@ pub(crate) struct Extra {
     pub faults: Vec<Note>,
     pub warnings: Vec<Warning>,
     pub sheet: SmolStr,
+    /// Those that cannot be packed.
+    pub ranges: Vec<InputRange>,
     /// Its number on its sheet.
     pub item: Option<u64>,
     /// Several entries have it.
@@ -97,13 +132,14 @@ pub(crate) struct Extra {
 impl Extra {
     #[inline]
     fn is_empty(&self) -> bool {
-        let Self { declared, layout, origin, faults, warnings, sheet, .. } = self;
+        let Self { declared, layout, origin, faults, warnings, sheet, ranges, .. } = self;
         declared.0.is_none()
             && layout.is_none()
             && origin.is_none()
             && faults.is_empty()
             && warnings.is_empty()
             && sheet.is_empty()
+            && ranges.is_empty()
     }
 }
 
@@ -198,6 +234,7 @@ impl ReadPuzzle<'_> {
 /// A 9x9 puzzle that is typed as digits, with one symbol for all its blanks.
 pub(crate) struct ClassicPuzzle<'a> {
     pub line: u64,
+    pub range: PackedRange,
     pub id: &'a [u8],
     pub blank: u8,
     pub givens: &'a [u8; 81],
@@ -294,14 +331,21 @@ impl Batch {
         on_sheet.unwrap_or(self.entries_before + index as u64 * (self.entries_between + 1) + 1)
     }
 
-    /// `counts` has the number of entries that each sheet has had so far.
-    pub(crate) fn number_by_sheets(&mut self, counts: &mut HashMap<SmolStr, u64>) {
-        for at in self.entries.iter().filter_map(|entry| entry.extra) {
-            let Extra { sheet, item, .. } = &mut self.extras[at as usize];
-            if !sheet.is_empty() {
-                *item = Some(*counts.entry(sheet.clone()).and_modify(|count| *count += 1).or_insert(1));
-            }
+    /// The parts of the input that hold an entry: its record, and then a solution or a map that stands apart.
+    /// Puzzles on one line or in one value share that. A picture has none, and neither has a fault of a whole file.
+    pub fn ranges(&self, index: usize) -> Vec<InputRange> {
+        let Packed { range: PackedRange { start, len, is_bytes }, extra, .. } = self.entries[index];
+        match extra.map(|at| &self.extras[at as usize].ranges) {
+            Some(ranges) if !ranges.is_empty() => ranges.clone(),
+            _ if len == 0 => Vec::new(),
+            _ if is_bytes => vec![InputRange::Bytes(start..start + u64::from(len))],
+            _ => vec![InputRange::Lines(start..start + u64::from(len))],
         }
+    }
+
+    /// Those of the general path are in the order of their entries.
+    pub(crate) fn extras_in_order(&mut self) -> impl Iterator<Item = &mut Extra> {
+        self.extras.iter_mut()
     }
 
     /// Where in a picture or a PDF an entry was seen.
@@ -419,6 +463,7 @@ impl Batch {
             puzzle.layout.and_then(|it| self.push_extra(Extra { layout: Some(it), ..Extra::default() }));
         self.entries.push(Packed {
             id,
+            range: puzzle.range,
             blank: puzzle.blank,
             givens,
             stated,
@@ -441,14 +486,14 @@ impl Batch {
             self.cells.truncate(givens.start as usize);
             return false;
         }
-        self.entries.push(Packed { blank, givens, size: 9, ..Packed::at(line) });
+        self.entries.push(Packed { blank, givens, size: 9, ..Packed::of_line(line) });
         true
     }
 
     #[inline]
     pub(crate) fn push_damaged_line(&mut self, line: u64, text: &[u8]) {
         let typed = self.store(text);
-        self.entries.push(Packed { typed, ..Packed::at(line) });
+        self.entries.push(Packed { typed, ..Packed::of_line(line) });
     }
 
     /// Ends a run of the short cut, whose last record is left to the general path. The others share `declared`.
@@ -467,13 +512,38 @@ impl Batch {
     }
 
     pub(crate) fn push_fault(&mut self, note: Note) {
-        self.push(note.line, "", None, Extra { faults: vec![note], ..Extra::default() });
+        self.push(note.line, Ranges::default(), "", None, Extra { faults: vec![note], ..Extra::default() });
     }
 
     /// With no puzzle, `extra` must have faults.
-    pub(crate) fn push(&mut self, line: u64, id: &str, puzzle: Option<SoundPuzzle>, extra: Extra) {
-        let mut packed =
-            Packed { id: self.store(id.as_bytes()), extra: self.push_extra(extra), ..Packed::at(line) };
+    pub(crate) fn push(
+        &mut self,
+        line: u64,
+        ranges: Ranges,
+        id: &str,
+        puzzle: Option<SoundPuzzle>,
+        mut extra: Extra,
+    ) {
+        let mut range = PackedRange::default();
+        match &ranges.first {
+            InputRange::Bytes(own) | InputRange::Lines(own)
+                if ranges.others.is_empty()
+                    && let Ok(len) = (own.end - own.start).try_into() =>
+            {
+                range = PackedRange {
+                    start: own.start,
+                    len,
+                    is_bytes: matches!(ranges.first, InputRange::Bytes(_)),
+                }
+            }
+            _ => extra.ranges = [ranges.first].into_iter().chain(ranges.others).collect(),
+        }
+        let mut packed = Packed {
+            range,
+            id: self.store(id.as_bytes()),
+            extra: self.push_extra(extra),
+            ..Packed::at(line)
+        };
         if let Some(SoundPuzzle { symbols, givens, stated }) = puzzle {
             let typed = |mark: &Mark| if (b' '..=b'~').contains(&mark.0) { mark.0 } else { b'-' };
             (packed.size, packed.alphabet) = (givens.size as u8, symbols.alphabet);

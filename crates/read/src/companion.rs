@@ -6,10 +6,10 @@ use std::sync::Arc;
 use sudokud_faults::{CageFault, CompanionKind, FileFault, MapFault};
 
 use crate::batch::{Batch, EntryBody};
-use crate::cage_file;
+use crate::driver::FileReader;
 use crate::file::{self, FileContent, ReadStop, Usage, companion_kind};
-use crate::file_reader::FileReader;
 use crate::format::Format;
+use crate::formats::cage_file;
 use crate::grid::map::BoxMap;
 use crate::limits::Limits;
 use crate::note::Note;

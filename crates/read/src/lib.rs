@@ -2,55 +2,50 @@
 //! sudokud, and has no stable interface.
 //!
 //! **Every grid in the input is used or reported. Every rule that it declares is applied or reported.**
-//! Three steps keep that promise:
+//! Each step hands plain data to the next:
 //!
-//! 1. `file` unpacks and decodes, and `detect` chooses a syntax.
-//! 2. The syntax readers, `text`, `tree` and `apps`, find grids and properties. They know no Sudoku meaning.
-//! 3. `assemble` gives each grid its role, from the one table in `words`, and fills a [`Batch`].
+//! 1. `reader` takes a file, or each member of a zip archive, with the box map and the cages of `companion`.
+//! 2. `file` unpacks and decodes it, and turns sheets and web pages into lines.
+//! 3. One of the `formats` writes `record`s: grids, values and declarations, each with its range in the input.
+//! 4. `pair` gives each grid its role, from the table in `words`, and packs the puzzles into a [`Batch`]. What no
+//!    grid covers must pass the test in `remainder`.
+//! 5. `resolve` gives each puzzle its regions and its rules. From there on, the batch is only read.
 //!
-//! `stream` drives those steps for a text of any length, and `document` for a file that is held whole.
-//! Both use `pattern` as a short cut for records that are all written alike.
+//! `driver` runs steps 3 to 5 a chunk at a time. Its `short_cut` packs records that are all written alike, and a
+//! [`PictureReader`] those of a picture. Both then go through step 5 like any other.
 //!
 //! No input may cause a panic, and memory stays within the [`Limits`]. What cannot be read becomes a
 //! malformed entry, with a [`Note`] that names the place and the fix.
 
-mod apps;
-mod assemble;
 mod batch;
-mod cage_file;
 mod companion;
-mod detect;
-mod document;
-mod ending;
+mod driver;
 mod file;
-mod file_reader;
 mod format;
+mod formats;
 mod grid;
 mod limits;
 mod malformed;
 mod note;
 mod options;
-mod pattern;
+mod pair;
 mod picture;
 mod place;
 mod reader;
 mod record;
 mod remainder;
 mod resolve;
-mod samurai;
 mod setup;
-mod stream;
+mod short_cut;
 mod supervision;
 #[cfg(test)]
 mod tests;
-mod text;
-mod tree;
 mod words;
 
 pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
 pub use self::companion::{FileError, NamedFile, read_cages, read_companions, read_map};
+pub use self::driver::Chunk;
 pub use self::file::{ReadAt, Stem, StemIndex, companion_kind};
-pub use self::file_reader::Chunk;
 pub use self::format::Format;
 pub use self::limits::Limits;
 pub use self::malformed::Faults;
@@ -61,6 +56,7 @@ pub use self::picture::{
     PictureReader, VariantLines,
 };
 pub use self::reader::Reader;
+pub use self::record::InputRange;
 pub use self::remainder::could_hold_clues;
 pub use self::setup::CompanionFiles;
 pub use self::supervision::{Supervision, Supervisor};

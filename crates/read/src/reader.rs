@@ -10,8 +10,8 @@ use sudokud_faults::FileFault;
 
 use crate::batch::Batch;
 use crate::companion::{NamedFile, read_companions_within};
+use crate::driver::{Chunk, FileReader};
 use crate::file::{Archive, Member, MemberContent, PackedFile, ReadAt, ReadStop, Usage};
-use crate::file_reader::{Chunk, FileReader};
 use crate::format::Format;
 use crate::options::ReadOptions;
 use crate::setup::{CompanionFiles, FileSetup};

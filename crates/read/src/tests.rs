@@ -27,6 +27,7 @@ const JIGSAW_MAP: &str =
 struct Read {
     line: u64,
     item: u64,
+    ranges: Vec<InputRange>,
     id: String,
     member: String,
     sheet: String,
@@ -45,6 +46,7 @@ fn entries_of(batch: Batch) -> Vec<Read> {
         let read = Read {
             line: entry.line,
             item: batch.item(index),
+            ranges: batch.ranges(index),
             id: String::from_utf8(entry.id.into()).unwrap(),
             member: batch.member.as_deref().unwrap_or("").into(),
             sheet: batch.sheet(index).into(),

@@ -233,10 +233,10 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     // Only a style sheet says whether such cells run by rows or by boxes.
     let unread = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
     Sheet {
-        name: None,
         unread: unread.map(|&line| Note::at_line(line, FileFault::LooseCells)),
         mixed_table: page.mixed_table,
         rule_class: page.rule_class,
         lines: page.lines,
+        ..Sheet::default()
     }
 }

@@ -16,12 +16,29 @@ pub struct Sheet {
     /// `None` for a text that is no sheet.
     pub name: Option<String>,
     pub lines: Vec<NumberedLine>,
+    /// The columns of a sheet that have any cell, in order. Its lines have fewer empty fields between those.
+    pub columns: Vec<FilledColumn>,
     /// A grid that is there, but is not among the lines.
     pub unread: Option<Note>,
     /// The line of a web page's table whose digits are not all marked alike.
     pub mixed_table: Option<u64>,
     /// A class of such a table's cells that names a rule.
     pub rule_class: Option<NumberedLine>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FilledColumn {
+    column: u32,
+    /// The number of tabs before it.
+    field: u32,
+}
+
+impl Sheet {
+    /// The column that a field of its lines stands for.
+    pub fn column_of(&self, field: u32) -> u32 {
+        let nearest = self.columns.iter().min_by_key(|it| it.field.abs_diff(field));
+        nearest.map_or(field, |it| (it.column + field).saturating_sub(it.field))
+    }
 }
 
 #[derive(Debug)]
@@ -84,22 +101,18 @@ impl<'a> SheetBuilder<'a> {
     pub fn end_sheet(&mut self, name: &str) -> Result<(), ReadStop> {
         let mut cells = std::mem::take(&mut self.cells);
         cells.sort_by_key(|cell| (cell.row, cell.column));
-        let columns: Vec<u32> =
-            cells.iter().map(|cell| cell.column).collect::<BTreeSet<_>>().into_iter().collect();
-        let steps = std::iter::once(&0)
-            .chain(&columns)
-            .zip(&columns)
-            .map(|(before, column)| (column - before).min(MAX_SPACE));
-        // For each of those columns, the number of tabs before it.
-        let mut tabs: Vec<u32> = steps.collect();
-        (1..tabs.len()).for_each(|index| tabs[index] += tabs[index - 1]);
+        let (mut columns, mut last) = (Vec::new(), FilledColumn { column: 0, field: 0 });
+        for column in cells.iter().map(|cell| cell.column).collect::<BTreeSet<_>>() {
+            last = FilledColumn { column, field: last.field + (column - last.column).min(MAX_SPACE) };
+            columns.push(last);
+        }
         let (mut lines, mut next_row) = (Vec::new(), 0);
         for cells in cells.chunk_by(|one, next| one.row == next.row) {
             let (row, mut text, mut written) = (u64::from(cells[0].row), String::new(), 0);
             let empty_rows = next_row.max(row.saturating_sub(MAX_SPACE.into()))..row;
             lines.extend(empty_rows.clone().map(|row| NumberedLine { number: row + 1, text: String::new() }));
             for cell in cells {
-                let before = tabs[columns.partition_point(|&column| column < cell.column)];
+                let before = columns[columns.partition_point(|it| it.column < cell.column)].field;
                 text.extend((written..before).map(|_| '\t').chain(cell.text.chars()));
                 written = before;
             }
@@ -107,7 +120,7 @@ impl<'a> SheetBuilder<'a> {
             lines.push(NumberedLine { number: row + 1, text });
             next_row = row + 1;
         }
-        self.sheets.push(Sheet { name: Some(name.into()), lines, ..Sheet::default() });
+        self.sheets.push(Sheet { name: Some(name.into()), lines, columns, ..Sheet::default() });
         Ok(())
     }
 }

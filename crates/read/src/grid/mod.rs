@@ -10,3 +10,6 @@ mod written;
 pub use self::damage::{Damage, Remains, is_rounded, wrong_length};
 pub use self::mark::Mark;
 pub use self::written::{RawGrid, WrittenCell, cells_of, has_patches, has_samurai_holes};
+
+/// A grid, or what is left of one.
+pub type Content = Result<RawGrid, Damage>;

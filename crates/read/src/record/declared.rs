@@ -58,6 +58,12 @@ impl PartialEq for MaybeDeclared {
 const MAX_WARNINGS: usize = 3;
 
 impl MaybeDeclared {
+    pub fn of(declaration: Declaration, source: Snippet) -> Self {
+        let mut declared = Self::default();
+        declared.add(declaration, source);
+        declared
+    }
+
     pub fn get(&mut self) -> &mut Declared {
         self.0.get_or_insert_default()
     }
@@ -122,9 +128,17 @@ impl MaybeDeclared {
         }
     }
 
+    /// Adds what is declared later.
+    pub fn extend(&mut self, mut later: Self) {
+        if self.0.is_none() {
+            return *self = later;
+        }
+        later.copy_to(self);
+    }
+
     /// Fills in what `other` does not say itself.
     #[inline]
-    pub fn pass_to(&mut self, other: &mut Self) {
+    pub fn copy_to(&mut self, other: &mut Self) {
         let Some(own) = self.0.as_deref_mut().filter(|own| **own != Declared::default()) else { return };
         own.warnings.drain(..).for_each(|warning| other.warn(warning));
         let other = other.get();

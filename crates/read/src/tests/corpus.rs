@@ -8,6 +8,7 @@ use super::*;
 fn describe(entry: &Read) -> String {
     let regions = entry.regions.iter().flatten().map(|&region| char::from(b'A' + region));
     let mut fields = vec![
+        ("ranges", entry.ranges.iter().map(|range| format!("{range:?}")).collect::<Vec<_>>().join(", ")),
         ("member", entry.member.clone()),
         ("sheet", entry.sheet.clone()),
         ("id", entry.id.clone()),

@@ -164,6 +164,11 @@ impl Label {
         self.name.eq_ignore_ascii_case(name)
     }
 
+    /// `clues` and `givens` may hold a number, and no grid.
+    pub fn counts_clues(&self, value: &str) -> bool {
+        self.is_plural() && value.len() < 10 && value.parse::<u32>().is_ok()
+    }
+
     pub fn is_plural(&self) -> bool {
         let ends_in = |end: &str| {
             self.name

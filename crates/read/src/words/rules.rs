@@ -41,6 +41,11 @@ pub enum Declaration<'a> {
 }
 
 impl Declaration<'_> {
+    /// Whether it takes the place of what running text has declared before.
+    pub fn ends_earlier(self) -> bool {
+        matches!(self, Self::Plain | Self::Jigsaw)
+    }
+
     /// Under a key such as `special_rule`, which may be about something else, a rule is only mentioned.
     pub fn under(self, key: &Label) -> Self {
         match self {
