@@ -359,3 +359,48 @@ fn a_wrong_solution_always_stays_with_its_puzzle() {
 fn a_declared_rule_is_always_reported() {
     assert_always_reported(Fault::Rule);
 }
+
+/// The text without those ranges.
+fn without(text: &str, ranges: &[InputRange]) -> String {
+    let mut line = 1;
+    let is_kept = |&(offset, symbol): &(usize, char)| {
+        let has_it = |range: &InputRange| match range {
+            InputRange::Bytes(bytes) => bytes.contains(&(offset as u64)),
+            InputRange::Lines(lines) | InputRange::Cells { rows: lines, .. } => lines.contains(&line),
+        };
+        let is_kept = !ranges.iter().any(has_it);
+        line += u64::from(symbol == '\n');
+        is_kept
+    };
+    text.char_indices().filter(is_kept).map(|(_, symbol)| symbol).collect()
+}
+
+#[test]
+fn cutting_out_the_ranges_of_a_puzzle_leaves_just_the_others() {
+    let mut rng = Rng::new(7);
+    let names = Names { puzzle: "puzzle", solution: "solution", list: "puzzles", title: "Puzzle" };
+    let grids = |entries: Vec<Read>| entries.into_iter().map(|it| (it.givens, it.stated)).collect::<Vec<_>>();
+    for (container, write) in CONTAINERS {
+        for count in [3, 4 + rng.below(60), 66, 720] {
+            let position = pick(&[0, count - 1, rng.below(count), rng.below(count)], &mut rng);
+            let Ok(text) = String::from_utf8(write(&plant(Fault::Invalid, count, position, &mut rng), &names)) else {
+                continue;
+            };
+            let mut entries = read(&text);
+            let rest = without(&text, &entries.remove(position).ranges);
+            assert!(grids(read(&rest)) == grids(entries), "{container}: number {position} of {count}\n{rest:.900}");
+            // A record goes as a whole, with its id.
+            let ids = |text: &str| text.matches("\"id\":").count() + text.matches("<item ").count();
+            assert_eq!(ids(&rest), ids(&text).saturating_sub(1), "{container}");
+        }
+    }
+}
+
+#[test]
+fn a_grid_on_a_sheet_knows_its_cells() {
+    let beside = |row: Vec<String>| [vec![String::new(); 2], row.clone(), vec![String::new(); 28], row].concat();
+    let rows: Vec<_> = sheet_cells(LINE).into_iter().map(beside).collect();
+    let found = read(workbook(&[vec![Vec::new(); 3], rows].concat()));
+    let ranges: Vec<_> = found.into_iter().flat_map(|entry| entry.ranges).collect();
+    assert_eq!(ranges, [2..11, 39..48].map(|columns| InputRange::Cells { rows: 4..13, columns }));
+}
