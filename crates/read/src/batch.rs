@@ -7,8 +7,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::{Alphabet, Layout, LayoutKind};
+use sudokud_core::grid::{Alphabet, Layout};
 
+use crate::entry::{Entry, EntryBody, ReadPuzzle};
 use crate::format::Format;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Mark, RawGrid};
@@ -181,56 +182,6 @@ pub struct SourceLines<'a> {
     pub text: &'a [u8],
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Entry<'a> {
-    pub line: u64,
-    /// UTF-8.
-    pub id: &'a [u8],
-    pub body: EntryBody<'a>,
-    pub warnings: &'a [Warning],
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum EntryBody<'a> {
-    Puzzle(ReadPuzzle<'a>),
-    Malformed(Faults<'a>),
-    /// A page that there was no time for.
-    OutOfTime,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ReadPuzzle<'a> {
-    pub size: usize,
-    pub givens: &'a [u8],
-    /// With all its rules.
-    pub layout: &'a Layout,
-    /// It declares rules, so the `rules` setting does not reach it.
-    pub overrides_setting: bool,
-    /// The solution that the file states; 0 where it has no digit.
-    pub stated: Option<&'a [u8]>,
-    pub alphabet: Alphabet,
-    /// One ASCII character a cell, as the user typed it.
-    typed: &'a [u8],
-    blank: u8,
-}
-
-impl ReadPuzzle<'_> {
-    /// `None` if it has the standard boxes, and no map.
-    pub fn own_regions(&self) -> Option<&Layout> {
-        Some(self.layout).filter(|layout| {
-            layout.kind() == LayoutKind::Map || !layout.is_standard() && !layout.is_samurai()
-        })
-    }
-
-    /// A cell as the user typed it.
-    pub fn typed(&self, cell: usize) -> String {
-        match self.givens[cell] {
-            digit @ 1.. if self.alphabet == Alphabet::Numbers || self.typed.is_empty() => digit.to_string(),
-            _ => char::from(self.typed.get(cell).copied().unwrap_or(self.blank)).to_string(),
-        }
-    }
-}
-
 /// A 9x9 puzzle that is typed as digits, with one symbol for all its blanks.
 pub(crate) struct ClassicPuzzle<'a> {
     pub line: u64,
@@ -304,18 +255,24 @@ impl Batch {
         )
     }
 
+    #[inline]
+    pub fn lines(&self) -> impl Iterator<Item = u64> {
+        self.entries.iter().map(|entry| entry.line)
+    }
+
     /// UTF-8.
     #[inline(always)]
     pub fn id(&self, index: usize) -> &[u8] {
         self.entries[index].id.of(&self.cells)
     }
 
-    /// Whether an entry is a puzzle with no warning and no stated solution.
+    /// Whether an entry is a puzzle with no warning, that states no solution but the one that `solution` gives.
     #[inline(always)]
-    pub fn is_bare(&self, index: usize) -> bool {
-        let Packed { extra, stated, size, .. } = &self.entries[index];
+    pub fn is_plain<'a>(&self, index: usize, solution: impl FnOnce() -> Option<&'a [u8]>) -> bool {
+        let Packed { extra, stated, .. } = &self.entries[index];
         let is_sound = |extra: &Extra| extra.warnings.is_empty() && extra.faults.is_empty();
-        extra.is_none_or(|at| is_sound(&self.extras[at as usize])) && stated.start == stated.end && *size > 0
+        extra.is_none_or(|at| is_sound(&self.extras[at as usize]))
+            && (stated.start == stated.end || solution() == Some(stated.of(&self.cells)))
     }
 
     /// The sheet of a workbook that an entry is on. Empty for any other file.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use sudokud_faults::{CageFault, CompanionKind, FileFault, MapFault};
 
-use crate::batch::{Batch, EntryBody};
+use crate::batch::Batch;
 use crate::driver::FileReader;
+use crate::entry::EntryBody;
 use crate::file::{self, FileContent, ReadStop, Usage, companion_kind};
 use crate::format::Format;
 use crate::formats::cage_file;

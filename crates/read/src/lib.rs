@@ -20,6 +20,7 @@
 mod batch;
 mod companion;
 mod driver;
+mod entry;
 mod file;
 mod format;
 mod formats;
@@ -42,9 +43,10 @@ mod supervision;
 mod tests;
 mod words;
 
-pub use self::batch::{Batch, Entry, EntryBody, ReadPuzzle, SourceLines};
+pub use self::batch::{Batch, SourceLines};
 pub use self::companion::{FileError, NamedFile, read_cages, read_companions, read_map};
 pub use self::driver::Chunk;
+pub use self::entry::{Entry, EntryBody, ReadPuzzle};
 pub use self::file::{ReadAt, Stem, StemIndex, companion_kind};
 pub use self::format::Format;
 pub use self::limits::Limits;

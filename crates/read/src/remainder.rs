@@ -66,7 +66,9 @@ impl Remainder {
             .iter()
             .map(|token| if let Token::Clues(digits) = token { digits.len() } else { 0 })
             .sum::<usize>();
-        let has = |list: WordList| words(text).any(|word| list.has(word));
+        let has = |list: WordList| {
+            words(text).any(|word| !word.starts_with(|it: char| it.is_ascii_digit()) && list.has(word))
+        };
         let speaks_of_steps = has(WordList::Step);
         if clues == 0 && (key.is_empty() || text.ends_with(':') || words(text).count() > 1) {
             self.is_in_steps |= speaks_of_steps && (text.ends_with(':') || words(text).count() <= 3);

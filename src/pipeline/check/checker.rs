@@ -77,7 +77,7 @@ impl Checker {
         summary.has_parts = batch.has_parts();
         answer_indexes.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
-        summary.lines.extend(batch.entries().map(|entry| entry.line));
+        summary.lines.extend(batch.lines());
         answer_indexes.extend(batch.entries().map(|entry| {
             puzzles.push(puzzle_of(&entry)?);
             Some(puzzles.len() as u32 - 1)
@@ -131,9 +131,12 @@ impl Checker {
         let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.
-            let is_sound =
-                |at: u32| answers.is_unique(at as usize) && has_early_blank(puzzles[at as usize].givens);
-            if !may_warn_of_any && batch.is_bare(index) && at.is_some_and(is_sound) {
+            let is_sound = |at: u32| {
+                answers.is_unique(at as usize)
+                    && has_early_blank(puzzles[at as usize].givens)
+                    && batch.is_plain(index, || answers.get(at as usize).solution())
+            };
+            if !may_warn_of_any && at.is_some_and(is_sound) {
                 sound += 1;
                 continue;
             }

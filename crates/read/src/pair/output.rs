@@ -45,8 +45,8 @@ pub fn write(mut item: Item, setup: &FileSetup, batch: &mut Batch) {
         false => symbols.faults(&grid),
     };
     if symbols.may_count_from_zero(&grid) {
-        let non_grid = ReadingDoubt::MayCountFromZero { size: grid.size };
-        extra.warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(line, non_grid)));
+        let doubt = ReadingDoubt::MayCountFromZero { size: grid.size };
+        extra.warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(line, doubt)));
     }
     batch.push(line, ranges, &item.id, Some(SoundPuzzle { symbols, givens: &grid, stated }), extra);
 }

@@ -306,7 +306,7 @@ impl Pairer {
         self.stack.checkpoint().filter(|_| self.stack.pass == Pass::Only)
     }
 
-    /// Takes up a stream at a line where it was checkpoint, without the puzzle that waited there.
+    /// Takes up a stream at a checkpoint, without the puzzle that waited there.
     pub fn resume(&mut self, checkpoint: Checkpoint) {
         self.stack.resume(checkpoint);
     }

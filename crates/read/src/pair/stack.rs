@@ -2,7 +2,7 @@
 //!
 //! A section may say something about its puzzles at its very end, so they wait in it. In a large document
 //! they cannot all wait. The first pass then only collects the facts of the large sections, and a second
-//! pass lets the puzzles pass at once. So the size of a document changes nothing about how it is read.
+//! pass lets the puzzles go at once. So the size of a document changes nothing about how it is read.
 
 use std::collections::HashMap;
 use std::sync::Arc;

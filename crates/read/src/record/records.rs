@@ -147,7 +147,27 @@ impl Records {
     }
 
     pub fn close(&mut self, start: TextPlace) {
+        self.drop_other_fields();
         self.push(RecordPart::Close(start));
+    }
+
+    /// The other fields of a record that has its puzzle are no remainder. The pairing would find that out too, but
+    /// only after it has tested them, which takes longer than reading the record.
+    fn drop_other_fields(&mut self) -> Option<()> {
+        let is_edge = |it: &RangedPart| matches!(it.part, RecordPart::Open(..) | RecordPart::Close(_));
+        let first = self.parts.iter().rposition(is_edge)?;
+        matches!(self.parts[first].part, RecordPart::Open(RecordKind::Fields, _)).then_some(())?;
+        let mut grids = self.parts[first..].iter().filter_map(|it| match &it.part {
+            RecordPart::Grid(label, _) if !label.is(Role::Solution) => Some(label),
+            _ => None,
+        });
+        let puzzle =
+            grids.next().filter(|label| !label.is_id && matches!(label.role, Role::Puzzle | Role::Grid))?;
+        let name = grids.next().is_none().then(|| puzzle.name.clone())?;
+        let is_other =
+            |it: &mut RangedPart| matches!(&it.part, RecordPart::Remainder(key, _) if key.name != name);
+        self.parts.extract_if(first.., is_other).for_each(drop);
+        Some(())
     }
 
     /// Writes a record that starts where `write` says, and returns whether it has a grid. If it has none, the caller

@@ -6,7 +6,8 @@ use sudokud_core::grid::LayoutKind;
 
 use super::matcher::{Position, read_run};
 use super::steps::{MAX_ID, MAX_WORD, Pattern, Spread, Step, is_word_byte};
-use crate::batch::{Batch, Entry, EntryBody};
+use crate::batch::Batch;
+use crate::entry::{Entry, EntryBody};
 use crate::record::InputRange;
 use crate::resolve::resolve;
 use crate::setup::FileSetup;

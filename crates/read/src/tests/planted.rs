@@ -383,12 +383,17 @@ fn cutting_out_the_ranges_of_a_puzzle_leaves_just_the_others() {
     for (container, write) in CONTAINERS {
         for count in [3, 4 + rng.below(60), 66, 720] {
             let position = pick(&[0, count - 1, rng.below(count), rng.below(count)], &mut rng);
-            let Ok(text) = String::from_utf8(write(&plant(Fault::Invalid, count, position, &mut rng), &names)) else {
+            let Ok(text) =
+                String::from_utf8(write(&plant(Fault::Invalid, count, position, &mut rng), &names))
+            else {
                 continue;
             };
             let mut entries = read(&text);
             let rest = without(&text, &entries.remove(position).ranges);
-            assert!(grids(read(&rest)) == grids(entries), "{container}: number {position} of {count}\n{rest:.900}");
+            assert!(
+                grids(read(&rest)) == grids(entries),
+                "{container}: number {position} of {count}\n{rest:.900}"
+            );
             // A record goes as a whole, with its id.
             let ids = |text: &str| text.matches("\"id\":").count() + text.matches("<item ").count();
             assert_eq!(ids(&rest), ids(&text).saturating_sub(1), "{container}");
@@ -398,7 +403,8 @@ fn cutting_out_the_ranges_of_a_puzzle_leaves_just_the_others() {
 
 #[test]
 fn a_grid_on_a_sheet_knows_its_cells() {
-    let beside = |row: Vec<String>| [vec![String::new(); 2], row.clone(), vec![String::new(); 28], row].concat();
+    let beside =
+        |row: Vec<String>| [vec![String::new(); 2], row.clone(), vec![String::new(); 28], row].concat();
     let rows: Vec<_> = sheet_cells(LINE).into_iter().map(beside).collect();
     let found = read(workbook(&[vec![Vec::new(); 3], rows].concat()));
     let ranges: Vec<_> = found.into_iter().flat_map(|entry| entry.ranges).collect();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use sudokud_core::grid::{RuleCells, RuleKind, RuleKinds};
+use sudokud_core::grid::{ExtraRule, RuleCells, RuleKind, RuleKinds};
 
 use super::rule_names::rules_named;
 use super::stock::is_denial;
@@ -187,13 +187,13 @@ fn each_name<'a>(text: &'a str, mut take: impl FnMut(&'a str, MentionedRules)) {
             }
         }
     }
+    // A minimum Sudoku is one with few clues.
+    let is_extreme = |rule: &ExtraRule| matches!(rule.kind, RuleKind::Minimum | RuleKind::Maximum);
     // Everyday words are a name if they are all of a title, as in `Greater Than`.
     if !has_found
         && text.len() < 24
         && text.contains([' ', '/'])
-        && let Some(named) = rules_named(text)
-// A minimum Sudoku is one with few clues.
-&& named.rules.iter().all(|rule| !matches!(rule.kind, RuleKind::Minimum | RuleKind::Maximum))
+        && let Some(named) = rules_named(text).filter(|named| !named.rules.iter().any(is_extreme))
     {
         take(
             text,

@@ -1,5 +1,8 @@
 //! The names that people give to extra rules, as in `Variant: Anti-Knight, Sudoku X`.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use sudokud_core::grid::{ExtraRule, RuleCells, RuleKind};
 
 use super::vocabulary::{Meaning, meaning_of, words};
@@ -40,8 +43,12 @@ pub fn spells_out_rules(text: &str) -> bool {
 
 /// `None` unless all of the text is understood, and it names some rule.
 pub fn rules_named(text: &str) -> Option<NamedRules> {
-    if let Some(rules) = spelled_out(text) {
+    if let Some(rules) = text.contains([':', '=']).then(|| spelled_out(text)).flatten() {
         return Some(NamedRules { rules, is_jigsaw: false });
+    }
+    // Most texts end here, with no word copied. A number is known only in a size, or in `gattai 5`.
+    if words(text).any(|word| meaning_of(word) == Meaning::Number) && !text.contains(['x', 'X', 'g', 'G']) {
+        return None;
     }
     let all: Vec<_> = words(text).take(100).map(str::to_lowercase).collect();
     let (mut rest, mut named) = (&all[..], NamedRules::default());
@@ -68,8 +75,14 @@ pub fn rules_named(text: &str) -> Option<NamedRules> {
 }
 
 fn kind_called(name: &str) -> Option<RuleKind> {
-    let other = OTHER_NAMES.iter().find(|(_, names)| names.split(' ').any(|it| it == name));
-    other.map(|&(kind, _)| kind).or(RuleKind::from_name(name))
+    static KINDS: LazyLock<HashMap<String, RuleKind>> = LazyLock::new(|| {
+        let own = RuleKind::ALL.iter().map(|&kind| (kind.name().to_lowercase(), kind));
+        let others = OTHER_NAMES
+            .iter()
+            .flat_map(|&(kind, names)| names.split(' ').map(move |name| (name.into(), kind)));
+        own.chain(others).collect()
+    });
+    KINDS.get(name).copied()
 }
 
 /// The rules of a setting, which can only be those that need no cells.

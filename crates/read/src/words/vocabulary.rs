@@ -243,26 +243,33 @@ fn packed(word: &str) -> Option<u128> {
     (word.len() <= 16).then(|| if word.is_ascii() { pack(word) } else { pack(&word.to_lowercase()) })
 }
 
-static TABLE: LazyLock<Vec<(Option<u128>, KnownWord)>> = LazyLock::new(|| {
-    let mut table = BTreeMap::<_, KnownWord>::new();
+/// The table has so many buckets, each with the words whose hash is its number.
+const BUCKETS: usize = 1 << 10;
+
+fn bucket_of(word: Option<u128>) -> usize {
+    let folded = word.map_or(0, |word| word as u64 ^ (word >> 64) as u64);
+    (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize % BUCKETS
+}
+
+static TABLE: LazyLock<Vec<BTreeMap<Option<u128>, KnownWord>>> = LazyLock::new(|| {
+    let mut table = vec![BTreeMap::<_, KnownWord>::new(); BUCKETS];
     for &(meaning, words) in VOCABULARY {
         // Where a word is listed twice, the first meaning counts.
-        words
-            .split_whitespace()
-            .for_each(|word| _ = table.entry(packed(word)).or_default().meaning.get_or_insert(meaning));
+        words.split_whitespace().for_each(|word| {
+            _ = table[bucket_of(packed(word))].entry(packed(word)).or_default().meaning.get_or_insert(meaning)
+        });
     }
     for &(list, words) in LISTS {
-        words
-            .split_whitespace()
-            .for_each(|word| table.entry(packed(word)).or_default().lists |= 1 << list as u32);
+        words.split_whitespace().for_each(|word| {
+            table[bucket_of(packed(word))].entry(packed(word)).or_default().lists |= 1 << list as u32
+        });
     }
-    table.into_iter().collect()
+    table
 });
 
 fn look_up(word: &str) -> KnownWord {
-    TABLE
-        .binary_search_by_key(&packed(word), |entry| entry.0)
-        .map_or_else(|_| KnownWord::default(), |at| TABLE[at].1)
+    let word = packed(word);
+    TABLE[bucket_of(word)].get(&word).copied().unwrap_or_default()
 }
 
 impl WordList {

@@ -21,6 +21,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     let mut plain = String::with_capacity(text.len());
     for symbol in text.chars() {
         match symbol {
+            ..'\u{a0}' => plain.push(symbol),
             '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' => {}
             '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => plain.push(' '),
             '\u{2013}' => plain.push(LONG_DASH),
@@ -155,6 +156,9 @@ impl LineKind {
         let kind = match () {
             () if row.is_empty() => Self::Gap,
             () if row.as_bytes().windows(3).any(is_capitalised)
+                || !row.is_ascii()
+                    && row.starts_with(char::is_uppercase)
+                    && row.chars().skip(1).take(3).all(char::is_lowercase)
                 || row.starts_with(char::is_alphanumeric) && is_other_data(row)
                 || is_app_line(row)
                 || is_short_title(row) =>
