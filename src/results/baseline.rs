@@ -106,6 +106,8 @@ pub struct Baseline {
     diff: BaselineDiff,
     /// How many complete grids are just as they were.
     old_complete_grids: u64,
+    /// Releases before 0.3.0 stored no text for a malformed puzzle that had no line of its own.
+    may_lack_texts: bool,
 }
 
 impl Baseline {
@@ -125,6 +127,7 @@ impl Baseline {
             old_faults: Vec::new(),
             diff: BaselineDiff::default(),
             old_complete_grids: 0,
+            may_lack_texts: false,
         };
         baseline.diff.source = path_text(path);
         let (mut reader, mut rows, mut file) = (ResultsReader::open(path)?, Vec::new(), 0);
@@ -133,6 +136,7 @@ impl Baseline {
                 file = baseline.number_of(&stored.file);
             }
             baseline.totals[file].before += 1;
+            baseline.may_lack_texts |= stored.verdict == Verdict::Malformed && stored.row().item.is_none();
             baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
             let (key, health) = baseline.describe(
                 &stored.row(),
@@ -191,12 +195,12 @@ impl Baseline {
         for RowIndex { index, has_problems } in rows.summary().indexes() {
             let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
             let part = rows.part(index);
-            let (key, health) = self.describe(
-                &row,
-                part,
-                Repeats::of(is_duplicate, rows.summary().is_in_catalogue(index)),
-                has_problems,
-            );
+            let repeats = Repeats::of(is_duplicate, rows.summary().is_in_catalogue(index));
+            let (mut key, health) = self.describe(&row, part, repeats, has_problems);
+            if self.may_lack_texts && !row.text.is_empty() && !self.earlier.had_anywhere(key, health) {
+                let (without_text, _) = self.describe(&Row { text: "", ..row }, part, repeats, has_problems);
+                key = if self.earlier.had_anywhere(without_text, health) { without_text } else { key };
+            }
             let fault = if health.is_broken() { fault_id(&row, part) } else { 0 };
             let matched = self.earlier.take(key, file, |earlier| earlier == health);
             let is_in_same_file =

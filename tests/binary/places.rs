@@ -102,3 +102,62 @@ fn a_fault_that_is_worded_anew_is_no_news() {
     scratch.write("old.csv", old.replace("Add the missing cells", "Other advice"));
     assert_eq!(scratch.run("check c --baseline old.csv").code, 0);
 }
+
+#[test]
+fn a_malformed_record_with_no_id_is_known_by_its_text() {
+    let lines = unique_lines(3, 1);
+    let spellings: [fn(&str) -> Value; 2] = [
+        |line| json!({"puzzle": line}),
+        |line| json!(line.replace('.', "0").bytes().map(|it| it - b'0').collect::<Vec<_>>()),
+    ];
+    for spell in spellings {
+        let with_short = |short: usize| {
+            json!((0..3).map(|at| spell(&lines[at][usize::from(at == short)..])).collect::<Vec<_>>())
+                .to_string()
+        };
+        let changes = &news(&Scratch::new(), with_short(1), with_short(2), "")["baseline"];
+        assert_eq!([&changes["newly_broken"]["listed"][0]["item"], &changes["fixed"]["count"]], [3, 1]);
+    }
+}
+
+#[test]
+fn a_malformed_record_that_an_old_baseline_has_no_text_for_is_no_news() {
+    let line = one_line(CLASSIC);
+    let scratch = Scratch::with(&[("a.json", &json!([line, line[1..]]).to_string())]);
+    scratch.run("check a.json --results new.csv");
+    // Release 0.2.0 wrote 25 columns.
+    let old_row =
+        |row: &str| row.rsplitn(4, ',').last().unwrap().replace(&format!(",{},", &line[1..]), ",,") + "\n";
+    scratch.write("old.csv", scratch.read("new.csv").lines().map(old_row).collect::<String>());
+    assert_eq!(scratch.run("check a.json --baseline old.csv").code, 0);
+}
+
+#[test]
+fn a_newly_broken_map_has_the_badge() {
+    let scratch = Scratch::with(&[("c/a.txt", JIGSAW), ("c/a.boxmap", JIGSAW_MAP), ("c/b.txt", CLASSIC)]);
+    scratch.run("check c --results old.csv");
+    scratch.write("c/a.boxmap", JIGSAW_MAP.replacen('A', "B", 1));
+    scratch.run("check c --baseline old.csv --html r.html");
+    assert_eq!(scratch.read("r.html").matches(">New<").count(), 1);
+}
+
+#[test]
+fn a_zip_archive_and_a_folder_give_the_same_counts() {
+    let three = unique_lines(3, 1).join("\n");
+    let files = [
+        ("a.cages", "AB\nAB\nA=3"),
+        ("a.txt", &three),
+        ("b.boxmap", "AB"),
+        ("b.txt", &three),
+        ("c.txt", &three),
+    ];
+    let scratch = Scratch::new();
+    files.iter().for_each(|(name, text)| scratch.write(format!("c/{name}"), text));
+    scratch.write("c.zip", zip(&files));
+    for options in ["", "--rules antiking", "--boxes none", "--size 4"] {
+        let [folder, archive] =
+            ["c", "c.zip"].map(|it| scratch.run(&format!("check --json {it} {options}")).json());
+        assert_eq!(folder["counts"], archive["counts"], "{options}");
+        assert!(folder["counts"]["malformed"].as_u64() >= Some(6), "{options}");
+    }
+}

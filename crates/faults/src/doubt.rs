@@ -44,7 +44,7 @@ pub enum ReadingDoubt {
     )]
     GridInComment,
     /// With its name, if it has one.
-    #[error("{} was not checked, because other grids beside it are the puzzle and its solution.", .0.as_ref().map_or("This grid".into(), |name| format!("The grid under {name:?}")))]
+    #[error("{} was not checked, because another grid beside it is the puzzle.", .0.as_ref().map_or("This grid".into(), |name| format!("The grid under {name:?}")))]
     SpareGrid(Option<Quote>),
     #[error(
         "A spreadsheet has rounded this solution to a number, so it was not checked. Import the column as text."

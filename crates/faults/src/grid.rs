@@ -55,6 +55,8 @@ pub enum GridFault {
     ListedByCoordinates,
     UnclearOrigin,
     RepeatedCell,
+    /// With the key that most of them have.
+    OtherValueKey(Quote),
     NumberTooLarge {
         number: u64,
         size: usize,
@@ -138,7 +140,8 @@ impl GridFault {
             Self::BoxOrder => "These cells are listed box by box, and only row by row is read. Give them as rows.".into(),
             Self::DrawnWalls => "This grid has regions or cages that are drawn as walls, and those are not read from text. Give it as plain rows, with a box map or a cage file.".into(),
             Self::ListedByCoordinates => "The givens are listed by their coordinates, in a form that is not read. Give them as a grid, or as records with a row, a column and a value.".into(),
-            Self::UnclearOrigin => "These cells are listed by row and column, but there is no telling whether those count from 0 or from 1. List the blank cells too.".into(),
+            Self::UnclearOrigin => "These cells are listed by row and column, but one lies outside the grid, or there is no telling whether they count from 0 or from 1. Check them, and list the blank cells too.".into(),
+Self::OtherValueKey(ref key) => format!("One of these cells has its digit under another key than {key:?}. Give them all the same keys."),
             Self::RepeatedCell => "Two of these cells have the same row and column. List each cell once.".into(),
             Self::NumberTooLarge { number: number @ 10.., size: size @ ..=9, .. } => format!(
                 "The number {number} is larger than the size of a {size}x{size} puzzle. Candidate lists are not read: leave such a cell blank."

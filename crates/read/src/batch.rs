@@ -220,7 +220,10 @@ impl Batch {
     fn unpack(&self, packed: &Packed) -> Entry<'_> {
         let extra = packed.extra.map(|index| &self.extras[index as usize]);
         let body = match extra {
-            Some(extra) if !extra.faults.is_empty() => EntryBody::Malformed(Faults::Listed(&extra.faults)),
+            Some(extra) if !extra.faults.is_empty() => EntryBody::Malformed(Faults::Listed {
+                notes: &extra.faults,
+                cells: packed.typed.of(&self.cells),
+            }),
             Some(_) if packed.size == 0 => EntryBody::OutOfTime,
             None if packed.size == 0 => EntryBody::Malformed(Faults::OfLine {
                 text: packed.typed.of(&self.cells),

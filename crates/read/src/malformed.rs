@@ -9,8 +9,8 @@ use crate::place::Snippet;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Faults<'a> {
-    /// There is at least one.
-    Listed(&'a [Note]),
+    /// There is at least one note. `cells` are those of its grid, if it has one, in ASCII.
+    Listed { notes: &'a [Note], cells: &'a [u8] },
     /// A line in a list of 9x9 puzzles, in ASCII. A file may have millions, and few are ever looked into.
     OfLine { text: &'a [u8], number: u64 },
 }
@@ -18,7 +18,7 @@ pub enum Faults<'a> {
 impl<'a> Faults<'a> {
     pub fn notes(self) -> Cow<'a, [Note]> {
         let line = match self {
-            Self::Listed(notes) => return notes.into(),
+            Self::Listed { notes, .. } => return notes.into(),
             Self::OfLine { number, .. } => Snippet::whole_line(self.text(), number),
         };
         let cells: Vec<_> = cells_of(line.text).collect();
@@ -32,9 +32,10 @@ impl<'a> Faults<'a> {
     #[inline]
     pub fn text(self) -> &'a str {
         match self {
-            Self::Listed(notes) => {
+            Self::Listed { notes, cells } => {
                 let own = notes.first().filter(|note| note.companion.is_none());
-                own.and_then(|note| note.excerpt.as_ref()).map_or("", |it| &it.text)
+                own.and_then(|note| note.excerpt.as_ref())
+                    .map_or(str::from_utf8(cells).unwrap_or_default(), |it| &it.text)
             }
             Self::OfLine { text, .. } => str::from_utf8(text).unwrap_or_default(),
         }

@@ -34,6 +34,12 @@ impl Note {
         Self { line, column: None, fault: fault.into(), excerpt: None, companion: None }
     }
 
+    /// For a text that is no line of the file, so that the column says nothing about it.
+    pub(crate) fn quoting_value(self, text: &str) -> Self {
+        let excerpt = Self { column: None, ..self.clone() }.quoting(text).excerpt;
+        Self { excerpt: excerpt.filter(|_| !text.is_empty()), ..self }
+    }
+
     pub(crate) fn quoting(mut self, line: &str) -> Self {
         let spot = self.column.map(|column| column.saturating_sub(1) as usize);
         let skip = spot.filter(|&spot| spot >= EXCERPT_WIDTH).map_or(0, |spot| spot - EXCERPT_WIDTH / 2);

@@ -94,6 +94,6 @@ impl<'a> Snippet<'a> {
 
     pub fn note(&self, fault: impl Into<Fault>) -> Note {
         let note = self.place.note(fault);
-        if self.line.is_empty() { note } else { note.quoting(self.line) }
+        if self.line.is_empty() { note.quoting_value(self.text) } else { note.quoting(self.line) }
     }
 }

@@ -3,8 +3,12 @@
 //! It knows no format. It asks whether a stretch has enough digits that look like cells, close enough together, to
 //! be the clues of a puzzle. So a spelling that no reader knows costs a refusal, and never a false pass.
 
-use sudokud_faults::FileFault;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 
+use sudokud_faults::{FileFault, GridFault, Quote};
+
+use crate::grid::is_rounded;
 use crate::note::Note;
 use crate::place::{Snippet, TextPlace};
 use crate::words::{WordList, words};
@@ -61,7 +65,14 @@ impl Remainder {
             (self.is_in_steps, self.is_among_amounts) = (false, false);
             return None;
         }
-        let tokens: Vec<_> = tokens(key).chain(tokens(text)).collect();
+        // A spreadsheet has left nothing else of a line of 81 digits.
+        let is_lost = |word: &&str| {
+            is_rounded(word) && word.rsplit('+').next().is_some_and(|it| it.starts_with(['7', '8']))
+        };
+        if let Some(number) = text.split(is_separator).find(is_lost) {
+            return Some(piece.note(GridFault::Rounded(Quote::of(number))));
+        }
+        let tokens: Vec<_> = tokens(key).chain(tokens(&without_escapes(text))).collect();
         let clues = tokens
             .iter()
             .map(|token| if let Token::Clues(digits) = token { digits.len() } else { 0 })
@@ -135,12 +146,24 @@ impl ClueRun {
     }
 }
 
+fn is_separator(symbol: char) -> bool {
+    symbol.is_whitespace() || ",;:|!\"'`()[]{}<>=&\\".contains(symbol)
+}
+
+/// Code and links spell their separators with letters and digits, which must not join the cells.
+fn without_escapes(text: &str) -> Cow<'_, str> {
+    if !text.contains(['\\', '%']) {
+        return text.into();
+    }
+    let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
+    ["\\n", "\\r", "\\t"].iter().fold(text.into_owned(), |text, escape| text.replace(escape, " ")).into()
+}
+
 fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let is_separator = |symbol: char| symbol.is_whitespace() || ",;:|!\"'`()[]{}<>=&\\".contains(symbol);
     let mut previous = "";
     text.split(is_separator).filter(|token| !token.is_empty()).flat_map(move |token| {
         let before = std::mem::replace(&mut previous, token);
-        match cells_in(token, before.len() == token.len()) {
+        match cells_in(token, before.len() == token.len()).or_else(|| cells_in_other_script(token)) {
             // A word that comes again and again stands for a blank.
             _ if token == before && !token.contains(char::is_numeric) && !WordList::DigitName.has(token) => {
                 Vec::new()
@@ -205,6 +228,19 @@ fn cells_in(token: &str, is_in_groups: bool) -> Option<Vec<u32>> {
         _ => len >= 6 && blank != '0',
     };
     (is_cells && blanks.all(|other| other == blank) && digits.len() * 3 <= len * 2).then_some(digits)
+}
+
+/// A whole grid in any script has about ten symbols, and its blank is by far the most common.
+fn cells_in_other_script(token: &str) -> Option<Vec<u32>> {
+    let symbols: Vec<char> =
+        Some(token).filter(|it| !it.is_ascii() && (120..400).contains(&it.len()))?.chars().collect();
+    let count = |symbol: &char| symbols.iter().filter(|&it| it == symbol).count();
+    let mut known: Vec<char> = symbols.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+    known.sort_by_key(|symbol| std::cmp::Reverse(count(symbol)));
+    let digit =
+        |symbol: &char| known.iter().position(|it| it == symbol).filter(|&at| at > 0).map(|at| at as u32);
+    (known.len() <= 11 && count(&known[0]) * 3 > symbols.len())
+        .then(|| symbols.iter().filter_map(digit).collect())
 }
 
 /// A run of letters and digits: `5`, `five`, `r1c2` or `5a3b7` may hold clues.

@@ -37,7 +37,15 @@ struct ShownProblem<'a> {
 
 impl<'a> ProblemSection<'a> {
     pub fn new(outcome: &'a Outcome) -> Self {
-        let is_new = |problem: &Problem| outcome.baseline.as_ref().map(|diff| diff.is_new(&problem.place));
+        let is_new = |problem: &Problem| {
+            outcome.baseline.as_ref().map(|diff| {
+                let has_it = |file: &&FileOutcome| file.box_map.as_ref() == Some(&problem.place.file);
+                let with_map =
+                    outcome.files.iter().find(has_it).filter(|_| problem.severity == Severity::Error);
+                diff.is_new(&problem.place)
+                    || with_map.is_some_and(|file| diff.broken_files.contains(&file.input))
+            })
+        };
         let mut shown: Vec<_> = outcome.problems.iter().collect();
         shown.sort_by_cached_key(|problem| {
             (is_new(problem) == Some(false), problem.severity == Severity::Warning)

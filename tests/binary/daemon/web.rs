@@ -384,6 +384,21 @@ fn the_advice_of_a_view_needs_no_shell_and_no_folder() {
 }
 
 #[test]
+fn a_view_keeps_the_words_of_the_user_s_own_text() {
+    let web = Web::new("");
+    let (id, line) = ("Raise RUNTIME, or set it to none.", one_line(BROKEN));
+    web.put(
+        "a",
+        &serde_json::json!([{"id": id, "puzzle": line}, {"id": "<span data-fix=\"x\">", "puzzle": line}])
+            .to_string(),
+    );
+    web.daemon.until("the report", || web.get("/api/jobs/a").status == 200);
+    let (stored, view) = (web.daemon.read("outbox/a.report.html"), web.get("/api/view/a").body);
+    assert!(stored.contains("Please fix and rerun.") && !view.contains("Please fix and rerun."));
+    assert!(view.contains(id) && view.contains("&lt;span data-fix=&quot;x&quot;&gt;"), "{view}");
+}
+
+#[test]
 fn one_odd_file_or_failed_hook_leaves_the_daemon_healthy() {
     let web = Web::new("on_done = ['false']");
     web.daemon.shell("ln -s /nowhere inbox/link");

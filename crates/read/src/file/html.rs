@@ -8,6 +8,7 @@ use sudokud_faults::FileFault;
 use super::sheet::{NumberedLine, Sheet};
 use crate::note::Note;
 use crate::place::{Locator, TextPlace};
+use crate::remainder::could_hold_clues;
 use crate::supervision::Supervision;
 use crate::words::{Label, Role, has_word, mentioned_in};
 
@@ -130,13 +131,19 @@ impl PageText {
                 Role::Rules | Role::Rule | Role::Jigsaw if is_data => self.hidden.push(line()),
                 Role::Kind if is_data && mentioned_in(value).is_some() => self.hidden.push(line()),
                 Role::Solution if is_data && value.len() == 1 => self.loose_cells.push(number),
-                _ if value.len() >= 81 && may_hold_grid(key, value) => grids.push(line()),
+                _ if (value.len() >= 81 || is_cells(value)) && may_hold_grid(key, value) => {
+                    grids.push(line())
+                }
                 _ => {}
             }
         }
         // A declaration holds for the grids after it.
         self.hidden.append(&mut grids);
     }
+}
+
+fn is_cells(value: &str) -> bool {
+    value.len() > 30 && !value.contains(' ') && could_hold_clues(value)
 }
 
 /// Styles and packed pictures are full of digits.

@@ -97,7 +97,9 @@ fn labels_in<'a>(rows: &[Snippet<'a>]) -> Result<Vec<&'a str>, Note> {
             row.text.split([' ', '\t', ',', ';', '|']).filter(|word| !word.is_empty()).collect();
         let symbols = words.iter().flat_map(|word| word.split_inclusive(|_| true)).collect();
         let Some(cells) = [fields, words, symbols].into_iter().find(|cells| fits(cells.len())) else {
-            return Err(Note { column: None, ..row.note(CageFault::UnevenRow { rows: rows.len() }) });
+            let fault =
+                if rows.len() == 1 { CageFault::NoGrid } else { CageFault::UnevenRow { rows: rows.len() } };
+            return Err(Note { column: None, ..row.note(fault) });
         };
         labels.extend(cells);
     }

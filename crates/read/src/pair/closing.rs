@@ -152,7 +152,7 @@ impl Pairer {
                 contents.as_rules = named;
             }
             // Only a rule would list cells under a key that is not known.
-            Role::Other if names_cells && !name.is_empty() => {
+            Role::Other | Role::Map if names_cells && !name.is_empty() => {
                 declared.add(Declaration::Mention(name), source)
             }
             Role::Kind | Role::Jigsaw => {

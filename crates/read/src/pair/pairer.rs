@@ -215,7 +215,10 @@ impl Pairer {
         }
         if let Some(note) = self.stack.remainder.add(&key.name, text) {
             // A reader that has come near it knows the cause better.
-            let note = self.nearest_miss.take_if(|miss| miss.line >= note.line).unwrap_or(note);
+            let note = self
+                .nearest_miss
+                .take_if(|miss| miss.line >= note.line && note.fault == FileFault::UnreadClues.into())
+                .unwrap_or(note);
             self.report_remainder(key, note);
         }
     }

@@ -2,6 +2,16 @@
 
 use super::*;
 
+#[test]
+fn the_rules_setting_reaches_a_puzzle_that_has_only_cages() {
+    let options = ReadOptions { rules: whole_grid_rules("antiking").unwrap(), ..ReadOptions::default() };
+    let rules = |declared: &str| {
+        read_with(format!("# Variant: {declared}\n{LINE}"), &options, 1 << 16).0.remove(0).rules
+    };
+    assert_eq!(rules("killer=11:r1c1r1c2"), "antiking killer=11:r1c1r1c2");
+    assert_eq!(rules("diagonal"), "diagonal");
+}
+
 /// A 4x4 grid with a 1 in its first cell, and `antiking`.
 const F_PUZZLES: &str = "N4IgzglgXgpiBcAWANCA5gJwgEwQbT1ADcBDAGwFc54BGVNCImAOwQBcMqBfZYHv3lwC6yQv3GCRYwTL5SBC8UJEgSzNhADWEZmnacYXIA==";
 /// The same grid in SudokuPad's short form, with a cage.

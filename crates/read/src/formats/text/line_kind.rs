@@ -138,6 +138,9 @@ impl LineKind {
             return Self::Comment;
         }
         let row = row_part(line).trim();
+        if is_named_value(row) {
+            return Self::Title;
+        }
         let is_ruling = || {
             row.contains("--") && row.contains(['+', ':', '\''])
                 || row.starts_with(".-") && row.len() > 12 && row.ends_with("-.") && !row.contains("..")
@@ -179,6 +182,16 @@ fn is_word(word: &str) -> bool {
     let repeats = word.as_bytes().windows(2).filter(|pair| pair[0] == pair[1]).count();
     let is_far = |symbol: char| symbol.to_ascii_lowercase() > 'i' && !symbol.eq_ignore_ascii_case(&'x');
     word.len() >= 3 && repeats * 4 <= word.len() && word.contains(is_far) && Mark::of(word) == Mark::WORD
+}
+
+/// Such as `pages: 3, 5, 8`. In a row of a spreadsheet, no space follows a comma.
+fn is_named_value(line: &str) -> bool {
+    let is_name = |name: &str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_lowercase());
+    line.split_once(": ").is_some_and(|(name, value)| {
+        is_name(name)
+            && value.contains(char::is_alphabetic)
+            && value.split(DELIMITERS).skip(1).all(|it| it.starts_with(' '))
+    })
 }
 
 /// Such as `No. 12` or `P 7`.

@@ -1,7 +1,8 @@
 //! The lines of a text that hold no cells: titles, comments, and properties such as `Variant: killer`.
 
-use super::inline::{Expected, find};
+use super::inline::{Expected, find, is_damaged};
 use super::line_kind::{comment, is_app_line};
+use crate::grid::Damage;
 use crate::place::Snippet;
 use crate::record::Records;
 use crate::words::{Declaration, Label, Role, WordList, spells_out_rules};
@@ -47,7 +48,13 @@ pub fn write_remainder(line: Snippet, out: &mut Records) {
         spells_out_rules(text) || is_list_of_sums(text) || name_and_value(text).is_some_and(is_declaration)
     };
     if !is_commented_out && !is_app_line(text) && !declares_rules() {
-        out.remainder(&Label::default(), line);
+        // As in JSON, the name of a value may say that it holds no clues.
+        let name = text
+            .split_once(':')
+            .map(|(name, _)| trimmed(name))
+            .filter(|name| !name.contains(char::is_numeric));
+        let key = name.filter(|name| name.len() < 24).map(Label::new).filter(Label::names_other_data);
+        out.remainder(&key.filter(|_| !text.ends_with(':')).unwrap_or_default(), line);
     }
 }
 
@@ -76,6 +83,13 @@ pub fn read_remark(line: Snippet, out: &mut Records) {
             label.role,
             Role::Other | Role::Id | Role::Puzzle | Role::Grid | Role::Solution | Role::Progress
         );
+        if label.is(Role::Puzzle)
+            && comment.is_none()
+            && is_damaged(value, 5)
+            && value.matches(['.', '0']).count() > 8
+        {
+            return out.grid(label, Err(Damage::of_text(line.part(value), 9)));
+        }
         // `Killer: Monday` is a title, and `killer: true` a declaration.
         let is_flag = WordList::On.has(value) || WordList::Off.has(value);
         if is_fact

@@ -179,7 +179,7 @@ fn read_flat(run: &[Node], label: &Label, out: &mut Records) -> bool {
         && cells::has_values(run);
     if is_damaged {
         let fault = GridFault::ListLength { cells: len };
-        out.grid(label.clone(), Err(Damage::of_puzzle(first.place().note(fault))));
+        out.grid(label.clone(), Err(first.damage(run, fault)));
     }
     is_damaged
 }
@@ -225,8 +225,13 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut R
             GridFault::TooLarge { rows: size, width: size }
         }
         () if size == 81 && !widths().all(|width| width == usual) && fit(9) == 100 => {
-            let notes = vec![first.place().note(GridFault::Candidates)];
-            out.grid(label.clone(), Err(Damage { notes, remains: Remains::Candidates }));
+            out.grid(
+                label.clone(),
+                Err(Damage {
+                    remains: Remains::Candidates,
+                    ..first.damage(&rows.concat(), GridFault::Candidates)
+                }),
+            );
             return true;
         }
         () if widths().all(|width| width == usual)
@@ -249,15 +254,14 @@ fn read_nested(rows: &[Vec<Node>], label: &Label, least_size: usize, out: &mut R
         () => match (1..).zip(rows).find(|(_, row)| row.len() != usual) {
             Some((number, row)) => {
                 let fault = GridFault::UnevenRow { row: number, cells: Some(row.len()), width: usual };
-                let note = row.first().unwrap_or(&first).place().note(fault);
-                out.grid(label.clone(), Err(Damage::of_puzzle(note)));
+                out.grid(label.clone(), Err(row.first().unwrap_or(&first).damage(&rows.concat(), fault)));
                 return true;
             }
             None => GridFault::NotSquare { rows: size, width: usual },
         },
     };
     let label = if fault == GridFault::BoxOrder { Label::implied(Role::Puzzle) } else { label.clone() };
-    out.grid(label, Err(Damage::of_puzzle(first.place().note(fault))));
+    out.grid(label, Err(first.damage(&rows.concat(), fault)));
     true
 }
 
@@ -285,7 +289,7 @@ fn deep_nesting(run: &[Node]) -> Option<Damage> {
         }
         () => return None,
     };
-    Some(Damage { notes: vec![run[0].place().note(fault)], remains })
+    Some(Damage { remains, ..run[0].damage(run, fault) })
 }
 
 /// A map from a list of each region's cells. A cell is its index, or a pair that counts from `first`.

@@ -38,6 +38,10 @@ fn cage_of(node: Node) -> Option<ListedCage> {
     Some(ListedCage { sum: sum?, cells }).filter(|cage| !cage.cells.is_empty())
 }
 
+pub fn is_cage(node: Node) -> bool {
+    node.children().any(|field| WordList::SumKey.has(field.key())) && cage_of(node).is_some()
+}
+
 /// `None` unless all the nodes are cages, and it is clear where those lie. With `must_cover`, they fill their grid.
 pub fn read(nodes: &[Node], must_cover: bool) -> Option<Cages> {
     let cages: Vec<_> = nodes.iter().copied().map(cage_of).collect::<Option<_>>()?;

@@ -1,6 +1,6 @@
 //! A grid that has one record for each cell, or for each given, with that cell's row and column.
 
-use sudokud_faults::GridFault;
+use sudokud_faults::{GridFault, Quote};
 
 use super::nodes::{Node, NodeKind};
 use crate::words::WordList;
@@ -58,7 +58,9 @@ impl GridBounds {
         } else {
             USUAL_SIZES.into_iter().find(|&size| size >= span.max(highest_digit))?
         };
-        ((4..=25).contains(&size) && (first == 0 || span == size)).then_some(Self { size, first })
+        // One stray row does not make a 9x9 grid a 16x16 one.
+        let is_used = size <= 9 || span * 4 > size * 3;
+        ((4..=25).contains(&size) && is_used && (first == 0 || span == size)).then_some(Self { size, first })
     }
 
     pub fn index(self, cell: Coordinates) -> usize {
@@ -76,6 +78,13 @@ pub fn in_order<'a>(
     // A digit that is too high is a slip in a 9x9 grid, and no sign of a larger one.
     let bounds =
         GridBounds::around(places, digits.max().unwrap_or(0).min(9)).ok_or(GridFault::UnclearOrigin)?;
+    let is_known = |key: &str| records.iter().any(|it| it.get(value_key).and(it.get(key)).is_some());
+    let has_other_digit =
+        |record: &Node| record.children().any(|it| it.number().is_some() && !is_known(it.key()));
+    let is_whole = records.len() == bounds.size.pow(2);
+    if !is_whole && records.iter().any(|record| record.get(value_key).is_none() && has_other_digit(record)) {
+        return Err(GridFault::OtherValueKey(Quote::of(value_key)));
+    }
     let mut cells = vec![None; bounds.size * bounds.size];
     for (&record, &place) in records.iter().zip(places) {
         if cells[bounds.index(place)].replace(record).is_some() {

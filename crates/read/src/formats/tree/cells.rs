@@ -7,10 +7,10 @@ use super::cell_records::{self, Coordinates};
 use super::classes::CellClasses;
 use super::nodes::{Node, NodeKind};
 use crate::formats::text::plain;
-use crate::grid::{Damage, Mark, RawGrid, WrittenCell};
+use crate::grid::{Mark, RawGrid, WrittenCell};
 use crate::place::Snippet;
 use crate::record::{RecordKind, Records};
-use crate::words::{Label, Meaning, Role, WordList, has_word, meaning_of};
+use crate::words::{Declaration, Label, Meaning, Role, WordList, has_word, meaning_of};
 
 const MAX_KEYS: usize = 24;
 
@@ -77,14 +77,14 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Records) -
     let places: Option<Vec<_>> = cells.iter().map(|&cell| Coordinates::of(cell)).collect();
     let value_key = value_key(&keys, is_nested || places.is_some(), out);
     let Some(value_key) = value_key.or((keys.is_empty() && is_nested).then_some("")) else { return false };
-    let place = cells[0].place();
+    let (place, listed) = (cells[0].place(), cells.len());
     let cells = match places
         .map_or_else(|| Ok(cells.to_vec()), |places| cell_records::in_order(cells, &places, value_key))
     {
         Ok(cells) => cells,
         Err(_) if is_nested => cells.to_vec(),
         Err(fault) => {
-            out.grid(label.clone(), Err(Damage::of_puzzle(place.note(fault))));
+            out.grid(label.clone(), Err(cells[0].damage(cells, fault)));
             return true;
         }
     };
@@ -127,6 +127,11 @@ pub fn read(cells: &[Node], label: &Label, is_nested: bool, out: &mut Records) -
         let is_flags = grid.is_mask() || grid.is_empty();
         match label.role {
             Role::Puzzle | Role::Editable => out.grid(label, Ok(grid)),
+            // Only the listed cells have their regions, so those can show no more than whether they are the boxes.
+            Role::Map if listed < cells.len() => out.declare(
+                (!classes.follows_boxes(&label.name)).then_some(Declaration::Jigsaw),
+                Snippet::unquoted("", place),
+            ),
             Role::Solution | Role::Map if !is_flags => out.grid(label, Ok(grid)),
             Role::Rule | Role::WeakRule if !grid.is_empty() => {
                 out.property(&Label { role: Role::Rule, ..label }, Snippet::unquoted("true", place))

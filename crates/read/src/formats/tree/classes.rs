@@ -42,6 +42,12 @@ impl<'a> CellClasses<'a> {
         !self.are_few(&self.by_key(key))
     }
 
+    /// Whether all the cells of a box that have `key` have the same value there.
+    pub fn follows_boxes(&self, key: &str) -> bool {
+        let boxes = Layout::standard(self.size).regions();
+        follows(&self.by_key(key), |cell| self.cells[cell].get(key).map(|_| boxes[cell]))
+    }
+
     /// Borders go by rows or columns, and backgrounds by boxes.
     fn are_layout(&self, classes: &[&str]) -> bool {
         let (size, boxes) = (self.size, Layout::standard(self.size));

@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use sudokud_faults::GridFault;
+
+use crate::grid::Damage;
 use crate::place::{Locator, Snippet, TextPlace};
 use crate::record::InputRange;
 
@@ -63,6 +66,12 @@ pub fn siblings<'a>(
 }
 
 impl<'a> Node<'a> {
+    /// Why some `parts` make no grid, with this node as the place. Their values tell it from other such faults.
+    pub fn damage(self, parts: &[Node], fault: GridFault) -> Damage {
+        let values: String = parts.iter().flat_map(|part| part.values()).take(100).map(Node::text).collect();
+        Damage::of_puzzle(Snippet::unquoted(&values, self.place()).note(fault))
+    }
+
     pub fn kind(self) -> NodeKind {
         self.nodes[0].kind
     }

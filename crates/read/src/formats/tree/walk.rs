@@ -1,11 +1,11 @@
 //! Passes a complete part of a tree to the pairing, from the top down.
 
 use super::nodes::{Node, NodeKind};
-use super::{arrays, formats};
+use super::{arrays, cage_list, formats};
 use crate::formats::text::read_value;
 use crate::place::{Snippet, TextPlace};
 use crate::record::{RecordKind, Records};
-use crate::words::{Label, Role};
+use crate::words::{Declaration, Label, Role};
 
 fn label(node: Node, out: &mut Records) -> Label {
     let label = out.label(node.key());
@@ -38,6 +38,10 @@ pub fn walk(node: Node, depth: usize, out: &mut Records) {
         || run.len() == node.children().count() && arrays::read(&run, &own_label, depth, out)
     {
         return;
+    }
+    // A sum with its cells is a rule, under whatever name.
+    if cage_list::is_cage(node) && !out.names_other_data(&own_label) {
+        out.declare(Some(Declaration::Mention("cage")), node.snippet());
     }
     let place = open(node, out);
     let mut children = node.children().peekable();

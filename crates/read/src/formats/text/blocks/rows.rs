@@ -10,6 +10,7 @@ use super::style::RowStyle;
 use crate::formats::text::line_kind::{DELIMITERS, LineKind, row_part};
 use crate::grid::{Mark, WrittenCell};
 use crate::place::Snippet;
+use crate::words::WordList;
 
 #[derive(Clone, Copy, Debug)]
 pub struct BlockLine<'a> {
@@ -23,6 +24,7 @@ pub struct BlockLine<'a> {
 pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> Vec<BlockLine<'a>> {
     let mut lines: Vec<_> =
         lines.map(|(whole, kind)| BlockLine { whole, row: row_part(whole.text), kind }).collect();
+    leave_out_totals(&mut lines);
     for at in (0..lines.len()).filter(|&at| lines[at].kind == LineKind::SmallWords).collect::<Vec<_>>() {
         let len = lines[at].row.len();
         let is_alike = |other: &BlockLine| other.row.len() == len && other.kind != LineKind::Title;
@@ -57,6 +59,33 @@ pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> 
         }
     }
     lines
+}
+
+/// A column that is headed by a word, after the labels of a grid's columns, holds totals or remarks. So does a row
+/// that is called the total.
+fn leave_out_totals(lines: &mut [BlockLine]) {
+    for at in 0..lines.len() {
+        let row = lines[at].row;
+        let Some(delimiter) = DELIMITERS.into_iter().find(|&it| row.len() > 12 && row.contains(it)) else {
+            continue;
+        };
+        let is_word = |field: &str| field.len() > 2 && field.chars().all(char::is_alphabetic);
+        let mut filled = row.split(delimiter).filter(|field| !field.is_empty());
+        if filled.next().is_some_and(|first| is_word(first) && WordList::Total.has(first))
+            && filled.any(|field| field.parse::<u32>().is_ok_and(|sum| sum > 9))
+        {
+            (lines[at].row, lines[at].kind) = ("", LineKind::Gap);
+        } else if let Some((labels, _)) = row.rsplit_once(delimiter).filter(|(_, last)| is_word(last)) {
+            let marks = || labels.split(delimiter).filter(|field| !field.is_empty()).map(Mark::of);
+            let (rows, fields) =
+                (if counts_up(marks()) { marks().count() + 1 } else { 0 }, row.matches(delimiter).count());
+            for line in
+                lines[at..].iter_mut().take(rows).filter(|it| it.row.matches(delimiter).count() == fields)
+            {
+                line.row = line.row.rsplit_once(delimiter).map_or(line.row, |(cells, _)| cells);
+            }
+        }
+    }
 }
 
 /// The text of a row that has one short field and no other.
