@@ -27,7 +27,11 @@ impl ContentHash {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3::new(), vec![0; 1 << 16]);
+        Self::of_bytes(File::open(path)?)
+    }
+
+    pub fn of_bytes(mut file: impl Read) -> io::Result<Self> {
+        let (mut hasher, mut buffer) = (Xxh3::new(), vec![0; 1 << 16]);
         loop {
             match file.read(&mut buffer)? {
                 0 => return Ok(Self::of(&hasher)),

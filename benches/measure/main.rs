@@ -5,6 +5,7 @@ mod agree;
 mod budgets;
 mod catalogue;
 mod daemon;
+mod export;
 mod kills;
 mod list;
 mod live;
@@ -86,6 +87,8 @@ enum What {
     Book { file: PathBuf },
     /// Time and memory for a million lines and for ten million
     Scale { file: PathBuf },
+    /// `export` of a million lines and of a million CSV rows, against their `check`
+    Export { file: PathBuf },
     /// The CPU that a puzzle takes in each format, against plain lines, and at ten times the size
     Shapes {
         file: PathBuf,
@@ -146,6 +149,7 @@ fn main() -> anyhow::Result<()> {
         Some(What::Photos { files, other }) => pictures::photos(&files, other.as_deref()),
         Some(What::Book { file }) => pictures::book(&file),
         Some(What::Scale { file }) => scale::run(scratch, &file, runs),
+        Some(What::Export { file }) => export::run(scratch, &file, runs),
         Some(What::Shapes { file, other }) => shapes::run(scratch, &file, other.as_deref(), runs),
         Some(What::Daemon { file, other, inboxes }) => {
             daemon::run(scratch, &file, other.as_deref(), &inboxes)

@@ -7,7 +7,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::flags::setting_flags;
 use crate::config::FlagGroup;
-use crate::export::{self, WantedSymmetry};
+use crate::export::{self, AddedField, WantedSymmetry};
 use crate::outcome::Band;
 use crate::pipeline::Shard;
 
@@ -42,7 +42,7 @@ pub enum Command {
     Validate(ValidateArgs),
     /// Validate files and folders as one collection
     Check(CheckArgs),
-    /// Write the puzzles that pass and repeat nothing into one file
+    /// Write a file again without what fails, or join files into one bank
     Export(ExportArgs),
     /// Join the results files of shards into one report
     Merge(MergeArgs),
@@ -133,6 +133,9 @@ pub struct ReportArgs {
     /// Write JUnit XML, for CI
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Write the problems as SARIF, for code scanning
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
     /// Compare with an earlier results file, and fail only on what has broken since
     #[arg(long, value_name = "RESULTS")]
     pub baseline: Option<PathBuf>,
@@ -143,9 +146,18 @@ pub struct ExportArgs {
     /// Files and folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// The file to write: CSV for .csv, JSON Lines for .jsonl, or lines for .txt; `-` is standard output
-    #[arg(long, short, value_name = "FILE")]
+    /// A file with the input's extension, a folder that ends in /, or any of .txt .csv .tsv .json .jsonl .yaml .xml .xlsx .ods .db, or .html for a book to print; `-` is standard output
+    #[arg(long, short, value_name = "PATH")]
     pub output: PathBuf,
+    /// Make the repairs that are certain, and keep those puzzles
+    #[arg(long)]
+    pub fix: bool,
+    /// Add these fields, or fill them where they are empty
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    pub add: Vec<AddedField>,
+    /// Write a CSV of each record that was left out or changed, and why
+    #[arg(long, value_name = "FILE")]
+    pub changes: Option<PathBuf>,
     /// Only puzzles rated from A to B, such as 3..5.5
     #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
     pub rating: Option<RangeInclusive<f64>>,

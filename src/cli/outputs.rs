@@ -11,7 +11,7 @@ use super::console;
 use crate::config::Settings;
 use crate::outcome::Outcome;
 use crate::pipeline::PipelineOptions;
-use crate::report::{html, junit};
+use crate::report::{html, junit, sarif};
 use crate::results::{Baseline, ResultsWriter, ShardRecorder, Sinks, manifest_path};
 use crate::spell::path_text;
 use crate::store::{OutputFile, OwnKind};
@@ -20,6 +20,7 @@ use crate::store::{OutputFile, OwnKind};
 pub struct Outputs {
     html: Option<OutputFile>,
     junit: Option<OutputFile>,
+    sarif: Option<OutputFile>,
 }
 
 /// `-` is standard output.
@@ -39,7 +40,8 @@ pub fn write(path: &Path, kind: OwnKind, text: impl AsRef<[u8]>) -> Result<()> {
 /// A test for whether a path is one that the run writes, or reads as its baseline.
 pub fn own_files(reports: &ReportArgs) -> impl Fn(&Path) -> bool + use<> {
     let manifest = reports.results.as_deref().map(manifest_path);
-    let paths = [&reports.results, &reports.html, &reports.junit, &reports.baseline, &manifest];
+    let paths =
+        [&reports.results, &reports.html, &reports.junit, &reports.sarif, &reports.baseline, &manifest];
     let own: Vec<_> = paths
         .into_iter()
         .flatten()
@@ -62,7 +64,7 @@ impl Outputs {
         options: &PipelineOptions,
     ) -> Result<(Self, Sinks<OutputFile>)> {
         let is_stream = |path: &Option<PathBuf>| path.as_deref().is_some_and(console::is_standard_stream);
-        if is_stream(&reports.html) || is_stream(&reports.junit) {
+        if is_stream(&reports.html) || is_stream(&reports.junit) || is_stream(&reports.sarif) {
             bail!("only --results can be `-`; name a file");
         } else if is_stream(&reports.results) && (reports.json || options.shard.is_some()) {
             bail!("`--results -` cannot go with --json or --shard; name a file");
@@ -71,10 +73,11 @@ impl Outputs {
         let results = open(&reports.results, OwnKind::Results)?;
         let (html, junit) =
             (open(&reports.html, OwnKind::HtmlReport)?, open(&reports.junit, OwnKind::JunitReport)?);
-        let files: Vec<_> = [&results, &html, &junit].into_iter().flatten().collect();
+        let sarif = open(&reports.sarif, OwnKind::SarifReport)?;
+        let files: Vec<_> = [&results, &html, &junit, &sarif].into_iter().flatten().collect();
         for (index, file) in files.iter().enumerate() {
             if files[..index].iter().any(|earlier| earlier.has_target_of(file)) {
-                bail!("two of --results, --html and --junit name the same file; give each its own");
+                bail!("two of --results, --html, --junit and --sarif name the same file; give each its own");
             }
         }
         let writer = if options.shard.is_some() { ResultsWriter::with_details } else { ResultsWriter::new };
@@ -84,7 +87,7 @@ impl Outputs {
             shard: options.shard.map(|_| ShardRecorder::default()),
             space: None,
         };
-        Ok((Self { html, junit }, sinks))
+        Ok((Self { html, junit, sarif }, sinks))
     }
 
     /// Adds the comparison with the baseline to the outcome, lets `amend` add more, and writes every report.
@@ -108,6 +111,9 @@ impl Outputs {
             junit::document(outcome)
                 .and_then(|xml| file.fill(xml))
                 .context("cannot write the JUnit report")?;
+        }
+        if let Some(file) = self.sarif {
+            file.fill(sarif::document(outcome)).context("cannot write the SARIF report")?;
         }
         Ok(())
     }

@@ -79,7 +79,7 @@ pub fn run<S: Sink>(
 }
 
 /// Runs one job, with a progress bar on a terminal if it takes a while.
-fn on_pool<T: Send + 'static>(
+pub fn on_pool<T: Send + 'static>(
     settings: &Settings,
     inputs: Vec<Input>,
     work: impl FnOnce(&PoolJob, Vec<Input>) -> T + Send + 'static,

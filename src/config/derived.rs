@@ -45,6 +45,7 @@ impl Settings {
             strict: searches && self.strict,
             audit,
             mend: if searches { self.mend } else { MendMode::Never },
+            corrects_typos: false,
             catalogue: None,
             census: audit.is_any(),
             trace: self.debug && goal == Goal::Solve,
@@ -98,7 +99,7 @@ impl Settings {
     /// Budgets are left out. A report with a timeout is retried anyway, and no other depends on them. So is what a
     /// catalogue holds, so that finished reports stay when it grows.
     pub fn report_signature(&self) -> String {
-        let switches = [self.strict, self.debug, self.rate, self.minimal];
+        let switches = [self.strict, self.debug, self.rate, self.minimal, self.clean];
         format!("{} {:?} {switches:?} {:?}", self.row_signature(), self.duplicates, self.against)
     }
 

@@ -128,6 +128,7 @@ mod tests {
             "count",
             "against",
             "max_loss",
+            "clean",
             "keep_reports",
             "on_failure",
             "on_done",

@@ -32,7 +32,7 @@ declare_settings! {
         flag(Reading, "LIST", "Extra rules for puzzles that declare none: diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive, samurai");
     /// `None` means that the content decides.
     format: Option<Format> = None, values::format,
-        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip, photo or pdf, instead of deciding from the content");
+        flag(Reading, "FORMAT", "Read as lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, docx, sqlite, zip, photo or pdf, instead of deciding from the content");
     puzzle_field: Option<FieldName> = None, values::field_name,
         flag(Reading, "NAME", "The column, key or attribute that holds the puzzle, where a file has several");
     solution_field: Option<FieldName> = None, values::field_name,
@@ -78,6 +78,8 @@ declare_settings! {
     /// How long it must stay unchanged before a failure is reported.
     grace: Duration = Duration::from_secs(2), values::seconds;
     scan_interval: Duration = Duration::from_secs(2), values::positive_seconds, global();
+    /// Whether a collection also gets a copy of itself, less what fails.
+    clean: bool = false, values::switch;
     after: AfterSuccess = AfterSuccess::Keep, values::after;
     archive_after: Duration = Duration::from_secs(60), values::seconds;
     /// `None` means for ever.

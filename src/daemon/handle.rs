@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use tokio::sync::{mpsc, oneshot};
 
+use super::clean_request::CleanRequest;
 use super::index::{InboxPath, StampedFile};
 use super::status::StatusSnapshot;
 use super::summary::JobSummary;
@@ -67,6 +68,8 @@ pub enum DaemonQuery {
     State(oneshot::Sender<DaemonState>),
     Job(PathBuf, oneshot::Sender<KnownJob>),
     Unfinished(oneshot::Sender<Vec<UnfinishedJob>>),
+    /// Asks for what it takes to make the clean copy of an input. `None` while its catalogue is loading.
+    Clean(PathBuf, oneshot::Sender<Option<CleanRequest>>),
     /// A whole file has been put in the inbox. Its event may come later, or never.
     Arrived(PathBuf),
     /// Asks to be told of every change from now on.

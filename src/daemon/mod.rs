@@ -9,6 +9,9 @@
 
 mod archive;
 mod catalogues;
+mod clean;
+#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the web page asks"))]
+mod clean_request;
 mod clock;
 mod crash_guard;
 mod folders;
@@ -30,6 +33,8 @@ mod task;
 mod watcher;
 mod writers;
 
+#[cfg(feature = "web")]
+pub use self::clean_request::CleanRefusal;
 pub use self::handle::DaemonHandle;
 #[cfg(feature = "web")]
 pub use self::handle::{DaemonQuery, DaemonState, KnownJob, OutboxChange, UnfinishedJob};

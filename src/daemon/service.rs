@@ -291,6 +291,7 @@ impl Service {
             })),
             DaemonQuery::Job(path, reply) => drop(reply.send(self.scheduler.known_job(&path))),
             DaemonQuery::Unfinished(reply) => drop(reply.send(self.scheduler.unfinished_jobs())),
+            DaemonQuery::Clean(path, reply) => drop(reply.send(self.scheduler.clean_request(&path))),
             DaemonQuery::Arrived(path) => self.follow(InboxEvent::Path(path, FileChange::Arrived)),
             DaemonQuery::Follow(follower) => self.scheduler.follower = Some(follower),
         }

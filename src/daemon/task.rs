@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use sudokud_faults::Message;
 
 use super::catalogues::LoadedCatalogue;
+use super::clean::{CleanFile, CleanPlan, good_puzzles};
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
 use super::hooks::PendingHook;
@@ -18,16 +19,17 @@ use super::source_hash::{OpenedFile, source_hash};
 use super::summary::{Grade, JobSummary};
 use super::writers::Writers;
 use crate::config::Settings;
+use crate::export::ExportError;
 use crate::hash::ContentHash;
-use crate::input::{Input, InputFile, InputSource};
+use crate::input::{Input, InputFile, InputSource, has_live_journal};
 use crate::outcome::{Outcome, Problem, ProblemKind, messages};
-use crate::pipeline::{self, PipelineOptions, RunError};
+use crate::pipeline::{self, PipelineOptions, RunError, SinkPair};
 use crate::pool::PoolJob;
 use crate::report::html;
-use crate::report::json::Report;
+use crate::report::json::{CleanReport, Report};
 use crate::report::text::{self, Palette};
 use crate::results::{ResultsWriter, Sinks};
-use crate::store::{Folder, ReportKind, StagedReports, StagedResults, outbox};
+use crate::store::{Folder, ReportKind, StagedCopy, StagedReports, StagedResults, outbox};
 
 /// A list of the open files may be this much older than a job, if it is newer than the job's files.
 const OPEN_FILES_AGE: Duration = Duration::from_millis(200);
@@ -84,6 +86,9 @@ pub enum TaskEnd {
 struct Solved {
     outcome: Outcome,
     results: Option<ResultsWriter<StagedResults>>,
+    /// How many its clean copy has, if one can be made.
+    good_puzzles: Option<u64>,
+    copy: Option<StagedCopy>,
 }
 
 impl Task {
@@ -103,6 +108,8 @@ impl Task {
             files().find(|file| self.writers.hold_verdict(&self.settings.inbox, file, since, job))
         {
             return Ok(TaskEnd::BeingWritten(file.key.clone()));
+        } else if has_live_journal(&key.name, |journal| inbox.read(journal).ok()) {
+            return Ok(TaskEnd::BeingWritten(key.clone()));
         }
         let mut opened: Vec<_> = files().map(|file| OpenedFile::open(&inbox, file)).collect();
         let used_before = job.used();
@@ -132,7 +139,7 @@ impl Task {
             ),
             Err(message) => Ok(self.unprocessed(ProblemKind::CatalogueUnreadable, message)),
         };
-        let Solved { outcome, results } = match solved {
+        let Solved { outcome, results, good_puzzles, copy } = match solved {
             Ok(solved) => solved,
             Err(RunError::Crashed(cause)) => self.unprocessed(
                 ProblemKind::Crashed,
@@ -154,6 +161,8 @@ impl Task {
 
         let mut report = Report::new(&outcome);
         report.source_hash = Some(hash);
+        report.clean = good_puzzles
+            .map(|puzzles| CleanReport { puzzles, copy: copy.as_ref().map(|it| it.stored.clone()) });
         let summary = JobSummary::new(&report, outcome.elapsed);
         // Such a file is tried again and again, and each new report would set off the hooks.
         if summary.grade == Grade::Unreadable
@@ -161,7 +170,8 @@ impl Task {
         {
             return Ok(TaskEnd::Current(summary));
         }
-        let staged = self.stage(&outcome, &report, results, job)?;
+        let mut staged = self.stage(&outcome, &report, results, job)?;
+        staged.clean = copy;
         self.crash_guard.clear(hash);
         let record_hook =
             || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
@@ -205,22 +215,55 @@ impl Task {
             name: stamped.key.to_text(),
             source: file.map_or_else(InputSource::Unreadable, InputSource::File),
         });
-        let input = files.next().map(|file| Input {
-            file: with_test_fault(file, &self.input.key),
+        let input = Input {
+            file: with_test_fault(files.next().ok_or(RunError::Cancelled)?, &self.input.key),
             maps: files.collect(),
             is_lone_map: self.input.key.role == FileRole::Map,
             len: self.input.stamp.len,
-        });
-        let results = Some(ResultsWriter::new(StagedResults::new(self.no_reports())));
-        let (outcome, sinks) =
-            pipeline::run(job, input.into_iter().collect(), options, Sinks { results, ..Sinks::default() })?;
-        Ok(Solved { outcome, results: sinks.results })
+        };
+        let (plan, results) = (
+            CleanPlan::new(&input, &options),
+            Some(ResultsWriter::new(StagedResults::new(self.no_reports()))),
+        );
+        let sinks = SinkPair(
+            Sinks { results, ..Sinks::default() },
+            plan.sorter(&self.settings, !self.settings.clean),
+        );
+        let (outcome, SinkPair(sinks, sorter)) = pipeline::run(job, vec![input], options, sinks)?;
+        let sorted = sorter.finish();
+        let mut solved = Solved {
+            good_puzzles: good_puzzles(&sorted, &outcome),
+            outcome,
+            results: sinks.results,
+            copy: None,
+        };
+        if self.settings.clean && solved.good_puzzles.is_some() {
+            let (reports, outcome) = (self.no_reports(), &mut solved.outcome);
+            match plan.write(&sorted, outcome, job, || reports.draft_copy()) {
+                _ if job.progress().is_cancelled() => {
+                    return Err(job.refused_memory().map_or(RunError::Cancelled, RunError::OutOfMemory));
+                }
+                Ok(CleanFile { output, extension, remarks }) => {
+                    outcome.notes.extend(remarks.iter().map(|remark| format!("On the clean copy: {remark}")));
+                    solved.copy = Some(job.release_during(|| output.stage(extension))?);
+                }
+                // The disk may have room later. Any other failure would only be repeated.
+                Err(ExportError::Io(error)) if error.raw_os_error().is_some() => return Err(error.into()),
+                Err(error) => {
+                    outcome.notes.push(format!("No clean copy was written: {error}."));
+                    solved.good_puzzles = None;
+                }
+            }
+        }
+        Ok(solved)
     }
 
     fn unprocessed(&self, kind: ProblemKind, message: impl Into<Message>) -> Solved {
         Solved {
             outcome: Outcome::unprocessed(&self.input.key.to_text(), kind, message.into()),
             results: None,
+            good_puzzles: None,
+            copy: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
 use sudokud_core::symmetry::{self, Symmetry};
 
 use crate::outcome::{Band, Original, Row, Verdict};
@@ -25,10 +26,12 @@ pub enum WantedSymmetry {
 }
 
 /// A puzzle counts under the first of these that applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum LeftOut {
     Verdict(Verdict),
     WrongSolution,
+    /// Its repair is certain, but its cells could not be found in its record.
+    NotRepaired,
     CompleteGrid,
     InCatalogue,
     Duplicate,
@@ -53,10 +56,28 @@ impl LeftOut {
         matches!(self, Self::Verdict(Verdict::Timeout) | Self::NotRated)
     }
 
+    /// As the list of changes has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verdict(_) | Self::WrongSolution | Self::Duplicate => self.words(),
+            Self::NotRepaired => "not_repaired",
+            Self::CompleteGrid => "no_blanks",
+            Self::InCatalogue => "in_catalogue",
+            Self::Warning => "warning",
+            Self::HasExtraRules | Self::NotRated => "not_rated",
+            Self::Rating => "rating",
+            Self::Band => "band",
+            Self::Clues => "clues",
+            Self::Symmetry => "symmetry",
+            Self::Limit => "limit",
+        }
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Verdict(verdict) => verdict.name(),
             Self::WrongSolution => "wrong_solution",
+            Self::NotRepaired => "in a spelling that --fix cannot edit",
             Self::CompleteGrid => "with no blanks",
             Self::InCatalogue => "in the catalogue",
             Self::Duplicate => "duplicate",
@@ -80,6 +101,8 @@ pub struct RowStanding<'a> {
     pub is_uncompared: bool,
     /// It is a complete grid among puzzles.
     pub is_stray_grid: bool,
+    /// Its stated solution is wrong, and will be corrected.
+    pub gets_new_solution: bool,
 }
 
 impl ExportFilter {
@@ -88,6 +111,7 @@ impl ExportFilter {
     }
 
     /// `taken` is the number of puzzles that have been let in so far.
+    #[inline]
     pub fn refusal(&self, row: &Row, standing: &RowStanding, taken: u64) -> Option<LeftOut> {
         let Some(puzzle) = row.puzzle.filter(|_| row.verdict == Verdict::Unique) else {
             return Some(LeftOut::Verdict(row.verdict));
@@ -97,7 +121,7 @@ impl ExportFilter {
         };
         let rating = row.facts.rating;
         Some(match () {
-            () if row.wrong_solution => LeftOut::WrongSolution,
+            () if row.wrong_solution && !standing.gets_new_solution => LeftOut::WrongSolution,
             () if standing.is_stray_grid => LeftOut::CompleteGrid,
             () if standing.is_uncompared => LeftOut::Verdict(Verdict::Timeout),
             () if standing.original.is_some_and(|original| original.is_in_catalogue) => LeftOut::InCatalogue,

@@ -1,14 +1,32 @@
-//! `export`: writes the puzzles that pass and repeat nothing into one file.
+//! `export`: writes the puzzles that pass and repeat nothing, for the command, the daemon and the page alike.
 //!
-//! It is a sink of the pipeline. `filter` says which puzzles go in, `records` finds the user's own text for
-//! each, and `bank` writes that, or else the puzzle in a plain form.
+//! ```text
+//!  sorter  ------>  writer  ------>  verify
+//!  a sink of the    `back` edits a file by its records' ranges;    reads the new
+//!  pipeline         `convert` carries their `fields` elsewhere     file back
+//! ```
+//!
+//! The writer reads each input a second time, through `source`.
 
-mod bank;
-mod exporter;
+mod back;
+mod convert;
+mod error;
+mod fields;
 mod filter;
-mod records;
-mod table;
+mod ledger;
+mod options;
+mod record;
+mod route;
+mod sorter;
+mod source;
+mod spool;
+mod verify;
+mod writer;
 
-pub use self::bank::{Bank, BankFormat};
-pub use self::exporter::{ExportCounts, Exporter};
-pub use self::filter::{ExportFilter, WantedSymmetry, parse_band, parse_range, parse_symmetry};
+pub use self::error::ExportError;
+pub use self::filter::{ExportFilter, LeftOut, WantedSymmetry, parse_band, parse_range, parse_symmetry};
+pub use self::ledger::{ExportCounts, Ledger};
+pub use self::options::{AddedField, ExportOptions};
+pub use self::route::{BankFormat, Extension, Route};
+pub use self::sorter::{Sorted, Sorter};
+pub use self::writer::{ExportWriter, OwnCopy};

@@ -1,7 +1,7 @@
 //! The files of one job, as the pipeline takes them.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,6 +22,24 @@ pub struct OpenedInput {
 }
 
 impl InputSource {
+    /// Another handle on the same bytes. Handles on an open file share their position.
+    fn try_clone(&self) -> Self {
+        match self {
+            Self::Path(path) => Self::Path(path.clone()),
+            _ => self.reopen().map_or_else(Self::Unreadable, Self::File),
+        }
+    }
+
+    /// The file, at its start.
+    pub fn reopen(&self) -> io::Result<File> {
+        match self {
+            Self::Path(path) => File::open(path),
+            Self::File(file) => file.try_clone().and_then(|mut file| file.rewind().map(|()| file)),
+            Self::Open(_) => Err(io::Error::other("it can be read only once")),
+            Self::Unreadable(error) => Err(io::Error::new(error.kind(), error.to_string())),
+        }
+    }
+
     pub fn open(self) -> io::Result<OpenedInput> {
         let file = Arc::new(match self {
             Self::Path(path) => File::open(path)?,
@@ -47,6 +65,14 @@ pub struct Input {
     pub is_lone_map: bool,
     /// Its size on the disk, or 0 if that is not known.
     pub len: u64,
+}
+
+impl Input {
+    /// The same files, to be read once more.
+    pub fn for_rereading(&self) -> Self {
+        let again = |file: &InputFile| InputFile { name: file.name.clone(), source: file.source.try_clone() };
+        Self { file: again(&self.file), maps: self.maps.iter().map(again).collect(), ..*self }
+    }
 }
 
 impl From<InputFile> for Input {

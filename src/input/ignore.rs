@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use globset::{GlobBuilder, GlobSet};
 use sudokud_read::NameFilter;
 
+use super::journal::is_journal;
+
 /// What editors, browsers, sync tools and file servers leave in a folder. Each has one `*` at most.
 const BUILT_IN: &[&str] = &[
     ".*",
@@ -86,6 +88,7 @@ impl IgnoreRules {
     pub fn matches(&self, name: &OsStr) -> bool {
         BUILT_IN.iter().any(|pattern| matches_built_in(pattern, name.as_encoded_bytes()))
             || is_conflict_copy(name)
+            || is_journal(name.as_encoded_bytes())
             || self.extra.is_match(name)
     }
 }

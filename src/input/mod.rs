@@ -4,8 +4,10 @@
 
 mod file;
 mod ignore;
+mod journal;
 mod walk;
 
 pub use self::file::{Input, InputFile, InputSource};
 pub use self::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
+pub use self::journal::has_live_journal;
 pub use self::walk::{find_inputs, named_file, with_its_maps};

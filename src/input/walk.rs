@@ -3,7 +3,8 @@
 //! A file or folder that cannot be read still becomes an input, so that it is reported.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::file::{Input, InputFile, InputSource};
 use super::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
+use super::journal::{LIVE_JOURNAL, has_live_journal};
 use crate::spell::{path_text, printable};
 
 /// The maps and puzzle files of one folder, by stem.
@@ -53,10 +55,23 @@ fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+fn is_unfinished_database(path: &Path) -> bool {
+    // SQLite keeps the journal beside the file that a link leads to.
+    let path = if path.is_symlink() { path.canonicalize().unwrap_or_default() } else { path.into() };
+    let open = |journal: &OsStr| {
+        Some(journal).filter(|it| Path::new(it).is_file()).and_then(|it| File::open(it).ok())
+    };
+    has_live_journal(path.as_os_str(), open)
+}
+
 /// The file at a path. `-` is standard input.
 pub fn named_file(path: &Path) -> InputFile {
     match is_standard_input(path) {
         true => InputFile { name: "-".into(), source: InputSource::Open(Box::new(io::stdin())) },
+        false if is_unfinished_database(path) => InputFile {
+            name: path_text(path),
+            source: InputSource::Unreadable(io::Error::other(LIVE_JOURNAL)),
+        },
         false => InputFile { name: path_text(path), source: InputSource::Path(path.into()) },
     }
 }

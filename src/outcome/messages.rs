@@ -159,7 +159,7 @@ pub fn duplicate(original: &Original) -> String {
     } else {
         "Remove one of the two."
     };
-    let part = part.with_item(*item);
+    let part = part.with_item(file, *item);
     format!("The puzzle is a duplicate of the one at {file}:{line}{part}. {fix} {likeness}{id}")
 }
 

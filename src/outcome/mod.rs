@@ -20,8 +20,8 @@ pub use self::diff::{BaselineDiff, Change, ChangeKind, Flaw, ShrunkFile, Tracked
 pub use self::facts::{Band, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, Steps};
-pub use self::place::{Part, WholePlace};
-pub use self::problem::{ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
+pub use self::place::{DATABASE_EXTENSIONS, Part, WholePlace};
+pub use self::problem::{FaultLine, ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
 pub use self::row::{Likeness, Original, Row};
 pub use self::run::{FileDigest, FileOutcome, Outcome};
 pub use self::verdict::{Counts, Status, Verdict};

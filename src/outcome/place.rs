@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Where in a zip archive, a workbook or a PDF something is. It is empty for any other file.
+pub const DATABASE_EXTENSIONS: [&str; 4] = ["db", "db3", "sqlite", "sqlite3"];
+
+/// Where in a zip archive, a workbook, a database or a PDF something is. It is empty for any other file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Part<'a> {
     pub member: &'a str,
@@ -14,10 +16,15 @@ pub struct Part<'a> {
 
 impl Part<'_> {
     /// As it follows a file's name and line: ` (a.xlsx, sheet Monday, item 3)`, or nothing.
-    pub fn with_item(self, item: Option<u64>) -> String {
+    pub fn with_item(self, file: &str, item: Option<u64>) -> String {
+        // A stored place does not have its file's format, and only a word depends on it.
+        let extension =
+            if self.member.is_empty() { file } else { self.member }.rsplit('.').next().unwrap_or_default();
+        let is_database = DATABASE_EXTENSIONS.iter().any(|it| it.eq_ignore_ascii_case(extension));
         let names = [
             (!self.member.is_empty()).then(|| self.member.to_owned()),
-            (!self.sheet.is_empty()).then(|| format!("sheet {}", self.sheet)),
+            (!self.sheet.is_empty())
+                .then(|| format!("{} {}", if is_database { "table" } else { "sheet" }, self.sheet)),
             self.page.map(|page| format!("page {page}")),
             item.map(|item| format!("item {item}")),
         ];
@@ -79,6 +86,6 @@ impl fmt::Display for WholePlace {
             .into_iter()
             .chain(self.column.map(u64::from))
             .try_for_each(|number| write!(f, ":{number}"))?;
-        f.write_str(&self.part().with_item(self.item_to_show()))
+        f.write_str(&self.part().with_item(&self.file, self.item_to_show()))
     }
 }

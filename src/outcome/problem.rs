@@ -84,9 +84,18 @@ pub struct ListedMend {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FaultLine {
+    pub file: String,
+    pub line: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Problem {
     #[serde(flatten)]
     pub place: WholePlace,
+    /// Where the text to correct is, if not at its puzzle: a solution that stands apart, or a file of cages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault_at: Option<FaultLine>,
     pub kind: ProblemKind,
     pub severity: Severity,
     #[serde(flatten)]
@@ -123,6 +132,7 @@ impl Problem {
         };
         Self {
             place: WholePlace { file: file.into(), line, ..WholePlace::default() },
+            fault_at: None,
             kind,
             severity,
             message: message.into(),

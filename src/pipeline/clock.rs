@@ -4,13 +4,13 @@
 //! count, and two workers do not use the budget twice as fast.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use sudokud_core::solve::Clock;
-use sudokud_read::Supervisor;
+use sudokud_read::{Supervision, Supervisor};
 
 use crate::pool::{JobMemory, PoolJob};
 use crate::sync::lock;
@@ -118,6 +118,11 @@ impl Supervisor for FileClock {
         self.has_stopped_reading.fetch_or(!fits, Relaxed);
         fits
     }
+}
+
+/// For work on files after a run. It has no budget, but takes turns and announces its memory as a reader does.
+pub fn supervision_of(job: &PoolJob) -> Supervision {
+    Supervision(Some(Arc::new(FileClock::new(job, None, Duration::ZERO))))
 }
 
 /// The clock that the solvers see while one worker is on one chunk. Each tick may also yield the

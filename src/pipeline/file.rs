@@ -7,7 +7,7 @@ use sudokud_faults::Message;
 use sudokud_read::{FileError, Format, Note};
 
 use super::clock::FileClock;
-use crate::outcome::{FileDigest, Part, Problem, ProblemKind};
+use crate::outcome::{FaultLine, FileDigest, Part, Problem, ProblemKind};
 
 /// What all the chunks of one file share.
 #[derive(Debug)]
@@ -31,7 +31,8 @@ impl FileContext {
             Some(name) => {
                 let message =
                     Message::from(format!("In {name}, line {}:", note.line)).and(note.fault.message());
-                Problem::new(&self.name, Some(line), kind, message).in_part(part)
+                let fault_at = Some(FaultLine { file: name.into(), line: note.line });
+                Problem { fault_at, ..Problem::new(&self.name, Some(line), kind, message).in_part(part) }
             }
         }
     }

@@ -28,6 +28,7 @@ mod tally;
 pub use self::check::Evidence;
 #[cfg(feature = "web")]
 pub use self::check::study_lone_puzzle;
+pub use self::clock::supervision_of;
 pub use self::duplicates::{DuplicateMode, DuplicateTable, Fingerprint, Fingerprinter, Place};
 pub use self::load_catalogue::{CatalogueError, load_catalogue};
 pub use self::matching::Catalogue;
@@ -37,5 +38,5 @@ pub use self::options::Shard;
 pub use self::options::{Goal, MendMode, PipelineOptions};
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
-pub use self::sink::{Draft, DraftSpace, Duplicate, Sink};
+pub use self::sink::{Draft, DraftSpace, Duplicate, Sink, SinkPair};
 pub use self::tally::Tally;

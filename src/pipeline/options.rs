@@ -42,7 +42,8 @@ pub struct PipelineOptions {
     pub strict: bool,
     pub audit: AuditOptions,
     pub mend: MendMode,
-
+    /// Whether a typo whose mend is certain is corrected, so that the mended puzzle is judged.
+    pub corrects_typos: bool,
     pub catalogue: Option<Arc<Catalogue>>,
     /// Whether to count the puzzles by their clues and difficulty.
     pub census: bool,

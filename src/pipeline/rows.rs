@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use sudokud_core::grid::RuleKinds;
-use sudokud_read::SourceLines;
+use sudokud_read::Batch;
 
 use super::duplicates::{ChunkIds, DuplicateTable, Fingerprint, Place, RowNames};
 use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Part, Problem, Row};
@@ -26,8 +26,8 @@ pub trait Rows {
     }
     /// A row in full, in case it is the only one of its run.
     fn lone_puzzle(&self, index: usize) -> LonePuzzle;
-    /// The text that the chunk was read from, if its file is read line by line.
-    fn source_lines(&self) -> Option<SourceLines<'_>> {
+    /// The entries as they were read, with the same indexes. `None` if the rows come from elsewhere.
+    fn batch(&self) -> Option<&Batch> {
         None
     }
 }

@@ -35,6 +35,48 @@ pub trait Sink: Send + 'static {
     }
 }
 
+/// Two sinks of one run. Only the first has drafts and a baseline.
+pub struct SinkPair<First, Second>(pub First, pub Second);
+
+impl<First: Sink, Second: Sink> Sink for SinkPair<First, Second> {
+    fn wants_drafts(&self) -> bool {
+        self.0.wants_drafts()
+    }
+
+    fn draft(file: &str, rows: &impl Rows, draft: &mut Draft) {
+        First::draft(file, rows, draft)
+    }
+
+    fn start_file(&mut self) {
+        self.0.start_file();
+        self.1.start_file();
+    }
+
+    fn file_problem(&mut self, problem: &Problem) {
+        self.0.file_problem(problem);
+        self.1.file_problem(problem);
+    }
+
+    fn add_rows(
+        &mut self,
+        file: &str,
+        rows: &impl Rows,
+        draft: Option<&Draft>,
+        duplicates: &[Duplicate],
+    ) -> io::Result<()> {
+        self.0.add_rows(file, rows, draft, duplicates)?;
+        self.1.add_rows(file, rows, None, duplicates)
+    }
+
+    fn take_space(&mut self) -> Option<DraftSpace> {
+        self.0.take_space()
+    }
+
+    fn old_faults(&self) -> &[usize] {
+        self.0.old_faults()
+    }
+}
+
 /// The place in a file that is kept for a draft. A worker fills it while the tally goes on.
 pub struct DraftSpace {
     pub file: Arc<File>,

@@ -32,6 +32,9 @@ pub struct Report {
     /// The input's path in the archive, once it is there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archived_as: Option<String>,
+    /// Only the daemon's report of a collection has it, and only if a clean copy can be made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clean: Option<CleanReport>,
     pub status: Status,
     /// The summary line of a run over several files that has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +60,22 @@ pub struct Report {
     notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CleanReport {
+    /// How many the clean copy has.
+    pub puzzles: u64,
+    /// That copy, if the outbox has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy: Option<StoredCopy>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredCopy {
+    /// What follows `.clean.` in its name.
+    pub extension: String,
+    pub hash: ContentHash,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -130,6 +149,7 @@ impl Report {
             box_map: only_file.and_then(|file| file.box_map.clone()),
             source_hash: None,
             archived_as: None,
+            clean: None,
             status: outcome.status(),
             reason: (outcome.lists_files && !outcome.passed).then(|| phrases::summary(outcome)),
             format: only_file.and_then(|file| file.format),
@@ -145,6 +165,10 @@ impl Report {
             notes: outcome.notes.clone(),
             steps: steps::lines(outcome, Audience::Shell),
         }
+    }
+
+    pub fn stored_copy(&self) -> Option<&StoredCopy> {
+        self.clean.as_ref()?.copy.as_ref()
     }
 
     pub fn to_text(&self) -> String {

@@ -8,16 +8,19 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use super::findings::{SourceLine, is_news, source_line, words_of};
 use super::phrases;
 use crate::outcome::{FileOutcome, Outcome, Problem, Severity};
 use crate::spell::printable;
 
 struct Suite<'a> {
     file: &'a str,
-    cases: Vec<Case>,
+    cases: Vec<Case<'a>>,
 }
 
-struct Case {
+struct Case<'a> {
+    /// `None` if it is about its whole file.
+    place: Option<SourceLine<'a>>,
     name: String,
     failure: Option<CaseFailure>,
     /// Its lines.
@@ -29,9 +32,10 @@ struct CaseFailure {
     message: String,
 }
 
-impl Case {
+impl Case<'_> {
     fn failed(name: &str, kind: &'static str, message: &str) -> Self {
         Self {
+            place: None,
             name: name.into(),
             failure: Some(CaseFailure { kind, message: message.into() }),
             output: Vec::new(),
@@ -64,22 +68,17 @@ pub fn document(outcome: &Outcome) -> io::Result<Vec<u8>> {
     Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
+fn suite<'a>(file: &'a FileOutcome, outcome: &'a Outcome) -> Suite<'a> {
     let diff = outcome.baseline.as_ref();
     let is_own = |problem: &&Problem| {
         problem.place.file == file.input || Some(&problem.place.file) == file.box_map.as_ref()
     };
     let (mut cases, mut output) = (Vec::new(), vec![phrases::counts(file.counts)]);
     for problem in outcome.problems.iter().filter(is_own) {
-        if problem.severity == Severity::Error
-            && diff.is_none_or(|diff| {
-                problem.place.file != file.input && diff.broken_files.contains(&file.input)
-                    || diff.is_new(&problem.place)
-            })
-        {
+        if problem.severity == Severity::Error && is_news(problem, outcome) {
             let name = format!("{} {}", problem.place, problem.place.id);
-            let message = [&[problem.message.to_string()][..], &problem.advice].concat().join(" ");
-            cases.push(Case::failed(name.trim_end(), problem.kind.name(), &message));
+            let case = Case::failed(name.trim_end(), problem.kind.name(), &words_of(problem));
+            cases.push(Case { place: Some(source_line(problem, outcome)), ..case });
         } else {
             output.push(format!("{}: {}", problem.place, problem.message));
         }
@@ -94,7 +93,7 @@ fn suite<'a>(file: &'a FileOutcome, outcome: &Outcome) -> Suite<'a> {
         diff.map_or(!file.passed, |diff| file.unprocessed || diff.broken_files.contains(&file.input));
     let failure = (has_failed && cases.is_empty())
         .then(|| CaseFailure { kind: "failed", message: phrases::file_summary(file, outcome) });
-    cases.push(Case { name: file.input.clone(), failure, output });
+    cases.push(Case { place: None, name: file.input.clone(), failure, output });
     Suite { file: &file.input, cases }
 }
 
@@ -121,11 +120,13 @@ fn write_group(
 
 fn write_case(xml: &mut Writer<Vec<u8>>, file: &str, case: &Case) -> io::Result<()> {
     let (file, name) = (printable(file), printable(&case.name));
-    let element = xml.create_element("testcase").with_attributes([
-        ("classname", &*file),
-        ("file", &file),
-        ("name", &name),
-    ]);
+    let own_file = case.place.map_or(file.clone(), |place| printable(place.file));
+    let line = case.place.and_then(|place| place.line).map(|line| line.to_string());
+    let attributes = [("classname", &*file), ("file", &own_file), ("name", &name)];
+    let element = xml
+        .create_element("testcase")
+        .with_attributes(attributes)
+        .with_attributes(line.as_deref().map(|line| ("line", line)));
     element.write_inner_content(|xml| {
         if let Some(CaseFailure { kind, message }) = &case.failure {
             let message = printable(message);

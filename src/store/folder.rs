@@ -15,7 +15,7 @@ use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
 /// Which file or folder this is, whatever it is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Identity {
     device: u64,
     inode: u64,
@@ -212,7 +212,7 @@ impl Folder {
 
     /// Fails if the name is taken.
     pub(super) fn create(&self, name: &OsStr) -> io::Result<File> {
-        self.open_regular(name, OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL)
+        self.open_regular(name, OFlags::RDWR | OFlags::CREATE | OFlags::EXCL)
     }
 
     /// Opens a file for reading and writing. It is made if it is missing, and replaces a link.

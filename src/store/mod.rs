@@ -7,6 +7,7 @@
 //! - Only what is ours is replaced, moved or removed, and only by code in here. `ours` has the rule.
 
 pub mod archive;
+mod bank_file;
 mod folder;
 mod interrupt;
 mod journal;
@@ -22,15 +23,16 @@ mod staged;
 mod temp_file;
 mod write_behind;
 
+pub use self::bank_file::{BankFile, empty_draft};
 pub use self::folder::{Folder, FolderEntry, Identity, Stamp};
 pub use self::journal::{Journal, JournalEntry};
 pub use self::known_folders::{FolderMark, KnownFolders};
 pub use self::lock::OutboxLock;
-pub use self::ours::{NotOurs, OwnKind};
+pub use self::ours::{CHANGES_HEADER, NotOurs, OwnKind};
 pub use self::outbox::ReportKind;
 pub use self::output_file::OutputFile;
 pub use self::publisher::Publisher;
-pub use self::staged::{StagedReports, StagedResults};
+pub use self::staged::{StagedCopy, StagedReports, StagedResults};
 #[cfg(feature = "web")]
 pub use self::temp_file::TempFile;
 pub use self::temp_file::TempKind;

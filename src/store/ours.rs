@@ -6,7 +6,8 @@
 //! | What | Where | It needs |
 //! | --- | --- | --- |
 //! | A report, a manifest, a manual page | `output_file`, `publisher`, `outbox` | [`claim`] |
-//! | A bank | `output_file` | The user has named it, and the new one is whole |
+//! | A bank | `bank_file` | The user has named it, and the new one is whole |
+//! | A clean copy in the outbox | `publisher`, `outbox` | Its job's report has its hash, or the new copy is the same |
 //! | A folder of `nightly` | `run_folders` | Its whole name is ours, and [`claim`] holds for all that is in it |
 //! | Old reports | `outbox` | [`claim`], and an inbox that is in `known_folders` |
 //! | An input that is archived | `archive` | It is what was judged, no writer has it, and both folders are known |
@@ -20,11 +21,14 @@ use std::io;
 use std::os::unix::fs::FileExt;
 
 use super::folder::{Folder, FolderEntry};
+use crate::hash::ContentHash;
 use crate::results;
 use crate::spell::path_text;
 
 /// So much of a file is looked at. A line with the longest path fits.
 const SAMPLE_BYTES: u64 = 32 << 10;
+
+pub const CHANGES_HEADER: &str = "file,member,sheet,page,line,item,id,action,reason,message";
 
 /// A kind of file that this program writes, and knows again by its content, from any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +37,13 @@ pub enum OwnKind {
     JsonReport,
     HtmlReport,
     JunitReport,
+    SarifReport,
+    Changes,
     Results,
     Manifest,
     FaultDates,
     ManualPage,
+    CleanCopy,
 }
 
 /// Why a file stays as it is.
@@ -61,9 +68,12 @@ impl OwnKind {
             Self::HtmlReport => "HTML report",
             Self::JunitReport => "JUnit report",
             Self::Results => "results file",
+            Self::SarifReport => "SARIF report",
+            Self::Changes => "list of changes",
             Self::Manifest => "manifest",
             Self::FaultDates => "list of faults",
             Self::ManualPage => "manual page",
+            Self::CleanCopy => "clean copy",
         }
     }
 
@@ -82,10 +92,14 @@ impl OwnKind {
             Self::Manifest => starts_as(r#"{"version":1,"shard":"#),
             Self::HtmlReport => packed.contains(r#"<linkrel="icon"href="data:,"><title>Sudokureport:"#),
             Self::JunitReport => packed.contains(r#"?><testsuitesname="sudokud""#),
+            Self::SarifReport => packed.contains(r#""tool":{"driver":{"name":"sudokud""#),
+            Self::Changes => text.lines().next() == Some(CHANGES_HEADER),
             Self::Results => text.lines().next().is_some_and(results::is_own_header),
             Self::FaultDates => {
                 packed == "{}" || packed.starts_with("{\"2") && packed.get(12..15) == Some("\":[")
             }
+            // It has nothing but the user's own data. See [`is_own_copy`].
+            Self::CleanCopy => false,
             Self::ManualPage => text.lines().any(|line| line.starts_with(".TH sudokud")),
         })
     }
@@ -104,6 +118,11 @@ pub fn claim(folder: &Folder, name: &OsStr, kind: OwnKind) -> io::Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether a file is a clean copy as it was written, with this hash.
+pub(super) fn is_own_copy(folder: &Folder, name: &OsStr, hash: ContentHash) -> bool {
+    folder.read(name).and_then(ContentHash::of_bytes).is_ok_and(|found| found == hash)
 }
 
 /// Leaves anything that is not ours, and that is no error.

@@ -76,6 +76,22 @@ impl ReportKind {
     }
 }
 
+/// The name of the clean copy of `input`. A report may have been edited, so its extension is not trusted.
+pub fn clean_name(input: &OsStr, extension: &str) -> OsString {
+    let extension: String =
+        extension.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '.').take(20).collect();
+    let suffix = format!(".clean.{extension}");
+    let mut name = shortened(input, suffix.len());
+    name.push(suffix);
+    name
+}
+
+/// The clean copy that a report has, unless someone has changed it since.
+pub(super) fn own_copy(folder: &Folder, input: &OsStr, report: &Report) -> Option<OsString> {
+    let copy = report.stored_copy()?;
+    Some(clean_name(input, &copy.extension)).filter(|name| ours::is_own_copy(folder, name, copy.hash))
+}
+
 /// A name with `room` bytes to spare. If it is too long, its end is replaced by a hash of the whole.
 pub fn shortened(name: &OsStr, room: usize) -> OsString {
     let bytes = name.as_encoded_bytes();
@@ -130,8 +146,11 @@ pub fn may_be_shortened(report: &OsStr) -> bool {
 
 /// Like [`read_report`], but `None` too if someone has removed or emptied one of the job's other reports.
 pub fn read_complete_report(folder: &Folder, input: &OsStr) -> Option<Report> {
-    let is_there = |kind: &ReportKind| folder.stamp(&kind.name_for(input)).is_some_and(|stamp| stamp.len > 0);
-    read_report(folder, input).filter(|report| ReportKind::beside(report).iter().all(is_there))
+    let is_there = |name: OsString| folder.stamp(&name).is_some_and(|stamp| stamp.len > 0);
+    read_report(folder, input).filter(|report| {
+        let copy = report.stored_copy().map(|copy| clean_name(input, &copy.extension));
+        ReportKind::beside(report).iter().map(|kind| kind.name_for(input)).chain(copy).all(is_there)
+    })
 }
 
 /// The number goes in front, and names that would be too long lose the same start. So they still pair.
@@ -152,6 +171,9 @@ fn json_last() -> impl Iterator<Item = ReportKind> {
 }
 
 pub fn remove_reports(folder: &Folder, input: &OsStr) -> io::Result<()> {
+    read_report(folder, input)
+        .and_then(|it| own_copy(folder, input, &it))
+        .map_or(Ok(()), |it| folder.remove(&it))?;
     json_last().try_for_each(|kind| ours::remove(folder, &kind.name_for(input), kind.own_kind()))
 }
 
@@ -167,10 +189,13 @@ pub(super) fn amend_report(folder: &Folder, input: &OsStr, report: &Report) -> i
 }
 
 /// If the reports of `input` are those of a file in the archive, this moves them to its name in [`OF_ARCHIVED`].
-pub(super) fn set_aside_if_archived(outbox: &Path, folder: &Folder, input: &OsStr) -> io::Result<()> {
-    let Some(archived_as) = read_report(folder, input).and_then(|report| report.archived_as) else {
-        return Ok(());
-    };
+pub(super) fn set_aside_if_archived(
+    outbox: &Path,
+    folder: &Folder,
+    input: &OsStr,
+    report: &Report,
+) -> io::Result<()> {
+    let Some(archived_as) = &report.archived_as else { return Ok(()) };
     let (Some(relative), Some(name)) =
         (folder.path().strip_prefix(outbox).ok(), Path::new(&archived_as).file_name())
     else {
@@ -180,6 +205,12 @@ pub(super) fn set_aside_if_archived(outbox: &Path, folder: &Folder, input: &OsSt
     // The archive may have been emptied since an earlier input had that name there.
     let mut names = (1..).map(|number| numbered(&[name], number).swap_remove(0));
     let name = names.find(|name| aside.stamp(&ReportKind::Json.name_for(name)).is_none()).unwrap_or_default();
+    if let Some((from, copy)) = own_copy(folder, input, report).zip(report.stored_copy()) {
+        let to = clean_name(&name, &copy.extension);
+        if aside.stamp(&to).is_none() {
+            folder.move_new(&from, &aside, &to)?;
+        }
+    }
     for kind in json_last() {
         let (from, to) = (kind.name_for(input), kind.name_for(&name));
         if folder.stamp(&from).is_some() && ours::claim(folder, &from, kind.own_kind()).is_ok() {

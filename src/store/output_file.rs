@@ -69,12 +69,7 @@ impl OutputFile {
         Self::open(target, Some(kind))
     }
 
-    /// Nothing tells a bank of ours from any other file. It is finished with [`Self::commit_bank`].
-    pub fn create_bank(target: &Path) -> io::Result<Self> {
-        Self::open(target, None)
-    }
-
-    fn open(target: &Path, kind: Option<OwnKind>) -> io::Result<Self> {
+    pub(super) fn open(target: &Path, kind: Option<OwnKind>) -> io::Result<Self> {
         // A path that ends in a slash is left to the system, which refuses it.
         let name_of = |path: &Path| {
             let name = path.file_name()?;
@@ -118,16 +113,13 @@ impl OutputFile {
         temp.replace(&folder, &name)
     }
 
-    /// A bank that is not whole may only take a name that has no data. Returns whether it was put in place.
-    pub fn commit_bank(self, is_whole: bool) -> io::Result<bool> {
-        if let Some(PendingRename { folder, name, .. }) = &self.rename {
-            if !is_whole && folder.stamp(name).is_some_and(|old| old.len > 0) {
-                return Ok(false);
-            }
-            // A power cut must leave the old bank or the new one.
-            self.file.sync_data()?;
-        }
-        self.commit().map(|()| true)
+    /// `None` if it is written directly.
+    pub(super) fn temp_file(&self) -> Option<&File> {
+        self.rename.as_ref().map(|_| self.file.file())
+    }
+
+    pub(super) fn would_replace_data(&self) -> bool {
+        self.rename.as_ref().is_some_and(|it| it.folder.stamp(&it.name).is_some_and(|old| old.len > 0))
     }
 
     /// Writes all of the file, and commits it.

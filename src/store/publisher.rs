@@ -8,7 +8,7 @@ use std::io;
 use std::sync::mpsc;
 
 use super::folder::Folder;
-use super::ours;
+use super::ours::{self, OwnKind};
 use super::outbox::{self, ReportKind};
 use super::staged::StagedReports;
 
@@ -60,13 +60,30 @@ fn place_all_but_json(reports: &mut StagedReports) -> io::Result<Vec<OsString>> 
     for file in &reports.files {
         ours::claim(&folder, &file.kind.name_for(&reports.input), file.kind.own_kind())?;
     }
-    outbox::set_aside_if_archived(&reports.outbox, &folder, &reports.input)?;
+    let old = outbox::read_report(&folder, &reports.input);
+    let old_copy = old.as_ref().and_then(|old| outbox::own_copy(&folder, &reports.input, old));
+    let new_copy =
+        reports.clean.take().map(|copy| (outbox::clean_name(&reports.input, &copy.stored.extension), copy));
+    if let Some((name, copy)) = &new_copy
+        && old_copy.as_ref() != Some(name)
+        && !ours::is_own_copy(&folder, name, copy.stored.hash)
+    {
+        ours::claim(&folder, name, OwnKind::CleanCopy)?;
+    }
+    old.iter()
+        .try_for_each(|old| outbox::set_aside_if_archived(&reports.outbox, &folder, &reports.input, old))?;
+    // Only the old JSON report tells that the old copy is ours, so the copy goes first.
+    old_copy.iter().try_for_each(|name| folder.remove(name))?;
     for kind in ReportKind::ALL {
         if kind == ReportKind::Json || reports.files.iter().all(|file| file.kind != kind) {
             ours::remove(&folder, &kind.name_for(&reports.input), kind.own_kind())?;
         }
     }
     let mut placed = Vec::new();
+    if let Some((name, copy)) = new_copy {
+        copy.temp.replace(&folder, &name)?;
+        placed.push(name);
+    }
     for file in reports.files.extract_if(.., |file| file.kind != ReportKind::Json) {
         let name = file.kind.name_for(&reports.input);
         file.temp.replace(&folder, &name)?;

@@ -3,14 +3,17 @@
 //! Dropping them removes those that are not published yet.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 
 use super::folder::Folder;
 use super::outbox::ReportKind;
 use super::temp_file::{TempFile, TempKind};
 use super::write_behind::WriteBehind;
+use crate::hash::ContentHash;
 use crate::pipeline::DraftSpace;
+use crate::report::json::StoredCopy;
 use crate::results::ResultsOutput;
 
 /// A results file that is larger than this is synced by its own job. In the publisher, that would hold
@@ -24,6 +27,35 @@ pub struct StagedReports {
     relative_folder: PathBuf,
     pub(super) input: OsString,
     pub(super) files: Vec<StagedFile>,
+    pub clean: Option<StagedCopy>,
+}
+
+/// An empty file for a clean copy, in the folder of its job's reports.
+pub struct CopyDraft {
+    temp: TempFile,
+    file: File,
+}
+
+#[derive(Debug)]
+pub struct StagedCopy {
+    pub(super) temp: TempFile,
+    pub stored: StoredCopy,
+}
+
+impl AsRef<File> for CopyDraft {
+    fn as_ref(&self) -> &File {
+        &self.file
+    }
+}
+
+impl CopyDraft {
+    pub fn stage(mut self, extension: String) -> io::Result<StagedCopy> {
+        self.file.rewind()?;
+        Ok(StagedCopy {
+            stored: StoredCopy { extension, hash: ContentHash::of_bytes(&self.file)? },
+            temp: self.temp,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -34,7 +66,7 @@ pub(super) struct StagedFile {
 
 impl StagedReports {
     pub fn new(outbox: PathBuf, relative_folder: PathBuf, input: OsString) -> Self {
-        Self { outbox, relative_folder, input, files: Vec::new() }
+        Self { outbox, relative_folder, input, files: Vec::new(), clean: None }
     }
 
     pub(super) fn open_folder(&self) -> io::Result<Folder> {
@@ -43,6 +75,10 @@ impl StagedReports {
 
     pub fn make_folder(&self) -> io::Result<Folder> {
         Folder::make_in_outbox(&self.outbox, &self.relative_folder)
+    }
+
+    pub fn draft_copy(&self) -> io::Result<CopyDraft> {
+        TempFile::create(&self.make_folder()?, TempKind::General).map(|(temp, file)| CopyDraft { temp, file })
     }
 
     /// `folder` is the one from [`StagedReports::make_folder`].

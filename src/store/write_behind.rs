@@ -34,6 +34,10 @@ impl WriteBehind {
         self.written
     }
 
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
     pub fn sync_data(&self) -> io::Result<()> {
         self.file.sync_data()
     }

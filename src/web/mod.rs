@@ -4,6 +4,7 @@
 //! from the outbox. The server has a thread of its own, so no client can hold up a job.
 
 mod assets;
+mod clean;
 mod freshness;
 mod guard;
 mod health;

@@ -1,5 +1,7 @@
 //! A job's reports: as JSON, as a page to show, and as files to download.
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -24,7 +26,7 @@ use crate::store::{Folder, ReportKind, outbox};
 /// The budget of each search behind a puzzle's facts.
 const FACT_BUDGET: Duration = Duration::from_secs(2);
 
-fn unfinished() -> ApiError {
+pub fn unfinished() -> ApiError {
     let message = "The job is not finished, so it has no report for its present input. Ask again shortly.";
     ApiError::new(StatusCode::CONFLICT, message)
 }
@@ -91,11 +93,9 @@ pub async fn downloads(State(web): State<WebState>, name: UrlPath) -> Result<Res
     Ok(reply::json(StatusCode::OK, &downloads.await?.ok_or_else(unfinished)?))
 }
 
-/// `GET /api/outbox/FILE`. It is always sent as an attachment, because anyone who shares the outbox can
-/// put any content in such a file.
+/// `GET /api/outbox/FILE`.
 pub async fn download(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
-    let disposition = format!("attachment; filename*=UTF-8''{}", name::encode(name.file().as_ref()));
-    let (settings, report) = (web.settings().await?, name.clone());
+    let (settings, report, file_name) = (web.settings().await?, name.clone(), name.file().to_owned());
     let input = blocking(move || {
         let input = outbox::input_of(report.file(), || Folder::open(&settings.outbox, report.folder()).ok());
         // The JSON report, which has the whole name, is away while it is replaced.
@@ -104,7 +104,13 @@ pub async fn download(State(web): State<WebState>, name: UrlPath) -> Result<Resp
         input.map(|(input, _)| UrlPath(report.folder().join(input))).ok_or_else(missing)
     });
     let file = read_current(&web, input.await?, move |folder, _| folder.read(name.file()).ok());
-    let file = tokio::fs::File::from_std(file.await?.ok_or_else(unfinished)?);
+    attachment(file.await?.ok_or_else(unfinished)?, &file_name).await
+}
+
+/// A file is always sent as an attachment, because anyone who shares the outbox can put any content in it.
+pub async fn attachment(file: File, name: &OsStr) -> Result<Response, ApiError> {
+    let disposition = format!("attachment; filename*=UTF-8''{}", name::encode(name.as_ref()));
+    let file = tokio::fs::File::from_std(file);
     let len = file.metadata().await?.len();
     let body = Body::from_stream(ReaderStream::with_capacity(file.take(len), 64 << 10));
     let headers = [(CONTENT_LENGTH, len.to_string()), (CONTENT_DISPOSITION, disposition)];

@@ -17,7 +17,7 @@ use super::assets::{self, ASSETS};
 use super::guard::Offer;
 use super::reply::{self, ApiError};
 use super::state::WebState;
-use super::{health, job_list, plan, preview, reports, rule_view, upload};
+use super::{clean, health, job_list, plan, preview, reports, rule_view, upload};
 
 const LOGOUT: &str = "/api/logout";
 
@@ -38,6 +38,7 @@ pub fn router(state: WebState) -> Router {
         ("/api/view/", get(reports::view)),
         ("/api/facts/", get(reports::facts)),
         ("/api/downloads/", get(reports::downloads)),
+        ("/api/clean/", get(clean::download)),
         ("/api/outbox/", get(reports::download)),
     ];
     for (prefix, handler) in by_name {

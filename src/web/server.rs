@@ -60,6 +60,7 @@ pub fn start(address: SocketAddr, settings: &Settings, daemon: DaemonHandle) -> 
                 sender_turns,
                 reports,
                 rating_turn,
+                cleaning_turn: Arc::new(Semaphore::new(2)),
             };
             serve(listener, routes::router(state), header_timeout).await
         })

@@ -24,6 +24,8 @@ pub struct WebState {
     pub reports: Arc<ReportIndex>,
     /// Lets one request at a time rate a puzzle, since that work is outside the daemon's pool.
     pub rating_turn: Arc<Semaphore>,
+    /// Lets only a few requests at a time make a clean copy, since each takes room on the outbox's disk.
+    pub cleaning_turn: Arc<Semaphore>,
 }
 
 impl WebState {

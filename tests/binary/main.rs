@@ -15,6 +15,7 @@ mod own_files;
 mod pictures;
 mod places;
 mod reading;
+mod sarif;
 mod settings;
 mod shards;
 mod shared_data;

@@ -145,3 +145,12 @@ test('a text that could not be read comes back to be corrected', async (person) 
   await person.button('Bring back my text');
   await eventually(() => person.page.$eval('#text', (box) => box.value), 'not sent yet');
 });
+
+test('a collection offers its good puzzles', async (person, daemon) => {
+  const good = `# mine\n${CLASSIC}\n${[...CLASSIC].reverse().join('')}\n`;
+  await sendText(person, `${good}6${CLASSIC.slice(1)}\n`);
+  await person.sees('#report h1', /1 of 3 puzzles/);
+  assert(await person.isInView('.clean a'));
+  await person.look('clean');
+  assert.strictEqual(await person.download('Download the 2 good puzzles', daemon.path('saved')), good);
+});

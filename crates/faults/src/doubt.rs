@@ -52,6 +52,14 @@ pub enum ReadingDoubt {
     RoundedSolution,
     #[error("The puzzle has regions of its own, but the box map file was used. Remove one of the two.")]
     OwnMapIgnored,
+    #[error(
+        "The table {0:?} was not checked, because its names speak of a player's progress. If it holds puzzles, call their column \"puzzle\"."
+    )]
+    ProgressTable(Quote),
+    #[error(
+        "The pictures in this document were not read. If any shows a puzzle, save the document as a PDF."
+    )]
+    PicturesInDocument,
 
     #[error("The file speaks of a Sudoku variant that was not applied: \"{0}\".")]
     NamesVariant(Quote),

@@ -1,7 +1,7 @@
 //! Why a file, or a part of it, was not read.
 
 use crate::fix::{CompanionKind, Fix};
-use crate::spell::Bytes;
+use crate::spell::{Bytes, Quote};
 
 /// A `String` is what the system or a library said.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,6 +39,14 @@ pub enum FileFault {
     DamagedGzip(String),
     #[error("The workbook or zip archive is damaged or cut short ({0}). Copy or save it again.")]
     DamagedArchive(String),
+    #[error(
+        "The SQLite database is damaged or cut short ({0}). Copy it again, with no program writing to it."
+    )]
+    DamagedDatabase(String),
+    #[error(
+        "The table {0:?} may hold puzzles in a form that is not read, so it was not checked. Give each puzzle one row, with its grid as one string."
+    )]
+    UnreadTable(Quote),
 
     #[error("This is a zip archive where a file was expected. Unpack it, and use the files inside.")]
     NestedArchive,
@@ -107,12 +115,11 @@ impl FileFault {
 pub enum ForeignFormat {
     GitLfsPointer,
     Rtf,
-    Word,
     OpenDocumentText,
     OtherOffice,
     OldOffice,
-    Sqlite,
     Parquet,
+    Npy,
     TathamSave,
     EmptyZip,
     GzipInGzip,
@@ -130,11 +137,10 @@ impl ForeignFormat {
         match self {
             Self::GitLfsPointer => "a Git LFS pointer, not the file itself",
             Self::Rtf => "an RTF file",
-            Self::Word => "a Word file",
             Self::OpenDocumentText => "an OpenDocument file, and no spreadsheet",
             Self::OtherOffice => "an Office file that is not read",
             Self::OldOffice => "an old or encrypted Word or Excel file that cannot be read",
-            Self::Sqlite => "an SQLite database",
+            Self::Npy => "a NumPy file (npy)",
             Self::Parquet => "a Parquet file",
             Self::TathamSave => "a saved game of Simon Tatham's puzzles",
             Self::EmptyZip => "an empty zip archive",
@@ -152,9 +158,9 @@ impl ForeignFormat {
     fn way_out(self) -> &'static str {
         match self {
             Self::GitLfsPointer => "Run `git lfs pull`, and use the real file.",
-            Self::Rtf | Self::Word | Self::OpenDocumentText => "Copy the puzzle into a plain text file.",
-            Self::OtherOffice | Self::OldOffice => "Save it as xlsx, CSV or plain text.",
-            Self::Sqlite | Self::Parquet => "Export the puzzles as CSV.",
+            Self::Rtf | Self::OpenDocumentText => "Copy the puzzle into a plain text file.",
+            Self::OtherOffice | Self::OldOffice => "Save it as xlsx, docx, CSV or plain text.",
+            Self::Parquet | Self::Npy => "Export the puzzles as CSV.",
             Self::TathamSave => "Copy its game id, under Game and Specific, and use that.",
             Self::EmptyZip => "Add the puzzles to it.",
             Self::Heic => "Export it as JPEG or PNG.",

@@ -16,7 +16,7 @@ use crate::grid::{Mark, RawGrid};
 use crate::malformed::Faults;
 use crate::note::{Note, Warning};
 use crate::picture::{PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle};
-use crate::record::{InputRange, MaybeDeclared};
+use crate::record::{InputRange, MaybeDeclared, TableHeader};
 
 /// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,6 +64,8 @@ struct Packed {
     extra: Option<u32>,
     size: u8,
     alphabet: Alphabet,
+    /// From `line` to the first line of the stated solution.
+    lines_to_solution: i32,
 }
 
 /// Lines or bytes. It is empty for an entry that stands for a whole file or page.
@@ -103,6 +105,7 @@ impl Packed {
             extra: None,
             size: 0,
             alphabet: Alphabet::PLAIN,
+            lines_to_solution: 0,
         }
     }
 }
@@ -124,6 +127,8 @@ pub(crate) struct Extra {
     pub sheet: SmolStr,
     /// Those that cannot be packed.
     pub ranges: Vec<InputRange>,
+    /// Those of the map and the declarations that it may share with other entries.
+    pub declarations: Vec<InputRange>,
     /// Its number on its sheet.
     pub item: Option<u64>,
     /// Several entries have it.
@@ -133,7 +138,7 @@ pub(crate) struct Extra {
 impl Extra {
     #[inline]
     fn is_empty(&self) -> bool {
-        let Self { declared, layout, origin, faults, warnings, sheet, ranges, .. } = self;
+        let Self { declared, layout, origin, faults, warnings, sheet, ranges, declarations, .. } = self;
         declared.0.is_none()
             && layout.is_none()
             && origin.is_none()
@@ -141,6 +146,7 @@ impl Extra {
             && warnings.is_empty()
             && sheet.is_empty()
             && ranges.is_empty()
+            && declarations.is_empty()
     }
 }
 
@@ -148,13 +154,17 @@ impl Extra {
 pub struct Batch {
     /// The lines that the chunk was read from.
     pub(crate) text: Vec<u8>,
-    /// `None` unless the file is read line by line.
-    pub(crate) origin: Option<LinesOrigin>,
     cells: Vec<u8>,
     entries: Vec<Packed>,
     extras: Vec<Extra>,
     /// The member of a zip archive that all the entries come from.
     pub member: Option<Arc<str>>,
+    /// That of the file, or of the member. `None` if it was refused before that was known.
+    pub format: Option<Format>,
+    /// The headers that were passed. An entry is under the last one before it, which may be in an earlier batch.
+    pub headers: Vec<TableHeader>,
+    /// The file's first line states how many puzzles it has. It is set in its last batch.
+    pub states_count: bool,
     /// Warnings about the file or the member as a whole.
     pub file_warnings: Vec<Warning>,
     /// Why this machine could not read a PDF. The batch then has no entries.
@@ -169,19 +179,6 @@ pub struct Batch {
     pub(crate) short_cut_hits: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct LinesOrigin {
-    pub format: Format,
-    pub first_line: u64,
-}
-
-/// The whole lines of a chunk, as UTF-8. An entry may stand in those of an earlier chunk.
-#[derive(Clone, Copy, Debug)]
-pub struct SourceLines<'a> {
-    pub origin: LinesOrigin,
-    pub text: &'a [u8],
-}
-
 /// A 9x9 puzzle that is typed as digits, with one symbol for all its blanks.
 pub(crate) struct ClassicPuzzle<'a> {
     pub line: u64,
@@ -190,6 +187,7 @@ pub(crate) struct ClassicPuzzle<'a> {
     pub blank: u8,
     pub givens: &'a [u8; 81],
     pub stated: Option<&'a [u8; 81]>,
+    pub lines_to_solution: i32,
     pub layout: Option<Arc<Layout>>,
 }
 
@@ -303,6 +301,25 @@ impl Batch {
         }
     }
 
+    /// The parts of the input that give an entry its map or its rules, and may give them to others too.
+    #[inline]
+    pub fn declarations(&self, index: usize) -> &[InputRange] {
+        self.entries[index].extra.map_or(&[], |at| &self.extras[at as usize].declarations)
+    }
+
+    /// Where an entry's stated solution starts. With none, that is the entry's own line.
+    pub fn solution_line(&self, index: usize) -> u64 {
+        let Packed { line, lines_to_solution, .. } = self.entries[index];
+        line.saturating_add_signed(lines_to_solution.into())
+    }
+
+    /// Sets that line for the last entry.
+    pub(crate) fn place_solution(&mut self, line: u64) {
+        if let Some(last) = self.entries.last_mut() {
+            last.lines_to_solution = (line as i64).wrapping_sub(last.line as i64).try_into().unwrap_or(0);
+        }
+    }
+
     /// Those of the general path are in the order of their entries.
     pub(crate) fn extras_in_order(&mut self) -> impl Iterator<Item = &mut Extra> {
         self.extras.iter_mut()
@@ -312,10 +329,6 @@ impl Batch {
     #[inline]
     pub fn picture_origin(&self, index: usize) -> Option<&PictureOrigin> {
         self.extras[self.entries[index].extra? as usize].origin.as_deref()
-    }
-
-    pub fn source_lines(&self) -> Option<SourceLines<'_>> {
-        self.origin.map(|origin| SourceLines { origin, text: &self.text })
     }
 
     pub fn has_parts(&self) -> bool {
@@ -404,8 +417,9 @@ impl Batch {
         self.cells.clear();
         self.entries.clear();
         self.extras.clear();
-        (self.failure, self.has_unread_part) = (None, false);
+        (self.failure, self.has_unread_part, self.states_count) = (None, false, false);
         self.file_warnings.clear();
+        self.headers.clear();
         (self.entries_before, self.entries_between, self.short_cut_hits) = (0, 0, 0);
     }
 
@@ -429,6 +443,7 @@ impl Batch {
             stated,
             extra,
             size: 9,
+            lines_to_solution: puzzle.lines_to_solution,
             ..Packed::at(puzzle.line)
         });
     }

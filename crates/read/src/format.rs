@@ -19,13 +19,15 @@ pub enum Format {
     Xlsx,
     Ods,
     Xls,
+    Docx,
+    Sqlite,
     Zip,
     Photo,
     Pdf,
 }
 
 impl Format {
-    const NAMES: [(&str, Self); 13] = [
+    const NAMES: [(&str, Self); 15] = [
         ("lines", Self::Lines),
         ("csv", Self::Csv),
         ("grid", Self::Grid),
@@ -36,13 +38,22 @@ impl Format {
         ("xlsx", Self::Xlsx),
         ("ods", Self::Ods),
         ("xls", Self::Xls),
+        ("docx", Self::Docx),
+        ("sqlite", Self::Sqlite),
         ("zip", Self::Zip),
         ("photo", Self::Photo),
         ("pdf", Self::Pdf),
     ];
 
-    pub(crate) fn is_text(self) -> bool {
-        !matches!(self, Self::Xlsx | Self::Ods | Self::Xls | Self::Zip | Self::Photo | Self::Pdf)
+    pub fn is_text(self) -> bool {
+        matches!(
+            self,
+            Self::Lines | Self::Csv | Self::Grid | Self::Json | Self::JsonLines | Self::Xml | Self::Html
+        )
+    }
+
+    pub fn is_workbook(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Ods | Self::Xls)
     }
 }
 
@@ -58,7 +69,7 @@ impl FromStr for Format {
     fn from_str(text: &str) -> Result<Self, String> {
         let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         found.map(|&(_, format)| format).ok_or_else(|| {
-            "use auto, lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, zip, photo or pdf".into()
+            "use auto, lines, csv, grid, json, jsonl, xml, html, xlsx, ods, xls, docx, sqlite, zip, photo or pdf".into()
         })
     }
 }

@@ -41,14 +41,19 @@ mod short_cut;
 mod supervision;
 #[cfg(test)]
 mod tests;
+mod unparsed;
 mod words;
 
-pub use self::batch::{Batch, SourceLines};
+pub use self::batch::Batch;
 pub use self::companion::{FileError, NamedFile, read_cages, read_companions, read_map};
 pub use self::driver::Chunk;
 pub use self::entry::{Entry, EntryBody, ReadPuzzle};
-pub use self::file::{ReadAt, Stem, StemIndex, companion_kind};
+pub use self::file::{
+    CellValue, Database, DatabaseTable, Gunzipped, ReadAt, Sheet, SheetCell, Stem, StemIndex, TextEncoding,
+    companion_kind, gunzip, quoted_name,
+};
 pub use self::format::Format;
+pub use self::formats::{NodeKind, Outline, has_whole_grid, split_fields, unquote};
 pub use self::limits::Limits;
 pub use self::malformed::Faults;
 pub use self::note::{Excerpt, Note, Unread, Warning, WarningKind};
@@ -58,8 +63,9 @@ pub use self::picture::{
     PictureReader, VariantLines,
 };
 pub use self::reader::Reader;
-pub use self::record::InputRange;
+pub use self::record::{InputRange, TableHeader};
 pub use self::remainder::could_hold_clues;
 pub use self::setup::CompanionFiles;
 pub use self::supervision::{Supervision, Supervisor};
-pub use self::words::{UnappliedRules, whole_grid_rules};
+pub use self::unparsed::UnparsedFile;
+pub use self::words::{Label, Role, UnappliedRules, whole_grid_rules};

@@ -34,6 +34,8 @@ pub struct ReadOptions {
     /// The length of the file, or 0 if it is not known. It saves time, and changes no result.
     pub file_len: u64,
     pub supervision: Supervision,
+    /// Whether sheets keep their cells beside their lines.
+    pub keeps_cells: bool,
 }
 
 /// The boxes of a puzzle that has no map.

@@ -50,6 +50,7 @@ impl Resolver<'_> {
     /// `size` is 0 if the entry has no grid.
     fn resolve(&mut self, size: usize, line: u64, extra: &mut Extra) {
         let mut declared = extra.declared.0.take().map(|declared| *declared).unwrap_or_default();
+        extra.declarations = declared.ranges();
         if size == 0 {
             let is_malformed = !extra.faults.is_empty();
             let map_faults = self.setup.companions.map.iter().filter_map(|map| map.as_ref().err()).flatten();
@@ -173,7 +174,7 @@ fn own_regions(
     declared: &Declared,
     extra: &mut Extra,
 ) -> Result<Option<Arc<Layout>>, Vec<Note>> {
-    if let Some(SharedMap { line, map }) = &declared.map {
+    if let Some(SharedMap { line, map, .. }) = &declared.map {
         let map = map.as_ref().as_ref().map_err(Vec::clone)?;
         extra.warnings.extend(map.warnings.iter().cloned());
         return of_size(&map.layout, size, *line).map(Some);

@@ -22,7 +22,7 @@ pub trait Supervisor: Debug + Send + Sync {
 pub struct Supervision(pub Option<Arc<dyn Supervisor>>);
 
 impl Supervision {
-    pub(crate) fn may_go_on(&self) -> bool {
+    pub fn may_go_on(&self) -> bool {
         self.0.as_ref().is_none_or(|supervisor| supervisor.may_go_on())
     }
 
@@ -33,15 +33,15 @@ impl Supervision {
         }
     }
 
-    pub(crate) fn held(&self) -> u64 {
+    pub fn held(&self) -> u64 {
         self.0.as_ref().map_or(0, |supervisor| supervisor.held())
     }
 
-    pub(crate) fn set_held(&self, bytes: u64) -> bool {
+    pub fn set_held(&self, bytes: u64) -> bool {
         self.0.as_ref().is_none_or(|supervisor| supervisor.set_held(bytes) && supervisor.may_go_on())
     }
 
-    pub(crate) fn hold_more(&self, bytes: usize) -> bool {
+    pub fn hold_more(&self, bytes: usize) -> bool {
         self.set_held(self.held().saturating_add(bytes as u64))
     }
 }

@@ -2,11 +2,13 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::state::{Attempt, JobEvent, JobStep, Scheduler, WorkingJob};
 use crate::config::Settings;
+use crate::daemon::clean_request::CleanRequest;
 use crate::daemon::index::{FileRole, InboxPath, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::task::{Task, TaskEnd};
@@ -76,6 +78,18 @@ impl Scheduler {
         }
         self.index.update(key, |entry| entry.state = JobState::Running);
         true
+    }
+
+    /// `None` if the input's catalogue cannot be used now.
+    pub fn clean_request(&self, input: &Path) -> Option<CleanRequest> {
+        let (folder, arrived) = (input.parent()?, self.clock.now());
+        let settings = self.settings.shared_for_folder(folder);
+        let catalogue = match settings.against.is_empty() {
+            true => None,
+            false => Some(self.catalogues.for_job(&settings, arrived)?.result.clone().ok()?),
+        };
+        let job = PoolJob::new(&self.pool, &JobRequest { folder, arrived, used: Duration::ZERO, memory: 0 })?;
+        Some(CleanRequest { job, settings, catalogue })
     }
 
     /// Runs `work` on the pool. `len` is the size of the file that it checks, if it checks one.

@@ -3,6 +3,7 @@
 //! The code here runs for every puzzle, so it allocates nothing for one and words no message. It only
 //! notes which rows have problems; `problems` words those that get listed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use sudokud_read::{Batch, Entry, EntryBody, ReadPuzzle, Unread};
 use super::judgement::{Judgement, Searched};
 use super::mending::Mender;
 use super::proof::{Evidence, Proof};
+use super::typos;
 use crate::outcome::messages::LikelyCause;
 use crate::outcome::{Counts, Facts, NO_FACTS, Row, Verdict};
 use crate::pipeline::clock::ChunkClock;
@@ -47,6 +49,8 @@ pub struct CheckedChunk {
     facts: Vec<Facts>,
     /// In the order of the rows. It is empty if nothing in the chunk was left unread.
     proofs: Vec<Proof>,
+    /// The givens of the rows whose typos were corrected.
+    corrected: BTreeMap<usize, Vec<u8>>,
     pub mend_time: Duration,
 }
 
@@ -86,6 +90,28 @@ impl Checker {
         match options.goal {
             Goal::Validate => solve::validate_all(&puzzles, answers),
             Goal::Solve | Goal::Check => solve::solve_all(&puzzles, budget, answers),
+        }
+
+        let mut corrected = BTreeMap::new();
+        if options.corrects_typos {
+            Mender::lend(clock, &file.mend_clock, is_lone, options, |mender| {
+                let mend_of = |(row, at): (usize, &Option<u32>)| {
+                    let (entry, at) = (batch.entry(row), (*at)? as usize);
+                    let EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }) = entry.body else {
+                        return None;
+                    };
+                    (!answers.is_unique(at) && entry.warnings.iter().all(|it| it.unread.is_none()))
+                        .then_some(())?;
+                    Some((row, typos::certain_mend(puzzles[at], answers.get(at), stated, mender)?))
+                };
+                corrected.extend(answer_indexes.iter().enumerate().filter_map(mend_of));
+            });
+        }
+        for (&row, givens) in &corrected {
+            answer_indexes[row].iter().for_each(|&at| puzzles[at as usize].givens = givens);
+        }
+        if !corrected.is_empty() {
+            solve::solve_all(&puzzles, budget, answers);
         }
 
         let searched_at = |index: usize| {
@@ -197,7 +223,7 @@ impl Checker {
         for (at, &puzzle) in (0..).zip(&puzzles).take_while(|_| options.census) {
             summary.census.add(puzzle, facts_at(&facts, Some(at)));
         }
-        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, proofs, mend_time }
+        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, proofs, corrected, mend_time }
     }
 
     #[inline(always)]
@@ -244,7 +270,10 @@ fn prove(entry: &Entry, searched: Option<Searched>, budget: Budget) -> Proof {
 impl CheckedChunk {
     #[inline(always)]
     pub fn searched(&self, index: usize) -> Option<Searched<'_>> {
-        let puzzle = puzzle_of(&self.buffers.batch.entry(index))?;
+        let mut puzzle = puzzle_of(&self.buffers.batch.entry(index))?;
+        if !self.corrected.is_empty() {
+            puzzle.givens = self.corrected.get(&index).map_or(puzzle.givens, Vec::as_slice);
+        }
         Some(Searched {
             puzzle,
             answer: self.buffers.answers.get(self.buffers.answer_indexes[index]? as usize),

@@ -8,6 +8,7 @@ mod mending;
 mod problems;
 mod proof;
 pub(super) mod steps;
+mod typos;
 
 pub use self::checker::{CheckedChunk, Checker, ChunkBuffers};
 #[cfg(feature = "web")]

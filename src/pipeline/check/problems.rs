@@ -9,14 +9,15 @@ use sudokud_core::grid::{self, Breach, Clash};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::solve::Answer;
 use sudokud_faults::{Fix, Message};
-use sudokud_read::{EntryBody, Note, ReadPuzzle, SourceLines, Unread, Warning};
+use sudokud_read::{Batch, EntryBody, Note, ReadPuzzle, Unread, Warning};
 
 use super::checker::CheckedChunk;
 use super::judgement::Searched;
 use crate::outcome::advice::Adviser;
 use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
-    ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict, messages,
+    FaultLine, ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict,
+    messages,
 };
 use crate::pipeline::rows::{ChunkSummary, Detail, Rows, kinds_of};
 
@@ -62,10 +63,11 @@ impl Rows for CheckedChunk {
         {
             let place =
                 self.buffers.batch.picture_origin(index).and_then(|origin| origin.answer_place.as_deref());
-            problems.push(problem(
-                ProblemKind::WrongSolution,
-                messages::wrong_solution(puzzle, stated, place).into(),
-            ));
+            let line = self.buffers.batch.solution_line(index);
+            problems.push(Problem {
+                fault_at: (line != entry.line).then(|| FaultLine { file: self.file.name.clone(), line }),
+                ..problem(ProblemKind::WrongSolution, messages::wrong_solution(puzzle, stated, place).into())
+            });
         }
 
         if self.checker.is_audit_unfinished(&row, self.summary().fingerprints[index]) {
@@ -115,8 +117,8 @@ impl Rows for CheckedChunk {
         lone
     }
 
-    fn source_lines(&self) -> Option<SourceLines<'_>> {
-        self.buffers.batch.source_lines()
+    fn batch(&self) -> Option<&Batch> {
+        Some(&self.buffers.batch)
     }
 }
 

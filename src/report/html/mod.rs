@@ -3,6 +3,7 @@
 //! `maud` escapes everything that is put into the page. Each list has a limit in bytes, and together
 //! those keep a page under 2 MB.
 
+pub mod book;
 mod charts;
 mod drawing;
 mod figures;

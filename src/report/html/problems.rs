@@ -160,7 +160,7 @@ pub fn place(place: &WholePlace, outcome: &Outcome) -> Markup {
     };
     let unit = if place.page.is_some() || outcome.files.iter().any(is_picture) { "puzzle" } else { "line" };
     html! {
-        (user_text(&place.file)) (user_text(&place.part().with_item(None)))
+        (user_text(&place.file)) (user_text(&place.part().with_item(&place.file, None)))
         @if let Some(line) = place.line { ", " (unit) " " (line) }
         @if let Some(item) = place.item_to_show() { ", puzzle " (item) }
         @if !place.id.is_empty() { " (" (user_text(&place.id)) ")" }

@@ -84,6 +84,12 @@ function editable(path, job) {
   return { puzzle: { ...fromReport({ ...job.puzzle, givens, regions }), photo, doubtful, hasDoubtfulWalls } };
 }
 
+function cleanLink(path, { puzzles }) {
+  const words = puzzles === 1 ? 'the one good puzzle' : `the ${puzzles.toLocaleString('en')} good puzzles`;
+  const link = element('a', { href: `/api/clean/${path}`, download: '', className: 'button primary' }, `Download ${words}`);
+  return element('p', { className: 'clean' }, link);
+}
+
 async function drawReport(path, job) {
   const [report, downloads] = await Promise.all([requestReport(path), requestJson(`/api/downloads/${path}`)]);
   const source = editable(path, job);
@@ -102,6 +108,7 @@ async function drawReport(path, job) {
   }
   // The name and the time of a lone puzzle go below it, so that its answer fits on a phone's first screen.
   if (more) report.append(element('div', { className: 'about' }, ...report.querySelectorAll('header .quiet')));
+  if (job.clean) report.querySelector('header').append(cleanLink(path, job.clean));
   const link = ({ kind, url }) =>
     element('a', { href: url, download: '', className: 'button', title: `Download ${kind}` }, `↓ ${DOWNLOADS[kind]}`);
   const actions = [...downloads.map(link), source && canEdit(source) ? button('Edit', () => edit(source), 'primary') : ''];

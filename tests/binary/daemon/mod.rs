@@ -4,6 +4,7 @@ mod archive;
 #[cfg(all(feature = "web", feature = "photo"))]
 mod browser;
 mod catalogue;
+mod clean;
 mod fairness;
 mod faults;
 mod folders;

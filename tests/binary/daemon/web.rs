@@ -443,3 +443,33 @@ fn repeated_wrong_tokens_are_logged_and_then_refused() {
     assert!(log.contains("wrong tokens") && log.contains("127.0.0.1") && !log.contains("guess"), "{log}");
     assert_eq!(web.send("GET /api/jobs", "Authorization: Bearer right\r\n", "").status, 200);
 }
+
+#[test]
+fn a_clean_copy_is_made_on_request() {
+    let lines = unique_lines(3, 1);
+    let web =
+        Web::new("[folder.stored]\nclean = true\n[folder.moved]\nafter = \"archive\"\narchive_after = 0");
+    let good = format!("# ours\n{}\n{}\n", lines[0], lines[1]);
+    let all = format!("{good}{}\n", lines[0]);
+    for (name, text) in
+        [("a.txt", &*all), ("stored/a.txt", &all), ("moved/a.txt", &good), ("lone.txt", CLASSIC)]
+    {
+        web.daemon.write(format!("inbox/{name}"), text);
+        web.daemon.until("the report", || web.get(&format!("/api/jobs/{name}")).status == 200);
+    }
+    web.daemon.until("the archive", || {
+        web.json("/api/jobs/moved/a.txt")["archived_as"].is_string() && !web.daemon.has("inbox/moved/a.txt")
+    });
+    for name in ["a.txt", "stored/a.txt", "moved/a.txt"] {
+        let response = web.get(&format!("/api/clean/{name}"));
+        assert_eq!((response.status, &response.body), (200, &good), "{name}");
+        assert!(response.head.contains("attachment; filename*=UTF-8''a.txt.clean.txt"), "{}", response.head);
+    }
+    web.daemon.remove("inbox/a.txt");
+    assert_eq!(
+        ["lone.txt", "missing.txt", "a.txt", "../s.toml"]
+            .map(|name| web.get(&format!("/api/clean/{name}")).status),
+        [404, 404, 404, 400]
+    );
+    assert!(!web.daemon.has("outbox/a.txt.clean.txt"));
+}

@@ -188,8 +188,12 @@ impl DocumentBody for SheetsReader {
             let count = self.entries_by_sheet.entry(extra.sheet.clone()).or_default();
             *count += 1;
             extra.item = Some(*count);
-            let sheet = self.sheets.iter().find(|it| it.name.as_deref() == Some(&extra.sheet));
             for range in &mut extra.ranges {
+                let (name, range) = match range {
+                    InputRange::OnSheet(name, range) => (name.as_str(), &mut **range),
+                    range => (extra.sheet.as_str(), range),
+                };
+                let sheet = self.sheets.iter().find(|it| it.name.as_deref() == Some(name));
                 if let (InputRange::Cells { columns, .. }, Some(sheet)) = (range, sheet) {
                     *columns = sheet.column_of(columns.start)..sheet.column_of(columns.end - 1) + 1;
                 }

@@ -7,11 +7,12 @@ use sudokud_faults::FileFault;
 
 use super::document::{Document, SheetsReader, TreeReader};
 use super::stream::{Stream, StreamChunk};
+use super::tables;
 use crate::batch::Batch;
 use crate::file::{self, Archive, FileContent, NumberedLine, ReadAt, ReadStop, Sheet, Source, Usage};
 use crate::format::Format;
 use crate::formats::{JsonReader, LineReader, LineSyntax, Plan, Syntax, XmlReader};
-use crate::note::Note;
+use crate::note::{Note, Warning};
 use crate::picture::PictureFile;
 use crate::resolve::resolve;
 use crate::setup::FileSetup;
@@ -23,10 +24,12 @@ pub struct FileReader {
     /// `None` once all of it has been handed out.
     rest: Option<FileRest>,
     is_at_start: bool,
+    /// What is in the file and is not read. It goes with the first chunk.
+    warnings: Vec<Warning>,
 }
 
 enum FileRest {
-    Stream(Stream),
+    Stream(Box<Stream>),
     Document(Box<Document>),
     Picture { bytes: Vec<u8>, is_pdf: bool },
     Archive(Box<Archive>),
@@ -40,6 +43,7 @@ pub struct Chunk {
     /// `None` if the batch has been resolved.
     setup: Option<Arc<FileSetup>>,
     starts_file: bool,
+    format: Option<Format>,
 }
 
 enum Unparsed {
@@ -49,14 +53,16 @@ enum Unparsed {
 
 impl From<Batch> for Chunk {
     fn from(batch: Batch) -> Self {
-        Self { batch, unparsed: None, setup: None, starts_file: false }
+        Self { batch, unparsed: None, setup: None, starts_file: false, format: None }
     }
 }
 
 impl Chunk {
     /// This may wait until all earlier chunks of the file have been parsed or dropped.
     pub fn parse(self) -> Batch {
-        let Self { mut batch, unparsed, setup: Some(setup), starts_file } = self else { return self.batch };
+        let Self { mut batch, unparsed, setup: Some(setup), starts_file, format } = self else {
+            return self.batch;
+        };
         let map = setup.companions.map.iter().flatten().next();
         match (unparsed, &setup.options.pictures) {
             (Some(Unparsed::Lines(lines)), _) => batch = lines.parse(batch),
@@ -71,6 +77,7 @@ impl Chunk {
         }
         batch.file_warnings.extend(map.iter().filter(|_| starts_file).flat_map(|map| &map.warnings).cloned());
         resolve(&mut batch, &setup);
+        batch.format = format;
         batch
     }
 }
@@ -82,13 +89,14 @@ impl FileReader {
         setup: Arc<FileSetup>,
         usage: &Usage,
     ) -> Self {
-        let mut reader = Self { setup, format: None, rest: None, is_at_start: true };
+        let mut reader = Self { setup, format: None, rest: None, is_at_start: true, warnings: Vec::new() };
         reader.rest = Some(reader.open_content(input, same_file, usage).unwrap_or_else(FileRest::Stopped));
         reader
     }
 
     pub fn stopped(stop: ReadStop) -> Self {
-        Self { setup: Arc::default(), format: None, rest: Some(FileRest::Stopped(stop)), is_at_start: true }
+        let rest = Some(FileRest::Stopped(stop));
+        Self { setup: Arc::default(), format: None, rest, is_at_start: true, warnings: Vec::new() }
     }
 
     fn open_content(
@@ -107,8 +115,12 @@ impl FileReader {
                 self.format = Some(syntax.format());
                 open_text(*source, syntax, setup, usage)
             }
-            FileContent::Workbook(format, sheets) => {
+            FileContent::Sheets(format, mut sheets) => {
                 self.format = Some(format);
+                if format == Format::Sqlite {
+                    tables::set_others_aside(&mut sheets, &setup.options, usage)?;
+                }
+                self.warnings.extend(sheets.iter_mut().filter_map(|sheet| sheet.warning.take()));
                 Ok(open_sheets(sheets, format, &setup))
             }
             FileContent::Picture { bytes, is_pdf } => {
@@ -133,7 +145,6 @@ impl FileReader {
 
     pub fn next_chunk(&mut self, bytes: usize, mut batch: Batch) -> io::Result<Chunk> {
         batch.clear();
-        batch.origin = None;
         let mut unparsed = None;
         match self.rest.take() {
             Some(FileRest::Stream(mut stream)) => {
@@ -149,7 +160,8 @@ impl FileReader {
             None => {}
         }
         let starts_file = std::mem::take(&mut self.is_at_start);
-        Ok(Chunk { batch, unparsed, setup: Some(self.setup.clone()), starts_file })
+        batch.file_warnings.append(&mut self.warnings);
+        Ok(Chunk { batch, unparsed, setup: Some(self.setup.clone()), starts_file, format: self.format })
     }
 }
 
@@ -166,7 +178,14 @@ fn open_sheets(sheets: Vec<Sheet>, format: Format, setup: &Arc<FileSetup>) -> Fi
     let forced = setup.options.format.filter(|it| it.is_text() && *it != Format::Html);
     let syntax_of = |sheet: &Sheet| {
         let plan = Plan::new(sheet.lines.iter().map(|line| line.text.as_str()), forced, sheet.name.is_some());
-        LineSyntax::Text(LineReader::new(&if format == Format::Html { plan.embedded() } else { plan }).into())
+        LineSyntax::Text(
+            LineReader::new(&if matches!(format, Format::Html | Format::Docx) {
+                plan.embedded()
+            } else {
+                plan
+            })
+            .into(),
+        )
     };
     FileRest::Document(Document::new(SheetsReader::new(sheets, syntax_of), setup))
 }
@@ -192,7 +211,7 @@ fn open_text(
             open_sheets(vec![file::html_lines(&html, &usage.supervision)], format, &setup)
         }
         Syntax::Lines { reader, plan, has_answers: false } => {
-            FileRest::Stream(Stream::new(source, reader, plan, format, setup))
+            FileRest::Stream(Stream::new(source, reader, plan, setup).into())
         }
         Syntax::Lines { reader, plan, .. } => {
             let (mut lines, mut text) = (Vec::new(), Vec::new());

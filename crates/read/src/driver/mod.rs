@@ -7,5 +7,6 @@ mod document;
 mod file_reader;
 mod parser;
 mod stream;
+mod tables;
 
 pub use self::file_reader::{Chunk, FileReader};

@@ -63,6 +63,7 @@ impl Parser {
             (self.setup().purpose == Purpose::Puzzles).then(|| Note::at_line(1, FileFault::NoPuzzle));
         let fault = self.pairer.nearest_miss.take().or(nothing).filter(|_| found == 0 && stop.is_none());
         let batch = self.batch();
+        batch.states_count = plan.is_some_and(|plan| plan.declared_count.is_some());
         stop.into_iter().for_each(|note| batch.push_stop(note));
         fault.into_iter().for_each(|note| batch.push_fault(note));
         let wrong_count = |stated| {

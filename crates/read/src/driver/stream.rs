@@ -13,9 +13,8 @@ use encoding_rs::UTF_8;
 use sudokud_faults::FileFault;
 
 use super::parser::Parser;
-use crate::batch::{Batch, LinesOrigin};
+use crate::batch::Batch;
 use crate::file::{ReadStop, Source, UnreadLines};
-use crate::format::Format;
 use crate::formats::{LineCheckpoint, LineReader, LineSyntax, Plan};
 use crate::note::Note;
 use crate::pair::{Checkpoint, Pass};
@@ -40,7 +39,6 @@ pub struct Stream {
 struct SharedStream {
     setup: Arc<FileSetup>,
     plan: Option<Box<Plan>>,
-    format: Format,
     /// The state after the latest chunk that was finished.
     latest: Mutex<Option<StreamCheckpoint>>,
 }
@@ -69,16 +67,10 @@ pub struct StreamChunk {
 }
 
 impl Stream {
-    pub fn new(
-        source: Source,
-        syntax: LineSyntax,
-        plan: Option<Box<Plan>>,
-        format: Format,
-        setup: Arc<FileSetup>,
-    ) -> Self {
+    pub fn new(source: Source, syntax: LineSyntax, plan: Option<Box<Plan>>, setup: Arc<FileSetup>) -> Self {
         let (start, relay) = channel();
         start.send(StreamState::new(&setup, syntax)).ok();
-        let shared = Arc::new(SharedStream { setup, plan, format, latest: Mutex::default() });
+        let shared = Arc::new(SharedStream { setup, plan, latest: Mutex::default() });
         let (first_line, line_relay) = channel();
         first_line.send(1).ok();
         Self { source, shared, relay, line_relay }
@@ -119,7 +111,6 @@ impl StreamChunk {
         let lines = memchr::memchr_iter(b'\n', &batch.text).count() as u64;
         let Some(first_line) = self.receive(&self.first_line) else { return stopped(batch) };
         self.next_line.send(first_line + lines).ok();
-        batch.origin = Some(LinesOrigin { format: self.shared.format, first_line });
 
         let ready = self.before.try_recv().ok();
         let guess = if ready.is_none() { self.guess(&mut batch, first_line) } else { None };

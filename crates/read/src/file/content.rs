@@ -12,8 +12,8 @@ use sudokud_faults::{Bytes, FileFault, ForeignFormat};
 use super::archive::Archive;
 use super::ranges::{FileCursor, ReadAt};
 use super::sheet::Sheet;
-use super::source::{ReadStop, Source, SourceInput, Usage};
-use super::workbook;
+use super::source::{ReadStop, Source, SourceInput, TextEncoding, Usage};
+use super::{database, workbook};
 use crate::format::Format;
 use crate::limits::as_len;
 use crate::options::ReadOptions;
@@ -23,7 +23,8 @@ type ByteStream = Box<dyn Read + Send>;
 pub enum FileContent<Look> {
     /// The text, and what was made of its start.
     Text(Box<Source>, Look),
-    Workbook(Format, Vec<Sheet>),
+    /// A workbook, a database or a Word document.
+    Sheets(Format, Vec<Sheet>),
     Archive(Box<Archive>),
     Picture {
         bytes: Vec<u8>,
@@ -32,9 +33,24 @@ pub enum FileContent<Look> {
 }
 
 const GZIP: &[u8] = b"\x1f\x8b";
+const SQLITE: &[u8] = b"SQLite format 3\0";
 const SNIFF_BYTES: u64 = 512;
 /// A text that is longer than the look-ahead is judged by this much of it.
 const START_BYTES: u64 = 256 << 10;
+
+pub struct Gunzipped {
+    pub bytes: ByteStream,
+    pub is_packed: bool,
+}
+
+/// Unpacks a stream if it is gzip.
+pub fn gunzip(input: ByteStream) -> Gunzipped {
+    let head = Head::of(input);
+    let (is_packed, bytes) = (head.bytes.starts_with(GZIP), head.into_stream());
+    let bytes =
+        if is_packed { Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(bytes))))) } else { bytes };
+    Gunzipped { bytes, is_packed }
+}
 
 /// `look` is shown a text, or the start of a long one, and whether that is all of it. `same_file` has
 /// the bytes of `input`, if they can be had in any order.
@@ -46,11 +62,8 @@ pub fn open<Look>(
     look: impl FnOnce(&str, bool) -> Look,
 ) -> Result<FileContent<Look>, ReadStop> {
     let limits = &options.limits;
-    let mut head = Head::of(input);
-    let is_packed = head.bytes.starts_with(GZIP);
-    if is_packed {
-        head = Head::of(Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(head.into_stream()))))));
-    }
+    let Gunzipped { bytes, is_packed } = gunzip(input);
+    let mut head = Head::of(bytes);
     let starts = |magic: &[u8]| head.bytes.starts_with(magic);
     if let Some(format) = foreign_format(&head.bytes) {
         return Err(ReadStop::bad(FileFault::Foreign(format)));
@@ -65,6 +78,12 @@ pub fn open<Look>(
             true => Ok(FileContent::Picture { bytes, is_pdf: false }),
             false => Err(ReadStop::bad(FileFault::PictureTooLarge(Bytes(limits.photo.0)))),
         };
+    } else if starts(SQLITE) {
+        let source = Source::new(SourceInput::Stream(head.into_stream()), *limits, usage.clone());
+        return Ok(FileContent::Sheets(
+            Format::Sqlite,
+            database::read(source.bytes(options.file_len)?, options, usage)?,
+        ));
     } else if starts(b"PK\x03\x04") || starts(b"\xd0\xcf\x11\xe0") {
         let is_zip = starts(b"PK");
         // Only what a zip archive unpacks to counts.
@@ -74,8 +93,8 @@ pub fn open<Look>(
             if is_zip { usage.uncounted() } else { usage.clone() },
         )
         .bytes(options.file_len)?;
-        return Ok(match workbook::read(&bytes, is_zip, limits, usage)? {
-            Some((format, sheets)) => FileContent::Workbook(format, sheets),
+        return Ok(match workbook::read(&bytes, is_zip, options, usage)? {
+            Some((format, sheets)) => FileContent::Sheets(format, sheets),
             None => FileContent::Archive(Box::new(Archive::open(bytes, options, usage)?)),
         });
     }
@@ -97,17 +116,17 @@ pub fn open<Look>(
     let look = look(&text, head.is_whole);
     // UTF-8 passes through as it is, and is checked line by line on the workers.
     let (own_encoding, mark_len) = Encoding::for_bom(start).unwrap_or((encoding.unwrap_or(UTF_8), 0));
-    if let Some(file) = same_file.filter(|_| is_long && own_encoding == UTF_8) {
-        let input = SourceInput::File(FileCursor { file, offset: mark_len as u64 });
-        return Ok(FileContent::Text(Source::new(input, *limits, usage.clone()).into(), look));
-    }
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
-    Ok(FileContent::Text(
-        Source::new(SourceInput::Stream(Box::new(decoder.build(head.into_stream()))), *limits, usage.clone())
-            .into(),
-        look,
-    ))
+    let input = match same_file.filter(|_| is_long && own_encoding == UTF_8) {
+        Some(file) => SourceInput::File(FileCursor { file, offset: mark_len as u64 }),
+        None => {
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(true);
+            SourceInput::Stream(Box::new(decoder.build(head.into_stream())))
+        }
+    };
+    let mut source = Source::new(input, *limits, usage.clone());
+    source.encoding = TextEncoding { encoding: own_encoding, has_mark: mark_len > 0 };
+    Ok(FileContent::Text(source.into(), look))
 }
 
 /// `None` for UTF-8. A byte order mark overrides this guess.
@@ -197,7 +216,7 @@ fn foreign_format(start: &[u8]) -> Option<ForeignFormat> {
     const MAGIC_BYTES: &[(usize, &[u8], ForeignFormat)] = &[
         (0, b"version https://git-lfs", ForeignFormat::GitLfsPointer),
         (0, b"{\\rtf", ForeignFormat::Rtf),
-        (0, b"SQLite format 3", ForeignFormat::Sqlite),
+        (0, b"\x93NUMPY", ForeignFormat::Npy),
         (0, b"SAVEFILE:41:Simon", ForeignFormat::TathamSave),
         (0, b"PAR1", ForeignFormat::Parquet),
         (0, GZIP, ForeignFormat::GzipInGzip),

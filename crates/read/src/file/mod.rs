@@ -2,6 +2,8 @@
 
 mod archive;
 mod content;
+mod database;
+mod docx;
 mod html;
 mod ods;
 mod ranges;
@@ -11,9 +13,10 @@ mod stem;
 mod workbook;
 
 pub use self::archive::{Archive, Member, MemberContent, PackedFile};
-pub use self::content::{FileContent, open};
+pub use self::content::{FileContent, Gunzipped, gunzip, open};
+pub use self::database::{Database, DatabaseTable, quoted_name};
 pub use self::html::html_lines;
 pub use self::ranges::{ReadAt, UnreadLines};
-pub use self::sheet::{NumberedLine, Sheet};
-pub use self::source::{ReadStop, Source, Usage};
+pub use self::sheet::{CellValue, NumberedLine, Sheet, SheetCell};
+pub use self::source::{ReadStop, Source, TextEncoding, Usage};
 pub use self::stem::{Stem, StemIndex, companion_kind};

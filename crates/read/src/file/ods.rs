@@ -8,7 +8,7 @@ use std::io::{BufReader, Read};
 use quick_xml::events::{BytesStart, Event};
 use sudokud_faults::{FileFault, ForeignFormat};
 
-use super::sheet::{SheetBuilder, spell_number};
+use super::sheet::{CellValue, SheetBuilder, spell_number};
 use super::source::ReadStop;
 use crate::grid::alphabet::UNSAVED_FORMULA;
 use quick_xml::name::QName;
@@ -21,6 +21,8 @@ struct CellRun {
     text: String,
     /// The text is its stored value, and not what the cell shows.
     has_value: bool,
+    /// `None` for a text.
+    stored: Option<CellValue>,
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
@@ -31,6 +33,13 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 
 fn count(tag: &BytesStart, name: &str) -> u32 {
     attribute(tag, name).and_then(|count| count.parse().ok()).unwrap_or(1)
+}
+
+fn stored_value(tag: &BytesStart) -> Option<CellValue> {
+    let number = attribute(tag, "value").and_then(|value| value.parse().ok()).map(CellValue::Number);
+    number
+        .or_else(|| Some(CellValue::DateTime(attribute(tag, "date-value")?.into())))
+        .or_else(|| Some(CellValue::Flag(attribute(tag, "boolean-value")? == "true")))
 }
 
 fn is_floating(name: QName) -> bool {
@@ -70,6 +79,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                         count,
                         has_value: value.is_some() && !is_unsaved,
                         text: value.unwrap_or_default(),
+                        stored: stored_value(&tag),
                     };
                 }
 
@@ -78,7 +88,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                     cell.text = if cell.text.is_empty() || cell.text == UNSAVED_FORMULA {
                         String::new()
                     } else {
-                        cell.text + " "
+                        cell.text + "\n"
                     };
                     is_shown = true;
                 }
@@ -94,15 +104,20 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
             Event::End(tag) => match tag.local_name().as_ref() {
                 "p" => is_shown = false,
                 "table-cell" | "covered-table-cell" if !cell.text.is_empty() && cell.count > 0 => {
-                    runs.push(CellRun { text: std::mem::take(&mut cell.text), ..cell });
+                    runs.push(CellRun {
+                        text: std::mem::take(&mut cell.text),
+                        stored: cell.stored.take(),
+                        ..cell
+                    });
                 }
                 "table-row" => {
-                    for CellRun { first, count, text, .. } in runs.drain(..) {
+                    for CellRun { first, count, text, stored, .. } in runs.drain(..) {
+                        let value = || stored.clone().unwrap_or(CellValue::Text);
                         for row in row..row.saturating_add(rows) {
-                            sheets.add(row, first, &text)?;
+                            sheets.add(row, first, &text, value())?;
                             (first..first.saturating_add(count))
                                 .skip(1)
-                                .try_for_each(|column| sheets.add(row, column, &text))?;
+                                .try_for_each(|column| sheets.add(row, column, &text, value()))?;
                         }
                     }
                     row = row.saturating_add(rows);

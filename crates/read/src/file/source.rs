@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr_iter, memrchr};
 use sudokud_faults::{Bytes, Fault, FileFault};
 
@@ -149,7 +150,16 @@ impl Read for SourceInput {
     }
 }
 
+/// How a text was stored.
+#[derive(Clone, Copy, Debug)]
+pub struct TextEncoding {
+    pub encoding: &'static Encoding,
+    /// It started with a byte order mark.
+    pub has_mark: bool,
+}
+
 pub struct Source {
+    pub encoding: TextEncoding,
     input: SourceInput,
     limits: Limits,
     usage: Usage,
@@ -163,7 +173,22 @@ pub struct Source {
 
 impl Source {
     pub fn new(input: SourceInput, limits: Limits, usage: Usage) -> Self {
-        Self { input, limits, usage, pending: Vec::new(), next_line: 1, has_ended: false, stop: None }
+        let encoding = TextEncoding { encoding: UTF_8, has_mark: false };
+        Self {
+            encoding,
+            input,
+            limits,
+            usage,
+            pending: Vec::new(),
+            next_line: 1,
+            has_ended: false,
+            stop: None,
+        }
+    }
+
+    /// All of its input, with the line ends as they are.
+    pub fn into_stream(self) -> impl Read + Send {
+        self.usage.supervised(self.input)
     }
 
     pub fn is_done(&self) -> bool {

@@ -1,28 +1,29 @@
-//! Excel and OpenDocument workbooks.
+//! Excel and OpenDocument workbooks, and the check of any packed Office file.
 
+use std::collections::HashMap;
 use std::io::{self, Cursor, Read, Seek};
 
 use calamine::{Data, DataRef, Reader, Xls, Xlsx};
 use sudokud_faults::{FileFault, ForeignFormat};
 
-use super::ods;
-use super::sheet::{Sheet, SheetBuilder, spell_number};
+use super::sheet::{CellValue, Sheet, SheetBuilder, spell_number};
 use super::source::{ReadStop, Usage};
+use super::{docx, ods};
 use crate::format::Format;
 use crate::grid::alphabet::UNSAVED_FORMULA;
 use crate::limits::Limits;
-use std::collections::HashMap;
+use crate::options::ReadOptions;
 
 /// The sheets of a workbook. `None` for a zip archive that is no workbook.
 pub fn read(
     bytes: &[u8],
     is_zip: bool,
-    limits: &Limits,
+    options: &ReadOptions,
     usage: &Usage,
 ) -> Result<Option<(Format, Vec<Sheet>)>, ReadStop> {
     // The library may panic on a damaged workbook. That is the file's fault, and not the job's.
     let read = || {
-        let mut sheets = SheetBuilder::new(limits, usage);
+        let (mut sheets, limits) = (SheetBuilder::new(options, usage), &options.limits);
         let format = if is_zip {
             read_zipped(bytes, limits, usage, &mut sheets)?
         } else {
@@ -45,9 +46,7 @@ fn read_zipped(
     let format = match () {
         () if has("xl/workbook.xml") => Format::Xlsx,
         () if has("content.xml") && (has("mimetype") || has("META-INF/manifest.xml")) => Format::Ods,
-        () if has("word/document.xml") => {
-            return Err(ReadStop::bad(FileFault::Foreign(ForeignFormat::Word)));
-        }
+        () if has(docx::BODY) => Format::Docx,
         () if has("[Content_Types].xml") => {
             return Err(ReadStop::bad(FileFault::Foreign(ForeignFormat::OtherOffice)));
         }
@@ -66,6 +65,7 @@ fn read_zipped(
         usage.add(size, limits)?;
     }
     match format {
+        Format::Docx => sheets.sheets.push(docx::read(&mut archive, usage)?),
         Format::Ods => ods::read(
             usage.supervised(archive.by_name("content.xml").map_err(ReadStop::damaged_archive)?),
             sheets,
@@ -95,6 +95,24 @@ fn spell(value: DataRef) -> String {
             let (year, month, day, ..) = time.to_ymd_hms_milli();
             format!("{year}-{month:02}-{day:02}")
         }
+    }
+}
+
+fn stored_value(value: &DataRef) -> CellValue {
+    match value {
+        DataRef::Int(number) => CellValue::Number(*number as f64),
+        DataRef::Float(number) => CellValue::Number(*number),
+        DataRef::Bool(flag) => CellValue::Flag(*flag),
+        DataRef::DateTimeIso(time) => CellValue::DateTime(time.as_str().into()),
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            CellValue::Days(time.as_f64())
+        }
+        DataRef::DateTime(time) => {
+            let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
+            let date = format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{milli:03}");
+            CellValue::DateTime(date.into())
+        }
+        _ => CellValue::Text,
     }
 }
 
@@ -153,15 +171,17 @@ fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuil
         };
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(ReadStop::damaged_archive)? {
             let is_unknown = cell.value == DataRef::Empty || is_stale && cell.value == DataRef::Float(0.0);
-            let text = match (formats.get(&cell.pos), cell.value) {
-                _ if cell.formula.is_some() && is_unknown => UNSAVED_FORMULA.into(),
-                (Some(NumberFormat::Hidden), DataRef::Float(_) | DataRef::Int(_)) => String::new(),
-                (Some(&NumberFormat::Padded(width)), value @ (DataRef::Float(_) | DataRef::Int(_))) => {
-                    format!("{:0>width$}", spell(value))
+            let (text, value) = match (formats.get(&cell.pos), stored_value(&cell.value)) {
+                _ if cell.formula.is_some() && is_unknown => (UNSAVED_FORMULA.into(), CellValue::Text),
+                (Some(NumberFormat::Hidden), CellValue::Number(number)) => {
+                    (String::new(), CellValue::Hidden(number))
                 }
-                (_, value) => spell(value),
+                (Some(&NumberFormat::Padded(width)), CellValue::Number(number)) => {
+                    (format!("{:0>width$}", spell_number(number)), CellValue::Text)
+                }
+                (_, value) => (spell(cell.value), value),
             };
-            sheets.add(cell.pos.0, cell.pos.1, &text)?;
+            sheets.add(cell.pos.0, cell.pos.1, &text, value)?;
         }
         sheets.end_sheet(&name)?;
     }
@@ -185,12 +205,15 @@ fn read_xls(
         let range = workbook.worksheet_range(&name).map_err(ReadStop::damaged_archive)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            let text = match value {
-                Data::Float(number) => spell_number(*number),
-                Data::DateTime(time) => spell(DataRef::DateTime(*time)),
-                value => value.to_string(),
+            let value = match value {
+                Data::Int(number) => DataRef::Int(*number),
+                Data::Float(number) => DataRef::Float(*number),
+                Data::Bool(flag) => DataRef::Bool(*flag),
+                Data::DateTime(time) => DataRef::DateTime(*time),
+                value => DataRef::String(value.to_string()),
             };
-            sheets.add(top + row as u32, left + column as u32, &text)?;
+            let stored = stored_value(&value);
+            sheets.add(top + row as u32, left + column as u32, &spell(value), stored)?;
         }
         sheets.end_sheet(&name)?;
     }

@@ -10,5 +10,5 @@ mod tree;
 
 pub use self::detect::Syntax;
 pub use self::lines::LineSyntax;
-pub use self::text::{LineCheckpoint, LineReader, Plan};
-pub use self::tree::{JsonReader, TreeSyntax, XmlReader};
+pub use self::text::{LineCheckpoint, LineReader, Plan, has_whole_grid, split_fields, unquote};
+pub use self::tree::{JsonReader, NodeKind, Outline, TreeSyntax, XmlReader};

@@ -37,6 +37,8 @@ pub enum Nesting {
 #[derive(Clone, Debug, Default)]
 pub struct Extent {
     pub range: InputRange,
+    /// Empty unless it is in a workbook or a database.
+    pub sheet: SmolStr,
     /// How many grids come before it.
     pub number: u64,
     /// It is one of several, so it cannot grow to the record around it.
@@ -145,17 +147,26 @@ impl Item {
 
     /// Its own range comes first. Grids on lines that follow each other share one, with the lines between them.
     pub fn take_ranges(&mut self) -> Ranges {
-        let Extent { mut range, number: mut last, .. } = std::mem::take(&mut self.extent);
+        let Extent { mut range, number: mut last, sheet, .. } = std::mem::take(&mut self.extent);
         let solution = self.solution.iter().flat_map(|it| [&it.extent].into_iter().chain(&it.attached));
-        let mut others: Vec<_> =
-            self.attached.iter().chain(solution).filter(|it| !range.contains(&it.range)).collect();
+        let mut others: Vec<_> = self
+            .attached
+            .iter()
+            .chain(solution)
+            .filter(|it| it.sheet != sheet || !range.contains(&it.range))
+            .collect();
         others.sort_by_key(|other| other.number);
         others.retain(|other| {
-            let is_joined = other.number == last + 1 && range.join_lines(&other.range);
+            let is_joined =
+                other.number == last + 1 && other.sheet == sheet && range.join_lines(&other.range);
             last += u64::from(is_joined);
             !is_joined
         });
-        Ranges { first: range, others: others.into_iter().map(|other| other.range.clone()).collect() }
+        let placed = |other: &Extent| match other.sheet == sheet {
+            true => other.range.clone(),
+            false => InputRange::OnSheet(other.sheet.to_string(), other.range.clone().into()),
+        };
+        Ranges { first: range, others: others.into_iter().map(placed).collect() }
     }
 
     pub fn has_solution_below(&self) -> bool {
@@ -200,7 +211,7 @@ impl Item {
             Ok(grid) => map::read(grid),
             Err(damage) => Err(damage.notes.iter().map(of_map).collect()),
         };
-        SharedMap { line: self.line(), map: Arc::new(map) }
+        SharedMap { line: self.line(), range: self.extent.range.clone(), map: Arc::new(map) }
     }
 
     /// Makes it malformed.

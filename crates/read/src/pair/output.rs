@@ -49,10 +49,11 @@ pub fn write(mut item: Item, setup: &FileSetup, batch: &mut Batch) {
         extra.warnings.push(WarningKind::AmbiguousFormat.at(Note::at_line(line, doubt)));
     }
     batch.push(line, ranges, &item.id, Some(SoundPuzzle { symbols, givens: &grid, stated }), extra);
+    item.solution.iter().for_each(|solution| batch.place_solution(solution.line()));
 }
 
 fn write_map(mut item: Item, batch: &mut Batch) {
-    let SharedMap { line, map } = item.declared.get().map.take().unwrap_or_else(|| item.to_map());
+    let SharedMap { line, map, .. } = item.declared.get().map.take().unwrap_or_else(|| item.to_map());
     match (&*map, item.grid()) {
         (Ok(map), Some(givens)) => {
             let puzzle = SoundPuzzle { symbols: Symbols::guess(givens, None), givens, stated: None };

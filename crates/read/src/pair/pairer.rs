@@ -32,13 +32,22 @@ pub struct Pairer {
     pub nearest_miss: Option<Note>,
     /// That of the part that is being taken.
     pub(super) range: InputRange,
+    /// The name of the sheet that is open, if one is.
+    sheet: SmolStr,
 }
 
 impl Pairer {
     pub fn new(setup: Arc<FileSetup>, pass: Pass, root: RecordKind) -> Self {
         let mut stack = SectionStack::new(setup, pass);
         stack.open(root, Label::default());
-        Self { stack, found: 0, found_at_last_line: 0, nearest_miss: None, range: InputRange::default() }
+        Self {
+            stack,
+            found: 0,
+            found_at_last_line: 0,
+            nearest_miss: None,
+            range: InputRange::default(),
+            sheet: SmolStr::default(),
+        }
     }
 
     #[inline]
@@ -54,6 +63,10 @@ impl Pairer {
             }
             RecordPart::Close(start) => self.close(start),
             RecordPart::Abandon { is_in_object } => self.abandon(is_in_object),
+            RecordPart::Header(mut header) => {
+                header.sheet = self.sheet.clone();
+                self.batch().headers.push(*header);
+            }
             RecordPart::Grid(label, content) => self.grid(label, content),
             RecordPart::Property(label, value) => self.property(&label, value.in_texts(texts)),
             RecordPart::Title(text) => self.title(text.in_texts(texts)),
@@ -79,7 +92,16 @@ impl Pairer {
     }
 
     fn item(&self, label: Label, content: Content) -> Box<Item> {
-        Item::new(label, content, Extent { range: self.range.clone(), number: self.found, is_final: false })
+        Item::new(
+            label,
+            content,
+            Extent {
+                range: self.range.clone(),
+                sheet: self.sheet.clone(),
+                number: self.found,
+                is_final: false,
+            },
+        )
     }
 
     pub(super) fn add_non_grid(&mut self, label: &Label, note: Note) {
@@ -92,6 +114,7 @@ impl Pairer {
     }
 
     fn open_sheet(&mut self, name: SmolStr) {
+        self.sheet = name.clone();
         self.stack.open(RecordKind::Text, Label::default());
         self.section().text.iter_mut().for_each(|text| text.in_force.has_puzzles = true);
         self.title(Snippet::unquoted(&name, TextPlace::start_of(1)));

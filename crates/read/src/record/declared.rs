@@ -7,6 +7,7 @@ use sudokud_core::grid::{BoxShape, ExtraRule};
 use sudokud_faults::Quote;
 
 use super::mention::{Mention, Mentions};
+use super::range::InputRange;
 use crate::grid::map::BoxMap;
 use crate::note::{Note, Warning};
 use crate::place::Snippet;
@@ -16,6 +17,7 @@ use crate::words::{self, Declaration};
 #[derive(Clone, Debug)]
 pub struct SharedMap {
     pub line: u64,
+    pub range: InputRange,
     pub map: Arc<Result<BoxMap, Vec<Note>>>,
 }
 
@@ -32,6 +34,8 @@ pub struct Declared {
     pub seen_rules: Vec<ExtraRule>,
     pub unknown_rule: Option<Quote>,
     pub is_jigsaw: bool,
+    /// The lines that have declared those.
+    pub rule_lines: Vec<u64>,
     pub is_in_box_order: bool,
     pub map: Option<SharedMap>,
     pub box_height: Option<usize>,
@@ -41,6 +45,15 @@ pub struct Declared {
     /// These reach only the first puzzle, so that each is listed once.
     pub warnings: Vec<Warning>,
     pub mentions: Mentions,
+}
+
+impl Declared {
+    /// Where the map, the rules and the mentions stand.
+    pub fn ranges(&self) -> Vec<InputRange> {
+        let lines = self.rule_lines.iter().copied().chain(self.mentions.iter().map(|mention| mention.line()));
+        let map = self.map.iter().map(|map| map.range.clone());
+        lines.map(|line| InputRange::Lines(line..line + 1)).chain(map).collect()
+    }
 }
 
 /// Most puzzles and sections have nothing declared, and then take no memory for it.
@@ -86,7 +99,9 @@ impl MaybeDeclared {
     }
 
     pub fn forget_rules(&mut self) {
-        self.0.iter_mut().for_each(|declared| (declared.unknown_rule, declared.rules) = (None, Vec::new()));
+        if let Some(declared) = &mut self.0 {
+            (declared.unknown_rule, declared.rules, declared.rule_lines) = Default::default();
+        }
     }
 
     pub fn has_map(&self) -> bool {
@@ -102,6 +117,9 @@ impl MaybeDeclared {
     }
 
     pub fn add(&mut self, declaration: Declaration, source: Snippet) {
+        if matches!(declaration, Declaration::Rule(_) | Declaration::Known(_) | Declaration::Jigsaw) {
+            self.get().rule_lines.push(source.place.line);
+        }
         match declaration {
             Declaration::Plain => {}
             Declaration::Rule(name) => drop(self.get().unknown_rule.get_or_insert_with(|| Quote::of(name))),
@@ -144,6 +162,7 @@ impl MaybeDeclared {
         let other = other.get();
         other.mentions.add_all(&own.mentions);
         other.rules.extend_from_slice(&own.rules);
+        other.rule_lines.extend_from_slice(&own.rule_lines);
         other.unknown_rule = other.unknown_rule.take().or(own.unknown_rule.clone());
         other.map = other.map.take().or(own.map.clone());
         other.box_height = other.box_height.or(own.box_height);

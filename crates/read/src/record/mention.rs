@@ -62,6 +62,10 @@ impl Mention {
         Some(Self { subject: Subject::Rules(rules), note: source.note(doubt) })
     }
 
+    pub fn line(&self) -> u64 {
+        self.note.line
+    }
+
     /// `None` if all that it names is applied.
     pub fn warning(&self, applied: RuleKinds, has_map: bool) -> Option<Warning> {
         let unread = match self.subject {

@@ -7,6 +7,6 @@ mod range;
 mod records;
 
 pub use self::declared::{Declared, MaybeDeclared, SharedMap};
-pub use self::part::{RecordKind, RecordPart};
+pub use self::part::{RecordKind, RecordPart, TableHeader};
 pub use self::range::InputRange;
 pub use self::records::Records;

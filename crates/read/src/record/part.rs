@@ -23,6 +23,16 @@ pub enum RecordKind {
     Text,
 }
 
+/// The row that names the columns of a table.
+#[derive(Clone, Debug)]
+pub struct TableHeader {
+    /// Empty unless it is in a workbook or a database.
+    pub sheet: SmolStr,
+    pub line: u64,
+    pub delimiter: char,
+    pub names: Vec<SmolStr>,
+}
+
 #[derive(Debug)]
 pub enum RecordPart {
     Open(RecordKind, Label),
@@ -37,6 +47,7 @@ pub enum RecordPart {
         is_in_object: bool,
     },
 
+    Header(Box<TableHeader>),
     /// A grid, or something that was meant as one.
     Grid(Label, Content),
     /// A value that is no grid.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// Lines and rows count from 1, and bytes and columns from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum InputRange {
     /// Of JSON or XML, once that is decoded to UTF-8. It has a value with its key, and no comma.
     Bytes(Range<u64>),
@@ -11,6 +13,8 @@ pub enum InputRange {
     Lines(Range<u64>),
     /// A grid among the cells of a sheet, or among others in the fields of a text.
     Cells { rows: Range<u64>, columns: Range<u32> },
+    /// A solution or a map on another sheet than its puzzle.
+    OnSheet(String, Box<InputRange>),
 }
 
 impl Default for InputRange {
@@ -20,6 +24,15 @@ impl Default for InputRange {
 }
 
 impl InputRange {
+    /// It is empty for bytes.
+    pub fn lines(&self) -> Range<u64> {
+        match self {
+            Self::Lines(lines) | Self::Cells { rows: lines, .. } => lines.clone(),
+            Self::OnSheet(_, range) => range.lines(),
+            Self::Bytes(_) => 0..0,
+        }
+    }
+
     pub(crate) fn contains(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Bytes(own), Self::Bytes(other)) | (Self::Lines(own), Self::Lines(other)) => {

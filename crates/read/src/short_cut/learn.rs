@@ -87,8 +87,10 @@ fn pattern_of(
     let (givens, spread) = find_grid(record, &tokens, puzzle.givens)?;
     let lines_before_cells = record[..givens.start].matches('\n').count() as u64;
     parts.push((givens, Step::Givens(spread)));
+    let mut lines_to_solution = 0;
     if let Some(stated) = puzzle.stated {
         let (range, spread) = find_grid(record, &tokens, stated).filter(|it| it.0 != parts[0].0)?;
+        lines_to_solution = record[..range.start].matches('\n').count() as i32 - lines_before_cells as i32;
         parts.push((range, Step::Solution(spread)));
     }
     let grids = parts.len();
@@ -158,6 +160,7 @@ fn pattern_of(
     }
     steps.extend(literals(&record[at..]));
     Some(Pattern {
+        lines_to_solution,
         steps,
         lines: record.matches('\n').count() as u64,
         lines_before_cells,

@@ -143,6 +143,7 @@ impl<'a> Matcher<'a> {
                     givens: &self.givens,
                     blank: self.blank,
                     stated: self.stated.as_ref(),
+                    lines_to_solution: self.pattern.lines_to_solution,
                     layout: self.layout.clone(),
                 });
             }
@@ -162,11 +163,14 @@ impl<'a> Matcher<'a> {
                 let start = start.offset as u64 + bytes.start;
                 PackedRange { start, len: (end as u64 - start) as u32, is_bytes: true }
             }
-            InputRange::Lines(lines) | InputRange::Cells { rows: lines, .. } => PackedRange {
-                start: start.line + lines.start,
-                len: (lines.end - lines.start) as u32,
-                is_bytes: false,
-            },
+            lines => {
+                let lines = lines.lines();
+                PackedRange {
+                    start: start.line + lines.start,
+                    len: (lines.end - lines.start) as u32,
+                    is_bytes: false,
+                }
+            }
         }
     }
 

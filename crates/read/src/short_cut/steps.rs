@@ -8,6 +8,8 @@ pub struct Pattern {
     /// How many line ends a record has, and how many of them come before its first cell.
     pub lines: u64,
     pub lines_before_cells: u64,
+    /// From the first cell to the stated solution.
+    pub lines_to_solution: i32,
     /// The range of a record's puzzle, if the record starts at line 0 and at byte 0. One of bytes ends with it.
     pub range: InputRange,
     /// Its puzzles are full grids.

@@ -366,7 +366,7 @@ fn without(text: &str, ranges: &[InputRange]) -> String {
     let is_kept = |&(offset, symbol): &(usize, char)| {
         let has_it = |range: &InputRange| match range {
             InputRange::Bytes(bytes) => bytes.contains(&(offset as u64)),
-            InputRange::Lines(lines) | InputRange::Cells { rows: lines, .. } => lines.contains(&line),
+            _ => range.lines().contains(&line),
         };
         let is_kept = !ranges.iter().any(has_it);
         line += u64::from(symbol == '\n');

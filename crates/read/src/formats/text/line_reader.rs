@@ -110,13 +110,13 @@ impl LineReader {
                     && after < 2
                     && text.len() == line.text.len()
             {
-                found = Some((after, table));
+                found = Some((after, line.place.line, table));
             }
             if has_roles {
                 break;
             }
         }
-        if let Some((after, table)) = found {
+        if let Some((after, number, table)) = found {
             let rows: Vec<_> = self
                 .text
                 .held_lines()
@@ -126,6 +126,7 @@ impl LineReader {
             self.text.take_back(after + 1);
             self.text.flush(Next::OtherPuzzle, out);
             self.text.previous = Some(Next::ListedPuzzle);
+            table.write_header(number, out);
             self.table = Some(Arc::new(table));
             rows.iter()
                 .rev()
@@ -167,6 +168,7 @@ impl LineReader {
         let has_names = !may_have_grid
             && line.text.split(table.delimiter).any(|name| out.label(name.trim_matches('"')).is_exact);
         if table.is_header(line.text) {
+            table.write_header(line.place.line, out);
         } else if table.is_total(line) {
             write_remainder(line, out);
         } else if is_row && !has_names {

@@ -17,8 +17,8 @@ mod table;
 mod value;
 
 pub use self::inline::is_damaged;
-pub use self::line_kind::{clean, comment, plain};
+pub use self::line_kind::{clean, comment, plain, split_fields, unquote};
 pub use self::line_reader::{LineCheckpoint, LineReader};
-pub use self::plan::{Plan, has_answers};
+pub use self::plan::{Plan, has_answers, has_whole_grid};
 pub use self::remarks::read_comment;
 pub use self::value::{read_rows, read_value};

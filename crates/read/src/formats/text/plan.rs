@@ -160,6 +160,12 @@ impl Sampled {
     }
 }
 
+/// Whether a line has a sound grid, or is in an app's format.
+pub fn has_whole_grid(line: &str) -> bool {
+    let line = Snippet::whole_line(line, 1);
+    inline::find(line, Expected::ANY).iter().any(|piece| piece.content.is_ok()) || apps::parse(line).is_some()
+}
+
 /// Whether lines of separate cells have one field too many, and it counts up.
 fn has_index(lines: &[std::borrow::Cow<str>]) -> bool {
     let first_of = |line: &str| {

@@ -10,7 +10,7 @@ use super::line_record::warn_of_other_size;
 use super::value::{read_rows, read_value};
 use crate::grid::{Mark, RawGrid, WrittenCell};
 use crate::place::{Locator, Snippet};
-use crate::record::{InputRange, RecordKind, Records};
+use crate::record::{InputRange, RecordKind, RecordPart, Records, TableHeader};
 use crate::words::{Label, Role, WordList};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -97,6 +97,12 @@ impl Table {
         });
         let row_columns = row_columns(&names, &split_fields(row, delimiter).collect::<Vec<_>>());
         Some(Self { delimiter, columns, cell_columns, row_columns })
+    }
+
+    pub fn write_header(&self, line: u64, out: &mut Records) {
+        let names = self.columns.iter().map(|column| column.name.clone()).collect();
+        let header = TableHeader { sheet: "".into(), line, delimiter: self.delimiter, names };
+        out.push(RecordPart::Header(header.into()));
     }
 
     /// Joined files repeat their header.

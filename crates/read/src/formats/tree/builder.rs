@@ -5,6 +5,7 @@
 //! of its children is held in the same way.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use sudokud_faults::{Fault, FileFault};
@@ -35,7 +36,7 @@ pub struct OpenNode {
 
 #[derive(Clone)]
 pub struct TreeBuilder {
-    nodes: Vec<StoredNode>,
+    pub nodes: Vec<StoredNode>,
     decoded: String,
     /// The first is the document itself, since rows need no brackets around them all.
     pub open: Vec<OpenNode>,
@@ -44,6 +45,8 @@ pub struct TreeBuilder {
     start: TextPlace,
     /// The text of the node that is added next, as far as the parser has come. The parser sets it.
     pub whole: Range<usize>,
+    /// If this is set, it passes nothing on and keeps every node, but not those inside one of these ranges.
+    pub leaves: Option<HashSet<Range<usize>>>,
 }
 
 /// The parser of one syntax, which feeds a [`TreeBuilder`].
@@ -68,6 +71,7 @@ impl Default for TreeBuilder {
             locator: Cell::new(Locator::new(start)),
             start,
             whole: 0..0,
+            leaves: None,
         }
     }
 }
@@ -152,6 +156,7 @@ impl TreeBuilder {
         document: &str,
         out: &mut Records,
     ) {
+        let decoded = decoded.filter(|_| self.leaves.is_none());
         let (offset, start) = (text.start, self.decoded.len());
         self.decoded.push_str(decoded.unwrap_or(""));
         let text = if decoded.is_some() { start..self.decoded.len() } else { text };
@@ -196,6 +201,10 @@ impl TreeBuilder {
                     (if has_no_keys { NodeKind::List } else { kind }, nodes.len());
             }
         }
+        if self.leaves.as_ref().is_some_and(|leaves| leaves.contains(&whole)) && index > 0 {
+            self.nodes.truncate(index + 1);
+            self.nodes[index].len = 1;
+        }
         self.nodes[index].whole = whole;
         self.end_child(document, out);
     }
@@ -206,7 +215,9 @@ impl TreeBuilder {
             parent.children += 1;
             parent.children
         });
-        if self.announced == self.open.len() {
+        if self.leaves.is_some() {
+            // It all stays held.
+        } else if self.announced == self.open.len() {
             self.write(0..self.nodes.len(), document, out);
             self.nodes.clear();
             self.decoded.clear();

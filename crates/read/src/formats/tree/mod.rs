@@ -13,9 +13,12 @@ mod classes;
 mod formats;
 mod json;
 mod nodes;
+mod outline;
 mod walk;
 mod xml;
 
 pub use self::builder::TreeSyntax;
 pub use self::json::JsonReader;
+pub use self::nodes::NodeKind;
+pub use self::outline::Outline;
 pub use self::xml::XmlReader;

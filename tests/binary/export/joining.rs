@@ -1,5 +1,8 @@
-//! `export`.
+//! Several files joined into one bank, the filters, and what happens to the old bank.
 
+use serde_json::{Value, json};
+
+use super::banks::{SPELLINGS, entries};
 use crate::support::*;
 
 #[test]
@@ -56,11 +59,12 @@ fn a_mixed_folder_becomes_one_bank_that_reads_back_the_same() {
         let rows = scratch.table("r.csv").into_iter().filter(|row| row["verdict"] == "unique" || path != "c");
         rows.map(|row| ["verdict", "puzzle", "regions"].map(|column| row[column].clone())).collect::<Vec<_>>()
     };
-    for bank in ["bank.csv", "bank.jsonl", "bank.txt"] {
-        assert!(
-            scratch.run(&format!("export c --output {bank}")).stdout.starts_with("Wrote 11 of 12 puzzles")
-        );
-        assert_eq!(puzzles(bank), puzzles("c"), "{}", scratch.read(bank));
+    for bank in ["csv", "tsv", "jsonl", "json", "txt", "yaml", "xml", "xlsx", "ods", "db", "csv.gz"]
+        .map(|it| format!("bank.{it}"))
+    {
+        let output = scratch.run(&format!("export c --output {bank}"));
+        assert!(output.stdout.starts_with("Wrote 11 of 12 puzzles"), "{}{}", output.stdout, output.stderr);
+        assert_eq!(puzzles(&bank), puzzles("c"), "{bank}");
     }
     let rows = scratch.table("bank.csv");
     assert!(rows[8]["author"] == "Bob" && rows[8]["id"] == "7");
@@ -110,7 +114,7 @@ fn no_input_is_overwritten_and_a_failed_run_leaves_the_old_bank() {
         "link.txt",
         "old.txt --against old.txt",
         "bank.txt --against missing",
-        "bank.xlsx",
+        "bank.docx",
         "bank.txt --clues 9..1",
     ] {
         assert_eq!(scratch.run(&format!("export c --output {options}")).code, 2, "{options}");
@@ -157,9 +161,71 @@ fn only_a_whole_bank_replaces_the_old_one() {
 #[test]
 fn a_name_of_another_format_is_refused() {
     let scratch = Scratch::with(&[("a", CLASSIC)]);
-    for name in ["clean.parquet", "clean.db", "clean.npy", "clean.docx", "clean.csv.gz"] {
+    for name in ["clean.parquet", "clean.npy", "clean.docx", "clean.zip"] {
         let output = scratch.run(&format!("export a --output {name}"));
         let names_formats = [".txt", ".csv", ".jsonl"].iter().all(|it| output.stderr.contains(it));
         assert!(output.code == 2 && names_formats && !scratch.has(name), "{name}: {}", output.stderr);
     }
+}
+
+#[test]
+fn every_field_is_carried_or_named() {
+    let lines = unique_lines(3, 1);
+    let first = json!({"id": 7, "data": {"puzzle": lines[0], "by": "@Ann"}, "score": -2.5, "tags": ["a", {"b": null}], "rating": "4 stars"});
+    let packs = json!({"pack": "May", "count": 2, "easy": [first], "hard": [{"puzzle": lines[1], "note": "=1+1", "rules": "classic"}]});
+    let table = format!("Score,puzzle,note\n-3,{},+x\n", lines[2].replace('.', "-"));
+    let scratch = Scratch::with(&[("c/a.json", &packs.to_string()), ("c/b.csv", &table)]);
+    assert!(scratch.run("export c -o bank.csv").stdout.contains("Not carried: rules (1 puzzle)."));
+    let rows = scratch.table("bank.csv");
+    let cells =
+        |row: usize, names: &[&str]| names.iter().map(|&name| rows[row][name].clone()).collect::<Vec<_>>();
+    assert_eq!(
+        cells(0, &["id", "data.by", "score", "tags", "rating", "pack", "collection"]),
+        ["7", "'@Ann", "-2.5", r#"["a",{"b":null}]"#, "4 stars", "May", "easy"]
+    );
+    assert_eq!(
+        [cells(1, &["note", "collection"]), cells(2, &["note", "score"])],
+        [["'=1+1", "hard"], ["'+x", "-3"]]
+    );
+    assert!(!rows[0].contains_key("count") && rows[2]["puzzle"] == lines[2]);
+    scratch.run("export c -o bank.json");
+    let bank: Value = serde_json::from_str(&scratch.read("bank.json")).unwrap();
+    assert_eq!(
+        [&bank[0]["tags"], &bank[0]["score"], &bank[1]["note"], &bank[2]["Score"]],
+        [&first["tags"], &first["score"], &json!("=1+1"), &json!("-3")]
+    );
+    let output = scratch.run("export c -o bank.txt").stdout;
+    assert!(output.contains("id (1 puzzle), note (2 puzzles), pack (2 puzzles)"), "{output}");
+}
+
+#[test]
+fn any_spelling_can_be_written_in_any_format() {
+    let (bank, scratch) = (entries(3, 1), Scratch::new());
+    SPELLINGS
+        .iter()
+        .for_each(|spelling| scratch.write(format!("c/{}", spelling.name), (spelling.write)(&bank)));
+    for extension in ["csv", "jsonl", "json", "txt", "yaml", "xml", "xlsx", "ods", "db"] {
+        let output = scratch.run(&format!("export c -o bank.{extension} --duplicates none"));
+        assert_eq!(output.code, 0, "{extension}: {}", output.stderr);
+        assert_eq!(scratch.run(&format!("check bank.{extension} --results r.csv")).code, 0, "{extension}");
+        assert!(
+            scratch
+                .table("r.csv")
+                .iter()
+                .map(|row| &row["puzzle"])
+                .eq(SPELLINGS.iter().flat_map(|_| &bank).map(|it| &it.puzzle))
+        );
+    }
+    let rows = scratch.table("bank.csv");
+    let count = |name: &str, value: &str| rows.iter().filter(|row| row[name] == value).count();
+    assert_eq!(
+        [
+            count("by", "Zoé"),
+            count("by", "A & B"),
+            count("ids", "102"),
+            count("comment", "née"),
+            count("owner", "us")
+        ],
+        [3, 3, 1, 3, 3]
+    );
 }
