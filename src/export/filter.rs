@@ -110,6 +110,11 @@ impl ExportFilter {
         self.rating.is_some() || !self.bands.is_empty()
     }
 
+    /// Whether it lets in every puzzle that has no problem.
+    pub fn takes_all(&self) -> bool {
+        !self.needs_ratings() && self.clues.is_none() && self.symmetry.is_none() && self.limit.is_none()
+    }
+
     /// `taken` is the number of puzzles that have been let in so far.
     #[inline]
     pub fn refusal(&self, row: &Row, standing: &RowStanding, taken: u64) -> Option<LeftOut> {
@@ -133,7 +138,7 @@ impl ExportFilter {
             () if !self.bands.is_empty() && rating.is_some_and(|it| !self.bands.contains(&Band::of(it))) => {
                 LeftOut::Band
             }
-            () if is_outside(&self.clues, puzzle.clues() as f64) => LeftOut::Clues,
+            () if self.clues.is_some() && is_outside(&self.clues, puzzle.clues() as f64) => LeftOut::Clues,
             () if self.symmetry.is_some_and(|wanted| !wanted.is_met_by(Symmetry::of(puzzle))) => {
                 LeftOut::Symmetry
             }

@@ -207,6 +207,80 @@ impl Sorter {
         self.in_force.iter_mut().for_each(|it| it.is_used |= is_kept);
     }
 
+    #[inline]
+    fn count_kept(&mut self, part: &mut SortedPart) {
+        (self.taken, part.kept, part.has_records) = (self.taken + 1, part.kept + 1, true);
+    }
+
+    #[inline]
+    fn expect_unlogged(&mut self, batch: &Batch, index: usize, part: &mut SortedPart) {
+        self.follow_declarations(batch.declarations(index), true, part);
+        part.unlogged.add_entry(&batch.entry(index));
+    }
+
+    fn sort_row(
+        &mut self,
+        rows: &impl Rows,
+        at: RowIndex,
+        original: Option<Original>,
+        needs_log: bool,
+        part: &mut SortedPart,
+    ) -> io::Result<()> {
+        let (RowIndex { index, has_problems }, summary, batch) = (at, rows.summary(), rows.batch());
+        let (row, entry) = (rows.row(index), batch.map(|batch| batch.entry(index)));
+        let as_read =
+            entry.and_then(|it| if let EntryBody::Puzzle(puzzle) = it.body { Some(puzzle) } else { None });
+        let warnings = entry.map_or(&[][..], |entry| entry.warnings);
+        let is_in_doubt = warnings.iter().any(|warning| warning.unread.is_some());
+        let (fingerprint, options) = (summary.fingerprints[index], &self.sorted.options);
+        let original = original.filter(|it| {
+            it.is_in_catalogue || fingerprint.is_none_or(|own| !self.passed_over.contains(&own))
+        });
+        let gets_new_solution = row.wrong_solution
+            && options.fixes
+            && !is_in_doubt
+            && as_read.as_ref().is_some_and(is_surely_wrong);
+        let standing = RowStanding {
+            original,
+            has_warning: if gets_new_solution { !warnings.is_empty() } else { has_problems },
+            is_uncompared: !summary.forms.is_empty() && fingerprint.is_none(),
+            is_stray_grid: has_problems && self.sorted.has_part_filled && row.has_no_blanks(),
+            gets_new_solution,
+        };
+        let (refusal, lists_changes) =
+            (options.filter.refusal(&row, &standing, self.taken), options.lists_changes);
+        part.states_solutions |= as_read.is_some_and(|puzzle| puzzle.stated.is_some());
+        let fate = match (refusal, row.puzzle.zip(as_read), batch) {
+            (None, Some((puzzle, as_read)), Some(batch)) => {
+                self.count_kept(part);
+                fingerprint.inspect(|it| _ = self.passed_over.remove(it));
+                if !needs_log && !has_problems {
+                    self.expect_unlogged(batch, index, part);
+                    return Ok(());
+                }
+                part.unlogged.in_doubt += u64::from(is_in_doubt);
+                Fate::Kept(kept_puzzle(&row, puzzle, &as_read))
+            }
+            (why, ..) => {
+                let why = why.unwrap_or(LeftOut::Verdict(row.verdict));
+                *part.left_out.entry(why).or_default() += 1;
+                self.passed_over.extend(fingerprint.filter(|_| why.may_spare_a_copy()));
+                Fate::LeftOut {
+                    why,
+                    message: if lists_changes { reason(rows, at, why, original) } else { String::new() },
+                }
+            }
+        };
+        self.follow_declarations(batch.map_or(&[], |it| it.declarations(index)), refusal.is_none(), part);
+        let (ranges, place) = (batch.map_or(Vec::new(), |batch| batch.ranges(index)), rows.part(index));
+        part.has_records |= !ranges.is_empty() || row.verdict != Verdict::Malformed;
+        let (sheet, id) = (place.sheet.into(), String::from_utf8_lossy(row.id).into());
+        self.log(
+            &LoggedRecord { sheet, page: place.page, line: row.line, item: row.item, id, ranges, fate },
+            part,
+        )
+    }
+
     fn log(&mut self, record: &LoggedRecord, part: &mut SortedPart) -> io::Result<()> {
         let mut first = u64::MAX;
         for lines in record.ranges.iter().map(InputRange::lines) {
@@ -286,83 +360,25 @@ impl Sink for Sorter {
         part.has_unread_part |= batch.is_none_or(|batch| batch.has_unread_part || batch.failure.is_some());
         part.states_count |= batch.is_some_and(|batch| batch.states_count);
         part.headers.extend(batch.iter().flat_map(|batch| &batch.headers).cloned());
-        let is_all_sound =
-            summary.rows_with_problems.is_empty() && duplicates.is_empty() && self.passed_over.is_empty();
-        let only_counts = self.sorted.options.only_counts;
-        if only_counts && is_all_sound {
-            (part.kept, part.has_records) = (part.kept + summary.lines.len() as u64, true);
-            self.part = Some(part);
-            return Ok(());
-        }
+        let (only_counts, takes_all) =
+            (self.sorted.options.only_counts, self.sorted.options.filter.takes_all());
         let (lines, mut duplicates) = (&summary.lines, duplicates.iter().peekable());
-        for row_index @ RowIndex { index, has_problems } in summary.indexes() {
-            let (row, entry) = (rows.row(index), batch.map(|batch| batch.entry(index)));
-            let as_read = entry
-                .and_then(|it| if let EntryBody::Puzzle(puzzle) = it.body { Some(puzzle) } else { None });
-            let warnings = entry.map_or(&[][..], |entry| entry.warnings);
-            let is_in_doubt = warnings.iter().any(|warning| warning.unread.is_some());
-            let (fingerprint, options) = (summary.fingerprints[index], &self.sorted.options);
-            let original =
-                duplicates.next_if(|it| it.index == index).map(|it| it.original).filter(|original| {
-                    original.is_in_catalogue || fingerprint.is_none_or(|it| !self.passed_over.contains(&it))
-                });
-            let gets_new_solution = row.wrong_solution
-                && options.fixes
-                && !is_in_doubt
-                && as_read.as_ref().is_some_and(is_surely_wrong);
-            let standing = RowStanding {
-                original,
-                has_warning: if gets_new_solution { !warnings.is_empty() } else { has_problems },
-                is_uncompared: !summary.forms.is_empty() && fingerprint.is_none(),
-                is_stray_grid: has_problems && self.sorted.has_part_filled && row.has_no_blanks(),
-                gets_new_solution,
-            };
-            let refusal = options.filter.refusal(&row, &standing, self.taken);
-            let lists_changes = options.lists_changes;
-            self.follow_declarations(
-                batch.map_or(&[], |it| it.declarations(index)),
-                refusal.is_none(),
-                &mut part,
-            );
-            part.states_solutions |= as_read.is_some_and(|puzzle| puzzle.stated.is_some());
-
-            let fate = match (refusal, row.puzzle.zip(as_read)) {
-                (None, Some((puzzle, as_read))) => {
-                    (self.taken, part.kept, part.has_records) = (self.taken + 1, part.kept + 1, true);
-                    part.unlogged.in_doubt += u64::from(is_in_doubt);
-                    if !self.passed_over.is_empty() {
-                        fingerprint.inspect(|it| _ = self.passed_over.remove(it));
+        for row @ RowIndex { index, has_problems } in summary.indexes() {
+            let original = duplicates.next_if(|it| it.index == index).map(|it| it.original);
+            // A line that has several puzzles is cut by what stays on it. One may go on in the next chunk.
+            let has_same_line = |other: usize| lines.get(other).is_none_or(|&line| line == lines[index]);
+            let needs_log = !only_counts
+                && (part.is_fully_logged || has_same_line(index.wrapping_sub(1)) || has_same_line(index + 1));
+            match batch {
+                // Nearly every row is like this, and the whole run waits for what is done here.
+                Some(batch) if takes_all && !needs_log && !has_problems && original.is_none() => {
+                    self.count_kept(&mut part);
+                    if !only_counts {
+                        self.expect_unlogged(batch, index, &mut part);
                     }
-                    // A line that has several puzzles is cut by what stays on it. One may go on in the next chunk.
-                    let has_line = |other: usize| lines.get(other).is_none_or(|&line| line == row.line);
-                    if only_counts {
-                        continue;
-                    } else if !(part.is_fully_logged
-                        || has_problems
-                        || has_line(index.wrapping_sub(1))
-                        || has_line(index + 1))
-                    {
-                        part.unlogged.add(checksum_of(puzzle), as_read.stated);
-                        continue;
-                    }
-                    Fate::Kept(kept_puzzle(&row, puzzle, &as_read))
                 }
-                (why, _) => {
-                    let why = why.unwrap_or(LeftOut::Verdict(row.verdict));
-                    *part.left_out.entry(why).or_default() += 1;
-                    self.passed_over.extend(fingerprint.filter(|_| why.may_spare_a_copy()));
-                    let message =
-                        if lists_changes { reason(rows, row_index, why, original) } else { String::new() };
-                    Fate::LeftOut { why, message }
-                }
-            };
-            let (ranges, place) = (batch.map_or(Vec::new(), |batch| batch.ranges(index)), rows.part(index));
-            part.has_records |= !ranges.is_empty() || row.verdict != Verdict::Malformed;
-            let (sheet, id) = (place.sheet.into(), String::from_utf8_lossy(row.id).into());
-            self.log(
-                &LoggedRecord { sheet, page: place.page, line: row.line, item: row.item, id, ranges, fate },
-                &mut part,
-            )?;
+                _ => self.sort_row(rows, row, original, needs_log, &mut part)?,
+            }
         }
         self.part = Some(part);
         Ok(())

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Seek};
 
 use sudokud_core::grid::PuzzleRef;
-use sudokud_read::{Batch, CompanionFiles, EntryBody, ReadOptions, Reader};
+use sudokud_read::{Batch, CompanionFiles, Entry, EntryBody, ReadOptions, Reader};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::error::go_on;
@@ -39,6 +39,15 @@ impl Expectation {
         self.checksum = self.checksum.wrapping_add(stated.map_or(puzzle, |it| xxh3_64_with_seed(it, puzzle)));
     }
 
+    /// Returns false if it is no puzzle.
+    #[inline(always)]
+    pub fn add_entry(&mut self, entry: &Entry) -> bool {
+        let EntryBody::Puzzle(puzzle) = entry.body else { return false };
+        self.add(checksum_of(PuzzleRef { givens: puzzle.givens, layout: puzzle.layout }), puzzle.stated);
+        self.in_doubt += u64::from(entry.warnings.iter().any(|warning| warning.unread.is_some()));
+        true
+    }
+
     pub fn join(&mut self, other: Self) {
         self.checksum = self.checksum.wrapping_add(other.checksum);
         self.in_doubt = self.in_doubt.saturating_add(other.in_doubt);
@@ -62,17 +71,7 @@ impl Expectation {
             batch = reader.next_chunk(CHUNK_BYTES, batch)?.parse();
             go_on(&options.supervision)?;
             let is_counted = batch.member.as_deref().is_none_or(&counts);
-            for entry in batch.entries().take_while(|_| is_counted) {
-                let EntryBody::Puzzle(puzzle) = entry.body else {
-                    is_sound = false;
-                    break;
-                };
-                found.add(
-                    checksum_of(PuzzleRef { givens: puzzle.givens, layout: puzzle.layout }),
-                    puzzle.stated,
-                );
-                found.in_doubt += u64::from(entry.warnings.iter().any(|warning| warning.unread.is_some()));
-            }
+            is_sound = !is_counted || batch.entries().all(|entry| found.add_entry(&entry));
         }
         options.supervision.set_held(held);
         Ok(is_sound && found.checksum == self.checksum && found.in_doubt <= self.in_doubt)

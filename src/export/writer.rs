@@ -18,7 +18,9 @@ use super::route::{BankFormat, Extension, Route};
 use super::sorter::{Sorted, SortedPart};
 use super::source::{PartWork, ZipSource};
 use crate::input::{Input, InputFile};
-use crate::store::empty_draft;
+use crate::store::{empty_draft, syncing_meanwhile};
+
+const LARGE_INPUT: u64 = 4 << 20;
 
 pub struct ExportWriter<'a> {
     pub sorted: &'a Sorted,
@@ -124,6 +126,17 @@ impl ExportWriter<'_> {
         &self,
         file: usize,
         new_format: Option<Format>,
+        out: &File,
+        is_gzip: bool,
+    ) -> Result<Ledger, ExportError> {
+        let edit = || self.edit(file, new_format, out, is_gzip);
+        if self.inputs[file].len > LARGE_INPUT { syncing_meanwhile(out, edit)? } else { edit() }
+    }
+
+    fn edit(
+        &self,
+        file: usize,
+        new_format: Option<Format>,
         mut out: &File,
         is_gzip: bool,
     ) -> Result<Ledger, ExportError> {
@@ -226,12 +239,10 @@ impl ExportWriter<'_> {
         read: &ReadOptions,
         counts: impl Fn(&str) -> bool,
     ) -> Result<(), ExportError> {
-        // The disk has time to catch up meanwhile. Whoever puts the file in its place syncs it again.
-        let is_met = std::thread::scope(|scope| {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || file.sync_data());
-            ledger.expected.is_met_by(file, companions, read, counts)
-        });
-
-        if is_met? || ledger.counts.written == 0 { Ok(()) } else { Err(ExportError::ReadsOtherwise) }
+        if ledger.expected.is_met_by(file, companions, read, counts)? || ledger.counts.written == 0 {
+            Ok(())
+        } else {
+            Err(ExportError::ReadsOtherwise)
+        }
     }
 }

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use super::output_file::OutputFile;
 
@@ -22,6 +24,23 @@ impl AsRef<File> for BankFile {
 pub fn empty_draft(mut draft: &File) -> io::Result<()> {
     draft.set_len(0)?;
     draft.rewind()
+}
+
+/// Keeps the disk busy with a file while `work` writes and reads it, so that its last sync has little to wait for.
+pub fn syncing_meanwhile<T>(file: &File, work: impl FnOnce() -> T) -> io::Result<T> {
+    let (is_working, work_ended) = mpsc::channel::<()>();
+    let sync = move || {
+        while work_ended.recv_timeout(Duration::from_millis(5)) == Err(RecvTimeoutError::Timeout) {
+            file.sync_data()?;
+        }
+        io::Result::Ok(())
+    };
+    std::thread::scope(|scope| {
+        let (syncing, done) = (std::thread::Builder::new().spawn_scoped(scope, sync)?, work());
+        drop(is_working);
+        // The system tells of a failed write only once.
+        syncing.join().unwrap_or(Ok(())).map(|()| done)
+    })
 }
 
 impl BankFile {

@@ -23,7 +23,7 @@ mod staged;
 mod temp_file;
 mod write_behind;
 
-pub use self::bank_file::{BankFile, empty_draft};
+pub use self::bank_file::{BankFile, empty_draft, syncing_meanwhile};
 pub use self::folder::{Folder, FolderEntry, Identity, Stamp};
 pub use self::journal::{Journal, JournalEntry};
 pub use self::known_folders::{FolderMark, KnownFolders};

@@ -35,18 +35,26 @@ pub struct BankWriter<'a> {
     count: u64,
 }
 
-fn json_value(field: &Field) -> String {
+fn write_value(field: &Field, out: &mut impl Write) -> io::Result<()> {
     match field.kind {
-        ValueKind::Null => "null".into(),
-        ValueKind::Number | ValueKind::Flag => field.text.to_string(),
+        ValueKind::Null => out.write_all(b"null"),
+        ValueKind::Number | ValueKind::Flag => out.write_all(field.text.as_bytes()),
         // A line end in valid JSON is never inside a string.
-        ValueKind::Json => field.text.split(['\n', '\r']).map(str::trim).collect(),
-        _ => json_string(&field.text),
+        ValueKind::Json => {
+            field.text.split(['\n', '\r']).try_for_each(|line| out.write_all(line.trim().as_bytes()))
+        }
+        _ => Ok(serde_json::to_writer(out, &field.text)?),
     }
 }
 
-fn json_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+fn write_object<'a>(fields: impl Iterator<Item = &'a Field<'a>>, out: &mut impl Write) -> io::Result<()> {
+    for (at, field) in fields.enumerate() {
+        out.write_all(if at == 0 { b"{" } else { b"," })?;
+        serde_json::to_writer(&mut *out, &field.name)?;
+        out.write_all(b":")?;
+        write_value(field, out)?;
+    }
+    out.write_all(b"}")
 }
 
 fn element_name(name: &str) -> String {
@@ -130,21 +138,16 @@ impl<'a> BankWriter<'a> {
             return table.add(&row, ledger);
         }
         let fields = row.iter().filter(|field| field.kind != ValueKind::Absent);
-        let object = || {
-            fields
-                .clone()
-                .map(|it| format!("{}:{}", json_string(&it.name), json_value(it)))
-                .collect::<Vec<_>>()
-                .join(",")
-        };
         match self.format {
             BankFormat::Json => {
-                write!(self.out, "{}\n{{{}}}", if self.count > 1 { "," } else { "" }, object())
+                self.out.write_all(if self.count > 1 { b",\n" } else { b"\n" })?;
+                write_object(fields, &mut self.out)
             }
             BankFormat::Yaml => fields.enumerate().try_for_each(|(at, field)| {
                 let is_word = field.name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-                let key = if is_word { field.name.to_string() } else { json_string(&field.name) };
-                writeln!(self.out, "{} {key}: {}", if at == 0 { '-' } else { ' ' }, json_value(field))
+                let key = if is_word { field.name.to_string() } else { serde_json::to_string(&field.name)? };
+                write!(self.out, "{} {key}: ", if at == 0 { '-' } else { ' ' })?;
+                write_value(field, &mut self.out).and_then(|()| self.out.write_all(b"\n"))
             }),
             BankFormat::Xml => {
                 let element = |field: &Field| {
@@ -157,7 +160,7 @@ impl<'a> BankWriter<'a> {
                     fields.filter(|it| !it.is_empty()).map(element).collect::<String>()
                 )
             }
-            _ => writeln!(self.out, "{{{}}}", object()),
+            _ => write_object(fields, &mut self.out).and_then(|()| self.out.write_all(b"\n")),
         }
     }
 

@@ -168,10 +168,8 @@ impl RowMaker<'_> {
             field.text.bytes().filter(u8::is_ascii_digit).count() >= 16 && field.kind == ValueKind::Json
                 || is_grid_like(&field.text)
         };
-        let mut roles = field.name.split('.').map(|name| self.roles.of(name));
-        if roles.any(|role| matches!(role, Role::Rules | Role::Rule | Role::WeakRule))
-            && !puzzle.rules.is_empty()
-        {
+        let is_rule = |name| matches!(self.roles.of(name), Role::Rules | Role::Rule | Role::WeakRule);
+        if !puzzle.rules.is_empty() && field.name.split('.').any(is_rule) {
             return true;
         }
         match self.roles.of(field.own_name()) {

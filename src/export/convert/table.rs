@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, MAIN_DB, params_from_iter};
@@ -28,6 +28,13 @@ struct TableCell<'a> {
     text: Cow<'a, str>,
 }
 
+/// A row of CSV, which lacks the columns that came after it.
+#[derive(Serialize, Deserialize)]
+struct TextRow<'a> {
+    columns: usize,
+    text: Cow<'a, str>,
+}
+
 pub struct TableWriter<'a> {
     format: BankFormat,
     delimiter: u8,
@@ -35,6 +42,8 @@ pub struct TableWriter<'a> {
     /// Names that differ only in their letter case are one column.
     columns: Vec<String>,
     rows: Spool,
+    /// The row that is being written.
+    text: String,
 }
 
 /// A text that a spreadsheet would run as a formula gets a `'` in front. A negative number stays as it is.
@@ -48,9 +57,30 @@ pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if would_run { format!("'{text}").into() } else { text.into() }
 }
 
+fn write_row<'a>(texts: impl Iterator<Item = &'a str>, delimiter: u8, out: &mut String) {
+    for (column, text) in texts.map(spreadsheet_text).enumerate() {
+        out.extend((column > 0).then_some(char::from(delimiter)));
+        // A spreadsheet may take either mark for the delimiter, and what follows it for a formula.
+        match text
+            .bytes()
+            .fold(false, |any, byte| any | matches!(byte, b',' | b';' | b'"' | b'\t' | b'\n' | b'\r'))
+        {
+            true => out.extend(["\"", &text.replace('"', "\"\""), "\""]),
+            false => out.push_str(&text),
+        }
+    }
+}
+
 impl<'a> TableWriter<'a> {
     pub fn new(format: BankFormat, delimiter: u8, work: PartWork<'a>) -> Self {
-        Self { format, delimiter, work, columns: Vec::new(), rows: Spool::new(&work.options().spool) }
+        Self {
+            format,
+            delimiter,
+            work,
+            columns: Vec::new(),
+            rows: Spool::new(&work.options().spool),
+            text: String::new(),
+        }
     }
 
     pub fn add(&mut self, row: &[Field], ledger: &mut Ledger) -> io::Result<()> {
@@ -71,7 +101,12 @@ impl<'a> TableWriter<'a> {
                 None => ledger.note_not_carried("the fields past 1,000 columns"),
             }
         }
-        self.rows.push(&cells)
+        if !matches!(self.format, BankFormat::Csv | BankFormat::Tsv) {
+            return self.rows.push(&cells);
+        }
+        self.text.clear();
+        write_row(cells.iter().map(|cell| &*cell.text), self.delimiter, &mut self.text);
+        self.rows.push(&TextRow { columns: cells.len(), text: Cow::from(&self.text) })
     }
 
     /// The row of names comes first.
@@ -92,18 +127,23 @@ impl<'a> TableWriter<'a> {
             BankFormat::Xlsx => self.write_workbook(Format::Xlsx, out),
             BankFormat::Ods => self.write_workbook(Format::Ods, out),
             BankFormat::Sqlite => self.write_database(out),
-            _ => {
-                let mut writer = csv::WriterBuilder::new()
-                    .delimiter(self.delimiter)
-                    .buffer_capacity(256 << 10)
-                    .from_writer(out);
-                for row in self.all_rows() {
-                    row?.iter().try_for_each(|cell| writer.write_field(&*spreadsheet_text(&cell.text)))?;
-                    writer.write_record(None::<&[u8]>)?;
-                }
-                writer.flush()
-            }
+            _ => self.write_text(out),
         }
+    }
+
+    fn write_text(&self, out: &File) -> io::Result<()> {
+        let (mut out, mut names) = (BufWriter::with_capacity(256 << 10, out), String::new());
+        write_row(self.columns.iter().map(String::as_str), self.delimiter, &mut names);
+        let header = TextRow { columns: self.columns.len(), text: names.into() };
+        for (count, row) in
+            [Ok(header)].into_iter().chain(self.rows.values(0..self.rows.position())).enumerate()
+        {
+            let row = if count % 256 == 0 { go_on(&self.work.read.supervision).and(row) } else { row }?;
+            out.write_all(row.text.as_bytes())?;
+            (row.columns..self.columns.len()).try_for_each(|_| out.write_all(&[self.delimiter]))?;
+            out.write_all(b"\n")?;
+        }
+        out.flush()
     }
 
     fn write_workbook(&self, format: Format, out: &File) -> io::Result<()> {

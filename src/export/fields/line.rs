@@ -45,7 +45,10 @@ pub fn line_fields<'a>(text: &'a str, header: Option<&'a TableHeader>) -> TextRe
             delimiter: ' ',
         };
     }
-    let comment = [" # ", " // ", "\t# "].iter().filter_map(|mark| text.find(mark)).min();
+    let is_comment = |&at: &usize| {
+        ["# ", "// "].iter().any(|mark| text[at..].starts_with(mark)) && text[..at].ends_with([' ', '\t'])
+    };
+    let comment = memchr::memchr2_iter(b'#', b'/', text.as_bytes()).find(is_comment).map(|at| at - 1);
     let (body, comment) = text.split_at(comment.unwrap_or(text.len()));
     let delimiter = ['\t', ',', ';', '|'].into_iter().find(|&it| body.contains(it)).unwrap_or(' ');
     let mut fields: Vec<_> = match delimiter {

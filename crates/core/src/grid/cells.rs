@@ -35,7 +35,8 @@ pub fn symbol(digit: u8) -> u8 {
 
 /// A grid as one string of [`symbol`]s.
 pub fn to_line(cells: &[u8]) -> String {
-    cells.iter().map(|&d| char::from(symbol(d))).collect()
+    // Bytes are mapped many at a time, and characters one by one.
+    String::from_utf8(cells.iter().map(|&digit| symbol(digit)).collect()).unwrap_or_default()
 }
 
 /// The reverse of [`to_line`]. `None` if the text is not a grid.

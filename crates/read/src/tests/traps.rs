@@ -194,7 +194,7 @@ fn what_cannot_be_read_is_named() {
     assert_refused("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\n", "Git LFS");
     assert_refused("{\\rtf1 123}", "RTF");
     assert_refused(b"\x93NUMPY\x01\0", "NumPy");
- assert_refused(b"SQLite format 3\0", "database is damaged");
+    assert_refused(b"SQLite format 3\0", "database is damaged");
     assert_refused([0, 1, 2, 3, 200, 0, 0, 7].repeat(9), "binary");
     assert_refused(format!("<!DOCTYPE a [<!ENTITY p \"{LINE}\">]><a>&p;</a>"), "entities");
     assert_refused(format!("{}\n", "1".repeat(26)).repeat(26), "limit of 25x25");
