@@ -10,6 +10,8 @@ pub enum ExportError {
     NotEditable(Format),
     #[error("it would not read back as the same puzzles")]
     ReadsOtherwise,
+    #[error("its SQL would not run without the bad puzzles")]
+    BreaksStatement,
     #[error("it was not read to its end")]
     NotWhole,
     #[error(transparent)]

@@ -32,6 +32,8 @@ pub enum LeftOut {
     WrongSolution,
     /// Its repair is certain, but its cells could not be found in its record.
     NotRepaired,
+    /// In a table or a tree, a grid under 4x4 is not told from other values.
+    TooSmall,
     CompleteGrid,
     InCatalogue,
     Duplicate,
@@ -61,6 +63,7 @@ impl LeftOut {
         match self {
             Self::Verdict(_) | Self::WrongSolution | Self::Duplicate => self.words(),
             Self::NotRepaired => "not_repaired",
+            Self::TooSmall => "too_small",
             Self::CompleteGrid => "no_blanks",
             Self::InCatalogue => "in_catalogue",
             Self::Warning => "warning",
@@ -78,6 +81,7 @@ impl LeftOut {
             Self::Verdict(verdict) => verdict.name(),
             Self::WrongSolution => "wrong_solution",
             Self::NotRepaired => "in a spelling that --fix cannot edit",
+            Self::TooSmall => "too small for any but its own format",
             Self::CompleteGrid => "with no blanks",
             Self::InCatalogue => "in the catalogue",
             Self::Duplicate => "duplicate",

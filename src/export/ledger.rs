@@ -17,8 +17,8 @@ use crate::store::CHANGES_HEADER;
 /// What became of a record that was to be kept.
 #[derive(Debug, Default)]
 pub struct Applied {
-    /// Its repair could not be made, so it is left out after all.
-    pub is_dropped: bool,
+    /// Why it is left out after all.
+    pub dropped: Option<LeftOut>,
     pub added: Vec<AddedField>,
     /// Its record has no room for these.
     pub not_added: Vec<AddedField>,
@@ -77,12 +77,10 @@ impl Ledger {
             }
             Fate::Kept(puzzle) => puzzle,
         };
-        if applied.is_dropped {
+        if let Some(why) = applied.dropped {
             self.counts.written -= 1;
-            add_counts(&mut self.counts.left_out, [(LeftOut::NotRepaired, 1)]);
-            let message =
-                "Its repair is certain, but cannot be made in this spelling. Export it to another format.";
-            return self.list(part, record, "left_out", LeftOut::NotRepaired.name(), message);
+            add_counts(&mut self.counts.left_out, [(why, 1)]);
+            return self.list(part, record, "left_out", why.name(), &format!("It is {}.", why.words()));
         }
         let has_solution = puzzle.stated != StatedSolution::None
             || applied.gains_solution

@@ -71,6 +71,10 @@ impl Extension {
         })
     }
 
+    pub fn is_sql(&self) -> bool {
+        self.plain == "sql"
+    }
+
     /// YAML is read as plain text, so only its name tells that its lines hang together.
     pub fn is_yaml(&self) -> bool {
         self.bank_format() == Some(BankFormat::Yaml)

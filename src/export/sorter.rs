@@ -179,7 +179,8 @@ impl Sorter {
             ..SortedPart::default()
         };
         let is_plain_list = matches!(format, Some(Format::Lines | Format::Csv | Format::JsonLines))
-            && !part.extension().is_yaml();
+            && !part.extension().is_yaml()
+            && !part.extension().is_sql();
         let is_given_back = route.gives_back(member.and(Some(Format::Zip)).or(format).unwrap_or(Format::Zip));
         part.is_fully_logged = !is_plain_list || !is_given_back || self.sorted.options.may_change_records();
         part

@@ -97,7 +97,11 @@ impl ExportWriter<'_> {
         let can_convert = self.sorted.files[file].iter().all(|part| part.is_fully_logged);
         let extension = match written {
             Err(ExportError::NotEditable(Format::Xls)) if self.format_of(file) == Some(Format::Xls) => "xlsx",
-            Err(ExportError::NotEditable(_) | ExportError::ReadsOtherwise) if can_convert => "csv",
+            Err(ExportError::NotEditable(_) | ExportError::ReadsOtherwise | ExportError::BreaksStatement)
+                if can_convert =>
+            {
+                "csv"
+            }
             written => return Ok(OwnCopy { output, converted_to: None, ledger: written? }),
         };
         let output = create(Some(extension))?;
@@ -129,8 +133,17 @@ impl ExportWriter<'_> {
         out: &File,
         is_gzip: bool,
     ) -> Result<Ledger, ExportError> {
-        let edit = || self.edit(file, new_format, out, is_gzip);
-        if self.inputs[file].len > LARGE_INPUT { syncing_meanwhile(out, edit)? } else { edit() }
+        self.written_through(file..file + 1, out, || self.edit(file, new_format, out, is_gzip))
+    }
+
+    fn written_through(
+        &self,
+        files: Range<usize>,
+        out: &File,
+        write: impl FnOnce() -> Result<Ledger, ExportError>,
+    ) -> Result<Ledger, ExportError> {
+        let is_large = self.inputs[files].iter().map(|input| input.len).sum::<u64>() > LARGE_INPUT;
+        if is_large { syncing_meanwhile(out, write)? } else { write() }
     }
 
     fn edit(
@@ -181,7 +194,8 @@ impl ExportWriter<'_> {
         let draft = is_gzip.then(|| tempfile::tempfile_in(&self.sorted.options.spool)).transpose()?;
         let plain = draft.as_ref().unwrap_or(out);
         // A field that was only a remark in its own format may be read as a grid or a rule in another.
-        let ledger = match self.convert_carrying(Carrying::All, files.clone(), format, plain) {
+        let with_all = || self.convert_carrying(Carrying::All, files.clone(), format, plain);
+        let ledger = match self.written_through(files.clone(), out, with_all) {
             Err(ExportError::ReadsOtherwise) => {
                 empty_draft(plain)?;
                 self.convert_carrying(Carrying::Harmless, files, format, plain)

@@ -7,11 +7,12 @@ use std::ops::Range;
 use sudokud_read::{Format, InputRange, TableHeader, split_fields};
 
 use super::splice::{Splice, cell_splices};
+use super::sql::mend_statements;
 use super::tree::{amend_in_tree, cut_shared_in_tree, cut_stray_words};
 use crate::export::convert::spreadsheet_text;
 use crate::export::fields::{
-    Field, FieldRoom, NewField, NewValue, Spans, TextRecord, TextSpan, Tree, TreeFormat, amend, line_fields,
-    span_of, stray_grids,
+    Field, FieldRoom, LONGEST_SHARED_RECORD, NewField, NewValue, Spans, TextRecord, TextSpan, Tree,
+    TreeFormat, amend, line_fields, span_of, stray_grids,
 };
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::options::AddedField;
@@ -22,6 +23,8 @@ pub struct LinesEditor<'a> {
     work: PartWork<'a>,
     /// Those that are still to come, last first.
     unused: Vec<&'a InputRange>,
+    /// It is SQL, and what is left of it would not run.
+    pub breaks_statement: bool,
 }
 
 /// The edits of one window.
@@ -46,7 +49,7 @@ impl<'a> LinesEditor<'a> {
     pub fn new(work: PartWork<'a>) -> Self {
         let mut unused: Vec<_> = work.part.unused.iter().collect();
         unused.sort_by_key(|range| std::cmp::Reverse(range.lines().start));
-        Self { work, unused }
+        Self { work, unused, breaks_statement: false }
     }
 
     pub fn edit(&mut self, window: &LineWindow, ledger: &mut Ledger) -> io::Result<Vec<Splice>> {
@@ -57,7 +60,7 @@ impl<'a> LinesEditor<'a> {
             let is_shared = window.shares_lines(index);
             let applied = edits.amend(record, is_shared);
             ledger.note(work.part, record, &applied)?;
-            let puzzle = record.kept().filter(|_| !applied.is_dropped);
+            let puzzle = record.kept().filter(|_| applied.dropped.is_none());
             if puzzle.is_some() { &mut kept } else { &mut cut }
                 .extend(record.ranges.iter().map(|range| window.span(range)));
             for range in record.ranges.iter().filter(|_| is_shared) {
@@ -89,6 +92,9 @@ impl<'a> LinesEditor<'a> {
         if work.part.states_count && window.lines.start == 1 {
             edits.correct_count();
         }
+        if work.part.extension().is_sql() {
+            self.breaks_statement |= mend_statements(&text, &mut edits.splices).is_none();
+        }
         Ok(edits.splices)
     }
 }
@@ -116,7 +122,12 @@ impl<'a> WindowEdits<'a> {
         else {
             return Applied::default();
         };
-        if work.part.format == Some(Format::JsonLines) {
+        if is_shared
+            && window.span(own).len() > LONGEST_SHARED_RECORD
+            && record.kept().is_some_and(|it| !it.has_repair())
+        {
+            return amend(&[], FieldRoom::Shared, record, work.part, work.options()).applied;
+        } else if work.part.format == Some(Format::JsonLines) {
             let spans: Vec<_> = record.ranges.iter().map(|range| window.span(range)).collect();
             let tree = Tree::new(
                 text,
@@ -138,9 +149,12 @@ impl<'a> WindowEdits<'a> {
         let is_code = |field: &Field| {
             field.name.is_empty() && field.raw.contains(['(', ')', '[', ']', '<', '`', '&', '?'])
         };
-        let has_room = !is_shared && (room != FieldRoom::Line || !fields.iter().any(is_code));
-        let amendment =
-            amend(&fields, if has_room { room } else { FieldRoom::None }, record, work.part, work.options());
+        let own_room = match room {
+            _ if is_shared => FieldRoom::Shared,
+            FieldRoom::Line if fields.iter().any(is_code) => FieldRoom::None,
+            room => room,
+        };
+        let amendment = amend(&fields, own_room, record, work.part, work.options());
         self.splices.extend(cell_splices(&amendment, &fields, text));
         let end_of = |field: usize| span_of(fields[field].raw, text).end;
         let mut tail = String::new();
@@ -251,18 +265,7 @@ impl<'a> WindowEdits<'a> {
             let ends_text = is_block && self.window.is_last && span.end == text.len();
             cuts.push(if ends_text { start - gap_before(start) } else { start }..end);
         }
-        for span in cuts {
-            self.keep_statement_whole(&span);
-            self.splices.push(Splice::cut(span));
-        }
-    }
-
-    /// The rows of an SQL statement end with commas, and only its last with a semicolon.
-    fn keep_statement_whole(&mut self, cut: &TextSpan) {
-        let (before, lines) = (self.text[..cut.start].trim_end(), self.text[cut.clone()].trim());
-        if lines.starts_with('(') && lines.ends_with(");") && before.ends_with("),") {
-            self.splices.push(Splice { span: before.len() - 1..before.len(), text: ";".into() });
-        }
+        self.splices.extend(cuts.into_iter().map(Splice::cut));
     }
 
     fn cut_shared(&mut self, SharedLines { kept, all }: &SharedLines) {

@@ -6,6 +6,7 @@ mod lines;
 mod part;
 mod sheets;
 mod splice;
+mod sql;
 mod text;
 mod tree;
 

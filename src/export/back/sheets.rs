@@ -63,7 +63,7 @@ pub fn plan_edits(sheets: &[Sheet], work: PartWork, ledger: &mut Ledger) -> io::
         let ranges = editor.ranges_of(record);
         let applied = editor.amend(record, &ranges, is_shared);
         ledger.note(work.part, record, &applied)?;
-        match record.kept().filter(|_| !applied.is_dropped) {
+        match record.kept().filter(|_| applied.dropped.is_none()) {
             Some(puzzle) => ranges
                 .iter()
                 .flat_map(|it| it.range.lines().map(|line| (it.sheet, line)))
@@ -111,7 +111,7 @@ impl<'a> SheetEditor<'a> {
         let (mut fields, mut places, mut own_room) = (Vec::<Field>::new(), Vec::new(), None);
         for SheetRange { sheet, range } in ranges {
             let found = sheet_record(&self.sheets[*sheet], range, work.part);
-            own_room.get_or_insert(if is_shared { FieldRoom::None } else { found.room });
+            own_room.get_or_insert(if is_shared { FieldRoom::Shared } else { found.room });
             fields.extend(found.fields);
             places.extend(found.places.into_iter().map(|place| (*sheet, place)));
         }

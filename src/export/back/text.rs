@@ -36,7 +36,10 @@ pub fn edit_text(
         }
         None => {
             let mut editor = LinesEditor::new(work);
-            each_window(input, work, |window| write(window.bytes, editor.edit(window, ledger)?))?
+            each_window(input, work, |window| write(window.bytes, editor.edit(window, ledger)?))?;
+            if editor.breaks_statement {
+                return Err(ExportError::BreaksStatement);
+            }
         }
     }
     out.flush()?;

@@ -6,8 +6,8 @@ use sudokud_read::{NodeKind, Outline};
 
 use super::splice::{Splice, cell_splices};
 use crate::export::fields::{
-    FieldRoom, NewField, NewValue, Spans, TextSpan, Tree, TreeFormat, amend, fields_holding, line_fields,
-    span_of, stray_grids,
+    FieldRoom, LONGEST_SHARED_RECORD, NewField, NewValue, Spans, TextSpan, Tree, TreeFormat, amend,
+    fields_holding, line_fields, span_of, stray_grids,
 };
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::record::{KeptPuzzle, LoggedRecord};
@@ -33,7 +33,7 @@ pub fn edit_document(
             &mut splices,
         );
         ledger.note(work.part, &placed.record, &applied)?;
-        is_kept.push(placed.record.kept().is_some() && !applied.is_dropped);
+        is_kept.push(placed.record.kept().is_some() && applied.dropped.is_none());
         if is_kept[index] { &mut kept } else { &mut cut }.extend(placed.spans.iter().cloned());
     }
     let (kept, mut starts) = (Spans::from_iter(kept), RecordStarts::default());
@@ -83,18 +83,14 @@ fn follow_records(
     if before == after || records.cover(&node.whole) {
         return;
     }
-    let mut columns_followed = 0;
+
     for child in &node.children {
         if !records.overlap(&child.whole) {
             let stated =
                 [child].into_iter().chain(&child.children).filter(|it| tree.states_count(it, before));
             splices.extend(stated.map(|it| Splice { span: it.value.clone(), text: after.to_string() }));
         } else if !records.cover(&child.whole) {
-            // Among many lists of puzzles, none is a column.
-            columns_followed += 1;
-            for column in
-                if columns_followed == 1 { tree.columns_beside(node, child, records) } else { Vec::new() }
-            {
+            for column in tree.columns_beside(node, child, records) {
                 let values = column
                     .children
                     .iter()
@@ -207,7 +203,11 @@ fn cut_strays(tree: &Tree, node: &Outline, kept: &[&KeptPuzzle], splices: &mut V
         node.children.iter().map(|child| tree.field(child, tree.key(child).into())).collect();
     let strays = stray_grids(&fields, kept);
     cut_nodes(tree, node, &strays.iter().map(|&at| node.children[at].whole.clone()).collect(), splices);
-    for (at, child) in node.children.iter().enumerate().filter(|(at, _)| !strays.contains(at)) {
+    // A short value is one grid, and has no other in it.
+    let may_have_several = |&(at, child): &(usize, &Outline)| {
+        strays.binary_search(&at).is_err() && child.value.len() > 2 * kept[0].givens.len()
+    };
+    for (at, child) in node.children.iter().enumerate().filter(may_have_several) {
         let has = |puzzle: &&KeptPuzzle| {
             !fields_holding(&fields[at..=at], puzzle.givens_in_file(), puzzle.alphabet()).is_empty()
         };
@@ -222,7 +222,7 @@ fn cut_strays(tree: &Tree, node: &Outline, kept: &[&KeptPuzzle], splices: &mut V
 pub fn cut_stray_words(text: &str, span: &TextSpan, kept: &[&KeptPuzzle], splices: &mut Vec<Splice>) {
     let words: Vec<_> = text[span.clone()].lines().flat_map(|line| line_fields(line, None).fields).collect();
     let strays = stray_grids(&words, kept);
-    let last_kept = (0..words.len()).rfind(|at| !strays.contains(at));
+    let last_kept = (0..words.len()).rfind(|at| strays.binary_search(at).is_err());
     splices.extend(
         strays.iter().map(|&at| {
             Splice::cut(with_white_space(text, span_of(words[at].raw, text), Some(at) < last_kept))
@@ -242,16 +242,21 @@ pub fn amend_in_tree(
     if record.kept().is_none() || spans.is_empty() || !work.options().may_change_records() {
         return Applied::default();
     }
+    if is_shared && spans[0].len() > LONGEST_SHARED_RECORD && record.kept().is_some_and(|it| !it.has_repair())
+    {
+        return amend(&[], FieldRoom::Shared, record, work.part, work.options()).applied;
+    }
     let nodes: Vec<_> = spans.iter().map(|span| tree.node_at(span)).collect();
     let fields: Vec<_> = nodes.iter().flat_map(|node| tree.fields(node, &|_| true)).collect();
     let has_keys = matches!(nodes[0].kind, NodeKind::Object | NodeKind::Element | NodeKind::TextElement);
-    let amendment = amend(
-        &fields,
-        if has_keys && !is_shared { FieldRoom::Key } else { FieldRoom::None },
-        record,
-        work.part,
-        work.options(),
-    );
+    let room = if is_shared {
+        FieldRoom::Shared
+    } else if has_keys {
+        FieldRoom::Key
+    } else {
+        FieldRoom::None
+    };
+    let amendment = amend(&fields, room, record, work.part, work.options());
     splices.extend(cell_splices(&amendment, &fields, tree.text));
     for filled in &amendment.filled {
         let (field, value) = (&fields[filled.field], spelled(&filled.value, tree.format));

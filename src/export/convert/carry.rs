@@ -16,6 +16,10 @@ use crate::export::source::PartWork;
 
 /// A name that a record has more often than this is that of cells or of moves, and of no column.
 const MOST_REPEATS: usize = 8;
+/// Every format of a bank takes so many.
+pub const MOST_FIELDS: usize = 1000;
+pub const BESIDE_SEVERAL: &str = "the text around several puzzles on one line";
+pub const PAST_THE_COLUMNS: &str = "the fields past the first 1,000";
 
 /// A kept record, as it was found in its file.
 pub struct FoundRecord<'a> {
@@ -119,7 +123,11 @@ impl RowMaker<'_> {
             && givens.len() == 1
             && stated.len() == usize::from(puzzle.stated != StatedSolution::None)
             && !fields[givens.start].text.starts_with(['-', '+']);
-        let mut row = Vec::new();
+        if fields.len() > MOST_FIELDS.max(givens.end).max(stated.end) {
+            self.ledger.note_not_carried(PAST_THE_COLUMNS);
+            fields.truncate(MOST_FIELDS.max(givens.end).max(stated.end));
+        }
+        let (mut row, mut has_stray_words) = (Vec::new(), false);
         if is_own {
             if !keeps_names {
                 fields[givens.start].name = "puzzle".into();
@@ -147,9 +155,16 @@ impl RowMaker<'_> {
                         self.ledger.note_not_carried(&field.name);
                     }
                 } else if !self.is_in_plain_columns(&field, record, puzzle, shape) {
-                    self.carry(&mut row, field, at);
+                    // There is no telling which puzzle of a line such a word is about.
+                    match field.name.is_empty() && shape == RecordShape::Shared {
+                        true => has_stray_words = true,
+                        false => self.carry(&mut row, field, at),
+                    }
                 }
             }
+        }
+        if has_stray_words {
+            self.ledger.note_not_carried(BESIDE_SEVERAL);
         }
         self.add_fields(&mut row, record, puzzle, applied);
         applied.gains_solution |= !is_own;

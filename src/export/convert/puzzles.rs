@@ -7,10 +7,12 @@ use std::io;
 use sudokud_read::{Format, InputRange, NodeKind, Outline, Sheet, UnparsedFile};
 
 use super::bank::BankWriter;
-use super::carry::{Carrying, FoundRecord, RecordShape};
+use super::carry::{BESIDE_SEVERAL, Carrying, FoundRecord, RecordShape};
 use crate::export::fields::{
-    Field, FieldRoom, Spans, TextSpan, Tree, TreeFormat, ValueKind, fields_holding, line_fields, sheet_record,
+    Field, FieldRoom, LONGEST_SHARED_RECORD, Spans, TextSpan, Tree, TreeFormat, ValueKind, fields_holding,
+    line_fields, sheet_record,
 };
+use crate::export::filter::LeftOut;
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::record::{KeptPuzzle, LoggedRecord};
 use crate::export::route::BankFormat;
@@ -21,6 +23,8 @@ use crate::export::source::{ByteSource, LineWindow, PartWork, TreeDocument, each
 const MOST_SHARED_BYTES: usize = 2000;
 /// Nor are more of them than this.
 const MOST_SHARED_FIELDS: usize = 100;
+
+const LEAST_SIZE: usize = 4;
 
 pub struct Converter<'a> {
     bank: BankWriter<'a>,
@@ -89,7 +93,11 @@ impl<'a> Converter<'a> {
         find: impl FnOnce(&mut FoundRecord<'r>, &mut Ledger),
     ) -> io::Result<()> {
         let mut applied = Applied::default();
-        if let Some(puzzle) = record.kept() {
+        if record.kept().is_some_and(|puzzle| puzzle.size() < LEAST_SIZE)
+            && self.bank.format != BankFormat::Book
+        {
+            applied.dropped = Some(LeftOut::TooSmall);
+        } else if let Some(puzzle) = record.kept() {
             let mut found = FoundRecord { record, puzzle, fields: Vec::new(), shape: RecordShape::Other };
             find(&mut found, &mut self.ledger);
             self.bank.add(found, work, &mut self.ledger, &mut applied)?;
@@ -106,7 +114,11 @@ impl<'a> Converter<'a> {
         let is_list =
             part.format == Some(Format::Lines) && !["sql", "md"].contains(&&*part.extension().plain);
         for (index, record) in window.records.iter().enumerate() {
-            self.add(record, work, |found, _| {
+            self.add(record, work, |found, ledger| {
+                if window.shares_lines(index) && window.span(&record.ranges[0]).len() > LONGEST_SHARED_RECORD
+                {
+                    return ledger.note_not_carried(BESIDE_SEVERAL);
+                }
                 let has_header =
                     part.header_above("", record.line).is_some() || part.format == Some(Format::JsonLines);
                 for (at, lines) in window.pieces_of(record, &text, has_header).iter().enumerate() {
@@ -142,6 +154,11 @@ impl<'a> Converter<'a> {
         let all: Spans = document.records.iter().flat_map(|it| it.spans.iter().cloned()).collect();
         for (index, placed) in document.records.iter().enumerate() {
             self.add(&placed.record, work, |found, ledger| {
+                if document.shares_span(index)
+                    && placed.spans.first().is_some_and(|it| it.len() > LONGEST_SHARED_RECORD)
+                {
+                    return ledger.note_not_carried(BESIDE_SEVERAL);
+                }
                 for (at, span) in placed.spans.iter().enumerate() {
                     let node = tree.node_at(span);
                     join_fields(&mut found.fields, tree_fields(tree, &node, found.puzzle));
@@ -231,7 +248,9 @@ fn join_fields<'a>(fields: &mut Vec<Field<'a>>, mut more: Vec<Field<'a>>) {
     if fields.is_empty() {
         return *fields = more;
     }
-    more.retain(|new| !fields.iter().any(|own| own.name == new.name && own.text == new.text));
+    more.retain(|new| {
+        !fields.iter().take(MOST_SHARED_FIELDS).any(|own| own.name == new.name && own.text == new.text)
+    });
     fields.append(&mut more);
 }
 

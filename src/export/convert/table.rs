@@ -9,6 +9,7 @@ use rusqlite::{Connection, MAIN_DB, params_from_iter};
 use serde::{Deserialize, Serialize};
 use sudokud_read::{CellValue, Format, SheetCell, quoted_name};
 
+use super::carry::{MOST_FIELDS, PAST_THE_COLUMNS};
 use super::workbook::WorkbookWriter;
 use crate::export::error::{go_on, hold};
 use crate::export::fields::{Field, ValueKind};
@@ -17,8 +18,6 @@ use crate::export::route::BankFormat;
 use crate::export::source::PartWork;
 use crate::export::spool::Spool;
 
-/// Every format here takes so many.
-const MOST_COLUMNS: usize = 1000;
 /// A spreadsheet rounds a number with more digits.
 const MOST_DIGITS: usize = 15;
 
@@ -92,13 +91,13 @@ impl<'a> TableWriter<'a> {
             let cell = TableCell { kind: field.kind, text: Cow::from(&*field.text) };
             match [at].into_iter().chain(0..self.columns.len()).find(is_it) {
                 Some(column) => cells[column] = cell,
-                None if self.columns.len() < MOST_COLUMNS
+                None if self.columns.len() < MOST_FIELDS
                     || ["puzzle", "solution"].contains(&&*field.name) =>
                 {
                     self.columns.push(field.name.to_string());
                     cells.push(cell);
                 }
-                None => ledger.note_not_carried("the fields past 1,000 columns"),
+                None => ledger.note_not_carried(PAST_THE_COLUMNS),
             }
         }
         if !matches!(self.format, BankFormat::Csv | BankFormat::Tsv) {

@@ -6,6 +6,7 @@ use sudokud_core::grid;
 
 use super::cells::{CellSpot, fields_holding, is_grid_like, locate};
 use super::field::{Field, ValueKind};
+use crate::export::filter::LeftOut;
 use crate::export::ledger::Applied;
 use crate::export::options::{AddedField, ExportOptions};
 use crate::export::record::{KeptPuzzle, LoggedRecord, StatedSolution};
@@ -16,6 +17,8 @@ use crate::outcome::Part;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldRoom {
     None,
+    /// It has several puzzles, so no field is any one's own.
+    Shared,
     /// Its table gets a column for each field of `--add`.
     Column,
     Key,
@@ -90,7 +93,7 @@ pub fn amend(
     let mut amendment = Amendment { puzzle_field: givens.clone().last(), ..Amendment::default() };
     if amendment.repair(fields, puzzle, &givens).is_none() {
         return Amendment {
-            applied: Applied { is_dropped: true, ..Applied::default() },
+            applied: Applied { dropped: Some(LeftOut::NotRepaired), ..Applied::default() },
             ..Amendment::default()
         };
     }
@@ -114,7 +117,7 @@ pub fn amend(
             continue;
         };
         let (NewValue::Text(text) | NewValue::Number(text) | NewValue::Raw(text)) = &value;
-        match (own, room) {
+        match (own.filter(|_| room != FieldRoom::Shared), room) {
             (Some(field), _) if name == AddedField::Solution || fields[field].is_empty() => {
                 amendment.filled.push(FilledField { field, value })
             }
@@ -131,7 +134,7 @@ pub fn amend(
             }
             (None, FieldRoom::Column | FieldRoom::Key) => amendment.new.push(NewField { name, value }),
             (None, FieldRoom::Line) if !givens.is_empty() => amendment.new.push(NewField { name, value }),
-            (None, FieldRoom::None | FieldRoom::Line) => {
+            (None, FieldRoom::None | FieldRoom::Shared | FieldRoom::Line) => {
                 amendment.applied.not_added.push(name);
                 continue;
             }

@@ -1,5 +1,6 @@
 //! Finds the cells of a known grid among the fields of its record, however they are spelled and spread.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use sudokud_core::grid::Alphabet;
@@ -12,6 +13,9 @@ use crate::export::record::KeptPuzzle;
 const LEAST_DIGITS: usize = 12;
 /// The symbols that are tried as blanks, in turn. The later ones also draw walls.
 const BLANKS: [&str; 3] = ["._0", "._0-*x?", "._0 "];
+
+/// A longer record with several puzzles is not searched anew for each of them.
+pub const LONGEST_SHARED_RECORD: usize = 16 << 10;
 
 /// Where a cell stands: in a range of a field's raw text.
 #[derive(Clone, Debug)]
@@ -64,11 +68,18 @@ pub fn fields_holding(fields: &[Field], grid: &[u8], alphabet: Alphabet) -> Rang
 
 /// In a record that has several puzzles, the fields with a grid that is not of one that is `kept`.
 pub fn stray_grids(fields: &[Field], kept: &[&KeptPuzzle]) -> Vec<usize> {
+    // A line may have thousands, so those that are plain are looked up.
+    let mut plain = HashMap::<Vec<u8>, Vec<usize>>::new();
+    for (at, field) in fields.iter().enumerate().rev() {
+        let digit = |symbol: char| symbol.to_digit(10).map(|it| it as u8).or((symbol == '.').then_some(0));
+        plain.entry(field.text.chars().filter_map(digit).collect()).or_default().push(at);
+    }
     let mut others = fields.to_vec();
     for puzzle in kept {
         for grid in [puzzle.givens_in_file()].into_iter().chain(puzzle.solution_in_file()) {
             // Only the first copy is the one that is kept.
-            let own = fields_holding(&others, grid, puzzle.alphabet());
+            let own = plain.get_mut(grid).and_then(Vec::pop).map(|at| at..at + 1);
+            let own = own.unwrap_or_else(|| fields_holding(&others, grid, puzzle.alphabet()));
             others[own].fill(Field::bare("", "~"));
         }
     }

@@ -10,7 +10,7 @@ mod tree;
 mod yaml;
 
 pub use self::amend::{Amendment, FieldRoom, NewField, NewValue, amend, value_to_add};
-pub use self::cells::{fields_holding, is_grid_like, stray_grids};
+pub use self::cells::{LONGEST_SHARED_RECORD, fields_holding, is_grid_like, stray_grids};
 pub use self::field::{Field, ValueKind};
 pub use self::line::{TextRecord, line_fields};
 pub use self::sheet::{CellPlace, cells_in, sheet_record};

@@ -190,7 +190,12 @@ impl<'a> Tree<'a> {
         records: &Spans,
     ) -> Vec<&'n Outline> {
         let rows = list.children.len();
-        if outer.kind != NodeKind::Object || rows < 2 || records.overlapping(&list.whole).len() != rows {
+        let is_only_list = records.overlapping(&outer.whole).len() == rows;
+        if outer.kind != NodeKind::Object
+            || !is_only_list
+            || rows < 2
+            || records.overlapping(&list.whole).len() != rows
+        {
             return Vec::new();
         }
         let is_column = |node: &&Outline| {

@@ -229,3 +229,10 @@ fn any_spelling_can_be_written_in_any_format() {
         [3, 3, 1, 3, 3]
     );
 }
+
+#[test]
+fn a_tiny_puzzle_is_left_out_of_a_table_that_could_not_give_it_back() {
+    let scratch = Scratch::with(&[("c/a.txt", "1-\n--\n"), ("c/b.txt", CLASSIC)]);
+    assert!(scratch.run("export c -o bank.csv").stdout.contains("Left out 1: 1 too small"));
+    assert_eq!(scratch.run("check bank.csv").code, 0);
+}

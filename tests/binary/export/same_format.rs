@@ -207,3 +207,21 @@ fn a_box_map_beside_the_file_is_copied_and_replaces_nothing() {
             && scratch.read("c.boxmap.txt") == "mine"
     );
 }
+
+#[test]
+fn an_sql_dump_is_cut_only_where_it_would_still_run() {
+    assert_cut(
+        "a.sql",
+        "INSERT INTO t VALUES ('‹X›');\nINSERT INTO t VALUES ('‹A›');\n",
+        "INSERT INTO t VALUES ('‹A›');\n",
+    );
+    let lines = unique_lines(2, 1);
+    let scratch = Scratch::with(&[(
+        "a.sql",
+        &format!("INSERT INTO t VALUES (1,'{}'),(2,'{}');\n", with_clash(&lines[0]), lines[1]),
+    )]);
+    assert!(scratch.run("export a.sql -o b.sql").stderr.contains("would not run") && !scratch.has("b.sql"));
+    assert!(
+        scratch.run("export a.sql -o b/").code == 0 && scratch.table("b/a.sql.csv")[0]["puzzle"] == lines[1]
+    );
+}
