@@ -20,7 +20,7 @@ pub struct Applied {
     /// Why it is left out after all.
     pub dropped: Option<LeftOut>,
     pub added: Vec<AddedField>,
-    /// Its record has no room for these.
+    /// Its record has no room for these, or it has no such value.
     pub not_added: Vec<AddedField>,
     /// The new file states its solution, whether that was asked for or not.
     pub gains_solution: bool,
@@ -36,8 +36,12 @@ pub struct ExportCounts {
     pub corrected_solutions: u64,
     pub added: BTreeMap<AddedField, u64>,
     pub not_added: BTreeMap<AddedField, u64>,
+    /// Those that were to get a rating or a band, and have none.
+    pub unrated: u64,
     /// For each field that the new file does not have, how many puzzles had a value in it.
     pub not_carried: BTreeMap<String, u64>,
+    /// Lines like `Level: easy` in plain text, which are in no record and so were not carried.
+    pub loose_lines: u64,
     /// The members of zip archives that were kept although no puzzle was read in them.
     pub other_members: Vec<String>,
     /// The inputs that have no copy in a mirrored folder.
@@ -102,7 +106,14 @@ impl Ledger {
             )?;
         }
         add_counts(&mut self.counts.added, applied.added.iter().map(|&field| (field, 1)));
-        add_counts(&mut self.counts.not_added, applied.not_added.iter().map(|&field| (field, 1)));
+        let has_value = |field: &&AddedField| {
+            puzzle.grade.is_some() || !matches!(field, AddedField::Rating | AddedField::Band)
+        };
+        self.counts.unrated += u64::from(!applied.not_added.iter().all(|field| has_value(&field)));
+        add_counts(
+            &mut self.counts.not_added,
+            applied.not_added.iter().filter(has_value).map(|&field| (field, 1)),
+        );
         if self.changes.is_none() || applied.added.is_empty() {
             return Ok(());
         }
@@ -144,6 +155,8 @@ impl Ledger {
     pub fn join(&mut self, other: Self) -> io::Result<()> {
         let (own, counts) = (&mut self.counts, other.counts);
         own.written += counts.written;
+        own.unrated += counts.unrated;
+        own.loose_lines += counts.loose_lines;
         own.mended_givens += counts.mended_givens;
         own.corrected_solutions += counts.corrected_solutions;
         add_counts(&mut own.left_out, counts.left_out);

@@ -240,7 +240,9 @@ impl Sorter {
         let gets_new_solution = row.wrong_solution
             && options.fixes
             && !is_in_doubt
-            && as_read.as_ref().is_some_and(is_surely_wrong);
+            && as_read
+                .zip(batch)
+                .is_some_and(|(it, batch)| is_surely_wrong(&it, batch.ranges(index).len() > 1));
         let standing = RowStanding {
             original,
             has_warning: if gets_new_solution { !warnings.is_empty() } else { has_problems },
@@ -297,11 +299,12 @@ impl Sorter {
 }
 
 /// Whether the stated solution of a puzzle that has one solution must be the mistake.
-fn is_surely_wrong(as_read: &ReadPuzzle) -> bool {
+fn is_surely_wrong(as_read: &ReadPuzzle, stands_apart: bool) -> bool {
     let Some(stated) = as_read.stated else { return false };
     let contradicted =
         as_read.givens.iter().zip(stated).filter(|&(&given, &digit)| given != 0 && given != digit);
-    contradicted.count() > MOST_WRONG_GIVENS
+    // A sound grid in a list of answers may be right, and only paired with the wrong puzzle.
+    contradicted.count() > MOST_WRONG_GIVENS && !stands_apart
         || !grid::is_solution(PuzzleRef { givens: stated, layout: as_read.layout }, stated)
 }
 

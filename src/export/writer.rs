@@ -194,14 +194,16 @@ impl ExportWriter<'_> {
         let draft = is_gzip.then(|| tempfile::tempfile_in(&self.sorted.options.spool)).transpose()?;
         let plain = draft.as_ref().unwrap_or(out);
         // A field that was only a remark in its own format may be read as a grid or a rule in another.
-        let with_all = || self.convert_carrying(Carrying::All, files.clone(), format, plain);
-        let ledger = match self.written_through(files.clone(), out, with_all) {
-            Err(ExportError::ReadsOtherwise) => {
+        let mut converted = Err(ExportError::ReadsOtherwise);
+        for carrying in [Carrying::All, Carrying::Harmless, Carrying::Nothing] {
+            if matches!(converted, Err(ExportError::ReadsOtherwise)) {
                 empty_draft(plain)?;
-                self.convert_carrying(Carrying::Harmless, files, format, plain)
+                converted = self.written_through(files.clone(), out, || {
+                    self.convert_carrying(carrying, files.clone(), format, plain)
+                });
             }
-            converted => converted,
-        }?;
+        }
+        let ledger = converted?;
         draft.iter().try_for_each(|draft| self.pack(draft, out))?;
         Ok(ledger)
     }

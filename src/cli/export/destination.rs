@@ -56,6 +56,7 @@ impl Destination {
             .flat_map(Stamp::of_path)
             .map(|it| it.identity)
             .collect();
+        args.changes.iter().try_for_each(|changes| protect(&protected, changes))?;
         if path.is_dir() || name.ends_with('/') {
             let copies = mirrored_paths(args, inputs)?;
             copies.iter().flatten().try_for_each(|copy| protect(&protected, copy))?;
@@ -188,7 +189,7 @@ impl Destination {
 fn protect(protected: &HashSet<Identity>, output: &Path) -> Result<()> {
     if Stamp::of_path(output).is_ok_and(|stamp| protected.contains(&stamp.identity)) {
         bail!(
-            "{} is one of the inputs, and will not be overwritten; give --output another place",
+            "{} is one of the inputs, and will not be overwritten; give the output another place",
             path_text(output)
         );
     }

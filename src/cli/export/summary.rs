@@ -13,15 +13,16 @@ pub fn summary(args: &ExportArgs, bank: &WrittenBank, outcome: &Outcome) -> Stri
     let (counts, name) = (&bank.ledger.counts, path_text(&args.output));
     let puzzles = outcome.counts.puzzles.saturating_sub(counts.other_members.len() as u64);
     let (written, read) = (grouped(counts.written), counted(puzzles, "puzzle"));
+    let kept = if args.output.is_file() { "was left as it was" } else { "was not written" };
     let headline = match (bank.is_written, bank.gaps.is_empty()) {
         (true, true) => format!("Wrote {written} of {read} to {name}."),
         (true, false) => {
             format!("FAILED: wrote {written} of {read} to {name}, but that is not the whole bank.")
         }
         (false, true) => {
-            format!("FAILED: there is no puzzle to write among {read}, so {name} was left as it was.")
+            format!("FAILED: there is no puzzle to write among {read}, so {name} {kept}.")
         }
-        (false, false) => format!("FAILED: the new bank would not be whole, so {name} was left as it was."),
+        (false, false) => format!("FAILED: the new bank would not be whole, so {name} {kept}."),
     };
     let short = args.limit.filter(|&limit| bank.is_written && counts.written < limit).map(|limit| {
         format!("That is {} short of --limit {}.", grouped(limit - counts.written), grouped(limit))
@@ -59,13 +60,18 @@ fn changes(counts: &ExportCounts) -> Vec<String> {
     let of_field = |(field, &count): (&AddedField, &u64)| with_count(field.name(), count);
     add("Added".into(), listed(counts.added.iter().map(of_field), MAX_FIELDS));
     add(
-        "Not added, since their records have no place for it, or they have no rating".into(),
+        "Not added, since their records have no place for it".into(),
         listed(counts.not_added.iter().map(of_field), MAX_FIELDS),
     );
+    let unrated = (counts.unrated > 0).then(|| counted(counts.unrated, "puzzle"));
+    add("No rating or band could be found for".into(), unrated.unwrap_or_default());
     add(
         "Not carried".into(),
         listed(counts.not_carried.iter().map(|(name, &count)| with_count(name, count)), MAX_FIELDS),
     );
+    let loose = (counts.loose_lines > 0)
+        .then(|| format!("{} like \"Level: easy\"", counted(counts.loose_lines, "line")));
+    add("Not carried, since they are in no puzzle's record".into(), loose.unwrap_or_default());
     add(
         "Kept as they are, with no puzzle read in them".into(),
         listed(counts.other_members.iter().cloned(), MAX_NAMED),

@@ -35,6 +35,7 @@ struct WindowEdits<'a> {
     splices: Vec<Splice>,
     /// The line of the last row of a table that was amended.
     last_row: Option<u64>,
+    is_sql: bool,
 }
 
 /// The records that have some lines in common.
@@ -54,7 +55,14 @@ impl<'a> LinesEditor<'a> {
 
     pub fn edit(&mut self, window: &LineWindow, ledger: &mut Ledger) -> io::Result<Vec<Splice>> {
         let (text, work) = (window.text(), self.work);
-        let mut edits = WindowEdits { work, window, text: &text, splices: Vec::new(), last_row: None };
+        let mut edits = WindowEdits {
+            work,
+            window,
+            text: &text,
+            splices: Vec::new(),
+            last_row: None,
+            is_sql: work.part.extension().is_sql(),
+        };
         let (mut kept, mut cut, mut shared) = (Vec::new(), Vec::new(), BTreeMap::<_, SharedLines>::new());
         for (index, record) in window.records.iter().enumerate() {
             let is_shared = window.shares_lines(index);
@@ -92,7 +100,7 @@ impl<'a> LinesEditor<'a> {
         if work.part.states_count && window.lines.start == 1 {
             edits.correct_count();
         }
-        if work.part.extension().is_sql() {
+        if edits.is_sql {
             self.breaks_statement |= mend_statements(&text, &mut edits.splices).is_none();
         }
         Ok(edits.splices)
@@ -143,6 +151,7 @@ impl<'a> WindowEdits<'a> {
         let pieces = window.pieces_of(record, text, header(&own.lines()).is_some());
         let (own, text_of) = (&pieces[0], |lines: &Range<u64>| &text[window.span_of_lines(lines)]);
         let TextRecord { mut fields, room, delimiter } = line_fields(text_of(own), header(own));
+        let room = if self.is_sql { FieldRoom::None } else { room };
         let own_len = fields.len();
         fields.extend(pieces[1..].iter().flat_map(|it| line_fields(text_of(it), header(it)).fields));
         // More words at the end of a line would break code, a link or markup.
@@ -220,7 +229,7 @@ impl<'a> WindowEdits<'a> {
         let last = split_fields(line, header.delimiter)
             .take(header.names.len())
             .last()
-            .filter(|_| !line.starts_with('|'));
+            .filter(|_| !line.starts_with('|') && !self.is_sql);
         let quote = if last.is_some_and(|name| name.starts_with('"')) { "\"" } else { "" };
         let names = self
             .new_columns(header)
@@ -289,9 +298,13 @@ impl<'a> WindowEdits<'a> {
     }
 }
 
-/// The ruling below a grid is not in its range if the reader had not come to it yet.
+/// The ruling or the fence below a grid may not be in its range, although the one above it is.
 fn with_closing_ruling(text: &str, span: &TextSpan) -> TextSpan {
     let (mut own, mut after) = (text[span.clone()].lines(), text[span.end..].split_inclusive('\n'));
+    let is_fence = |line: &&str| line.trim_start().starts_with("```");
+    if own.clone().filter(is_fence).count() % 2 == 1 {
+        return span.start..span.end + after.next().filter(is_fence).map_or(0, str::len);
+    }
     let top = own.next().filter(|top| {
         !top.contains(char::is_alphanumeric) && own.next_back().is_some_and(|last| last != *top)
     });

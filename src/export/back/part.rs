@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use sudokud_read::{Format, UnparsedFile};
+use sudokud_read::{CellValue, Format, UnparsedFile};
 
 use super::database::write_database;
 use super::sheets::{SheetEdits, plan_edits, write_workbook};
@@ -10,8 +10,9 @@ use super::text::edit_text;
 use crate::export::error::ExportError;
 use crate::export::ledger::Ledger;
 use crate::export::source::{ByteSource, PartWork};
+use crate::spell::counted;
 
-const STYLES_NOT_KEPT: &str = "The workbook keeps every sheet and value. Styles, charts and comments are not kept, and a formula leaves its result.";
+const STYLES_NOT_KEPT: &str = "The workbook keeps every sheet and value. Styles, charts, links and comments are not kept, and a formula leaves its result.";
 
 /// Returns whether anything was changed. If not, `out` is empty or has the same bytes as the input.
 /// `new_format` is for a workbook that is to be saved as another kind.
@@ -58,6 +59,18 @@ pub fn edit_part(
     } else {
         write_workbook(&sheets, &edits, new_format.unwrap_or(format), work, out)?;
         ledger.counts.remarks.insert(STYLES_NOT_KEPT.into());
+        let unsaved = sheets
+            .iter()
+            .flat_map(|sheet| &sheet.cells)
+            .filter(|cell| cell.value == CellValue::Unsaved)
+            .count();
+        if unsaved > 0 {
+            let formulas = counted(unsaved as u64, "formula");
+            ledger.counts.remarks.insert(format!(
+                "{} has {formulas} with no saved result. Those cells are now empty.",
+                part.file
+            ));
+        }
     }
     Ok(true)
 }

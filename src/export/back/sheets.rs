@@ -155,7 +155,7 @@ pub fn write_workbook(
 ) -> io::Result<()> {
     let mut writer = WorkbookWriter::new(format, out, &work.options().spool)?;
     for (sheet, edits) in sheets.iter().zip(edits) {
-        writer.start_sheet(sheet.name.as_deref().unwrap_or_default())?;
+        writer.start_sheet(sheet.name.as_deref().unwrap_or_default(), sheet.is_hidden)?;
         let new_cell = |(&CellPlace { line, column }, value): (&CellPlace, &Option<NewValue>)| {
             let (NewValue::Text(text) | NewValue::Number(text) | NewValue::Raw(text)) = value.as_ref()?;
             let number = text.parse().ok().filter(|_| matches!(value, Some(NewValue::Number(_))));

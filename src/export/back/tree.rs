@@ -1,5 +1,6 @@
 //! Edits JSON, XML and YAML, so that what is left is as valid as it was.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use sudokud_read::{NodeKind, Outline};
@@ -53,7 +54,16 @@ pub fn edit_document(
     starts.kept.sort();
     cut.retain(|span| !kept.overlap(span));
     let records_cut = Spans::from_iter(cut.clone());
-    follow_records(document, &tree.root, &starts, &records_cut, &mut cut, &mut splices);
+    let mut beside = EditsBeside { cut, splices, lists: BTreeSet::new() };
+    follow_records(document, &tree.root, &starts, &records_cut, &mut beside);
+    let EditsBeside { cut, mut splices, lists } = beside;
+    if !lists.is_empty() {
+        let names = lists.into_iter().collect::<Vec<_>>().join(", ");
+        ledger
+            .counts
+            .remarks
+            .insert(format!("These lists had a value for each puzzle, and were cut in step: {names}."));
+    }
     cut_nodes(tree, &tree.root, &Spans::from_iter(cut), &mut splices);
     Ok(splices)
 }
@@ -65,14 +75,20 @@ struct RecordStarts {
     kept: Vec<usize>,
 }
 
+struct EditsBeside {
+    cut: Vec<TextSpan>,
+    splices: Vec<Splice>,
+    /// The names of those that are cut in step.
+    lists: BTreeSet<String>,
+}
+
 /// Keeps what stands beside the records in step with them: a stated count, and lists with a value for each.
 fn follow_records(
     document: &TreeDocument,
     node: &Outline,
     starts: &RecordStarts,
     records_cut: &Spans,
-    cut: &mut Vec<TextSpan>,
-    splices: &mut Vec<Splice>,
+    edits: &mut EditsBeside,
 ) {
     let count = |starts: &[usize]| {
         starts.partition_point(|&at| at < node.whole.end)
@@ -88,7 +104,7 @@ fn follow_records(
         if !records.overlap(&child.whole) {
             let stated =
                 [child].into_iter().chain(&child.children).filter(|it| tree.states_count(it, before));
-            splices.extend(stated.map(|it| Splice { span: it.value.clone(), text: after.to_string() }));
+            edits.splices.extend(stated.map(|it| Splice { span: it.value.clone(), text: after.to_string() }));
         } else if !records.cover(&child.whole) {
             for column in tree.columns_beside(node, child, records) {
                 let values = column
@@ -96,9 +112,10 @@ fn follow_records(
                     .iter()
                     .zip(&child.children)
                     .filter(|(_, row)| records_cut.cover(&row.whole));
-                cut.extend(values.map(|(value, _)| value.whole.clone()));
+                edits.cut.extend(values.map(|(value, _)| value.whole.clone()));
+                edits.lists.insert(tree.key(column).into());
             }
-            follow_records(document, child, starts, records_cut, cut, splices);
+            follow_records(document, child, starts, records_cut, edits);
         }
     }
 }
@@ -141,7 +158,8 @@ fn cut_nodes(tree: &Tree, node: &Outline, spans: &Spans, splices: &mut Vec<Splic
     }
     let is_between_nodes = |span: &&TextSpan| {
         let next = children.get(children.partition_point(|child| child.whole.end <= span.start));
-        next.is_none_or(|next| next.whole.start >= span.end) && span.start >= node.whole.start
+        next.is_none_or(|next| next.whole.start >= span.end)
+            && span.start >= node.whole.start.max(node.key.end)
     };
     let comments = spans.overlapping(&node.whole).iter().filter(is_between_nodes);
     splices.extend(comments.map(|span| Splice::cut(with_white_space(text, span.clone(), false))));

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
-use quick_xml::escape::escape;
 use sudokud_core::grid::{PuzzleRef, to_line};
 
 use super::carry::{Carrying, FoundRecord, RecordShape, Roles, RowMaker};
 use super::table::TableWriter;
+use super::workbook::xml_text;
 use crate::export::fields::{Field, ValueKind};
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::options::AddedField;
@@ -18,6 +18,8 @@ use crate::export::source::PartWork;
 use crate::export::spool::Spool;
 use crate::report::html::book::{self, PrintedPuzzle};
 use crate::spell::printable;
+
+const YAML_WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
 
 pub struct BankWriter<'a> {
     pub format: BankFormat,
@@ -144,15 +146,17 @@ impl<'a> BankWriter<'a> {
                 write_object(fields, &mut self.out)
             }
             BankFormat::Yaml => fields.enumerate().try_for_each(|(at, field)| {
-                let is_word = field.name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+                // Some short words, such as `no` and `null`, would not be read as text.
+                let is_word = field.name.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_')
+                    && !YAML_WORDS.iter().any(|it| it.eq_ignore_ascii_case(&field.name));
                 let key = if is_word { field.name.to_string() } else { serde_json::to_string(&field.name)? };
                 write!(self.out, "{} {key}: ", if at == 0 { '-' } else { ' ' })?;
                 write_value(field, &mut self.out).and_then(|()| self.out.write_all(b"\n"))
             }),
             BankFormat::Xml => {
                 let element = |field: &Field| {
-                    let text = field.text.lines().map(printable).collect::<Vec<_>>().join("\n");
-                    format!("    <{0}>{1}</{0}>\n", element_name(&field.name), escape(text))
+                    let text = xml_text(&field.text);
+                    format!("    <{0}>{1}</{0}>\n", element_name(&field.name), text)
                 };
                 write!(
                     self.out,

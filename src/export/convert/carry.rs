@@ -62,6 +62,7 @@ pub enum Carrying {
     All,
     /// Only those that no reader could take for a grid or a rule.
     Harmless,
+    Nothing,
 }
 
 pub struct RowMaker<'a> {
@@ -188,7 +189,12 @@ impl RowMaker<'_> {
             return true;
         }
         match self.roles.of(field.own_name()) {
-            _ if field.name.is_empty() => field.is_empty() || record.id.contains(&*field.text) || has_cells(),
+            _ if field.name.is_empty() => {
+                field.is_empty()
+                    || record.id.contains(&*field.text)
+                    || has_cells()
+                    || Label::new(&field.text).is(Role::Solution)
+            }
             Role::Solution => {
                 matches!(puzzle.stated, StatedSolution::Wrong(_)) || field.is_empty() || has_cells()
             }
@@ -209,7 +215,11 @@ impl RowMaker<'_> {
                 && !is_grid_like(&field.text)
         };
         match row.iter().take(8).position(|plain| plain.name.eq_ignore_ascii_case(&field.name)) {
-            _ if self.carrying == Carrying::Harmless && !field.is_empty() && !is_harmless(self.roles) => {
+            _ if self.carrying != Carrying::All
+                && !field.is_empty()
+                && field.text != row[0].text
+                && (self.carrying == Carrying::Nothing || !is_harmless(self.roles)) =>
+            {
                 self.ledger.note_not_carried(&name_at(&field, position))
             }
             None => self.push(row, field, position),

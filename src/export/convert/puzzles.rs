@@ -113,6 +113,23 @@ impl<'a> Converter<'a> {
         let (text, part) = (window.text(), work.part);
         let is_list =
             part.format == Some(Format::Lines) && !["sql", "md"].contains(&&*part.extension().plain);
+        let covered: Spans = window
+            .records
+            .iter()
+            .flat_map(|it| &it.ranges)
+            .chain(&part.unused)
+            .map(|it| window.span(it))
+            .collect();
+        let says_more = |line: u64| {
+            let span = window.span_of_lines(&(line..line + 1));
+            !covered.overlap(&span)
+                && text[span]
+                    .trim_start()
+                    .split_once([':', '='])
+                    .is_some_and(|(name, _)| name.starts_with(char::is_alphabetic))
+                && part.header_above("", line).is_none_or(|header| header.line != line)
+        };
+        self.ledger.counts.loose_lines += window.lines.clone().filter(|&line| says_more(line)).count() as u64;
         for (index, record) in window.records.iter().enumerate() {
             self.add(record, work, |found, ledger| {
                 if window.shares_lines(index) && window.span(&record.ranges[0]).len() > LONGEST_SHARED_RECORD

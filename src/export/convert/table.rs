@@ -147,7 +147,7 @@ impl<'a> TableWriter<'a> {
 
     fn write_workbook(&self, format: Format, out: &File) -> io::Result<()> {
         let mut writer = WorkbookWriter::new(format, out, &self.work.options().spool)?;
-        writer.start_sheet("Puzzles")?;
+        writer.start_sheet("Puzzles", false)?;
         for (line, row) in (1..).zip(self.all_rows()) {
             for (column, TableCell { kind, text }) in
                 (0..).zip(row?).filter(|(_, cell)| !cell.text.is_empty())

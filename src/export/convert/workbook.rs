@@ -15,8 +15,15 @@ use crate::spell::printable;
 const ODS_TYPE: &str = "application/vnd.oasis.opendocument.spreadsheet";
 const OPEN_DOCUMENT: &str = "urn:oasis:names:tc:opendocument:xmlns";
 
+/// XML has no way to hold a control character, other than a tab or a line end.
+pub fn xml_text(text: &str) -> String {
+    let line =
+        |line: &str| line.split('\t').map(|part| escape(printable(part))).collect::<Vec<_>>().join("\t");
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
 pub enum WorkbookWriter<'a> {
-    Xlsx(Box<Workbook>, &'a File),
+    Xlsx { workbook: Box<Workbook>, out: &'a File, has_shown_sheet: bool },
     Ods(Box<OdsWriter<'a>>),
 }
 
@@ -31,30 +38,35 @@ impl<'a> WorkbookWriter<'a> {
         let date = ExcelDateTime::from_ymd(2000, 1, 1).map_err(io::Error::other)?;
         workbook.set_properties(&DocProperties::new().set_creation_datetime(&date));
         workbook.set_tempdir(spool).map_err(io::Error::other)?;
-        Ok(Self::Xlsx(workbook, out))
+        Ok(Self::Xlsx { workbook, out, has_shown_sheet: false })
     }
 
-    pub fn start_sheet(&mut self, name: &str) -> io::Result<()> {
+    pub fn start_sheet(&mut self, name: &str, is_hidden: bool) -> io::Result<()> {
         match self {
-            Self::Xlsx(workbook, _) => workbook
-                .add_worksheet_with_constant_memory()
-                .and_then(|it| it.set_name(name))
-                .map(drop)
-                .map_err(io::Error::other),
+            Self::Xlsx { workbook, has_shown_sheet, .. } => {
+                let sheet = workbook
+                    .add_worksheet_with_constant_memory()
+                    .and_then(|it| it.set_name(name))
+                    .map_err(io::Error::other)?;
+                // The sheet that a workbook opens on is always shown.
+                sheet.set_active(!is_hidden && !*has_shown_sheet).set_hidden(is_hidden);
+                *has_shown_sheet |= !is_hidden;
+                Ok(())
+            }
             Self::Ods(writer) => writer.start_sheet(name),
         }
     }
 
     pub fn add(&mut self, cell: &SheetCell) -> io::Result<()> {
         match self {
-            Self::Xlsx(workbook, _) => add_to_xlsx(workbook, cell).map_err(io::Error::other),
+            Self::Xlsx { workbook, .. } => add_to_xlsx(workbook, cell).map_err(io::Error::other),
             Self::Ods(writer) => writer.add(cell),
         }
     }
 
     pub fn finish(self) -> io::Result<()> {
         match self {
-            Self::Xlsx(mut workbook, out) => workbook.save_to_writer(out).map_err(io::Error::other),
+            Self::Xlsx { mut workbook, out, .. } => workbook.save_to_writer(out).map_err(io::Error::other),
             Self::Ods(writer) => writer.finish(),
         }
     }
@@ -68,10 +80,18 @@ fn add_to_xlsx(workbook: &mut Workbook, cell: &SheetCell) -> Result<(), XlsxErro
     match &cell.value {
         CellValue::Number(number) => sheet.write_number(row, column, *number),
         CellValue::Hidden(number) => sheet.write_number_with_format(row, column, *number, &shown_as(";;;")),
+        CellValue::Padded(number) => {
+            sheet.write_number_with_format(row, column, *number, &shown_as(&"0".repeat(cell.text.len())))
+        }
+        CellValue::Unsaved => return Ok(()),
         CellValue::Days(days) => sheet.write_number_with_format(row, column, *days, &shown_as("[h]:mm:ss")),
         CellValue::Flag(flag) => sheet.write_boolean(row, column, *flag),
         CellValue::DateTime(text) if let Ok(time) = ExcelDateTime::parse_from_str(text) => {
-            let code = if time.to_excel().fract() == 0.0 { "yyyy-mm-dd" } else { "yyyy-mm-dd hh:mm:ss" };
+            let code = match time.to_excel().fract() {
+                _ if !text.contains('-') => "hh:mm:ss",
+                0.0 => "yyyy-mm-dd",
+                _ => "yyyy-mm-dd hh:mm:ss",
+            };
             sheet.write_datetime_with_format(row, column, time, &shown_as(code))
         }
         _ => sheet.write_string(row, column, cell.text.as_str()),
@@ -148,13 +168,22 @@ impl<'a> OdsWriter<'a> {
                 format!(r#""float" office:value="{number}""#)
             }
             CellValue::Flag(flag) => format!(r#""boolean" office:boolean-value="{flag}""#),
+            CellValue::DateTime(time) if !time.contains('-') => format!(
+                r#""time" office:time-value="PT{}S""#,
+                escape(time.replacen(':', "H", 1).replacen(':', "M", 1))
+            ),
+            CellValue::Unsaved => return out.write_all(b"<table:table-cell/>"),
             CellValue::DateTime(time) => format!(r#""date" office:date-value="{}""#, escape(&**time)),
-            CellValue::Text | CellValue::Bytes => r#""string""#.into(),
+            CellValue::Text | CellValue::Padded(_) | CellValue::Bytes => r#""string""#.into(),
         };
         write!(out, "<table:table-cell office:value-type={value}>")?;
         for line in cell.text.lines() {
             // A run of plain spaces would be read as one.
-            write!(out, "<text:p>{}</text:p>", escape(printable(line)).replace(' ', "<text:s/>"))?;
+            write!(
+                out,
+                "<text:p>{}</text:p>",
+                xml_text(line).replace(' ', "<text:s/>").replace('\t', "<text:tab/>")
+            )?;
         }
         out.write_all(b"</table:table-cell>")
     }

@@ -23,8 +23,6 @@ pub fn line_fields<'a>(text: &'a str, header: Option<&'a TableHeader>) -> TextRe
     if let Some(header) =
         header.filter(|it| (text.contains(it.delimiter) || !text.contains(' ')) && is_one_row(it.delimiter))
     {
-        // A table in Markdown has a ruling, which would need a column too.
-        let room = if text.starts_with('|') { FieldRoom::None } else { FieldRoom::Column };
         let names = header.names.iter().map(|name| name.as_str()).chain(std::iter::repeat(""));
         let mut fields: Vec<_> = names
             .zip(split_fields(text, header.delimiter))
@@ -33,6 +31,9 @@ pub fn line_fields<'a>(text: &'a str, header: Option<&'a TableHeader>) -> TextRe
         // A short row is as if it had its empty fields.
         let missing = header.names.iter().skip(fields.len());
         fields.extend(missing.map(|name| Field::bare(name, &text[text.len()..])));
+        // A table in Markdown has a ruling, which would need a column too.
+        let is_too_wide = fields[header.names.len()..].iter().any(|field| !field.is_empty());
+        let room = if text.starts_with('|') || is_too_wide { FieldRoom::None } else { FieldRoom::Column };
         return TextRecord { fields, room, delimiter: header.delimiter };
     }
     if !is_one_row(',') {

@@ -67,6 +67,7 @@ pub fn sheet_record<'a>(sheet: &'a Sheet, range: &InputRange, part: &SortedPart)
             CellValue::DateTime(time) => {
                 (time.trim_end_matches(".000").trim_end_matches("T00:00:00").into(), ValueKind::Text)
             }
+            CellValue::Unsaved => ("".into(), ValueKind::Null),
             CellValue::Bytes => (cell.text.as_str().into(), ValueKind::Bytes),
             _ => (cell.text.as_str().into(), ValueKind::Text),
         };

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use sudokud_read::{Format, Label, NodeKind, Outline, Role};
 
 use super::field::{Field, ValueKind};
 use super::span::{Spans, TextSpan, contains, shifted};
 use super::yaml;
 
-/// So many lists of the same length, or lists so long, do not stand side by side by chance.
-const LEAST_COLUMNS: usize = 3;
+/// Lists so long do not have the same length by chance.
 const LEAST_ROWS: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +100,10 @@ impl<'a> Tree<'a> {
     pub fn field(&self, node: &Outline, name: Cow<'a, str>) -> Field<'a> {
         let inner = &self.text[node.value.clone()];
         let is_json = || serde_json::from_str::<IgnoredAny>(inner).is_ok();
+        let in_yaml = (self.format == TreeFormat::Yaml).then(|| yaml::value_of(node, self.text)).flatten();
         let (text, kind) = match (node.kind, inner) {
+            _ if let Some(Value::String(text)) = in_yaml => (text.into(), ValueKind::Text),
+            _ if let Some(value) = in_yaml => (value.to_string().into(), ValueKind::Json),
             (NodeKind::Bare, "null" | "None" | "~" | "") => ("".into(), ValueKind::Null),
             (NodeKind::Bare, "true" | "false") => (inner.into(), ValueKind::Flag),
             (NodeKind::Bare, _)
@@ -191,8 +194,13 @@ impl<'a> Tree<'a> {
     ) -> Vec<&'n Outline> {
         let rows = list.children.len();
         let is_only_list = records.overlapping(&outer.whole).len() == rows;
+        let has_records = list.children.iter().any(|row| {
+            matches!(row.kind, NodeKind::Object | NodeKind::Element)
+                || self.text[row.whole.clone()].ends_with('}')
+        });
         if outer.kind != NodeKind::Object
             || !is_only_list
+            || has_records
             || rows < 2
             || records.overlapping(&list.whole).len() != rows
         {
@@ -202,12 +210,13 @@ impl<'a> Tree<'a> {
             let keys = |node: &Outline| node.children.iter().map(|child| self.key(child)).collect::<Vec<_>>();
             node.children.len() == rows && !records.overlap(&node.whole) && keys(node) == keys(list)
         };
-        let mut columns: Vec<_> = outer.children.iter().filter(is_column).collect();
-        let is_sure = rows >= LEAST_ROWS || columns.len() + 1 >= LEAST_COLUMNS.min(outer.children.len());
-        columns.retain(|column| {
-            is_sure || matches!(Label::new(self.key(column)).role, Role::Id | Role::Solution)
-        });
-        columns
+        let columns: Vec<_> = outer.children.iter().filter(is_column).collect();
+        let is_paired =
+            |column: &&Outline| matches!(Label::new(self.key(column)).role, Role::Id | Role::Solution);
+        // A data frame calls its column `puzzle`, and a list of them is `puzzles`.
+        let is_frame =
+            rows >= LEAST_ROWS || columns.iter().any(is_paired) || !Label::new(self.key(list)).is_plural();
+        if is_frame { columns } else { Vec::new() }
     }
 
     /// Whether a node says that there are so many puzzles.

@@ -1,5 +1,6 @@
 //! The outline of a YAML text, from its indentation. Lists and maps in brackets are read as JSON.
 
+use serde_json::Value;
 use sudokud_read::{Format, NodeKind, Outline};
 
 use super::span::{TextSpan, shifted};
@@ -47,6 +48,20 @@ pub fn outline(text: &str) -> Outline {
         value: 0..text.len(),
         whole: 0..text.len(),
         children: documents,
+    }
+}
+
+/// The value of a node whose text is more than its bytes: it has escapes, several lines, or other nodes in it.
+pub fn value_of(node: &Outline, text: &str) -> Option<Value> {
+    let inner = &text[node.value.clone()];
+    (!node.is_value() || inner.contains(['\\', '\n'])).then_some(())?;
+    let indent =
+        text[..node.whole.start].bytes().rev().take_while(|byte| !b"\n\r".contains(byte)).take(200).count();
+    let whole = &text[node.whole.clone()];
+    match serde_norway::from_str(&format!("{:indent$}{whole}\n", "")).ok()? {
+        Value::Object(entry) if !node.key.is_empty() => entry.into_values().next(),
+        Value::Array(mut item) if is_item(whole) => item.pop(),
+        value => Some(value),
     }
 }
 

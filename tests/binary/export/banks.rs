@@ -186,6 +186,25 @@ pub const SPELLINGS: &[Spelling] = &[
         };
         format!("# A bank\ncount: {}\npuzzles:\n{}owner: us\n", bank.len(), each(bank, "", item))
     }),
+    spelling("keyed.yaml", true, |bank| {
+        each(bank, "", |it| {
+            format!("p{}:\n  puzzle: '{}'\n  solution: '{}'\n", it.id, it.puzzle, it.solution)
+        })
+    }),
+    spelling("columns.yaml", true, |bank| {
+        let column = |value: fn(&BankEntry) -> String| each(bank, "", |it| format!("- '{}'\n", value(it)));
+        format!(
+            "id:\n{}puzzle:\n{}solution:\n{}",
+            column(|it| format!("daily number {}", it.id)),
+            column(|it| it.puzzle.clone()),
+            column(|it| it.solution.clone())
+        )
+    }),
+    spelling("fenced.md", false, |bank| {
+        each(bank, "\n", |it| {
+            format!("## Puzzle {}\n\n```\n{}```\n", it.id, rows(&it.puzzle, |row| format!("{row}\n")))
+        })
+    }),
     spelling("rows.yml", false, |bank| {
         each(bank, "", |it| {
             format!(

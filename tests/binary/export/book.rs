@@ -48,7 +48,7 @@ fn a_printed_book_reads_back_as_its_puzzles_with_their_answers() {
         "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update";
     scratch.shell(&format!("HOME=$PWD chromium {quiet} {sandbox} --user-data-dir=profile --no-pdf-header-footer --print-to-pdf=book.pdf book.html"));
     let puzzles = |name: &str| {
-        let output = scratch.run(&format!("check {name} --strict --results r.csv"));
+        let output = scratch.run(&format!("check {name} --results r.csv"));
         assert_eq!(output.code, 0, "{}", output.stdout);
         scratch
             .table("r.csv")
@@ -57,4 +57,6 @@ fn a_printed_book_reads_back_as_its_puzzles_with_their_answers() {
             .collect::<Vec<_>>()
     };
     assert_eq!(puzzles("book.pdf"), puzzles("bank.csv"));
+    // An answer that was misread, or not paired, would give a warning at least.
+    assert_eq!(scratch.run("check book.pdf --strict").code, 0);
 }

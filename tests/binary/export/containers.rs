@@ -49,7 +49,9 @@ fn workbook(bank: &[BankEntry]) -> Vec<u8> {
         let day = ExcelDateTime::from_ymd(2026, 1, (entry.id - 100) as u8).unwrap();
         sheet.write_with_format(row, 3, &day, &Format::new().set_num_format("dd.mm.yy")).unwrap();
     }
-    workbook.add_worksheet().set_name("About").unwrap().write(2, 1, "Ours").unwrap();
+    workbook.add_worksheet().set_name("About").unwrap().set_hidden(true).write(2, 1, "Ours").unwrap();
+    let about = workbook.worksheet_from_name("About").unwrap();
+    about.write_with_format(3, 1, 7, &Format::new().set_num_format("000")).unwrap();
     let answers = workbook.add_worksheet().set_name("Solutions").unwrap();
     answers.write_row(0, 0, ["id", "solution"]).unwrap();
     for (row, entry) in (1..).zip(bank.iter().rev()) {
@@ -69,11 +71,25 @@ fn a_workbook_keeps_every_sheet_column_and_value() {
     scratch.write("good.xlsx", workbook(&[&sound[1..2], &sound[3..5]].concat()));
     scratch.write("fixed.xlsx", workbook(&sound[1..]));
     assert!(
-        scratch.run("export a.xlsx -o b.xlsx").stdout.contains("Styles, charts and comments are not kept")
+        scratch
+            .run("export a.xlsx -o b.xlsx")
+            .stdout
+            .contains("Styles, charts, links and comments are not kept")
     );
     assert_eq!(cells_of(&scratch, "b.xlsx"), cells_of(&scratch, "good.xlsx"));
+    let mut new = zip::ZipArchive::new(std::fs::File::open(scratch.path("b.xlsx")).unwrap()).unwrap();
+    assert!(
+        std::io::read_to_string(new.by_name("xl/workbook.xml").unwrap())
+            .unwrap()
+            .contains(r#"name="About" sheetId="2" state="hidden""#)
+    );
     scratch.shell(&format!("{BINARY} export b.xlsx -o c.xlsx; cmp b.xlsx c.xlsx; {BINARY} export a.xlsx -o a.ods --fix; {BINARY} export a.ods -o d.xlsx"));
-    assert_eq!(cells_of(&scratch, "d.xlsx"), cells_of(&scratch, "fixed.xlsx"));
+    // In `ods`, a padded number is kept as the text that it shows.
+    assert!(
+        cells_of(&scratch, "d.xlsx")
+            .into_iter()
+            .eq(cells_of(&scratch, "fixed.xlsx").iter().map(|it| it.replace("007#", "007")))
+    );
     scratch.run("export a.xlsx -o e.xlsx --add rating");
     assert!(cells_of(&scratch, "e.xlsx").iter().filter(|cell| cell.contains(",5=")).eq(&[
         "Week 1!1,5=rating",
@@ -327,4 +343,25 @@ fn a_zip_archive_keeps_its_other_members_and_a_folder_is_mirrored() {
     }
     scratch.write("in/a.csv", b"\x1f\x8b\x08\0\0\0\0\0");
     assert!(scratch.run("export in -o out/").code == 1 && scratch.read("out/a.csv") == clean);
+}
+
+#[test]
+fn an_answer_in_another_table_pairs_by_the_puzzle_that_it_names() {
+    let bank = entries(3, 1);
+    for column in ["puzzle_id", "puzzle REFERENCES puzzles"] {
+        let scratch = Scratch::new();
+        let connection = Connection::open(scratch.path("a.db")).unwrap();
+        connection.execute_batch(&format!("CREATE TABLE puzzles (id INTEGER PRIMARY KEY, puzzle); CREATE TABLE solutions (id INTEGER PRIMARY KEY, {column}, solution)")).unwrap();
+        for (id, entry) in (1..).zip(&bank) {
+            connection.execute("INSERT INTO puzzles VALUES (?, ?)", (id, &entry.puzzle)).unwrap();
+        }
+        for id in [1, 3, 2] {
+            connection
+                .execute("INSERT INTO solutions VALUES (NULL, ?, ?)", (id as i64, &bank[id - 1].solution))
+                .unwrap();
+        }
+        assert_eq!(scratch.run("check a.db --strict").code, 0, "{column}");
+        scratch.run("export a.db -o b.db --limit 2");
+        assert_eq!(values(&scratch, "b.db", "SELECT id AS it FROM solutions"), "1,3");
+    }
 }

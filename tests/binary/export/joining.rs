@@ -236,3 +236,23 @@ fn a_tiny_puzzle_is_left_out_of_a_table_that_could_not_give_it_back() {
     assert!(scratch.run("export c -o bank.csv").stdout.contains("Left out 1: 1 too small"));
     assert_eq!(scratch.run("check bank.csv").code, 0);
 }
+
+#[test]
+fn the_values_of_yaml_are_carried_as_yaml_means_them() {
+    let line = &unique_lines(1, 1)[0];
+    let yaml = format!(
+        "- puzzle: '{line}'\n  by: \"Zo\\xEB\"\n  tags:\n  - a\n  - b\n  note: one\n    sentence\n  'no': it's\n"
+    );
+    let scratch = Scratch::with(&[
+        ("a.yaml", &yaml),
+        ("a.toml", &format!("[[puzzles]]\nlevel = 'easy'\npuzzle = '{line}'\n")),
+    ]);
+    scratch.shell(&format!("{BINARY} export a.yaml -o b.jsonl; {BINARY} export b.jsonl -o c.yaml"));
+    let row: Value = serde_json::from_str(&scratch.read("b.jsonl")).unwrap();
+    assert_eq!(
+        ["by", "tags", "note", "no"].map(|key| row[key].clone()),
+        [json!("Zoë"), json!(["a", "b"]), json!("one sentence"), json!("it's")]
+    );
+    assert!(scratch.read("c.yaml").contains("\n  \"no\": "));
+    assert!(scratch.run("export a.toml -o b.csv").stdout.contains("in no puzzle's record: 1 line"));
+}

@@ -130,6 +130,8 @@ fn added_fields_are_read_back_and_added_only_once() {
             "columns.json",
             "keyed.json",
             "code.js",
+            "columns.yaml",
+            "fenced.md",
             "dump.sql",
         ];
         assert_eq!(is_refused, has_no_place.contains(&name), "{name}: {}", output.stdout);
@@ -199,5 +201,30 @@ fn the_list_of_changes_has_each_record_and_its_reason() {
     );
     assert!(
         scratch.run("export a.csv -o d.csv --limit 50").stdout.contains("That is 47 short of --limit 50.")
+    );
+}
+
+#[test]
+fn a_sound_answer_that_may_only_be_out_of_order_is_not_replaced() {
+    let bank = entries(3, 1);
+    let solutions = [0, 2, 1].map(|at| &bank[at].solution);
+    let text =
+        json!({"puzzles": bank.iter().map(|it| &it.puzzle).collect::<Vec<_>>(), "solutions": solutions})
+            .to_string();
+    let output = Scratch::with(&[("a.json", &text)]).run("export a.json -o b.json --fix").stdout;
+    assert!(output.contains("2 wrong_solution") && !output.contains("Repaired"), "{output}");
+}
+
+#[test]
+fn a_first_row_with_a_stray_comma_does_not_cost_the_table_its_header() {
+    let lines = unique_lines(2, 1);
+    let scratch =
+        Scratch::with(&[("a.csv", &format!("puzzle,note\n{},hi, there\n{},fine\n", lines[0], lines[1]))]);
+    assert!(
+        scratch.run("export a.csv -o b.csv --add band").stdout.contains("no place for it: band (1 puzzle)")
+    );
+    assert_eq!(
+        scratch.read("b.csv"),
+        format!("puzzle,note,band\n{},hi, there\n{},fine,hard\n", lines[0], lines[1])
     );
 }

@@ -153,8 +153,8 @@ fn a_map_or_a_rule_leaves_with_its_last_puzzle() {
 fn a_list_that_only_happens_to_be_as_long_stays_whole() {
     assert_cut(
         "a.json",
-        r#"{"name": "n", "size": 3, "tags": [1, 2, 3], "puzzles": ["‹A›", "‹X›", "‹B›"]}"#,
-        r#"{"name": "n", "size": 3, "tags": [1, 2, 3], "puzzles": ["‹A›", "‹B›"]}"#,
+        r#"{"by": ["A", "B", "C"], "size": 3, "tags": [1, 2, 3], "puzzles": ["‹A›", "‹X›", "‹B›"]}"#,
+        r#"{"by": ["A", "B", "C"], "size": 3, "tags": [1, 2, 3], "puzzles": ["‹A›", "‹B›"]}"#,
     );
 }
 

@@ -14,6 +14,7 @@ use sudokud_faults::FileFault;
 use super::sheet::{CellValue, NumberedLine, Sheet, SheetBuilder, SheetCell, on_one_line, spell_number};
 use super::source::{ReadStop, Usage};
 use crate::options::ReadOptions;
+use crate::words::{Label, Role};
 
 /// These bytes of the header are 2 in a database that writes a log, and 1 in one that has a plain journal.
 const JOURNAL_MODE: Range<usize> = 18..20;
@@ -162,7 +163,17 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions, usage: &Usage) -> Result<Vec<
             sheet.lines.push(NumberedLine { number: line, text });
             Ok(())
         };
-        add_row(0, &mut table.columns.iter().map(|name| ValueRef::Text(name.as_bytes())))?;
+
+        // A column such as `puzzle` may only point at a row of another table.
+        let keys = database.texts("SELECT \"from\" FROM pragma_foreign_key_list(?)", [&table.name])?;
+        let is_reference =
+            |name: &String| keys.contains(name) && matches!(Label::new(name).role, Role::Puzzle | Role::Grid);
+        let names: Vec<_> = table
+            .columns
+            .iter()
+            .map(|name| if is_reference(name) { format!("{name}_id") } else { name.clone() })
+            .collect();
+        add_row(0, &mut names.iter().map(|name| ValueRef::Text(name.as_bytes())))?;
         let columns = table.key.len()..table.key.len() + table.columns.len();
         database.each_row(&table, &table.columns, |line, row| {
             add_row(line, &mut columns.clone().map(|at| row.get_ref(at).unwrap_or(ValueRef::Null)))

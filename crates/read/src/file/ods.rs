@@ -79,7 +79,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                         count,
                         has_value: value.is_some() && !is_unsaved,
                         text: value.unwrap_or_default(),
-                        stored: stored_value(&tag),
+                        stored: stored_value(&tag).or(is_unsaved.then_some(CellValue::Unsaved)),
                     };
                 }
 
@@ -91,6 +91,7 @@ pub fn read(content: impl Read, sheets: &mut SheetBuilder) -> Result<(), ReadSto
                         cell.text + "\n"
                     };
                     is_shown = true;
+                    cell.stored.take_if(|it| *it == CellValue::Unsaved);
                 }
                 "s" | "tab" | "line-break" if is_text => {
                     cell.text.extend((0..count(&tag, "c").min(100)).map(|_| ' '))

@@ -21,6 +21,7 @@ pub struct Sheet {
     pub columns: Vec<FilledColumn>,
     /// In order. They are kept only for those who will write the sheet again.
     pub cells: Vec<SheetCell>,
+    pub is_hidden: bool,
     /// Something is there that is not read, and may hold a puzzle.
     pub warning: Option<Warning>,
     /// A grid that is there, but is not among the lines.
@@ -71,9 +72,13 @@ pub enum CellValue {
     /// A number that its format hides.
     Hidden(f64),
     Flag(bool),
-    /// As ISO 8601 writes it.
+    /// A number that is shown with zeros in front.
+    Padded(f64),
+    /// A formula whose result was not saved.
+    Unsaved,
+    /// A date, a time of day or both, as ISO 8601 writes them.
     DateTime(Box<str>),
-    /// A time of day, or a length of time.
+    /// A length of time.
     Days(f64),
     /// A database's binary data. The text only stands for it.
     Bytes,

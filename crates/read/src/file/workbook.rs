@@ -1,9 +1,9 @@
 //! Excel and OpenDocument workbooks, and the check of any packed Office file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read, Seek};
 
-use calamine::{Data, DataRef, Reader, Xls, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetVisible, Xls, Xlsx};
 use sudokud_faults::{FileFault, ForeignFormat};
 
 use super::sheet::{CellValue, Sheet, SheetBuilder, spell_number};
@@ -104,13 +104,12 @@ fn stored_value(value: &DataRef) -> CellValue {
         DataRef::Float(number) => CellValue::Number(*number),
         DataRef::Bool(flag) => CellValue::Flag(*flag),
         DataRef::DateTimeIso(time) => CellValue::DateTime(time.as_str().into()),
-        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
-            CellValue::Days(time.as_f64())
-        }
+        DataRef::DateTime(time) if time.is_duration() => CellValue::Days(time.as_f64()),
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
-            let date = format!("{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{milli:03}");
-            CellValue::DateTime(date.into())
+            let date =
+                if time.as_f64() < 1.0 { String::new() } else { format!("{year}-{month:02}-{day:02}T") };
+            CellValue::DateTime(format!("{date}{hour:02}:{minute:02}:{second:02}.{milli:03}").into())
         }
         _ => CellValue::Text,
     }
@@ -172,12 +171,12 @@ fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuil
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(ReadStop::damaged_archive)? {
             let is_unknown = cell.value == DataRef::Empty || is_stale && cell.value == DataRef::Float(0.0);
             let (text, value) = match (formats.get(&cell.pos), stored_value(&cell.value)) {
-                _ if cell.formula.is_some() && is_unknown => (UNSAVED_FORMULA.into(), CellValue::Text),
+                _ if cell.formula.is_some() && is_unknown => (UNSAVED_FORMULA.into(), CellValue::Unsaved),
                 (Some(NumberFormat::Hidden), CellValue::Number(number)) => {
                     (String::new(), CellValue::Hidden(number))
                 }
                 (Some(&NumberFormat::Padded(width)), CellValue::Number(number)) => {
-                    (format!("{:0>width$}", spell_number(number)), CellValue::Text)
+                    (format!("{:0>width$}", spell_number(number)), CellValue::Padded(number))
                 }
                 (_, value) => (spell(cell.value), value),
             };
@@ -185,7 +184,16 @@ fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuil
         }
         sheets.end_sheet(&name)?;
     }
+    mark_hidden(workbook.sheets_metadata(), sheets);
     Ok(())
+}
+
+fn mark_hidden(listed: &[calamine::Sheet], read: &mut SheetBuilder) {
+    let hidden: HashSet<_> =
+        listed.iter().filter(|it| it.visible != SheetVisible::Visible).map(|it| &it.name).collect();
+    read.sheets
+        .iter_mut()
+        .for_each(|sheet| sheet.is_hidden = sheet.name.as_ref().is_some_and(|name| hidden.contains(name)));
 }
 
 fn read_xls(
@@ -217,6 +225,7 @@ fn read_xls(
         }
         sheets.end_sheet(&name)?;
     }
+    mark_hidden(workbook.sheets_metadata(), sheets);
     Ok(Format::Xls)
 }
 

@@ -99,7 +99,9 @@ impl Pairer {
                 item.extent.range = self.range.clone();
             }
             item.nesting = if is_lone { Nesting::Nested } else { Nesting::Listed };
-            if is_lone && !section.facts.id.is_empty() {
+            if is_lone && !section.facts.puzzle_id.is_empty() {
+                item.id = section.facts.puzzle_id.clone();
+            } else if is_lone && !section.facts.id.is_empty() {
                 item.id = section.facts.id.clone();
             } else if is_lone && item.id.is_empty() && section.label.is_id {
                 item.id = section.label.name.clone();

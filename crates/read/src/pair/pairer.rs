@@ -18,7 +18,7 @@ use crate::record::{InputRange, MaybeDeclared, RecordKind, RecordPart};
 use crate::remainder::Remainder;
 use crate::setup::{Cages, FileSetup, Purpose};
 use crate::short_cut::{MatchedRun, Position};
-use crate::words::{self, Declaration, Label, Role, WordList};
+use crate::words::{self, Declaration, Label, Meaning, Role, WordList};
 
 const MAX_ID_BYTES: usize = 200;
 
@@ -181,6 +181,9 @@ impl Pairer {
         section.contents.is_on |= is_on;
         section.contents.has_numbers |= text.starts_with(|symbol: char| symbol.is_ascii_digit());
 
+        if label.role == Role::Id && (label.has(Meaning::Puzzle) || label.has(Meaning::Grid)) {
+            section.facts.puzzle_id = text[..text.floor_char_boundary(MAX_ID_BYTES)].into();
+        }
         match label.role {
             _ if is_text => {}
             Role::Id if section.facts.id.is_empty() => {

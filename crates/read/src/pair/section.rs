@@ -15,6 +15,8 @@ use crate::words::{Label, Role};
 #[derive(Debug, Default)]
 pub struct SectionFacts {
     pub id: SmolStr,
+    /// Under a name such as `puzzle_id`. An answer or a map pairs by this, and not by an id of its own.
+    pub puzzle_id: SmolStr,
     pub declared: MaybeDeclared,
     pub answers: Companions,
     pub maps: Companions,
@@ -142,7 +144,8 @@ impl Section {
 
     /// Gives a puzzle its id, solution, map and rules, as it leaves the section.
     pub fn complete(&mut self, puzzle: &mut Item) {
-        let (number, SectionFacts { id, declared, answers, maps, total }) = (self.emitted, &mut self.facts);
+        let (number, SectionFacts { id, declared, answers, maps, total, .. }) =
+            (self.emitted, &mut self.facts);
         self.emitted += 1;
         let is_lone = *total == 1;
         // In a list, a second solution is that of a puzzle that is missing.

@@ -164,8 +164,7 @@ impl HeldLines<'_, '_> {
                 self.out.push(RecordPart::EndOfPuzzle);
             }
             is_trailer &= !matches!(kind, LineKind::Gap | LineKind::Comment) && !starts_item;
-            let is_of_yaml = starts_item
-                || indent > 0 && (text.contains(": ") || text.ends_with(':') || text.starts_with("- "));
+
             match (kind, &rules_key) {
                 (LineKind::Gap | LineKind::Bare, _) => {}
                 (_, Some((label, _))) => {
@@ -178,8 +177,7 @@ impl HeldLines<'_, '_> {
                 _ if kind != LineKind::Comment
                     && self.is_between_listed()
                     && !has_grid_after
-                    && !is_prose(text)
-                    && !is_of_yaml =>
+                    && !is_prose(text) =>
                 {
                     self.write_stray(index)
                 }

@@ -133,9 +133,11 @@ impl TextReader {
         {
             return self.read_comment(line, &pieces, out);
         }
+        let is_key_in_yaml = before.starts_with(' ') && before.contains(": ");
         let is_listed = !before.contains(['(', '=', '[', '<', '`'])
             && !before.trim_start().starts_with(['-', '*', '>'])
-            && before.split_whitespace().count() <= 3;
+            && before.split_whitespace().count() <= 3
+            && !is_key_in_yaml;
         let is_item = line.text.trim_start().starts_with("- ");
         self.flush(if is_listed { Next::ListedPuzzle } else { Next::OtherPuzzle }, out);
         if is_item {

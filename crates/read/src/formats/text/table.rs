@@ -57,7 +57,13 @@ impl Table {
     pub fn new(header: &str, row: &str, out: &mut Records) -> Option<Self> {
         let fits = |&delimiter: &char| {
             let width = filled_width(header, delimiter);
-            width > 1 && row.contains(delimiter) && filled_width(row, delimiter) <= width
+            // One stray delimiter in the first row must not cost a table its header.
+            let names_puzzle =
+                || split_fields(header, delimiter).any(|name| Label::new(unquote(name)).is(Role::Puzzle));
+            let row_width = filled_width(row, delimiter);
+            width > 1
+                && row.contains(delimiter)
+                && (row_width <= width || row_width < width + 4 && names_puzzle())
         };
         let delimiter =
             ['|', ';', ',', '\t'].into_iter().filter(fits).max_by_key(|&it| filled_width(header, it))?;
