@@ -8,7 +8,7 @@ use sudokud_core::grid::cell_name;
 use super::filter::LeftOut;
 use super::options::{AddedField, ExportOptions};
 use super::record::{Fate, KeptPuzzle, LoggedRecord, StatedSolution};
-use super::sorter::SortedPart;
+use super::sorted::SortedPart;
 use super::spool::Spool;
 use super::verify::Expectation;
 use crate::results::csv_field;

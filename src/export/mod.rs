@@ -17,6 +17,7 @@ mod ledger;
 mod options;
 mod record;
 mod route;
+mod sorted;
 mod sorter;
 mod source;
 mod spool;
@@ -28,5 +29,6 @@ pub use self::filter::{ExportFilter, LeftOut, WantedSymmetry, parse_band, parse_
 pub use self::ledger::{ExportCounts, Ledger};
 pub use self::options::{AddedField, ExportOptions};
 pub use self::route::{BankFormat, Extension, Route};
-pub use self::sorter::{Sorted, Sorter};
+pub use self::sorted::Sorted;
+pub use self::sorter::Sorter;
 pub use self::writer::{ExportWriter, OwnCopy};

@@ -15,7 +15,7 @@ use super::convert::{Carrying, Converter};
 use super::error::{ExportError, go_on};
 use super::ledger::Ledger;
 use super::route::{BankFormat, Extension, Route};
-use super::sorter::{Sorted, SortedPart};
+use super::sorted::{Sorted, SortedPart};
 use super::source::{PartWork, ZipSource};
 use crate::input::{Input, InputFile};
 use crate::store::{empty_draft, syncing_meanwhile};

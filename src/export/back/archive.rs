@@ -13,7 +13,7 @@ use super::part::edit_part;
 use crate::export::convert::convert_member;
 use crate::export::error::ExportError;
 use crate::export::ledger::Ledger;
-use crate::export::sorter::{Sorted, SortedPart};
+use crate::export::sorted::{Sorted, SortedPart};
 use crate::export::source::{ByteSource, PartWork, ZipSource};
 use crate::export::verify::Expectation;
 

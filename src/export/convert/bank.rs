@@ -13,7 +13,7 @@ use crate::export::ledger::{Applied, Ledger};
 use crate::export::options::AddedField;
 use crate::export::record::StatedSolution;
 use crate::export::route::BankFormat;
-use crate::export::sorter::SortedPart;
+use crate::export::sorted::SortedPart;
 use crate::export::source::PartWork;
 use crate::export::spool::Spool;
 use crate::report::html::book::{self, PrintedPuzzle};

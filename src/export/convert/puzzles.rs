@@ -16,7 +16,7 @@ use crate::export::filter::LeftOut;
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::record::{KeptPuzzle, LoggedRecord};
 use crate::export::route::BankFormat;
-use crate::export::sorter::SortedPart;
+use crate::export::sorted::SortedPart;
 use crate::export::source::{ByteSource, LineWindow, PartWork, TreeDocument, each_window, with_document};
 
 /// A value around the records is repeated in each of their rows, so a longer one is not carried.

@@ -10,7 +10,7 @@ use crate::export::filter::LeftOut;
 use crate::export::ledger::Applied;
 use crate::export::options::{AddedField, ExportOptions};
 use crate::export::record::{KeptPuzzle, LoggedRecord, StatedSolution};
-use crate::export::sorter::SortedPart;
+use crate::export::sorted::SortedPart;
 use crate::outcome::Part;
 
 /// How a record can take a field that it lacks.

@@ -6,7 +6,7 @@ use sudokud_read::{CellValue, InputRange, Sheet, SheetCell};
 
 use super::amend::FieldRoom;
 use super::field::{Field, ValueKind};
-use crate::export::sorter::SortedPart;
+use crate::export::sorted::SortedPart;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CellPlace {

@@ -10,7 +10,7 @@ use crate::export::fields::TreeFormat;
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::options::ExportOptions;
 use crate::export::record::LoggedRecord;
-use crate::export::sorter::{Sorted, SortedPart};
+use crate::export::sorted::{Sorted, SortedPart};
 
 /// Gives the stored bytes, each time from their start.
 pub type ByteSource<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read + Send>>;

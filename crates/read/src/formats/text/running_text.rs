@@ -28,6 +28,8 @@ struct HeldLine {
     place: TextPlace,
     is_quotable: bool,
     kind: LineKind,
+    /// It is `id:` in YAML, or one of the ids below that.
+    is_among_ids: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -173,7 +175,13 @@ impl TextReader {
     }
 
     fn hold(&mut self, line: Snippet, out: &mut Records) {
-        let kind = LineKind::of(line.text);
+        let is_among_ids = match line.text.trim().strip_suffix(':') {
+            Some(key) => Label::new(key).is(Role::Id),
+            None => {
+                line.text.trim_start().starts_with("- ") && self.held.last().is_some_and(|it| it.is_among_ids)
+            }
+        };
+        let kind = if is_among_ids { LineKind::Title } else { LineKind::of(line.text) };
         let is_empty = matches!(kind, LineKind::Gap | LineKind::Bare)
             && line.text.bytes().all(|byte| b",;\t \"".contains(&byte));
         self.empty_lines = if is_empty { self.empty_lines + 1 } else { 0 };
@@ -192,6 +200,7 @@ impl TextReader {
             place: line.place,
             is_quotable: !line.line.is_empty(),
             kind,
+            is_among_ids,
         });
         // When lines are read must not depend on where the chunks of the file were cut.
         let (held, limit) = (self.held_bytes(), as_len(out.setup.options.limits.lookahead));
