@@ -8,7 +8,6 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use super::flags::setting_flags;
 use crate::config::FlagGroup;
 use crate::export::{self, AddedField, WantedSymmetry};
-use crate::outcome::Band;
 use crate::pipeline::Shard;
 
 const AFTER_HELP: &str = "\
@@ -161,9 +160,9 @@ pub struct ExportArgs {
     /// Only puzzles rated from A to B, such as 3..5.5
     #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
     pub rating: Option<RangeInclusive<f64>>,
-    /// Only these bands: easy, medium, hard, expert or extreme
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = export::parse_band)]
-    pub band: Vec<Band>,
+    /// Only these bands: easy, medium, hard, expert or extreme, or those of [bands]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub band: Vec<String>,
     /// Only puzzles with A to B clues
     #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
     pub clues: Option<RangeInclusive<f64>>,

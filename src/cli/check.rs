@@ -41,7 +41,8 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
     let is_own_file = outputs::own_files(reports);
     check_paths(&settings.against, &is_own_file).context("the catalogue cannot be used")?;
     let inputs = find_inputs(paths, settings, is_own_file);
-    let mut options = PipelineOptions { shard, ..workers::options(settings, Goal::Check, paths)? };
+    let options = PipelineOptions { shard, ..workers::options(settings, Goal::Check, paths)? };
+    let mut options = workers::with_expected(options, settings)?;
     options.census |= reports.html.is_some();
     let audit = options.audit;
     let shard_results = shard.zip(reports.results.as_deref());
@@ -63,7 +64,7 @@ pub fn run(run: CheckRun, settings: &Settings, amend: impl FnOnce(&mut Outcome))
 }
 
 pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
-    let options = workers::options(settings, Goal::Check, &[])?;
+    let options = workers::with_expected(workers::options(settings, Goal::Check, &[])?, settings)?;
     check_paths(&args.shards, outputs::own_files(&args.reports))?;
     // Every shard's file is open at once, so the limit on open files is raised as far as it goes.
     let open_files = getrlimit(Resource::Nofile);
@@ -76,9 +77,10 @@ pub fn merge(args: &MergeArgs, settings: &Settings) -> Result<Status> {
     print(&outcome, &args.reports)
 }
 
-/// A folder's files that belong to the catalogue are left out, as are those that `skip` names.
+/// A folder's files that belong to the catalogue or to `expect` are left out, as are those that `skip` names.
 pub fn find_inputs(paths: &[PathBuf], settings: &Settings, skip: impl Fn(&Path) -> bool) -> Vec<Input> {
-    let catalogue: Vec<_> = settings.against.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let catalogue: Vec<_> =
+        settings.against.iter().chain(&settings.expect).filter_map(|path| path.canonicalize().ok()).collect();
     let named: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     // What is named inside the catalogue is meant to be checked.
     let hidden: Vec<_> =

@@ -33,7 +33,10 @@ pub fn solve(args: &SolveArgs, settings: &Settings) -> Result<Status> {
         input,
         PipelineOptions {
             explain: args.explain,
-            ..workers::options(settings, Goal::Solve, args.puzzle.as_slice())?
+            ..workers::with_expected(
+                workers::options(settings, Goal::Solve, args.puzzle.as_slice())?,
+                settings,
+            )?
         },
         settings,
     )?;

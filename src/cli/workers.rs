@@ -15,7 +15,7 @@ use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::pipeline::{self, Goal, PipelineOptions, Sink};
 use crate::pool::{JobRequest, Pool, PoolJob};
-use crate::spell::grouped;
+use crate::spell::{grouped, path_text};
 
 pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
@@ -50,6 +50,20 @@ pub fn options(settings: &Settings, goal: Goal, paths: &[PathBuf]) -> Result<Pip
     Ok(PipelineOptions { catalogue: Some(catalogue.into()), ..options })
 }
 
+/// Adds the puzzles of `expect`, if that is set.
+pub fn with_expected(options: PipelineOptions, settings: &Settings) -> Result<PipelineOptions> {
+    let Some(path) = &settings.expect else { return Ok(options) };
+    if options.shard.is_some() {
+        console::print_note("a shard is not compared with the expected puzzles; give --expect to merge too");
+        return Ok(options);
+    }
+    console::require(path).context("the expected puzzles cannot be used")?;
+    let name = path_text(path);
+    Ok(on_pool(settings, settings.expected_inputs(), move |job, inputs| {
+        pipeline::load_expected(job, name, inputs, options)
+    })??)
+}
+
 pub fn run<S: Sink>(
     inputs: Vec<Input>,
     options: PipelineOptions,
@@ -57,6 +71,7 @@ pub fn run<S: Sink>(
     sink: S,
 ) -> Result<(Outcome, S)> {
     let found = options.read.found_fields.clone();
+    let grade_field = settings.grade_field.clone().filter(|_| options.read.grades.is_some());
     let (outcome, sink) =
         on_pool(settings, inputs, move |job, inputs| pipeline::run(job, inputs, options, sink))??;
     // The name may be in what was not read, and such a run fails anyway.
@@ -64,6 +79,7 @@ pub fn run<S: Sink>(
         let fields = [
             ("puzzle", &settings.puzzle_field, &found.puzzle),
             ("solution", &settings.solution_field, &found.solution),
+            ("grade", &grade_field, &found.grade),
         ];
         for (role, field, is_found) in fields {
             if let Some(field) = field.as_ref().filter(|field| field.must_be_found && !is_found.load(Relaxed))

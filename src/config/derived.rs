@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sudokud_core::grid::RuleSet;
-use sudokud_read::{Limits, ReadOptions};
+use sudokud_read::{GradeReader, Limits, ReadOptions};
 
 use super::settings::{SETTINGS, Settings};
 use super::values::HookCommand;
@@ -29,6 +29,7 @@ impl Settings {
                 limits: self.limits(),
                 puzzle_field: self.puzzle_field.clone().map(|field| field.name),
                 solution_field: self.solution_field.clone().map(|field| field.name),
+                grades: (audit.rate || searches && self.expect.is_some()).then(|| self.grade_reader()),
                 size: self.size,
                 boxes: self.boxes,
                 rules: self.rules.clone(),
@@ -44,9 +45,11 @@ impl Settings {
             accept_unverified: self.accept_unverified,
             strict: searches && self.strict,
             audit,
+            bands: self.bands.clone(),
             mend: if searches { self.mend } else { MendMode::Never },
             corrects_typos: false,
             catalogue: None,
+            expected: None,
             census: audit.is_any(),
             trace: self.debug && goal == Goal::Solve,
             explain: false,
@@ -68,6 +71,14 @@ impl Settings {
             census: true,
             ..self.options(Goal::Solve)
         }
+    }
+
+    pub fn grade_reader(&self) -> Arc<GradeReader> {
+        Arc::new(GradeReader {
+            field: self.grade_field.clone().map(|field| field.name),
+            known: if self.bands.is_house { self.bands.names() } else { Vec::new() },
+            skips_scores: self.bands.is_house,
+        })
     }
 
     fn limits(&self) -> Limits {
@@ -100,17 +111,24 @@ impl Settings {
     /// catalogue holds, so that finished reports stay when it grows.
     pub fn report_signature(&self) -> String {
         let switches = [self.strict, self.debug, self.rate, self.minimal, self.clean];
-        format!("{} {:?} {switches:?} {:?}", self.row_signature(), self.duplicates, self.against)
+        format!(
+            "{} {:?} {switches:?} {:?}",
+            self.row_signature(),
+            self.duplicates,
+            (&self.against, &self.expect)
+        )
     }
 
     /// The part of [`Settings::report_signature`] that all shards of a run must share, apart from the audit.
     pub fn row_signature(&self) -> String {
         format!(
-            "{} mend={:?} count={:?} accept_unverified={}",
+            "{} mend={:?} count={:?} accept_unverified={} grade_field={:?} bands={}",
             self.reading_signature(),
             self.mend,
             self.count,
-            self.accept_unverified
+            self.accept_unverified,
+            self.grade_field.as_ref().map(|field| &field.name),
+            self.bands
         )
     }
 
@@ -127,6 +145,10 @@ impl Settings {
 
     pub fn catalogue_inputs(&self, skip: impl Fn(&Path) -> bool) -> Vec<Input> {
         input::find_inputs(&self.against, &self.ignore, self.max_depth, skip)
+    }
+
+    pub fn expected_inputs(&self) -> Vec<Input> {
+        input::find_inputs(self.expect.as_slice(), &self.ignore, self.max_depth, |_| false)
     }
 
     /// The part of [`Settings::report_signature`] that decides which puzzles a file holds.

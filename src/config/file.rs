@@ -11,7 +11,8 @@ use super::settings::{SETTINGS, Settings};
 use super::values::{BadValue, RawValue};
 use crate::spell::path_text;
 
-const SECTION_FORM: &str = "the only sections are those for a folder, such as [folder.\"teams/a\"]";
+const SECTION_FORM: &str =
+    "the only sections are [bands] and those for a folder, such as [folder.\"teams/a\"]";
 
 pub fn load(path: &Path) -> Result<Settings, SettingsError> {
     let text = std::fs::read_to_string(path)
@@ -69,6 +70,16 @@ fn set_keys(
         if setting.is_global && section.is_some() {
             return Err(SettingsError::NotByFolder { place, key });
         }
+        // In TOML, every key below `[bands]` is a part of it.
+        let is_setting = |name: &&String| SETTINGS.iter().any(|setting| setting.key == *name);
+        if let Some(stray) = value.as_table().and_then(|bands| bands.keys().find(is_setting)) {
+            let fix = format!("`{stray}` is a setting, so move it above the line [{key}]");
+            return Err(SettingsError::Value {
+                origin: format!("{place}: {key}"),
+                value: stray.clone(),
+                fix,
+            });
+        }
         let value = RawValue::File { value: &value, folder: path.parent().unwrap_or(Path::new("")) };
         if let Err(BadValue(fix)) = (setting.set)(settings, &value) {
             return Err(SettingsError::Value {
@@ -122,11 +133,14 @@ mod tests {
             "rules",
             "puzzle_field",
             "solution_field",
+            "grade_field",
             "size",
             "max_memory",
+            "bands",
             "mend",
             "count",
             "against",
+            "expect",
             "max_loss",
             "clean",
             "keep_reports",

@@ -3,6 +3,7 @@
 //! Each setting is declared once, in `settings`. Its key, its variable, its flag and its checks all
 //! follow from that entry. `config/sudokud.toml` documents it, and a test keeps the two in step.
 
+mod bands;
 mod declare;
 mod derived;
 mod error;

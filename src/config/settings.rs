@@ -5,6 +5,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -12,10 +13,12 @@ use sudokud_core::grid::ExtraRule;
 use sudokud_read::{BoxesSetting, Format, Limits};
 use tracing::Level;
 
+use super::bands;
 use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
 use super::declare::declare_settings;
 use super::values::{self, AfterSuccess, FieldName, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
+use crate::outcome::Bands;
 use crate::pipeline::{DuplicateMode, MendMode};
 
 declare_settings! {
@@ -37,6 +40,8 @@ declare_settings! {
         flag(Reading, "NAME", "The column, key or attribute that holds the puzzle, where a file has several");
     solution_field: Option<FieldName> = None, values::field_name,
         flag(Reading, "NAME", "The column, key or attribute that holds the solution");
+    grade_field: Option<FieldName> = None, values::field_name,
+        flag(Reading, "NAME", "The column, key or attribute that holds the stated grade, if its name is not a usual one");
     size: Option<usize> = None, values::grid_size,
         flag(Reading, "N", "Accept only puzzles of N rows and columns");
     accept_unverified: bool = false, values::switch,
@@ -54,6 +59,7 @@ declare_settings! {
     collection_runtime: Option<Duration> = Some(Duration::from_secs(3600)), values::budget;
     rate: bool = false, values::switch,
         switch(Solving, "Rate each puzzle, and name the hardest technique that it needs");
+    bands: Arc<Bands> = Arc::default(), bands::parse;
     minimal: bool = false, values::switch,
         switch(Solving, "Find the clues that each puzzle can do without");
     mend: MendMode = MendMode::Lone, values::mend,
@@ -69,6 +75,8 @@ declare_settings! {
         flag(Judging, "KIND", "Which repeats to report: none, exact, equivalent or solution (default: auto, which is exact within a run and equivalent against a catalogue)");
     against: Vec<PathBuf> = Vec::new(), values::paths,
         repeatable_flag(Judging, "PATH", "A catalogue of puzzles, whose copies fail; may be repeated");
+    expect: Option<PathBuf> = None, values::optional_path,
+        flag(Comparing, "PATH", "The input must hold the puzzles of this file or folder, in their order");
     /// A percentage.
     max_loss: Option<f64> = Some(20.0), values::percentage, global(),
         flag(Comparing, "PERCENT", "With a baseline, fail if more than this share of a file's puzzles has gone, or `off` (default: 20)");

@@ -83,6 +83,15 @@ pub fn path(value: &RawValue) -> Result<PathBuf, BadValue> {
     if path.is_empty() { Err("give a path".into()) } else { Ok(base.join(path)) }
 }
 
+/// An empty one means that there is none.
+pub fn optional_path(value: &RawValue) -> Result<Option<PathBuf>, BadValue> {
+    if value.text()?.is_empty() && !matches!(value, RawValue::Flag(_)) {
+        Ok(None)
+    } else {
+        path(value).map(Some)
+    }
+}
+
 /// A variable separates its paths as `PATH` does.
 pub fn paths(value: &RawValue) -> Result<Vec<PathBuf>, BadValue> {
     match *value {

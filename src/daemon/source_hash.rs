@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::index::StampedFile;
 use crate::config::Settings;
 use crate::hash::ContentHash;
+use crate::input::InputSource;
 use crate::pool::PoolJob;
 use crate::store::Folder;
 
@@ -32,6 +33,15 @@ pub fn source_hash(settings: &Settings, files: &mut [OpenedFile], job: &PoolJob)
     // The patterns decide which members of a zip archive are read, and change no other report.
     if files[0].stamped.key.to_text().to_lowercase().ends_with(".zip") {
         hasher.update(settings.ignore.patterns().join("\n").as_bytes());
+    }
+    // The expected puzzles may be many, so their files count by their sizes and times.
+    for input in settings.expected_inputs() {
+        if let InputSource::Path(path) = &input.file.source {
+            hasher.update(
+                format!("{path:?} {} {:?}", input.len, path.metadata().and_then(|it| it.modified()).ok())
+                    .as_bytes(),
+            );
+        }
     }
     for OpenedFile { stamped, file } in files {
         let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];

@@ -23,12 +23,13 @@ use crate::export::ExportError;
 use crate::hash::ContentHash;
 use crate::input::{Input, InputFile, InputSource, has_live_journal};
 use crate::outcome::{Outcome, Problem, ProblemKind, messages};
-use crate::pipeline::{self, PipelineOptions, RunError, SinkPair};
+use crate::pipeline::{self, ExpectedError, PipelineOptions, RunError, SinkPair};
 use crate::pool::PoolJob;
 use crate::report::html;
 use crate::report::json::{CleanReport, Report};
 use crate::report::text::{self, Palette};
 use crate::results::{ResultsWriter, Sinks};
+use crate::spell::path_text;
 use crate::store::{Folder, ReportKind, StagedCopy, StagedReports, StagedResults, outbox};
 
 /// A list of the open files may be this much older than a job, if it is newer than the job's files.
@@ -131,12 +132,14 @@ impl Task {
 
         let time_spent = job.used() - used_before;
         let solved = match self.catalogue.as_ref().map(|loaded| loaded.result.clone()).transpose() {
-            Ok(catalogue) => self.solve(
-                opened,
-                hash,
+            Ok(catalogue) => match self.with_expected(
                 PipelineOptions { time_spent, catalogue, ..self.settings.daemon_options() },
                 job,
-            ),
+            ) {
+                Ok(options) => self.solve(opened, hash, options, job),
+                Err(ExpectedError::Run(error)) => Err(error),
+                Err(error) => Ok(self.unprocessed(ProblemKind::Unreadable, error.to_string())),
+            },
             Err(message) => Ok(self.unprocessed(ProblemKind::CatalogueUnreadable, message)),
         };
         let Solved { outcome, results, good_puzzles, copy } = match solved {
@@ -177,6 +180,15 @@ impl Task {
             || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
         let hook = self.settings.hooks_for(report.status).next().map(|_| record_hook()).transpose()?;
         Ok(TaskEnd::Staged(staged, Box::new(NewReport { summary, hook })))
+    }
+
+    fn with_expected(
+        &self,
+        options: PipelineOptions,
+        job: &PoolJob,
+    ) -> Result<PipelineOptions, ExpectedError> {
+        let Some(path) = &self.settings.expect else { return Ok(options) };
+        pipeline::load_expected(job, path_text(path), self.settings.expected_inputs(), options)
     }
 
     fn published_report(&self) -> Option<Report> {

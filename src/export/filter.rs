@@ -3,15 +3,17 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+use sudokud_core::rating::can_rate;
 use sudokud_core::symmetry::{self, Symmetry};
 
-use crate::outcome::{Band, Original, Row, Verdict};
+use crate::outcome::{Original, Row, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct ExportFilter {
     pub rating: Option<RangeInclusive<f64>>,
     /// Any of these will do. Empty means all.
-    pub bands: Vec<Band>,
+    pub bands: Vec<SmolStr>,
     pub clues: Option<RangeInclusive<f64>>,
     pub symmetry: Option<WantedSymmetry>,
     pub limit: Option<u64>,
@@ -30,6 +32,7 @@ pub enum WantedSymmetry {
 pub enum LeftOut {
     Verdict(Verdict),
     WrongSolution,
+    WrongGrade,
     /// Its repair is certain, but its cells could not be found in its record.
     NotRepaired,
     /// In a table or a tree, a grid under 4x4 is not told from other values.
@@ -61,7 +64,7 @@ impl LeftOut {
     /// As the list of changes has it.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Verdict(_) | Self::WrongSolution | Self::Duplicate => self.words(),
+            Self::Verdict(_) | Self::WrongSolution | Self::WrongGrade | Self::Duplicate => self.words(),
             Self::NotRepaired => "not_repaired",
             Self::TooSmall => "too_small",
             Self::CompleteGrid => "no_blanks",
@@ -80,13 +83,14 @@ impl LeftOut {
         match self {
             Self::Verdict(verdict) => verdict.name(),
             Self::WrongSolution => "wrong_solution",
+            Self::WrongGrade => "wrong_grade",
             Self::NotRepaired => "in a spelling that --fix cannot edit",
             Self::TooSmall => "too small for any but its own format",
             Self::CompleteGrid => "with no blanks",
             Self::InCatalogue => "in the catalogue",
             Self::Duplicate => "duplicate",
             Self::Warning => "with a warning, under --strict",
-            Self::HasExtraRules => "with extra rules, which have no rating",
+            Self::HasExtraRules => "with rules that have no rating",
             Self::NotRated => "not rated in time",
             Self::Rating => "outside --rating",
             Self::Band => "outside --band",
@@ -107,6 +111,7 @@ pub struct RowStanding<'a> {
     pub is_stray_grid: bool,
     /// Its stated solution is wrong, and will be corrected.
     pub gets_new_solution: bool,
+    pub gets_new_grade: bool,
 }
 
 impl ExportFilter {
@@ -131,15 +136,18 @@ impl ExportFilter {
         let rating = row.facts.rating;
         Some(match () {
             () if row.wrong_solution && !standing.gets_new_solution => LeftOut::WrongSolution,
+            () if row.wrong_grade && !standing.gets_new_grade => LeftOut::WrongGrade,
             () if standing.is_stray_grid => LeftOut::CompleteGrid,
             () if standing.is_uncompared => LeftOut::Verdict(Verdict::Timeout),
             () if standing.original.is_some_and(|original| original.is_in_catalogue) => LeftOut::InCatalogue,
             () if standing.original.is_some() => LeftOut::Duplicate,
             () if self.strict && standing.has_warning => LeftOut::Warning,
-            () if self.needs_ratings() && puzzle.layout.rules().is_some() => LeftOut::HasExtraRules,
+            () if self.needs_ratings() && !can_rate(puzzle.layout.rule_kinds()) => LeftOut::HasExtraRules,
             () if self.needs_ratings() && rating.is_none() => LeftOut::NotRated,
             () if rating.is_some_and(|it| is_outside(&self.rating, it.difficulty.value())) => LeftOut::Rating,
-            () if !self.bands.is_empty() && rating.is_some_and(|it| !self.bands.contains(&Band::of(it))) => {
+            () if !self.bands.is_empty()
+                && row.facts.band.as_ref().is_none_or(|band| !self.bands.contains(band)) =>
+            {
                 LeftOut::Band
             }
             () if self.clues.is_some() && is_outside(&self.clues, puzzle.clues() as f64) => LeftOut::Clues,
@@ -172,11 +180,6 @@ pub fn parse_range(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
     range
         .filter(|range| !range.is_empty() && !text.contains("..."))
         .ok_or("use A..B with the lower number first, or A.., ..B or A")
-}
-
-pub fn parse_band(text: &str) -> Result<Band, String> {
-    let found = Band::ALL.into_iter().find(|band| band.name().eq_ignore_ascii_case(text));
-    found.ok_or_else(|| format!("use one of: {}", Band::ALL.map(Band::name).join(", ")))
 }
 
 pub fn parse_symmetry(text: &str) -> Result<WantedSymmetry, String> {

@@ -33,6 +33,7 @@ pub struct ExportCounts {
     pub written: u64,
     pub left_out: BTreeMap<LeftOut, u64>,
     pub mended_givens: u64,
+    pub corrected_grades: u64,
     pub corrected_solutions: u64,
     pub added: BTreeMap<AddedField, u64>,
     pub not_added: BTreeMap<AddedField, u64>,
@@ -105,9 +106,21 @@ impl Ledger {
                 &differences(stated, &puzzle.solution, puzzle),
             )?;
         }
+        if let Some((wrong, band)) = puzzle.wrong_grade.as_ref().zip(puzzle.band()) {
+            self.counts.corrected_grades += 1;
+            self.list(
+                part,
+                record,
+                "changed",
+                "wrong_grade",
+                &format!("The grade was {}, and is {band}.", wrong.text),
+            )?;
+        }
         add_counts(&mut self.counts.added, applied.added.iter().map(|&field| (field, 1)));
-        let has_value = |field: &&AddedField| {
-            puzzle.grade.is_some() || !matches!(field, AddedField::Rating | AddedField::Band)
+        let has_value = |field: &&AddedField| match field {
+            AddedField::Rating => puzzle.grade.is_some(),
+            AddedField::Band => puzzle.band().is_some(),
+            _ => true,
         };
         self.counts.unrated += u64::from(!applied.not_added.iter().all(|field| has_value(&field)));
         add_counts(
@@ -158,6 +171,7 @@ impl Ledger {
         own.unrated += counts.unrated;
         own.loose_lines += counts.loose_lines;
         own.mended_givens += counts.mended_givens;
+        own.corrected_grades += counts.corrected_grades;
         own.corrected_solutions += counts.corrected_solutions;
         add_counts(&mut own.left_out, counts.left_out);
         add_counts(&mut own.added, counts.added);

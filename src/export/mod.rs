@@ -25,7 +25,7 @@ mod verify;
 mod writer;
 
 pub use self::error::ExportError;
-pub use self::filter::{ExportFilter, LeftOut, WantedSymmetry, parse_band, parse_range, parse_symmetry};
+pub use self::filter::{ExportFilter, LeftOut, WantedSymmetry, parse_range, parse_symmetry};
 pub use self::ledger::{ExportCounts, Ledger};
 pub use self::options::{AddedField, ExportOptions};
 pub use self::route::{BankFormat, Extension, Route};

@@ -5,7 +5,6 @@ use sudokud_core::grid::{Alphabet, Layout, LayoutKind};
 use sudokud_read::InputRange;
 
 use super::filter::LeftOut;
-use crate::outcome::Band;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LoggedRecord {
@@ -20,6 +19,7 @@ pub struct LoggedRecord {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "most records are kept, and a box would cost each an allocation")]
 pub enum Fate {
     /// The message is there only if changes are listed.
     LeftOut {
@@ -44,6 +44,8 @@ pub struct KeptPuzzle {
     pub regions: String,
     pub rules: String,
     pub grade: Option<PuzzleGrade>,
+    /// It is to be replaced by the band.
+    pub wrong_grade: Option<WrongGrade>,
     /// See [`super::verify::checksum_of`].
     pub checksum: u64,
     pub has_no_blanks: bool,
@@ -57,10 +59,24 @@ pub enum StatedSolution {
     Wrong(Vec<u8>),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct PuzzleGrade {
     pub rating: f64,
-    pub band: Band,
+    /// `None` if it is above all the bands.
+    pub band: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WrongGrade {
+    pub text: String,
+    /// It is empty if the field has no name.
+    pub field: String,
+}
+
+impl WrongGrade {
+    pub fn is_in(&self, name: &str, value: &str) -> bool {
+        value.trim() == self.text && (name.is_empty() || name.eq_ignore_ascii_case(&self.field))
+    }
 }
 
 impl LoggedRecord {
@@ -91,7 +107,15 @@ impl KeptPuzzle {
         own.unwrap_or(Alphabet::PLAIN)
     }
 
+    pub fn band(&self) -> Option<&str> {
+        self.grade.as_ref()?.band.as_deref()
+    }
+
     pub fn has_repair(&self) -> bool {
+        self.has_repaired_grid() || self.wrong_grade.is_some()
+    }
+
+    pub fn has_repaired_grid(&self) -> bool {
         self.mistyped.is_some() || matches!(self.stated, StatedSolution::Wrong(_))
     }
 

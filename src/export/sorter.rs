@@ -10,12 +10,12 @@ use sudokud_read::{Batch, EntryBody, Format, InputRange, ReadPuzzle};
 
 use super::filter::{LeftOut, RowStanding};
 use super::options::ExportOptions;
-use super::record::{Fate, KeptPuzzle, LoggedRecord, PuzzleGrade, StatedSolution, regions_text};
+use super::record::{Fate, KeptPuzzle, LoggedRecord, PuzzleGrade, StatedSolution, WrongGrade, regions_text};
 use super::route::Route;
 use super::sorted::{Sorted, SortedPart};
 use super::spool::Spool;
 use super::verify::checksum_of;
-use crate::outcome::{Band, Original, Problem, Row, Verdict, messages};
+use crate::outcome::{Original, Problem, Row, Verdict, messages};
 use crate::pipeline::{Draft, Duplicate, Fingerprint, RowIndex, Rows, Sink};
 
 /// If a stated solution is a sound grid that contradicts no more givens than this, those may be the mistake.
@@ -148,12 +148,18 @@ impl Sorter {
             && as_read
                 .zip(batch)
                 .is_some_and(|(it, batch)| is_surely_wrong(&it, batch.ranges(index).len() > 1));
+        let gets_new_grade = row.wrong_grade && options.fixes && row.facts.band.is_some();
         let standing = RowStanding {
             original,
-            has_warning: if gets_new_solution { !warnings.is_empty() } else { has_problems },
+            has_warning: if gets_new_solution || gets_new_grade {
+                !warnings.is_empty()
+            } else {
+                has_problems
+            },
             is_uncompared: !summary.forms.is_empty() && fingerprint.is_none(),
             is_stray_grid: has_problems && self.sorted.has_part_filled && row.has_no_blanks(),
             gets_new_solution,
+            gets_new_grade,
         };
         let (refusal, lists_changes) =
             (options.filter.refusal(&row, &standing, self.taken), options.lists_changes);
@@ -167,7 +173,10 @@ impl Sorter {
                     return Ok(());
                 }
                 part.unlogged.in_doubt += u64::from(is_in_doubt);
-                Fate::Kept(kept_puzzle(&row, puzzle, &as_read))
+                let stated = batch.grade(index).filter(|_| row.wrong_grade);
+                let wrong_grade =
+                    stated.map(|it| WrongGrade { text: it.text.to_string(), field: it.field.to_string() });
+                Fate::Kept(KeptPuzzle { wrong_grade, ..kept_puzzle(&row, puzzle, &as_read) })
             }
             (why, ..) => {
                 let why = why.unwrap_or(LeftOut::Verdict(row.verdict));
@@ -227,7 +236,11 @@ fn kept_puzzle(row: &Row, puzzle: PuzzleRef, as_read: &ReadPuzzle) -> KeptPuzzle
             .then(|| as_read.alphabet.spell(as_read.size as u8)),
         regions: regions_text(puzzle.layout),
         rules: puzzle.layout.rule_text(),
-        grade: row.facts.rating.map(|it| PuzzleGrade { rating: it.difficulty.value(), band: Band::of(it) }),
+        grade: row.facts.rating.map(|it| PuzzleGrade {
+            rating: it.difficulty.value(),
+            band: row.facts.band.as_deref().map(String::from),
+        }),
+        wrong_grade: None,
         checksum: checksum_of(puzzle),
         has_no_blanks: row.has_no_blanks(),
     }

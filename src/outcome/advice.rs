@@ -1,10 +1,13 @@
 //! The sentences that follow a problem's message: which cells clash, and how the puzzle could be mended.
 
-use sudokud_core::grid::{Alphabet, Clash, cell_name};
-use sudokud_core::mend::{Mend, MendKind, Repairs};
+use sudokud_core::grid::{Alphabet, Clash, ExtraRule, RuleKind, cell_name};
+use sudokud_core::mend::{Conflict, Mend, MendKind, Repairs, SuspectRule};
 
 /// How many mends are spelled out after the best. Half of them at most add givens, so that slips are named too.
 const MAX_OTHERS: usize = 6;
+
+/// No more clues than this are named in one sentence.
+const MAX_NAMED_CLUES: usize = 12;
 
 /// A faulty puzzle, with the symbols that it was written in.
 #[derive(Clone, Copy)]
@@ -16,6 +19,41 @@ pub struct Adviser<'a> {
 fn and(mut items: Vec<String>) -> String {
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// Such as `the cage of 12 at r1c1`.
+fn rule_name(rule: &ExtraRule) -> String {
+    let first = rule.cells.first().map(ToString::to_string).unwrap_or_default();
+    match rule.kind {
+        RuleKind::Killer if rule.number() > 0 => format!("the cage of {} at {first}", rule.number()),
+        RuleKind::Killer => format!("the cage at {first}"),
+        kind => format!("the {} clue at {first}", kind.name()),
+    }
+}
+
+fn first_few(mut names: Vec<String>) -> String {
+    if names.len() > MAX_NAMED_CLUES {
+        let more = names.split_off(MAX_NAMED_CLUES - 1).len();
+        names.push(format!("{more} more"));
+    }
+    and(names)
+}
+
+fn suspects(all: &[SuspectRule]) -> Option<String> {
+    let with_sum = |it: &SuspectRule| match it.true_sum {
+        Some(sum) => format!("{} (its cells then add up to {sum})", rule_name(&it.rule)),
+        None => rule_name(&it.rule),
+    };
+    match all {
+        [] => None,
+        [only] => {
+            Some(format!("The puzzle can be solved without {}. Check that clue first.", with_sum(only)))
+        }
+        _ => Some(format!(
+            "The puzzle can be solved without any one of these: {}. Check those first.",
+            first_few(all.iter().map(with_sum).collect())
+        )),
+    }
 }
 
 fn how_many_fit(repairs: &Repairs) -> String {
@@ -53,7 +91,7 @@ impl Adviser<'_> {
     }
 
     pub fn repairs(self, repairs: &Repairs) -> Vec<String> {
-        let mut sentences = Vec::new();
+        let mut sentences = Vec::from_iter(suspects(&repairs.suspects));
         match &repairs.mends[..] {
             [] => {}
             // An addition is no guess at what went wrong, so any will do.
@@ -75,11 +113,15 @@ impl Adviser<'_> {
                 ));
             }
         }
-        if !repairs.conflict.is_empty() {
-            if !repairs.is_cut_short {
+        let Conflict { givens, rules } = &repairs.conflict;
+        let givens = givens.iter().map(|&cell| self.digit_in(self.givens, cell));
+        if !rules.is_empty() {
+            let clues = first_few(rules.iter().map(rule_name).chain(givens).collect());
+            sentences.push(format!("These clues cannot stand together: {clues}."));
+        } else if givens.len() > 0 {
+            if !repairs.is_cut_short && repairs.mends.is_empty() {
                 sentences.push("No change of one given leaves one solution.".into());
             }
-            let givens = repairs.conflict.iter().map(|&cell| self.digit_in(self.givens, cell));
             sentences.push(format!("These givens cannot stand together: {}.", and(givens.collect())));
         }
         if repairs.is_cut_short {

@@ -48,6 +48,7 @@ pub enum Flaw {
     WrongSolution,
     InCatalogue,
     NoBlanks,
+    WrongGrade,
     /// That is a fault only under `--strict`.
     Warning,
 }
@@ -59,6 +60,7 @@ impl Change {
             Some(Flaw::WrongSolution) => "wrong_solution",
             Some(Flaw::InCatalogue) => "in_catalogue",
             Some(Flaw::NoBlanks) => "no_blanks",
+            Some(Flaw::WrongGrade) => "wrong_grade",
             Some(Flaw::Warning) => "warning",
             None => self.verdict.name(),
         }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sudokud_core::grid::{PuzzleRef, cell_name};
+use smol_str::SmolStr;
+use sudokud_core::grid::{ExtraRule, PuzzleRef, cell_name};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::rating::{Difficulty, Rating, Technique};
 
@@ -11,46 +12,28 @@ use sudokud_core::rating::{Difficulty, Rating, Technique};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Facts {
     pub rating: Option<Rating>,
+    /// A puzzle that is rated above all the bands has none.
+    pub band: Option<SmolStr>,
     /// The cells of which any one clue can be removed, with the solution still unique.
     pub removable: Option<Vec<usize>>,
-    /// It has clues besides its givens, such as cages, and nobody has tried to do without those.
-    pub has_other_clues: bool,
+    /// The cages, dots and lines of which any one can be removed likewise.
+    pub removable_rules: Vec<ExtraRule>,
+    /// It has clues that were not read, and so were not tried.
+    pub has_unread_clues: bool,
     /// The number of solutions, up to the limit that was asked for.
     pub solutions: Option<u64>,
     pub repairs: Option<Repairs>,
 }
 
-/// A range of ratings, in the words that puzzles are published under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Band {
-    Easy,
-    Medium,
-    Hard,
-    Expert,
-    Extreme,
-}
-
-impl Band {
-    pub const ALL: [Self; 5] = [Self::Easy, Self::Medium, Self::Hard, Self::Expert, Self::Extreme];
-
-    pub fn of(rating: Rating) -> Self {
-        match rating.technique {
-            it if it < Technique::SingleByPointing => Self::Easy,
-            it if it < Technique::Pointing => Self::Medium,
-            it if it < Technique::XyWing => Self::Hard,
-            it if it < Technique::ForcingChain => Self::Expert,
-            _ => Self::Extreme,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["easy", "medium", "hard", "expert", "extreme"][self as usize]
-    }
-}
-
-pub static NO_FACTS: Facts =
-    Facts { rating: None, removable: None, has_other_clues: false, solutions: None, repairs: None };
+pub static NO_FACTS: Facts = Facts {
+    rating: None,
+    band: None,
+    removable: None,
+    removable_rules: Vec::new(),
+    has_unread_clues: false,
+    solutions: None,
+    repairs: None,
+};
 
 impl Facts {
     /// Whether it has any of the facts that only a puzzle with one solution can have.
@@ -62,9 +45,14 @@ impl Facts {
         self.repairs.as_ref()?.mends.first()
     }
 
-    /// One given to spare proves that it is not. That it is cannot be known while it has other clues.
+    /// One clue to spare proves that it is not. That it is cannot be known while it has unread clues.
     pub fn is_minimal(&self) -> Option<bool> {
-        self.removable.as_ref().map(Vec::is_empty).filter(|&is| !(is && self.has_other_clues))
+        let is_minimal = self.removable.as_ref()?.is_empty() && self.removable_rules.is_empty();
+        Some(is_minimal).filter(|&is| !(is && self.has_unread_clues))
+    }
+
+    pub fn removable_rule_names(&self) -> Vec<String> {
+        self.removable_rules.iter().map(ExtraRule::to_string).collect()
     }
 
     /// The names of the removable cells, such as `r3c7`.
@@ -101,6 +89,12 @@ pub struct TechniqueCount {
     pub puzzles: u64,
 }
 
+pub struct BandCount<'a> {
+    /// `None` for the puzzles that are above all the bands.
+    pub band: Option<&'a str>,
+    pub puzzles: u64,
+}
+
 /// How many puzzles have each number of clues, and each difficulty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Census {
@@ -108,6 +102,8 @@ pub struct Census {
     pub clues: Vec<u64>,
     /// The number of puzzles, by their rating.
     pub ratings: BTreeMap<Rating, u64>,
+    /// The band of each of those ratings that has one.
+    band_names: BTreeMap<Difficulty, SmolStr>,
     /// The number of minimal puzzles, if that was looked into.
     pub minimal: Option<u64>,
 }
@@ -126,6 +122,9 @@ impl Census {
         self.add_clues(puzzle.clues(), 1);
         if let Some(rating) = facts.rating {
             *self.ratings.entry(rating).or_default() += 1;
+            if let Some(band) = &facts.band {
+                self.band_names.entry(rating.difficulty).or_insert_with(|| band.clone());
+            }
         }
         if let Some(is_minimal) = facts.is_minimal() {
             *self.minimal.get_or_insert(0) += u64::from(is_minimal);
@@ -135,6 +134,7 @@ impl Census {
     pub fn merge(&mut self, other: &Self) {
         other.clues.iter().enumerate().for_each(|(clues, &count)| self.add_clues(clues, count));
         other.ratings.iter().for_each(|(&rating, count)| *self.ratings.entry(rating).or_default() += count);
+        self.band_names.extend(other.band_names.clone());
         if let Some(minimal) = other.minimal {
             *self.minimal.get_or_insert(0) += minimal;
         }
@@ -155,10 +155,17 @@ impl Census {
         counts.into_values().collect()
     }
 
-    pub fn bands(&self) -> BTreeMap<Band, u64> {
-        let mut bands = BTreeMap::new();
-        self.ratings.iter().for_each(|(&rating, count)| *bands.entry(Band::of(rating)).or_default() += count);
-        bands
+    /// From the easiest to the hardest.
+    pub fn bands(&self) -> Vec<BandCount<'_>> {
+        let mut counts: Vec<BandCount> = Vec::new();
+        for (rating, &puzzles) in &self.ratings {
+            let band = self.band_names.get(&rating.difficulty).map(SmolStr::as_str);
+            match counts.last_mut().filter(|last| last.band == band) {
+                Some(last) => last.puzzles += puzzles,
+                None => counts.push(BandCount { band, puzzles }),
+            }
+        }
+        counts
     }
 
     pub fn clue_range(&self) -> Option<std::ops::RangeInclusive<usize>> {

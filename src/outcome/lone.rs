@@ -73,6 +73,7 @@ pub enum Steps {
     Found(Explanation),
     /// The run is not of one puzzle with exactly one solution.
     NotApplicable,
-    HasExtraRules,
+    /// It has a rule that the techniques do not know.
+    HasOtherRules,
     OutOfTime,
 }

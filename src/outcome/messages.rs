@@ -8,9 +8,11 @@ use std::io;
 use sudokud_core::grid::{
     self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, PuzzleRef, RuleKind, cell_name,
 };
+use sudokud_core::rating::Difficulty;
 use sudokud_faults::{Fix, Message};
 use sudokud_read::ReadPuzzle;
 
+use super::bands::Bands;
 use super::row::{Likeness, Original};
 use crate::spell::counted;
 
@@ -24,10 +26,7 @@ pub const PICTURE_TIMEOUT: &str = "The time ran out while the picture was read."
 pub const NO_BLANKS: &str =
     "This is a complete grid, with no blank to fill. If it is a solution, put it beside its puzzle.";
 pub const CATALOGUE_TIMEOUT: &str = "The time ran out before the puzzle was compared with the catalogue.";
-pub const NOT_KNOWN_MINIMAL: &str =
-    "Only givens are tried for removal, so no puzzle with cages, dots or other such clues counts as minimal.";
-pub const NOT_RATED: &str =
-    "Puzzles with extra rules have no rating, since the techniques know no such rules.";
+pub const NOT_RATED: &str = "Samurais, and puzzles with dots, lines or other rules about values, have no rating. So any grades that they state were not checked.";
 
 pub fn out_of_time(what: &str) -> Message {
     Message::from(what).and(Fix::AllowMoreTime)
@@ -140,6 +139,22 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8], place: Option<&str>) -> 
     }
 }
 
+pub fn wrong_grade(stated: &str, rating: Difficulty, bands: &Bands) -> String {
+    match bands.of(rating) {
+        None => format!(
+            "Its grade is given as \"{stated}\", but its rating of {rating} is above all the bands. Replace the puzzle, or raise the highest band."
+        ),
+        Some(band) if bands.named(stated).is_none() => format!(
+            "Its grade is given as \"{stated}\", which is none of the bands. Its rating of {rating} makes it \"{}\". Correct the grade.",
+            band.name
+        ),
+        Some(band) => format!(
+            "Its grade is given as \"{stated}\", but its rating of {rating} makes it \"{}\". Correct the grade.",
+            band.name
+        ),
+    }
+}
+
 pub fn duplicate(original: &Original) -> String {
     let Original { file, line, item, part, id, likeness, is_in_catalogue } = original;
     let id = if id.is_empty() {
@@ -182,7 +197,7 @@ pub fn unreadable(error: &io::Error) -> String {
     format!("The file cannot be read: {error}. Check that it exists and that this user may read it.")
 }
 
-fn list_cells(cells: &[usize], size: usize) -> String {
+pub fn list_cells(cells: &[usize], size: usize) -> String {
     let names: Vec<_> = cells.iter().take(12).map(|&cell| cell_name(cell, size)).collect();
     match cells.len() - names.len() {
         0 => names.join(", "),

@@ -4,8 +4,11 @@
 //! or touch a file.
 
 pub mod advice;
+mod bands;
+mod claim;
 mod diff;
 mod facts;
+mod grade_scale;
 mod layouts;
 mod lone;
 pub mod messages;
@@ -16,8 +19,11 @@ mod run;
 pub mod unverified;
 mod verdict;
 
+pub use self::bands::{Band, Bands};
+pub use self::claim::{ClaimCounts, ClaimFault};
 pub use self::diff::{BaselineDiff, Change, ChangeKind, Flaw, ShrunkFile, TrackedFault};
-pub use self::facts::{Band, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
+pub use self::facts::{BandCount, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
+pub use self::grade_scale::{GradeLabel, GradeScale};
 pub use self::layouts::LayoutKinds;
 pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, Steps};
 pub use self::place::{DATABASE_EXTENSIONS, Part, WholePlace};

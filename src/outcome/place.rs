@@ -57,6 +57,13 @@ pub struct WholePlace {
 }
 
 impl WholePlace {
+    pub fn new(file: &str, part: Part, line: u64, item: Option<u64>, id: &[u8]) -> Self {
+        let id = String::from_utf8_lossy(id).into();
+        let mut place = Self { file: file.into(), line: Some(line), item, id, ..Self::default() };
+        place.set_part(part);
+        place
+    }
+
     pub fn part(&self) -> Part<'_> {
         Part { member: &self.member, sheet: &self.sheet, page: self.page }
     }

@@ -7,6 +7,7 @@ use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, Unit};
 use sudokud_faults::Message;
 use sudokud_read::{Excerpt, Note, Warning, WarningKind};
 
+use super::claim::ClaimFault;
 use super::place::{Part, WholePlace};
 use super::row::Row;
 use super::verdict::Verdict;
@@ -29,6 +30,8 @@ pub enum ProblemKind {
     Verdict(Verdict),
     #[serde(untagged)]
     Reading(WarningKind),
+    #[serde(untagged)]
+    Claim(ClaimFault),
 }
 
 impl ProblemKind {
@@ -44,6 +47,7 @@ impl ProblemKind {
             Self::AuditTimeout => "audit_timeout",
             Self::Verdict(verdict) => verdict.name(),
             Self::Reading(kind) => kind.name(),
+            Self::Claim(fault) => fault.name(),
         }
     }
 }
@@ -128,6 +132,7 @@ impl Problem {
             | ProblemKind::AuditTimeout
             | ProblemKind::NoBlanks
             | ProblemKind::Reading(_) => Severity::Warning,
+            ProblemKind::Claim(fault) if fault.is_warning() => Severity::Warning,
             _ => Severity::Error,
         };
         Self {
@@ -144,6 +149,10 @@ impl Problem {
             is_first_mend_probable: false,
             grid: None,
         }
+    }
+
+    pub fn of_claim(place: WholePlace, fault: ClaimFault, message: String) -> Self {
+        Self { place, ..Self::new("", None, ProblemKind::Claim(fault), message) }
     }
 
     pub fn from_note(file: &str, kind: ProblemKind, note: &Note) -> Self {

@@ -4,6 +4,7 @@
 
 use sudokud_core::grid::PuzzleRef;
 
+use super::claim::ClaimFault;
 use super::facts::Facts;
 use super::place::Part;
 use super::verdict::{Counts, Verdict};
@@ -21,6 +22,12 @@ pub struct Row<'a> {
     pub solution: Option<&'a [u8]>,
     /// The file states a solution, and it is wrong.
     pub wrong_solution: bool,
+    /// `None` where it is not asked, as of what is no puzzle.
+    pub states_solution: Option<bool>,
+    /// As the file states it. It is empty unless grades are read.
+    pub grade: &'a str,
+    /// That is not its band, among bands that the user has set.
+    pub wrong_grade: bool,
     pub facts: &'a Facts,
     /// The offending text of a malformed puzzle.
     pub text: &'a str,
@@ -43,6 +50,10 @@ impl Row<'_> {
     #[inline]
     pub fn count_in(&self, counts: &mut Counts) {
         counts.add(self.verdict, self.wrong_solution);
+        if self.wrong_grade {
+            counts.claims.add(ClaimFault::WrongGrade, 1);
+            counts.unique_but_wrong += u64::from(!self.wrong_solution);
+        }
         counts.part_filled += u64::from(self.is_part_filled());
         counts.no_blanks += u64::from(self.has_no_blanks());
     }
@@ -50,7 +61,7 @@ impl Row<'_> {
     /// Whether it fails even if warnings do not.
     #[inline]
     pub fn has_error(&self) -> bool {
-        !matches!(self.verdict, Verdict::Unique | Verdict::Valid) || self.wrong_solution
+        !matches!(self.verdict, Verdict::Unique | Verdict::Valid) || self.wrong_solution || self.wrong_grade
     }
 }
 

@@ -9,6 +9,7 @@ use sudokud_read::Format;
 
 use super::diff::BaselineDiff;
 use super::facts::Census;
+use super::grade_scale::GradeScale;
 use super::layouts::LayoutKinds;
 use super::lone::{DrawnPuzzle, LonePuzzle, Steps};
 use super::problem::{Problem, ProblemKind};
@@ -62,10 +63,11 @@ impl Outcome {
 
     /// With a baseline, only what has changed for the worse fails the run.
     pub fn set_baseline(&mut self, diff: BaselineDiff) {
-        // A file that cannot be read leaves no rows to compare, so it always fails.
+        // A file that cannot be read leaves no rows to compare, so it always fails. So does a wrong proof.
         let has_lost_all = self.files.is_empty() || diff.had_puzzles && !self.counts.has_puzzles();
-        self.passed =
-            !diff.has_failures() && !has_lost_all && self.files.iter().all(|file| !file.unprocessed);
+        self.passed = !diff.has_failures()
+            && !has_lost_all
+            && self.files.iter().all(|file| !file.unprocessed && !file.differs);
         self.baseline = Some(diff);
     }
 }
@@ -79,6 +81,10 @@ pub struct FileOutcome {
     /// The extra rules that any of its puzzles was checked with.
     pub rules: RuleKinds,
     pub counts: Counts,
+    /// Set if it states grades, and was rated.
+    pub grades: Option<GradeScale>,
+    /// It is not what was expected.
+    pub differs: bool,
     /// It could not be processed to its end.
     pub unprocessed: bool,
     /// It has a warning other than `multiple`.

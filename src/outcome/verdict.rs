@@ -6,6 +6,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::claim::ClaimCounts;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -87,7 +89,9 @@ pub struct Counts {
     pub wrong_solution: u64,
     #[serde(default)]
     pub no_blanks: u64,
-    /// Those of `unique` that have a wrong stated solution.
+    #[serde(flatten)]
+    pub claims: ClaimCounts,
+    /// Those of `unique` that have a wrong stated solution or grade.
     #[serde(skip)]
     pub unique_but_wrong: u64,
     /// Those that were read, and have a blank.
@@ -129,7 +133,7 @@ impl Counts {
         self.puzzles > self.malformed
     }
 
-    /// The puzzles that have one solution, and state no other.
+    /// The puzzles that have one solution, and state no other, and no wrong grade.
     pub fn sound(self) -> u64 {
         self.unique.saturating_sub(self.unique_but_wrong)
     }
@@ -153,6 +157,7 @@ impl AddAssign for Counts {
         self.no_blanks += other.no_blanks;
         self.part_filled += other.part_filled;
         self.wrong_solution += other.wrong_solution;
+        self.claims += other.claims;
         self.unique_but_wrong += other.unique_but_wrong;
         for verdict in Verdict::COUNTED {
             *self.slot(verdict) += other.of(verdict);

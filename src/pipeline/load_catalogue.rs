@@ -4,13 +4,12 @@
 //! ends in a damaged one, as a cut file does, is an error. Other damaged entries get a note in every report.
 
 use std::io;
-use std::time::Duration;
 
 use sudokud_read::ReadOptions;
 
 use super::duplicates::{DuplicateMode, Place};
 use super::matching::{Catalogue, CatalogueEntry, Places};
-use super::options::{AuditOptions, Goal, MendMode, PipelineOptions};
+use super::options::{Goal, PipelineOptions};
 use super::rows::{Detail, Rows};
 use super::run::{RunError, run};
 use super::sink::{Draft, Duplicate, Sink};
@@ -18,8 +17,6 @@ use crate::input::Input;
 use crate::outcome::{Problem, Severity, Verdict};
 use crate::pool::{JobMemory, PoolJob};
 use crate::spell::counted;
-
-const MAX_SEARCH: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum CatalogueError {
@@ -102,23 +99,12 @@ pub fn load_catalogue(
         read: ReadOptions {
             format: None,
             size: None,
+            grades: None,
             found_fields: Default::default(),
             ..options.read.clone()
         },
         duplicates: mode,
-        // A doubt about a published puzzle must not let its copy pass.
-        accept_unverified: true,
-        audit: AuditOptions::default(),
-        mend: MendMode::Never,
-        census: false,
-        trace: false,
-        explain: false,
-        shard: None,
-        catalogue: None,
-        // The budgets are those of the files that are checked. Only a search needs one here.
-        puzzle_budget: Some(MAX_SEARCH),
-        collection_budget: None,
-        ..options.clone()
+        ..options.for_reading_only()
     };
     let builder = CatalogueBuilder {
         places: Places::default(),

@@ -12,11 +12,14 @@
 //! number of workers, or on where the chunks were cut.
 
 mod check;
+mod claims;
 mod clock;
 mod duplicates;
+mod expected;
 mod feed;
 mod file;
 mod load_catalogue;
+mod load_expected;
 mod matching;
 mod options;
 mod rows;
@@ -28,9 +31,11 @@ mod tally;
 pub use self::check::Evidence;
 #[cfg(feature = "web")]
 pub use self::check::study_lone_puzzle;
+pub use self::claims::{ClaimFindings, FileClaims};
 pub use self::clock::supervision_of;
 pub use self::duplicates::{DuplicateMode, DuplicateTable, Fingerprint, Fingerprinter, Place};
 pub use self::load_catalogue::{CatalogueError, load_catalogue};
+pub use self::load_expected::{ExpectedError, load_expected};
 pub use self::matching::Catalogue;
 pub use self::matching::{RowToIdentify, identify, look_up};
 pub use self::options::AuditOptions;

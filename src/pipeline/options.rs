@@ -6,7 +6,9 @@ use std::time::Duration;
 use sudokud_read::ReadOptions;
 
 use super::duplicates::DuplicateMode;
+use super::expected::ExpectedPuzzles;
 use super::matching::Catalogue;
+use crate::outcome::Bands;
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
@@ -41,10 +43,13 @@ pub struct PipelineOptions {
     /// Whether warnings fail too.
     pub strict: bool,
     pub audit: AuditOptions,
+    pub bands: Arc<Bands>,
     pub mend: MendMode,
     /// Whether a typo whose mend is certain is corrected, so that the mended puzzle is judged.
     pub corrects_typos: bool,
     pub catalogue: Option<Arc<Catalogue>>,
+    /// The input must hold just these, in this order.
+    pub expected: Option<Arc<ExpectedPuzzles>>,
     /// Whether to count the puzzles by their clues and difficulty.
     pub census: bool,
     /// Whether to trace the search of a lone puzzle.
@@ -57,6 +62,28 @@ pub struct PipelineOptions {
     pub collection_budget: Option<Duration>,
     /// The part of each file's budget that has been used before the run.
     pub time_spent: Duration,
+}
+
+impl PipelineOptions {
+    /// For the files that the input is compared with. Their puzzles are not judged.
+    pub(super) fn for_reading_only(&self) -> Self {
+        Self {
+            // A doubt about a published puzzle must not let its copy pass.
+            accept_unverified: true,
+            audit: AuditOptions::default(),
+            mend: MendMode::Never,
+            census: false,
+            trace: false,
+            explain: false,
+            shard: None,
+            catalogue: None,
+            expected: None,
+            // The budgets are those of the files that are checked. Only a search needs one here.
+            puzzle_budget: Some(Duration::from_secs(60)),
+            collection_budget: None,
+            ..self.clone()
+        }
+    }
 }
 
 /// Which facts a run asks for.

@@ -50,19 +50,23 @@ pub enum Detail {
 #[derive(Debug, Default)]
 pub struct ChunkSummary {
     pub counts: Counts,
-    /// These two have an entry for each row.
+    /// These three have an entry for each row.
     pub lines: Vec<u64>,
+    /// As [`Row::states_solution`].
+    pub stated_solutions: Vec<Option<bool>>,
     pub fingerprints: Vec<Option<Fingerprint>>,
     /// The next two have one too, or are empty. A form is empty if time ran out.
     pub forms: Vec<Vec<u8>>,
     pub in_catalogue: Vec<CatalogueLookup>,
-    /// These two are empty unless duplicates are looked for.
     pub names: Arc<RowNames>,
+    /// It is empty unless duplicates are looked for.
     pub puzzle_ids: ChunkIds,
     /// Their indexes, in order. Duplicates are not known yet, and do not count here.
     pub rows_with_problems: Vec<usize>,
     /// Some row has a warning.
     pub warned: bool,
+    /// Some row may have both a stated grade and a rating.
+    pub has_rated_grades: bool,
     /// Some row may be in a member of a zip archive, on a sheet or on a page.
     pub has_parts: bool,
     pub boxes: LayoutKinds,
@@ -93,6 +97,7 @@ impl ChunkSummary {
     pub fn clear(&mut self) {
         self.counts = Counts::default();
         self.lines.clear();
+        self.stated_solutions.clear();
         self.fingerprints.clear();
         self.puzzle_ids = ChunkIds::default();
         self.forms.clear();

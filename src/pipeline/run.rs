@@ -18,6 +18,7 @@ use sudokud_read::{Batch, Chunk, FileError};
 use super::check::{CheckedChunk, Checker, ChunkBuffers, steps};
 use super::clock::ChunkClock;
 use super::duplicates::{DuplicateMode, DuplicateTable};
+use super::expected::LISTED_PUZZLE_BYTES;
 use super::feed::{Feed, NumberedChunk};
 use super::file::FileEnd;
 use super::options::PipelineOptions;
@@ -87,7 +88,7 @@ struct Run<S> {
     threads: AtomicUsize,
     total_bytes: u64,
     has_one_file: bool,
-    /// The memory of the ids that are kept for the messages about duplicates.
+    /// The memory of the ids that are kept for later messages, and of the puzzles that are to be compared.
     name_bytes: AtomicU64,
     wants_drafts: bool,
     /// For the first thread's buffers, and for `duplicates`.
@@ -120,7 +121,7 @@ pub fn run<S: Sink>(
         "seconds in the serial steps"
     );
     drop(queue);
-    let (mut outcome, sink) = tally.finish();
+    let (mut outcome, sink) = tally.finish(&|| job.yield_if_due());
     outcome.elapsed = started.elapsed();
     steps::add(&mut outcome, &run.checker.options);
     Ok((outcome, sink))
@@ -258,7 +259,11 @@ impl<S: Sink> Run<S> {
         let is_only_puzzle = is_lone && self.has_one_file && !has_other_shards;
         let clock = ChunkClock::start(&file.clock, file_budget);
         let mut checked = self.checker.check(file.clone(), buffers, &clock, is_only_puzzle);
-        self.name_bytes.fetch_add(checked.buffers.summary.names.bytes(), Relaxed);
+        let summary = &checked.buffers.summary;
+        let names = if options.duplicates == DuplicateMode::None { 0 } else { summary.names.bytes() };
+        let listed =
+            if options.expected.is_some() { summary.lines.len() as u64 * LISTED_PUZZLE_BYTES } else { 0 };
+        self.name_bytes.fetch_add(names + listed, Relaxed);
         let expected_growth = self.total_bytes as f64 / self.job.progress().bytes.load(Relaxed).max(1) as f64;
         if number > 0 {
             self.hold_memory(expected_growth);
@@ -334,16 +339,16 @@ impl<S: Sink> Run<S> {
                 ));
             }
         }
-        finished.end.take().map_or(Ok(()), |end| Self::tally_end(tally, end))
+        finished.end.take().map_or(Ok(()), |end| self.tally_end(tally, end))
     }
 
-    fn tally_end(tally: &mut Tally<S>, end: FileEnd) -> io::Result<()> {
+    fn tally_end(&self, tally: &mut Tally<S>, end: FileEnd) -> io::Result<()> {
         tally.file().format = end.format;
         tally.file().digest = end.digest;
         // An error may only be how a library ended when it was told to stop.
         if let Some(FileError { file, error }) = end.error.as_ref().filter(|_| !tally.is_file_cut_short()) {
             tally.add_problem(Problem::new(file, None, ProblemKind::Unreadable, messages::unreadable(error)));
         }
-        tally.end_file()
+        tally.end_file(&|| self.job.yield_if_due())
     }
 }

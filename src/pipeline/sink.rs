@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
+use super::claims::ClaimFindings;
 use super::rows::Rows;
 use crate::outcome::{Original, Problem};
 
@@ -18,6 +19,8 @@ pub trait Sink: Send + 'static {
     fn start_file(&mut self);
     /// Takes a problem of the current file as a whole.
     fn file_problem(&mut self, problem: &Problem);
+    /// Takes the warnings about the current file's rows that only its end has shown.
+    fn add_claims(&mut self, _found: &ClaimFindings) {}
     fn add_rows(
         &mut self,
         file: &str,
@@ -66,6 +69,10 @@ impl<First: Sink, Second: Sink> Sink for SinkPair<First, Second> {
     ) -> io::Result<()> {
         self.0.add_rows(file, rows, draft, duplicates)?;
         self.1.add_rows(file, rows, None, duplicates)
+    }
+
+    fn add_claims(&mut self, found: &ClaimFindings) {
+        self.0.add_claims(found);
     }
 
     fn take_space(&mut self) -> Option<DraftSpace> {

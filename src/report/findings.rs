@@ -2,7 +2,7 @@
 
 use sudokud_read::Format;
 
-use crate::outcome::{FileOutcome, Outcome, Problem};
+use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind};
 
 /// Where an editor would be opened to correct something.
 #[derive(Clone, Copy)]
@@ -30,12 +30,16 @@ pub fn source_line<'a>(problem: &'a Problem, outcome: &Outcome) -> SourceLine<'a
     }
 }
 
-/// With a baseline, only what has broken since is.
+/// With a baseline, only what has broken since is, and any difference from the expected puzzles.
 pub fn is_news(problem: &Problem, outcome: &Outcome) -> bool {
     outcome.baseline.as_ref().is_none_or(|diff| {
         let is_of_broken_map =
             |file: &FileOutcome| problem.place.file != file.input && diff.broken_files.contains(&file.input);
-        diff.is_new(&problem.place) || file_of(problem, outcome).is_some_and(is_of_broken_map)
+        let is_difference = matches!(problem.kind, ProblemKind::Claim(fault) if !fault.is_warning())
+            && file_of(problem, outcome).is_some_and(|file| file.differs);
+        is_difference
+            || diff.is_new(&problem.place)
+            || file_of(problem, outcome).is_some_and(is_of_broken_map)
     })
 }
 

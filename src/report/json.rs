@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKinds};
 use sudokud_core::symmetry::Symmetry;
@@ -14,8 +15,8 @@ use sudokud_read::Format;
 use super::{phrases, steps};
 use crate::hash::ContentHash;
 use crate::outcome::{
-    Band, BaselineDiff, Census, Counts, Facts, FileOutcome, LonePuzzle, Outcome, Problem, Status,
-    TechniqueName, Verdict,
+    BaselineDiff, Census, Counts, Facts, FileOutcome, GradeLabel, GradeScale, LonePuzzle, Outcome, Problem,
+    Status, TechniqueName, Verdict,
 };
 
 const VERSION: u32 = 1;
@@ -54,6 +55,8 @@ pub struct Report {
     problems_cut: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<CensusReport>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    grades: Vec<GradesReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<BaselineDiff>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -122,10 +125,12 @@ struct AuditReport {
     symmetry: String,
     minimal: Option<bool>,
     removable: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    removable_rules: Vec<String>,
     rating: Option<f64>,
     technique: Option<TechniqueName>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    band: Option<Band>,
+    band: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -133,10 +138,37 @@ struct CensusReport {
     clues: BTreeMap<usize, u64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     techniques: BTreeMap<TechniqueName, u64>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    bands: BTreeMap<Band, u64>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    bands: IndexMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     minimal: Option<u64>,
+}
+
+/// The grades that one file states.
+#[derive(Serialize, Deserialize)]
+struct GradesReport {
+    file: String,
+    /// For each grade, the number of its puzzles by their rating.
+    ratings: IndexMap<String, IndexMap<String, u64>>,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    suggested_bands: IndexMap<String, f64>,
+}
+
+impl GradesReport {
+    fn new(file: &str, scale: &GradeScale) -> Self {
+        let ratings = |label: &GradeLabel| {
+            label.ratings.iter().map(|(rating, &count)| (rating.to_string(), count)).collect()
+        };
+        Self {
+            file: file.into(),
+            ratings: scale.labels.iter().map(|label| (label.name.to_string(), ratings(label))).collect(),
+            suggested_bands: scale
+                .suggested
+                .iter()
+                .map(|band| (band.name.to_string(), band.highest.value()))
+                .collect(),
+        }
+    }
 }
 
 impl Report {
@@ -161,6 +193,12 @@ impl Report {
             problems: outcome.problems.clone(),
             problems_cut: outcome.problems_cut,
             census: has_census.then(|| CensusReport::new(&outcome.census)),
+            grades: outcome
+                .files
+                .iter()
+                .filter(|_| outcome.is_collection())
+                .filter_map(|file| Some(GradesReport::new(&file.input, file.grades.as_ref()?)))
+                .collect(),
             baseline: outcome.baseline.clone(),
             notes: outcome.notes.clone(),
             steps: steps::lines(outcome, Audience::Shell),
@@ -231,7 +269,8 @@ impl AuditReport {
             removable: facts.removable_names(puzzle.size()),
             rating: facts.rating.map(|rating| rating.difficulty.value()),
             technique: facts.rating.map(|rating| TechniqueName(rating.technique)),
-            band: facts.rating.map(Band::of),
+            band: facts.band.as_deref().map(String::from),
+            removable_rules: facts.removable_rule_names(),
         }
     }
 }
@@ -245,7 +284,7 @@ impl CensusReport {
                 .iter()
                 .map(|it| (TechniqueName(it.technique), it.puzzles))
                 .collect(),
-            bands: census.bands(),
+            bands: census.bands().into_iter().filter_map(|it| Some((it.band?.into(), it.puzzles))).collect(),
             minimal: census.minimal,
         }
     }

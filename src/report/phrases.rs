@@ -6,8 +6,8 @@ use sudokud_core::symmetry::Symmetry;
 use sudokud_faults::Audience;
 
 use crate::outcome::{
-    Band, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, LonePuzzle, Outcome, ShrunkFile,
-    TechniqueCount, Verdict,
+    BandCount, BaselineDiff, Census, ChangeKind, Counts, FileOutcome, GradeLabel, GradeScale, LonePuzzle,
+    Outcome, ShrunkFile, TechniqueCount, Verdict,
 };
 use crate::spell::{counted, grouped, printable};
 
@@ -24,13 +24,15 @@ pub fn counts(counts: Counts) -> String {
         (counts.in_catalogue, "in the catalogue"),
         (counts.wrong_solution, "wrong_solution"),
     ];
-    let nonzero = verdicts.into_iter().chain(others).filter(|&(count, _)| count > 0);
+    let claims = counts.claims.found().map(|fault| (counts.claims.of(fault), fault.name()));
+    let nonzero = verdicts.into_iter().chain(others).chain(claims).filter(|&(count, _)| count > 0);
     let parts: Vec<_> = nonzero.map(|(count, name)| format!("{} {name}", grouped(count))).collect();
     let puzzles = counted(counts.puzzles, "puzzle");
     if parts.is_empty() { puzzles } else { format!("{puzzles}: {}", parts.join(", ")) }
 }
 
 const FAILS_STRICT: &str = "a warning fails under --strict";
+const ABOVE_BANDS: &str = "above all bands";
 const STRAY_GRID: &str = "a complete grid is no puzzle";
 
 /// The counts of a run, and then each reason for its failure that those do not show.
@@ -121,11 +123,15 @@ pub fn facts(lone: &LonePuzzle, audience: Audience) -> Vec<String> {
     lines.extend(count);
     if let Some(rating) = lone.facts.rating {
         lines.push(format!("Rating: {} ({})", rating.difficulty, rating.technique.name()));
-        lines.push(format!("Band: {}", Band::of(rating).name()));
+        lines.push(format!("Band: {}", printable(lone.facts.band.as_deref().unwrap_or(ABOVE_BANDS))));
     }
-    lines.extend(lone.facts.removable_names(puzzle.size()).map(|names| match names.is_empty() {
-        true if lone.facts.has_other_clues => {
-            "Minimal: not known; no given can go, but the other clues were not tried".into()
+    let removable = lone
+        .facts
+        .removable_names(puzzle.size())
+        .map(|cells| [cells, lone.facts.removable_rule_names()].concat());
+    lines.extend(removable.map(|names| match names.is_empty() {
+        true if lone.facts.has_unread_clues => {
+            "Minimal: not known; no clue can go, but some were not read".into()
         }
         true => "Minimal: yes".into(),
         false => format!("Minimal: no; any one of these can go: {}", names.join(" ")),
@@ -175,6 +181,39 @@ pub fn ratings(count: &TechniqueCount) -> String {
 
 /// Such as `12 easy, 3 hard`.
 pub fn bands(census: &Census) -> String {
-    let bands = census.bands().into_iter().map(|(band, count)| format!("{} {}", grouped(count), band.name()));
+    let bands = census.bands().into_iter().map(|BandCount { band, puzzles }| {
+        format!("{} {}", grouped(puzzles), printable(band.unwrap_or(ABOVE_BANDS)))
+    });
     bands.collect::<Vec<_>>().join(", ")
+}
+
+/// A report shows the grades of no more files than this. Its JSON has them all.
+const MAX_SCALES: usize = 8;
+
+/// The files that state grades.
+pub fn graded_files(outcome: &Outcome) -> impl Iterator<Item = (&FileOutcome, &GradeScale)> {
+    outcome.files.iter().filter_map(|file| Some((file, file.grades.as_ref()?))).take(MAX_SCALES)
+}
+
+/// Such as `1.0 to 2.4, median 1.4`.
+pub fn spread(label: &GradeLabel) -> String {
+    format!("{} to {}, median {}", label.lowest(), label.highest(), label.median())
+}
+
+/// What leads in to the lines of [`suggested_bands`].
+pub fn fit(scale: &GradeScale) -> String {
+    format!(
+        "These settings would agree with {} of its {}:",
+        grouped(scale.fitting),
+        counted(scale.puzzles(), "grade")
+    )
+}
+
+/// The lines for a settings file. There are none if no bands are suggested.
+pub fn suggested_bands(scale: &GradeScale) -> Vec<String> {
+    let heading = scale.suggested.first().map(|_| "[bands]".into());
+    heading
+        .into_iter()
+        .chain(scale.suggested.iter().map(|band| printable(&band.to_string()).into()))
+        .collect()
 }

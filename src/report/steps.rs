@@ -11,8 +11,8 @@ use crate::outcome::{LonePuzzle, Outcome, Steps, messages};
 pub fn lines(outcome: &Outcome, audience: Audience) -> Option<Vec<String>> {
     Some(match (outcome.steps.as_ref()?, &outcome.lone) {
         (Steps::Found(explanation), Some(lone)) => explained(explanation, lone),
-        (Steps::HasExtraRules, _) => {
-            vec!["There are no steps to show, and no rating: the techniques know no extra rules.".into()]
+        (Steps::HasOtherRules, _) => {
+            vec!["There are no steps to show, and no rating: the techniques do not know all the rules of this puzzle.".into()]
         }
         (Steps::OutOfTime, _) => {
             vec![messages::out_of_time("The time ran out before the steps were found.").words(audience)]

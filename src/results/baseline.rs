@@ -11,13 +11,14 @@ use sudokud_core::grid::PuzzleRef;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::earlier::{EarlierRow, EarlierRows, Health};
+use super::earlier_claims::{ComparedClaims, EarlierClaims};
 use super::error::ResultsError;
 use super::place_list::PlaceList;
 use super::reader::ResultsReader;
 use crate::outcome::{
     BaselineDiff, Change, ChangeKind, Flaw, Outcome, Part, Row, ShrunkFile, TrackedFault, Verdict,
 };
-use crate::pipeline::{Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
+use crate::pipeline::{ClaimFindings, Duplicate, Fingerprint, Fingerprinter, Place, RowIndex, Rows};
 use crate::spell::{path_text, printable};
 
 /// A loss of fewer puzzles than this is an edit, however small the file.
@@ -94,6 +95,8 @@ pub struct Baseline {
     numbers: HashMap<String, usize>,
     totals: Vec<FileTotals>,
     earlier: EarlierRows,
+    /// It is empty unless warnings count.
+    claims: EarlierClaims,
     unmatched: Vec<UnmatchedRow>,
     /// Those of the earlier rows, and of this run's that may be news.
     places: PlaceList,
@@ -120,6 +123,7 @@ impl Baseline {
             numbers: HashMap::new(),
             totals: Vec::new(),
             earlier: EarlierRows::default(),
+            claims: EarlierClaims::default(),
             unmatched: Vec::new(),
             places: PlaceList::default(),
             last_match: None,
@@ -149,7 +153,12 @@ impl Baseline {
                 health,
                 Place::new(file, baseline.places.push(&stored.row(), stored.part())),
             ));
+            if strict {
+                baseline.claims.add_row(stored);
+            }
         }
+        baseline.claims.end_file();
+        baseline.claims.has_only_ids = !reader.has_column("stated_solution");
         baseline.earlier = EarlierRows::by_file(rows);
         Ok(baseline)
     }
@@ -182,6 +191,7 @@ impl Baseline {
         let flaw = match () {
             () if has_wrong_solution => Some(Flaw::WrongSolution),
             () if repeats == Repeats::Catalogue && row.verdict == Verdict::Unique => Some(Flaw::InCatalogue),
+            () if row.wrong_grade => Some(Flaw::WrongGrade),
             () => has_warning.then_some(Flaw::Warning),
         };
         let health = Health { verdict: row.verdict, flaw };
@@ -224,6 +234,18 @@ impl Baseline {
                 self.diff.add_fault(TrackedFault { id: fault, is_new: false });
             } else if has_problems && row.has_no_blanks() {
                 self.old_complete_grids += 1;
+            }
+        }
+    }
+
+    pub fn add_claims(&mut self, found: &ClaimFindings) {
+        if self.strict {
+            let ComparedClaims { new, old } = self.claims.compare(found);
+            self.diff.standing += old;
+            for place in new {
+                let change =
+                    || Change { place: place.clone(), verdict: Verdict::Unique, flaw: Some(Flaw::Warning) };
+                self.diff.add(ChangeKind::NewlyBroken, &place.file, change);
             }
         }
     }

@@ -3,27 +3,16 @@
 //! It takes a row from each shard in turn, which restores the input order, and sends the rows through the
 //! same tally as a single run. Shards that do not belong together are refused before any row is read.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use sudokud_core::grid::{self, Alphabet};
-use sudokud_read::WarningKind;
-
 use super::error::ResultsError;
-use super::reader::{ResultsReader, StoredRow};
-use super::shard::{MANIFEST_VERSION, Manifest, ManifestFile, RowDetails, manifest_path};
+use super::reader::ResultsReader;
+use super::shard::{MANIFEST_VERSION, Manifest, ManifestFile, manifest_path};
+use super::stored_chunk::{CHUNK_ROWS, StoredChunk};
 use crate::hash::ContentHash;
-use crate::outcome::{
-    FileOutcome, LayoutKinds, LonePuzzle, Outcome, Part, Problem, ProblemGrid, ProblemKind, Row, Severity,
-    Verdict,
-};
-use crate::pipeline::{
-    ChunkSummary, Detail, DuplicateTable, PipelineOptions, RowToIdentify, Rows, RunError, Sink, Tally,
-    identify, look_up,
-};
-
-const CHUNK_ROWS: u64 = 4096;
+use crate::outcome::{FileOutcome, LayoutKinds, Outcome, Problem, ProblemKind, Severity, Verdict};
+use crate::pipeline::{DuplicateTable, PipelineOptions, RunError, Sink, Tally};
 
 struct StoredShard {
     path: PathBuf,
@@ -154,120 +143,17 @@ impl ShardSet {
                     chunk.push(row);
                     left -= 1;
                 }
-                chunk.identify(options);
+                chunk.identify(options.duplicates, options.catalogue.as_deref());
                 chunk.summary.assign_ids(&table, 1.0);
                 tally.add_rows(&chunk, None).map_err(RunError::Sink)?;
             }
+            tally.end_file(&|| {}).map_err(RunError::Sink)?;
             after.into_iter().for_each(|problem| tally.add_problem(problem));
         }
-        let (outcome, sink) = tally.finish();
+        let (outcome, sink) = tally.finish(&|| {});
         Ok((
             Outcome { elapsed: started.elapsed(), lists_files: self.manifest().lists_files, ..outcome },
             sink,
         ))
-    }
-}
-
-/// Rows that were read back from the shards.
-#[derive(Default)]
-struct StoredChunk {
-    rows: Vec<StoredRow>,
-    /// One for each row.
-    details: Vec<RowDetails>,
-    summary: ChunkSummary,
-}
-
-impl StoredChunk {
-    fn identify(&mut self, options: &PipelineOptions) {
-        let row_at = |index: usize| {
-            let Row { id, puzzle, solution, verdict, .. } = self.rows[index].row();
-            let has_unread_rules = || {
-                self.details[index]
-                    .problems
-                    .iter()
-                    .any(|it| it.kind == ProblemKind::Reading(WarningKind::PossibleVariant))
-            };
-            let is_known =
-                verdict == Verdict::Unique || verdict != Verdict::Unverified && !has_unread_rules();
-            RowToIdentify {
-                id,
-                puzzle: puzzle.filter(|_| is_known),
-                solution: solution.filter(|_| verdict == Verdict::Unique),
-            }
-        };
-        identify(&mut self.summary, options.duplicates, row_at, || true);
-        options
-            .catalogue
-            .iter()
-            .for_each(|it| look_up(&mut self.summary, options.duplicates, it, row_at, || true));
-    }
-
-    fn alphabet(&self, index: usize) -> Alphabet {
-        let size = self.row(index).puzzle.map_or(0, |puzzle| puzzle.size());
-        let symbol = self.details[index].last_symbol.as_deref();
-        symbol.and_then(|symbol| Alphabet::with_last_symbol(symbol, size)).unwrap_or(Alphabet::PLAIN)
-    }
-
-    fn push(&mut self, mut stored: StoredRow) {
-        let text = Some(&stored.details).filter(|text| !text.is_empty());
-        let mut details: RowDetails =
-            text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-        stored.id = details.id.take().unwrap_or(stored.id);
-        let (row, summary) = (stored.row(), &mut self.summary);
-        row.count_in(&mut summary.counts);
-        summary.lines.push(row.line);
-        summary.has_parts |= stored.part() != Part::default();
-        summary.rows_with_problems.extend((!details.problems.is_empty()).then_some(self.rows.len()));
-        summary.warned |= details.problems.iter().any(|problem| problem.severity == Severity::Warning);
-        if let Some(puzzle) = row.puzzle {
-            summary.census.add(puzzle, row.facts);
-            summary.rules |= puzzle.layout.rule_kinds();
-        }
-        self.rows.push(stored);
-        self.details.push(details);
-    }
-}
-
-impl Rows for StoredChunk {
-    fn summary(&self) -> &ChunkSummary {
-        &self.summary
-    }
-
-    fn row(&self, index: usize) -> Row<'_> {
-        self.rows[index].row()
-    }
-
-    fn part(&self, index: usize) -> Part<'_> {
-        self.rows[index].part()
-    }
-
-    fn problems(&self, index: usize, detail: Detail) -> Vec<Problem> {
-        let details = &self.details[index];
-        let mut problems = if detail == Detail::Full { &details.in_full } else { &details.problems }.clone();
-        // The grid to draw is not stored with a problem, because the row has it.
-        for problem in &mut problems {
-            let is_unverified =
-                matches!(problem.kind, ProblemKind::Reading(_)) && problem.severity == Severity::Error;
-            if is_unverified
-                || matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed)
-            {
-                problem.grid =
-                    self.row(index).puzzle.map(|puzzle| ProblemGrid::new(puzzle, self.alphabet(index), None));
-            }
-        }
-        problems
-    }
-
-    fn message(&self, index: usize) -> Cow<'_, str> {
-        self.rows[index].message.as_str().into()
-    }
-
-    fn lone_puzzle(&self, index: usize) -> LonePuzzle {
-        let second_solution = self.details[index].second_solution.as_deref().and_then(grid::from_line);
-        LonePuzzle {
-            second_solution,
-            alphabet: self.alphabet(index),
-            ..LonePuzzle::from_row(&self.row(index))
-        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod baseline;
 mod earlier;
+mod earlier_claims;
 mod error;
 mod field;
 mod merge;
@@ -12,6 +13,7 @@ mod place_list;
 mod reader;
 mod shard;
 mod sinks;
+mod stored_chunk;
 mod writer;
 
 pub use self::baseline::Baseline;

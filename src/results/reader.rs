@@ -6,12 +6,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sudokud_core::grid::{self, Layout, PuzzleRef, RuleKind};
+use sudokud_core::grid::{self, ExtraRule, Layout, PuzzleRef};
 use sudokud_core::mend::{Mend, Repairs};
 use sudokud_core::rating::{Difficulty, Rating, Technique};
 
 use super::error::ResultsError;
-use crate::outcome::{Facts, Part, Row, Verdict};
+use crate::outcome::{ClaimFault, Facts, Part, Row, Verdict};
 
 #[derive(Deserialize)]
 struct CsvFields<'a> {
@@ -53,6 +53,16 @@ struct CsvFields<'a> {
     #[serde(default)]
     item: Option<u64>,
     #[serde(default)]
+    band: &'a str,
+    #[serde(default)]
+    removable_rules: &'a str,
+    #[serde(default)]
+    stated_solution: Option<bool>,
+    #[serde(default)]
+    stated_grade: &'a str,
+    #[serde(default)]
+    kinds: &'a str,
+    #[serde(default)]
     details: &'a str,
 }
 
@@ -68,6 +78,9 @@ pub struct StoredRow {
     layout: Option<Layout>,
     solution: Option<Vec<u8>>,
     wrong_solution: bool,
+    states_solution: Option<bool>,
+    grade: String,
+    wrong_grade: bool,
     facts: Facts,
     item: Option<u64>,
     pub is_duplicate: bool,
@@ -117,7 +130,8 @@ impl StoredRow {
             .rating
             .zip(Technique::from_name(fields.technique))
             .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
-        let has_other_clues = layout.as_ref().is_some_and(|it| it.rule_kinds().iter().any(RuleKind::is_clue));
+        let band = Some(text(fields.band).into()).filter(|_| !fields.band.is_empty());
+        let removable_rules = ExtraRule::parse_all(fields.removable_rules).ok()?;
         let mended = cells(fields.mended)?.filter(|mended| mended.len() == givens.len());
         let repairs =
             mended.map(|it| Repairs { mends: vec![Mend::between(&givens, it)], ..Repairs::default() });
@@ -132,7 +146,18 @@ impl StoredRow {
                 givens,
                 layout,
                 wrong_solution: fields.wrong_solution == "true",
-                facts: Facts { rating, removable, has_other_clues, solutions: fields.solutions, repairs },
+                states_solution: fields.stated_solution,
+                grade: text(fields.stated_grade),
+                wrong_grade: fields.kinds.split(' ').any(|kind| kind == ClaimFault::WrongGrade.name()),
+                facts: Facts {
+                    rating,
+                    band,
+                    removable,
+                    removable_rules,
+                    has_unread_clues: false,
+                    solutions: fields.solutions,
+                    repairs,
+                },
                 is_duplicate: !fields.duplicate_of.is_empty(),
                 is_in_catalogue: fields.in_catalogue == "true",
                 message: text(fields.message),
@@ -158,6 +183,9 @@ impl StoredRow {
             puzzle: (!self.givens.is_empty()).then(|| PuzzleRef { givens: &self.givens, layout: layout() }),
             solution: self.solution.as_deref(),
             wrong_solution: self.wrong_solution,
+            states_solution: self.states_solution,
+            grade: &self.grade,
+            wrong_grade: self.wrong_grade,
             facts: &self.facts,
             text: &self.text,
         }
@@ -182,6 +210,10 @@ impl ResultsReader {
             return Err(ResultsError::new(path, "this is not a results file; name one that --results wrote"));
         }
         Ok(Self { path: path.into(), reader, header, record: csv::StringRecord::new() })
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        self.header.iter().any(|column| column == name)
     }
 
     pub fn next_row(&mut self) -> Result<Option<StoredRow>, ResultsError> {

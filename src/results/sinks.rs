@@ -6,7 +6,7 @@ use super::baseline::Baseline;
 use super::shard::ShardRecorder;
 use super::writer::{self, ResultsOutput, ResultsWriter};
 use crate::outcome::Problem;
-use crate::pipeline::{Draft, DraftSpace, Duplicate, Rows, Sink};
+use crate::pipeline::{ClaimFindings, Draft, DraftSpace, Duplicate, Rows, Sink};
 
 pub struct Sinks<W> {
     pub results: Option<ResultsWriter<W>>,
@@ -38,6 +38,10 @@ impl<W: ResultsOutput + Send + 'static> Sink for Sinks<W> {
 
     fn file_problem(&mut self, problem: &Problem) {
         self.shard.iter_mut().for_each(|shard| shard.file_problem(problem));
+    }
+
+    fn add_claims(&mut self, found: &ClaimFindings) {
+        self.baseline.iter_mut().for_each(|baseline| baseline.add_claims(found));
     }
 
     fn take_space(&mut self) -> Option<DraftSpace> {

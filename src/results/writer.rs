@@ -12,10 +12,10 @@ use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
 use sudokud_core::symmetry::Symmetry;
 
 use super::field::csv_field;
-use crate::outcome::{Band, Facts, NO_FACTS, Part, Row, Verdict};
+use crate::outcome::{Facts, NO_FACTS, Part, Row, Verdict};
 use crate::pipeline::{Draft, DraftSpace, Duplicate, RowIndex, Rows};
 
-const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page,in_catalogue,item,kinds";
+const HEADER: &str = "file,line,id,verdict,puzzle,solution,regions,clues,duplicate_of,message,symmetry,minimal,rating,technique,removable,wrong_solution,text,member,sheet,band,solutions,mended,canonical,rules,page,in_catalogue,item,removable_rules,stated_solution,stated_grade,kinds";
 /// Every release has had at least so many of those columns.
 const OLDEST_COLUMNS: usize = 17;
 /// Text is gathered until there is this much to write.
@@ -188,6 +188,16 @@ fn write_rows<S: Simd>(
         out.push(b',');
         row.item.into_iter().for_each(|item| write_number(out, item));
         out.push(b',');
+        if !row.facts.removable_rules.is_empty() {
+            out.extend_from_slice(row.facts.removable_rule_names().join(" ").as_bytes());
+        }
+        out.extend_from_slice(match row.states_solution {
+            Some(true) => b",true,",
+            Some(false) => b",false,",
+            None => b",,",
+        });
+        csv_field(out, row.grade.as_bytes());
+        out.push(b',');
         if has_problems {
             out.extend_from_slice(rows.kinds(index).as_bytes());
         }
@@ -307,11 +317,12 @@ fn write_facts(out: &mut Vec<u8>, facts: &Facts, size: usize) {
 
 /// The columns from `band` to `canonical`, each after its comma.
 fn write_findings(out: &mut Vec<u8>, row: &Row, form: &[u8]) {
-    let band = row.facts.rating.map_or("", |rating| Band::of(rating).name());
+    out.push(b',');
+    csv_field(out, row.facts.band.as_deref().unwrap_or("").as_bytes());
     let solutions = row.facts.solutions.map(|count| count.to_string()).unwrap_or_default();
     let mended = row.facts.best_mend().map(|mend| grid::to_line(&mend.givens)).unwrap_or_default();
     let (givens, regions) = form.split_at(form.len().min(row.puzzle.map_or(0, |puzzle| puzzle.givens.len())));
-    out.extend_from_slice(format!(",{band},{solutions},{mended},{}", grid::to_line(givens)).as_bytes());
+    out.extend_from_slice(format!(",{solutions},{mended},{}", grid::to_line(givens)).as_bytes());
     // The regions of a form count from 1.
     out.extend(
         regions.first().map(|_| b' ').into_iter().chain(regions.iter().map(|region| b'A' + region - 1)),

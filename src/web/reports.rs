@@ -58,11 +58,12 @@ pub async fn view(State(web): State<WebState>, name: UrlPath) -> Result<Response
 
 /// `GET /api/facts/NAME`: a lone puzzle's rating and steps. Few want them, so they are found on request.
 pub async fn facts(State(web): State<WebState>, name: UrlPath) -> Result<Response, ApiError> {
+    let bands = web.settings().await?.for_folder(name.folder()).bands.clone();
     let report = read_current(&web, name, |folder, name| outbox::read_report(folder, name.file()));
     let mut outcome = report.await?.ok_or_else(unfinished)?.into_outcome();
     let turn = web.rating_turn.acquire_owned().await;
     blocking(move || {
-        pipeline::study_lone_puzzle(&mut outcome, FACT_BUDGET);
+        pipeline::study_lone_puzzle(&mut outcome, &bands, FACT_BUDGET);
         drop(turn);
         let facts =
             outcome.lone.as_ref().map(|lone| phrases::facts(lone, Audience::Page)).unwrap_or_default();

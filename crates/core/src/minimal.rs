@@ -3,7 +3,7 @@
 //! Each clue is tried on its own: the puzzle without it is searched for a solution with another digit there, in
 //! batches that keep the lanes full.
 
-use crate::grid::PuzzleRef;
+use crate::grid::{ExtraRule, PuzzleRef};
 use crate::solve::{self, Answer, Answers, Budget, KnownSolution};
 
 /// A batch has about this many cells, which fills the lanes many times over.
@@ -49,6 +49,22 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
         }
     }
     found
+}
+
+/// The cages, dots, lines and other such clues of which any one can be removed, with `solution` still the only one.
+/// `None` if time ran out.
+pub fn removable_rules(puzzle: PuzzleRef, solution: &[u8], budget: Budget) -> Option<Vec<ExtraRule>> {
+    let mut removable = Vec::new();
+    for (position, rule) in puzzle.layout.clue_rules() {
+        let layout = &puzzle.layout.keeping_rules(|other| other != position);
+        // A dot may lift another rule, so the puzzle without it may have a different solution.
+        match solve::solve_one(PuzzleRef { layout, ..puzzle }, budget).get(0) {
+            Answer::Unique(only) if only == solution => removable.push(rule.clone()),
+            Answer::Timeout => return None,
+            _ => {}
+        }
+    }
+    Some(removable)
 }
 
 /// One puzzle with one clue removed.

@@ -17,7 +17,7 @@ use crate::mesh::Mesh;
 use crate::net::Net;
 use crate::order::in_reading_order;
 use crate::picture::Picture;
-use crate::reading::{GridReading, PictureGrid, Remark};
+use crate::reading::{GridBounds, GridReading, PictureGrid, Remark};
 use crate::regions::{self, DrawnRegions, WallsSeen};
 use crate::symbols::{self, DigitOdds};
 use crate::variant_mark::VariantMark;
@@ -74,7 +74,10 @@ pub fn read(
             }
             GridShape::Other(fault) => PictureGrid::failed(fault.clone()),
         };
-        grids.push((found.centre(), PictureGrid { side: found.outline.pitch(), ..grid }));
+        let (centre, side, scale) =
+            (found.centre(), found.outline.pitch(), picture.gray.width.max(picture.gray.height) as f32);
+        let bounds = GridBounds { x: centre.x / scale, y: centre.y / scale, side: side / scale };
+        grids.push((centre, PictureGrid { side, bounds, ..grid }));
     }
     Ok(in_reading_order(grids, rightwards, &picture.gray))
 }
@@ -155,7 +158,14 @@ impl GridReader<'_> {
         };
         let row = mesh.corner(0, size) - mesh.corner(0, 0);
         let is_tilted = row.x.abs().min(row.y.abs()) > 0.07 * row.len();
-        Ok(PictureGrid { side: 0.0, spot: "", is_tilted, reading: Some(reading), fault })
+        Ok(PictureGrid {
+            side: 0.0,
+            bounds: GridBounds::default(),
+            spot: "",
+            is_tilted,
+            reading: Some(reading),
+            fault,
+        })
     }
 
     /// Also returns the drawn rule, unless the puzzle works only without it. Its marks are then an ornament.

@@ -11,6 +11,7 @@ use crate::variant_mark::VariantMark;
 pub struct PictureGrid {
     /// About how long its side is, in pixels.
     pub side: f32,
+    pub bounds: GridBounds,
     /// Where in the picture it is, such as `top left`.
     pub spot: &'static str,
     /// It is more than four degrees askew.
@@ -21,10 +22,25 @@ pub struct PictureGrid {
     pub fault: Option<PhotoError>,
 }
 
+/// A grid's centre and its side, as shares of the picture's longer side. They count from its top left corner.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GridBounds {
+    pub x: f32,
+    pub y: f32,
+    pub side: f32,
+}
+
 impl PictureGrid {
     /// A grid with no reading. It may also stand for a whole page that could not be read.
     pub fn failed(fault: PhotoError) -> Self {
-        Self { side: 0.0, spot: "", is_tilted: false, reading: None, fault: Some(fault) }
+        Self {
+            side: 0.0,
+            bounds: GridBounds::default(),
+            spot: "",
+            is_tilted: false,
+            reading: None,
+            fault: Some(fault),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use crate::malformed::Faults;
 use crate::note::{Note, Warning};
 use crate::picture::{PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle};
 use crate::record::{InputRange, MaybeDeclared, TableHeader};
+use crate::words::StatedGrade;
 
 /// A range of a batch's `cells`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -125,6 +126,7 @@ pub(crate) struct Extra {
     pub faults: Vec<Note>,
     pub warnings: Vec<Warning>,
     pub sheet: SmolStr,
+    pub grade: Option<StatedGrade>,
     /// Those that cannot be packed.
     pub ranges: Vec<InputRange>,
     /// Those of the map and the declarations that it may share with other entries.
@@ -138,13 +140,15 @@ pub(crate) struct Extra {
 impl Extra {
     #[inline]
     fn is_empty(&self) -> bool {
-        let Self { declared, layout, origin, faults, warnings, sheet, ranges, declarations, .. } = self;
+        let Self { declared, layout, origin, faults, warnings, sheet, grade, ranges, declarations, .. } =
+            self;
         declared.0.is_none()
             && layout.is_none()
             && origin.is_none()
             && faults.is_empty()
             && warnings.is_empty()
             && sheet.is_empty()
+            && grade.is_none()
             && ranges.is_empty()
             && declarations.is_empty()
     }
@@ -282,6 +286,22 @@ impl Batch {
         self.entries[index].extra.map_or("", |index| &self.extras[index as usize].sheet)
     }
 
+    #[inline(always)]
+    pub fn grade(&self, index: usize) -> Option<&StatedGrade> {
+        self.extras[self.entries[index].extra? as usize].grade.as_ref()
+    }
+
+    /// For each entry, whether it states a solution. `None` for what is no puzzle, and for a picture, whose answers
+    /// have their own warnings.
+    #[inline]
+    pub fn stated_solutions(&self) -> impl Iterator<Item = Option<bool>> {
+        let is_text = self.extras.first().is_none_or(|extra| extra.origin.is_none());
+        self.entries.iter().map(move |entry| {
+            let has_faults = entry.extra.is_some_and(|at| !self.extras[at as usize].faults.is_empty());
+            (is_text && entry.size > 0 && !has_faults).then_some(entry.stated.start != entry.stated.end)
+        })
+    }
+
     /// An entry's number in its file, member or sheet, from 1.
     #[inline(always)]
     pub fn item(&self, index: usize) -> u64 {
@@ -387,7 +407,8 @@ impl Batch {
         (self.file_warnings, self.has_unread_part, self.failure) =
             (found.warnings, found.has_unread_part, found.failure);
         for (line, PictureEntry { body, warnings, origin }) in (1..).zip(found.entries) {
-            let mut extra = Extra { warnings, origin: Some(Box::new(origin)), ..Extra::default() };
+            let grade = origin.caption.grade.clone();
+            let mut extra = Extra { warnings, grade, origin: Some(Box::new(origin)), ..Extra::default() };
             let mut packed = Packed::at(line);
             match body {
                 PictureBody::Puzzle(puzzle) => {

@@ -68,4 +68,7 @@ pub use self::remainder::could_hold_clues;
 pub use self::setup::CompanionFiles;
 pub use self::supervision::{Supervision, Supervisor};
 pub use self::unparsed::UnparsedFile;
-pub use self::words::{Label, Role, UnappliedRules, whole_grid_rules};
+pub use self::words::{
+    Caption, GradeReader, Label, Role, StatedGrade, UnappliedRules, grade_key, is_same_grade, is_usual_grade,
+    whole_grid_rules,
+};

@@ -11,6 +11,7 @@ use crate::format::Format;
 use crate::limits::Limits;
 use crate::picture::PictureReader;
 use crate::supervision::Supervision;
+use crate::words::GradeReader;
 
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -20,6 +21,8 @@ pub struct ReadOptions {
     /// The column, key or attribute that holds the puzzle, where a record has several grids.
     pub puzzle_field: Option<String>,
     pub solution_field: Option<String>,
+    /// With none, the grades that a file states are not read.
+    pub grades: Option<Arc<GradeReader>>,
     /// All readers with copies of these options share it.
     pub found_fields: Arc<FoundFields>,
     /// Puzzles of any other size are malformed.
@@ -57,11 +60,12 @@ impl fmt::Display for BoxesSetting {
     }
 }
 
-/// Whether any file has had the name of `puzzle_field`, and that of `solution_field`.
+/// Whether any file has had the name of each field that the user has chosen.
 #[derive(Debug, Default)]
 pub struct FoundFields {
     pub puzzle: AtomicBool,
     pub solution: AtomicBool,
+    pub grade: AtomicBool,
 }
 
 pub trait NameFilter: Debug + Send + Sync {

@@ -7,7 +7,7 @@ use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKinds};
 use sudokud_faults::Message;
 
 use crate::note::Warning;
-use crate::words::{MentionedRules, UnappliedRules};
+use crate::words::{Caption, MentionedRules, UnappliedRules};
 
 pub trait PictureReader: Debug + Send + Sync {
     fn read(&self, file: PictureFile) -> PictureEntries;
@@ -61,6 +61,9 @@ pub struct PictureOrigin {
     /// Such as `grid 2 of page 9`.
     pub answer_place: Option<String>,
     pub grid: Option<Arc<PhotoGrid>>,
+    /// What a PDF's text says beside the grid, and beside its answer. Both are empty unless grades are read.
+    pub caption: Caption,
+    pub answer_caption: Caption,
 }
 
 /// A grid as it was seen, even if it was too doubtful to solve.

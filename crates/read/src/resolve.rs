@@ -51,6 +51,7 @@ impl Resolver<'_> {
     fn resolve(&mut self, size: usize, line: u64, extra: &mut Extra) {
         let mut declared = extra.declared.0.take().map(|declared| *declared).unwrap_or_default();
         extra.declarations = declared.ranges();
+        extra.grade = declared.grade.take().or(extra.grade.take());
         if size == 0 {
             let is_malformed = !extra.faults.is_empty();
             let map_faults = self.setup.companions.map.iter().filter_map(|map| map.as_ref().err()).flatten();

@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use smol_str::SmolStr;
 use sudokud_read::ReadOptions;
 
 use super::destination::Destination;
@@ -39,7 +40,7 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     added.dedup();
     let filter = ExportFilter {
         rating: args.rating.clone(),
-        bands: args.band.clone(),
+        bands: args.band.iter().map(|name| band_called(name, settings)).collect::<Result<_>>()?,
         clues: args.clues.clone(),
         symmetry: args.symmetry,
         limit: args.limit,
@@ -55,6 +56,10 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     };
     let mut options = workers::options(settings, Goal::Check, &args.paths)?;
     options.audit.rate |= export.needs_ratings() || route == Route::Into(BankFormat::Book);
+    // A grade is judged only if that is asked for, and not because a filter needs ratings.
+    let judges_grades = settings.rate || args.fix && settings.bands.is_house;
+    options.read.grades = judges_grades.then(|| settings.grade_reader());
+    options.audit.rate |= judges_grades;
     (options.mend, options.corrects_typos) = (MendMode::Never, args.fix);
     for input in &mut inputs {
         keep_pipe(input, settings, &export.spool)
@@ -83,6 +88,13 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         console::print(&summary)?
     }
     Ok(Status::of(written.is_written && written.gaps.is_empty()))
+}
+
+fn band_called(name: &str, settings: &Settings) -> Result<SmolStr> {
+    let band = settings.bands.named(name.trim()).map(|band| band.name.clone());
+    band.with_context(|| {
+        format!("--band {name:?} is no band; use one of: {}", settings.bands.names().join(", "))
+    })
 }
 
 /// An input is read twice, so what comes from a pipe waits in a nameless file.

@@ -3,7 +3,7 @@
 use super::destination::WrittenBank;
 use crate::cli::args::ExportArgs;
 use crate::export::{AddedField, ExportCounts, LeftOut};
-use crate::outcome::{Outcome, Problem, ProblemKind, Severity};
+use crate::outcome::{ClaimFault, Outcome, Problem, ProblemKind, Severity};
 use crate::spell::{counted, grouped, path_text, printable};
 
 const MAX_NAMED: usize = 5;
@@ -52,7 +52,11 @@ fn changes(counts: &ExportCounts) -> Vec<String> {
         |start: String, list: String| lines.extend((!list.is_empty()).then(|| format!("{start}: {list}.")));
     let left_out = counts.left_out.iter().map(|(why, &count)| format!("{} {}", grouped(count), why.words()));
     add(format!("Left out {}", grouped(counts.left_out.values().sum())), listed(left_out, usize::MAX));
-    let repairs = [(counts.corrected_solutions, "wrong solution"), (counts.mended_givens, "typo")];
+    let repairs = [
+        (counts.corrected_solutions, "wrong solution"),
+        (counts.corrected_grades, "wrong grade"),
+        (counts.mended_givens, "typo"),
+    ];
     let repairs: Vec<_> =
         repairs.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
     add("Repaired".into(), repairs.join(", "));
@@ -85,9 +89,15 @@ fn problems(args: &ExportArgs, counts: &ExportCounts, outcome: &Outcome) -> Vec<
     let mut lines: Vec<_> = outcome.notes.iter().map(|note| format!("Note: {note}")).collect();
     let has_wrong_solutions =
         [LeftOut::WrongSolution, LeftOut::NotRepaired].iter().any(|why| counts.left_out.contains_key(why));
+    let has_wrong_grades =
+        [LeftOut::WrongGrade, LeftOut::NotRepaired].iter().any(|why| counts.left_out.contains_key(why));
     let is_told = |problem: &&Problem| match problem.kind {
         ProblemKind::Duplicate => false,
         ProblemKind::WrongSolution => !args.fix || has_wrong_solutions,
+        ProblemKind::Claim(ClaimFault::WrongGrade) => !args.fix || has_wrong_grades,
+        ProblemKind::Claim(ClaimFault::MissingSolution) => {
+            !args.fix && !args.add.contains(&AddedField::Solution)
+        }
         _ => !counts.other_members.contains(&problem.place.member),
     };
     for (severity, noun) in [(Severity::Error, "faults"), (Severity::Warning, "warnings")] {

@@ -234,7 +234,7 @@ impl<'a> BankWriter<'a> {
             puzzle: PuzzleRef { givens: &puzzle.givens, layout: &layout },
             solution: &puzzle.solution,
             alphabet: puzzle.alphabet(),
-            band: puzzle.grade.map(|grade| grade.band),
+            band: puzzle.band(),
         };
         self.answers.push(&entry.answer())?;
         self.out.write_all(entry.question().as_bytes())

@@ -86,7 +86,8 @@ fn text_field<'a>(name: &'a str, text: impl Into<Cow<'a, str>>) -> Field<'a> {
 /// `id,puzzle,solution,regions,clues,rating,band,rules`.
 fn plain_fields<'a>(record: &'a LoggedRecord, puzzle: &'a KeptPuzzle) -> Vec<Field<'a>> {
     let clues = puzzle.givens.iter().filter(|&&digit| digit != 0).count();
-    let rating = puzzle.grade.map(|it| Field::new("rating", format!("{:.1}", it.rating), ValueKind::Number));
+    let rating =
+        puzzle.grade.as_ref().map(|it| Field::new("rating", format!("{:.1}", it.rating), ValueKind::Number));
     vec![
         // In YAML, the key of a grid is read as its id.
         text_field(
@@ -98,7 +99,7 @@ fn plain_fields<'a>(record: &'a LoggedRecord, puzzle: &'a KeptPuzzle) -> Vec<Fie
         text_field("regions", &puzzle.regions),
         Field::new("clues", clues.to_string(), ValueKind::Number),
         rating.unwrap_or(text_field("rating", "")),
-        text_field("band", puzzle.grade.map_or("", |it| it.band.name())),
+        text_field("band", puzzle.band().unwrap_or("")),
         text_field("rules", &puzzle.rules),
     ]
 }
@@ -113,10 +114,16 @@ impl RowMaker<'_> {
         applied: &mut Applied,
     ) -> Vec<Field<'a>> {
         let FoundRecord { record, puzzle, mut fields, shape } = found;
+        if let Some((wrong, band)) = puzzle.wrong_grade.as_ref().zip(puzzle.band()) {
+            fields
+                .iter_mut()
+                .filter(|field| wrong.is_in(field.own_name(), &field.text))
+                .for_each(|field| (field.text, field.kind) = (band.into(), ValueKind::Text));
+        }
         let givens = fields_holding(&fields, puzzle.givens_in_file(), puzzle.alphabet());
         let stated =
             puzzle.solution_in_file().map_or(0..0, |grid| fields_holding(&fields, grid, puzzle.alphabet()));
-        let is_plain = puzzle.regions.is_empty() && puzzle.rules.is_empty() && !puzzle.has_repair();
+        let is_plain = puzzle.regions.is_empty() && puzzle.rules.is_empty() && !puzzle.has_repaired_grid();
         // A grid that starts with a dash would run as a formula.
         let is_own = Some(shape) == own_shape
             && self.carrying == Carrying::All

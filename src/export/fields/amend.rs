@@ -61,13 +61,13 @@ pub struct Amendment {
     pub applied: Applied,
 }
 
-/// `None` if the puzzle has no such value, as a variant has no rating.
+/// `None` if the puzzle has no such value, as a samurai has no rating.
 pub fn value_to_add(name: AddedField, part: &SortedPart, record: &LoggedRecord) -> Option<NewValue> {
     let puzzle = record.kept()?;
     Some(match name {
         AddedField::Solution => NewValue::Text(grid::to_line(&puzzle.solution)),
-        AddedField::Rating => NewValue::Number(format!("{:.1}", puzzle.grade?.rating)),
-        AddedField::Band => NewValue::Text(puzzle.grade?.band.name().into()),
+        AddedField::Rating => NewValue::Number(format!("{:.1}", puzzle.grade.as_ref()?.rating)),
+        AddedField::Band => NewValue::Text(puzzle.band()?.into()),
         AddedField::Source => {
             let place = Part {
                 member: part.member.as_deref().unwrap_or(""),
@@ -149,6 +149,15 @@ impl Amendment {
     fn repair(&mut self, fields: &[Field], puzzle: &KeptPuzzle, givens: &Range<usize>) -> Option<()> {
         if let Some(mistyped) = &puzzle.mistyped {
             self.cells = cell_edits(fields, mistyped, &puzzle.givens, puzzle)?;
+        }
+        if let Some(wrong) = &puzzle.wrong_grade {
+            let is_it = |field: &Field| wrong.is_in(field.own_name(), &field.text);
+            let (field, band) = (fields.iter().position(is_it)?, puzzle.band()?.to_owned());
+            let is_number = fields[field].kind == ValueKind::Number && band.parse::<u32>().is_ok();
+            self.filled.push(FilledField {
+                field,
+                value: if is_number { NewValue::Number(band) } else { NewValue::Text(band) },
+            });
         }
         let StatedSolution::Wrong(stated) = &puzzle.stated else { return Some(()) };
         match cell_edits(fields, stated, &puzzle.solution, puzzle)

@@ -1,10 +1,10 @@
 //! Finds the facts that cost more than a verdict: ratings, the clues that can be removed, and counts of solutions.
 
-use sudokud_core::grid::{PuzzleRef, RuleKind};
+use sudokud_core::grid::{ExtraRule, PuzzleRef};
 use sudokud_core::solve::{self, Answer, Answers, Budget};
 use sudokud_core::{minimal, rating};
 
-use crate::outcome::{Facts, Row, Verdict};
+use crate::outcome::{Bands, Facts, Row, Verdict};
 use crate::pipeline::clock::LimitedClock;
 use crate::pipeline::options::AuditOptions;
 
@@ -19,7 +19,8 @@ impl AuditOptions {
         let facts = row.facts;
         match row.verdict {
             Verdict::Unique => {
-                facts.rating.is_some() == (self.rate && row.puzzle.is_some_and(can_be_rated))
+                facts.rating.is_some()
+                    == (self.rate && row.puzzle.is_some_and(|it| rating::can_rate(it.layout.rule_kinds())))
                     && facts.removable.is_some() == self.minimal
             }
             Verdict::Multiple => facts.solutions.is_some() == self.count.is_some(),
@@ -28,7 +29,13 @@ impl AuditOptions {
     }
 
     /// The facts of each puzzle, or an empty list if none are asked for.
-    pub(super) fn find_facts(self, puzzles: &[PuzzleRef], answers: &Answers, budget: Budget) -> Vec<Facts> {
+    pub(super) fn find_facts(
+        self,
+        puzzles: &[PuzzleRef],
+        answers: &Answers,
+        bands: &Bands,
+        budget: Budget,
+    ) -> Vec<Facts> {
         if self == Self::default() {
             return Vec::new();
         }
@@ -38,14 +45,17 @@ impl AuditOptions {
         if self.minimal {
             let solved: Vec<_> = unique.iter().map(|&index| puzzles[index]).collect();
             for (&index, removable) in unique.iter().zip(minimal::removable(&solved, budget)) {
-                facts[index].removable = removable;
-                facts[index].has_other_clues =
-                    puzzles[index].layout.rule_kinds().iter().any(RuleKind::is_clue);
+                if let Some(rules) = removable_rules(puzzles[index], answers.get(index), budget) {
+                    (facts[index].removable, facts[index].removable_rules) = (removable, rules);
+                }
             }
         }
         if self.rate {
-            for &index in unique.iter().filter(|&&index| can_be_rated(puzzles[index])) {
-                facts[index].rating = rating::rate(puzzles[index], budget);
+            for &index in unique.iter().filter(|&&index| rating::can_rate(puzzles[index].layout.rule_kinds()))
+            {
+                let rating = rating::rate(puzzles[index], budget);
+                let band = rating.and_then(|it| bands.of(it.difficulty)).map(|band| band.name.clone());
+                (facts[index].rating, facts[index].band) = (rating, band);
             }
         }
         if let Some(limit) = self.count {
@@ -62,9 +72,13 @@ impl AuditOptions {
     }
 }
 
-/// The rater knows no extra rule. Without them it would overrate a puzzle, and some of its techniques are unsound.
-pub(super) fn can_be_rated(puzzle: PuzzleRef) -> bool {
-    puzzle.layout.rules().is_none()
+/// Its searches share the budget of one puzzle.
+fn removable_rules(puzzle: PuzzleRef, answer: Answer, budget: Budget) -> Option<Vec<ExtraRule>> {
+    if puzzle.layout.clue_rules().next().is_none() {
+        return Some(Vec::new());
+    }
+    let clock = LimitedClock::new(budget.clock, budget.per_puzzle)?;
+    minimal::removable_rules(puzzle, answer.solution()?, Budget { clock: &clock, per_puzzle: None })
 }
 
 /// A count takes many searches, which share the budget of one puzzle.

@@ -82,6 +82,7 @@ impl Checker {
         answer_indexes.clear();
         let mut puzzles = Vec::with_capacity(batch.len());
         summary.lines.extend(batch.lines());
+        summary.stated_solutions.extend(batch.stated_solutions());
         answer_indexes.extend(batch.entries().map(|entry| {
             puzzles.push(puzzle_of(&entry)?);
             Some(puzzles.len() as u32 - 1)
@@ -141,18 +142,20 @@ impl Checker {
         identify(summary, options.duplicates, row_at, has_time);
         options.catalogue.iter().for_each(|it| look_up(summary, options.duplicates, it, row_at, has_time));
 
-        let mut facts = options.audit.find_facts(&puzzles, answers, budget);
+        let mut facts = options.audit.find_facts(&puzzles, answers, &options.bands, budget);
         for (index, at) in answer_indexes.iter().enumerate().take(proofs.len()) {
             let Some(facts) = at.and_then(|at| facts.get_mut(at as usize)) else {
                 continue;
             };
-            facts.has_other_clues |=
+            facts.has_unread_clues |=
                 batch.entry(index).warnings.iter().any(|it| matches!(it.unread, Some(Unread::Rules(_))));
             if is_unverified(index) {
                 *facts = Facts::default();
             }
         }
 
+        summary.has_rated_grades =
+            options.audit.rate && (0..batch.len()).any(|index| batch.grade(index).is_some());
         let may_warn_of_any = options.audit != AuditOptions::default() || wants_solution;
         let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
@@ -169,6 +172,8 @@ impl Checker {
             let judgement = Judgement {
                 entry: batch.entry(index),
                 item: batch.item(index),
+                grade: batch.grade(index),
+                states_solution: summary.stated_solutions[index],
                 searched: searched_at(index),
                 facts: facts_at(&facts, at),
                 proof: proofs.get(index),
@@ -202,7 +207,13 @@ impl Checker {
                 let cause = mender.cause(puzzle, verdict, &file, options);
                 causes.extend(cause.map(|cause| RowCause { row, cause }));
             }
-            for &FailedRow { row, puzzle, .. } in failed.iter().filter(|_| wants_mends) {
+            // Nothing else tells where the fault is among cages or lines.
+            let has_no_place = |it: &&FailedRow| {
+                options.mend != MendMode::Never
+                    && it.verdict == Verdict::Unsolvable
+                    && it.puzzle.layout.clue_rules().next().is_some()
+            };
+            for &FailedRow { row, puzzle, .. } in failed.iter().filter(|it| wants_mends || has_no_place(it)) {
                 if let (EntryBody::Puzzle(as_read), Some(at)) = (batch.entry(row).body, answer_indexes[row]) {
                     repairs.push((
                         at as usize,
@@ -285,6 +296,8 @@ impl CheckedChunk {
         let judgement = Judgement {
             entry: self.buffers.batch.entry(index),
             item: self.buffers.batch.item(index),
+            grade: self.buffers.batch.grade(index),
+            states_solution: self.buffers.summary.stated_solutions[index],
             searched: self.searched(index),
             facts: facts_at(&self.facts, self.buffers.answer_indexes[index]),
             proof: self.proof(index),

@@ -2,7 +2,7 @@
 
 use sudokud_core::grid::{self, PuzzleRef};
 use sudokud_core::solve::Answer;
-use sudokud_read::{Entry, EntryBody, ReadPuzzle};
+use sudokud_read::{Entry, EntryBody, ReadPuzzle, StatedGrade, is_same_grade};
 
 use super::proof::Proof;
 use crate::outcome::{Facts, Row, Verdict};
@@ -19,6 +19,8 @@ pub struct Searched<'a> {
 pub struct Judgement<'a> {
     pub entry: Entry<'a>,
     pub item: u64,
+    pub grade: Option<&'a StatedGrade>,
+    pub states_solution: Option<bool>,
     pub searched: Option<Searched<'a>>,
     pub facts: &'a Facts,
     /// `None` if nothing in its chunk was left unread.
@@ -69,6 +71,11 @@ impl<'a> Judgement<'a> {
             EntryBody::Malformed(faults) => faults.text(),
             _ => "",
         };
+        let is_wrong = |stated: &StatedGrade| {
+            let is_its_band =
+                || self.facts.band.as_ref().is_some_and(|band| is_same_grade(band, &stated.text));
+            options.bands.is_house && self.facts.rating.is_some() && !is_its_band()
+        };
         Row {
             line: entry.line,
             item: Some(self.item),
@@ -77,6 +84,9 @@ impl<'a> Judgement<'a> {
             puzzle: searched.map(|searched| searched.puzzle),
             solution: searched.and_then(|searched| searched.answer.solution()),
             wrong_solution,
+            states_solution: self.states_solution,
+            grade: self.grade.map_or("", |grade| &grade.text),
+            wrong_grade: self.grade.is_some_and(is_wrong),
             facts: self.facts,
             text,
         }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use sudokud_core::grid::{self, Breach, Clash};
-use sudokud_core::mend::{Mend, Repairs};
+use sudokud_core::mend::{Conflict, Mend, Repairs};
 use sudokud_core::solve::Answer;
 use sudokud_faults::{Fix, Message};
 use sudokud_read::{Batch, EntryBody, Note, ReadPuzzle, Unread, Warning};
@@ -16,8 +16,8 @@ use super::judgement::Searched;
 use crate::outcome::advice::Adviser;
 use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
-    FaultLine, ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity, Verdict,
-    messages,
+    ClaimFault, FaultLine, ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity,
+    Verdict, messages,
 };
 use crate::pipeline::rows::{ChunkSummary, Detail, Rows, kinds_of};
 
@@ -70,6 +70,10 @@ impl Rows for CheckedChunk {
             });
         }
 
+        if let Some(rating) = row.facts.rating.filter(|_| row.wrong_grade) {
+            let message = messages::wrong_grade(row.grade, rating.difficulty, &self.checker.options.bands);
+            problems.push(problem(ProblemKind::Claim(ClaimFault::WrongGrade), message.into()));
+        }
         if self.checker.is_audit_unfinished(&row, self.summary().fingerprints[index]) {
             let message = if row.verdict == Verdict::Multiple {
                 Message::from(messages::COUNT_TIMEOUT).and(Fix::AllowMoreTimeToCount)
@@ -282,8 +286,13 @@ fn add_repairs(problems: &mut [Problem], repairs: &Repairs, puzzle: &ReadPuzzle)
         problem.is_first_mend_probable = repairs.is_first_probable;
         if problem.cells.is_empty() {
             let suspects = repairs.mends.iter().take(if repairs.is_first_probable { 1 } else { usize::MAX });
+            let Conflict { givens, rules } = &repairs.conflict;
+            // One clue that is surely at fault says more than all that it is at odds with.
+            let in_conflict = rules.iter().filter(|_| repairs.suspects.is_empty());
+            let rules = repairs.suspects.iter().map(|it| &it.rule).chain(in_conflict);
+            let of_rules = rules.flat_map(|rule| &rule.cells).map(|cell| cell.index(puzzle.size));
             let cells: BTreeSet<_> =
-                suspects.flat_map(|mend| &mend.cells).chain(&repairs.conflict).copied().collect();
+                suspects.flat_map(|mend| &mend.cells).chain(givens).copied().chain(of_rules).collect();
             problem.cells = cells.into_iter().collect();
         }
     }

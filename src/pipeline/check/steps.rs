@@ -5,7 +5,6 @@
 use sudokud_core::rating;
 use sudokud_core::solve::{Budget, trace};
 
-use super::audit::can_be_rated;
 use crate::outcome::{Outcome, Steps, Verdict};
 use crate::pipeline::options::PipelineOptions;
 
@@ -22,7 +21,7 @@ pub fn add(outcome: &mut Outcome, options: &PipelineOptions) {
 
 /// Adds all facts, and the steps, to an outcome that was read back from its report. Each search may take `time`.
 #[cfg(feature = "web")]
-pub fn study_lone_puzzle(outcome: &mut Outcome, time: std::time::Duration) {
+pub fn study_lone_puzzle(outcome: &mut Outcome, bands: &crate::outcome::Bands, time: std::time::Duration) {
     use sudokud_core::solve::{Answer, solve_one};
 
     let budget = Budget { per_puzzle: Some(time), ..Budget::UNLIMITED };
@@ -32,7 +31,7 @@ pub fn study_lone_puzzle(outcome: &mut Outcome, time: std::time::Duration) {
         // Anyone who shares the outbox can edit a report, so its verdict is not relied on.
         let answers = solve_one(puzzle, budget);
         let audit = crate::pipeline::options::AuditOptions { rate: true, minimal: true, count: None };
-        lone.facts = audit.find_facts(&[puzzle], &answers, budget).remove(0);
+        lone.facts = audit.find_facts(&[puzzle], &answers, bands, budget).remove(0);
         outcome.steps = Some(match answers.get(0) {
             Answer::Unique(_) => explain(outcome, budget),
             Answer::Timeout => Steps::OutOfTime,
@@ -45,8 +44,8 @@ fn explain(outcome: &Outcome, budget: Budget) -> Steps {
     let Some(lone) = outcome.lone.as_ref().filter(|lone| lone.verdict == Verdict::Unique) else {
         return Steps::NotApplicable;
     };
-    if !lone.puzzle().is_some_and(can_be_rated) {
-        return Steps::HasExtraRules;
+    if !lone.layout.as_ref().is_some_and(|layout| rating::can_rate(layout.rule_kinds())) {
+        return Steps::HasOtherRules;
     }
     let explanation = lone.puzzle().and_then(|puzzle| rating::explain(puzzle, budget, lone.alphabet));
     explanation.map_or(Steps::OutOfTime, Steps::Found)

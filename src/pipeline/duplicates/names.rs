@@ -41,10 +41,15 @@ impl RowNames {
         (8 * self.lines.len() + self.ids.len() + 4 * (self.id_ends.len() + self.exact_tags.len())) as u64
     }
 
+    pub fn has_ids(&self) -> bool {
+        !self.ids.is_empty()
+    }
+
     pub fn line(&self, row: usize) -> u64 {
         self.lines.get(row).copied().unwrap_or(self.first_line + row as u64)
     }
 
+    #[inline]
     pub fn id(&self, row: usize) -> &[u8] {
         let end_of = |row: usize| self.id_ends.get(row).map_or(0, |&end| end as usize);
         &self.ids[row.checked_sub(1).map_or(0, end_of)..end_of(row)]

@@ -26,7 +26,10 @@ pub fn identify<'a>(
     let (fingerprinter, rows) = (Fingerprinter::new(), 0..summary.lines.len());
     let mut has_ids = false;
     match mode {
-        DuplicateMode::None => return summary.fingerprints.resize(rows.len(), None),
+        DuplicateMode::None => {
+            has_ids = rows.clone().any(|index| !row_at(index).id.is_empty());
+            summary.fingerprints.resize(rows.len(), None)
+        }
         DuplicateMode::Exact => summary.fingerprints.extend(rows.clone().map(|index| {
             let row = row_at(index);
             has_ids |= !row.id.is_empty();

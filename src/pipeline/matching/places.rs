@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::outcome::{Likeness, Original, Part};
+use crate::outcome::{Likeness, Original, Part, WholePlace};
 use crate::pipeline::duplicates::{DuplicateMode, Place, RowNames};
 use crate::pipeline::rows::Rows;
 
@@ -35,6 +35,17 @@ impl PartStart {
     }
 }
 
+impl NumberedRows {
+    fn start_of(&self, row: usize) -> &PartStart {
+        &self.parts[self.parts.partition_point(|part| part.row <= row) - 1]
+    }
+
+    fn item(&self, row: usize) -> Option<u64> {
+        let start = self.start_of(row);
+        start.item.map(|first| first + (row - start.row) as u64 * self.item_step)
+    }
+}
+
 impl Places {
     /// Returns the number of the chunk. That and a row's index make the row's [`Place`].
     pub fn add(&mut self, file: &str, rows: &impl Rows) -> usize {
@@ -61,17 +72,26 @@ impl Places {
         self.0.len() - 1
     }
 
+    pub fn whole(&self, place: Place) -> WholePlace {
+        let (rows, row) = (&self.0[place.file()], place.line() as usize);
+        let (part, names) = (rows.start_of(row).part(), &rows.names);
+        WholePlace::new(&rows.file, part, names.line(row), rows.item(row), names.id(row))
+    }
+
+    pub fn names(&self, chunk: usize) -> &RowNames {
+        &self.0[chunk].names
+    }
+
     /// The row at `place`, as the original of a row with this [`RowNames::exact_tag`].
     pub fn original(&self, place: Place, copy_tag: Option<u32>, mode: DuplicateMode) -> Original<'_> {
-        let (NumberedRows { file, parts, names, item_step }, row) =
+        let (rows @ NumberedRows { file, parts, names, .. }, row) =
             (&self.0[place.file()], place.line() as usize);
         let likeness = match mode {
             _ if names.exact_tag(row) == copy_tag => Likeness::Exact,
             DuplicateMode::Solution => Likeness::BySolution,
             _ => Likeness::Disguised,
         };
-        let (start, line) = (&parts[parts.partition_point(|part| part.row <= row) - 1], names.line(row));
-        let item = start.item.map(|first| first + (row - start.row) as u64 * item_step);
+        let (start, line, item) = (rows.start_of(row), names.line(row), rows.item(row));
         // The first row of the next part may have the same line.
         let is_beside = |other: usize| {
             other >= start.row

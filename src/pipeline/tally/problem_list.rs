@@ -127,3 +127,23 @@ impl ProblemList {
         all.into_iter().map(|it| it.problem).collect()
     }
 }
+
+/// Some problems are known only at the end of their file or of the run, but are listed at their lines.
+pub fn sort_by_place(problems: &mut Vec<Problem>) {
+    let is_late = |problem: &mut Problem| matches!(problem.kind, ProblemKind::Claim(_));
+    for late in problems.extract_if(.., is_late).collect::<Vec<_>>() {
+        let is_in_file = |other: &Problem| other.place.file == late.place.file;
+        let is_before = |other: &Problem| {
+            let (own, other) = (late.place.part(), other.place.part());
+            (own.member, own.sheet) == (other.member, other.sheet) && other.page <= own.page
+        };
+        let after = problems.iter().rposition(|it| is_in_file(it) && is_before(it)).map(|at| at + 1);
+        let at = after.or_else(|| problems.iter().position(is_in_file).filter(|_| late.place.page.is_some()));
+        problems.insert(at.unwrap_or(problems.len()), late);
+    }
+    for problems in
+        problems.chunk_by_mut(|a, b| a.place.file == b.place.file && a.place.part() == b.place.part())
+    {
+        problems.sort_by_key(|problem| problem.place.line.unwrap_or(u64::MAX));
+    }
+}

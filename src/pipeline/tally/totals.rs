@@ -7,15 +7,17 @@
 use std::io;
 use std::sync::Arc;
 
-use sudokud_core::grid::RuleKind;
+use sudokud_core::rating;
 
-use super::problem_list::{ProblemList, Urgency};
+use super::problem_list::{ProblemList, Urgency, sort_by_place};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
     Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
     Verdict, messages,
 };
+use crate::pipeline::claims::FileClaims;
 use crate::pipeline::duplicates::{DuplicateMode, FirstPlaces, Repeat};
+use crate::pipeline::expected::{Difference, Differences, ExpectedPuzzles, ListedPuzzle, list_rows};
 use crate::pipeline::matching::{Catalogue, Places};
 use crate::pipeline::options::{AuditOptions, Goal, PipelineOptions};
 use crate::pipeline::rows::{CatalogueLookup, ChunkSummary, Detail, Rows};
@@ -39,6 +41,12 @@ pub struct Tally<S> {
     places: Places,
     duplicates: DuplicateMode,
     catalogue: Option<Arc<Catalogue>>,
+    has_bands: bool,
+    /// Those of the current file.
+    claims: FileClaims,
+    expected: Option<Arc<ExpectedPuzzles>>,
+    /// The puzzles so far, if they are to be compared with those.
+    listed: Vec<ListedPuzzle>,
     problems: ProblemList,
     sink: S,
 }
@@ -59,6 +67,10 @@ impl<S: Sink> Tally<S> {
             places: Places::default(),
             duplicates: options.duplicates,
             catalogue: options.catalogue.clone(),
+            has_bands: options.bands.is_house,
+            claims: FileClaims::default(),
+            expected: options.expected.clone(),
+            listed: Vec::new(),
             problems: ProblemList::new(options.strict),
             sink,
         }
@@ -105,9 +117,41 @@ impl<S: Sink> Tally<S> {
         self.is_file_cut_short
     }
 
-    pub fn end_file(&mut self) -> io::Result<()> {
+    /// `pause` is called now and then, to let other work run.
+    pub fn end_file(&mut self, pause: &dyn Fn()) -> io::Result<()> {
+        self.judge_claims(pause);
         std::mem::take(&mut self.closing_problems).into_iter().for_each(|problem| self.add_problem(problem));
         if self.is_file_cut_short { self.add_unread_rest() } else { Ok(()) }
+    }
+
+    fn judge_claims(&mut self, pause: &dyn Fn()) {
+        let found = std::mem::take(&mut self.claims).finish(self.has_bands, pause);
+        self.sink.add_claims(&found);
+        self.outcome.counts.claims += found.counts;
+        let file = self.file();
+        file.counts.claims += found.counts;
+        file.warned |= !found.problems.is_empty();
+        file.grades = found.grades;
+        self.problems.is_cut |= found.counts.found().map(|fault| found.counts.of(fault)).sum::<u64>()
+            > found.problems.len() as u64;
+        for problem in found.problems {
+            let urgency = self.problems.urgency(Severity::Warning, false);
+            self.problems.add(&problem.place.file.clone(), problem, urgency);
+        }
+    }
+
+    fn compare_with_expected(&mut self, pause: &dyn Fn()) {
+        let Some(expected) = self.expected.as_ref().filter(|_| !self.listed.is_empty()) else { return };
+        let Outcome { files, counts, notes, .. } = &mut self.outcome;
+        let is_whole = files.iter().all(|file| !file.unprocessed);
+        let add = |Difference { file, fault, problem }| {
+            let file = &mut files[file];
+            file.differs = true;
+            [&mut file.counts, &mut *counts].into_iter().for_each(|counts| counts.claims.add(fault, 1));
+            self.lone_problems.extend((counts.puzzles == 1).then(|| problem.clone()));
+            self.problems.add(&file.input, problem, Urgency::NewError);
+        };
+        notes.extend(Differences::new(&self.listed, expected, pause).list(is_whole, add));
     }
 
     fn add_unread_rest(&mut self) -> io::Result<()> {
@@ -153,6 +197,18 @@ impl<S: Sink> Tally<S> {
         let duplicates =
             describe_repeats(summary, repeats, &self.places, self.catalogue.as_deref(), self.duplicates);
         self.sink.add_rows(file, rows, draft, &duplicates)?;
+        // A shard has too few of its file's rows to judge them by each other.
+        if lists_problems && !self.is_shard {
+            let copies: Vec<_> = duplicates.iter().map(|it| it.index).collect();
+            self.claims.add_rows(
+                file,
+                rows,
+                Some(&copies[..]).filter(|_| self.duplicates != DuplicateMode::None),
+            );
+        }
+        if self.expected.is_some() {
+            self.listed.extend(list_rows(self.outcome.files.len() - 1, file, rows));
+        }
         if lists_problems {
             self.problems.fails_complete_grids =
                 self.outcome.counts.fails_complete_grids() || summary.counts.fails_complete_grids();
@@ -191,7 +247,8 @@ impl<S: Sink> Tally<S> {
         }
     }
 
-    pub fn finish(mut self) -> (Outcome, S) {
+    pub fn finish(mut self, pause: &dyn Fn()) -> (Outcome, S) {
+        self.compare_with_expected(pause);
         let outcome = &mut self.outcome;
         let is_lone = outcome.counts.puzzles == 1 && outcome.files.len() == 1;
         outcome.problems_cut = self.problems.is_cut;
@@ -204,13 +261,10 @@ impl<S: Sink> Tally<S> {
             outcome.lone = None;
         }
         outcome.notes.extend(self.catalogue.and_then(|catalogue| catalogue.note.clone()));
-        if self.audit.rate && outcome.files.iter().any(|file| !file.rules.is_empty()) {
+        if self.audit.rate && outcome.files.iter().any(|file| !rating::can_rate(file.rules)) {
             outcome.notes.push(messages::NOT_RATED.into());
         }
-        let has_drawn_clues = |file: &FileOutcome| file.rules.iter().any(RuleKind::is_clue);
-        if self.audit.minimal && !is_lone && outcome.files.iter().any(has_drawn_clues) {
-            outcome.notes.push(messages::NOT_KNOWN_MINIMAL.into());
-        }
+
         outcome.finished = Some(jiff::Timestamp::now());
         // sudokuru passes such a puzzle, and knows no extra rules.
         let tolerates_multiple = is_lone && self.goal == Goal::Solve && outcome.files[0].rules.is_empty();
@@ -224,20 +278,14 @@ impl<S: Sink> Tally<S> {
                 _ => {}
             }
         }
-        // A file's own warnings are known only at its end, but are listed at their lines.
-        for problems in outcome
-            .problems
-            .chunk_by_mut(|a, b| a.place.file == b.place.file && a.place.part() == b.place.part())
-        {
-            problems.sort_by_key(|problem| problem.place.line.unwrap_or(u64::MAX));
-        }
+        sort_by_place(&mut outcome.problems);
         for file in &mut outcome.files {
             let counts = file.counts;
             let tolerated = if tolerates_multiple { counts.multiple } else { 0 };
             file.fails_strict = self.strict && (file.warned || tolerates_multiple && counts.multiple > 0);
+            let has_fault = counts.wrong_solution + counts.in_catalogue > 0 || fails_complete_grids && counts.no_blanks > 0 || counts.claims.has_error();
             file.passed = counts.unique + counts.valid + tolerated == counts.puzzles
-                && counts.wrong_solution + counts.in_catalogue == 0
-                && !(fails_complete_grids && counts.no_blanks > 0)
+                && !has_fault
                 && !file.unprocessed
                 && !file.fails_strict;
         }

@@ -28,6 +28,7 @@ impl UnreadRest {
             .in_part(Part { member: &last.member, sheet: &last.sheet, page: last.page });
         let mut summary = ChunkSummary {
             lines: vec![line],
+            stated_solutions: vec![None],
             fingerprints: vec![None],
             rows_with_problems: vec![0],
             ..ChunkSummary::default()
@@ -51,6 +52,9 @@ impl Rows for UnreadRest {
             puzzle: None,
             solution: None,
             wrong_solution: false,
+            states_solution: None,
+            grade: "",
+            wrong_grade: false,
             facts: &NO_FACTS,
             text: "",
         }

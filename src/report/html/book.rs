@@ -5,7 +5,6 @@ use sudokud_core::grid::{Alphabet, PuzzleRef};
 
 use super::drawing;
 use super::page::STYLE;
-use crate::outcome::Band;
 
 const BOOK_STYLE: &str = include_str!("book.css");
 pub const BEFORE_ANSWERS: &str = "</section>\n<section class=\"answers\"><h2>Answers</h2>\n";
@@ -17,7 +16,7 @@ pub struct PrintedPuzzle<'a> {
     pub solution: &'a [u8],
     pub alphabet: Alphabet,
     /// `None` if it has no rating.
-    pub band: Option<Band>,
+    pub band: Option<&'a str>,
 }
 
 /// All that comes before the first puzzle. A book may be too long to be held, so it is written in pieces.
@@ -39,7 +38,7 @@ impl PrintedPuzzle<'_> {
         let rules = self.puzzle.layout.rule_kinds();
         let figure = html! {
             figure.wide[self.puzzle.size() > 12] {
-                figcaption { b { "Puzzle " (self.number) } span { @if let Some(band) = self.band { (band.name()) } } }
+                figcaption { b { "Puzzle " (self.number) } span { @if let Some(band) = self.band { (band) } } }
                 (drawing::grid(self.puzzle, self.alphabet, None, &[]))
                 @for rule in rules.iter() { p { (rule.meaning()) } }
             }

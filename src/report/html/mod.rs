@@ -8,6 +8,7 @@ mod charts;
 mod drawing;
 mod figures;
 mod fixes;
+mod grades;
 mod page;
 mod parts;
 mod problems;

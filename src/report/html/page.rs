@@ -4,9 +4,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::charts;
 use super::figures;
+use super::grades::grades;
 use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text, verdict_words};
 use super::problems::ProblemSection;
-use crate::outcome::{BaselineDiff, Change, ChangeKind, FileOutcome, Flaw, Outcome, ProblemKind, Verdict};
+use crate::outcome::{
+    BaselineDiff, Change, ChangeKind, ClaimFault, FileOutcome, Flaw, Outcome, ProblemKind, Verdict,
+};
 use crate::report::phrases;
 use crate::spell::{counted, grouped, utc_time};
 
@@ -43,6 +46,7 @@ pub fn page(outcome: &Outcome) -> String {
                     }
                     @if outcome.lone.is_none() && (outcome.counts.puzzles > 0 || outcome.files.len() > 1) {
                         (charts(&outcome.census))
+                        (grades(outcome))
                         (files(&outcome.files))
                     }
                 }
@@ -69,6 +73,8 @@ fn title(outcome: &Outcome) -> String {
         (Some(_), _) if counts.wrong_solution > 0 && counts.unique > 0 => {
             kind_words(ProblemKind::WrongSolution)
         }
+        _ if outcome.files.iter().any(|file| file.differs) => "It is not what was expected".into(),
+        (Some(_), _) if counts.claims.has_error() => kind_words(ProblemKind::Claim(ClaimFault::WrongGrade)),
         (Some(_), 0) if counts.in_catalogue > 0 => IN_CATALOGUE.into(),
         (Some(_), 0) if counts.no_blanks > 0 => "A complete grid".into(),
         (Some(lone), _) if lone.verdict == Verdict::Invalid && !outcome.files[0].rules.is_empty() => {
@@ -140,6 +146,9 @@ fn tiles(outcome: &Outcome) -> Markup {
                 (tile(Tone::Error, IN_CATALOGUE, counts.in_catalogue))
                 (tile(if counts.fails_complete_grids() { Tone::Error } else { Tone::Warning }, &kind_words(ProblemKind::NoBlanks), counts.no_blanks))
                 (tile(Tone::Warning, &kind_words(ProblemKind::Duplicate), counts.duplicate))
+                @for fault in counts.claims.found() {
+                    (tile(if fault.is_warning() { Tone::Warning } else { Tone::Error }, &kind_words(ProblemKind::Claim(fault)), counts.claims.of(fault)))
+                }
                 (tile(Tone::Plain, "Minimal", outcome.census.minimal.unwrap_or(0)))
             }
         }
@@ -151,6 +160,7 @@ fn change_words(change: &Change) -> String {
         Some(Flaw::WrongSolution) => kind_words(ProblemKind::WrongSolution),
         Some(Flaw::InCatalogue) => IN_CATALOGUE.into(),
         Some(Flaw::NoBlanks) => kind_words(ProblemKind::NoBlanks),
+        Some(Flaw::WrongGrade) => kind_words(ProblemKind::Claim(ClaimFault::WrongGrade)),
         Some(Flaw::Warning) => "A warning, under strict".into(),
         None => verdict_words(change.verdict).into(),
     }

@@ -2,7 +2,7 @@
 
 use super::palette::Palette;
 use super::problems;
-use crate::outcome::{BaselineDiff, Census, ChangeKind, FileOutcome, MAX_PROBLEMS, Outcome};
+use crate::outcome::{BaselineDiff, Census, ChangeKind, FileOutcome, GradeScale, MAX_PROBLEMS, Outcome};
 use crate::report::phrases;
 use crate::spell::{counted, grouped, printable};
 
@@ -16,6 +16,7 @@ pub fn collection(outcome: &Outcome, palette: Palette) -> String {
         _ => file_list(outcome, palette),
     };
     out += &audit(&outcome.census, outcome.counts.unique);
+    out.extend(phrases::graded_files(outcome).map(|(file, scale)| grades(file, scale)));
     out += &outcome.baseline.as_ref().map(changes).unwrap_or_default();
     out += &problems::notes(outcome);
     let old_faults = outcome
@@ -70,7 +71,7 @@ fn audit(census: &Census, unique: u64) -> String {
     let rated: u64 = census.ratings.values().sum();
     if rated > 0 && rated < unique {
         out +=
-            &format!("Not rated, for want of time or because of extra rules: {}\n", grouped(unique - rated));
+            &format!("Not rated, for want of time or because of their rules: {}\n", grouped(unique - rated));
     }
     if rated > 0 {
         out += &format!("Bands: {}\nHardest technique needed:\n", phrases::bands(census));
@@ -79,6 +80,21 @@ fn audit(census: &Census, unique: u64) -> String {
         let (ratings, puzzles) = (phrases::ratings(&count), grouped(count.puzzles));
         out += &format!("  {ratings:>7} {:<24} {puzzles:>9}\n", count.technique.name());
     }
+    out
+}
+
+fn grades(file: &FileOutcome, scale: &GradeScale) -> String {
+    let mut out = format!("\nRatings under each grade of {}:\n", printable(&file.input));
+    for label in &scale.labels {
+        out += &format!(
+            "  {:<16} {:<24} {:>9}\n",
+            printable(&label.name),
+            phrases::spread(label),
+            grouped(label.puzzles())
+        );
+    }
+    out.extend(scale.suggested.first().map(|_| phrases::fit(scale) + "\n"));
+    out.extend(phrases::suggested_bands(scale).iter().map(|line| format!("  {line}\n")));
     out
 }
 

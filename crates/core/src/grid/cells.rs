@@ -53,7 +53,7 @@ pub fn cell_name(cell: usize, size: usize) -> String {
 
 /// The positions of a mask's set bits, lowest first.
 #[inline]
-pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);

@@ -37,6 +37,22 @@ impl Layout {
         Ok(layout.ruled_by(rules))
     }
 
+    /// With only those of its rules for which `keep` is true. That is given each one's position.
+    pub fn keeping_rules(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let rules = self.rules().into_iter().flat_map(RuleSet::as_slice).enumerate();
+        let kept = rules.filter(|&(at, _)| keep(at)).map(|(_, rule)| rule.clone()).collect();
+        self.clone().ruled_by(Arc::new(RuleSet::new(kept)))
+    }
+
+    /// The rules that a setter places as clues, such as cages, each with its position among all.
+    pub fn clue_rules(&self) -> impl Iterator<Item = (usize, &ExtraRule)> {
+        self.rules()
+            .into_iter()
+            .flat_map(RuleSet::as_slice)
+            .enumerate()
+            .filter(|(_, rule)| rule.kind.is_clue())
+    }
+
     /// With rules as [`Layout::rule_text`] gives them. `None` if those are damaged.
     pub fn with_rule_text(&self, text: &str) -> Option<Self> {
         self.with_rules(Arc::new(RuleSet::new(ExtraRule::parse_all(text).ok()?))).ok()

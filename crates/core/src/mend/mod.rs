@@ -6,7 +6,9 @@
 mod additions;
 mod conflict;
 mod repairs;
+mod rule_conflict;
 mod slips;
 mod trials;
 
 pub use self::repairs::{Mend, MendKind, Repairs, suggest};
+pub use self::rule_conflict::{Conflict, SuspectRule};

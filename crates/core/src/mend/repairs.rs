@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::rule_conflict::{self, Conflict, SuspectRule};
 use super::trials::{Proved, Trials};
 use super::{additions, conflict, slips};
 use crate::grid::{self, PuzzleRef};
@@ -38,8 +39,10 @@ pub struct Repairs {
     pub found: usize,
     /// The first is the only one, or the stated solution or the symmetry of the clues picks it from the others.
     pub is_first_probable: bool,
-    /// If there is no mend and no solution: the cells of some givens that cannot stand together.
-    pub conflict: Vec<usize>,
+    /// The cages, dots and lines that could each be the one fault of a puzzle with no solution.
+    pub suspects: Vec<SuspectRule>,
+    /// It is empty if the puzzle has a solution, or if only its givens are in doubt and there is a mend.
+    pub conflict: Conflict,
     /// Time ran out, so there may be more and better ones.
     pub is_cut_short: bool,
 }
@@ -59,12 +62,22 @@ struct Unlikeliness {
 /// `answer` is the puzzle's own, and `stated` the solution that came with it. The budget's clock limits all of it.
 pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget: Budget) -> Repairs {
     let mut trials = Trials::new(puzzle.layout, budget);
-    let mut conflict = Vec::new();
+    let (mut conflict, mut suspects) = (Conflict::default(), Vec::new());
     let proved = match answer {
+        Answer::Unsolvable if puzzle.layout.clue_rules().next().is_some() => {
+            suspects = rule_conflict::suspects(puzzle, budget);
+            let proved = slips::in_unsolvable(puzzle, &mut trials);
+            if proved.is_empty() || !suspects.is_empty() {
+                let centre = suspects.first().and_then(|it| it.rule.cells.first().copied());
+                conflict = rule_conflict::find(puzzle, centre, budget);
+            }
+            trials.has_run_out |= budget.start().is_none();
+            proved
+        }
         Answer::Invalid | Answer::Unsolvable => {
             let proved = slips::in_unsolvable(puzzle, &mut trials);
             if proved.is_empty() {
-                conflict = conflict::find(puzzle, &mut trials);
+                conflict.givens = conflict::find(puzzle, &mut trials);
             }
             proved
         }
@@ -76,8 +89,14 @@ pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget:
     };
     let (found, is_cut_short) = (proved.len(), trials.has_run_out);
     let all = ranked(puzzle, proved, stated);
-    let is_first_probable = !is_cut_short && is_first_picked(&all, stated);
-    Repairs { mends: listed(puzzle, all, budget), found, is_first_probable, conflict, is_cut_short }
+    // Only a stated solution can tell a slip in the givens from one in a cage.
+    let is_first_probable = !is_cut_short
+        && is_first_picked(&all, stated)
+        && (suspects.is_empty()
+            || stated.is_some_and(|it| {
+                grid::is_solution(PuzzleRef { givens: &all[0].mend.givens, ..puzzle }, it)
+            }));
+    Repairs { mends: listed(puzzle, all, budget), found, is_first_probable, suspects, conflict, is_cut_short }
 }
 
 impl Mend {

@@ -5,11 +5,12 @@
 
 use std::sync::{Arc, LazyLock};
 
+use super::variant::Variant;
 use crate::grid::{self, Alphabet, Layout, MAX_SIZE, PuzzleRef, Unit, bits};
 
 #[derive(Clone, Copy)]
 pub enum UnitKind {
-    /// A row or a column.
+    /// A row, a column or an extra house.
     Line,
     Region,
     Any,
@@ -17,7 +18,8 @@ pub enum UnitKind {
 
 /// A unit, and its cells in reading order.
 pub struct BoardUnit {
-    name: Unit,
+    /// `None` for an extra house.
+    name: Option<Unit>,
     pub cells: Vec<usize>,
 }
 
@@ -36,23 +38,32 @@ struct BoardShape {
     memberships: Arc<[[Membership; 3]]>,
     /// By cell: a bit for each of its units.
     unit_sets: Arc<[u128]>,
+    /// By cell: its extra houses. It is empty if there are none.
+    extra_memberships: Vec<Vec<Membership>>,
 }
 
 impl BoardShape {
-    fn new(layout: &Layout) -> Self {
+    fn new(layout: &Layout, variant: Option<&Variant>) -> Self {
         let size = layout.size();
-        let units: Arc<[_]> =
-            layout.units().map(|unit| BoardUnit { name: unit, cells: layout.cells_of(unit) }).collect();
-        let mut memberships = vec![[Membership::default(); 3]; size * size];
-        for (unit, BoardUnit { cells, .. }) in units.iter().enumerate() {
+        let plain = layout.units().map(|unit| BoardUnit { name: Some(unit), cells: layout.cells_of(unit) });
+        let houses = variant.map_or(&[][..], |variant| &variant.houses);
+        let extra = houses.iter().map(|house| BoardUnit { name: None, cells: house.cells.clone() });
+        // A set of units has a bit for each. The cells of any more houses still see each other.
+        let units: Arc<[_]> = plain.chain(extra).take(u128::BITS as usize - 1).collect();
+        let (mut memberships, mut unit_sets) =
+            (vec![[Membership::default(); 3]; size * size], vec![0; size * size]);
+        let mut extra_memberships = vec![Vec::new(); if houses.is_empty() { 0 } else { size * size }];
+        for (unit, BoardUnit { name, cells }) in units.iter().enumerate() {
             for (position, &cell) in cells.iter().enumerate() {
-                memberships[cell][unit / size..]
-                    .fill(Membership { unit: unit as u8, position: position as u8 });
+                let membership = Membership { unit: unit as u8, position: position as u8 };
+                match name {
+                    Some(_) => memberships[cell][unit / size..].fill(membership),
+                    None => extra_memberships[cell].push(membership),
+                }
+                unit_sets[cell] |= 1 << unit;
             }
         }
-        let unit_sets =
-            memberships.iter().map(|own| own.iter().fold(0, |set, it| set | 1 << it.unit)).collect();
-        Self { units, memberships: memberships.into(), unit_sets }
+        Self { units, memberships: memberships.into(), unit_sets: unit_sets.into(), extra_memberships }
     }
 }
 
@@ -77,9 +88,13 @@ pub struct Board<'a> {
     pub size: usize,
     /// By cell. A filled cell has none.
     pub candidates: Vec<u32>,
-    /// Rows, columns, then regions.
+    /// Rows, columns, regions, then extra houses.
     pub units: Arc<[BoardUnit]>,
+    /// How many of those come before the extra houses.
+    pub plain_units: usize,
+    pub variant: Option<Variant>,
     memberships: Arc<[[Membership; 3]]>,
+    extra_memberships: Vec<Vec<Membership>>,
     unit_sets: Arc<[u128]>,
     /// By unit, then digit: the positions where the digit may still go.
     places: Vec<u32>,
@@ -93,10 +108,13 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub fn new(puzzle: PuzzleRef<'a>, alphabet: Alphabet) -> Self {
-        static CLASSIC: LazyLock<BoardShape> = LazyLock::new(|| BoardShape::new(Layout::standard(9)));
+        static CLASSIC: LazyLock<BoardShape> = LazyLock::new(|| BoardShape::new(Layout::standard(9), None));
         let (layout, size) = (puzzle.layout, puzzle.size());
-        let BoardShape { units, memberships, unit_sets } =
-            if layout.is_classic() { CLASSIC.clone() } else { BoardShape::new(layout) };
+        let variant = layout.rules().map(|rules| Variant::new(puzzle, rules));
+        let is_usual =
+            size == 9 && layout.is_standard() && variant.as_ref().is_none_or(|it| it.houses.is_empty());
+        let BoardShape { units, memberships, unit_sets, extra_memberships } =
+            if is_usual { CLASSIC.clone() } else { BoardShape::new(layout, variant.as_ref()) };
         let all = (1 << size) - 1;
         let mut given_in = [0; 3 * MAX_SIZE];
         for (&given, memberships) in puzzle.givens.iter().zip(&*memberships) {
@@ -113,9 +131,12 @@ impl<'a> Board<'a> {
             }
             digits
         };
-        Self {
+        let mut board = Self {
             layout,
             size,
+            plain_units: layout.units().count(),
+            variant,
+            extra_memberships,
             candidates: puzzle.givens.iter().zip(&*memberships).map(candidates_of).collect(),
             scope: Scope { units: (1 << units.len()) - 1, digits: all },
             changed: Scope::default(),
@@ -125,7 +146,39 @@ impl<'a> Board<'a> {
             places,
             blanks: size * size - puzzle.clues(),
             alphabet,
+        };
+        if board.variant.is_some() {
+            board.apply_extra_rules(puzzle.givens);
         }
+        board
+    }
+
+    fn apply_extra_rules(&mut self, givens: &[u8]) {
+        for (memberships, &digits) in self.extra_memberships.iter().zip(&self.candidates) {
+            for Membership { unit, position } in memberships {
+                bits(digits)
+                    .for_each(|digit| self.places[usize::from(*unit) * self.size + digit] |= 1 << position);
+            }
+        }
+        for (cell, &given) in givens.iter().enumerate().filter(|&(_, &given)| given != 0) {
+            self.place_under_extra_rules(cell, usize::from(given) - 1);
+        }
+    }
+
+    fn place_under_extra_rules(&mut self, cell: usize, digit: usize) {
+        self.variant.iter_mut().for_each(|variant| variant.digits[cell] = digit as u8 + 1);
+        for at in 0..self.extra_peers(cell).len() {
+            let peer = self.extra_peers(cell)[at];
+            if self.has(peer, digit) {
+                self.remove(peer, digit);
+            }
+        }
+    }
+
+    /// The cells that an extra rule makes this one differ from.
+    #[inline]
+    pub fn extra_peers(&self, cell: usize) -> &[usize] {
+        self.variant.as_ref().map_or(&[], |variant| &variant.peers[cell])
     }
 
     pub fn is_full(&self) -> bool {
@@ -161,14 +214,25 @@ impl<'a> Board<'a> {
             UnitKind::Region => 2..3,
             UnitKind::Any => 0..3,
         };
-        for kind in kinds {
+        for kind in kinds.filter(|kind| kind * self.size < self.plain_units) {
             bits(self.units_in_scope(kind)).for_each(|index| take(kind * self.size + index));
+        }
+        if !matches!(kind, UnitKind::Region) {
+            (self.plain_units..self.units.len())
+                .filter(|unit| self.scope.units >> unit & 1 == 1)
+                .for_each(take);
         }
     }
 
+    /// Whether a cell that this one sees may have changed. Under extra rules, that is not kept track of.
     #[inline]
-    pub fn has_unit_in_scope(&self, cell: usize) -> bool {
-        self.unit_sets[cell] & self.scope.units != 0
+    pub fn has_peer_in_scope(&self, cell: usize) -> bool {
+        (self.unit_sets[cell] & self.scope.units != 0) | self.variant.is_some()
+    }
+
+    /// Whether any of these cells may have changed.
+    pub fn has_cell_in_scope(&self, cells: &[usize]) -> bool {
+        cells.iter().any(|&cell| self.unit_sets[cell] & !self.scope.units == 0)
     }
 
     pub fn rows_in_scope(&self) -> u32 {
@@ -205,30 +269,42 @@ impl<'a> Board<'a> {
         cells.fold(u128::MAX, |shared, cell| shared & self.unit_sets[cell])
     }
 
-    /// Whether two different cells share a unit.
+    /// Whether two cells must differ.
     pub fn sees(&self, one: usize, other: usize) -> bool {
-        (self.unit_sets[one] & self.unit_sets[other] != 0) & (one != other)
+        ((self.unit_sets[one] & self.unit_sets[other] != 0) & (one != other))
+            | self.extra_peers(one).contains(&other)
     }
 
     /// The cells at these positions of a unit.
-    pub fn cells(&self, unit: usize, positions: u32) -> impl Iterator<Item = usize> {
+    pub fn cells(&self, unit: usize, positions: u32) -> impl Iterator<Item = usize> + Clone {
         bits(positions).map(move |position| self.units[unit].cells[position])
     }
 
     /// The cells of a unit where a digit may go.
-    pub fn cells_for(&self, unit: usize, digit: usize) -> impl Iterator<Item = usize> {
+    pub fn cells_for(&self, unit: usize, digit: usize) -> impl Iterator<Item = usize> + Clone {
         self.cells(unit, self.places(unit, digit))
     }
 
-    /// The other cells that share a unit with `cell` and may hold `digit`. Some come twice.
+    /// The cells that see `cell` and may hold `digit`. Some come twice.
     pub fn peers_with(&self, cell: usize, digit: usize) -> impl Iterator<Item = usize> {
-        self.memberships_of(cell).iter().flat_map(move |&Membership { unit, position }| {
+        let in_units = self.memberships_of(cell).iter().flat_map(move |&Membership { unit, position }| {
             self.cells(unit.into(), self.places(unit.into(), digit) & !(1 << position))
-        })
+        });
+        in_units.chain(self.extra_peers(cell).iter().copied().filter(move |&peer| self.has(peer, digit)))
+    }
+
+    /// The cells that see all of `cells` and may hold `digit`. Some come twice.
+    pub fn seen_by_all(
+        &self,
+        mut cells: impl Iterator<Item = usize> + Clone,
+        digit: usize,
+    ) -> impl Iterator<Item = usize> {
+        let peers = cells.next().into_iter().flat_map(move |first| self.peers_with(first, digit));
+        peers.filter(move |&peer| cells.clone().all(|cell| self.sees(cell, peer)))
     }
 
     pub fn is_in(&self, cell: usize, unit: usize) -> bool {
-        self.memberships[cell].iter().fold(false, |any, own| any | (usize::from(own.unit) == unit))
+        self.unit_sets[cell] >> unit & 1 == 1
     }
 
     #[inline]
@@ -236,8 +312,12 @@ impl<'a> Board<'a> {
         self.candidates[cell] &= !(1 << digit);
         self.changed.digits |= 1 << digit;
         self.changed.units |= self.unit_sets[cell];
-        for Membership { unit, position } in self.memberships[cell] {
-            self.places[usize::from(unit) * self.size + digit] &= !(1 << position);
+        let mut clear = |&Membership { unit, position }: &Membership| {
+            self.places[usize::from(unit) * self.size + digit] &= !(1 << position)
+        };
+        self.memberships[cell].iter().for_each(&mut clear);
+        if let Some(extra) = self.extra_memberships.get(cell) {
+            extra.iter().for_each(clear);
         }
     }
 
@@ -246,6 +326,9 @@ impl<'a> Board<'a> {
         for unit in self.memberships[cell].map(|membership| usize::from(membership.unit)) {
             bits(self.places(unit, digit))
                 .for_each(|position| self.remove(self.units[unit].cells[position], digit));
+        }
+        if self.variant.is_some() {
+            self.place_under_extra_rules(cell, digit);
         }
         self.blanks -= 1;
     }
@@ -267,7 +350,10 @@ impl<'a> Board<'a> {
     }
 
     pub fn unit_name(&self, unit: usize) -> String {
-        self.layout.unit_name(self.units[unit].name)
+        match (self.units[unit].name, &self.variant) {
+            (Some(name), _) => self.layout.unit_name(name),
+            (None, variant) => variant.iter().map(|it| &*it.houses[unit - self.plain_units].name).collect(),
+        }
     }
 }
 

@@ -90,6 +90,21 @@ impl<'a> Deductions<'a> {
         self.add(cells.into_iter().flat_map(from), reason);
     }
 
+    /// Removes from each cell all but the digits that are listed for it.
+    pub fn keep_only(
+        &mut self,
+        board: &Board,
+        cells: &[usize],
+        kept: &[u32],
+        reason: impl FnOnce() -> String,
+    ) {
+        let from = |(&cell, kept): (&usize, &u32)| {
+            bits(board.candidates[cell] & !kept)
+                .map(move |digit| Action::Remove { cell, digit: digit as u8 + 1 })
+        };
+        self.add(cells.iter().zip(kept).flat_map(from), reason);
+    }
+
     /// Carries out the whole round.
     pub fn apply_all(&mut self, board: &mut Board) {
         self.reasons.iter_mut().for_each(Vec::clear);

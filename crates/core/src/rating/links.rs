@@ -10,6 +10,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::board::Board;
+use super::extra_links::ExtraLinks;
 use crate::grid::bits;
 use crate::solve::CellSet;
 
@@ -66,6 +67,7 @@ pub struct Links {
     pub candidates: Vec<LinkedCandidate>,
     /// Which of a candidate's four groups are in use.
     kinds: Range<usize>,
+    extra: ExtraLinks,
     /// These two are only room to work in.
     by_candidate: Vec<Block>,
     by_group: Vec<GroupSets>,
@@ -75,7 +77,7 @@ impl Links {
     /// Links the candidates of some digits. Without `in_cells`, no link joins two digits.
     pub fn new(board: &Board, digits: u32, in_cells: bool) -> Self {
         let (size, cells) = (board.size, board.candidates.len());
-        let kinds = usize::from(!in_cells)..1 + board.units.len() / size;
+        let kinds = usize::from(!in_cells)..1 + board.plain_units / size;
         let mut candidates = Vec::with_capacity(BLOCK_LEN);
         // The groups are numbered as they come, so that a few digits need only a few.
         let (mut numbers, mut count) = (vec![u16::MAX; 4 * cells], 0);
@@ -109,7 +111,7 @@ impl Links {
         }
         let (by_candidate, by_group) =
             (vec![Block::NONE; candidates.len()], vec![GroupSets::default(); count.into()]);
-        Self { candidates, kinds, by_candidate, by_group }
+        Self { candidates, kinds, extra: ExtraLinks::new(board, digits, in_cells), by_candidate, by_group }
     }
 
     /// What each candidate rules out directly.
@@ -135,13 +137,22 @@ impl Links {
     /// Adds to each candidate's row the sets of the others in its groups. Those are the rows of their partners if
     /// `of_partners`, and else what `by_candidate` holds. Says whether any row has grown.
     fn share_in_groups(&mut self, rows: &mut [Block], of_partners: bool) -> bool {
-        let Self { candidates, kinds, by_candidate, by_group } = self;
+        let Self { candidates, kinds, extra, by_candidate, by_group } = self;
         // A block is one vector where the CPU has wide ones, and a fixed range has no loop.
         dispatch!(Level::new(), _ => {
             for (set, candidate) in by_candidate.iter_mut().zip(&*candidates).take_while(|_| of_partners) {
                 *set = candidate.partners.iter().fold(Block::NONE, |all, &it| all | rows[usize::from(it)]);
             }
-            match *kinds {
+            for &[candidate, partner] in extra.partners.iter().take_while(|_| of_partners) {
+                by_candidate[candidate] |= rows[partner];
+            }
+            let mut growth = Block::NONE;
+            for &[one, other] in &extra.rivals {
+                growth |= by_candidate[other] & !rows[one] | by_candidate[one] & !rows[other];
+                rows[one] |= by_candidate[other];
+                rows[other] |= by_candidate[one];
+            }
+            !growth.is_empty() | match *kinds {
                 Range { start: 0, end: 4 } => share(candidates, 0..4, by_candidate, by_group, rows),
                 _ => share(candidates, kinds.clone(), by_candidate, by_group, rows),
             }
@@ -158,7 +169,11 @@ impl Links {
                     .iter()
                     .for_each(|&group| by_group[usize::from(group)] &= row);
             }
-            by_group.into_iter().fold(Block::NONE, |any, set| any | set)
+            let of_group = |group: &Vec<usize>| group.iter().fold(!Block::NONE, |all, &it| all & rows[it]);
+            by_group
+                .into_iter()
+                .chain(self.extra.groups.iter().map(of_group))
+                .fold(Block::NONE, |any, set| any | set)
         };
         let blocks: Vec<_> = ruled_out.blocks.chunks(ruled_out.rows).map(in_block).collect();
         (0..self.candidates.len()).map(|index| blocks[index / BLOCK_LEN].has(index)).collect()
@@ -168,14 +183,17 @@ impl Links {
     pub fn share_a_group(&self, one: usize, other: usize) -> bool {
         let [first, second] = [one, other].map(|candidate| self.candidates[candidate].groups);
         one != other && self.kinds.clone().any(|kind| first[kind] == second[kind])
+            || self.extra.rivals.binary_search(&[one.min(other), one.max(other)]).is_ok()
     }
 
     pub fn partners_of(&self, candidate: usize) -> impl Iterator<Item = usize> {
+        let extra = self.extra.partners.iter().filter(move |pair| pair[0] == candidate).map(|pair| pair[1]);
         self.candidates[candidate]
             .partners
             .into_iter()
             .map(usize::from)
             .filter(|&it| it < self.candidates.len())
+            .chain(extra)
     }
 }
 

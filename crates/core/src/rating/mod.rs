@@ -4,18 +4,24 @@
 //! technique that was needed. A round applies everything that its technique finds, and so makes no
 //! choice. That must stay true: it is why equivalent puzzles get the same rating.
 
+mod areas;
 mod board;
+mod cages;
 mod chains;
 mod deductions;
+mod extra_links;
 mod links;
 mod patterns;
 mod rater;
 mod sets;
 mod singles;
+mod sums;
 mod technique;
 mod uniqueness;
+mod variant;
 
 pub use self::board::Board;
 pub use self::deductions::{Action, Deductions, SolvingStep};
 pub use self::rater::{Explanation, explain, look_for, rate};
 pub use self::technique::{Difficulty, Rating, Technique};
+pub use self::variant::can_rate;

@@ -1,4 +1,4 @@
-//! Locked candidates (pointing and claiming), and the XY and XYZ wings.
+//! Locked candidates (pointing, claiming, and their form under extra rules), and the XY and XYZ wings.
 
 use super::board::{Board, UnitKind, count, with_count};
 use super::deductions::Deductions;
@@ -36,6 +36,21 @@ pub fn locked(board: &Board, found: &mut Deductions, kind: UnitKind) {
     board.each_unit(kind, |unit| confinements(board, unit, &mut clear));
 }
 
+/// One of a digit's places in a unit must hold it, so no cell that sees them all can.
+pub fn seen_by_all(board: &Board, found: &mut Deductions) {
+    board.each_unit(UnitKind::Any, |unit| {
+        for digit in bits(with_count(board.places_in(unit), 2, board.size as u32) & board.digits_in_scope()) {
+            found.remove(board, board.seen_by_all(board.cells_for(unit, digit), digit), 1 << digit, || {
+                let (name, cells) = (board.unit_name(unit), board.cell_names(board.cells_for(unit, digit)));
+                let digit = board.digit_name(digit);
+                format!(
+                    "In {name}, {digit} fits only in {cells}, so no cell that sees them all can be {digit}."
+                )
+            });
+        }
+    });
+}
+
 /// Replaces `kept` with the cells that are wanted. It has no branch to mispredict.
 #[inline(always)]
 fn select(
@@ -57,8 +72,8 @@ pub fn wing(board: &Board, found: &mut Deductions, pivot_len: u32) {
     let (mut pivots, mut pairs, mut pincers) = (Vec::new(), Vec::new(), Vec::new());
     let (cells, has) =
         (|| 0..board.candidates.len(), |cell: usize, len| count(board.candidates[cell]) == len);
-    // A new wing has a cell that has changed, and the pivot shares a unit with that.
-    select(&mut pivots, cells(), |cell| has(cell, pivot_len) & board.has_unit_in_scope(cell));
+    // A new wing has a cell that has changed, and the pivot sees that.
+    select(&mut pivots, cells(), |cell| has(cell, pivot_len) & board.has_peer_in_scope(cell));
     select(&mut pairs, cells(), |cell| has(cell, 2));
     for pivot in pivots {
         let own = board.candidates[pivot];
@@ -76,10 +91,7 @@ pub fn wing(board: &Board, found: &mut Deductions, pivot_len: u32) {
             }
             for digit in bits(shared) {
                 let holders = || [one, other, pivot].into_iter().filter(|&cell| board.has(cell, digit));
-                let targets = board
-                    .peers_with(one, digit)
-                    .filter(|&cell| holders().all(|holder| board.sees(cell, holder)));
-                found.remove(board, targets, shared, || {
+                found.remove(board, board.seen_by_all(holders(), digit), shared, || {
                     let marks = [pivot, one, other].map(|cell| format!("{} can hold {}", board.cell_name(cell), board.digit_names(board.candidates[cell])));
                     let (pivot, digit) = (board.cell_name(pivot), board.digit_name(digit));
                     format!("{}. Whichever {pivot} takes, one of {} is {digit}, so no cell that sees them all can be.", marks.join("; "), board.cell_names(holders()))

@@ -1,10 +1,13 @@
 //! The rater's loop: applies the easiest technique that makes progress, until the grid is full.
 
+use std::sync::LazyLock;
+
+use super::areas::AreaKind;
 use super::board::{Board, Scope, UnitKind};
 use super::chains::{self, ChainKind};
 use super::deductions::{Deductions, SolvingStep};
 use super::technique::{Rating, Technique};
-use super::{patterns, sets, singles, uniqueness};
+use super::{cages, patterns, sets, singles, uniqueness};
 use crate::grid::{Alphabet, PuzzleRef};
 use crate::solve::Budget;
 
@@ -12,6 +15,9 @@ use crate::solve::Budget;
 /// harder ones, leaving them out leads to the same board, and to the same rating.
 const SHORT_CUTS: [Technique; 3] =
     [Technique::SingleByPointing, Technique::SingleByHiddenPair, Technique::SingleByHiddenTriple];
+
+/// Nobody follows up a leftover sum of more cells than this.
+const MOST_LEFT_OVER: usize = 4;
 
 /// The steps of a solution, and the puzzle's rating.
 #[derive(Clone, Debug)]
@@ -22,25 +28,26 @@ pub struct Explanation {
     pub rating: Rating,
 }
 
-/// The puzzle must have exactly one solution. `None` if time ran out.
+/// The puzzle must have exactly one solution, and rules that [`can_rate`](super::can_rate) accepts. `None` if time ran out.
 pub fn rate(puzzle: PuzzleRef, budget: Budget) -> Option<Rating> {
     let mut board = Board::new(puzzle, Alphabet::PLAIN);
     let mut found = Deductions::new(budget.start()?, false);
     let mut rating = Rating::of(Technique::None, 0);
     // A technique that has dealt with all that it found need only look where the board has changed since.
-    let mut unseen = [board.scope; Technique::ALL.len()];
+    let techniques = techniques_for(&board);
+    let mut unseen = vec![board.scope; techniques.len()];
     while !board.is_full() {
         let changed = std::mem::take(&mut board.changed);
         unseen.iter_mut().for_each(|scope| scope.add(changed));
-        let technique = find_easiest(&mut found, |technique, found| {
+        let technique = find_easiest(techniques, &mut found, |index, technique, found| {
             if rating.technique >= Technique::HiddenTriple && SHORT_CUTS.contains(&technique) {
                 return;
             }
-            board.scope = unseen[technique as usize];
+            board.scope = unseen[index];
             look_for(technique, &board, found);
             // Of the chains, a round takes only the shortest.
             if found.is_empty() || technique < Technique::XChain {
-                unseen[technique as usize] = Scope::default();
+                unseen[index] = Scope::default();
             }
         })?;
         if technique == Technique::BeyondChains {
@@ -61,24 +68,35 @@ pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<
     let rating = rate(puzzle, budget)?;
     let (mut board, mut steps) = (Board::new(puzzle, alphabet), Vec::new());
     while !board.is_full() {
-        let technique = find_easiest(&mut found, |technique, found| look_for(technique, &board, found))?;
+        let technique = find_easiest(techniques_for(&board), &mut found, |_, technique, found| {
+            look_for(technique, &board, found)
+        })?;
         let Some(step) = found.apply_first(technique, &mut board) else { break };
         steps.push(step);
     }
     Some(Explanation { steps, is_complete: board.is_full(), rating })
 }
 
+fn techniques_for(board: &Board) -> &'static [Technique] {
+    static LISTS: LazyLock<[Vec<Technique>; 2]> = LazyLock::new(|| {
+        [false, true]
+            .map(|has_rules| Technique::ALL.iter().copied().filter(|it| it.applies(has_rules)).collect())
+    });
+    &LISTS[usize::from(board.variant.is_some())]
+}
+
 /// Fills `found` from the easiest technique that makes progress. `None` if time ran out.
 fn find_easiest(
+    techniques: &[Technique],
     found: &mut Deductions,
-    mut look_for: impl FnMut(Technique, &mut Deductions),
+    mut look_for: impl FnMut(usize, Technique, &mut Deductions),
 ) -> Option<Technique> {
     found.extra_difficulty = 0;
-    let easiest = Technique::ALL.iter().copied().find(|&technique| {
-        look_for(technique, found);
+    let easiest = techniques.iter().copied().enumerate().find(|&(index, technique)| {
+        look_for(index, technique, found);
         !found.is_empty()
     });
-    let easiest = easiest.unwrap_or(Technique::BeyondChains);
+    let easiest = easiest.map_or(Technique::BeyondChains, |(_, technique)| technique);
     // A round of singles takes little longer than a look at the clock.
     (easiest <= Technique::NakedSingle || !found.timer.expired()).then_some(easiest)
 }
@@ -86,7 +104,17 @@ fn find_easiest(
 /// Adds to `found` everything that one technique can deduce from the board as it stands.
 pub fn look_for(technique: Technique, board: &Board, found: &mut Deductions) {
     match technique {
+        _ if !technique.applies(board.variant.is_some()) => {}
         Technique::None | Technique::BeyondChains => {}
+        Technique::CageSingle => cages::last_cell(board, found),
+        Technique::CageSets => cages::possible_sets(board, found),
+        Technique::CageNeedsDigit => cages::needed_digits(board, found),
+        Technique::LeftoverCell => cages::leftovers(board, found, AreaKind::OneHouse, 1..=1),
+        Technique::LeftoverSum => cages::leftovers(board, found, AreaKind::OneHouse, 2..=MOST_LEFT_OVER),
+        Technique::LeftoverOfHouses => {
+            cages::leftovers(board, found, AreaKind::SeveralHouses, 1..=MOST_LEFT_OVER)
+        }
+        Technique::SeesAllPlaces => patterns::seen_by_all(board, found),
         Technique::HiddenSingleInBox => singles::hidden(board, found, UnitKind::Region),
         Technique::HiddenSingleInLine => singles::hidden(board, found, UnitKind::Line),
         Technique::SingleByPointing => singles::after_pointing(board, found),

@@ -53,5 +53,5 @@ pub fn after_pointing(board: &Board, found: &mut Deductions) {
         }
     };
     // The other box may be the one that has changed, so every box is looked at.
-    (2 * board.size..board.units.len()).for_each(|region| confinements(board, region, &mut follow));
+    (2 * board.size..board.plain_units).for_each(|region| confinements(board, region, &mut follow));
 }

@@ -40,8 +40,16 @@ techniques! {
     None = "none", 0;
     /// A digit has one place left in a box.
     HiddenSingleInBox = "hidden_single_in_box", 10;
-    /// A digit has one place left in a row or column.
+    /// A killer's cage has one blank left.
+    CageSingle = "cage_single", 11;
+    /// A candidate is in none of the sets that can make a cage's sum.
+    CageSets = "cage_sets", 12;
+    /// The sum of a house, less its cages, leaves the digit of one cell.
+    LeftoverCell = "leftover_cell", 13;
+    /// A digit has one place left in a row, a column or an extra house.
     HiddenSingleInLine = "hidden_single_in_line", 14;
+    /// The sum of a house, less its cages, leaves that of a few cells.
+    LeftoverSum = "leftover_sum", 16;
     /// Pointing leaves a digit one place in another box.
     SingleByPointing = "single_by_pointing", 18;
     /// A hidden pair leaves a digit one place in the same unit.
@@ -54,6 +62,10 @@ techniques! {
     Pointing = "pointing", 30;
     /// A digit's places in a line all lie in one box.
     Claiming = "claiming", 33;
+    /// Under an extra rule, a cell sees all of a digit's places in a house.
+    SeesAllPlaces = "sees_all_places", 34;
+    /// A cage must hold a certain digit.
+    CageNeedsDigit = "cage_needs_digit", 35;
     /// Two cells of a unit have only two digits between them.
     NakedPair = "naked_pair", 36;
     /// In two lines, a digit fits only the same two crossing lines.
@@ -62,6 +74,8 @@ techniques! {
     HiddenPair = "hidden_pair", 41;
     /// A naked subset of three.
     NakedTriple = "naked_triple", 43;
+    /// The sum of several houses, less their cages, leaves that of a few cells.
+    LeftoverOfHouses = "leftover_of_houses", 44;
     /// An X-wing of three lines.
     Swordfish = "swordfish", 45;
     /// A hidden subset of three.
@@ -91,6 +105,22 @@ techniques! {
 }
 
 impl Technique {
+    /// Whether it may be used under extra rules, or where there are none.
+    pub(super) fn applies(self, has_extra_rules: bool) -> bool {
+        match self {
+            Self::CageSingle
+            | Self::CageSets
+            | Self::LeftoverCell
+            | Self::LeftoverSum
+            | Self::SeesAllPlaces
+            | Self::CageNeedsDigit
+            | Self::LeftoverOfHouses => has_extra_rules,
+            // An extra rule may forbid the second solution that these rest on.
+            Self::UniqueRectangle | Self::BivalueGrave => !has_extra_rules,
+            _ => true,
+        }
+    }
+
     /// The technique with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|technique| technique.name() == name)

@@ -202,6 +202,7 @@ mod tests {
                 '?' => PictureGrid::failed(PhotoError::OutOfTime),
                 _ => PictureGrid {
                     side: 100.0,
+                    bounds: Default::default(),
                     spot: "",
                     is_tilted: false,
                     reading: Some(reading),

@@ -55,6 +55,7 @@ impl Pairer {
         if let Some(mention) = words::mentioned_in(&section.label.name).filter(|_| !section.has_known_facts) {
             section.facts.declared.add(mention, Snippet::unquoted("", start));
         }
+        section.facts.declared.state_grade(self.grade_in(&section.label.name));
         self.stack.emit_section(section, &self.range);
     }
 

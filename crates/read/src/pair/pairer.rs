@@ -1,6 +1,7 @@
 //! Takes the parts of records one by one.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use smol_str::SmolStr;
 use sudokud_core::grid::ExtraRule;
@@ -18,7 +19,7 @@ use crate::record::{InputRange, MaybeDeclared, RecordKind, RecordPart};
 use crate::remainder::Remainder;
 use crate::setup::{Cages, FileSetup, Purpose};
 use crate::short_cut::{MatchedRun, Position};
-use crate::words::{self, Declaration, Label, Meaning, Role, WordList};
+use crate::words::{self, Declaration, GradeKind, Label, Meaning, Role, StatedGrade, WordList};
 
 const MAX_ID_BYTES: usize = 200;
 
@@ -157,11 +158,45 @@ impl Pairer {
             }
             words::mentioned_in(&name).into_iter().for_each(|mention| item.declared.add(mention, source));
         }
+        item.declared.state_grade(self.grade_in(&item.label.name).map(StatedGrade::of_one_puzzle));
         if self.stack.pass != Pass::Only {
             let starts_list = self.starts_list();
             self.stack.run.follow(&mut item, starts_list);
         }
         self.stack.add(item);
+    }
+
+    /// `None` too if grades are not read.
+    pub(super) fn grade_in(&self, title: &str) -> Option<StatedGrade> {
+        self.stack.setup.options.grades.as_ref().filter(|_| !title.is_empty())?.in_title(title)
+    }
+
+    fn take_grade(&mut self, label: &Label, value: &str) {
+        let (options, section) = (&self.stack.setup.options, self.stack.sections.last());
+        let Some((grades, section)) = options.grades.as_ref().zip(section) else { return };
+        // In `"level": {"name": "easy"}`, the name of the field is that of its section.
+        let is_inner = label.name.is_empty()
+            || WordList::ValueKey.has(&label.name)
+            || label.is_called("name")
+            || label.is_called("label");
+        let outer = Some(&section.label).filter(|_| is_inner && section.kind == RecordKind::Fields);
+        if grades.is_chosen(&label.name) {
+            options.found_fields.grade.store(true, Ordering::Relaxed);
+        }
+        let in_title = || {
+            grades
+                .in_title(value)
+                .filter(|_| label.role == Role::Id)
+                .map(|it| StatedGrade { kind: GradeKind::Heading, ..it })
+        };
+        let grade = [Some(label), outer]
+            .into_iter()
+            .flatten()
+            .find_map(|it| grades.in_field(&it.name, value))
+            .or_else(in_title);
+        if let Some(grade) = grade {
+            self.add_declared(MaybeDeclared::of_grade(grade), false);
+        }
     }
 
     /// Whether the next grid is the first of a list or a sheet, and nothing calls that one of answers.
@@ -172,6 +207,7 @@ impl Pairer {
 
     fn property(&mut self, label: &Label, value: Snippet) {
         let (text, is_on) = (value.text, words::is_on(value.text));
+        self.take_grade(label, text);
         let section = self.section();
         if label.name.is_empty() && section.label.role == Role::Kind {
             let label = section.label.clone();
@@ -259,9 +295,11 @@ impl Pairer {
     fn title(&mut self, text: Snippet) {
         let label = Label::new(text.text);
         let mention = words::mentioned_in(text.text);
+        let grade = self.grade_in(text.text);
         let Some(running) = &mut self.section().text else { return self.declare(mention, text) };
         // The mention comes with the title's line, and not again with the grid.
         let role = if matches!(label.role, Role::Rule | Role::WeakRule) { Role::Other } else { label.role };
+        running.set_grade(grade, text.text);
         running.set_title(Label { role, ..label }, mention, text);
     }
 

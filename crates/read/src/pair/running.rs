@@ -7,7 +7,7 @@
 use super::item::{GridRole, Item, Nesting};
 use crate::place::Snippet;
 use crate::record::{InputRange, MaybeDeclared};
-use crate::words::{self, Declaration, Label, PairingKey, Role};
+use crate::words::{self, Declaration, GradeKind, Label, PairingKey, Role, StatedGrade};
 
 /// What holds for all the grids that follow.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,6 +97,15 @@ impl RunningText {
         }
     }
 
+    /// Takes the grade of a title. A heading holds until the next one, which need not be a grade.
+    pub fn set_grade(&mut self, grade: Option<StatedGrade>, title: &str) {
+        if grade.is_none() && !title.contains(|symbol: char| symbol.is_ascii_digit() || symbol == ':') {
+            self.in_force.declared.0.iter_mut().for_each(|declared| declared.grade = None);
+        } else if grade.is_some() {
+            self.pending.get().grade = grade;
+        }
+    }
+
     /// Ends a sheet's name or a heading that names no single grid.
     pub fn forget_title(&mut self) {
         self.end_title();
@@ -144,6 +153,8 @@ impl RunningText {
     pub fn take_puzzle(&mut self, puzzle: &mut Item) {
         if self.pending.0.is_some() {
             let mut pending = std::mem::take(&mut self.pending);
+            let own_grade = pending.get().grade.take_if(|grade| grade.kind != GradeKind::Heading);
+            puzzle.declared.state_grade(own_grade);
             // New rules take the place of the old ones.
             if pending.has_rules() {
                 self.in_force.declared.forget_rules();

@@ -1,4 +1,4 @@
-//! What a section says about the puzzles in it: their rules, their boxes and their map.
+//! What a section says about the puzzles in it: their rules, their boxes, their map and their grade.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::range::InputRange;
 use crate::grid::map::BoxMap;
 use crate::note::{Note, Warning};
 use crate::place::Snippet;
-use crate::words::{self, Declaration};
+use crate::words::{self, Declaration, StatedGrade};
 
 /// A map that may apply to many puzzles, or what is wrong with it.
 #[derive(Clone, Debug)]
@@ -42,6 +42,7 @@ pub struct Declared {
     pub box_width: Option<usize>,
     pub has_no_boxes: bool,
     pub sheet: SmolStr,
+    pub grade: Option<StatedGrade>,
     /// These reach only the first puzzle, so that each is listed once.
     pub warnings: Vec<Warning>,
     pub mentions: Mentions,
@@ -75,6 +76,21 @@ impl MaybeDeclared {
         let mut declared = Self::default();
         declared.add(declaration, source);
         declared
+    }
+
+    pub fn of_grade(grade: StatedGrade) -> Self {
+        Self(Some(Box::new(Declared { grade: Some(grade), ..Declared::default() })))
+    }
+
+    /// Of two grades of one kind, the first stays.
+    pub fn state_grade(&mut self, grade: Option<StatedGrade>) {
+        if let Some(grade) = grade.filter(|it| self.grade().is_none_or(|own| it.kind < own.kind)) {
+            self.get().grade = Some(grade);
+        }
+    }
+
+    pub fn grade(&self) -> Option<&StatedGrade> {
+        self.0.as_ref()?.grade.as_ref()
     }
 
     pub fn get(&mut self) -> &mut Declared {
@@ -159,6 +175,7 @@ impl MaybeDeclared {
     pub fn copy_to(&mut self, other: &mut Self) {
         let Some(own) = self.0.as_deref_mut().filter(|own| **own != Declared::default()) else { return };
         own.warnings.drain(..).for_each(|warning| other.warn(warning));
+        other.state_grade(own.grade.clone());
         let other = other.get();
         other.mentions.add_all(&own.mentions);
         other.rules.extend_from_slice(&own.rules);

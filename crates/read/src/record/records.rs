@@ -233,6 +233,14 @@ impl Records {
         self.declare(words::mentioned_in(text.text), text);
     }
 
+    /// The text after a grid on its line may be its grade.
+    pub fn grade_in(&mut self, remark: &str) {
+        if let Some(grade) = self.setup.options.grades.as_ref().and_then(|grades| grades.in_remark(remark)) {
+            let declared = MaybeDeclared::of_grade(grade.of_one_puzzle());
+            self.push(RecordPart::Declared { declared, ends_earlier: false });
+        }
+    }
+
     /// A warning for the next puzzle of a text, or for the first of a record.
     pub fn warn(&mut self, warning: Warning) {
         let mut declared = MaybeDeclared::default();

@@ -60,6 +60,9 @@ pub fn learn(
         _ => return None,
     };
     let pattern = pattern_of(&text[..len], read.entry(0), range, column_at)?;
+    // A pattern has no step for a grade either, and any of its holes may have one.
+    let has_holes = pattern.steps.iter().any(|step| matches!(step, Step::Number | Step::Word { .. }));
+    (setup.options.grades.is_none() || !has_holes && read.grade(0).is_none()).then_some(())?;
     let mut own = Batch::default();
     read_run(&pattern, text.as_bytes(), Position { offset: 0, line: 1 }, usize::MAX, Some(&mut own));
     resolve(&mut own, setup);

@@ -2,6 +2,7 @@
 //!
 //! All meaning comes from the one table in `vocabulary`, and only whole words count: "Harrow" names no arrow.
 
+mod grades;
 mod label;
 mod mentions;
 mod rule_names;
@@ -9,6 +10,9 @@ mod rules;
 mod stock;
 mod vocabulary;
 
+pub use self::grades::{
+    Caption, GradeKind, GradeReader, StatedGrade, grade_key, is_same_grade, is_usual_grade,
+};
 pub use self::label::{Label, PairingKey, Role};
 pub use self::mentions::{MentionedRules, UnappliedRules};
 pub use self::rule_names::{rules_named, spells_out_rules, whole_grid_rules};

@@ -160,6 +160,13 @@ pub enum WordList {
     Step,
     /// What a number may measure.
     Amount,
+    /// What a number beside a printed grid may count, besides those amounts.
+    Counted,
+    /// The name of a field that has a grade, a usual grade, what may stand before that, and a value that is none.
+    GradeKey,
+    Grade,
+    GradeDegree,
+    NoGrade,
     /// From one to nine.
     DigitName,
     /// Publishers call their hardest classic puzzles so.
@@ -210,6 +217,19 @@ const LISTS: &[(WordList, &str)] = &[
         "count counts total totals time times seconds minutes date dates rating ratings difficulty grade grades \
          score scores stars votes rank page pages version histogram stats statistics",
     ),
+    (WordList::Counted, "clues givens min mins"),
+    (
+        WordList::GradeKey,
+        "difficulty grade level band stars rating schwierigkeit niveau dificultad difficulté",
+    ),
+    (
+        WordList::Grade,
+        "trivial beginner novice gentle mild simple easy basic light medium moderate normal average intermediate \
+         tricky challenging advanced hard difficult tough severe expert master fiendish diabolical devilish evil \
+         extreme insane leicht mittel schwer facile moyen difficile fácil medio difícil",
+    ),
+    (WordList::GradeDegree, "very super extra ultra really sehr très muy"),
+    (WordList::NoGrade, "null nil none nan na n/a - ? tbd unknown unrated ungraded"),
     (WordList::DigitName, "one two three four five six seven eight nine"),
     (WordList::HardGrade, "killer samurai"),
     (WordList::Credit, "by copyright"),
@@ -233,7 +253,7 @@ const LISTS: &[(WordList, &str)] = &[
 struct KnownWord {
     meaning: Option<Meaning>,
     /// A bit for each [`WordList`].
-    lists: u32,
+    lists: u64,
 }
 
 /// A word in lower case, as a number that is quick to compare. `None` if it is longer than any known one.

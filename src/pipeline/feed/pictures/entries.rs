@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use sudokud_core::grid::{ExtraRule, Layout, LayoutKind, RuleKind, RuleKinds, RuleSet, to_line};
 use sudokud_faults::{Fix, Message};
-use sudokud_photo::book::{Book, BookPuzzle, PairingRemark, PassedOver, PrintedAnswer};
+use sudokud_photo::book::{Book, BookPuzzle, GridPlace, PairingRemark, PassedOver, PrintedAnswer};
 use sudokud_photo::{GridReading, PhotoError, Remark, VariantMark};
 use sudokud_read::{
-    Note, PhotoGrid, PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle, UnappliedRules,
-    Unread, Warning, WarningKind,
+    Caption, Note, PhotoGrid, PictureBody, PictureEntries, PictureEntry, PictureOrigin, PicturePuzzle,
+    UnappliedRules, Unread, Warning, WarningKind,
 };
 
 use super::pages::PageWords;
@@ -48,7 +48,7 @@ impl EntryMaker<'_> {
             found.warnings.push(on_page(*page, WarningKind::PleaseCheck, message));
         }
         let mut named = vec![Vec::new(); book.puzzles.len()];
-        for PageWords { page, lines } in texts {
+        for PageWords { page, lines, .. } in texts {
             let puzzles = puzzles_spoken_of(*page, &book);
             for (line, rules) in lines.beyond(self.rules_of(&book.puzzles[puzzles.clone()])) {
                 let message = format!("Page {page} speaks of a variant that was not applied: \"{line}\".");
@@ -63,7 +63,11 @@ impl EntryMaker<'_> {
         let is_alone = book.puzzles.len() == 1;
         for ((line, puzzle), named) in (1..).zip(book.puzzles).zip(named) {
             found.has_unread_part |= puzzle.grid.fault.as_ref().is_some_and(PhotoError::leaves_page_unread);
+            let caption = caption_at(puzzle.place, texts);
+            let answer_caption =
+                puzzle.answer.as_ref().map(|answer| caption_at(answer.place, texts)).unwrap_or_default();
             let mut entry = self.entry(line, puzzle, is_alone);
+            (entry.origin.caption, entry.origin.answer_caption) = (caption, answer_caption);
             entry.warnings.extend(named);
             found.entries.push(entry);
         }
@@ -142,7 +146,11 @@ impl EntryMaker<'_> {
             let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules))).ok());
             Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
         });
-        PictureEntry { body, warnings, origin: PictureOrigin { page: place.page, answer_place, grid: seen } }
+        PictureEntry {
+            body,
+            warnings,
+            origin: PictureOrigin { page: place.page, answer_place, grid: seen, ..PictureOrigin::default() },
+        }
     }
 
     fn puzzle(&self, reading: &GridReading, answer: Option<PrintedAnswer>) -> PicturePuzzle {
@@ -160,6 +168,11 @@ impl EntryMaker<'_> {
                 .map(|it| if it.len() == cells { it } else { vec![0; cells] }),
         }
     }
+}
+
+fn caption_at(place: GridPlace, texts: &[PageWords]) -> Caption {
+    let page = texts.binary_search_by_key(&place.page, |words| Some(words.page)).ok();
+    page.and_then(|at| texts[at].captions.get(place.number - 1)).cloned().unwrap_or_default()
 }
 
 /// The positions of the puzzles on a page or, if that has none, of all later ones. So the pages after the last

@@ -1,8 +1,10 @@
 //! Reads a picture or a PDF for the reader, which takes it like any other format from there.
 //!
 //! A file is read whole before any of its puzzles is checked, since their answers may be on its last page.
-//! `pages` reads the pages side by side, `poppler` renders those of a PDF, and `entries` makes the result.
+//! `pages` reads the pages side by side, `poppler` renders those of a PDF, `captions` reads the words beside
+//! its grids, and `entries` makes the result.
 
+mod captions;
 mod entries;
 mod pages;
 mod poppler;
@@ -30,6 +32,7 @@ impl Pictures {
             has_cages: false,
             rules: options.read.rules.clone(),
             limits: options.read.limits,
+            grades: options.read.grades.clone(),
             puzzle_budget: options.puzzle_budget,
             // The rest is kept to check the puzzles that were read.
             file_budget: options.collection_budget.map(|budget| budget - budget / 10),

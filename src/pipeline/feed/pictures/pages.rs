@@ -13,8 +13,9 @@ use sudokud_photo::book::BookPage;
 use sudokud_photo::decode::DecodedSize;
 use sudokud_photo::net::Net;
 use sudokud_photo::{Known, PhotoError, Picture, PictureGrid, decode, tiff_pages};
-use sudokud_read::{Limits, VariantLines, could_hold_clues};
+use sudokud_read::{Caption, GradeReader, Limits, VariantLines, could_hold_clues};
 
+use super::captions::captions;
 use super::poppler::{Pdf, USUAL_PAGE};
 use crate::pipeline::clock::{ChunkClock, FileClock};
 use crate::pool::JobMemory;
@@ -31,6 +32,8 @@ pub struct PageOptions {
     pub rules: Vec<ExtraRule>,
     pub has_cages: bool,
     pub limits: Limits,
+    /// With none, captions are not read.
+    pub grades: Option<Arc<GradeReader>>,
     pub puzzle_budget: Option<Duration>,
     pub file_budget: Option<Duration>,
 }
@@ -39,6 +42,8 @@ pub struct PageOptions {
 pub struct PageWords {
     pub page: u32,
     pub lines: VariantLines,
+    /// One for each of its grids, or none at all.
+    pub captions: Vec<Caption>,
 }
 
 enum PageSource {
@@ -211,7 +216,20 @@ impl PageQueue {
         if let PageSource::Pdf { pdf, .. } = &self.source {
             work.timer = work.budget.start().ok_or(PhotoError::OutOfTime)?;
             let text = pdf.text(page, &mut |bytes| work.hold(bytes))?;
-            read.text = Some(PageWords { page, lines: VariantLines::of(&text) });
+            let captions = match self
+                .options
+                .grades
+                .as_ref()
+                .filter(|_| !read.page.grids.is_empty() && !text.trim().is_empty())
+            {
+                Some(grades) => captions(
+                    &pdf.placed_words(page, &mut |bytes| work.hold(bytes))?,
+                    &read.page.grids,
+                    grades,
+                ),
+                None => Vec::new(),
+            };
+            read.text = Some(PageWords { page, lines: VariantLines::of(&text), captions });
             if damage.is_none() && has_stray_digits(&text, &read.page.grids) {
                 return Err(PhotoError::Page(STRAY_DIGITS.into()));
             }

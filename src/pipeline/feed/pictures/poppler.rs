@@ -71,6 +71,14 @@ impl Pdf {
         Ok(String::from_utf8_lossy(&output.bytes).into_owned())
     }
 
+    /// The words of a page as XHTML, each with its place in the picture of [`Self::render`].
+    pub fn placed_words(&self, page: u32, watcher: Watcher) -> Result<String, PhotoError> {
+        let page = page.to_string();
+        let output =
+            self.run("pdftotext", &["-f", &page, "-l", &page, "-cropbox", "-bbox"], &["-"], watcher)?;
+        Ok(String::from_utf8_lossy(&output.bytes).into_owned())
+    }
+
     fn run(
         &self,
         program: &str,

@@ -73,6 +73,9 @@ fn read_properties(text: Snippet, is_remark: bool, out: &mut Records) {
             has_declared = true;
         }
     }
+    if is_remark {
+        out.grade_in(text.text);
+    }
     if is_remark && !has_declared {
         out.remark(text);
     }

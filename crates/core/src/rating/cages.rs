@@ -1,0 +1,147 @@
+//! The techniques of a killer: a cage's last cell, its possible sets, the digits that it must hold, and the sums
+//! that are left over in houses.
+
+use std::ops::RangeInclusive;
+
+use super::areas::{Area, AreaKind, Leftovers};
+use super::board::{Board, and};
+use super::deductions::Deductions;
+use super::sums::Fit;
+use super::variant::{Blanks, Cage};
+use crate::grid::bits;
+
+/// Shows `take` each cage that may have changed, with its blanks.
+fn each_cage(board: &Board, mut take: impl FnMut(&Cage, Blanks)) {
+    let Some(variant) = &board.variant else { return };
+    for cage in variant.cages.iter().filter(|cage| board.has_cell_in_scope(&cage.cells)) {
+        Some(variant.rest_of(cage))
+            .filter(|rest| !rest.cells.is_empty())
+            .into_iter()
+            .for_each(|rest| take(cage, rest));
+    }
+}
+
+fn cage_name(board: &Board, cage: &Cage) -> String {
+    format!("the cage of {} at {}", cage.sum, board.cell_name(cage.cells[0]))
+}
+
+/// Places the digit of one blank whose sum is known.
+fn place(
+    board: &Board,
+    found: &mut Deductions,
+    Blanks { cells, sum }: &Blanks,
+    reason: impl FnOnce() -> String,
+) {
+    if let ([cell], 1..=32) = (&cells[..], sum)
+        && board.has(*cell, *sum as usize - 1)
+    {
+        found.place(*cell, *sum as usize - 1, reason);
+    }
+}
+
+/// Removes the candidates that do not fit. `reason` says what the blanks add up to.
+fn narrow(
+    board: &Board,
+    found: &mut Deductions,
+    blanks: &Blanks,
+    fit: &Fit,
+    reason: impl FnOnce() -> String,
+) {
+    found.keep_only(board, &blanks.cells, &fit.kept, || match fit.sets.is_empty() {
+        true => format!("{} Their other candidates cannot make that.", reason()),
+        false => format!("{} With their candidates, that can only be {}.", reason(), fit.set_names(board)),
+    });
+}
+
+fn sum_in_cage(board: &Board, cage: &Cage, rest: &Blanks) -> String {
+    let cells = board.cell_names(rest.cells.iter().copied());
+    format!("In {}, {cells} must add up to {}.", cage_name(board, cage), rest.sum)
+}
+
+pub fn last_cell(board: &Board, found: &mut Deductions) {
+    each_cage(board, |cage, rest| {
+        place(board, found, &rest, || {
+            format!(
+                "In {}, {} is left for {}.",
+                cage_name(board, cage),
+                rest.sum,
+                board.cell_name(rest.cells[0])
+            )
+        })
+    });
+}
+
+pub fn possible_sets(board: &Board, found: &mut Deductions) {
+    each_cage(board, |cage, rest| {
+        if let Some(fit) = Fit::of_differing(board, &rest, 0) {
+            narrow(board, found, &rest, &fit, || sum_in_cage(board, cage, &rest));
+        }
+    });
+}
+
+/// A digit that is in all of a cage's sets, or that a house has no other place for.
+pub fn needed_digits(board: &Board, found: &mut Deductions) {
+    let Some(variant) = &board.variant else { return };
+    // A house may change, and none of the cage's cells with it. So every cage is looked at.
+    for cage in &variant.cages {
+        let rest = variant.rest_of(cage);
+        let Some(fit) = Fit::of_differing(board, &rest, 0).filter(|fit| !fit.sets.is_empty()) else {
+            continue;
+        };
+        let in_all = fit.sets.iter().fold(u32::MAX, |all, set| all & set);
+        for digit in bits(in_all) {
+            let holders = || rest.cells.iter().copied().filter(|&cell| board.has(cell, digit));
+            found.remove(board, board.seen_by_all(holders(), digit), 1 << digit, || {
+                let (sets, cells) = (fit.set_names(board), board.cell_names(holders()));
+                format!(
+                    "{} That can only be {sets}, so {} is in one of {cells}, and in no cell that sees them all.",
+                    sum_in_cage(board, cage, &rest),
+                    board.digit_name(digit)
+                )
+            });
+        }
+        for digit in bits(fit.sets.iter().fold(0, |any, set| any | set) & !in_all) {
+            let is_confined = |&unit: &usize| {
+                board.places(unit, digit) != 0
+                    && board.cells_for(unit, digit).all(|cell| rest.cells.contains(&cell))
+            };
+            if let Some(unit) = rest.cells.iter().flat_map(|&cell| board.units_of(cell)).find(is_confined)
+                && let Some(fit) = Fit::of_differing(board, &rest, 1 << digit)
+            {
+                narrow(board, found, &rest, &fit, || {
+                    let (digit, unit) = (board.digit_name(digit), board.unit_name(unit));
+                    format!(
+                        "{} One is the {digit} of {unit}, which has no other place.",
+                        sum_in_cage(board, cage, &rest)
+                    )
+                });
+            }
+        }
+    }
+}
+
+/// The rule of 45. `lens` says how many blanks may be left over, inside the area or outside it.
+pub fn leftovers(board: &Board, found: &mut Deductions, kind: AreaKind, lens: RangeInclusive<usize>) {
+    let Some(variant) = board.variant.as_ref().filter(|variant| !variant.cages.is_empty()) else { return };
+    for area in variant.areas[kind as usize].get_or_init(|| Area::all(board, variant, kind)) {
+        let Leftovers { inside, outside } = area.leftovers(variant);
+        let sides = [
+            (Some(inside), "the cages and digits in it leave"),
+            (outside, "the cages that cover it stick out by"),
+        ];
+        for (blanks, how) in sides {
+            let Some(blanks) = blanks.filter(|blanks| lens.contains(&blanks.cells.len())) else { continue };
+            let reason = || {
+                let total = area.units.len() * board.size * (board.size + 1) / 2;
+                let houses = and(area.units.iter().map(|&unit| board.unit_name(unit)));
+                let cells = board.cell_names(blanks.cells.iter().copied());
+                format!("The sum of {houses} is {total}, and {how} {} for {cells}.", blanks.sum)
+            };
+            if blanks.cells.len() == 1 {
+                place(board, found, &blanks, reason);
+            } else if let Some(fit) = Fit::of(board, &blanks) {
+                narrow(board, found, &blanks, &fit, reason);
+            }
+        }
+    }
+}
