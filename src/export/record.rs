@@ -19,7 +19,10 @@ pub struct LoggedRecord {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "most records are kept, and a box would cost each an allocation")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most records are kept, and a box would cost each an allocation"
+)]
 pub enum Fate {
     /// The message is there only if changes are listed.
     LeftOut {

@@ -283,7 +283,9 @@ impl<S: Sink> Tally<S> {
             let counts = file.counts;
             let tolerated = if tolerates_multiple { counts.multiple } else { 0 };
             file.fails_strict = self.strict && (file.warned || tolerates_multiple && counts.multiple > 0);
-            let has_fault = counts.wrong_solution + counts.in_catalogue > 0 || fails_complete_grids && counts.no_blanks > 0 || counts.claims.has_error();
+            let has_fault = counts.wrong_solution + counts.in_catalogue > 0
+                || fails_complete_grids && counts.no_blanks > 0
+                || counts.claims.has_error();
             file.passed = counts.unique + counts.valid + tolerated == counts.puzzles
                 && !has_fault
                 && !file.unprocessed

@@ -34,6 +34,8 @@ pub struct Area {
 /// The blanks of the cages that cross an area's edge, with what they add up to.
 pub struct Leftovers {
     pub inside: Blanks,
+    /// How many cages those are in.
+    pub cages: usize,
     /// `None` if some blank inside has no cage.
     pub outside: Option<Blanks>,
 }
@@ -78,7 +80,7 @@ impl Area {
         let uncaged = variant.split(&self.uncaged);
         let is_all_caged = uncaged.cells.is_empty();
         let mut inside = Blanks { cells: uncaged.cells, sum: self.sum - uncaged.sum };
-        let mut outside = Blanks::default();
+        let (mut outside, mut cages) = (Blanks::default(), 0);
         for crossing in &self.crossings {
             let [inner, outer] = [&crossing.inside, &crossing.outside].map(|cells| variant.split(cells));
             let sum_of_blanks = crossing.sum - inner.sum - outer.sum;
@@ -89,10 +91,11 @@ impl Area {
                 inside.cells.extend(inner.cells);
                 outside.cells.extend(outer.cells);
                 outside.sum += sum_of_blanks;
+                cages += 1;
             }
         }
         outside.sum -= inside.sum;
-        Leftovers { inside, outside: is_all_caged.then_some(outside) }
+        Leftovers { inside, cages, outside: is_all_caged.then_some(outside) }
     }
 }
 

@@ -1,14 +1,15 @@
 //! The techniques of a killer: a cage's last cell, its possible sets, the digits that it must hold, and the sums
 //! that are left over in houses.
 
-use std::ops::RangeInclusive;
-
 use super::areas::{Area, AreaKind, Leftovers};
 use super::board::{Board, and};
 use super::deductions::Deductions;
 use super::sums::Fit;
 use super::variant::{Blanks, Cage};
 use crate::grid::bits;
+
+/// Nobody follows up a leftover sum of more blanks than this.
+const MOST_LEFT_OVER: usize = 4;
 
 /// Shows `take` each cage that may have changed, with its blanks.
 fn each_cage(board: &Board, mut take: impl FnMut(&Cage, Blanks)) {
@@ -49,7 +50,11 @@ fn narrow(
 ) {
     found.keep_only(board, &blanks.cells, &fit.kept, || match fit.sets.is_empty() {
         true => format!("{} Their other candidates cannot make that.", reason()),
-        false => format!("{} With their candidates, that can only be {}.", reason(), fit.set_names(board)),
+        false => format!(
+            "{} That can only be {}, as far as their candidates allow.",
+            reason(),
+            fit.set_names(board)
+        ),
     });
 }
 
@@ -72,6 +77,14 @@ pub fn last_cell(board: &Board, found: &mut Deductions) {
 }
 
 pub fn possible_sets(board: &Board, found: &mut Deductions) {
+    each_cage(board, |cage, rest| {
+        if let Some(fit) = Fit::at_a_glance(board, &rest) {
+            narrow(board, found, &rest, &fit, || sum_in_cage(board, cage, &rest));
+        }
+    });
+}
+
+pub fn arrangements(board: &Board, found: &mut Deductions) {
     each_cage(board, |cage, rest| {
         if let Some(fit) = Fit::of_differing(board, &rest, 0) {
             narrow(board, found, &rest, &fit, || sum_in_cage(board, cage, &rest));
@@ -120,28 +133,53 @@ pub fn needed_digits(board: &Board, found: &mut Deductions) {
     }
 }
 
-/// The rule of 45. `lens` says how many blanks may be left over, inside the area or outside it.
-pub fn leftovers(board: &Board, found: &mut Deductions, kind: AreaKind, lens: RangeInclusive<usize>) {
+/// Shows `take` what each area of one kind leaves over.
+fn each_area(board: &Board, kind: AreaKind, mut take: impl FnMut(&Area, Leftovers)) {
     let Some(variant) = board.variant.as_ref().filter(|variant| !variant.cages.is_empty()) else { return };
     for area in variant.areas[kind as usize].get_or_init(|| Area::all(board, variant, kind)) {
-        let Leftovers { inside, outside } = area.leftovers(variant);
-        let sides = [
-            (Some(inside), "the cages and digits in it leave"),
-            (outside, "the cages that cover it stick out by"),
-        ];
-        for (blanks, how) in sides {
-            let Some(blanks) = blanks.filter(|blanks| lens.contains(&blanks.cells.len())) else { continue };
-            let reason = || {
-                let total = area.units.len() * board.size * (board.size + 1) / 2;
-                let houses = and(area.units.iter().map(|&unit| board.unit_name(unit)));
-                let cells = board.cell_names(blanks.cells.iter().copied());
-                format!("The sum of {houses} is {total}, and {how} {} for {cells}.", blanks.sum)
-            };
-            if blanks.cells.len() == 1 {
-                place(board, found, &blanks, reason);
-            } else if let Some(fit) = Fit::of(board, &blanks) {
-                narrow(board, found, &blanks, &fit, reason);
-            }
+        take(area, area.leftovers(variant));
+    }
+}
+
+/// The rule of 45 in one house: for its own blanks, and for the rest of a cage that has them all.
+pub fn leftover_sums(board: &Board, found: &mut Deductions) {
+    each_area(board, AreaKind::OneHouse, |area, leftovers| {
+        let outside = leftovers.outside.filter(|_| leftovers.cages == 1);
+        follow_up(board, found, area, Leftovers { outside, ..leftovers }, Fit::at_a_glance)
+    });
+}
+
+pub fn wide_leftover_sums(board: &Board, found: &mut Deductions) {
+    for kind in [AreaKind::OneHouse, AreaKind::SeveralHouses] {
+        each_area(board, kind, |area, leftovers| follow_up(board, found, area, leftovers, Fit::of));
+    }
+}
+
+fn follow_up(
+    board: &Board,
+    found: &mut Deductions,
+    area: &Area,
+    leftovers: Leftovers,
+    fit: fn(&Board, &Blanks) -> Option<Fit>,
+) {
+    let sides = [
+        (Some(leftovers.inside), "the cages and digits there leave"),
+        (leftovers.outside, "the cages that cover it stick out, with"),
+    ];
+    for (blanks, how) in sides {
+        let Some(blanks) = blanks.filter(|blanks| (1..=MOST_LEFT_OVER).contains(&blanks.cells.len())) else {
+            continue;
+        };
+        let reason = || {
+            let total = area.units.len() * board.size * (board.size + 1) / 2;
+            let houses = and(area.units.iter().map(|&unit| board.unit_name(unit)));
+            let cells = board.cell_names(blanks.cells.iter().copied());
+            format!("The sum of {houses} is {total}, and {how} {} for {cells}.", blanks.sum)
+        };
+        if blanks.cells.len() == 1 {
+            place(board, found, &blanks, reason);
+        } else if let Some(fit) = fit(board, &blanks) {
+            narrow(board, found, &blanks, &fit, reason);
         }
     }
 }

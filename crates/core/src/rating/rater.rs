@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::areas::AreaKind;
 use super::board::{Board, Scope, UnitKind};
 use super::chains::{self, ChainKind};
 use super::deductions::{Deductions, SolvingStep};
@@ -15,9 +14,6 @@ use crate::solve::Budget;
 /// harder ones, leaving them out leads to the same board, and to the same rating.
 const SHORT_CUTS: [Technique; 3] =
     [Technique::SingleByPointing, Technique::SingleByHiddenPair, Technique::SingleByHiddenTriple];
-
-/// Nobody follows up a leftover sum of more cells than this.
-const MOST_LEFT_OVER: usize = 4;
 
 /// The steps of a solution, and the puzzle's rating.
 #[derive(Clone, Debug)]
@@ -109,11 +105,9 @@ pub fn look_for(technique: Technique, board: &Board, found: &mut Deductions) {
         Technique::CageSingle => cages::last_cell(board, found),
         Technique::CageSets => cages::possible_sets(board, found),
         Technique::CageNeedsDigit => cages::needed_digits(board, found),
-        Technique::LeftoverCell => cages::leftovers(board, found, AreaKind::OneHouse, 1..=1),
-        Technique::LeftoverSum => cages::leftovers(board, found, AreaKind::OneHouse, 2..=MOST_LEFT_OVER),
-        Technique::LeftoverOfHouses => {
-            cages::leftovers(board, found, AreaKind::SeveralHouses, 1..=MOST_LEFT_OVER)
-        }
+        Technique::CageArrangement => cages::arrangements(board, found),
+        Technique::LeftoverSum => cages::leftover_sums(board, found),
+        Technique::WideLeftoverSum => cages::wide_leftover_sums(board, found),
         Technique::SeesAllPlaces => patterns::seen_by_all(board, found),
         Technique::HiddenSingleInBox => singles::hidden(board, found, UnitKind::Region),
         Technique::HiddenSingleInLine => singles::hidden(board, found, UnitKind::Line),

@@ -9,17 +9,42 @@ use crate::grid::bits;
 /// Nobody lists more sets than this. No sum of a 9x9 grid has over 12.
 const MOST_SETS: usize = 200;
 
+/// At a glance, people know the sets of no more blanks than this.
+const MOST_AT_A_GLANCE: usize = 4;
+
 type Masks = SmallVec<[u32; 9]>;
 
 pub struct Fit {
     /// By blank: the candidates that it can keep.
     pub kept: Masks,
-    /// The sets of digits that can make the sum. It is empty if digits may repeat.
+    /// The sets of digits that can make the sum. It is empty if they were not listed.
     pub sets: SmallVec<[u32; 12]>,
 }
 
 impl Fit {
-    /// For any blanks. `None` if there are too many ways to tell.
+    /// For blanks that differ from each other. It takes each set whole, and the least and the most that the other
+    /// blanks can add, but does not work out which digit could go where.
+    pub fn at_a_glance(board: &Board, blanks: &Blanks) -> Option<Self> {
+        let masks: Masks = blanks.cells.iter().map(|&cell| board.candidates[cell]).collect();
+        let (mut sets, mut in_sets) = (SmallVec::new(), masks.iter().fold(0, |all, mask| all | mask));
+        if masks.len() <= MOST_AT_A_GLANCE {
+            add_sets(in_sets, masks.len() as u32, blanks.sum, 0, &mut sets)?;
+            sets.retain(|&mut set| masks.iter().all(|mask| mask & set != 0));
+            in_sets = sets.iter().fold(0, |all, set| all | set);
+        }
+        let (lowest, highest) =
+            (|mask: &u32| mask.trailing_zeros() as i32 + 1, |mask: &u32| 32 - mask.leading_zeros() as i32);
+        let (least, most): (i32, i32) = (masks.iter().map(lowest).sum(), masks.iter().map(highest).sum());
+        let kept_of = |mask: &u32| {
+            let reach = blanks.sum - (most - highest(mask))..=blanks.sum - (least - lowest(mask));
+            bits(mask & in_sets)
+                .filter(|&digit| reach.contains(&(digit as i32 + 1)))
+                .fold(0, |kept, digit| kept | 1 << digit)
+        };
+        Some(Self { kept: masks.iter().map(kept_of).collect(), sets })
+    }
+
+    /// For any blanks, with each way of sharing out the digits. `None` if there are too many ways to tell.
     pub fn of(board: &Board, blanks: &Blanks) -> Option<Self> {
         let cells = &blanks.cells;
         let all_differ =

@@ -44,12 +44,10 @@ techniques! {
     CageSingle = "cage_single", 11;
     /// A candidate is in none of the sets that can make a cage's sum.
     CageSets = "cage_sets", 12;
-    /// The sum of a house, less its cages, leaves the digit of one cell.
-    LeftoverCell = "leftover_cell", 13;
+    /// The sum of a house, less its cages, leaves that of a few of its cells.
+    LeftoverSum = "leftover_sum", 13;
     /// A digit has one place left in a row, a column or an extra house.
     HiddenSingleInLine = "hidden_single_in_line", 14;
-    /// The sum of a house, less its cages, leaves that of a few cells.
-    LeftoverSum = "leftover_sum", 16;
     /// Pointing leaves a digit one place in another box.
     SingleByPointing = "single_by_pointing", 18;
     /// A hidden pair leaves a digit one place in the same unit.
@@ -68,14 +66,16 @@ techniques! {
     CageNeedsDigit = "cage_needs_digit", 35;
     /// Two cells of a unit have only two digits between them.
     NakedPair = "naked_pair", 36;
+    /// The digits of a cage's sets can be shared out among its cells in only a few ways.
+    CageArrangement = "cage_arrangement", 37;
     /// In two lines, a digit fits only the same two crossing lines.
     XWing = "x_wing", 39;
     /// Two digits have only two places in a unit between them.
     HiddenPair = "hidden_pair", 41;
     /// A naked subset of three.
     NakedTriple = "naked_triple", 43;
-    /// The sum of several houses, less their cages, leaves that of a few cells.
-    LeftoverOfHouses = "leftover_of_houses", 44;
+    /// A leftover sum of several houses, or of the cells that stick out of one.
+    WideLeftoverSum = "wide_leftover_sum", 44;
     /// An X-wing of three lines.
     Swordfish = "swordfish", 45;
     /// A hidden subset of three.
@@ -110,11 +110,11 @@ impl Technique {
         match self {
             Self::CageSingle
             | Self::CageSets
-            | Self::LeftoverCell
+            | Self::CageArrangement
             | Self::LeftoverSum
             | Self::SeesAllPlaces
             | Self::CageNeedsDigit
-            | Self::LeftoverOfHouses => has_extra_rules,
+            | Self::WideLeftoverSum => has_extra_rules,
             // An extra rule may forbid the second solution that these rest on.
             Self::UniqueRectangle | Self::BivalueGrave => !has_extra_rules,
             _ => true,

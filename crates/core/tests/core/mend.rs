@@ -1,7 +1,7 @@
 //! Every mend is proved by the reference solver, and a planted slip is found again.
 
-use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef};
-use sudokud_core::mend::{MendKind, Repairs, suggest};
+use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
+use sudokud_core::mend::{Conflict, MendKind, Repairs, suggest};
 use sudokud_core::sample::{Rng, Sample};
 use sudokud_core::solve::{Answer, Budget, reference, solve_one};
 
@@ -94,7 +94,7 @@ fn with_no_mend_the_conflict_has_no_solution_and_no_given_to_spare() {
                 givens = more;
             }
         }
-        let Repairs { mends, conflict, .. } =
+        let Repairs { mends, conflict: Conflict { givens: conflict, .. }, .. } =
             checked_repairs(PuzzleRef { givens: &givens, layout: &layout }, None);
         let without = |gone: usize| {
             let kept =
@@ -109,7 +109,36 @@ fn with_no_mend_the_conflict_has_no_solution_and_no_given_to_spare() {
     assert!(unsolvable > 10, "{unsolvable}");
     let twice = grid::from_line("11..22..........").unwrap();
     assert_eq!(
-        checked_repairs(PuzzleRef { givens: &twice, layout: Layout::standard(4) }, None).conflict,
+        checked_repairs(PuzzleRef { givens: &twice, layout: Layout::standard(4) }, None).conflict.givens,
         [0, 1]
     );
+}
+
+#[test]
+fn a_mistyped_cage_is_a_suspect_and_in_a_conflict_that_has_no_solution() {
+    let (mut rng, mut tried) = (Rng::new(8), 0);
+    for _ in 0..60 {
+        let Some(sound) = Sample::with_rules(6, &[RuleKind::Killer], 30, &mut rng) else { continue };
+        let mut rules = sound.layout.rules().unwrap().as_slice().to_vec();
+        let at = rng.below(rules.len());
+        rules[at].numbers.iter_mut().for_each(|sum| *sum += 1);
+        let mistyped = rules[at].clone();
+        let ruled = |rules| sound.layout.with_rules(RuleSet::new(rules).into()).unwrap();
+        let puzzle = PuzzleRef { layout: &ruled(rules), ..sound.puzzle() };
+        let answers = solve_one(puzzle, Budget::UNLIMITED);
+        if answers.get(0) != Answer::Unsolvable || reference::solutions(sound.puzzle(), 1).is_empty() {
+            continue;
+        }
+        let repairs = suggest(puzzle, answers.get(0), None, Budget::UNLIMITED);
+        assert!(repairs.suspects.iter().any(|it| it.rule == mistyped) && !repairs.is_first_probable);
+        let Conflict { givens: cells, rules } = repairs.conflict;
+        assert!(rules.contains(&mistyped));
+        let givens: Vec<_> =
+            (0..36).map(|cell| if cells.contains(&cell) { puzzle.givens[cell] } else { 0 }).collect();
+        assert!(rules.len() + cells.len() < puzzle.clues() + puzzle.layout.clue_rules().count());
+        let alone = solve_one(PuzzleRef { givens: &givens, layout: &ruled(rules) }, Budget::UNLIMITED);
+        assert!(matches!(alone.get(0), Answer::Unsolvable | Answer::Invalid));
+        tried += 1;
+    }
+    assert!(tried > 10, "{tried}");
 }

@@ -1,7 +1,7 @@
 //! The clues that can be removed, against the reference solver.
 
 use sudokud_core::grid::{LayoutKind, PuzzleRef, RuleKind};
-use sudokud_core::minimal::removable;
+use sudokud_core::minimal::{removable, removable_rules};
 use sudokud_core::sample::{Rng, Sample};
 use sudokud_core::solve::{Budget, reference};
 
@@ -29,4 +29,27 @@ fn agrees_with_the_reference() {
         };
         assert_eq!(found, Some((0..puzzle.givens.len()).filter(can_go).collect()));
     }
+}
+
+#[test]
+fn the_rules_that_can_go_agree_with_the_reference() {
+    let (mut rng, mut counts) = (Rng::new(3), [0; 2]);
+    let kinds: [&[RuleKind]; 3] = [
+        &[RuleKind::Killer],
+        &[RuleKind::Thermometer, RuleKind::Ratio],
+        &[RuleKind::Difference, RuleKind::NonConsecutive],
+    ];
+    for sample in kinds.repeat(40).into_iter().filter_map(|kinds| Sample::with_rules(4, kinds, 16, &mut rng))
+    {
+        let [solution] = &reference::solutions(sample.puzzle(), 2)[..] else { continue };
+        let found = removable_rules(sample.puzzle(), solution, Budget::UNLIMITED).unwrap();
+        for (position, rule) in sample.layout.clue_rules() {
+            let layout = &sample.layout.keeping_rules(|other| other != position);
+            let can_go =
+                reference::solutions(PuzzleRef { layout, ..sample.puzzle() }, 2) == [solution.clone()];
+            assert_eq!(found.contains(rule), can_go, "{rule} in {sample:?}");
+            counts[usize::from(can_go)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
 }

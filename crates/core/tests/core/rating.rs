@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sudokud_core::grid::{Alphabet, Layout, LayoutKind, PuzzleRef};
-use sudokud_core::rating::{Action, Board, Deductions, Technique, explain, look_for, rate};
+use sudokud_core::grid::{Alphabet, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
+use sudokud_core::rating::{Action, Board, Deductions, Technique, can_rate, explain, look_for, rate};
 use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_core::solve::{Answer, Budget, solve_one};
 
@@ -25,6 +25,91 @@ pub fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>
     (sample, solution)
 }
 
+/// Minimal puzzles under each rule that has a rating, and under some of them together.
+fn variants(rounds: usize, rng: &mut Rng) -> Vec<(Sample, Vec<u8>)> {
+    use RuleKind::*;
+    let rule_lists: [&[RuleKind]; 11] = [
+        &[Diagonal],
+        &[Windoku],
+        &[Disjoint],
+        &[ExtraRegion],
+        &[AntiKnight],
+        &[AntiKing],
+        &[Asterisk, RisingDiagonal],
+        &[Killer],
+        &[Killer],
+        &[Killer],
+        &[Killer, Diagonal],
+    ];
+    let mut found = Vec::new();
+    for (round, kinds) in (0..rounds).flat_map(|round| rule_lists.map(|kinds| (round, kinds))) {
+        let Some(mut sample) = Sample::with_rules(if round % 4 == 3 { 6 } else { 9 }, kinds, 0, rng) else {
+            continue;
+        };
+        let is_unique = |sample: &Sample| solve_one(sample.puzzle(), Budget::UNLIMITED).is_unique(0);
+        let solution = sample.givens.clone();
+        if solution.contains(&0) || !is_unique(&sample) {
+            continue;
+        }
+        for cell in rng.order(solution.len()) {
+            sample.givens[cell] = 0;
+            sample.givens[cell] = if is_unique(&sample) { 0 } else { solution[cell] };
+        }
+        assert!(can_rate(sample.layout.rule_kinds()));
+        found.push((sample, solution));
+    }
+    assert!(found.len() > 5 * rounds, "{}", found.len());
+    found
+}
+
+/// The same puzzle, turned over along its diagonal.
+fn transposed(sample: &Sample) -> Sample {
+    let size = sample.puzzle().size();
+    let turn = |cells: &[u8]| {
+        (0..cells.len()).map(|cell| cells[cell % size * size + cell / size]).collect::<Vec<_>>()
+    };
+    let plain = Layout::from_keys(&turn(sample.layout.regions()), |_| String::new()).unwrap();
+    let mut rules = sample.layout.rules().unwrap().as_slice().to_vec();
+    rules
+        .iter_mut()
+        .flat_map(|rule| &mut rule.cells)
+        .for_each(|cell| std::mem::swap(&mut cell.row, &mut cell.column));
+    Sample { givens: turn(&sample.givens), layout: plain.with_rules(RuleSet::new(rules).into()).unwrap() }
+}
+
+#[test]
+fn a_variant_s_steps_are_sound_and_its_rating_does_not_depend_on_its_turn() {
+    let mut techniques = BTreeSet::new();
+    for (sample, solution) in variants(3, &mut Rng::new(6)) {
+        let explained = explain(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN).unwrap();
+        assert_eq!(
+            explained.is_complete,
+            explained.rating.technique != Technique::BeyondChains,
+            "{sample:?}"
+        );
+        for step in &explained.steps {
+            assert!(step.actions.iter().all(|&action| is_sound(action, &solution)), "{step:?} in {sample:?}");
+            techniques.insert(step.technique);
+        }
+        assert_eq!(
+            rate(transposed(&sample).puzzle(), Budget::UNLIMITED),
+            Some(explained.rating),
+            "{sample:?}"
+        );
+    }
+    assert!(techniques.contains(&Technique::LeftoverSum) && techniques.contains(&Technique::SeesAllPlaces));
+    assert!(
+        !techniques.contains(&Technique::UniqueRectangle) && !techniques.contains(&Technique::BivalueGrave)
+    );
+}
+
+fn is_sound(action: Action, solution: &[u8]) -> bool {
+    match action {
+        Action::Place { cell, digit } => solution[cell] == digit,
+        Action::Remove { cell, digit } => solution[cell] != digit,
+    }
+}
+
 /// Every technique is tried at every stage, not only when it is the easiest.
 #[test]
 fn no_technique_ever_removes_a_digit_of_the_solution() {
@@ -36,7 +121,7 @@ fn no_technique_ever_removes_a_digit_of_the_solution() {
         [(9, boxes), (9, boxes), (9, boxes), (9, LayoutKind::Map), (6, boxes), (7, LayoutKind::Latin)];
     let with_jellyfish = minimal(9, boxes, &mut Rng::new(354));
     let random = shapes.repeat(40).into_iter().map(|(size, kind)| minimal(size, kind, &mut rng));
-    for (sample, solution) in random.chain([with_jellyfish]) {
+    for (sample, solution) in random.chain([with_jellyfish]).chain(variants(10, &mut Rng::new(5))) {
         let mut board = Board::new(sample.puzzle(), Alphabet::PLAIN);
         loop {
             let mut easiest = None;
@@ -44,11 +129,7 @@ fn no_technique_ever_removes_a_digit_of_the_solution() {
                 let mut found = Deductions::new(timer, false);
                 look_for(technique, &board, &mut found);
                 for &action in found.actions() {
-                    let is_sound = match action {
-                        Action::Place { cell, digit } => solution[cell] == digit,
-                        Action::Remove { cell, digit } => solution[cell] != digit,
-                    };
-                    assert!(is_sound, "{technique:?} {action:?} in {sample:?}");
+                    assert!(is_sound(action, &solution), "{technique:?} {action:?} in {sample:?}");
                     fired.insert(technique);
                 }
                 easiest = easiest.or((!found.is_empty()).then_some(found));
@@ -93,8 +174,9 @@ fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
 fn the_rating_is_that_of_trying_every_technique_everywhere() {
     let mut rng = Rng::new(4);
     let shapes = [Layout::standard(9).kind(); 5].map(|boxes| (9, boxes));
-    for (size, kind) in [&shapes[..], &[(9, LayoutKind::Map), (7, LayoutKind::Latin)]].concat().repeat(40) {
-        let (sample, _) = minimal(size, kind, &mut rng);
+    let shapes = [&shapes[..], &[(9, LayoutKind::Map), (7, LayoutKind::Latin)]].concat().repeat(40);
+    let plain = shapes.into_iter().map(|(size, kind)| minimal(size, kind, &mut rng));
+    for (sample, _) in plain.chain(variants(4, &mut Rng::new(7))) {
         let (mut board, mut hardest) = (Board::new(sample.puzzle(), Alphabet::PLAIN), (Technique::None, 0));
         while !board.is_full() && hardest.0 != Technique::BeyondChains {
             let mut found = Deductions::new(Budget::UNLIMITED.start().unwrap(), false);
