@@ -11,7 +11,7 @@ use sudokud_read::{Batch, EntryBody, Format, InputRange, ReadPuzzle};
 use super::filter::{LeftOut, RowStanding};
 use super::options::ExportOptions;
 use super::record::{Fate, KeptPuzzle, LoggedRecord, PuzzleGrade, StatedSolution, WrongGrade, regions_text};
-use super::route::Route;
+use super::route::{BankFormat, Route};
 use super::sorted::{Sorted, SortedPart};
 use super::spool::Spool;
 use super::verify::checksum_of;
@@ -74,6 +74,13 @@ impl Sorter {
             return part;
         }
         self.end_part();
+        // Lines that merely have commas, as Solo's do, would make no table if they were given back as one.
+        let is_headless = format == Some(Format::Csv) && batch.is_some_and(|it| it.headers.is_empty());
+        let format = if is_headless && self.sorted.route == Route::BackIfAlike(BankFormat::Csv) {
+            Some(Format::Lines)
+        } else {
+            format
+        };
         let (start, route) = (self.sorted.log.position(), self.sorted.route);
         let mut part = SortedPart {
             file: file.into(),

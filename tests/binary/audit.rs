@@ -178,3 +178,41 @@ fn ratings_follow_sudoku_explainer() {
     println!("Spearman: {held_out:.4} held out, {diabolical:.4} diabolical");
     assert!(held_out >= 0.97, "{held_out}");
 }
+
+#[test]
+#[ignore = "needs Solo, from the package sgt-puzzles, and the reference data in ../shared"]
+fn ratings_of_variants_follow_solo_and_andoku() {
+    let scratch = crate::shared_data::data();
+    let ratings = |path: &str, grade: usize| -> Vec<[f64; 2]> {
+        scratch.run(&format!("check --rate --results r.csv {path}"));
+        scratch.table("r.csv").iter().map(|row| [row["rating"].parse().unwrap(), grade as f64]).collect()
+    };
+    // The scale was shaped with another seed. Solo takes minutes to make a killer of the grade `e`.
+    let solo = |rule: &str, grades: &str| -> Vec<[f64; 2]> {
+        let of_grade = |grade: char| {
+            scratch.shell(&format!("/usr/games/sgt-solo --generate 100 '3x3{rule}d{grade}#held' >solo.txt"));
+            ratings("solo.txt", "tbiaeu".find(grade).unwrap())
+        };
+        grades.chars().flat_map(of_grade).collect()
+    };
+    let (diagonals, killers) = (solo("x", "tbiaeu"), solo("k", "tbiau"));
+    let [diagonal, killer, both] =
+        [&diagonals, &killers, &[&diagonals[..], &killers].concat()].map(|pairs| spearman(pairs));
+    println!("Spearman with Solo: {diagonal:.3} X, {killer:.3} killers, {both:.3} together");
+    assert!(both >= 0.85, "{both}");
+
+    // The reference data has only the two hardest levels. `ANDOKU` may name the app's own folder, with all five.
+    let whole = std::env::var("ANDOKU").ok();
+    let folder = whole.as_deref().unwrap_or("data/variants/andoku");
+    let mut pairs = Vec::new();
+    for name in ["standard", "squiggly"]
+        .iter()
+        .flat_map(|shape| ["x", "h", "p", "c"].map(|rule| format!("{shape}_{rule}")))
+    {
+        for level in if whole.is_some() { 1 } else { 4 }..=5 {
+            pairs.extend(ratings(&format!("{folder}/{name}_{level}.adk"), level).split_off(50));
+        }
+    }
+    println!("Spearman with Andoku: {:.3} on {} puzzles", spearman(&pairs), pairs.len());
+    assert!(spearman(&pairs) >= if whole.is_some() { 0.85 } else { 0.4 });
+}

@@ -54,6 +54,11 @@ fn a_stored_outbox_is_redone_once_under_its_stored_settings() {
                 let counts = report["counts"].as_object_mut().unwrap();
                 let matches = counts.remove("in_catalogue").map_or(0, |count| count.as_u64().unwrap());
                 counts["duplicate"] = (counts["duplicate"].as_u64().unwrap() + matches).into();
+                // This warning is new.
+                report["problems"]
+                    .as_array_mut()
+                    .unwrap()
+                    .retain(|problem| problem["kind"] != "missing_solution");
                 for problem in report["problems"].as_array_mut().unwrap() {
                     let is_duplicate = problem["kind"] == "duplicate";
                     problem

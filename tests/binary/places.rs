@@ -127,7 +127,7 @@ fn a_malformed_record_that_an_old_baseline_has_no_text_for_is_no_news() {
     scratch.run("check a.json --results new.csv");
     // Release 0.2.0 wrote 25 columns.
     let old_row =
-        |row: &str| row.rsplitn(4, ',').last().unwrap().replace(&format!(",{},", &line[1..]), ",,") + "\n";
+        |row: &str| row.rsplitn(7, ',').last().unwrap().replace(&format!(",{},", &line[1..]), ",,") + "\n";
     scratch.write("old.csv", scratch.read("new.csv").lines().map(old_row).collect::<String>());
     assert_eq!(scratch.run("check a.json --baseline old.csv").code, 0);
 }

@@ -126,8 +126,8 @@ fn audits_and_mends_follow_the_rules() {
     let scratch = Scratch::with(&[("x.txt", X), ("few.txt", "1...............")]);
     let output = scratch.run("check x.txt --rules diagonal --minimal --rate --results r.csv");
     let row = &scratch.table("r.csv")[0];
-    assert_eq!((row["verdict"].as_str(), row["rating"].as_str()), ("unique", ""));
-    assert!(output.stdout.contains("rat"), "{}", output.stdout);
+    assert_eq!((row["verdict"].as_str(), row["rating"].as_str()), ("unique", "1.0"));
+    assert_eq!(output.code, 0);
     for cell in (0..16).filter(|&cell| &X[cell..=cell] != ".") {
         scratch.write("less.txt", format!("{}.{}", &X[..cell], &X[cell + 1..]));
         let is_spare = scratch.run("check less.txt --rules diagonal").code == 0;
@@ -156,14 +156,42 @@ fn the_examples_of_the_manual_pass_with_their_rules() {
 }
 
 #[test]
-fn nothing_is_claimed_of_a_killer_that_holds_only_of_its_givens() {
-    let scratch = Scratch::with(&[("k.txt", BLANK), ("k.cages.txt", CAGES), ("plain.txt", CLASSIC)]);
-    assert!(!scratch.run("solve k.txt --minimal").stdout.contains("Minimal: yes"));
-    scratch.run("check k.txt --minimal --results r.csv");
-    assert_eq!(["minimal", "symmetry"].map(|column| scratch.table("r.csv")[0][column].clone()), ["", "none"]);
-    for (option, why) in [("--symmetry rotate180", "1 without that"), ("--rating 1..", "1 with extra rules")]
-    {
-        let output = scratch.run(&format!("export k.txt --output - {option}"));
-        assert!(output.stdout.is_empty() && output.stderr.contains(why), "{option}: {}", output.stderr);
-    }
+fn a_killer_is_audited_with_its_cages() {
+    let scratch = Scratch::with(&[("k.txt", BLANK), ("k.cages.txt", CAGES)]);
+    let text = scratch.run("solve k.txt --minimal --explain").stdout;
+    assert!(text.contains("can go: killer=") && text.contains("(cage sets). In the cage of"), "{text}");
+    scratch.run("check k.txt --minimal --rate --results r.csv");
+    let row = &scratch.table("r.csv")[0];
+    assert_eq!(["minimal", "symmetry", "band"].map(|column| &row[column]), ["false", "none", "easy"]);
+    assert!(row["removable_rules"].starts_with("killer="));
+    assert!(scratch.run("export k.txt --output - --symmetry rotate180").stderr.contains("1 without that"));
+
+    // The first cage gets a sum that is one too high, among other puzzles.
+    let (sum, rest) = row["rules"]["killer=".len()..].split_once(':').unwrap();
+    let mistyped = format!("killer={}:{rest}", sum.parse::<u32>().unwrap() + 1);
+    scratch.write(
+        "bank.json",
+        json!([&row["rules"], &mistyped].map(|rules| json!({"puzzle": row["puzzle"], "rules": rules})))
+            .to_string(),
+    );
+    let text = scratch.run("check bank.json").stdout;
+    assert!(
+        text.contains(&format!("at r1c1 (its cells then add up to {sum})"))
+            && text.contains("cannot stand together"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_rule_that_the_techniques_do_not_know_leaves_no_rating() {
+    let solution = solution_of(&one_line(CLASSIC));
+    let parity = ["even", "odd"][usize::from(solution.as_bytes()[0] % 2)];
+    let scratch = Scratch::with(&[("a.txt", &format!("# Variant: {parity}:r1c1\n{}\n", one_line(CLASSIC)))]);
+    assert!(scratch.run("check a.txt --rate").stdout.contains("have no rating"));
+    assert!(
+        scratch
+            .run("export a.txt --output - --rating 1..")
+            .stderr
+            .contains("1 with rules that have no rating")
+    );
 }

@@ -50,5 +50,5 @@ pub use self::follow::GridShape;
 pub use self::locate::locate;
 pub use self::picture::Picture;
 pub use self::reader::{Known, read};
-pub use self::reading::{Doubt, GridBounds, GridReading, PictureGrid, Remark};
+pub use self::reading::{Doubt, GridReading, GridSquare, PictureGrid, Remark};
 pub use self::variant_mark::VariantMark;

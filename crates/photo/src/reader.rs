@@ -17,7 +17,7 @@ use crate::mesh::Mesh;
 use crate::net::Net;
 use crate::order::in_reading_order;
 use crate::picture::Picture;
-use crate::reading::{GridBounds, GridReading, PictureGrid, Remark};
+use crate::reading::{GridReading, GridSquare, PictureGrid, Remark};
 use crate::regions::{self, DrawnRegions, WallsSeen};
 use crate::symbols::{self, DigitOdds};
 use crate::variant_mark::VariantMark;
@@ -76,7 +76,7 @@ pub fn read(
         };
         let (centre, side, scale) =
             (found.centre(), found.outline.pitch(), picture.gray.width.max(picture.gray.height) as f32);
-        let bounds = GridBounds { x: centre.x / scale, y: centre.y / scale, side: side / scale };
+        let bounds = GridSquare { x: centre.x / scale, y: centre.y / scale, side: side / scale };
         grids.push((centre, PictureGrid { side, bounds, ..grid }));
     }
     Ok(in_reading_order(grids, rightwards, &picture.gray))
@@ -160,7 +160,7 @@ impl GridReader<'_> {
         let is_tilted = row.x.abs().min(row.y.abs()) > 0.07 * row.len();
         Ok(PictureGrid {
             side: 0.0,
-            bounds: GridBounds::default(),
+            bounds: GridSquare::default(),
             spot: "",
             is_tilted,
             reading: Some(reading),

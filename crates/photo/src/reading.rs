@@ -11,7 +11,7 @@ use crate::variant_mark::VariantMark;
 pub struct PictureGrid {
     /// About how long its side is, in pixels.
     pub side: f32,
-    pub bounds: GridBounds,
+    pub bounds: GridSquare,
     /// Where in the picture it is, such as `top left`.
     pub spot: &'static str,
     /// It is more than four degrees askew.
@@ -24,7 +24,7 @@ pub struct PictureGrid {
 
 /// A grid's centre and its side, as shares of the picture's longer side. They count from its top left corner.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct GridBounds {
+pub struct GridSquare {
     pub x: f32,
     pub y: f32,
     pub side: f32,
@@ -35,7 +35,7 @@ impl PictureGrid {
     pub fn failed(fault: PhotoError) -> Self {
         Self {
             side: 0.0,
-            bounds: GridBounds::default(),
+            bounds: GridSquare::default(),
             spot: "",
             is_tilted: false,
             reading: None,

@@ -11,7 +11,7 @@ use sudokud_read::{Label, Role};
 use crate::export::fields::{Field, NewValue, ValueKind, fields_holding, is_grid_like, value_to_add};
 use crate::export::ledger::{Applied, Ledger};
 use crate::export::options::AddedField;
-use crate::export::record::{KeptPuzzle, LoggedRecord, StatedSolution};
+use crate::export::record::{KeptPuzzle, LoggedRecord, StatedSolution, WrongGrade};
 use crate::export::source::PartWork;
 
 /// A name that a record has more often than this is that of cells or of moves, and of no column.
@@ -104,6 +104,27 @@ fn plain_fields<'a>(record: &'a LoggedRecord, puzzle: &'a KeptPuzzle) -> Vec<Fie
     ]
 }
 
+/// The grade may be inside a field that is carried as JSON.
+fn correct_grade<'a>(field: &mut Field<'a>, wrong: &WrongGrade, band: &'a str) {
+    fn correct_inside(object: &mut serde_json::Value, wrong: &WrongGrade, band: &str) -> bool {
+        object.as_object_mut().into_iter().flatten().any(|(name, value)| {
+            let is_it = wrong.is_in(name, &value.as_str().map_or_else(|| value.to_string(), String::from));
+            if is_it {
+                *value = band.into();
+            }
+            is_it || correct_inside(value, wrong, band)
+        })
+    }
+    if wrong.is_in(field.own_name(), &field.text) {
+        (field.text, field.kind) = (band.into(), ValueKind::Text);
+    } else if field.kind == ValueKind::Json
+        && let Ok(mut object) = serde_json::from_str(&field.text)
+        && correct_inside(&mut object, wrong, band)
+    {
+        field.text = object.to_string().into();
+    }
+}
+
 impl RowMaker<'_> {
     /// `keeps_names` says that the puzzle's own column need not be called `puzzle`.
     pub fn row<'a>(
@@ -115,10 +136,7 @@ impl RowMaker<'_> {
     ) -> Vec<Field<'a>> {
         let FoundRecord { record, puzzle, mut fields, shape } = found;
         if let Some((wrong, band)) = puzzle.wrong_grade.as_ref().zip(puzzle.band()) {
-            fields
-                .iter_mut()
-                .filter(|field| wrong.is_in(field.own_name(), &field.text))
-                .for_each(|field| (field.text, field.kind) = (band.into(), ValueKind::Text));
+            fields.iter_mut().for_each(|field| correct_grade(field, wrong, band));
         }
         let givens = fields_holding(&fields, puzzle.givens_in_file(), puzzle.alphabet());
         let stated =

@@ -181,6 +181,9 @@ impl Checker {
             };
             let row = judgement.row(options);
             row.count_in(&mut summary.counts);
+            // Only a puzzle that has one solution can lack it.
+            summary.stated_solutions[index]
+                .take_if(|states| !*states && (row.verdict != Verdict::Unique || row.has_no_blanks()));
             let has_warning = judgement.has_warning() && row.verdict != Verdict::Unverified
                 || row.has_no_blanks()
                 || self.is_audit_unfinished(&row, summary.fingerprints[index]);

@@ -8,7 +8,7 @@ use crate::outcome::{Band, GradeScale};
 
 /// Bands for the first few labels, and how many puzzles they get right.
 #[derive(Clone, Default)]
-struct BandChoice {
+struct PartialBands {
     highest: Vec<Difficulty>,
     fitting: u64,
 }
@@ -18,10 +18,10 @@ pub fn fit_bands(scale: &mut GradeScale) {
     let ratings: BTreeSet<Difficulty> =
         scale.labels.iter().flat_map(|label| label.ratings.keys()).copied().collect();
     // For each rating, the best choice whose last band ends there.
-    let mut choices = vec![BandChoice::default()];
+    let mut choices = vec![PartialBands::default()];
     for label in &scale.labels {
         let ending_at = |&end: &Difficulty| {
-            let extended = |before: &BandChoice| {
+            let extended = |before: &PartialBands| {
                 let is_within = |rating: &Difficulty| {
                     *rating <= end && before.highest.last().is_none_or(|last| rating > last)
                 };
@@ -31,7 +31,7 @@ pub fn fit_bands(scale: &mut GradeScale) {
                     .filter(|(rating, _)| is_within(rating))
                     .map(|(_, count)| count)
                     .sum();
-                (own > 0).then(|| BandChoice {
+                (own > 0).then(|| PartialBands {
                     highest: [&before.highest[..], &[end]].concat(),
                     fitting: before.fitting + own,
                 })
@@ -41,8 +41,8 @@ pub fn fit_bands(scale: &mut GradeScale) {
         };
         choices = ratings.iter().filter_map(ending_at).collect();
     }
-    let is_good = |best: &BandChoice| scale.labels.len() > 1 && best.fitting * 2 > scale.puzzles();
-    let Some(BandChoice { mut highest, fitting }) = choices.pop().filter(is_good) else { return };
+    let is_good = |best: &PartialBands| scale.labels.len() > 1 && best.fitting * 2 > scale.puzzles();
+    let Some(PartialBands { mut highest, fitting }) = choices.pop().filter(is_good) else { return };
     highest.pop();
     highest.push(Technique::BeyondChains.difficulty());
     scale.suggested = scale

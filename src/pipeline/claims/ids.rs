@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use sudokud_read::is_usual_grade;
+use sudokud_read::{Label, Role, is_usual_grade};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::findings::ClaimFindings;
@@ -29,6 +29,15 @@ pub struct Ids(Vec<RowSpan>);
 struct RepeatedId {
     place: Place,
     first: Place,
+}
+
+/// The text before a grid is read as its id, but `Easy`, `Made by hand` and `puzzle:` are not meant as one.
+fn is_title(id: &str) -> bool {
+    !id.contains(char::is_numeric)
+        && (id.contains(' ')
+            || !id.contains(char::is_alphabetic)
+            || is_usual_grade(id)
+            || Label::new(id).role != Role::Other)
 }
 
 impl Ids {
@@ -67,7 +76,7 @@ impl Ids {
         self.each(places, pause, |place, id| {
             if may_repeat.next() == Some(true) {
                 let first = *firsts.entry(id).or_insert(place);
-                if first != place && !is_usual_grade(&String::from_utf8_lossy(id)) {
+                if first != place && !is_title(&String::from_utf8_lossy(id)) {
                     repeats.extend((count < MAX_PROBLEMS).then_some(RepeatedId { place, first }));
                     count += 1;
                 }

@@ -57,6 +57,13 @@ fn a_printed_book_reads_back_as_its_puzzles_with_their_answers() {
             .collect::<Vec<_>>()
     };
     assert_eq!(puzzles("book.pdf"), puzzles("bank.csv"));
+    scratch.run("export c -o graded.csv --add band");
+    let proof = scratch.run("check book.pdf --expect graded.csv");
+    assert!(
+        proof.code == 0 && proof.stdout.contains("count up") && !proof.stdout.contains("were not c"),
+        "{}",
+        proof.stdout
+    );
     // An answer that was misread, or not paired, would give a warning at least.
     assert_eq!(scratch.run("check book.pdf --strict").code, 0);
 }

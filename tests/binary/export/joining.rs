@@ -256,3 +256,11 @@ fn the_values_of_yaml_are_carried_as_yaml_means_them() {
     assert!(scratch.read("c.yaml").contains("\n  \"no\": "));
     assert!(scratch.run("export a.toml -o b.csv").stdout.contains("in no puzzle's record: 1 line"));
 }
+
+#[test]
+fn lines_that_merely_have_commas_get_a_header_in_a_table() {
+    let lines = unique_lines(2, 1);
+    let scratch = Scratch::with(&[("a.txt", &format!("7,{}\n8,{}\n", lines[0], lines[1]))]);
+    assert_eq!(scratch.run("export a.txt -o b.csv").code, 0);
+    assert_eq!(scratch.table("b.csv")[1]["puzzle"], lines[1]);
+}

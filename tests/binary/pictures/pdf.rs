@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::*;
+use crate::expected::{bank, by_id, misprinted};
 
 fn text(x: f32, y: f32, size: f32, words: &str) -> String {
     format!("BT /F {size} Tf {x} {y} Td ({words}) Tj ET\n")
@@ -24,16 +25,20 @@ fn drawn_grid(line: &str, left: f32, top: f32, side: f32) -> String {
 }
 
 fn pages_of(lines: &[String], title: &str, columns: usize, rows: usize) -> Vec<String> {
+    titled_pages(lines, &vec![title; lines.len()], columns, rows)
+}
+
+fn titled_pages(lines: &[String], titles: &[&str], columns: usize, rows: usize) -> Vec<String> {
     let (width, height) = (540.0 / columns as f32, 760.0 / rows as f32);
-    let page = |lines: &[String]| {
+    let page = |(lines, titles): (&[String], &[&str])| {
         let grid = |(index, line): (usize, &String)| {
             let (left, top) =
                 (35.0 + (index % columns) as f32 * width, 790.0 - (index / columns) as f32 * height);
-            text(left, top + 5.0, 9.0, title) + &drawn_grid(line, left, top, width.min(height) - 25.0)
+            text(left, top + 5.0, 9.0, titles[index]) + &drawn_grid(line, left, top, width.min(height) - 25.0)
         };
         lines.iter().enumerate().map(grid).collect()
     };
-    lines.chunks(columns * rows).map(page).collect()
+    lines.chunks(columns * rows).zip(titles.chunks(columns * rows)).map(page).collect()
 }
 
 fn pdf(pages: &[String]) -> Vec<u8> {
@@ -250,5 +255,50 @@ fn a_grid_that_runs_off_its_page_is_a_new_fault_on_each_page() {
     assert_eq!(
         scratch.run("check --json b.pdf --baseline r.csv").json()["baseline"]["newly_broken"]["count"],
         1
+    );
+}
+
+#[test]
+#[ignore = "needs Poppler"]
+fn a_proof_is_compared_with_its_bank_by_grids_numbers_and_grades() {
+    let lines = unique_lines(7, 3);
+    let scratch = Scratch::with(&[("bank.csv", &bank(&lines[..6]))]);
+    let check = |puzzles: &[String], titles: &str, answer_titles: &str| {
+        let [titles, answer_titles] = [titles, answer_titles].map(|it| it.split('|').collect::<Vec<_>>());
+        let pages =
+            [titled_pages(puzzles, &titles, 2, 3), titled_pages(&solutions(puzzles), &answer_titles, 3, 4)];
+        scratch.write("proof.pdf", pdf(&pages.concat()));
+        scratch.run("check proof.pdf --expect bank.csv --json").json()
+    };
+    let sound =
+        check(&lines[..6], "No. 1 - Spicy|2 Spicy|3 spicy|4 Spicy|5 Spicy|6 Spicy", "Answer 1|2|3|4|5|6");
+    assert!(sound["status"] == "ok" && sound["notes"].to_string().contains("count up"), "{sound}");
+    let by_ids = check(
+        &lines[..6],
+        "101 Spicy|102 Easy|103 Spicy|140 Spicy|105 Spicy|106 Spicy",
+        "101|102|103|104|106|105",
+    );
+    assert_eq!(
+        by_id(&by_ids),
+        ["102:wrong_grade", "104:wrong_number", "105:wrong_number", "106:wrong_number"]
+    );
+
+    let shuffled = [
+        lines[3].clone(),
+        lines[1].clone(),
+        misprinted(&lines[2]),
+        lines[0].clone(),
+        lines[6].clone(),
+        lines[5].clone(),
+    ];
+    let report = check(&shuffled, "|||||", "|||||");
+    assert_eq!(
+        by_id(&report),
+        ["104:out_of_order", "103:misprint", "101:out_of_order", ":unexpected", "105:missing"]
+    );
+    assert!(
+        report["problems"][0]["page"] == 1
+            && report["notes"].to_string().contains("Numbers were not checked"),
+        "{report}"
     );
 }

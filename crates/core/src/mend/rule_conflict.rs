@@ -1,14 +1,11 @@
 //! Finds the place of the fault in a variant that has no solution, among its cages, dots and lines as well as its givens.
 
-use std::cell::Cell;
-use std::time::Duration;
-
 use super::trials::clue_cells;
 use crate::grid::{CellAt, ExtraRule, PuzzleRef, RuleKind};
-use crate::solve::{self, Answer, Answers, Budget, Clock};
+use crate::solve::{self, Answer, Answers, Budget, TickLimit};
 
 /// With few clues left, a proof that there is no solution may take very long. A search that looks at its clock
-/// more often than this is given up, which gives the same result on any machine.
+/// more often than this is given up.
 const TICKS_PER_TRIAL: u32 = 40;
 
 /// A clue without which the puzzle has a solution.
@@ -33,22 +30,6 @@ enum Clue {
     Rule(usize),
 }
 
-struct TickLimit<'a> {
-    clock: &'a dyn Clock,
-    left: Cell<u32>,
-}
-
-impl Clock for TickLimit<'_> {
-    fn tick(&self) -> Option<Duration> {
-        self.left.set(self.left.get().checked_sub(1)?);
-        self.clock.tick()
-    }
-
-    fn hold_memory(&self, bytes: u64) -> bool {
-        self.clock.hold_memory(bytes)
-    }
-}
-
 /// The cages whose sum a solution would explain come first.
 pub fn suspects(puzzle: PuzzleRef, budget: Budget) -> Vec<SuspectRule> {
     let suspect = |(position, rule): (usize, &ExtraRule)| {
@@ -65,7 +46,7 @@ pub fn suspects(puzzle: PuzzleRef, budget: Budget) -> Vec<SuspectRule> {
     found
 }
 
-/// Drops every clue that it can, starting with those that are farthest from `centre`.
+/// The smallest that is found around `centre`.
 pub fn find(puzzle: PuzzleRef, centre: Option<CellAt>, budget: Budget) -> Conflict {
     use RuleKind::{Maximum, Minimum, NegativeRatio, NegativeXv, NonConsecutive};
     // Under these, a clue that is dropped makes the rules stricter, and so could make a conflict that is not there.
@@ -75,10 +56,19 @@ pub fn find(puzzle: PuzzleRef, centre: Option<CellAt>, budget: Budget) -> Confli
     {
         return Conflict::default();
     }
-    let distance = |cell: CellAt| {
-        centre
-            .map_or(0, |it| u32::from(it.row.abs_diff(cell.row)) + u32::from(it.column.abs_diff(cell.column)))
-    };
+    let Some(centre) = centre else { return narrow_down(puzzle, &|_| 0, budget) };
+    let down = |cell: CellAt| u32::from(centre.row.abs_diff(cell.row));
+    let across = |cell: CellAt| u32::from(centre.column.abs_diff(cell.column));
+    let region = |cell: CellAt| puzzle.layout.regions().get(cell.index(puzzle.size()));
+    let by_region = |cell| if region(cell) == region(centre) { 0 } else { down(cell) + across(cell) };
+    // Sums clash within a few rows, a few columns, or a region.
+    let distances: [&dyn Fn(CellAt) -> u32; 3] = [&by_region, &down, &across];
+    let found = distances.map(|distance| narrow_down(puzzle, distance, budget));
+    found.into_iter().min_by_key(|it| it.givens.len() + it.rules.len()).unwrap_or_default()
+}
+
+/// Drops every clue that it can, starting with the farthest.
+fn narrow_down(puzzle: PuzzleRef, distance: &dyn Fn(CellAt) -> u32, budget: Budget) -> Conflict {
     let givens =
         clue_cells(puzzle.givens).map(|cell| (distance(CellAt::of(cell, puzzle.size())), Clue::Given(cell)));
     let rules = puzzle.layout.clue_rules().map(|(position, rule)| {
@@ -110,6 +100,6 @@ fn solve_without(puzzle: PuzzleRef, dropped: &[Clue], budget: Budget) -> Answers
         }
     }
     let layout = &puzzle.layout.keeping_rules(|position| !dropped.contains(&Clue::Rule(position)));
-    let clock = &TickLimit { clock: budget.clock, left: TICKS_PER_TRIAL.into() };
+    let clock = &TickLimit::new(budget.clock, TICKS_PER_TRIAL);
     solve::solve_one(PuzzleRef { givens: &givens, layout }, Budget { clock, ..budget })
 }

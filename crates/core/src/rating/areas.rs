@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::board::Board;
-use super::variant::{Blanks, CellList, Variant};
+use super::cage::{Blanks, Cage, CellList};
+use crate::grid::Layout;
 
 /// No more rows or columns than this are added up together.
 const MOST_LINES: usize = 4;
@@ -41,32 +41,34 @@ pub struct Leftovers {
 }
 
 impl Area {
-    pub fn all(board: &Board, variant: &Variant, kind: AreaKind) -> Vec<Self> {
+    /// `houses` has the cells of each of the board's units.
+    pub fn all(kind: AreaKind, layout: &Layout, houses: &[&[usize]], cages: &[Cage]) -> Vec<Self> {
         // Cages that overlap cannot be added up, so all of those are left out.
-        let mut cage_counts = vec![0; variant.digits.len()];
-        variant.cages.iter().flat_map(|cage| &cage.cells).for_each(|&cell| cage_counts[cell] += 1);
-        let mut cage_of = vec![None; variant.digits.len()];
-        for (index, cage) in variant.cages.iter().enumerate() {
+        let mut cage_counts = vec![0; layout.size().pow(2)];
+        cages.iter().flat_map(|cage| &cage.cells).for_each(|&cell| cage_counts[cell] += 1);
+        let mut cage_of = vec![None; cage_counts.len()];
+        for (index, cage) in cages.iter().enumerate() {
             if cage.cells.iter().all(|&cell| cage_counts[cell] == 1) {
                 cage.cells.iter().for_each(|&cell| cage_of[cell] = Some(index));
             }
         }
         let unit_lists = match kind {
-            AreaKind::OneHouse => (0..board.units.len()).map(|unit| vec![unit]).collect(),
-            AreaKind::SeveralHouses => neighbouring_units(board),
+            AreaKind::OneHouse => (0..houses.len()).map(|unit| vec![unit]).collect(),
+            AreaKind::SeveralHouses => neighbouring_units(layout),
         };
-        unit_lists.into_iter().map(|units| Self::new(units, board, variant, &cage_of)).collect()
+        unit_lists.into_iter().map(|units| Self::new(units, houses, cages, &cage_of)).collect()
     }
 
-    fn new(units: Vec<usize>, board: &Board, variant: &Variant, cage_of: &[Option<usize>]) -> Self {
-        let cells = || units.iter().flat_map(|&unit| &board.units[unit].cells).copied();
-        let is_inside = |cell: &usize| units.iter().any(|&unit| board.is_in(*cell, unit));
-        let mut cages: Vec<_> = cells().filter_map(|cell| cage_of[cell]).collect();
-        cages.sort_unstable();
-        cages.dedup();
-        let mut sum = (units.len() * board.size * (board.size + 1) / 2) as i32;
+    fn new(units: Vec<usize>, houses: &[&[usize]], cages: &[Cage], cage_of: &[Option<usize>]) -> Self {
+        let cells = || units.iter().flat_map(|&unit| houses[unit]).copied();
+        let is_inside = |cell: &usize| units.iter().any(|&unit| houses[unit].contains(cell));
+        let mut touching: Vec<_> = cells().filter_map(|cell| cage_of[cell]).collect();
+        touching.sort_unstable();
+        touching.dedup();
+        let size = houses[0].len();
+        let mut sum = (units.len() * size * (size + 1) / 2) as i32;
         let mut crossings = Vec::new();
-        for cage in cages.into_iter().map(|index| &variant.cages[index]) {
+        for cage in touching.into_iter().map(|index| &cages[index]) {
             let (inside, outside): (CellList, CellList) = cage.cells.iter().copied().partition(is_inside);
             match outside.is_empty() {
                 true => sum -= cage.sum,
@@ -76,13 +78,15 @@ impl Area {
         Self { sum, crossings, uncaged: cells().filter(|&cell| cage_of[cell].is_none()).collect(), units }
     }
 
-    pub fn leftovers(&self, variant: &Variant) -> Leftovers {
-        let uncaged = variant.split(&self.uncaged);
+    /// `digits` has 0 for a blank.
+    pub fn leftovers(&self, digits: &[u8]) -> Leftovers {
+        let uncaged = Blanks::among(&self.uncaged, digits);
         let is_all_caged = uncaged.cells.is_empty();
         let mut inside = Blanks { cells: uncaged.cells, sum: self.sum - uncaged.sum };
         let (mut outside, mut cages) = (Blanks::default(), 0);
         for crossing in &self.crossings {
-            let [inner, outer] = [&crossing.inside, &crossing.outside].map(|cells| variant.split(cells));
+            let [inner, outer] =
+                [&crossing.inside, &crossing.outside].map(|cells| Blanks::among(cells, digits));
             let sum_of_blanks = crossing.sum - inner.sum - outer.sum;
             inside.sum -= inner.sum;
             if outer.cells.is_empty() {
@@ -99,8 +103,8 @@ impl Area {
     }
 }
 
-fn neighbouring_units(board: &Board) -> Vec<Vec<usize>> {
-    let (size, regions) = (board.size, board.layout.regions());
+fn neighbouring_units(layout: &Layout) -> Vec<Vec<usize>> {
+    let (size, regions) = (layout.size(), layout.regions());
     let mut lists = Vec::new();
     for len in 2..=MOST_LINES.min(size - 1) {
         let starts = (0..=size - len).flat_map(|start| [start, size + start]);

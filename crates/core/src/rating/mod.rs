@@ -6,10 +6,11 @@
 
 mod areas;
 mod board;
-mod cages;
+mod cage;
 mod chains;
 mod deductions;
 mod extra_links;
+mod killer;
 mod links;
 mod patterns;
 mod rater;

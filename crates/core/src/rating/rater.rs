@@ -6,7 +6,7 @@ use super::board::{Board, Scope, UnitKind};
 use super::chains::{self, ChainKind};
 use super::deductions::{Deductions, SolvingStep};
 use super::technique::{Rating, Technique};
-use super::{cages, patterns, sets, singles, uniqueness};
+use super::{killer, patterns, sets, singles, uniqueness};
 use crate::grid::{Alphabet, PuzzleRef};
 use crate::solve::Budget;
 
@@ -102,12 +102,12 @@ pub fn look_for(technique: Technique, board: &Board, found: &mut Deductions) {
     match technique {
         _ if !technique.applies(board.variant.is_some()) => {}
         Technique::None | Technique::BeyondChains => {}
-        Technique::CageSingle => cages::last_cell(board, found),
-        Technique::CageSets => cages::possible_sets(board, found),
-        Technique::CageNeedsDigit => cages::needed_digits(board, found),
-        Technique::CageArrangement => cages::arrangements(board, found),
-        Technique::LeftoverSum => cages::leftover_sums(board, found),
-        Technique::WideLeftoverSum => cages::wide_leftover_sums(board, found),
+        Technique::CageSingle => killer::last_cell(board, found),
+        Technique::CageSets => killer::possible_sets(board, found),
+        Technique::CageNeedsDigit => killer::needed_digits(board, found),
+        Technique::CageArrangement => killer::arrangements(board, found),
+        Technique::LeftoverSum => killer::leftover_sums(board, found),
+        Technique::WideLeftoverSum => killer::wide_leftover_sums(board, found),
         Technique::SeesAllPlaces => patterns::seen_by_all(board, found),
         Technique::HiddenSingleInBox => singles::hidden(board, found, UnitKind::Region),
         Technique::HiddenSingleInLine => singles::hidden(board, found, UnitKind::Line),

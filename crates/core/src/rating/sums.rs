@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::board::{Board, count};
-use super::variant::Blanks;
+use super::cage::Blanks;
 use crate::grid::bits;
 
 /// Nobody lists more sets than this. No sum of a 9x9 grid has over 12.
@@ -14,14 +14,14 @@ const MOST_AT_A_GLANCE: usize = 4;
 
 type Masks = SmallVec<[u32; 9]>;
 
-pub struct Fit {
+pub struct SumFit {
     /// By blank: the candidates that it can keep.
     pub kept: Masks,
     /// The sets of digits that can make the sum. It is empty if they were not listed.
     pub sets: SmallVec<[u32; 12]>,
 }
 
-impl Fit {
+impl SumFit {
     /// For blanks that differ from each other. It takes each set whole, and the least and the most that the other
     /// blanks can add, but does not work out which digit could go where.
     pub fn at_a_glance(board: &Board, blanks: &Blanks) -> Option<Self> {

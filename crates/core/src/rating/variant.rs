@@ -2,9 +2,8 @@
 
 use std::cell::OnceCell;
 
-use smallvec::SmallVec;
-
 use super::areas::Area;
+use super::cage::{Blanks, Cage, CellList};
 use crate::grid::{self, ExtraRule, PuzzleRef, RuleKind, RuleKinds, RulePart, RuleSet, cell_name};
 
 /// Whether the techniques know all these rules. With one left out, they would overrate a puzzle.
@@ -15,17 +14,10 @@ pub fn can_rate(rules: RuleKinds) -> bool {
         .all(|kind| only_parts_cells(kind) || matches!(kind, RuleKind::ExtraRegion | RuleKind::Killer))
 }
 
-pub type CellList = SmallVec<[usize; 9]>;
-
 /// As many cells as a row has, which hold each digit once.
 pub struct ExtraHouse {
     pub name: String,
     pub cells: Vec<usize>,
-}
-
-pub struct Cage {
-    pub cells: CellList,
-    pub sum: i32,
 }
 
 pub struct Variant {
@@ -72,27 +64,11 @@ impl Variant {
         Self { houses, peers, cages, digits: puzzle.givens.into(), areas: Default::default() }
     }
 
-    /// The blanks among some cells, and what the others add up to.
-    #[inline]
-    pub fn split(&self, cells: &[usize]) -> Blanks {
-        Blanks {
-            cells: cells.iter().copied().filter(|&cell| self.digits[cell] == 0).collect(),
-            sum: cells.iter().map(|&cell| i32::from(self.digits[cell])).sum(),
-        }
-    }
-
     /// The blanks of a cage, and what they must add up to.
     pub fn rest_of(&self, cage: &Cage) -> Blanks {
-        let Blanks { cells, sum } = self.split(&cage.cells);
+        let Blanks { cells, sum } = Blanks::among(&cage.cells, &self.digits);
         Blanks { cells, sum: cage.sum - sum }
     }
-}
-
-/// Some blank cells, and a sum that goes with them.
-#[derive(Default)]
-pub struct Blanks {
-    pub cells: CellList,
-    pub sum: i32,
 }
 
 fn house_name(rule: &ExtraRule, first_cell: usize, size: usize) -> String {

@@ -1,12 +1,10 @@
 //! Generates puzzles with extra rules: a solution first, and then rules that are true of it.
 
-use std::cell::Cell;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Rng, Sample, full_grid, jigsaw_for, keep_clues};
 use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind, RuleSet, SAMURAI_SIZE};
-use crate::solve::{Budget, Clock, solve_one};
+use crate::solve::{Budget, TickLimit, solve_one};
 
 /// How often a random rule is drawn in the hope that it is true of the solution.
 const TRIES: usize = 60;
@@ -55,22 +53,12 @@ fn ruled(plain: &Layout, rules: &[ExtraRule]) -> Option<Layout> {
     plain.with_rules(Arc::new(RuleSet::new(rules.to_vec()))).ok()
 }
 
-/// It runs out after some ticks, so that the same seed gives the same puzzle on any machine.
-struct TickLimit(Cell<u32>);
-
-impl Clock for TickLimit {
-    fn tick(&self) -> Option<Duration> {
-        self.0.set(self.0.get().checked_sub(1)?);
-        Some(Duration::ZERO)
-    }
-}
-
 fn some_solution(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
     let mut givens = vec![0; layout.size().pow(2)];
     for digit in rng.order(layout.digits()).into_iter().take(layout.digits() / 2) {
         givens[random_cell(layout, rng).index(layout.size())] = digit as u8 + 1;
     }
-    let budget = Budget { clock: &TickLimit(Cell::new(20)), per_puzzle: None };
+    let budget = Budget { clock: &TickLimit::new(Budget::UNLIMITED.clock, 20), per_puzzle: None };
     solve_one(PuzzleRef { givens: &givens, layout }, budget).get(0).solution().map(<[u8]>::to_vec)
 }
 

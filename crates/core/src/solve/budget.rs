@@ -3,6 +3,7 @@
 //! A running search cannot be stopped from outside, so every long loop must ask its clock now and
 //! then whether to go on.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,29 @@ impl Clock for WallClock {
         static START: LazyLock<Instant> = LazyLock::new(Instant::now);
         let (start, now) = (*START, Instant::now());
         self.deadline.is_none_or(|deadline| now < deadline).then(|| now - start)
+    }
+}
+
+/// A clock that also runs out after some ticks, which is at the same point of a search on any machine.
+pub struct TickLimit<'a> {
+    clock: &'a dyn Clock,
+    left: Cell<u32>,
+}
+
+impl<'a> TickLimit<'a> {
+    pub fn new(clock: &'a dyn Clock, ticks: u32) -> Self {
+        Self { clock, left: Cell::new(ticks) }
+    }
+}
+
+impl Clock for TickLimit<'_> {
+    fn tick(&self) -> Option<Duration> {
+        self.left.set(self.left.get().checked_sub(1)?);
+        self.clock.tick()
+    }
+
+    fn hold_memory(&self, bytes: u64) -> bool {
+        self.clock.hold_memory(bytes)
     }
 }
 

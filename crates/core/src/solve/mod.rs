@@ -26,7 +26,7 @@ pub use self::answers::{Answer, Answers};
 pub use self::batch::{
     KnownSolution, solve_all, solve_all_by_clauses, solve_all_from, solve_all_on, solve_one, validate_all,
 };
-pub use self::budget::{Budget, Clock, Timer, WallClock};
+pub use self::budget::{Budget, Clock, TickLimit, Timer, WallClock};
 pub use self::count::count_solutions;
 pub use self::lanes::instruction_set;
 pub(crate) use self::shapes::CellSet;

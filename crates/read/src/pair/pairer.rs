@@ -339,6 +339,7 @@ impl Pairer {
         let Section { text: Some(text), items, .. } = self.section() else { return };
         if let Some(last) = items.last_mut().filter(|last| last.role == GridRole::Puzzle) {
             text.end_title();
+            text.give_id(last);
             std::mem::take(&mut text.pending).copy_to(&mut last.declared);
         }
     }

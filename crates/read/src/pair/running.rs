@@ -80,6 +80,10 @@ impl RunningText {
     /// `mention` is the rule that it names.
     pub fn set_title(&mut self, title: Label, mention: Option<Declaration>, source: Snippet) {
         self.end_title();
+        if let Some((_, id)) = source.text.split_once(": ").filter(|(key, _)| key.eq_ignore_ascii_case("id"))
+        {
+            self.pending.get().id = id.trim_matches([' ', '"', '\'']).into();
+        }
         if mention.is_none() && words::names_classic(source.text) {
             self.forget_mentions();
         } else if self.in_force.titled_puzzles == 1 {
@@ -150,7 +154,15 @@ impl RunningText {
         }
     }
 
+    /// Gives a puzzle the id that a line has stated, in place of the words in front of its grid.
+    pub fn give_id(&mut self, puzzle: &mut Item) {
+        if let Some(pending) = self.pending.0.as_mut().filter(|pending| !pending.id.is_empty()) {
+            puzzle.id = std::mem::take(&mut pending.id);
+        }
+    }
+
     pub fn take_puzzle(&mut self, puzzle: &mut Item) {
+        self.give_id(puzzle);
         if self.pending.0.is_some() {
             let mut pending = std::mem::take(&mut self.pending);
             let own_grade = pending.get().grade.take_if(|grade| grade.kind != GradeKind::Heading);

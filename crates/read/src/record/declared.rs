@@ -43,6 +43,8 @@ pub struct Declared {
     pub has_no_boxes: bool,
     pub sheet: SmolStr,
     pub grade: Option<StatedGrade>,
+    /// From a line such as `id: 7`. It is about one puzzle, and `copy_to` leaves it out.
+    pub id: SmolStr,
     /// These reach only the first puzzle, so that each is listed once.
     pub warnings: Vec<Warning>,
     pub mentions: Mentions,

@@ -161,7 +161,8 @@ impl GradeReader {
     }
 
     fn part_of_caption(&self, part: &str) -> Caption {
-        let mut tokens: Vec<_> = part.split([' ', ':', '=', '#']).filter(|token| !token.is_empty()).collect();
+        let mut tokens: Vec<_> =
+            part.split([' ', ':', '=', '#', '\'']).filter(|token| !token.is_empty()).collect();
         let is_grade = |text: &str| {
             star_count(text).is_some()
                 || is_usual_grade(text)

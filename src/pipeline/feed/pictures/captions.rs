@@ -1,13 +1,13 @@
 //! Finds the number and the grade that a PDF's text has beside each grid of a page.
 
 use quick_xml::events::{BytesStart, Event};
-use sudokud_photo::{GridBounds, PictureGrid};
+use sudokud_photo::{GridSquare, PictureGrid};
 use sudokud_read::{Caption, GradeReader};
 
 /// A caption is no further from its grid than this share of the grid's side.
 const REACH: f32 = 0.3;
 
-/// Words that follow each other closely on one line. Its edges are measured as a [`GridBounds`] is.
+/// Words that follow each other closely on one line. Its edges are measured as a [`GridSquare`] is.
 #[derive(Clone, Debug, Default)]
 struct Phrase {
     text: String,
@@ -58,16 +58,16 @@ fn beside_grids<T>(
 
 impl Phrase {
     /// From the centre of a grid to its own.
-    fn offset(&self, grid: GridBounds) -> [f32; 2] {
+    fn offset(&self, grid: GridSquare) -> [f32; 2] {
         [(self.left + self.right) / 2.0 - grid.x, (self.top + self.bottom) / 2.0 - grid.y]
     }
 
-    fn is_inside(&self, grid: GridBounds) -> bool {
+    fn is_inside(&self, grid: GridSquare) -> bool {
         self.offset(grid).iter().all(|offset| offset.abs() < grid.side / 2.0)
     }
 
     /// `None` unless it is on that side of the grid, and within reach.
-    fn gap(&self, grid: GridBounds, side: Side) -> Option<f32> {
+    fn gap(&self, grid: GridSquare, side: Side) -> Option<f32> {
         let ([across, down], half) = (self.offset(grid), grid.side / 2.0);
         let (along, outwards, gap) = match side {
             Side::Above => (across, -down, grid.y - half - self.bottom),

@@ -3,9 +3,9 @@
 
 use super::areas::{Area, AreaKind, Leftovers};
 use super::board::{Board, and};
+use super::cage::{Blanks, Cage};
 use super::deductions::Deductions;
-use super::sums::Fit;
-use super::variant::{Blanks, Cage};
+use super::sums::SumFit;
 use crate::grid::bits;
 
 /// Nobody follows up a leftover sum of more blanks than this.
@@ -45,7 +45,7 @@ fn narrow(
     board: &Board,
     found: &mut Deductions,
     blanks: &Blanks,
-    fit: &Fit,
+    fit: &SumFit,
     reason: impl FnOnce() -> String,
 ) {
     found.keep_only(board, &blanks.cells, &fit.kept, || match fit.sets.is_empty() {
@@ -78,7 +78,7 @@ pub fn last_cell(board: &Board, found: &mut Deductions) {
 
 pub fn possible_sets(board: &Board, found: &mut Deductions) {
     each_cage(board, |cage, rest| {
-        if let Some(fit) = Fit::at_a_glance(board, &rest) {
+        if let Some(fit) = SumFit::at_a_glance(board, &rest) {
             narrow(board, found, &rest, &fit, || sum_in_cage(board, cage, &rest));
         }
     });
@@ -86,7 +86,7 @@ pub fn possible_sets(board: &Board, found: &mut Deductions) {
 
 pub fn arrangements(board: &Board, found: &mut Deductions) {
     each_cage(board, |cage, rest| {
-        if let Some(fit) = Fit::of_differing(board, &rest, 0) {
+        if let Some(fit) = SumFit::of_differing(board, &rest, 0) {
             narrow(board, found, &rest, &fit, || sum_in_cage(board, cage, &rest));
         }
     });
@@ -98,7 +98,7 @@ pub fn needed_digits(board: &Board, found: &mut Deductions) {
     // A house may change, and none of the cage's cells with it. So every cage is looked at.
     for cage in &variant.cages {
         let rest = variant.rest_of(cage);
-        let Some(fit) = Fit::of_differing(board, &rest, 0).filter(|fit| !fit.sets.is_empty()) else {
+        let Some(fit) = SumFit::of_differing(board, &rest, 0).filter(|fit| !fit.sets.is_empty()) else {
             continue;
         };
         let in_all = fit.sets.iter().fold(u32::MAX, |all, set| all & set);
@@ -119,7 +119,7 @@ pub fn needed_digits(board: &Board, found: &mut Deductions) {
                     && board.cells_for(unit, digit).all(|cell| rest.cells.contains(&cell))
             };
             if let Some(unit) = rest.cells.iter().flat_map(|&cell| board.units_of(cell)).find(is_confined)
-                && let Some(fit) = Fit::of_differing(board, &rest, 1 << digit)
+                && let Some(fit) = SumFit::of_differing(board, &rest, 1 << digit)
             {
                 narrow(board, found, &rest, &fit, || {
                     let (digit, unit) = (board.digit_name(digit), board.unit_name(unit));
@@ -136,8 +136,11 @@ pub fn needed_digits(board: &Board, found: &mut Deductions) {
 /// Shows `take` what each area of one kind leaves over.
 fn each_area(board: &Board, kind: AreaKind, mut take: impl FnMut(&Area, Leftovers)) {
     let Some(variant) = board.variant.as_ref().filter(|variant| !variant.cages.is_empty()) else { return };
-    for area in variant.areas[kind as usize].get_or_init(|| Area::all(board, variant, kind)) {
-        take(area, area.leftovers(variant));
+    let houses = || board.units.iter().map(|unit| &unit.cells[..]).collect::<Vec<_>>();
+    for area in
+        variant.areas[kind as usize].get_or_init(|| Area::all(kind, board.layout, &houses(), &variant.cages))
+    {
+        take(area, area.leftovers(&variant.digits));
     }
 }
 
@@ -145,13 +148,13 @@ fn each_area(board: &Board, kind: AreaKind, mut take: impl FnMut(&Area, Leftover
 pub fn leftover_sums(board: &Board, found: &mut Deductions) {
     each_area(board, AreaKind::OneHouse, |area, leftovers| {
         let outside = leftovers.outside.filter(|_| leftovers.cages == 1);
-        follow_up(board, found, area, Leftovers { outside, ..leftovers }, Fit::at_a_glance)
+        follow_up(board, found, area, Leftovers { outside, ..leftovers }, SumFit::at_a_glance)
     });
 }
 
 pub fn wide_leftover_sums(board: &Board, found: &mut Deductions) {
     for kind in [AreaKind::OneHouse, AreaKind::SeveralHouses] {
-        each_area(board, kind, |area, leftovers| follow_up(board, found, area, leftovers, Fit::of));
+        each_area(board, kind, |area, leftovers| follow_up(board, found, area, leftovers, SumFit::of));
     }
 }
 
@@ -160,7 +163,7 @@ fn follow_up(
     found: &mut Deductions,
     area: &Area,
     leftovers: Leftovers,
-    fit: fn(&Board, &Blanks) -> Option<Fit>,
+    fit: fn(&Board, &Blanks) -> Option<SumFit>,
 ) {
     let sides = [
         (Some(leftovers.inside), "the cages and digits there leave"),
