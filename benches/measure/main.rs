@@ -13,6 +13,7 @@ mod loads;
 mod mend;
 mod pictures;
 mod process;
+mod ratings;
 mod scale;
 mod sets;
 mod shapes;
@@ -59,6 +60,8 @@ enum What {
         #[arg(long)]
         peer: String,
     },
+    /// The median and the worst time that the rater takes for a puzzle of each set
+    Ratings { files: Vec<PathBuf> },
     /// Two workers against one, and the share of the serial steps
     Workers { files: Vec<PathBuf> },
     /// The CPU that the results file takes, in `check` and in the daemon
@@ -140,6 +143,7 @@ fn main() -> anyhow::Result<()> {
         Some(What::Solver { files, peers, options, as_is }) => {
             solver::against_peers(scratch, &files, &peers, &options, as_is, runs)
         }
+        Some(What::Ratings { files }) => ratings::of_each_puzzle(scratch, &files, runs),
         Some(What::Workers { files }) => workers::speed_up(scratch, &files, runs),
         Some(What::Results { files }) => workers::results_cost(scratch, &files, runs),
         Some(What::Stalls { files }) => solver::stalls(scratch, &files),

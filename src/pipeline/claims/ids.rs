@@ -6,14 +6,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use sudokud_read::{Label, Role, is_usual_grade};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::findings::ClaimFindings;
-use crate::outcome::{ClaimFault, MAX_PROBLEMS};
-use crate::pipeline::duplicates::Place;
+use crate::outcome::ClaimFault;
+use crate::pipeline::duplicates::{NO_ID, Place};
 use crate::pipeline::matching::Places;
 
-const BITS_PER_ID: usize = 16;
+const BITS_PER_HASH: usize = 16;
 
 /// Some rows of one chunk.
 pub struct RowSpan {
@@ -26,9 +25,47 @@ pub struct RowSpan {
 #[derive(Default)]
 pub struct Ids(Vec<RowSpan>);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct HashedId {
+    hash: u32,
+    chunk: u32,
+    row: u32,
+}
+
 struct RepeatedId {
-    place: Place,
-    first: Place,
+    own: HashedId,
+    first: HashedId,
+}
+
+/// A set of hashes that keeps only two bits for each, so it may claim one that it never had.
+struct HashBits(Vec<u64>);
+
+impl HashBits {
+    fn for_hashes(count: usize) -> Self {
+        Self(vec![0; (count * BITS_PER_HASH / 64).next_power_of_two().min(1 << 26)])
+    }
+
+    #[inline(always)]
+    fn word(&self, hash: u32) -> usize {
+        (hash as usize / 64) & (self.0.len() - 1)
+    }
+
+    /// Two bits of one word are wrong far less often than one, and cost no more to reach.
+    #[inline(always)]
+    fn bits(hash: u32) -> u64 {
+        1 << (hash % 64) | 1 << (hash >> 26)
+    }
+
+    #[inline(always)]
+    fn has(&self, hash: u32) -> bool {
+        !self.0[self.word(hash)] & Self::bits(hash) == 0
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, hash: u32) {
+        let word = self.word(hash);
+        self.0[word] |= Self::bits(hash);
+    }
 }
 
 /// The text before a grid is read as its id, but `Easy`, `Made by hand` and `puzzle:` are not meant as one.
@@ -45,56 +82,75 @@ impl Ids {
         self.0.push(span);
     }
 
+    /// Shows `take` the hash, the chunk and the row of each id.
     #[inline(always)]
-    fn each<'a>(&self, places: &'a Places, pause: &dyn Fn(), mut take: impl FnMut(Place, &'a [u8])) {
+    fn each(&self, places: &Places, pause: &dyn Fn(), mut take: impl FnMut(u32, usize, usize)) {
         for RowSpan { chunk, rows, copies } in &self.0 {
-            let (names, mut copies) = (places.names(*chunk), copies.iter().peekable());
-            for row in rows.clone().filter(|row| copies.next_if_eq(&row).is_none()) {
-                let id = names.id(row);
-                if !id.is_empty() {
-                    take(Place::new(*chunk, row as u64), id);
+            let (hashes, mut start) = (places.names(*chunk).id_hashes(), rows.start);
+            for &end in copies.iter().chain([&rows.end]) {
+                for (row, &hash) in (start..).zip(&hashes[start..end]).filter(|&(_, &hash)| hash != NO_ID) {
+                    take(hash, *chunk, row);
                 }
+                start = end + 1;
             }
             pause();
         }
     }
 
-    pub fn find_repeats(self, places: &Places, pause: &dyn Fn(), found: &mut ClaimFindings) {
-        let rows: usize = self.0.iter().map(|span| span.rows.len()).sum();
-        let bits = (rows * BITS_PER_ID).next_power_of_two().clamp(64, 1 << 31);
-        let mut hashes = Vec::with_capacity(rows);
-        self.each(places, pause, |_, id| hashes.push((xxh3_64(id) as usize & (bits - 1)) as u32));
-        let (mut once, mut twice) = (vec![0u64; bits / 64], vec![0u64; bits / 64]);
-        for &hash in &hashes {
-            let (word, bit) = (hash as usize / 64, 1 << (hash % 64));
-            twice[word] |= once[word] & bit;
-            once[word] |= bit;
+    /// How many ids there are, and those whose hash may be another's too, sorted by hash and then by place.
+    fn suspects(&self, places: &Places, pause: &dyn Fn()) -> (usize, Vec<HashedId>) {
+        let mut seen = HashBits::for_hashes(self.0.iter().map(|span| span.rows.len()).sum());
+        let (mut ids, mut seen_again) = (0, Vec::new());
+        self.each(places, pause, |hash, _, _| {
+            ids += 1;
+            if seen.has(hash) {
+                seen_again.push(hash);
+            }
+            seen.insert(hash);
+        });
+        // Chance explains only a few of those, so most ids are repeats, and there is no need to count them.
+        if ids > 1000 && seen_again.len() * 4 > ids * 3 {
+            return (ids, Vec::new());
         }
-
-        let (mut firsts, mut repeats, mut count) = (HashMap::new(), Vec::new(), 0);
-        let mut may_repeat = hashes.iter().map(|&hash| twice[hash as usize / 64] >> (hash % 64) & 1 == 1);
-        self.each(places, pause, |place, id| {
-            if may_repeat.next() == Some(true) {
-                let first = *firsts.entry(id).or_insert(place);
-                if first != place && !is_title(&String::from_utf8_lossy(id)) {
-                    repeats.extend((count < MAX_PROBLEMS).then_some(RepeatedId { place, first }));
-                    count += 1;
-                }
+        // This set is smaller, and so quicker. It goes by the other end of each hash.
+        let mut again = HashBits::for_hashes(2 * seen_again.len());
+        seen_again.iter().for_each(|hash| again.insert(hash.swap_bytes()));
+        let mut suspects = Vec::new();
+        self.each(places, pause, |hash, chunk, row| {
+            if again.has(hash.swap_bytes()) {
+                suspects.push(HashedId { hash, chunk: chunk as u32, row: row as u32 });
             }
         });
+        suspects.sort_by_key(|it| it.hash);
+        (ids, suspects)
+    }
+
+    pub fn find_repeats(self, places: &Places, pause: &dyn Fn(), found: &mut ClaimFindings) {
+        let (ids, suspects) = self.suspects(places, pause);
+        let id_of = |it: &HashedId| places.names(it.chunk as usize).id(it.row as usize);
+        let mut repeats = Vec::new();
+        for alike in suspects.chunk_by(|one, next| one.hash == next.hash).filter(|alike| alike.len() > 1) {
+            let mut firsts = HashMap::new();
+            for own in alike {
+                let first = *firsts.entry(id_of(own)).or_insert(own);
+                if first != own && !is_title(&String::from_utf8_lossy(id_of(own))) {
+                    repeats.push(RepeatedId { own: *own, first: *first });
+                }
+            }
+        }
         // Names that mostly repeat are not meant as ids. They may be authors, or numbers within each chapter.
-        if count > 1 && count * 2 >= hashes.len() {
+        if repeats.len() > 1 && repeats.len() * 2 >= ids {
             return;
         }
-        for RepeatedId { place, first } in &repeats {
+        repeats.sort_by_key(|it| (it.own.chunk, it.own.row));
+        let place_of = |it: HashedId| places.whole(Place::new(it.chunk as usize, it.row.into()));
+        for RepeatedId { own, first } in repeats {
             found.add(ClaimFault::RepeatedId, || {
-                let message = format!(
-                    "Its id is also that of the puzzle at {}. Give each its own.",
-                    places.whole(*first)
-                );
-                (places.whole(*place), message)
+                (
+                    place_of(own),
+                    format!("Its id is also that of the puzzle at {}. Give each its own.", place_of(first)),
+                )
             });
         }
-        found.counts.add(ClaimFault::RepeatedId, (count - repeats.len()) as u64);
     }
 }

@@ -14,5 +14,5 @@ mod table;
 
 pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter};
 pub use self::first_places::{FirstPlaces, Place, Repeat};
-pub use self::names::RowNames;
+pub use self::names::{NO_ID, RowNames};
 pub use self::table::{ChunkIds, DuplicateTable};

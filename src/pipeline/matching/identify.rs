@@ -45,7 +45,9 @@ pub fn identify<'a>(
         }
     }
     let mut names = RowNames::on_lines(&summary.lines);
-    for row in rows.take_while(|_| has_ids || mode.uses_forms()).map(row_at) {
+    let named = 0..if has_ids || mode.uses_forms() { rows.len() } else { 0 };
+    names.reserve(named.len());
+    for row in named.map(row_at) {
         let exact = || row.puzzle.map_or(fingerprinter.of_bytes(&[], 0), |it| fingerprinter.exact(it));
         names.push(row.id, mode.uses_forms().then(exact));
     }

@@ -209,18 +209,16 @@ impl<'a> Board<'a> {
     /// Shows `take` the index of each unit of one kind that is in the scope.
     #[inline(always)]
     pub fn each_unit(&self, kind: UnitKind, mut take: impl FnMut(usize)) {
-        let kinds = match kind {
-            UnitKind::Line => 0..2,
-            UnitKind::Region => 2..3,
-            UnitKind::Any => 0..3,
+        let (lines, plain): (u128, u128) = ((1 << (2 * self.size)) - 1, (1 << self.plain_units) - 1);
+        let of_kind = match kind {
+            UnitKind::Line => lines | !plain,
+            UnitKind::Region => plain & !lines,
+            UnitKind::Any => u128::MAX,
         };
-        for kind in kinds.filter(|kind| kind * self.size < self.plain_units) {
-            bits(self.units_in_scope(kind)).for_each(|index| take(kind * self.size + index));
-        }
-        if !matches!(kind, UnitKind::Region) {
-            (self.plain_units..self.units.len())
-                .filter(|unit| self.scope.units >> unit & 1 == 1)
-                .for_each(take);
+        let mut units = self.scope.units & of_kind;
+        while units != 0 {
+            take(units.trailing_zeros() as usize);
+            units &= units - 1;
         }
     }
 
@@ -236,13 +234,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn rows_in_scope(&self) -> u32 {
-        self.units_in_scope(0)
-    }
-
-    /// The rows are the first kind, the columns the second, and the regions the third.
-    #[inline]
-    fn units_in_scope(&self, kind: usize) -> u32 {
-        (self.scope.units >> (kind * self.size)) as u32 & ((1 << self.size) - 1)
+        self.scope.units as u32 & ((1 << self.size) - 1)
     }
 
     pub fn digits_in_scope(&self) -> u32 {

@@ -158,7 +158,9 @@ impl Pairer {
             }
             words::mentioned_in(&name).into_iter().for_each(|mention| item.declared.add(mention, source));
         }
-        item.declared.state_grade(self.grade_in(&item.label.name).map(StatedGrade::of_one_puzzle));
+        if !item.label.is_exact {
+            item.declared.state_grade(self.grade_in(&item.label.name).map(StatedGrade::of_one_puzzle));
+        }
         if self.stack.pass != Pass::Only {
             let starts_list = self.starts_list();
             self.stack.run.follow(&mut item, starts_list);
@@ -175,19 +177,15 @@ impl Pairer {
         let (options, section) = (&self.stack.setup.options, self.stack.sections.last());
         let Some((grades, section)) = options.grades.as_ref().zip(section) else { return };
         // In `"level": {"name": "easy"}`, the name of the field is that of its section.
-        let is_inner = label.name.is_empty()
-            || WordList::ValueKey.has(&label.name)
-            || label.is_called("name")
-            || label.is_called("label");
+        let is_inner =
+            label.name.is_empty() || WordList::ValueKey.has(&label.name) || words::is_title_key(&label.name);
         let outer = Some(&section.label).filter(|_| is_inner && section.kind == RecordKind::Fields);
         if grades.is_chosen(&label.name) {
             options.found_fields.grade.store(true, Ordering::Relaxed);
         }
         let in_title = || {
-            grades
-                .in_title(value)
-                .filter(|_| label.role == Role::Id)
-                .map(|it| StatedGrade { kind: GradeKind::Heading, ..it })
+            let grade = words::is_title_key(&label.name).then(|| grades.in_title(value))??;
+            Some(StatedGrade { kind: GradeKind::Heading, ..grade })
         };
         let grade = [Some(label), outer]
             .into_iter()

@@ -11,7 +11,7 @@ use crate::entry::{Entry, EntryBody};
 use crate::record::InputRange;
 use crate::resolve::resolve;
 use crate::setup::FileSetup;
-use crate::words::{Label, Role, is_inert};
+use crate::words::{GradeReader, Label, Role, is_inert};
 
 /// With more holes than this, the numbers in them could make a grid.
 const MAX_HOLES: usize = 15;
@@ -54,15 +54,15 @@ pub fn learn(
     // A pattern has no step for a rule, so it would lose them.
     (read.len() == 2 && !read.declares_rules() && len <= MAX_RECORD_BYTES && text.is_ascii()).then_some(())?;
     resolve(read, setup);
+    // Nor has it a step for a grade.
+    read.grade(0).is_none().then_some(())?;
     let range = match read.ranges(0)[..] {
         [InputRange::Lines(ref lines)] => InputRange::Lines(lines.start - 1..lines.end - 1),
         [InputRange::Bytes(ref bytes)] if bytes.end == len as u64 => InputRange::Bytes(bytes.clone()),
         _ => return None,
     };
-    let pattern = pattern_of(&text[..len], read.entry(0), range, column_at)?;
-    // A pattern has no step for a grade either, and any of its holes may have one.
-    let has_holes = pattern.steps.iter().any(|step| matches!(step, Step::Number | Step::Word { .. }));
-    (setup.options.grades.is_none() || !has_holes && read.grade(0).is_none()).then_some(())?;
+    let pattern = pattern_of(&text[..len], read.entry(0), range, column_at, setup.options.grades.as_deref())?;
+
     let mut own = Batch::default();
     read_run(&pattern, text.as_bytes(), Position { offset: 0, line: 1 }, usize::MAX, Some(&mut own));
     resolve(&mut own, setup);
@@ -83,6 +83,7 @@ fn pattern_of(
     entry: Entry,
     range: InputRange,
     column_at: Option<&dyn Fn(&str) -> Label>,
+    grades: Option<&GradeReader>,
 ) -> Option<Pattern> {
     let EntryBody::Puzzle(puzzle) = entry.body else { return None };
     let tokens = tokens(record, column_at.is_some());
@@ -111,7 +112,8 @@ fn pattern_of(
             is_under_rules |= matches!(key.role, Role::Rules | Role::Rule | Role::WeakRule);
             continue;
         }
-        let role = column_at.map_or(key.role, |column_at| column_at(&record[..token.start]).role);
+        let Label { role, name, .. } =
+            column_at.map_or_else(|| key.clone(), |column_at| column_at(&record[..token.start]));
         if role == Role::Id && word.as_bytes() == entry.id {
             id_start.get_or_insert(token.start);
         }
@@ -137,7 +139,8 @@ fn pattern_of(
                     && !word.contains(char::is_alphabetic)
                     && token.start > 0 =>
             {
-                Step::Number
+                // A decimal number with no name may be a grade.
+                Step::Number { is_whole: grades.is_some() && !word.contains('.') }
             }
             ..MAX_ID if is_inert(word) && role != Role::Puzzle => Step::Word {
                 may_have_spaces: may_have_spaces(record, token.start, column_at.is_some()),
@@ -145,6 +148,13 @@ fn pattern_of(
             },
             _ => continue,
         };
+        // This record has no grade, but the next may have one here.
+        let may_be_grade = |grades: &GradeReader| match step {
+            Step::Word { .. } if name.is_empty() => true,
+            Step::Word { .. } | Step::Number { .. } => grades.may_be_under(&name),
+            _ => false,
+        };
+        (!grades.is_some_and(may_be_grade)).then_some(())?;
         parts.push((token, step));
     }
     (parts.len() <= MAX_HOLES).then_some(())?;

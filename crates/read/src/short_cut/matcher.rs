@@ -213,9 +213,11 @@ impl<'a> Matcher<'a> {
                     [byte] => (rest.first() == Some(&byte)).then_some(1)?,
                     _ => rest.starts_with(literal).then_some(literal.len())?,
                 },
-                Step::Number => {
+                &Step::Number { is_whole } => {
                     rest.first()?.is_ascii_digit().then_some(())?;
-                    rest.iter().take(MAX_WORD).position(|byte| !matches!(byte, b'0'..=b'9' | b'.'))?
+                    rest.iter()
+                        .take(MAX_WORD)
+                        .position(|&byte| !(byte.is_ascii_digit() || byte == b'.' && !is_whole))?
                 }
                 &Step::Word { may_have_spaces, is_id } => self.read_word(rest, may_have_spaces, is_id)?,
                 Step::IdStart => {

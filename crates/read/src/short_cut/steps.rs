@@ -27,8 +27,10 @@ pub enum Step {
     Literal(Vec<u8>),
     /// With a CR or without.
     LineEnd,
-    /// Digits and dots.
-    Number,
+    /// Digits, and dots unless it is whole.
+    Number {
+        is_whole: bool,
+    },
     /// A value that names no rule and no role.
     Word {
         may_have_spaces: bool,

@@ -79,6 +79,22 @@ pub fn is_usual_grade(text: &str) -> bool {
     words.next().is_some_and(|word| WordList::Grade.has(word)) && words.next().is_none()
 }
 
+/// Those of a field's name, less the ones that add nothing to `difficulty`.
+fn telling_words(name: &str) -> impl Iterator<Item = &str> {
+    words(name).filter(|word| {
+        !matches!(meaning_of(word), Meaning::Puzzle | Meaning::Grid | Meaning::Filler) && !is_title_key(word)
+    })
+}
+
+fn is_grade_key(name: &str) -> bool {
+    telling_words(name).next().is_some() && telling_words(name).all(|word| WordList::GradeKey.has(word))
+}
+
+/// Its value is read as a title is.
+pub fn is_title_key(name: &str) -> bool {
+    ["title", "name", "label"].iter().any(|key| name.eq_ignore_ascii_case(key))
+}
+
 /// How grades are told from other text.
 #[derive(Clone, Debug, Default)]
 pub struct GradeReader {
@@ -101,23 +117,23 @@ impl GradeReader {
 
     pub fn in_field(&self, name: &str, value: &str) -> Option<StatedGrade> {
         let value = value.trim();
-        (!value.is_empty() && value.len() <= MAX_GRADE_BYTES && !WordList::NoGrade.has(value))
-            .then_some(())?;
         let kind = match self.field {
             Some(_) => self.is_chosen(name).then_some(GradeKind::Word)?,
             None => self.kind_under(name, value)?,
         };
+        (!value.is_empty() && value.len() <= MAX_GRADE_BYTES && !WordList::NoGrade.has(value))
+            .then_some(())?;
         Some(StatedGrade { text: value.into(), kind, field: name.into() })
     }
 
+    /// Whether any value under this name could give a grade.
+    pub fn may_be_under(&self, name: &str) -> bool {
+        self.is_chosen(name) || is_grade_key(name) || is_title_key(name)
+    }
+
     fn kind_under(&self, name: &str, value: &str) -> Option<GradeKind> {
-        let adds_nothing = |word: &&str| {
-            matches!(meaning_of(word), Meaning::Puzzle | Meaning::Grid | Meaning::Filler)
-                || ["name", "label"].iter().any(|it| word.eq_ignore_ascii_case(it))
-        };
-        let names = || words(name).filter(|word| !adds_nothing(word));
-        (names().next().is_some() && names().all(|word| WordList::GradeKey.has(word))).then_some(())?;
-        let is = |wanted: &str| names().all(|word| word.eq_ignore_ascii_case(wanted));
+        is_grade_key(name).then_some(())?;
+        let is = |wanted: &str| telling_words(name).all(|word| word.eq_ignore_ascii_case(wanted));
         let kind = match value.parse::<f64>() {
             _ if is("band") => GradeKind::Band,
             Err(_) => GradeKind::Word,
@@ -138,6 +154,7 @@ impl GradeReader {
     }
 
     pub fn in_title(&self, text: &str) -> Option<StatedGrade> {
+        text.contains(|symbol: char| symbol.is_alphabetic() || STARS.contains(&symbol)).then_some(())?;
         let named = text.split_once([':', '=']).and_then(|(name, value)| {
             self.in_field(name.trim(), value.trim_matches([' ', '"', '\''])).filter(|_| self.field.is_some())
         });

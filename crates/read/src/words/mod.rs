@@ -11,7 +11,7 @@ mod stock;
 mod vocabulary;
 
 pub use self::grades::{
-    Caption, GradeKind, GradeReader, StatedGrade, grade_key, is_same_grade, is_usual_grade,
+    Caption, GradeKind, GradeReader, StatedGrade, grade_key, is_same_grade, is_title_key, is_usual_grade,
 };
 pub use self::label::{Label, PairingKey, Role};
 pub use self::mentions::{MentionedRules, UnappliedRules};
