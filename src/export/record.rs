@@ -47,6 +47,8 @@ pub struct KeptPuzzle {
     pub regions: String,
     pub rules: String,
     pub grade: Option<PuzzleGrade>,
+    /// As its file states it. It is empty unless grades were read.
+    pub stated_grade: String,
     /// It is to be replaced by the band.
     pub wrong_grade: Option<WrongGrade>,
     /// See [`super::verify::checksum_of`].

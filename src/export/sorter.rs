@@ -247,6 +247,7 @@ fn kept_puzzle(row: &Row, puzzle: PuzzleRef, as_read: &ReadPuzzle) -> KeptPuzzle
             rating: it.difficulty.value(),
             band: row.facts.band.as_deref().map(String::from),
         }),
+        stated_grade: row.grade.into(),
         wrong_grade: None,
         checksum: checksum_of(puzzle),
         has_no_blanks: row.has_no_blanks(),

@@ -139,6 +139,13 @@ pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8], place: Option<&str>) -> 
     }
 }
 
+pub fn ungraded(puzzles: u64) -> String {
+    format!(
+        "No stated grade was checked for {}. Each needs a grade of its own, under a usual name or that of grade_field.",
+        counted(puzzles, "puzzle")
+    )
+}
+
 pub fn wrong_grade(stated: &str, rating: Difficulty, bands: &Bands) -> String {
     match bands.of(rating) {
         None => format!(

@@ -33,7 +33,16 @@ fn explained(explanation: &Explanation, lone: &LonePuzzle) -> Vec<String> {
     };
     let mut lines = Vec::new();
     for (number, step) in (1..).zip(&explanation.steps) {
-        let actions: Vec<_> = step.actions.iter().map(describe).collect();
+        // A cage's sum may rule out most digits of a cell at once.
+        let has_rules = lone.layout.as_ref().is_some_and(|layout| layout.rules().is_some());
+        let is_same_cell = |one: &Action, next: &Action| matches!((one, next), (Action::Remove { cell, .. }, Action::Remove { cell: other, .. }) if has_rules && cell == other);
+        let in_one_cell = |actions: &[Action]| {
+            let or_digit = |&(Action::Remove { digit, .. } | Action::Place { digit, .. }): &Action| {
+                format!(" or {}", lone.alphabet.spell(digit))
+            };
+            describe(&actions[0]) + &actions[1..].iter().map(or_digit).collect::<String>()
+        };
+        let actions: Vec<_> = step.actions.chunk_by(is_same_cell).map(in_one_cell).collect();
         lines.push(format!(
             "{number}. {} ({}). {}",
             actions.join(", "),

@@ -66,7 +66,7 @@ impl EarlierClaims {
     /// It must be called after the last row too.
     pub fn end_file(&mut self) {
         self.end_chunk();
-        let found = std::mem::take(&mut self.claims).finish(false, &|| {});
+        let found = std::mem::take(&mut self.claims).finish(None, false, &|| {});
         each_key(&found, |key, _, count| *self.counts.entry(key).or_default() += count);
     }
 

@@ -117,6 +117,23 @@ fn a_wrong_grade_is_corrected_or_its_puzzle_is_left_out() {
 }
 
 #[test]
+fn puzzles_with_no_grade_to_check_are_counted_and_a_book_keeps_a_bank_s_own_grades() {
+    let rows = [graded(gentle(1), "gentle"), graded(tough(2), "")].concat();
+    let scratch = Scratch::with(&[("a.csv", &table(rows)), ("s.toml", BANDS)]);
+    assert!(
+        scratch
+            .run("--config s.toml check a.csv --rate")
+            .stdout
+            .contains("No stated grade was checked for 2 puzzles")
+    );
+    scratch.run("export a.csv -o book.html");
+    assert!(
+        scratch.read("book.html").contains("1</b><span>gentle")
+            && scratch.read("book.html").contains("2</b><span>hard")
+    );
+}
+
+#[test]
 fn a_long_table_has_every_grade_checked() {
     let mut rows = graded(gentle(3000), "gentle");
     (rows[1500].1, rows[2999].1) = ("tough", "3");
@@ -245,9 +262,22 @@ fn titles_and_numbers_within_chapters_are_no_repeated_ids() {
             .collect::<Value>()
             .to_string()
     };
-    for ids in [["Easy", "Easy", "Hard", "Expert"], ["1", "2", "1", "2"], ["By Ann", "By Ann", "By Bo", "x"]]
-    {
+    for ids in [
+        ["Easy", "Easy", "Hard", "Expert"],
+        ["1", "2", "1", "2"],
+        ["Puzzle 1", "Puzzle 2", "Puzzle 1", "Puzzle 2"],
+        ["By Ann", "By Ann", "By Bo", "x"],
+    ] {
         assert_eq!(Scratch::with(&[("a.json", &with(ids))]).run("check a.json --strict").code, 0, "{ids:?}");
+    }
+    for header in ["id", "Puzzle No", "Puzzle #", "Ref"] {
+        for (ids, item) in [(["1", "2", "3", "2"], 4), (["1", "2", "1", "2"], 3)] {
+            let rows: String = ids.iter().zip(&lines).map(|(id, line)| format!("{id},{line}\n")).collect();
+            let report = Scratch::with(&[("a.csv", &format!("{header},Puzzle\n{rows}"))])
+                .run("check a.csv --json")
+                .json();
+            assert_eq!(items(&report), [format!("{item}:repeated_id")], "{header}");
+        }
     }
     for yaml in ["- id: ID\n  puzzle: 'GRID'\n", "- grid: 'GRID'\n  id: ID\n"] {
         let record = |(id, line): (&&str, &String)| yaml.replace("GRID", line).replace("ID", id);

@@ -127,3 +127,24 @@ fn it_holds_in_the_daemon_in_a_merge_and_whatever_a_baseline_says() {
     let output = scratch.run("check inbox/proofs --expect bank.csv");
     assert!(output.code == 2 && output.stderr.contains("bank.csv:3"), "{}", output.stderr);
 }
+
+#[test]
+fn titles_are_checked_as_captions_are_and_two_grades_must_not_be_printed_alike() {
+    let lines = unique_lines(4, 1);
+    let scratch = Scratch::with(&[("bank.csv", &bank(&lines).replacen("Spicy", "Mild", 2))]);
+    let check = |titles: [&str; 4]| {
+        let rows = |line: &str| (0..9).map(|row| format!("{}\n", &line[9 * row..][..9])).collect::<String>();
+        scratch.write(
+            "proof.txt",
+            titles
+                .iter()
+                .zip(&lines)
+                .map(|(title, line)| format!("Puzzle {title}\n{}\n", rows(line)))
+                .collect::<String>(),
+        );
+        by_id(&scratch.run("check proof.txt --expect bank.csv --json").json()).join(" ")
+    };
+    assert_eq!(check(["1 ★", "2 ★", "3 ★★", "4 ★★"]), "");
+    assert_eq!(check(["1 ★", "2 ★", "13 ★★", "4 ★★"]), "103:wrong_number");
+    assert_eq!(check(["1 ★", "2 ★", "3 ★", "4 ★"]), "103:wrong_grade");
+}

@@ -159,7 +159,7 @@ fn the_examples_of_the_manual_pass_with_their_rules() {
 fn a_killer_is_audited_with_its_cages() {
     let scratch = Scratch::with(&[("k.txt", BLANK), ("k.cages.txt", CAGES)]);
     let text = scratch.run("solve k.txt --minimal --explain").stdout;
-    assert!(text.contains("can go: killer=") && text.contains("(cage sets). In the cage of"), "{text}");
+    assert!(text.contains("can go: killer=") && text.contains("(cage sets). The cage of"), "{text}");
     scratch.run("check k.txt --minimal --rate --results r.csv");
     let row = &scratch.table("r.csv")[0];
     assert_eq!(["minimal", "symmetry", "band"].map(|column| &row[column]), ["false", "none", "easy"]);

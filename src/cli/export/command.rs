@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use smol_str::SmolStr;
-use sudokud_read::ReadOptions;
+use sudokud_read::{GradeReader, ReadOptions};
 
 use super::destination::Destination;
 use super::summary::summary;
@@ -60,6 +60,11 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     let judges_grades = settings.rate || args.fix && settings.bands.is_house;
     options.read.grades = judges_grades.then(|| settings.grade_reader());
     options.audit.rate |= judges_grades;
+    if route == Route::Into(BankFormat::Book) && !settings.bands.is_house {
+        // With no bands to judge them by, a book keeps the bank's own grades.
+        options.read.grades =
+            Some(GradeReader { skips_scores: true, ..(*settings.grade_reader()).clone() }.into());
+    }
     (options.mend, options.corrects_typos) = (MendMode::Never, args.fix);
     for input in &mut inputs {
         keep_pipe(input, settings, &export.spool)

@@ -234,7 +234,9 @@ impl<'a> BankWriter<'a> {
             puzzle: PuzzleRef { givens: &puzzle.givens, layout: &layout },
             solution: &puzzle.solution,
             alphabet: puzzle.alphabet(),
-            band: puzzle.band(),
+            band: Some(&*puzzle.stated_grade)
+                .filter(|it| !it.is_empty() && puzzle.wrong_grade.is_none())
+                .or(puzzle.band()),
         };
         self.answers.push(&entry.answer())?;
         self.out.write_all(entry.question().as_bytes())

@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 
+use sudokud_read::Format;
+
 use super::findings::ClaimFindings;
 use super::grades::StatedGrades;
 use super::ids::{Ids, RowSpan};
@@ -65,10 +67,13 @@ impl FileClaims {
     }
 
     /// With `has_bands`, each grade has been judged by those. `pause` is called now and then, to let other work run.
-    pub fn finish(self, has_bands: bool, pause: &dyn Fn()) -> ClaimFindings {
+    pub fn finish(self, format: Option<Format>, has_bands: bool, pause: &dyn Fn()) -> ClaimFindings {
         let mut found = ClaimFindings::default();
+        let is_table = format.is_none_or(|it| {
+            it.is_workbook() || matches!(it, Format::Csv | Format::JsonLines | Format::Sqlite)
+        });
         for part in self.parts {
-            part.ids.find_repeats(&self.places, pause, &mut found);
+            part.ids.find_repeats(is_table, &self.places, pause, &mut found);
             part.solutions.find_missing(&self.places, &mut found);
         }
         self.grades.judge(has_bands, &self.places, &mut found);

@@ -11,6 +11,7 @@ use super::findings::ClaimFindings;
 use crate::outcome::ClaimFault;
 use crate::pipeline::duplicates::{NO_ID, Place};
 use crate::pipeline::matching::Places;
+use crate::spell::grouped;
 
 const BITS_PER_HASH: usize = 16;
 
@@ -30,6 +31,16 @@ struct HashedId {
     hash: u32,
     chunk: u32,
     row: u32,
+}
+
+impl HashedId {
+    fn follows(self, other: Self) -> bool {
+        if self.chunk == other.chunk {
+            self.row == other.row + 1
+        } else {
+            self.chunk == other.chunk + 1 && self.row == 0
+        }
+    }
 }
 
 struct RepeatedId {
@@ -125,7 +136,8 @@ impl Ids {
         (ids, suspects)
     }
 
-    pub fn find_repeats(self, places: &Places, pause: &dyn Fn(), found: &mut ClaimFindings) {
+    /// Outside a table, numbers may start again in each list or chapter.
+    pub fn find_repeats(self, is_table: bool, places: &Places, pause: &dyn Fn(), found: &mut ClaimFindings) {
         let (ids, suspects) = self.suspects(places, pause);
         let id_of = |it: &HashedId| places.names(it.chunk as usize).id(it.row as usize);
         let mut repeats = Vec::new();
@@ -138,13 +150,23 @@ impl Ids {
                 }
             }
         }
-        // Names that mostly repeat are not meant as ids. They may be authors, or numbers within each chapter.
+        repeats.sort_by_key(|it| (it.own.chunk, it.own.row));
+        let place_of = |it: HashedId| places.whole(Place::new(it.chunk as usize, it.row.into()));
+        let start = self.0.first().map(|span| (span.chunk as u32, span.rows.start as u32));
+        let runs = repeats.chunk_by(|one, next| next.own.follows(one.own) && next.first.follows(one.first));
+        let (restarts, others): (Vec<_>, Vec<_>) =
+            runs.partition(|run| run.len() > 1 && Some((run[0].first.chunk, run[0].first.row)) == start);
+        for run in restarts.into_iter().filter(|_| is_table) {
+            found.add(ClaimFault::RepeatedId, || {
+                let (count, first) = (grouped(run.len() as u64), place_of(run[0].first));
+                (place_of(run[0].own), format!("The ids start again here, and {count} repeat those from {first} on. Give each its own."))
+            });
+        }
+        // Names that mostly repeat are not meant as ids. They may be those of authors.
         if repeats.len() > 1 && repeats.len() * 2 >= ids {
             return;
         }
-        repeats.sort_by_key(|it| (it.own.chunk, it.own.row));
-        let place_of = |it: HashedId| places.whole(Place::new(it.chunk as usize, it.row.into()));
-        for RepeatedId { own, first } in repeats {
+        for &RepeatedId { own, first } in others.into_iter().flatten() {
             found.add(ClaimFault::RepeatedId, || {
                 (
                     place_of(own),

@@ -3,8 +3,9 @@
 use sudokud_core::grid::{Alphabet, ExtraRule, PuzzleRef, RuleSet, cell_name};
 
 use super::align::{Alignment, align};
-use super::captions::{CaptionFault, check_captions};
+use super::captions::check_captions;
 use super::list::{ExpectedPuzzles, ListedPuzzle};
+use super::matched::CaptionFault;
 use crate::outcome::{ClaimFault, Problem, ProblemGrid, WholePlace};
 
 /// No more differing cells or rules than this are named.

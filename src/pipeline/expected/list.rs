@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 use sudokud_core::grid::{Layout, PuzzleRef};
+use sudokud_read::GradeReader;
 
 use crate::outcome::WholePlace;
 use crate::pipeline::rows::Rows;
@@ -19,11 +20,11 @@ pub struct ListedPuzzle {
     /// `None` for standard boxes and no extra rules.
     layout: Option<Box<Layout>>,
     pub grade: SmolStr,
-    /// Set for what comes from a picture or a PDF.
+    /// Set for what comes from a picture or a PDF, and under a title such as `Puzzle 7`.
     pub printed: Option<Box<PrintedNumbers>>,
 }
 
-/// What the text of a PDF has beside a puzzle and beside its answer.
+/// What the text has beside a puzzle and beside its answer.
 #[derive(Debug, Default)]
 pub struct PrintedNumbers {
     pub own: Option<SmolStr>,
@@ -70,6 +71,10 @@ pub fn list_rows<'a>(
             of_answer: origin.answer_caption.number.clone(),
             answer_place: origin.answer_place.clone(),
         });
+        let in_title = || {
+            let title = GradeReader::default().caption(&String::from_utf8_lossy(row.id));
+            title.is_number_named.then(|| PrintedNumbers { own: title.number, ..PrintedNumbers::default() })
+        };
         ListedPuzzle {
             file: position,
             place: WholePlace::new(file, part, row.line, row.item, row.id),
@@ -77,7 +82,7 @@ pub fn list_rows<'a>(
             layout: row.puzzle.map(|puzzle| puzzle.layout).filter(is_own).cloned().map(Box::new),
             grade: row.grade.into(),
             // A shard keeps its pages, and not their words.
-            printed: printed.or(part.page.map(|_| PrintedNumbers::default())).map(Box::new),
+            printed: printed.or(part.page.map(|_| PrintedNumbers::default())).or_else(in_title).map(Box::new),
         }
     })
 }

@@ -5,7 +5,10 @@
 mod align;
 mod captions;
 mod differences;
+mod grades;
 mod list;
+mod matched;
+mod numbering;
 
 pub use self::differences::{Difference, Differences};
 pub use self::list::{ExpectedPuzzles, LISTED_PUZZLE_BYTES, ListedPuzzle, list_rows};

@@ -12,8 +12,8 @@ use sudokud_core::rating;
 use super::problem_list::{ProblemList, Urgency, sort_by_place};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
-    Counts, DrawnPuzzle, FileOutcome, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind, Severity,
-    Verdict, messages,
+    Counts, DrawnPuzzle, FileOutcome, GradeScale, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind,
+    Severity, Verdict, messages,
 };
 use crate::pipeline::claims::FileClaims;
 use crate::pipeline::duplicates::{DuplicateMode, FirstPlaces, Repeat};
@@ -42,6 +42,7 @@ pub struct Tally<S> {
     duplicates: DuplicateMode,
     catalogue: Option<Arc<Catalogue>>,
     has_bands: bool,
+    reads_grades: bool,
     /// Those of the current file.
     claims: FileClaims,
     expected: Option<Arc<ExpectedPuzzles>>,
@@ -68,6 +69,7 @@ impl<S: Sink> Tally<S> {
             duplicates: options.duplicates,
             catalogue: options.catalogue.clone(),
             has_bands: options.bands.is_house,
+            reads_grades: options.read.grades.is_some(),
             claims: FileClaims::default(),
             expected: options.expected.clone(),
             listed: Vec::new(),
@@ -125,7 +127,7 @@ impl<S: Sink> Tally<S> {
     }
 
     fn judge_claims(&mut self, pause: &dyn Fn()) {
-        let found = std::mem::take(&mut self.claims).finish(self.has_bands, pause);
+        let found = std::mem::take(&mut self.claims).finish(self.file().format, self.has_bands, pause);
         self.sink.add_claims(&found);
         self.outcome.counts.claims += found.counts;
         let file = self.file();
@@ -265,6 +267,16 @@ impl<S: Sink> Tally<S> {
             outcome.notes.push(messages::NOT_RATED.into());
         }
 
+        let is_meant_to_have_grades = |file: &&FileOutcome| {
+            file.grades.is_some() || self.has_bands && self.reads_grades && self.audit.rate
+        };
+        let ungraded = |file: &FileOutcome| {
+            file.counts.unique.saturating_sub(file.grades.as_ref().map_or(0, GradeScale::puzzles))
+        };
+        let ungraded: u64 = outcome.files.iter().filter(is_meant_to_have_grades).map(ungraded).sum();
+        outcome
+            .notes
+            .extend((ungraded > 0 && !is_lone && !self.is_shard).then(|| messages::ungraded(ungraded)));
         outcome.finished = Some(jiff::Timestamp::now());
         // sudokuru passes such a puzzle, and knows no extra rules.
         let tolerates_multiple = is_lone && self.goal == Goal::Solve && outcome.files[0].rules.is_empty();

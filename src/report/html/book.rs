@@ -15,7 +15,7 @@ pub struct PrintedPuzzle<'a> {
     pub puzzle: PuzzleRef<'a>,
     pub solution: &'a [u8],
     pub alphabet: Alphabet,
-    /// `None` if it has no rating.
+    /// `None` if it has no stated grade and no rating.
     pub band: Option<&'a str>,
 }
 

@@ -23,7 +23,7 @@ fn each_cage(board: &Board, mut take: impl FnMut(&Cage, Blanks)) {
 }
 
 fn cage_name(board: &Board, cage: &Cage) -> String {
-    format!("the cage of {} at {}", cage.sum, board.cell_name(cage.cells[0]))
+    format!("The cage of {} at {}", cage.sum, board.cell_name(cage.cells[0]))
 }
 
 /// Places the digit of one blank whose sum is known.
@@ -48,32 +48,37 @@ fn narrow(
     fit: &SumFit,
     reason: impl FnOnce() -> String,
 ) {
-    found.keep_only(board, &blanks.cells, &fit.kept, || match fit.sets.is_empty() {
-        true => format!("{} Their other candidates cannot make that.", reason()),
-        false => format!(
-            "{} That can only be {}, as far as their candidates allow.",
+    found.keep_only(board, &blanks.cells, &fit.kept, || {
+        let sets = if fit.sets.is_empty() {
+            String::new()
+        } else {
+            format!(" That can only be {}.", fit.set_names(board))
+        };
+        let narrowed =
+            blanks.cells.iter().zip(&fit.kept).filter(|&(&cell, &kept)| kept != board.candidates[cell]);
+        // Most often, the sets alone say why a digit goes.
+        let in_sets = fit.sets.iter().copied().reduce(|all, set| all | set).unwrap_or(u32::MAX);
+        if narrowed.clone().all(|(&cell, kept)| board.candidates[cell] & !kept & in_sets == 0) {
+            return reason() + &sets;
+        }
+        let left: Vec<_> = narrowed
+            .map(|(&cell, &kept)| format!("{} in {}", board.digit_names(kept), board.cell_name(cell)))
+            .collect();
+        format!(
+            "{}{sets} Beside the other cells' candidates, that leaves only {}.",
             reason(),
-            fit.set_names(board)
-        ),
+            left.join("; ")
+        )
     });
 }
 
 fn sum_in_cage(board: &Board, cage: &Cage, rest: &Blanks) -> String {
     let cells = board.cell_names(rest.cells.iter().copied());
-    format!("In {}, {cells} must add up to {}.", cage_name(board, cage), rest.sum)
+    format!("{} needs {} from {cells}.", cage_name(board, cage), rest.sum)
 }
 
 pub fn last_cell(board: &Board, found: &mut Deductions) {
-    each_cage(board, |cage, rest| {
-        place(board, found, &rest, || {
-            format!(
-                "In {}, {} is left for {}.",
-                cage_name(board, cage),
-                rest.sum,
-                board.cell_name(rest.cells[0])
-            )
-        })
-    });
+    each_cage(board, |cage, rest| place(board, found, &rest, || sum_in_cage(board, cage, &rest)));
 }
 
 pub fn possible_sets(board: &Board, found: &mut Deductions) {

@@ -338,6 +338,10 @@ impl Pairer {
         if let Some(last) = items.last_mut().filter(|last| last.role == GridRole::Puzzle) {
             text.end_title();
             text.give_id(last);
+            // A grade before its grid may be what is left of a puzzle that was taken out.
+            if text.pending.grade().is_some_and(|grade| grade.kind != GradeKind::Heading) {
+                last.declared.0.iter_mut().for_each(|own| own.grade = None);
+            }
             std::mem::take(&mut text.pending).copy_to(&mut last.declared);
         }
     }

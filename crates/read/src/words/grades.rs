@@ -45,6 +45,8 @@ impl StatedGrade {
 pub struct Caption {
     /// The word that has its number, such as `12` or `W3-07`.
     pub number: Option<SmolStr>,
+    /// A word such as `Puzzle` or `No.` stands before that, so it is no day and no page.
+    pub is_number_named: bool,
     pub grade: Option<StatedGrade>,
 }
 
@@ -58,7 +60,7 @@ pub fn grade_key(grade: &str) -> String {
     match (star_count(grade), grade.parse::<f64>()) {
         (Some(stars), _) => stars.to_string(),
         (_, Ok(number)) => number.to_string(),
-        _ => grade.to_lowercase().replace([' ', '_', '-'], ""),
+        _ => grade.trim_end_matches('.').to_lowercase().replace([' ', '_', '-'], ""),
     }
 }
 
@@ -164,12 +166,19 @@ impl GradeReader {
     /// Of a line such as `No. 12 (hard)`, `Level: easy` or `Puzzle 3  ★★`.
     pub fn caption(&self, line: &str) -> Caption {
         let mut caption = Caption::default();
-        let line = if line.len() > MAX_CAPTION_BYTES { String::new() } else { line.replace(" - ", "|") };
+        let line = if line.len() > MAX_CAPTION_BYTES {
+            String::new()
+        } else {
+            without_thousands(line).replace(" - ", "|")
+        };
         let parts: Vec<_> =
             line.split(|it| ",;|()[]–—·•\t\"".contains(it)).filter(|it| !it.trim().is_empty()).collect();
         for part in &parts {
-            let Caption { number, grade } = self.part_of_caption(part);
-            (caption.number, caption.grade) = (caption.number.or(number), caption.grade.or(grade));
+            let Caption { number, is_number_named, grade } = self.part_of_caption(part);
+            if caption.number.is_none() || is_number_named && !caption.is_number_named {
+                (caption.number, caption.is_number_named) = (number, is_number_named);
+            }
+            caption.grade = caption.grade.or(grade);
         }
         if let Some(grade) = caption.grade.as_mut().filter(|it| it.field.is_empty() && parts.len() == 1) {
             grade.kind = if caption.number.is_none() { GradeKind::Heading } else { grade.kind };
@@ -179,7 +188,7 @@ impl GradeReader {
 
     fn part_of_caption(&self, part: &str) -> Caption {
         let mut tokens: Vec<_> =
-            part.split([' ', ':', '=', '#', '\'']).filter(|token| !token.is_empty()).collect();
+            part.split([' ', ':', '=', '\'']).filter(|token| !token.is_empty()).collect();
         let is_grade = |text: &str| {
             star_count(text).is_some()
                 || is_usual_grade(text)
@@ -190,6 +199,9 @@ impl GradeReader {
             .rev()
             .flat_map(|len| (len..=tokens.len()).map(move |end| end - len..end));
         let phrase = phrases.find(|at| is_grade(&tokens[at.clone()].join(" ")));
+        let ends_numbered_title = phrase
+            .as_ref()
+            .is_some_and(|at| at.end == tokens.len() && at.start > 0 && is_number(tokens[at.start - 1]));
         let key = tokens.iter().position(|token| WordList::GradeKey.has(token));
         let as_word = |text: String, field: &str| StatedGrade {
             text: text.into(),
@@ -199,7 +211,10 @@ impl GradeReader {
         let grade = match (phrase, key) {
             (Some(at), key) => {
                 let field = key.filter(|key| !at.contains(key)).map_or("", |key| tokens[key]);
-                Some(as_word(tokens.drain(at).collect::<Vec<_>>().join(" "), field))
+                Some(as_word(
+                    tokens.drain(at).collect::<Vec<_>>().join(" ").trim_matches(['#', ' ']).into(),
+                    field,
+                ))
             }
             (None, Some(key)) if key + 2 == tokens.len() => {
                 let (value, name) = (tokens.remove(key + 1), tokens.remove(key));
@@ -210,7 +225,6 @@ impl GradeReader {
             }
             _ => None,
         };
-        let is_number = |token: &str| token.contains(|it: char| it.is_ascii_digit());
         let is_title_word = |token: &&str| {
             is_number(token)
                 || words(token).all(|word| {
@@ -229,19 +243,59 @@ impl GradeReader {
                         )
                 })
         };
-        // `24 clues` and `page 3` count something else.
-        let is_amount = tokens.iter().any(|token| {
-            WordList::Amount.has(token) && !WordList::GradeKey.has(token) || WordList::Counted.has(token)
-        });
-        let number = tokens.iter().find(|token| is_number(token)).filter(|_| !is_amount && tokens.len() <= 4);
-        Caption {
-            number: number.map(|token| token.trim_matches(|it: char| !it.is_alphanumeric()).into()),
-            // In `A hard day`, the word is no grade.
-            grade: grade.filter(|it| {
-                tokens.iter().all(is_title_word) || star_count(&it.text).is_some() && !it.text.contains('*')
-            }),
-        }
+        let is_sure = |grade: &StatedGrade| {
+            ends_numbered_title
+                || tokens.iter().all(is_title_word)
+                || star_count(&grade.text).is_some() && !grade.text.contains('*')
+        };
+        // In `A hard day`, the word is no grade.
+        Caption { grade: grade.filter(is_sure), ..number_among(&tokens) }
     }
+}
+
+fn is_number(token: &str) -> bool {
+    token.contains(|symbol: char| symbol.is_ascii_digit())
+}
+
+/// Makes `1007` of `1,007`, since a comma would part the caption there.
+fn without_thousands(line: &str) -> String {
+    let is_in_number = |at: usize| {
+        line[..at].ends_with(|it: char| it.is_ascii_digit())
+            && line[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3
+    };
+    line.char_indices()
+        .filter(|&(at, symbol)| symbol != ',' || !is_in_number(at))
+        .map(|(_, symbol)| symbol)
+        .collect()
+}
+
+/// A caption with no grade.
+fn number_among(tokens: &[&str]) -> Caption {
+    let names_number = |token: &str| {
+        token == "#"
+            || words(token).any(|word| {
+                word.eq_ignore_ascii_case("no")
+                    || matches!(
+                        meaning_of(word),
+                        Meaning::Puzzle | Meaning::Grid | Meaning::Id | Meaning::Solution
+                    )
+            })
+    };
+    let is_named = |&at: &usize| tokens[at].starts_with('#') || at > 0 && names_number(tokens[at - 1]);
+    // `24 clues`, `page 3` and `Volume 2` count something else.
+    let counts_other = |token: &&str| {
+        WordList::Amount.has_word_of(token) && !WordList::GradeKey.has(token)
+            || WordList::Counted.has(token)
+            || WordList::Volume.has_word_of(token)
+    };
+    let mut numbers = (0..tokens.len()).filter(|&at| is_number(tokens[at]));
+    let named = numbers
+        .clone()
+        .find(is_named)
+        .filter(|&at| at <= 4 && !tokens[..at].iter().any(|it| WordList::Volume.has(it)));
+    let found = named.or(numbers.next().filter(|_| tokens.len() <= 2 && !tokens.iter().any(counts_other)));
+    let number = found.map(|at| tokens[at].trim_matches(|it: char| !it.is_alphanumeric()).into());
+    Caption { number, is_number_named: named.is_some(), grade: None }
 }
 
 #[cfg(test)]
@@ -260,6 +314,10 @@ mod tests {
             ("Difficulty: spicy", "", "spicy"),
             ("Monday 3 - Tough", "3", "Tough"),
             ("2 stars", "", "2 stars"),
+            ("Day 5: Puzzle 15 medium", "15", "medium"),
+            ("7 March 2025 · No. 1,007 · medium", "1007", "medium"),
+            ("The Big Book of Sudoku 2025, Volume 2", "", ""),
+            ("# easy", "", "easy"),
             ("Answer 4", "4", ""),
             ("Easy · 24 clues", "", "Easy"),
             ("Solution on page 9", "", ""),
@@ -274,7 +332,8 @@ mod tests {
 
     #[test]
     fn grades_are_the_same_in_any_spelling() {
-        for (one, other) in [("Very Hard", "very_hard"), ("★★☆", "**"), ("2 stars", "2"), ("3.0", "3")]
+        for (one, other) in
+            [("Very Hard", "very_hard"), ("★★☆", "**"), ("2 stars", "2"), ("3.0", "3"), ("easy.", "Easy")]
         {
             assert!(is_same_grade(one, other), "{one}");
         }

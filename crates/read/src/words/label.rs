@@ -118,7 +118,7 @@ impl Label {
             {
                 Role::Rule
             }
-            () if has(Word::Id) && only(&[Word::Id]) || name.eq_ignore_ascii_case("no") => Role::Id,
+            () if has(Word::Id) && only(&[Word::Id]) || is_number_sign(name) => Role::Id,
             () if is_box && has(Word::Row) => Role::BoxHeight,
             () if is_box && has(Word::Column) => Role::BoxWidth,
             () if is_box && has(Word::Size) || has(Word::Box) && has(Word::Shape) => Role::BoxSize,
@@ -185,6 +185,13 @@ impl Label {
     pub fn is(&self, role: Role) -> bool {
         self.role == role && self.is_exact
     }
+}
+
+/// Such as `No.`, `#` or `Puzzle #`.
+fn is_number_sign(name: &str) -> bool {
+    let (start, sign) = name.rsplit_once([' ', '_']).unwrap_or(("", name));
+    ["no", "no.", "#"].iter().any(|it| sign.eq_ignore_ascii_case(it))
+        && words(start).all(|word| matches!(meaning_of(word), Meaning::Puzzle | Meaning::Grid))
 }
 
 /// Whether a text has "Sudoku X" or "X-Sudoku", or is the flag `is_x`.

@@ -83,7 +83,7 @@ const VOCABULARY: &[(Meaning, &str)] = &[
         "saved state current progress user player history move step hint undo removable conflict error selected",
     ),
     (Meaning::PencilMarks, "pencil pencilmark mark candidate note color colour"),
-    (Meaning::Id, "id uuid hash key name title number num nr index"),
+    (Meaning::Id, "id uuid hash key name title number num nr index ref sku"),
     (Meaning::Rules, "variant variante variation rule ruleset constraint restriction modifier"),
     (Meaning::Instructions, "instruction"),
     (Meaning::Kind, "type kind"),

@@ -6,6 +6,11 @@ use sudokud_read::{Caption, GradeReader};
 
 /// A caption is no further from its grid than this share of the grid's side.
 const REACH: f32 = 0.3;
+/// One in the margin may be set far to the left.
+const REACH_SIDEWAYS: f32 = 0.6;
+
+/// Of the words outside a page's grids, no more than these are looked at.
+const MOST_WORDS: usize = 3000;
 
 /// Words that follow each other closely on one line. Its edges are measured as a [`GridSquare`] is.
 #[derive(Clone, Debug, Default)]
@@ -28,11 +33,25 @@ enum Side {
 /// `words` is what `pdftotext -bbox` prints. There is one caption for each grid.
 pub fn captions(words: &str, grids: &[PictureGrid], reader: &GradeReader) -> Vec<Caption> {
     let is_in_grid = |word: &Phrase| grids.iter().any(|grid| word.is_inside(grid.bounds));
-    let phrases = phrases(parse(words).into_iter().filter(|word| !is_in_grid(word)));
+    let words: Vec<_> = parse(words).into_iter().filter(|word| !is_in_grid(word)).take(MOST_WORDS).collect();
+    // Dark stars may be printed over a full row of pale ones.
+    let is_covered = |word: &Phrase| {
+        words.iter().any(|other| other.shares_start(word) && other.text.len() < word.text.len())
+    };
+    let phrases = phrases(words.iter().filter(|word| !is_covered(word)).cloned());
     let captions: Vec<_> = phrases.iter().map(|phrase| reader.caption(&phrase.text)).collect();
-    let numbers = beside_grids(grids, &phrases, |at| captions[at].number.clone());
+    let named = beside_grids(grids, &phrases, |at| {
+        captions[at].number.clone().filter(|_| captions[at].is_number_named)
+    });
+    let is_number_named = named.iter().flatten().count() * 2 > grids.len();
+    let numbers =
+        if is_number_named { named } else { beside_grids(grids, &phrases, |at| captions[at].number.clone()) };
     let grades = beside_grids(grids, &phrases, |at| captions[at].grade.clone());
-    numbers.into_iter().zip(grades).map(|(number, grade)| Caption { number, grade }).collect()
+    numbers
+        .into_iter()
+        .zip(grades)
+        .map(|(number, grade)| Caption { number, is_number_named, grade })
+        .collect()
 }
 
 /// A phrase between two grids could belong to either. But a page has all its numbers on one side of their grids, and
@@ -57,6 +76,11 @@ fn beside_grids<T>(
 }
 
 impl Phrase {
+    fn shares_start(&self, other: &Self) -> bool {
+        (self.left - other.left).abs().max((self.bottom - other.bottom).abs())
+            < (self.bottom - self.top) / 8.0
+    }
+
     /// From the centre of a grid to its own.
     fn offset(&self, grid: GridSquare) -> [f32; 2] {
         [(self.left + self.right) / 2.0 - grid.x, (self.top + self.bottom) / 2.0 - grid.y]
@@ -75,7 +99,8 @@ impl Phrase {
             Side::Left => (down, -across, grid.x - half - self.right),
             Side::Right => (down, across, self.left - grid.x - half),
         };
-        (along.abs() < 1.05 * half && outwards > half && gap < REACH * grid.side).then_some(gap)
+        let reach = if matches!(side, Side::Above | Side::Below) { REACH } else { REACH_SIDEWAYS };
+        (along.abs() < 1.05 * half && outwards > half && gap < reach * grid.side).then_some(gap)
     }
 }
 
