@@ -311,7 +311,7 @@ fn banks_that_were_graded_on_other_scales_get_no_flood() {
         format!(
             "{line},{}\n",
             ["hard", "medium", "easy"]
-                [(line.matches(|it| ('1'..='9').contains(&it)).count().clamp(24, 26)) - 24]
+                [(line[..81].matches(|it| ('1'..='9').contains(&it)).count().clamp(24, 26)) - 24]
         )
     };
     scratch
