@@ -7,6 +7,7 @@ mod cli;
 mod config;
 mod daemon;
 mod export;
+mod generate;
 mod hash;
 mod hook;
 mod input;
@@ -22,4 +23,6 @@ mod sync;
 #[cfg(feature = "web")]
 mod web;
 
+#[doc(hidden)]
+pub use self::cli::embedded;
 pub use self::cli::main;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use sudokud_core::grid::{self, Layout, LayoutKind, RuleKind};
-use sudokud_core::sample::{self, Rng, Sample};
+use sudokud_samples::{self as sample, Rng, Sample};
 
 use crate::process::{check, run};
 use crate::sets::{self, Set};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use sudokud_core::grid;
-use sudokud_core::sample::{self, Rng};
+use sudokud_samples::{self as sample, Rng};
 
 use crate::process;
 use crate::sets::{self, Set};

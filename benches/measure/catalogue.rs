@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-use sudokud_core::sample::{self, Rng};
 use sudokud_core::{canonical, grid};
+use sudokud_samples::{self as sample, Rng};
 
 use crate::live::Daemon;
 use crate::sets::{self, Set};

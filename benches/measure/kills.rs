@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rustix::process::Signal;
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use crate::live::Daemon;
 use crate::process::{self, BINARY};

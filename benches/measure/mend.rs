@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
-use sudokud_core::mend::{self, MendKind};
-use sudokud_core::sample::Rng;
-use sudokud_core::solve::{Answer, Budget, reference, solve_one};
+use sudokud_core::solve::{Answer, Budget, solve_one};
+use sudokud_core::{MendKind, Solver};
+use sudokud_samples::Rng;
+use sudokud_samples::reference;
 
 use crate::sets::Set;
 
@@ -37,7 +38,7 @@ pub fn run(file: &Path) -> Result<()> {
             _ => &mut unsolvable,
         };
         let started = Instant::now();
-        let mends = mend::suggest(puzzle, answers.get(0), None, Budget::UNLIMITED).mends;
+        let mends = Solver::new().mend(&puzzle.into(), None).mends;
         tally.millis.push(started.elapsed().as_secs_f64() * 1e3);
         tally.list_lengths.push(mends.len());
         let place = mends.iter().position(|mend| mend.givens == truth);

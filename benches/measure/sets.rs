@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use sudokud_core::grid;
-use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_read::{Batch, EntryBody, ReadOptions, Reader};
+use sudokud_samples::{self as sample, Rng, Sample};
 
 pub struct Set(Vec<Sample>);
 

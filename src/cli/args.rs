@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use super::flags::setting_flags;
 use crate::config::FlagGroup;
@@ -35,7 +35,7 @@ pub struct Cli {
 pub enum Command {
     /// Run the daemon (the default)
     Watch(WatchArgs),
-    /// Solve one file and print its report
+    /// Solve one file or link, and print its report
     Solve(SolveArgs),
     /// Say whether the filled cells break no rule, with no search
     Validate(ValidateArgs),
@@ -43,6 +43,8 @@ pub enum Command {
     Check(CheckArgs),
     /// Write a file again without what fails, or join files into one bank
     Export(ExportArgs),
+    /// Make new puzzles, each with one solution and no clue to spare
+    Generate(GenerateArgs),
     /// Join the results files of shards into one report
     Merge(MergeArgs),
     /// Check a folder into a dated report, and fail on what has broken since the last one
@@ -69,12 +71,29 @@ pub fn command() -> clap::Command {
         .mut_subcommand("watch", daemon)
         .mut_subcommand("solve", solving)
         .mut_subcommand("export", solving)
+        .mut_subcommand("generate", |generate| generate.args(generating_flags()))
         .mut_subcommand("validate", with(&[Reading]))
         .mut_subcommand("check", comparing)
         .mut_subcommand("merge", with(&[Judging, Comparing]))
         .mut_subcommand("nightly", comparing)
         .mut_subcommand("confirm-folders", |confirm| confirm.args(folders))
         .mut_subcommand("status", |status| status.args(outbox.map(|flag| flag.help("The daemon's outbox"))))
+}
+
+/// The settings that bear on new puzzles. Most mean something else there than for a file.
+fn generating_flags() -> impl Iterator<Item = clap::Arg> {
+    setting_flags(&[FlagGroup::Reading, FlagGroup::Solving, FlagGroup::Judging]).filter_map(|flag| {
+        let help = match flag.get_id().as_str() {
+            "size" => "The number of rows and columns (default: 9)",
+            "rules" => "Extra rules: diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive, samurai",
+            "runtime" => "Stop after so long, or `none` (default: stop after 60 seconds with no new puzzle)",
+            "against" => "A catalogue of puzzles that must not be repeated; may be given several times",
+            "duplicates" => "What counts as a repeat: exact, equivalent or solution (default: auto, which is exact among the new puzzles and equivalent against a catalogue)",
+            "workers" => return Some(flag),
+            _ => return None,
+        };
+        Some(flag.help(help))
+    })
 }
 
 #[derive(Debug, Args)]
@@ -86,7 +105,7 @@ pub struct WatchArgs {
 
 #[derive(Debug, Args)]
 pub struct SolveArgs {
-    /// The puzzle file; `-` is standard input (default: a built-in sample)
+    /// The puzzle file, a link, or the cells of a grid; `-` is standard input (default: a built-in sample)
     pub puzzle: Option<PathBuf>,
     /// Its box map (default: the map beside it, if any)
     pub boxmap: Option<PathBuf>,
@@ -96,11 +115,17 @@ pub struct SolveArgs {
     /// Print the steps that a player could take
     #[arg(long)]
     pub explain: bool,
+    /// Print up to N solutions
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub list: Option<u32>,
+    /// Print the digits that each cell has in some solution
+    #[arg(long)]
+    pub candidates: bool,
 }
 
 #[derive(Debug, Args)]
 pub struct ValidateArgs {
-    /// The puzzle file; `-` is standard input
+    /// The puzzle file, a link, or the cells of a grid; `-` is standard input
     pub puzzle: PathBuf,
     /// Its box map (default: the map beside it, if any)
     pub boxmap: Option<PathBuf>,
@@ -140,7 +165,7 @@ pub struct ReportArgs {
     pub baseline: Option<PathBuf>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct ExportArgs {
     /// Files and folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
@@ -157,6 +182,15 @@ pub struct ExportArgs {
     /// Write a CSV of each record that was left out or changed, and why
     #[arg(long, value_name = "FILE")]
     pub changes: Option<PathBuf>,
+    #[command(flatten)]
+    pub filters: FilterArgs,
+    /// No more than the first N
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct FilterArgs {
     /// Only puzzles rated from A to B, such as 3..5.5
     #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
     pub rating: Option<RangeInclusive<f64>>,
@@ -169,9 +203,30 @@ pub struct ExportArgs {
     /// Only puzzles whose clues have this symmetry, such as rotate180, any or none
     #[arg(long, value_name = "NAME", value_parser = export::parse_symmetry)]
     pub symmetry: Option<WantedSymmetry>,
-    /// No more than the first N
-    #[arg(long, value_name = "N")]
-    pub limit: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub struct GenerateArgs {
+    /// How many puzzles to make
+    #[arg(value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub puzzles: u64,
+    /// A file that ends in .txt .csv .tsv .json .jsonl .yaml .xml .xlsx .ods .db, or .html for a book to print; `-` is standard output
+    #[arg(long, short, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+    /// Write these beside each puzzle: solution, rating, band
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, hide_possible_values = true)]
+    pub add: Vec<AddedField>,
+    #[command(flatten)]
+    pub filters: FilterArgs,
+    /// Stop taking clues away within --clues, so that the puzzles need not be minimal
+    #[arg(long, requires = "clues")]
+    pub spare_clues: bool,
+    /// auto, none, HxW, or the file of a box map for jigsaws
+    #[arg(long = "boxes", value_name = "BOXES")]
+    pub boxes_or_map: Option<PathBuf>,
+    /// The same number always gives the same puzzles (default: a random one, which is printed)
+    #[arg(long, value_name = "NUMBER")]
+    pub seed: Option<u64>,
 }
 
 #[derive(Debug, Args)]

@@ -9,7 +9,7 @@ use clap::{ArgMatches, FromArgMatches};
 
 use super::args::{self, Cli, Command};
 use super::flags::given_settings;
-use super::{check, console, daemon, export, nightly, outputs, solve};
+use super::{check, console, daemon, export, generate, nightly, outputs, solve};
 use crate::config::{Settings, Sources};
 use crate::outcome::Status;
 use crate::spell::path_text;
@@ -45,6 +45,7 @@ fn run(matches: &ArgMatches) -> Result<Status> {
         }
         Command::Check(args) => check::check(&args, for_collection(&sources.load()?, &args.paths)),
         Command::Export(args) => export::export(&args, for_collection(&sources.load()?, &args.paths)),
+        Command::Generate(args) => generate::generate(&args, sources),
         Command::Merge(args) => check::merge(&args, &sources.load()?),
         Command::Nightly(args) => {
             nightly::nightly(&args, for_collection(&sources.load()?, slice::from_ref(&args.collections)))

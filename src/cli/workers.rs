@@ -13,8 +13,8 @@ use super::console;
 use crate::config::Settings;
 use crate::input::Input;
 use crate::outcome::Outcome;
-use crate::pipeline::{self, Goal, PipelineOptions, Sink};
-use crate::pool::{JobRequest, Pool, PoolJob};
+use crate::pipeline::{self, Catalogue, CatalogueError, Goal, PipelineOptions, Sink};
+use crate::pool::{JobRequest, Pool, PoolJob, Progress};
 use crate::spell::{grouped, path_text};
 
 pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
@@ -29,6 +29,18 @@ pub fn runtime(workers: usize) -> Result<tokio::runtime::Runtime> {
 
 /// The options of a command on `paths`, with its catalogue loaded.
 pub fn options(settings: &Settings, goal: Goal, paths: &[PathBuf]) -> Result<PipelineOptions> {
+    options_loaded_by(settings, goal, paths, |inputs, options| {
+        on_pool(settings, inputs, move |job, inputs| pipeline::load_catalogue(job, inputs, &options))
+    })
+}
+
+/// The same, for a caller that watches the loading in its own way.
+pub fn options_loaded_by(
+    settings: &Settings,
+    goal: Goal,
+    paths: &[PathBuf],
+    load: impl FnOnce(Vec<Input>, PipelineOptions) -> Result<Result<Catalogue, CatalogueError>>,
+) -> Result<PipelineOptions> {
     let options = settings.options(goal);
     if settings.against.is_empty() {
         return Ok(options);
@@ -44,9 +56,7 @@ pub fn options(settings: &Settings, goal: Goal, paths: &[PathBuf]) -> Result<Pip
             .is_ok_and(|path| tops.iter().flat_map(|top| top.canonicalize()).any(|top| path.starts_with(top)))
     };
     let inside: Vec<_> = paths.iter().filter(|path| is_below(path, &settings.against)).cloned().collect();
-    let (inputs, own_options) = (settings.catalogue_inputs(|path| is_below(path, &inside)), options.clone());
-    let catalogue =
-        on_pool(settings, inputs, move |job, inputs| pipeline::load_catalogue(job, inputs, &own_options))??;
+    let catalogue = load(settings.catalogue_inputs(|path| is_below(path, &inside)), options.clone())??;
     Ok(PipelineOptions { catalogue: Some(catalogue.into()), ..options })
 }
 
@@ -100,37 +110,49 @@ pub fn on_pool<T: Send + 'static>(
     inputs: Vec<Input>,
     work: impl FnOnce(&PoolJob, Vec<Input>) -> T + Send + 'static,
 ) -> Result<T> {
-    let runtime = runtime(settings.workers)?;
     let total: u64 = inputs.iter().map(|input| input.len).sum();
+    // If there is no file, someone may be typing the input, and a bar would get in the way.
+    let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
+    let mut bar = None;
+    let finished = watched_job(settings, move |job| work(job, inputs), &mut |progress| {
+        if shows_bar {
+            let bar = bar.get_or_insert_with(|| progress_bar(total));
+            bar.set_position(progress.bytes.load(Relaxed));
+            bar.set_message(grouped(progress.puzzles.load(Relaxed)));
+        }
+    });
+    bar.inspect(ProgressBar::finish_and_clear);
+    finished
+}
+
+/// Runs one job on a pool of its own. Meanwhile this thread calls `watch` ten times a second.
+pub fn watched_job<T: Send + 'static>(
+    settings: &Settings,
+    work: impl FnOnce(&PoolJob) -> T + Send + 'static,
+    watch: &mut dyn FnMut(&Progress),
+) -> Result<T> {
+    let runtime = runtime(settings.workers)?;
     let (sender, mut result) = oneshot::channel();
     let pool = Pool::new(settings.workers, settings.max_memory.for_command(), runtime.handle().clone());
     let request =
         JobRequest { folder: "".as_ref(), arrived: Instant::now(), used: Duration::ZERO, memory: 0 };
     let job = PoolJob::new(&pool, &request).context("cannot start the worker pool")?;
-    job.spawn(move |job| drop(sender.send(work(job, inputs))));
-    let progress = job.progress();
-    // If there is no file, someone may be typing the input, and a bar would get in the way.
-    let shows_bar = io::stderr().is_terminal() && (total > 0 || !io::stdin().is_terminal());
-    let mut bar = None;
+    job.spawn(move |job| drop(sender.send(work(job))));
     let finished = runtime.block_on(async {
         loop {
             tokio::select! {
                 finished = &mut result => break finished,
-                () = tokio::time::sleep(Duration::from_millis(100)), if shows_bar => {
-                    let bar = bar.get_or_insert_with(|| progress_bar(total));
-                    bar.set_position(progress.bytes.load(Relaxed));
-                    bar.set_message(grouped(progress.puzzles.load(Relaxed)));
-                }
+                () = tokio::time::sleep(Duration::from_millis(100)) => watch(job.progress()),
             }
         }
     });
-    bar.inspect(ProgressBar::finish_and_clear);
     // A helper may be blocked on standard input, so the threads are not waited for.
     runtime.shutdown_background();
     finished.context("the job crashed")
 }
 
-fn progress_bar(total: u64) -> ProgressBar {
+/// With a `total` of 0, it has no length.
+pub fn progress_bar(total: u64) -> ProgressBar {
     let template = if total > 0 {
         "{wide_bar} {percent:>3}%  {msg} puzzles, {eta} left"
     } else {

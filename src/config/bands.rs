@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sudokud_core::rating::Difficulty;
+use sudokud_core::Difficulty;
 use toml::Value;
 
 use super::values::{BadValue, RawValue};

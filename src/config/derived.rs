@@ -11,7 +11,7 @@ use super::settings::{SETTINGS, Settings};
 use super::values::HookCommand;
 use crate::input::{self, Input};
 use crate::outcome::Status;
-use crate::pipeline::{AuditOptions, DuplicateMode, Goal, MendMode, PipelineOptions};
+use crate::pipeline::{AuditOptions, DuplicateMode, Goal, LoneSearches, MendMode, PipelineOptions};
 
 impl Settings {
     /// The options of a command that is run by hand.
@@ -52,7 +52,7 @@ impl Settings {
             expected: None,
             census: audit.is_any(),
             trace: self.debug && goal == Goal::Solve,
-            explain: false,
+            lone_searches: LoneSearches::default(),
             shard: None,
             puzzle_budget: self.runtime.limit,
             collection_budget: self.runtime.limit.filter(|_| self.runtime.covers_files),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::ExtraRule;
 use sudokud_read::{BoxesSetting, Format, Limits};
 use tracing::Level;
 

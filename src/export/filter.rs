@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use sudokud_core::Symmetry;
 use sudokud_core::rating::can_rate;
-use sudokud_core::symmetry::{self, Symmetry};
 
 use crate::outcome::{Original, Row, Verdict};
 
@@ -161,7 +161,7 @@ impl ExportFilter {
 }
 
 impl WantedSymmetry {
-    fn is_met_by(self, symmetry: Symmetry) -> bool {
+    pub fn is_met_by(self, symmetry: Symmetry) -> bool {
         match self {
             Self::None => symmetry == Symmetry::NONE,
             Self::Any => symmetry != Symmetry::NONE,
@@ -186,8 +186,8 @@ pub fn parse_symmetry(text: &str) -> Result<WantedSymmetry, String> {
     match text {
         "none" => Ok(WantedSymmetry::None),
         "any" => Ok(WantedSymmetry::Any),
-        name => Symmetry::from_name(name)
-            .map(WantedSymmetry::Including)
-            .ok_or_else(|| format!("use one of: none, any, {}", symmetry::NAMES.join(", "))),
+        name => Symmetry::from_name(name).map(WantedSymmetry::Including).ok_or_else(|| {
+            format!("use one of: none, any, {}", Symmetry::EACH.map(Symmetry::name).join(", "))
+        }),
     }
 }

@@ -57,6 +57,12 @@ pub struct InputFile {
     pub source: InputSource,
 }
 
+impl InputFile {
+    pub fn of_text(name: &str, text: &str) -> Self {
+        Self { name: name.into(), source: InputSource::Open(Box::new(io::Cursor::new(text.to_owned()))) }
+    }
+}
+
 pub struct Input {
     pub file: InputFile,
     /// The box maps and cage files beside it. More than one of a kind is an error.

@@ -1,7 +1,7 @@
 //! The sentences that follow a problem's message: which cells clash, and how the puzzle could be mended.
 
 use sudokud_core::grid::{Alphabet, Clash, ExtraRule, RuleKind, cell_name};
-use sudokud_core::mend::{Conflict, Mend, MendKind, Repairs, SuspectRule};
+use sudokud_core::{Conflict, Mend, MendKind, Repairs, SuspectRule};
 
 /// How many mends are spelled out after the best. Half of them at most add givens, so that slips are named too.
 const MAX_OTHERS: usize = 6;

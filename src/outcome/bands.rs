@@ -3,7 +3,7 @@
 use std::fmt;
 
 use smol_str::SmolStr;
-use sudokud_core::rating::Difficulty;
+use sudokud_core::Difficulty;
 use sudokud_read::is_same_grade;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use sudokud_core::grid::{ExtraRule, PuzzleRef, cell_name};
-use sudokud_core::mend::{Mend, Repairs};
-use sudokud_core::rating::{Difficulty, Rating, Technique};
+use sudokud_core::{Difficulty, Rating, Technique};
+use sudokud_core::{Mend, Repairs};
 
 /// The audit of a puzzle. A fact is `None` if it was not asked for, or time ran out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

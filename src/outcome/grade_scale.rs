@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
-use sudokud_core::rating::Difficulty;
+use sudokud_core::Difficulty;
 
 use super::bands::Band;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef};
-use sudokud_core::rating::Explanation;
 use sudokud_core::solve::trace::TraceStep;
+use sudokud_core::{Candidates, Explanation, Grid};
 use sudokud_read::PhotoGrid;
 
 use super::facts::Facts;
@@ -24,6 +24,15 @@ pub struct LonePuzzle {
     pub photo: Option<Arc<PhotoGrid>>,
     /// The search that `DEBUG` shows.
     pub trace: Option<Vec<TraceStep>>,
+    /// These two are found only if they are asked for, and if it has a solution.
+    pub solution_list: Option<SolutionList>,
+    pub candidates: Option<Candidates>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SolutionList {
+    pub solutions: Vec<Grid>,
+    pub has_more: bool,
 }
 
 impl LonePuzzle {
@@ -39,6 +48,8 @@ impl LonePuzzle {
             facts: row.facts.clone(),
             photo: None,
             trace: None,
+            solution_list: None,
+            candidates: None,
         }
     }
 

@@ -5,10 +5,10 @@
 
 use std::io;
 
+use sudokud_core::Difficulty;
 use sudokud_core::grid::{
     self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, PuzzleRef, RuleKind, cell_name,
 };
-use sudokud_core::rating::Difficulty;
 use sudokud_faults::{Fix, Message};
 use sudokud_read::ReadPuzzle;
 

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use sudokud_core::solve::Clock;
+use sudokud_core::Clock;
 use sudokud_read::{Supervision, Supervisor};
 
 use crate::pool::{JobMemory, PoolJob};

@@ -40,7 +40,7 @@ pub use self::matching::Catalogue;
 pub use self::matching::{RowToIdentify, identify, look_up};
 pub use self::options::AuditOptions;
 pub use self::options::Shard;
-pub use self::options::{Goal, MendMode, PipelineOptions};
+pub use self::options::{Goal, LoneSearches, MendMode, PipelineOptions};
 pub use self::rows::{ChunkSummary, Detail, RowIndex, Rows};
 pub use self::run::{RunError, run};
 pub use self::sink::{Draft, DraftSpace, Duplicate, Sink, SinkPair};

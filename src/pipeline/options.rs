@@ -54,8 +54,7 @@ pub struct PipelineOptions {
     pub census: bool,
     /// Whether to trace the search of a lone puzzle.
     pub trace: bool,
-    /// Whether to find the steps that a player could take in a lone puzzle.
-    pub explain: bool,
+    pub lone_searches: LoneSearches,
     pub shard: Option<Shard>,
     pub puzzle_budget: Option<Duration>,
     /// The budget of each file that holds several puzzles.
@@ -74,7 +73,7 @@ impl PipelineOptions {
             mend: MendMode::Never,
             census: false,
             trace: false,
-            explain: false,
+            lone_searches: LoneSearches::default(),
             shard: None,
             catalogue: None,
             expected: None,
@@ -84,6 +83,16 @@ impl PipelineOptions {
             ..self.clone()
         }
     }
+}
+
+/// What to find besides the verdict, if the run has just one puzzle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LoneSearches {
+    /// The steps that a player could take.
+    pub explain: bool,
+    /// Up to so many solutions.
+    pub list: Option<usize>,
+    pub candidates: bool,
 }
 
 /// Which facts a run asks for.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKinds};
-use sudokud_core::symmetry::Symmetry;
+use sudokud_core::{Grid, Symmetry};
 use sudokud_faults::Audience;
 use sudokud_read::Format;
 
@@ -115,6 +115,13 @@ struct PuzzleReport {
     last_symbol: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution_list: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    has_more_solutions: Option<bool>,
+    /// The digits of each cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    candidates: Option<Vec<String>>,
     #[serde(flatten)]
     audit: Option<AuditReport>,
 }
@@ -253,6 +260,15 @@ impl PuzzleReport {
             reading: lone.photo.as_ref().map(|photo| grid::to_line(&photo.reading)),
             last_symbol: lone.last_symbol(),
             solutions: lone.facts.solutions,
+            solution_list: lone
+                .solution_list
+                .as_ref()
+                .map(|it| it.solutions.iter().map(Grid::to_string).collect()),
+            has_more_solutions: lone.solution_list.as_ref().map(|it| it.has_more),
+            candidates: lone
+                .candidates
+                .as_ref()
+                .map(|it| it.cells().map(|cell| grid::to_line(&cell)).collect()),
             audit: puzzle
                 .filter(|_| lone.facts.is_audited())
                 .map(|puzzle| AuditReport::new(puzzle, &lone.facts)),
@@ -351,6 +367,8 @@ impl PuzzleReport {
             facts: Facts::default(),
             photo: None,
             trace: None,
+            solution_list: None,
+            candidates: None,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Phrases that the text, HTML and JUnit reports share.
 
+use sudokud_core::Symmetry;
+use sudokud_core::Technique;
 use sudokud_core::grid::LayoutKind;
-use sudokud_core::rating::Technique;
-use sudokud_core::symmetry::Symmetry;
 use sudokud_faults::Audience;
 
 use crate::outcome::{

@@ -1,7 +1,7 @@
 //! Words the steps of `solve --explain`, for a player to follow.
 
 use sudokud_core::grid::cell_name;
-use sudokud_core::rating::{Action, Explanation, Rating};
+use sudokud_core::{Action, Explanation, Rating};
 use sudokud_faults::Audience;
 
 use super::phrases;

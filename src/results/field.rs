@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn the_fast_path_writes_what_the_general_path_would() {
-        let mut rng = sudokud_core::sample::Rng::new(1);
+        let mut rng = sudokud_samples::Rng::new(1);
         let bytes = b"aZ09aZ09 ,;\"'=+-@~\t\n\x7f\xc3\xa9";
         for _ in 0..20_000 {
             let text: Vec<_> = (0..rng.below(6)).map(|_| bytes[rng.below(bytes.len())]).collect();

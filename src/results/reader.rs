@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use sudokud_core::grid::{self, ExtraRule, Layout, PuzzleRef};
-use sudokud_core::mend::{Mend, Repairs};
-use sudokud_core::rating::{Difficulty, Rating, Technique};
+use sudokud_core::{Difficulty, Rating, Technique};
+use sudokud_core::{Mend, Repairs};
 
 use super::error::ResultsError;
 use crate::outcome::{ClaimFault, Facts, Part, Row, Verdict};

@@ -8,8 +8,8 @@ use std::io::{self, Write};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u8x16};
+use sudokud_core::Symmetry;
 use sudokud_core::grid::{self, LayoutKind, PuzzleRef};
-use sudokud_core::symmetry::Symmetry;
 
 use super::field::csv_field;
 use crate::outcome::{Facts, NO_FACTS, Part, Row, Verdict};

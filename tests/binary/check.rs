@@ -61,7 +61,7 @@ fn a_folder_is_one_collection() {
 #[test]
 fn each_repeat_names_the_first_of_its_kind_across_pieces_and_workers() {
     let puzzles = unique_lines(50, 3);
-    let mut rng = sudokud_core::sample::Rng::new(4);
+    let mut rng = sudokud_samples::Rng::new(4);
     let picks: Vec<_> = (0..10_000).map(|line| rng.below(1 + line / 200)).collect();
     let text: String = picks.iter().map(|&pick| format!("{}\n", puzzles[pick])).collect();
     // The name is so long that the rows of one chunk do not fit in one draft.
@@ -92,9 +92,8 @@ fn a_disk_that_fills_during_the_run_is_blamed_on_the_results() {
 
 #[test]
 fn the_report_is_the_same_for_any_number_of_workers() {
-    let mut rng = sudokud_core::sample::Rng::new(7);
-    let line =
-        |_| sudokud_core::grid::to_line(&sudokud_core::sample::Sample::standard(9, &mut rng).givens) + "\n";
+    let mut rng = sudokud_samples::Rng::new(7);
+    let line = |_| sudokud_core::grid::to_line(&sudokud_samples::Sample::standard(9, &mut rng).givens) + "\n";
     let lines: String = (0..8000).map(line).collect();
     let scratch = Scratch::with(&[("a", &lines.repeat(2))]);
     let run = |workers| {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sudokud_core::grid;
-use sudokud_core::sample::{self, Rng};
+use sudokud_samples::{self as sample, Rng};
 
 use crate::support::*;
 

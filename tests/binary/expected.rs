@@ -1,7 +1,7 @@
 //! `--expect`: whether one input holds the puzzles of another.
 
 use serde_json::Value;
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Reports name what matters most, in words that fit it.
 
 use sudokud_core::grid;
-use sudokud_core::sample::{self, Rng};
+use sudokud_samples::{self as sample, Rng};
 
 use crate::support::*;
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sudokud_core::grid::Layout;
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use crate::support::*;
 

@@ -3,12 +3,12 @@
 use crate::support::*;
 
 fn mixed() -> Scratch {
-    let mut rng = sudokud_core::sample::Rng::new(3);
+    let mut rng = sudokud_samples::Rng::new(3);
     let line = |index| {
         format!(
             "id\x07{} {}\n",
             index % 9,
-            sudokud_core::grid::to_line(&sudokud_core::sample::Sample::standard(9, &mut rng).givens)
+            sudokud_core::grid::to_line(&sudokud_samples::Sample::standard(9, &mut rng).givens)
         )
     };
     Scratch::with(&[

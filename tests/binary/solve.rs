@@ -131,7 +131,7 @@ fn the_trace_comes_first_and_changes_no_verdict() {
 
 #[test]
 fn a_large_solution_is_shown_in_the_user_s_alphabet() {
-    let solution = sudokud_core::sample::full_grid(16, &mut sudokud_core::sample::Rng::new(1));
+    let solution = sudokud_samples::full_grid(16, &mut sudokud_samples::Rng::new(1));
     let letters: String = solution.iter().map(|digit| char::from(b'a' + digit - 1)).collect();
     let scratch = Scratch::with(&[("a", &format!(".{}", &letters[1..]))]);
     assert!(scratch.run("solve a").stdout.contains(&format!("\n  {}\n", &letters[..16])));

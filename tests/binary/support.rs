@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use sudokud_core::grid;
-use sudokud_core::sample::{self, Rng};
+use sudokud_samples::{self as sample, Rng};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_sudokud");
 pub const CLASSIC: &str = include_str!("../../inbox/classic.txt");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sudokud_core::grid::{self, RuleKind};
-use sudokud_core::sample::{Rng, Sample};
+use sudokud_samples::{Rng, Sample};
 
 use crate::daemon::Daemon;
 use crate::support::*;

@@ -1,4 +1,4 @@
-//! Checks, solves and rates Sudoku puzzles: classic ones, jigsaws, and all sizes up to 25x25.
+//! Checks, solves, rates and makes Sudoku puzzles: classic ones, jigsaws, variants, and all sizes up to 25x25.
 //!
 //! ```
 //! use sudokud_core::{Puzzle, Solver};
@@ -15,14 +15,20 @@
 //!
 //! | To | Use |
 //! | --- | --- |
-//! | Make a puzzle | [`str::parse`] or [`Puzzle::from_digits`] |
+//! | Read a puzzle | [`str::parse`] or [`Puzzle::from_digits`] |
 //! | Give it other regions | [`Puzzle::with_regions`], [`Puzzle::with_boxes`], [`Puzzle::without_boxes`] |
-//! | Find givens that clash | [`Puzzle::validate`] |
-//! | Solve one puzzle, or many | [`Solver::solve`], [`Solver::solve_many`] |
-//! | Count solutions up to a limit | [`Solver::count`] |
-//! | Rate the difficulty | [`Solver::rate`] |
-//! | Recognise a disguised copy | [`Puzzle::canonical`] |
-//! | Bound the time | [`Solver::with_deadline`] |
+//! | Give it diagonals, cages and the like | [`Puzzle::with_rules`], [`ExtraRule`] |
+//! | Check givens or an answer, with no search | [`Puzzle::validate`], [`Puzzle::broken_rule`], [`Puzzle::is_solved_by`] |
+//! | Solve one puzzle, or many | [`Solver::solve`], [`Solver::solve_many`], [`Solver::solve_packed`] |
+//! | Study a puzzle with several solutions | [`Solver::count`], [`Solver::solutions`], [`Solver::candidates`] |
+//! | Rate it, or get hints | [`Solver::rate`], [`Solver::explain`] |
+//! | Look at its clues | [`Solver::spare_clues`], [`Puzzle::symmetry`] |
+//! | Find a typo | [`Solver::mend`] |
+//! | Make new puzzles | [`Generator`] |
+//! | Disguise a puzzle, or see through that | [`Puzzle::shuffled`], [`Puzzle::canonical`] |
+//! | Bound the time, or cancel | [`Solver::with_deadline`], [`Solver::with_time_per_puzzle`], [`Clock`] |
+//!
+//! With the feature `serde`, the types that are data can be stored. A puzzle, a grid and a rule are their text.
 //!
 //! The crate does no I/O and starts no threads, and no argument makes it panic. It picks the CPU's
 //! vector instructions at run time. They are very slow without optimisation, so add this to your
@@ -36,28 +42,32 @@
 #![deny(missing_docs)]
 
 mod api;
+mod generate;
+mod mend;
+mod minimal;
+mod symmetry;
 
-// The rest of sudokud is built on these modules. They trust their arguments, and are not part of the
-// stable interface: any release may change them.
+// sudokud uses these modules where it works on millions of borrowed puzzles. They trust their arguments, and are not
+// part of the stable interface: any release may change them.
 #[doc(hidden)]
 pub mod canonical;
 #[doc(hidden)]
 pub mod grid;
 #[doc(hidden)]
-pub mod mend;
-#[doc(hidden)]
-pub mod minimal;
+pub mod random;
 #[doc(hidden)]
 pub mod rating;
 #[doc(hidden)]
-pub mod sample;
-#[doc(hidden)]
 pub mod solve;
-#[doc(hidden)]
-pub mod symmetry;
 
-pub use self::api::{Grid, Puzzle, PuzzleError, SolveError, Solver, TimedOut};
+pub use self::api::{
+    Candidates, GenerateError, Generator, Grid, Puzzle, PuzzleError, SolveError, Solver, SpareClues, TimedOut,
+};
 #[doc(inline)]
-pub use self::grid::{Clash, Unit};
+pub use self::grid::{CellAt, Clash, ExtraRule, RuleKind, Unit};
+pub use self::mend::{Conflict, Mend, MendKind, Repairs, SuspectRule};
 #[doc(inline)]
-pub use self::rating::{Difficulty, Rating, Technique};
+pub use self::rating::{Action, Difficulty, Explanation, Rating, SolvingStep, Technique};
+#[doc(inline)]
+pub use self::solve::{Answer, Clock, WallClock};
+pub use self::symmetry::Symmetry;

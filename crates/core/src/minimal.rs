@@ -3,29 +3,32 @@
 //! Each clue is tried on its own: the puzzle without it is searched for a solution with another digit there, in
 //! batches that keep the lanes full.
 
+use fearless_simd::Level;
+
 use crate::grid::{ExtraRule, PuzzleRef};
 use crate::solve::{self, Answer, Answers, Budget, KnownSolution};
 
 /// A batch has about this many cells, which fills the lanes many times over.
 const TRIAL_BYTES: usize = 1 << 20;
 
-/// For each puzzle, the cells whose clue can be removed with the solution still unique. `None` if
-/// time ran out. Each puzzle must have exactly one solution.
-pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>>> {
-    let mut found = vec![Some(Vec::new()); puzzles.len()];
-    let (mut solved, mut answers) = (Answers::default(), Answers::default());
-    solve::solve_all(puzzles, budget, &mut solved);
+/// A puzzle, and its only solution.
+#[derive(Clone, Copy)]
+pub struct SolvedPuzzle<'a> {
+    pub puzzle: PuzzleRef<'a>,
+    pub solution: &'a [u8],
+}
+
+/// For each puzzle, the cells whose clue can be removed with the solution still unique. `None` if time ran out.
+pub fn removable(puzzles: &[SolvedPuzzle], budget: Budget) -> Vec<Option<Vec<usize>>> {
+    let (mut found, mut answers) = (vec![Some(Vec::new()); puzzles.len()], Answers::default());
     let (mut next, mut cells, mut trials, mut known) = (0, Vec::new(), Vec::new(), Vec::new());
     while next < puzzles.len() {
         cells.clear();
         trials.clear();
         known.clear();
         while next < puzzles.len() && cells.len() < TRIAL_BYTES {
-            let (givens, solution) = (puzzles[next].givens, solved.get(next).solution());
-            found[next].take_if(|_| solution.is_none());
-            for (cell, grid) in
-                (0..givens.len()).filter(|&cell| givens[cell] != 0).filter_map(|cell| Some((cell, solution?)))
-            {
+            let (givens, grid) = (puzzles[next].puzzle.givens, puzzles[next].solution);
+            for cell in (0..givens.len()).filter(|&cell| givens[cell] != 0) {
                 let start = cells.len();
                 trials.push(Trial { puzzle: next, start });
                 known.push(KnownSolution { grid, differing_cell: cell });
@@ -35,11 +38,11 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
             next += 1;
         }
         let without = |trial: &Trial| PuzzleRef {
-            givens: &cells[trial.start..][..puzzles[trial.puzzle].givens.len()],
-            ..puzzles[trial.puzzle]
+            givens: &cells[trial.start..][..puzzles[trial.puzzle].solution.len()],
+            ..puzzles[trial.puzzle].puzzle
         };
         let fewer: Vec<_> = trials.iter().map(without).collect();
-        solve::solve_all_from(&fewer, &known, budget, &mut answers);
+        solve::solve_all_from(Level::new(), &fewer, &known, budget, &mut answers);
         for (index, trial) in trials.iter().enumerate() {
             match (answers.get(index), &mut found[trial.puzzle]) {
                 (Answer::Unique(_), Some(cells)) => cells.push(known[index].differing_cell),
@@ -52,13 +55,13 @@ pub fn removable(puzzles: &[PuzzleRef], budget: Budget) -> Vec<Option<Vec<usize>
 }
 
 /// The cages, dots, lines and other such clues of which any one can be removed, with `solution` still the only one.
-/// `None` if time ran out.
+/// `None` if time ran out. The searches share the time of one puzzle.
 pub fn removable_rules(puzzle: PuzzleRef, solution: &[u8], budget: Budget) -> Option<Vec<ExtraRule>> {
-    let mut removable = Vec::new();
+    let (mut removable, timer) = (Vec::new(), budget.start()?);
     for (position, rule) in puzzle.layout.clue_rules() {
         let layout = &puzzle.layout.keeping_rules(|other| other != position);
         // A dot may lift another rule, so the puzzle without it may have a different solution.
-        match solve::solve_one(PuzzleRef { layout, ..puzzle }, budget).get(0) {
+        match solve::solve_one(PuzzleRef { layout, ..puzzle }, timer.shared()).get(0) {
             Answer::Unique(only) if only == solution => removable.push(rule.clone()),
             Answer::Timeout => return None,
             _ => {}

@@ -2,20 +2,47 @@
 //!
 //! The results file names it in every row, so the 9x9 case has a fast path on bit masks.
 
+use std::fmt;
+use std::ops::BitOr;
 use std::sync::LazyLock;
 
 use crate::grid::{self, CellAt, ExtraRule, PuzzleRef};
 
-/// A set of symmetries, with one bit for each of `NAMES`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of symmetries of the pattern that a puzzle's clues make. Join them with `|`.
+///
+/// ```
+/// # use sudokud_core::{Puzzle, Symmetry};
+/// let symmetry = "1... .... .... ...2".parse::<Puzzle>()?.symmetry();
+/// assert!(symmetry.includes(Symmetry::ROTATE_180 | Symmetry::DIAGONAL));
+/// assert_eq!(symmetry.to_string(), "rotate180+diagonal+antidiagonal");
+/// # Ok::<(), sudokud_core::PuzzleError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Symmetry(u8);
 
-pub const NAMES: [&str; 6] =
+/// By bit.
+const NAMES: [&str; 6] =
     ["rotate180", "rotate90", "mirror_left_right", "mirror_top_bottom", "diagonal", "antidiagonal"];
 
 impl Symmetry {
+    /// The empty set.
     pub const NONE: Self = Self(0);
+    /// A half turn, as in most printed puzzles.
+    pub const ROTATE_180: Self = Self(1);
+    /// A quarter turn.
+    pub const ROTATE_90: Self = Self(2);
+    /// The left half mirrors the right.
+    pub const MIRROR_LEFT_RIGHT: Self = Self(4);
+    /// The top half mirrors the bottom.
+    pub const MIRROR_TOP_BOTTOM: Self = Self(8);
+    /// A mirror on the diagonal from the top left.
+    pub const DIAGONAL: Self = Self(16);
+    /// A mirror on the diagonal from the bottom left.
+    pub const ANTIDIAGONAL: Self = Self(32);
+    /// Each of the six on its own.
+    pub const EACH: [Self; 6] = [Self(1), Self(2), Self(4), Self(8), Self(16), Self(32)];
 
+    #[doc(hidden)]
     pub fn of(puzzle: PuzzleRef) -> Self {
         let (givens, size) = (puzzle.givens, puzzle.size());
 
@@ -40,6 +67,7 @@ impl Symmetry {
 
     /// The same for a 9x9 grid, from its [`grid::clue_bits`]. A mirror image is a few
     /// swaps of bits: first of whole boxes, then of the cells within them.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn of_nine(clues: u128) -> Self {
         const ROW: u128 = 0o777;
@@ -62,15 +90,25 @@ impl Symmetry {
         Self(holds.into_iter().rev().fold(0, |set, holds| set << 1 | u8::from(holds)))
     }
 
+    /// How many symmetries the set has.
     pub fn count(self) -> u32 {
         self.0.count_ones()
     }
 
-    /// The set with just the symmetry of this name.
+    /// The set with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
-        NAMES.iter().position(|known| *known == name).map(|way| Self(1 << way))
+        let bit = |name: &str| Some(1 << NAMES.iter().position(|known| *known == name)?);
+        let mut names = name.split('+').filter(|_| name != "none");
+        names.try_fold(Self::NONE, |set, name| Some(Self(set.0 | bit(name)?)))
     }
 
+    /// Where each of its symmetries takes a cell.
+    pub(crate) fn images_of(self, cell: usize, size: usize) -> impl Iterator<Item = usize> {
+        let images = images(cell / size, cell % size, size).map(|(row, column)| row * size + column);
+        grid::bits(self.0.into()).map(move |way| images[way])
+    }
+
+    /// Whether it has every symmetry of `other`.
     pub fn includes(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
@@ -83,6 +121,20 @@ impl Symmetry {
             })
         });
         if self.0 == 0 { "none" } else { &BY_SET[usize::from(self.0)] }
+    }
+}
+
+impl BitOr for Symmetry {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -147,10 +199,10 @@ mod tests {
 
     #[test]
     fn the_short_cut_for_nine_agrees_with_the_general_path() {
-        let mut rng = crate::sample::Rng::new(1);
+        let mut rng = sudokud_samples::Rng::new(1);
         let mut seen = std::collections::BTreeSet::new();
         for _ in 0..5000 {
-            let mut givens = crate::sample::keep_clues(&[9; 81], 1 + rng.below(6), &mut rng);
+            let mut givens = sudokud_samples::keep_clues(&[9; 81], 1 + rng.below(6), &mut rng);
             for way in [rng.below(8), rng.below(8)].repeat(2) {
                 givens = grid::turn(&givens, 9, way).iter().zip(&givens).map(|(a, b)| *a.max(b)).collect();
             }

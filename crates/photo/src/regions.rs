@@ -4,7 +4,7 @@
 //! weak wall, which is then named. It does not mend a misprinted map, which is refused.
 
 use sudokud_core::grid::{BoxShape, Layout};
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 
 use crate::gray::quantile;
 use crate::mesh::Edge;

@@ -1,6 +1,6 @@
 //! What is known of a file before it is read: the settings, and the box map and the cages that come with it.
 
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::ExtraRule;
 
 use crate::grid::map::BoxMap;
 use crate::note::Note;

@@ -13,7 +13,7 @@ mod variants;
 
 use std::io::{Cursor, Write};
 
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use super::*;
 use bytesize::ByteSize;
@@ -103,7 +103,7 @@ fn block(line: &str) -> String {
 fn solution() -> String {
     let givens = grid::from_line(LINE).unwrap();
     grid::to_line(
-        &sudokud_core::solve::reference::solutions(
+        &sudokud_samples::reference::solutions(
             grid::PuzzleRef { givens: &givens, layout: Layout::standard(9) },
             1,
         )[0],

@@ -8,16 +8,16 @@ use anyhow::{Context, Result, bail};
 use smol_str::SmolStr;
 use sudokud_read::{GradeReader, ReadOptions};
 
-use super::destination::Destination;
+use super::destination::{Destination, WrittenBank};
 use super::summary::summary;
-use crate::cli::args::ExportArgs;
+use crate::cli::args::{ExportArgs, FilterArgs};
 use crate::cli::{check, console, outputs, workers};
 use crate::config::Settings;
 use crate::export::{BankFormat, ExportFilter, ExportOptions, ExportWriter, Route, Sorter};
 use crate::input::{Input, InputSource};
 use crate::logging;
-use crate::outcome::Status;
-use crate::pipeline::{self, Goal, MendMode};
+use crate::outcome::{Outcome, Status};
+use crate::pipeline::{self, Goal, MendMode, PipelineOptions};
 use crate::spell::path_text;
 use crate::store::OwnKind;
 
@@ -26,7 +26,8 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     args.paths.iter().try_for_each(|path| console::require(path))?;
     let changes_file = args.changes.as_ref().and_then(|path| path.canonicalize().ok());
     let is_changes_file = |path: &Path| changes_file.is_some() && path.canonicalize().ok() == changes_file;
-    let mut inputs = check::find_inputs(&args.paths, settings, is_changes_file);
+    let inputs = check::find_inputs(&args.paths, settings, is_changes_file);
+    filter(&args.filters, settings)?;
     let (destination, route) = Destination::open(args, &inputs, &settings.catalogue_inputs(|_| false))?;
     let changes = args.changes.as_deref().map(|path| outputs::create(path, OwnKind::Changes)).transpose()?;
     let takes_stream = |path: &Path| console::is_standard_stream(path);
@@ -35,26 +36,44 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
     {
         bail!("--changes and --output name the same file; give each its own");
     }
+    let options = workers::options(settings, Goal::Check, &args.paths)?;
+    let (written, outcome) = write_bank(args, settings, inputs, options, destination, route)?;
+    if let Some(mut file) = changes {
+        written
+            .ledger
+            .write_changes(&mut file)
+            .and_then(|()| file.commit())
+            .context("cannot write the changes")?;
+    }
+    let summary = summary(args, &written, &outcome);
+    if [&args.output].into_iter().chain(&args.changes).any(|path| takes_stream(path)) {
+        console::print_aside(&summary)
+    } else {
+        console::print(&summary)?
+    }
+    Ok(Status::of(written.is_written && written.gaps.is_empty()))
+}
+
+/// Checks `inputs`, and writes those puzzles that pass the filters of `args`.
+pub fn write_bank(
+    args: &ExportArgs,
+    settings: &Settings,
+    mut inputs: Vec<Input>,
+    mut options: PipelineOptions,
+    destination: Destination,
+    route: Route,
+) -> Result<(WrittenBank, Outcome)> {
     let mut added = args.add.clone();
     added.sort();
     added.dedup();
-    let filter = ExportFilter {
-        rating: args.rating.clone(),
-        bands: args.band.iter().map(|name| band_called(name, settings)).collect::<Result<_>>()?,
-        clues: args.clues.clone(),
-        symmetry: args.symmetry,
-        limit: args.limit,
-        strict: settings.strict,
-    };
     let export = ExportOptions {
-        filter,
+        filter: ExportFilter { limit: args.limit, ..filter(&args.filters, settings)? },
         fixes: args.fix,
         added,
-        lists_changes: changes.is_some(),
+        lists_changes: args.changes.is_some(),
         only_counts: false,
         spool: destination.spool(),
     };
-    let mut options = workers::options(settings, Goal::Check, &args.paths)?;
     options.audit.rate |= export.needs_ratings() || route == Route::Into(BankFormat::Book);
     // A grade is judged only if that is asked for, and not because a filter needs ratings.
     let judges_grades = settings.rate || args.fix && settings.bands.is_house;
@@ -78,21 +97,18 @@ pub fn export(args: &ExportArgs, settings: &Settings) -> Result<Status> {
         let writer = ExportWriter { sorted: &sorter.finish(), inputs: &inputs, read };
         (destination.write(&writer, &outcome, &stamps), outcome)
     })?;
-    let written = written.with_context(|| format!("cannot write {}", path_text(&args.output)))?;
-    if let Some(mut file) = changes {
-        written
-            .ledger
-            .write_changes(&mut file)
-            .and_then(|()| file.commit())
-            .context("cannot write the changes")?;
-    }
-    let summary = summary(args, &written, &outcome);
-    if [&args.output].into_iter().chain(&args.changes).any(|path| takes_stream(path)) {
-        console::print_aside(&summary)
-    } else {
-        console::print(&summary)?
-    }
-    Ok(Status::of(written.is_written && written.gaps.is_empty()))
+    Ok((written.with_context(|| format!("cannot write {}", path_text(&args.output)))?, outcome))
+}
+
+pub fn filter(args: &FilterArgs, settings: &Settings) -> Result<ExportFilter> {
+    Ok(ExportFilter {
+        rating: args.rating.clone(),
+        bands: args.band.iter().map(|name| band_called(name, settings)).collect::<Result<_>>()?,
+        clues: args.clues.clone(),
+        symmetry: args.symmetry,
+        limit: None,
+        strict: settings.strict,
+    })
 }
 
 fn band_called(name: &str, settings: &Settings) -> Result<SmolStr> {

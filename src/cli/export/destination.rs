@@ -70,8 +70,9 @@ impl Destination {
             _ => None,
         };
         let route = Route::to_file(only_input.as_ref(), &Extension::of(&path)).with_context(|| {
+            let own = if inputs.is_empty() { "" } else { "that of the one input, or " };
             format!(
-                "{name} has the extension of a format that is not written; use that of the one input, or {}",
+                "{name} has the extension of a format that is not written; use {own}{}",
                 BankFormat::EXTENSIONS
             )
         })?;
@@ -86,6 +87,11 @@ impl Destination {
             (route, _) => route,
         };
         Ok((Self { path, place: OutputPlace::File(file), protected }, route))
+    }
+
+    /// A bank that is not whole may only take a name that has no data.
+    pub fn may_take(&self, is_whole: bool) -> bool {
+        !matches!(&self.place, OutputPlace::File(file) if !file.may_commit(is_whole))
     }
 
     pub fn has_target_of(&self, other: &OutputFile) -> bool {

@@ -4,4 +4,5 @@ mod command;
 mod destination;
 mod summary;
 
-pub use self::command::export;
+pub use self::command::{export, filter, write_bank};
+pub use self::destination::Destination;

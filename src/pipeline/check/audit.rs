@@ -1,11 +1,10 @@
 //! Finds the facts that cost more than a verdict: ratings, the clues that can be removed, and counts of solutions.
 
-use sudokud_core::grid::{ExtraRule, PuzzleRef};
-use sudokud_core::solve::{self, Answer, Answers, Budget};
-use sudokud_core::{minimal, rating};
+use sudokud_core::grid::PuzzleRef;
+use sudokud_core::solve::{Answers, Budget};
+use sudokud_core::{Answer, Puzzle, Solver, rating};
 
 use crate::outcome::{Bands, Facts, Row, Verdict};
-use crate::pipeline::clock::LimitedClock;
 use crate::pipeline::options::AuditOptions;
 
 impl AuditOptions {
@@ -39,14 +38,14 @@ impl AuditOptions {
         if self == Self::default() {
             return Vec::new();
         }
-        let mut facts = vec![Facts::default(); puzzles.len()];
+        let (mut facts, solver) = (vec![Facts::default(); puzzles.len()], Solver::from(budget));
         let unique: Vec<usize> =
             (0..puzzles.len()).filter(|&index| matches!(answers.get(index), Answer::Unique(_))).collect();
         if self.minimal {
-            let solved: Vec<_> = unique.iter().map(|&index| puzzles[index]).collect();
-            for (&index, removable) in unique.iter().zip(minimal::removable(&solved, budget)) {
-                if let Some(rules) = removable_rules(puzzles[index], answers.get(index), budget) {
-                    (facts[index].removable, facts[index].removable_rules) = (removable, rules);
+            let solved: Vec<Puzzle> = unique.iter().map(|&index| puzzles[index].into()).collect();
+            for (&index, spare) in unique.iter().zip(solver.spare_clues_of_many(&solved)) {
+                if let Ok(spare) = spare {
+                    (facts[index].removable, facts[index].removable_rules) = (Some(spare.cells), spare.rules);
                 }
             }
         }
@@ -63,26 +62,11 @@ impl AuditOptions {
                 facts.solutions = match answers.get(index) {
                     Answer::Unique(_) => Some(1),
                     Answer::Unsolvable | Answer::Invalid => Some(0),
-                    Answer::Multiple { .. } => count(puzzles[index], limit, budget),
+                    Answer::Multiple { .. } => solver.count(&puzzles[index].into(), limit).ok(),
                     Answer::Timeout | Answer::NotSearched => None,
                 };
             }
         }
         facts
     }
-}
-
-/// Its searches share the budget of one puzzle.
-fn removable_rules(puzzle: PuzzleRef, answer: Answer, budget: Budget) -> Option<Vec<ExtraRule>> {
-    if puzzle.layout.clue_rules().next().is_none() {
-        return Some(Vec::new());
-    }
-    let clock = LimitedClock::new(budget.clock, budget.per_puzzle)?;
-    minimal::removable_rules(puzzle, answer.solution()?, Budget { clock: &clock, per_puzzle: None })
-}
-
-/// A count takes many searches, which share the budget of one puzzle.
-fn count(puzzle: PuzzleRef, limit: u64, budget: Budget) -> Option<u64> {
-    let clock = LimitedClock::new(budget.clock, budget.per_puzzle)?;
-    solve::count_solutions(puzzle, limit, Budget { clock: &clock, per_puzzle: None })
 }

@@ -1,7 +1,7 @@
 //! Makes a row of an entry: what the solver said of it, and what may stand in the way of that verdict.
 
+use sudokud_core::Answer;
 use sudokud_core::grid::{self, PuzzleRef};
-use sudokud_core::solve::Answer;
 use sudokud_read::{Entry, EntryBody, ReadPuzzle, StatedGrade, is_same_grade};
 
 use super::proof::Proof;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sudokud_core::grid::PuzzleRef;
-use sudokud_core::mend::{self, Repairs};
-use sudokud_core::solve::{self, Answer, Budget};
+use sudokud_core::solve::{self, Budget};
+use sudokud_core::{Answer, Grid, Repairs, Solver};
 
 use super::cause;
 use crate::outcome::Verdict;
@@ -51,7 +51,8 @@ impl Mender<'_> {
         let Some(clock) = self.clock_for_one_puzzle() else {
             return Some(Repairs { is_cut_short: true, ..Repairs::default() });
         };
-        Some(mend::suggest(puzzle, answer, stated, Budget { clock: &clock, per_puzzle: None }))
+        let stated = stated.and_then(|digits| Grid::from_digits(digits).ok());
+        Some(Solver::with_clock(clock).mend(&puzzle.into(), stated.as_ref()))
     }
 
     pub fn cause(

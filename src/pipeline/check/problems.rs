@@ -5,9 +5,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use sudokud_core::Answer;
 use sudokud_core::grid::{self, Breach, Clash};
-use sudokud_core::mend::{Conflict, Mend, Repairs};
-use sudokud_core::solve::Answer;
+use sudokud_core::{Conflict, Mend, Repairs};
 use sudokud_faults::{Fix, Message};
 use sudokud_read::{Batch, EntryBody, Note, ReadPuzzle, Unread, Warning};
 

@@ -1,9 +1,9 @@
 //! Finds the typos whose mend is certain, because the stated solution leaves no other.
 
+use sudokud_core::Answer;
+use sudokud_core::Symmetry;
 use sudokud_core::grid::{self, PuzzleRef};
-use sudokud_core::mend::{Mend, MendKind};
-use sudokud_core::solve::Answer;
-use sudokud_core::symmetry::Symmetry;
+use sudokud_core::{Mend, MendKind};
 
 use super::mending::Mender;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sudokud_core::rating::{Difficulty, Technique};
+use sudokud_core::{Difficulty, Technique};
 
 use crate::outcome::{Band, GradeScale};
 

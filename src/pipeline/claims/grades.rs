@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use smol_str::{SmolStr, format_smolstr};
-use sudokud_core::rating::{Difficulty, Technique};
+use sudokud_core::{Difficulty, Technique};
 use sudokud_read::grade_key;
 
 use super::findings::ClaimFindings;

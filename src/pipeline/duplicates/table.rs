@@ -196,7 +196,7 @@ mod tests {
     use std::collections::HashMap;
     use std::num::NonZeroU32;
 
-    use sudokud_core::sample::Rng;
+    use sudokud_samples::Rng;
 
     use super::*;
     use crate::pipeline::duplicates::paged::PAGE;

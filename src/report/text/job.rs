@@ -15,6 +15,8 @@ pub fn job(outcome: &Outcome, palette: Palette) -> String {
     if let Some(puzzle) = &outcome.lone {
         out += &trace::text(puzzle);
         out += &lone::solution(puzzle, outcome, palette);
+        out += &lone::solution_list(puzzle);
+        out += &lone::candidates(puzzle);
     }
     out += &problems::in_full(outcome, palette);
     if let Some(photo) = outcome.lone.as_ref().and_then(|puzzle| puzzle.photo.as_ref()) {

@@ -1,12 +1,14 @@
 //! The grids in the text report of a lone puzzle.
 
+use sudokud_core::Grid;
 use sudokud_core::grid::{Alphabet, Unit};
 use sudokud_faults::Audience;
 use sudokud_read::PhotoGrid;
 
 use super::palette::Palette;
-use crate::outcome::{LonePuzzle, Outcome, ProblemGrid, Verdict};
+use crate::outcome::{LonePuzzle, Outcome, ProblemGrid, SolutionList, Verdict};
 use crate::report::phrases;
+use crate::spell::counted;
 
 /// Each row's cells as one string. Spaces go between them if any cell is wider than one character.
 fn rows(cells: Vec<String>, size: usize) -> Vec<String> {
@@ -60,6 +62,34 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
         out += &format!("Symbols: {}\n", lone.alphabet.describe(puzzle.size()));
     }
     out
+}
+
+/// A solution on each line, not indented, so that the lines can be saved as a file.
+pub fn solution_list(lone: &LonePuzzle) -> String {
+    let Some(SolutionList { solutions, has_more }) = &lone.solution_list else { return String::new() };
+    let count = counted(solutions.len() as u64, "solution");
+    let headline =
+        if *has_more { format!("{count}, and there are more:") } else { format!("{count} in all:") };
+    let line = |solution: &Grid| spelled(solution.as_slice(), lone.alphabet, " ").replace('-', ".") + "\n";
+    format!("\n{headline}\n\n{}\n", solutions.iter().map(line).collect::<String>())
+}
+
+pub fn candidates(lone: &LonePuzzle) -> String {
+    let Some(candidates) = &lone.candidates else { return String::new() };
+    let cells: Vec<_> = candidates.cells().map(|digits| spelled(&digits, lone.alphabet, ",")).collect();
+    let width = cells.iter().map(String::len).max().unwrap_or(0);
+    let row = |cells: &[String]| {
+        let row: String = cells.iter().map(|cell| format!("  {cell:width$}")).collect();
+        format!("{}\n", row.trim_end())
+    };
+    let rows: String = cells.chunks(cells.len().isqrt()).map(row).collect();
+    format!("\nThe digits that each cell has in some solution:\n\n{rows}\n")
+}
+
+/// `separator` is used only if a digit may be wider than one character.
+fn spelled(digits: &[u8], alphabet: Alphabet, separator: &str) -> String {
+    let symbols: Vec<_> = digits.iter().map(|&digit| alphabet.spell(digit)).collect();
+    symbols.join(if alphabet == Alphabet::Numbers { separator } else { "" })
 }
 
 /// The grid is not indented, so that it can be saved as a puzzle file.

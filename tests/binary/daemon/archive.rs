@@ -1,6 +1,6 @@
 //! Moving finished inputs out of the inbox, with `after = "archive"`.
 
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use super::writers::write_with_a_pause;
 use super::*;

@@ -147,7 +147,7 @@ fn s19_a_read_only_outbox_is_waited_out() {
 #[test]
 fn s20_kill_at_any_moment_tears_nothing() {
     let mut daemon = Daemon::prepare("");
-    let mut rng = sudokud_core::sample::Rng::new(1);
+    let mut rng = sudokud_samples::Rng::new(1);
     for round in 0..12 {
         (0..30).for_each(|index| {
             daemon.write(format!("inbox/{round}/{index}"), collection(1 + index % 3 * 400, index as u64))

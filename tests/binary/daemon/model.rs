@@ -1,6 +1,6 @@
 //! After any series of changes to the inbox, the outbox must equal that of a fresh run.
 
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! The same bank in many spellings, so that a test knows what an export must be, byte for byte.
 
 use serde_json::json;
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use crate::support::*;
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
-use sudokud_core::sample::Rng;
 use sudokud_core::solve::{self, Answer, Budget};
+use sudokud_samples::Rng;
 
 use super::banks::*;
 use crate::support::*;

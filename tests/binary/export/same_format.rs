@@ -1,6 +1,6 @@
 //! With the same extension in and out, a file comes back as it was, less what fails.
 
-use sudokud_core::sample::Rng;
+use sudokud_samples::Rng;
 
 use super::banks::*;
 use crate::support::*;

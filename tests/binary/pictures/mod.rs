@@ -10,9 +10,9 @@ mod variants;
 use image::{DynamicImage, GrayImage, ImageFormat};
 use serde_json::Value;
 use sudokud_core::grid::{self, Layout};
-use sudokud_core::sample::{self, Rng};
 use sudokud_photo::gray::Gray;
 use sudokud_photo::paint::{CellContent, DrawnPage, Face, Medium};
+use sudokud_samples::{self as sample, Rng};
 
 #[cfg(feature = "web")]
 pub use self::regions::jigsaw_with_a_faint_wall;

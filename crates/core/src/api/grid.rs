@@ -1,13 +1,16 @@
 //! An owned grid of digits, as callers see givens and solutions.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::grid::to_line;
+use super::parse::{self, check_digits};
+use super::puzzle_error::PuzzleError;
+use crate::grid::{size_for, to_line};
 
 /// A puzzle's givens, or a solution.
 ///
 /// `{}` prints it on one line, and `{:#}` with one row on each line. A blank is `.`, and the digits
-/// from 10 up are `A` to `P`.
+/// from 10 up are `A` to `P`. [`str::parse`] reads it as it reads the givens of a [`Puzzle`](crate::Puzzle).
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Grid {
     /// In reading order. The grid is square, and no digit is larger than its side.
@@ -17,6 +20,12 @@ pub struct Grid {
 impl Grid {
     pub(super) fn new(cells: impl Into<Box<[u8]>>) -> Self {
         Self { cells: cells.into() }
+    }
+
+    /// Makes a grid from its cells in reading order, with 0 for a blank.
+    pub fn from_digits(digits: &[u8]) -> Result<Self, PuzzleError> {
+        let size = size_for(digits.len()).ok_or(PuzzleError::CellCount { cells: digits.len() })?;
+        check_digits(digits, size).map(|()| Self::new(digits))
     }
 
     /// The number of columns.
@@ -40,8 +49,21 @@ impl Grid {
         self.cells.iter().copied()
     }
 
+    /// The same as a slice.
+    pub fn as_slice(&self) -> &[u8] {
+        &self.cells
+    }
+
     pub(super) fn position(&self, row: usize, column: usize) -> Option<usize> {
         (row < self.height() && column < self.width()).then(|| row * self.width() + column)
+    }
+}
+
+impl FromStr for Grid {
+    type Err = PuzzleError;
+
+    fn from_str(text: &str) -> Result<Self, PuzzleError> {
+        Self::from_digits(&parse::digits(text)?)
     }
 }
 

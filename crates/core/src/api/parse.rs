@@ -2,8 +2,8 @@
 //!
 //! It makes no guesses. The many other formats are the job of the `sudokud-read` crate.
 
-use super::error::PuzzleError;
-use crate::grid::MAX_SIZE;
+use super::puzzle_error::PuzzleError;
+use crate::grid::{ExtraRule, MAX_SIZE};
 
 /// The digits from 0 to the largest are those of numbers in this base.
 const RADIX: u32 = MAX_SIZE as u32 + 1;
@@ -16,6 +16,28 @@ pub fn digits(text: &str) -> Result<Vec<u8>, PuzzleError> {
         return Err(PuzzleError::AmbiguousZero);
     }
     Ok(symbols.iter().map(|symbol| symbol.to_digit(RADIX).unwrap_or(0) as u8).collect())
+}
+
+/// `digits` may be those of several grids.
+pub fn check_digits(digits: &[u8], size: usize) -> Result<(), PuzzleError> {
+    let is_too_large = |digit: &u8| usize::from(*digit) > size;
+    // The highest digit is found in vectors, and a position one cell at a time.
+    let highest = digits.iter().copied().max().filter(is_too_large);
+    highest.and_then(|_| digits.iter().position(is_too_large)).map_or(Ok(()), |cell| {
+        Err(PuzzleError::DigitTooLarge {
+            digit: digits[cell],
+            row: cell / size % size,
+            column: cell % size,
+            size,
+        })
+    })
+}
+
+impl ExtraRule {
+    /// Reads any number of rules, with spaces or commas between them.
+    pub fn list(text: &str) -> Result<Vec<Self>, PuzzleError> {
+        Self::parse_all(text).map_err(|word| PuzzleError::RuleWord { word: word.into() })
+    }
 }
 
 /// The labels that `text` spells, in capitals.

@@ -4,23 +4,34 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::error::PuzzleError;
 use super::grid::Grid;
 use super::parse;
-use crate::canonical;
-use crate::grid::{self, BoxShape, Clash, Layout, PuzzleRef};
+use super::puzzle_error::PuzzleError;
+use crate::grid::{self, BoxShape, Clash, ExtraRule, Layout, LayoutKind, MAX_SIZE, PuzzleRef, RuleSet};
+use crate::symmetry::Symmetry;
 
 /// Givens, and the rules that they must obey.
 ///
 /// A puzzle is always well formed, but its givens may still clash: see [`Puzzle::validate`]. Two
-/// puzzles are equal if they have the same givens and the same regions.
+/// puzzles are equal if they have the same givens, regions and extra rules.
 ///
 /// # Text
 ///
 /// [`str::parse`] takes one character for each cell: `1` to `9`, then `A` to `P` in either case for
 /// 10 to 25, and one of `.`, `0`, `-` and `_` for a blank. Write all cells on one line, or one row on
 /// each line. Other white space is ignored. The number of cells gives the size.
+///
+/// A comma and the regions may follow, and then a comma and the [extra rules](ExtraRule). The regions are a map,
+/// or `none`, or left empty for the usual boxes. `{}` prints a puzzle in this way, and `{:#}` does so in rows.
+///
+/// ```
+/// # use sudokud_core::Puzzle;
+/// let puzzle: Puzzle = "1... ..2. .... ...., , diagonal".parse()?;
+/// assert_eq!(puzzle.to_string(), "1.....2.........,,diagonal");
+/// # Ok::<(), sudokud_core::PuzzleError>(())
+/// ```
 ///
 /// # Boxes
 ///
@@ -42,12 +53,39 @@ impl Puzzle {
     /// assert_eq!(Puzzle::from_digits(rows.as_flattened()), "1..4.4.2.1..4..1".parse());
     /// ```
     pub fn from_digits(digits: &[u8]) -> Result<Self, PuzzleError> {
-        let size = grid::size_for(digits.len()).ok_or(PuzzleError::CellCount { cells: digits.len() })?;
-        if let Some(cell) = digits.iter().position(|&digit| usize::from(digit) > size) {
-            let (row, column) = (cell / size, cell % size);
-            return Err(PuzzleError::DigitTooLarge { digit: digits[cell], row, column, size });
+        Grid::from_digits(digits).map(Self::from)
+    }
+
+    /// A puzzle with no givens, and so many rows.
+    pub fn empty(size: usize) -> Result<Self, PuzzleError> {
+        let cells = size.saturating_mul(size);
+        if size > MAX_SIZE {
+            Err(PuzzleError::CellCount { cells })
+        } else {
+            Self::from_digits(&vec![0; cells])
         }
-        Ok(Self { givens: Grid::new(digits), layout: Cow::Borrowed(Layout::standard(size)) })
+    }
+
+    /// A puzzle with the same regions and rules, and other givens.
+    pub fn with_givens(&self, digits: &[u8]) -> Result<Self, PuzzleError> {
+        if digits.len() != self.givens.cells.len() {
+            return Err(PuzzleError::GridSize { cells: digits.len(), size: self.size() });
+        }
+        Ok(Self { givens: Grid::from_digits(digits)?, layout: self.layout.clone() })
+    }
+
+    /// Gives this puzzle extra rules, in place of any that it has.
+    ///
+    /// ```
+    /// # use sudokud_core::{ExtraRule, Puzzle};
+    /// let x = Puzzle::empty(9)?.with_rules(ExtraRule::list("diagonal")?)?;
+    /// assert!(x.with_rules(ExtraRule::list("killer=3:r1c9r1c10")?).is_err());
+    /// # Ok::<(), sudokud_core::PuzzleError>(())
+    /// ```
+    pub fn with_rules(self, rules: impl IntoIterator<Item = ExtraRule>) -> Result<Self, PuzzleError> {
+        let layout = self.layout.plain().with_rules(Arc::new(RuleSet::new(rules.into_iter().collect())));
+        let layout = layout.map_err(|reason| PuzzleError::RuleMisfit { reason })?;
+        Ok(Self { layout: owned(&layout), ..self })
     }
 
     /// Makes this a jigsaw. `map` gives each cell the letter or digit of its region, on one line or
@@ -69,7 +107,7 @@ impl Puzzle {
         if let Some(&label) = labels.iter().find(|&&label| area(label) != size) {
             return Err(PuzzleError::RegionArea { label: label.into(), cells: area(label), size });
         }
-        Ok(self.with_layout(Layout::from_letters(&labels).ok_or(wrong_size)?))
+        self.with_layout(Layout::from_letters(&labels).ok_or(wrong_size)?)
     }
 
     /// Gives this puzzle boxes of another shape, such as 3 rows by 2 columns in a 6x6 grid.
@@ -77,21 +115,22 @@ impl Puzzle {
         if height.checked_mul(width) != Some(self.size()) {
             return Err(PuzzleError::BoxArea { height, width, size: self.size() });
         }
-        Ok(self.with_layout(Layout::boxes(BoxShape { height, width })))
+        self.with_layout(Layout::boxes(BoxShape { height, width }))
     }
 
-    /// Leaves only the rules for rows and columns, as in a Latin square.
+    /// Leaves only the rules for rows and columns, as in a Latin square. Any extra rules go too.
     #[must_use]
     pub fn without_boxes(self) -> Self {
-        let layout = Layout::latin(self.size());
-        self.with_layout(layout)
+        Self { layout: owned(&Layout::latin(self.size())), ..self }
     }
 
-    fn with_layout(self, layout: Layout) -> Self {
-        Self { layout: Cow::Owned(layout), ..self }
+    /// The extra rules stay, so they must fit the new regions.
+    fn with_layout(self, layout: Layout) -> Result<Self, PuzzleError> {
+        let rules = self.rules().to_vec();
+        Self { layout: Cow::Owned(layout), ..self }.with_rules(rules)
     }
 
-    /// The largest digit: 9 for a classic puzzle.
+    /// The number of rows, and the largest digit: 9 for a classic puzzle. A samurai has 21 rows, and digits up to 9.
     pub fn size(&self) -> usize {
         self.layout.size()
     }
@@ -99,6 +138,21 @@ impl Puzzle {
     /// The digits that are given.
     pub fn givens(&self) -> &Grid {
         &self.givens
+    }
+
+    /// The number of givens.
+    pub fn clues(&self) -> usize {
+        self.borrowed().clues()
+    }
+
+    /// Its extra rules, in a fixed order.
+    pub fn rules(&self) -> &[ExtraRule] {
+        self.layout.rules().map_or(&[], RuleSet::as_slice)
+    }
+
+    /// The symmetries of the pattern of its clues, whatever their digits. Cages, dots and lines are clues too.
+    pub fn symmetry(&self) -> Symmetry {
+        Symmetry::of(self.borrowed())
     }
 
     /// The region of a cell, numbered as in [`Unit::Region`](crate::Unit::Region). `None` if the
@@ -119,36 +173,41 @@ impl Puzzle {
         grid::clashes(self.borrowed()).into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// The one puzzle that stands for all those equivalent to this one.
-    ///
-    /// Puzzles are equivalent if relabelling the digits and a symmetry of the grid turn one into the
-    /// other. For classic 9x9 puzzles, the symmetries are transposing, and reordering bands, stacks
-    /// and the lines within them. For all others they are the turns and flips of the square.
-    ///
-    /// A later release may choose another puzzle to stand for them, so compare only forms that the
-    /// same release made.
-    ///
-    /// ```
-    /// # use sudokud_core::Puzzle;
-    /// let puzzle: Puzzle = "12.. .... .... ...3".parse()?;
-    /// let mirrored_and_relabelled: Puzzle = "..41 .... .... 2...".parse()?;
-    /// assert_eq!(puzzle.canonical(), mirrored_and_relabelled.canonical());
-    /// # Ok::<(), sudokud_core::PuzzleError>(())
-    /// ```
-    #[must_use]
-    pub fn canonical(&self) -> Self {
-        if self.layout.is_classic() {
-            let givens = Grid::new(canonical::classic(&self.givens.cells).as_flattened());
-            return Self { givens, layout: Cow::Borrowed(Layout::standard(self.size())) };
-        }
-        let form = canonical::general(self.borrowed());
-        let (givens, regions) = form.split_at(self.givens.cells.len());
-        let layout = Layout::from_letters(regions).unwrap_or_else(|| Layout::latin(self.size()));
-        Self { givens: Grid::new(givens), layout: Cow::Owned(layout) }
+    /// The first extra rule that the givens break, or that no digits could obey. This takes no search either.
+    pub fn broken_rule(&self) -> Option<&ExtraRule> {
+        grid::breaches(self.borrowed()).first().map(|breach| breach.rule)
     }
 
-    pub(super) fn borrowed(&self) -> PuzzleRef<'_> {
+    /// Whether `grid` is complete, keeps every given, and obeys every rule.
+    pub fn is_solved_by(&self, grid: &Grid) -> bool {
+        grid::is_solution(self.borrowed(), &grid.cells)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn borrowed(&self) -> PuzzleRef<'_> {
         PuzzleRef { givens: &self.givens.cells, layout: &self.layout }
+    }
+}
+
+fn owned(layout: &Layout) -> Cow<'static, Layout> {
+    match layout.is_standard() && layout.rules().is_none() && layout.kind() != LayoutKind::Map {
+        true => Cow::Borrowed(Layout::standard(layout.size())),
+        false => Cow::Owned(layout.clone()),
+    }
+}
+
+#[doc(hidden)]
+impl From<PuzzleRef<'_>> for Puzzle {
+    fn from(puzzle: PuzzleRef) -> Self {
+        Self { givens: Grid::new(puzzle.givens), layout: owned(puzzle.layout) }
+    }
+}
+
+/// The puzzle with these givens, and the usual boxes.
+impl From<Grid> for Puzzle {
+    fn from(givens: Grid) -> Self {
+        Self { layout: Cow::Borrowed(Layout::standard(givens.width())), givens }
     }
 }
 
@@ -156,13 +215,34 @@ impl FromStr for Puzzle {
     type Err = PuzzleError;
 
     fn from_str(text: &str) -> Result<Self, PuzzleError> {
-        Self::from_digits(&parse::digits(text)?)
+        let mut parts = text.splitn(3, ',');
+        let puzzle = Self::from(parts.next().unwrap_or_default().parse::<Grid>()?);
+        let puzzle = match parts.next().map_or("", str::trim) {
+            "" => puzzle,
+            "none" => puzzle.without_boxes(),
+            map => puzzle.with_regions(map)?,
+        };
+        let Some(rules) = parts.next() else { return Ok(puzzle) };
+        puzzle.with_rules(ExtraRule::list(rules)?)
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.givens, f)?;
+        let map = || self.box_map().unwrap_or("none".into());
+        let regions = if self.layout.is_standard() { String::new() } else { map() };
+        let rest = format!(",{regions},{}", self.layout.rule_text());
+        match rest.trim_end_matches(',') {
+            "" => Ok(()),
+            rest => write!(f, "{}{rest}", if f.alternate() { "\n" } else { "" }),
+        }
     }
 }
 
 impl PartialEq for Puzzle {
     fn eq(&self, other: &Self) -> bool {
-        self.givens == other.givens && self.layout.regions() == other.layout.regions()
+        self.givens == other.givens && self.layout.has_same_rules(&other.layout)
     }
 }
 
@@ -172,12 +252,12 @@ impl Hash for Puzzle {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.givens.hash(state);
         self.layout.regions().hash(state);
+        self.rules().hash(state);
     }
 }
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let regions = self.layout.to_letters();
-        f.debug_struct("Puzzle").field("givens", &self.givens).field("regions", &regions).finish()
+        f.debug_tuple("Puzzle").field(&self.to_string()).finish()
     }
 }

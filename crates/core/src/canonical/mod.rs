@@ -9,3 +9,4 @@ mod variant;
 
 pub use self::puzzle::{classic, general};
 pub use self::variant::{VariantForm, of_variant};
+pub(crate) use self::variant::{turned_rule, ways_to_turn};

@@ -194,8 +194,8 @@ pub fn general(puzzle: PuzzleRef) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{LayoutKind, turn};
-    use crate::sample::{self, Rng, Sample};
+    use crate::grid::turn;
+    use sudokud_samples::{self as sample, Rng};
 
     /// Puzzles of every density, many with symmetries of their own.
     fn puzzles(rng: &mut Rng) -> Vec<Vec<u8>> {
@@ -282,15 +282,14 @@ mod tests {
     fn other_shapes_match_under_turns_and_relabelling_only() {
         let mut rng = Rng::new(2);
         for (size, way) in [6, 9, 12].into_iter().flat_map(|size| (0..8).map(move |way| (size, way))) {
-            let sample = Sample::new(size, LayoutKind::Map, &mut rng);
-            let layout =
-                Layout::from_keys(&turn(sample.layout.regions(), size, way), |_| String::new()).unwrap();
-            let givens = sample::relabel(&turn(&sample.givens, size, way), size, &mut rng);
-            assert_eq!(general(PuzzleRef { givens: &givens, layout: &layout }), general(sample.puzzle()));
-            assert_ne!(
-                general(PuzzleRef { givens: &givens, layout: Layout::standard(size) }),
-                general(sample.puzzle())
-            );
+            let solution = sample::full_grid(size, &mut rng);
+            let regions = sample::jigsaw_for(&solution, size, &mut rng).regions().to_vec();
+            let givens = sample::keep_clues(&solution, size * size / 2, &mut rng);
+            let layout = |way| Layout::from_letters(&turn(&regions, size, way)).unwrap();
+            let form = general(PuzzleRef { givens: &givens, layout: &layout(0) });
+            let givens = sample::relabel(&turn(&givens, size, way), size, &mut rng);
+            assert_eq!(general(PuzzleRef { givens: &givens, layout: &layout(way) }), form);
+            assert_ne!(general(PuzzleRef { givens: &givens, layout: Layout::standard(size) }), form);
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Rows cannot be swapped under such rules, and digits can be relabelled only if no rule looks at their values.
 
-use crate::grid::{self, CellAt, ExtraRule, MAX_SIZE, PuzzleRef, RuleKind, RuleSet};
+use crate::grid::{self, CellAt, ExtraRule, Layout, MAX_SIZE, PuzzleRef, RuleKind, RuleSet};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct VariantForm {
@@ -23,17 +23,21 @@ pub fn of_variant(puzzle: PuzzleRef, rules: &RuleSet) -> VariantForm {
             cells.extend(grid::turn(layout.regions(), size, way));
             renumber(&mut cells[size * size..], false);
         }
-        let turned = RuleSet::new(rules.as_slice().iter().map(|rule| turned(rule, size, way)).collect());
+        let turned = RuleSet::new(rules.as_slice().iter().map(|rule| turned_rule(rule, size, way)).collect());
         VariantForm { cells, rules: turned.as_slice().to_vec() }
     };
+    (1..ways_to_turn(layout)).map(form).fold(form(0), VariantForm::min)
+}
+
+/// How many of the ways of [`grid::turn`] its rules can follow: all, or only the first.
+pub fn ways_to_turn(layout: &Layout) -> usize {
     // These rules count in reading order, or by boxes that are wider than high.
     let is_oblong = layout.nominal_boxes().is_some_and(|boxes| boxes.height != boxes.width);
     let has_direction = |kind| match kind {
         RuleKind::Disjoint | RuleKind::CenterDot => is_oblong,
         kind => kind == RuleKind::DisjointRegions || kind >= RuleKind::RowIndexer,
     };
-    let ways = if kinds.iter().any(has_direction) { 1 } else { 8 };
-    (1..ways).map(form).fold(form(0), VariantForm::min)
+    if layout.rule_kinds().iter().any(has_direction) { 1 } else { 8 }
 }
 
 /// Numbers the values from 1, in the order in which they first appear.
@@ -50,7 +54,7 @@ pub(super) fn renumber(cells: &mut [u8], keeps_zero: bool) {
 }
 
 /// The rule as [`grid::turn`] moves its cells.
-fn turned(rule: &ExtraRule, size: usize, way: usize) -> ExtraRule {
+pub fn turned_rule(rule: &ExtraRule, size: usize, way: usize) -> ExtraRule {
     let flip = |line: u8, bit: usize| if way & bit == 0 { line } else { size as u8 - 1 - line };
     let moved = |&CellAt { row, column }: &CellAt| match way & 4 {
         0 => CellAt { row: flip(row, 1), column: flip(column, 2) },

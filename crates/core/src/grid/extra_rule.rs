@@ -13,11 +13,14 @@ use super::rule_kind::{RuleCells, RuleKind, RuleKinds};
 /// A cell by its row and its column, both from 0. A rule can be read before the size of its grid is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CellAt {
+    /// From the top.
     pub row: u8,
+    /// From the left.
     pub column: u8,
 }
 
 impl CellAt {
+    #[doc(hidden)]
     #[inline]
     pub fn of(cell: usize, size: usize) -> Self {
         Self { row: (cell / size) as u8, column: (cell % size) as u8 }
@@ -28,12 +31,14 @@ impl CellAt {
         (row < 100 && column < 100).then_some(Self { row: row as u8, column: column as u8 })
     }
 
+    /// Its position in reading order, in a grid with so many columns.
     #[inline]
     pub fn index(self, size: usize) -> usize {
         usize::from(self.row) * size + usize::from(self.column)
     }
 
     /// The cell that starts a text such as `R1C2`, and the rest of that text.
+    #[doc(hidden)]
     pub fn parse_start(text: &str) -> Option<(Self, &str)> {
         fn number(text: &str, letter: [char; 2]) -> Option<(usize, &str)> {
             let text = text.strip_prefix(letter)?;
@@ -48,25 +53,43 @@ impl CellAt {
 
 impl fmt::Display for CellAt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.row + 1, self.column + 1)
+        write!(f, "r{}c{}", u16::from(self.row) + 1, u16::from(self.column) + 1)
     }
 }
 
+/// A rule besides those for rows, columns and regions: a kind, with the cells and numbers that it takes.
+///
+/// As text it is `NAME=NUMBER.NUMBER:CELLS`, less what the kind does not take.
+///
+/// ```
+/// # use sudokud_core::{CellAt, ExtraRule, RuleKind};
+/// let cells = [0, 1].map(|column| CellAt { row: 0, column });
+/// let cage = ExtraRule::new(RuleKind::Killer, cells, [12]);
+/// assert_eq!(cage.to_string(), "killer=12:r1c1r1c2");
+/// assert_eq!(ExtraRule::list("diagonal killer=12:r1c1r1c2")?, [ExtraRule::whole_grid(RuleKind::Diagonal), cage]);
+/// # Ok::<(), sudokud_core::PuzzleError>(())
+/// ```
+///
 /// An arrow lists its bulb first, and its number says how many cells that has. A clue outside the grid lists
 /// the cells that it sees, the nearest first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ExtraRule {
+    /// What it asks for.
     pub kind: RuleKind,
     /// A killer has some thirty rules, so short lists are held with no allocation.
+    #[doc(hidden)]
     pub cells: SmallVec<[CellAt; 8]>,
+    #[doc(hidden)]
     pub numbers: SmallVec<[u16; 8]>,
 }
 
 impl ExtraRule {
+    /// A rule that takes no cells and no numbers.
     pub fn whole_grid(kind: RuleKind) -> Self {
         Self::new(kind, [], None)
     }
 
+    /// Whether the cells and numbers suit the kind is checked when a puzzle gets the rule.
     #[inline]
     pub fn new(
         kind: RuleKind,
@@ -76,7 +99,18 @@ impl ExtraRule {
         Self { kind, cells: cells.into_iter().collect(), numbers: numbers.into_iter().collect() }
     }
 
+    /// The cells that it lists.
+    pub fn cells(&self) -> &[CellAt] {
+        &self.cells
+    }
+
+    /// Its numbers, such as the sum of a cage.
+    pub fn numbers(&self) -> &[u16] {
+        &self.numbers
+    }
+
     /// Its first number, or 0.
+    #[doc(hidden)]
     #[inline]
     pub fn number(&self) -> u32 {
         self.numbers.first().map_or(0, |&number| number.into())
@@ -84,11 +118,13 @@ impl ExtraRule {
 
     /// Reads a list of rules. Any mark that is no letter or digit may part two names, numbers or cells.
     /// The error is the first word that is none of those.
+    #[doc(hidden)]
     pub fn parse_all(text: &str) -> Result<Vec<Self>, &str> {
         Self::parse_with(text, RuleKind::from_name)
     }
 
     /// Like [`Self::parse_all`], with other names for the kinds.
+    #[doc(hidden)]
     pub fn parse_with(text: &str, kind_called: impl Fn(&str) -> Option<RuleKind>) -> Result<Vec<Self>, &str> {
         let mut rules: Vec<Self> = Vec::new();
         for word in text.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty()) {

@@ -188,6 +188,15 @@ impl Layout {
         Self { classic: self.size == 9 && self.standard && rules.is_none(), rules, ..self }
     }
 
+    /// With no extra rules.
+    pub fn plain(&self) -> Self {
+        if self.is_samurai() {
+            Self::standard(SAMURAI_SIZE).clone()
+        } else {
+            self.clone().ruled_by(Arc::default())
+        }
+    }
+
     /// Whether it is `plain` but for its extra rules, down to what messages call its regions.
     pub fn is_ruled_copy_of(&self, plain: &Self) -> bool {
         let labels = |layout: &Self| layout.labels.map(|labels| labels.keys);
@@ -428,10 +437,11 @@ mod tests {
 
     #[test]
     fn regions_in_pieces_are_those_that_a_walk_does_not_cover() {
-        let mut rng = crate::sample::Rng::new(1);
+        let mut rng = sudokud_samples::Rng::new(1);
         let mut whole = 0;
         for size in [2, 4, 5, 9, 9, 16, 25].repeat(40) {
-            let mut keys = crate::sample::Sample::new(size, LayoutKind::Map, &mut rng).layout.regions;
+            let solution = sudokud_samples::full_grid(size, &mut rng);
+            let mut keys = sudokud_samples::jigsaw_for(&solution, size, &mut rng).regions().to_vec();
             (0..rng.below(3)).for_each(|_| keys.swap(rng.below(size * size), rng.below(size * size)));
             let layout = Layout::from_keys(&keys, |_| String::new()).unwrap();
             let touch =

@@ -16,7 +16,9 @@ pub enum RuleCells {
 
 macro_rules! rule_kinds {
     ($($kind:ident $name:literal $cells:ident $numbers:expr, $meaning:literal;)*) => {
+        /// What an [`ExtraRule`](crate::ExtraRule) asks for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum RuleKind {
             $(#[doc = $meaning] $kind,)*
         }
@@ -24,9 +26,11 @@ macro_rules! rule_kinds {
         static NAMES: &[&str] = &[$($name,)*];
 
         impl RuleKind {
+            /// Every kind.
             pub const ALL: &[Self] = &[$(Self::$kind,)*];
 
-            /// Reports and stored results have these names, so they must not change.
+            /// Its name in a rule's text, such as `antiknight`.
+            // Reports and stored results have these names, so they must not change.
             pub fn name(self) -> &'static str {
                 NAMES[self as usize]
             }
@@ -36,6 +40,7 @@ macro_rules! rule_kinds {
                 match self { $(Self::$kind => $meaning,)* }
             }
 
+            #[doc(hidden)]
             pub fn cells(self) -> RuleCells {
                 match self { $(Self::$kind => RuleCells::$cells,)* }
             }
@@ -100,6 +105,7 @@ rule_kinds! {
 }
 
 impl RuleKind {
+    /// The kind with this [`name`](Self::name), in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
         NAMES.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|at| Self::ALL[at])
     }
@@ -110,6 +116,7 @@ impl RuleKind {
     }
 
     /// Whether it only asks which digits are equal, so that a relabelled solution obeys it too.
+    #[doc(hidden)]
     pub fn ignores_values(self) -> bool {
         self <= Self::AntiKing || matches!(self, Self::ExtraRegion | Self::Clone | Self::Palindrome)
     }

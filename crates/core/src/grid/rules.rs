@@ -187,7 +187,7 @@ fn xor_of_three<S: Simd>(bytes: u8x32<S>, [a, b, c]: &[[u8; 32]; 3]) -> u8x32<S>
 mod tests {
     use super::*;
     use crate::grid::{Layout, from_line};
-    use crate::sample::{Rng, full_grid};
+    use sudokud_samples::{Rng, full_grid};
 
     #[test]
     fn lists_every_clashing_unit_with_its_cells() {

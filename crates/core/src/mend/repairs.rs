@@ -6,32 +6,44 @@ use super::rule_conflict::{self, Conflict, SuspectRule};
 use super::trials::{Proved, Trials};
 use super::{additions, conflict, slips};
 use crate::grid::{self, PuzzleRef};
-use crate::minimal;
-use crate::solve::{Answer, Budget};
+use crate::minimal::{self, SolvedPuzzle};
+use crate::solve::{self, Answer, Budget};
 use crate::symmetry::Symmetry;
 
 /// No more are listed of one kind.
 const MAX_OF_A_KIND: usize = 40;
 
-/// The commonest fault comes first.
+/// How a mend changes the givens. The commonest fault comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum MendKind {
+    /// It adds one given or more.
     Added,
+    /// It changes the digit of one.
     OtherDigit,
+    /// It moves one to a cell nearby.
     Moved,
+    /// It takes one away.
     Removed,
 }
 
-/// A puzzle that has one solution, and differs little from the faulty one.
+/// Givens that have one solution, and differ little from those of a faulty puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Mend {
+    /// Every cell in reading order, with 0 for a blank, as [`Puzzle::with_givens`](crate::Puzzle::with_givens) takes them.
     pub givens: Vec<u8>,
-    /// Those that differ, in order.
+    /// The positions of those that differ, in order.
     pub cells: Vec<usize>,
+    /// How they differ.
     pub kind: MendKind,
 }
 
+/// What could be wrong with a puzzle that has no solution, or several.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Repairs {
     /// The likeliest first.
     pub mends: Vec<Mend>,
@@ -59,11 +71,11 @@ struct Unlikeliness {
     spare_clues: usize,
 }
 
-/// `answer` is the puzzle's own, and `stated` the solution that came with it. The budget's clock limits all of it.
-pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget: Budget) -> Repairs {
+/// `stated` is the solution that came with the puzzle. The budget's clock limits all of it.
+pub fn suggest(puzzle: PuzzleRef, stated: Option<&[u8]>, budget: Budget) -> Repairs {
     let mut trials = Trials::new(puzzle.layout, budget);
     let (mut conflict, mut suspects) = (Conflict::default(), Vec::new());
-    let proved = match answer {
+    let proved = match solve::solve_one(puzzle, budget).get(0) {
         Answer::Unsolvable if puzzle.layout.clue_rules().next().is_some() => {
             suspects = rule_conflict::suspects(puzzle, budget);
             let proved = slips::in_unsolvable(puzzle, &mut trials);
@@ -85,7 +97,8 @@ pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget:
             let wanted = stated.filter(|stated| grid::is_solution(puzzle, stated));
             [additions::find(puzzle, wanted, &mut trials), slips::in_multiple(puzzle, &mut trials)].concat()
         }
-        Answer::Unique(_) | Answer::Timeout | Answer::NotSearched => Vec::new(),
+        Answer::Unique(_) => Vec::new(),
+        Answer::Timeout | Answer::NotSearched => return Repairs { is_cut_short: true, ..Repairs::default() },
     };
     let (found, is_cut_short) = (proved.len(), trials.has_run_out);
     let all = ranked(puzzle, proved, stated);
@@ -101,6 +114,7 @@ pub fn suggest(puzzle: PuzzleRef, answer: Answer, stated: Option<&[u8]>, budget:
 
 impl Mend {
     /// The change from `original` to `givens`.
+    #[doc(hidden)]
     pub fn between(original: &[u8], givens: Vec<u8>) -> Self {
         let cells: Vec<_> = (0..givens.len()).filter(|&cell| givens[cell] != original[cell]).collect();
         let kind = match cells[..] {
@@ -115,14 +129,15 @@ impl Mend {
 
 struct RankedMend {
     mend: Mend,
+    solution: Vec<u8>,
     rank: Unlikeliness,
 }
 
 fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>) -> Vec<RankedMend> {
     let rank = |Proved { givens, solution }| {
         let mend = Mend::between(puzzle.givens, givens);
-        let stated_cells = stated.unwrap_or_default().iter().zip(solution);
-        let off_stated = stated_cells.filter(|&(&stated, digit)| stated != 0 && stated != digit).count();
+        let stated_cells = stated.unwrap_or_default().iter().zip(&solution);
+        let off_stated = stated_cells.filter(|&(&stated, &digit)| stated != 0 && stated != digit).count();
         let symmetries = Reverse(Symmetry::of(PuzzleRef { givens: &mend.givens, ..puzzle }).count());
         let rank = Unlikeliness {
             off_stated,
@@ -131,7 +146,7 @@ fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>) -> Vec<
             changes: mend.cells.len(),
             spare_clues: 0,
         };
-        RankedMend { mend, rank }
+        RankedMend { mend, solution, rank }
     };
     let mut all: Vec<_> = proved.into_iter().map(rank).collect();
     all.sort_by_key(|it| it.rank);
@@ -159,8 +174,11 @@ fn listed(puzzle: PuzzleRef, mut all: Vec<RankedMend>, budget: Budget) -> Vec<Me
     // Counting spare clues takes a search for each clue, so it only settles a tie for the first place.
     let tied = all.iter().take_while(|it| it.rank == all[0].rank).count();
     if tied > 1 && puzzle.size() <= 9 {
-        let puzzles: Vec<_> =
-            all[..tied].iter().map(|it| PuzzleRef { givens: &it.mend.givens, ..puzzle }).collect();
+        let solved = |it| {
+            let RankedMend { mend, solution, .. }: &RankedMend = it;
+            SolvedPuzzle { puzzle: PuzzleRef { givens: &mend.givens, ..puzzle }, solution }
+        };
+        let puzzles: Vec<_> = all[..tied].iter().map(solved).collect();
         for (spare, it) in minimal::removable(&puzzles, budget).into_iter().zip(&mut all) {
             it.rank.spare_clues = spare.map_or(usize::MAX, |cells| cells.len());
         }

@@ -10,7 +10,10 @@ const TICKS_PER_TRIAL: u32 = 40;
 
 /// A clue without which the puzzle has a solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct SuspectRule {
+    /// The cage, dot or line.
     pub rule: ExtraRule,
     /// What its cells then add up to, if it is a cage and just one solution is left.
     pub true_sum: Option<u32>,
@@ -18,8 +21,11 @@ pub struct SuspectRule {
 
 /// Some clues that have no solution even without the others.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Conflict {
+    /// Their positions in reading order.
     pub givens: Vec<usize>,
+    /// The cages, dots and lines.
     pub rules: Vec<ExtraRule>,
 }
 

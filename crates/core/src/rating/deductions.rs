@@ -7,15 +7,21 @@ use super::technique::Technique;
 use crate::grid::bits;
 use crate::solve::Timer;
 
-/// A change to the board. Here digits count from 1, as in a grid.
+/// What a step does to one cell. Cells count from 0 in reading order, and digits from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[expect(missing_docs, reason = "the fields are the same in both")]
 pub enum Action {
+    /// The digit goes in the cell.
     Place { cell: usize, digit: u8 },
+    /// The digit is no candidate of the cell any more.
     Remove { cell: usize, digit: u8 },
 }
 
 impl Action {
     /// Returns false if the board no longer has that candidate.
+    #[doc(hidden)]
     pub fn apply(self, board: &mut Board) -> bool {
         let (Self::Place { cell, digit } | Self::Remove { cell, digit }) = self;
         let change = if matches!(self, Self::Place { .. }) { Board::place } else { Board::remove };
@@ -28,10 +34,15 @@ impl Action {
 }
 
 /// One use of a technique.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct SolvingStep {
+    /// The easiest one that makes progress.
     pub technique: Technique,
+    /// Why the actions follow, as a sentence for a player.
     pub reason: String,
+    /// There is at least one.
     pub actions: Vec<Action>,
 }
 

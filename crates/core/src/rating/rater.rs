@@ -16,11 +16,15 @@ const SHORT_CUTS: [Technique; 3] =
     [Technique::SingleByPointing, Technique::SingleByHiddenPair, Technique::SingleByHiddenTriple];
 
 /// The steps of a solution, and the puzzle's rating.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Explanation {
+    /// In order. The first is a hint.
     pub steps: Vec<SolvingStep>,
     /// False if the techniques were not enough to fill the grid.
     pub is_complete: bool,
+    /// That of the whole puzzle.
     pub rating: Rating,
 }
 

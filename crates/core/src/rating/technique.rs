@@ -4,6 +4,8 @@
 
 use std::fmt;
 
+use crate::grid::Layout;
+
 /// Declares each technique once, with its name in reports and its rating in tenths.
 macro_rules! techniques {
     ($($(#[$doc:meta])* $variant:ident = $name:literal, $tenths:literal;)*) => {
@@ -121,6 +123,23 @@ impl Technique {
         }
     }
 
+    /// False if no puzzle with blanks and this layout has such a rating.
+    pub(crate) fn can_give(difficulty: Difficulty, layout: &Layout) -> bool {
+        let has_extra_rules = layout.rules().is_some();
+        // Singles solve every 4x4 puzzle with the usual boxes.
+        let is_tiny = layout.size() <= 4 && layout.is_standard() && !has_extra_rules;
+        let gives = |technique: &Self| match technique {
+            Self::None => false,
+            _ if is_tiny && *technique > Self::NakedSingle || !technique.applies(has_extra_rules) => false,
+            // The length of a chain adds to its rating.
+            Self::XChain | Self::AlternatingChain | Self::ForcingChain => {
+                difficulty >= technique.difficulty()
+            }
+            _ => difficulty == technique.difficulty(),
+        };
+        Self::ALL.iter().any(gives)
+    }
+
     /// The technique with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|technique| technique.name() == name)
@@ -159,6 +178,7 @@ impl fmt::Display for Difficulty {
 
 /// How hard a puzzle is for a person who always uses the easiest technique that makes progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rating {
     /// The difficulty of the hardest step.
     pub difficulty: Difficulty,

@@ -36,23 +36,30 @@ pub(super) struct Skipped {
     pub digit: u8,
 }
 
-/// What is known of one puzzle's solutions.
+/// What is known of one puzzle's solutions. It borrows their digits, which are in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer<'a> {
+    /// The only solution.
     Unique(&'a [u8]),
+    /// There is more than one solution.
     Multiple {
+        /// One of them.
         first: &'a [u8],
+        /// Another.
         second: &'a [u8],
     },
+    /// The givens break no rule, but there is no solution.
     Unsolvable,
-    /// Givens clash.
+    /// Givens clash, or break an extra rule.
     Invalid,
+    /// The time ran out first.
     Timeout,
-    /// No givens clash, and nothing more was asked.
+    /// The givens break no rule, and nothing more was asked. A [`Solver`](crate::Solver) never says this.
     NotSearched,
 }
 
 impl<'a> Answer<'a> {
+    /// A solution, if one is known.
     #[inline]
     pub fn solution(self) -> Option<&'a [u8]> {
         match self {

@@ -36,10 +36,16 @@ pub struct KnownSolution<'a> {
 }
 
 /// [`solve_all`] for puzzles of which one solution each is known. Only the search for another is left.
-pub fn solve_all_from(puzzles: &[PuzzleRef], known: &[KnownSolution], budget: Budget, answers: &mut Answers) {
+pub fn solve_all_from(
+    level: Level,
+    puzzles: &[PuzzleRef],
+    known: &[KnownSolution],
+    budget: Budget,
+    answers: &mut Answers,
+) {
     answers.reset(puzzles, SearchEnd::OutOfTime);
     known.iter().for_each(|known| answers.start_from(known.grid, known.differing_cell));
-    decide(Level::new(), puzzles, budget, answers);
+    decide(level, puzzles, budget, answers);
 }
 
 fn decide(level: Level, puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {

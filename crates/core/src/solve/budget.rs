@@ -7,7 +7,25 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-/// The time as a search sees it.
+/// The time as a search sees it. A search asks every few milliseconds at most, so a clock can also cancel it.
+///
+/// ```
+/// use std::sync::atomic::{AtomicBool, Ordering};
+/// use std::time::Duration;
+/// use sudokud_core::{Clock, Puzzle, Solver, TimedOut};
+///
+/// struct Cancel(AtomicBool);
+///
+/// impl Clock for Cancel {
+///     fn tick(&self) -> Option<Duration> {
+///         (!self.0.load(Ordering::Relaxed)).then_some(Duration::ZERO)
+///     }
+/// }
+///
+/// let solver = Solver::with_clock(Cancel(AtomicBool::new(true)));
+/// assert_eq!(solver.count(&Puzzle::empty(9)?, u64::MAX), Err(TimedOut));
+/// # Ok::<(), sudokud_core::PuzzleError>(())
+/// ```
 pub trait Clock {
     /// The time worked since some fixed start, or `None` if all work must stop. The call may block
     /// to let other work run, and that wait does not count as time worked.
@@ -20,10 +38,20 @@ pub trait Clock {
     }
 }
 
-/// Real time, for work that need not share its thread.
-#[derive(Clone, Copy, Debug)]
+impl<C: Clock + ?Sized> Clock for &C {
+    fn tick(&self) -> Option<Duration> {
+        (**self).tick()
+    }
+
+    fn hold_memory(&self, bytes: u64) -> bool {
+        (**self).hold_memory(bytes)
+    }
+}
+
+/// Real time, up to a deadline if it has one. It is the clock of [`Solver::new`](crate::Solver::new).
+#[derive(Clone, Copy, Debug, Default)]
 pub struct WallClock {
-    pub deadline: Option<Instant>,
+    pub(crate) deadline: Option<Instant>,
 }
 
 impl Clock for WallClock {
@@ -86,7 +114,21 @@ pub struct Timer<'a> {
 
 impl Timer<'_> {
     pub fn expired(&self) -> bool {
-        let now = self.budget.clock.tick();
-        now.is_none_or(|now| !self.budget.allows(now.saturating_sub(self.started)))
+        self.tick().is_none()
+    }
+
+    /// For several searches that share the time of one puzzle.
+    pub fn shared(&self) -> Budget<'_> {
+        Budget { clock: self, per_puzzle: None }
+    }
+}
+
+impl Clock for Timer<'_> {
+    fn tick(&self) -> Option<Duration> {
+        self.budget.clock.tick().filter(|now| self.budget.allows(now.saturating_sub(self.started)))
+    }
+
+    fn hold_memory(&self, bytes: u64) -> bool {
+        self.budget.clock.hold_memory(bytes)
     }
 }

@@ -14,11 +14,10 @@ mod answers;
 mod batch;
 mod budget;
 mod clauses;
-mod count;
 mod houses;
 mod lanes;
-pub mod reference;
 mod shapes;
+mod solutions;
 pub mod trace;
 mod variant;
 
@@ -27,6 +26,6 @@ pub use self::batch::{
     KnownSolution, solve_all, solve_all_by_clauses, solve_all_from, solve_all_on, solve_one, validate_all,
 };
 pub use self::budget::{Budget, Clock, TickLimit, Timer, WallClock};
-pub use self::count::count_solutions;
 pub use self::lanes::instruction_set;
 pub(crate) use self::shapes::CellSet;
+pub(crate) use self::solutions::{each_solution, true_candidates};

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use sudokud_core::grid::{self, Layout, LayoutKind};
-use sudokud_core::sample::{self, Rng, Sample};
-use sudokud_core::solve::reference;
 use sudokud_core::{Grid, Puzzle, PuzzleError, SolveError, Solver, Technique, TimedOut, Unit};
+use sudokud_samples::reference;
+use sudokud_samples::{self as sample, Rng, Sample};
 
 const SMALL: &str = "1..4.4.2.1..4..1";
 

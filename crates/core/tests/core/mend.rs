@@ -1,9 +1,10 @@
 //! Every mend is proved by the reference solver, and a planted slip is found again.
 
 use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
-use sudokud_core::mend::{Conflict, MendKind, Repairs, suggest};
-use sudokud_core::sample::{Rng, Sample};
-use sudokud_core::solve::{Answer, Budget, reference, solve_one};
+use sudokud_core::solve::{Answer, Budget, solve_one};
+use sudokud_core::{Conflict, Grid, MendKind, Repairs, Solver};
+use sudokud_samples::reference;
+use sudokud_samples::{Rng, Sample};
 
 use crate::rating::minimal;
 
@@ -18,7 +19,8 @@ fn solutions(puzzle: PuzzleRef) -> usize {
 }
 
 fn checked_repairs(puzzle: PuzzleRef, stated: Option<&[u8]>) -> Repairs {
-    let repairs = suggest(puzzle, solve_one(puzzle, Budget::UNLIMITED).get(0), stated, Budget::UNLIMITED);
+    let stated = stated.map(|digits| Grid::from_digits(digits).unwrap());
+    let repairs = Solver::new().mend(&puzzle.into(), stated.as_ref());
     for mend in &repairs.mends {
         assert_eq!(solutions(PuzzleRef { givens: &mend.givens, ..puzzle }), 1);
     }
@@ -129,7 +131,7 @@ fn a_mistyped_cage_is_a_suspect_and_in_a_conflict_that_has_no_solution() {
         if answers.get(0) != Answer::Unsolvable || reference::solutions(sound.puzzle(), 1).is_empty() {
             continue;
         }
-        let repairs = suggest(puzzle, answers.get(0), None, Budget::UNLIMITED);
+        let repairs = Solver::new().mend(&puzzle.into(), None);
         assert!(repairs.suspects.iter().any(|it| it.rule == mistyped) && !repairs.is_first_probable);
         let Conflict { givens: cells, rules } = repairs.conflict;
         assert!(rules.contains(&mistyped));

@@ -1,9 +1,9 @@
 //! The clues that can be removed, against the reference solver.
 
+use sudokud_core::Solver;
 use sudokud_core::grid::{LayoutKind, PuzzleRef, RuleKind};
-use sudokud_core::minimal::{removable, removable_rules};
-use sudokud_core::sample::{Rng, Sample};
-use sudokud_core::solve::{Budget, reference};
+use sudokud_samples::reference;
+use sudokud_samples::{Rng, Sample};
 
 #[test]
 fn agrees_with_the_reference() {
@@ -19,7 +19,7 @@ fn agrees_with_the_reference() {
         .filter(|sample| reference::solutions(sample.puzzle(), 2).len() == 1)
         .collect();
     let puzzles: Vec<_> = samples.iter().map(Sample::puzzle).collect();
-    let found = removable(&puzzles, Budget::UNLIMITED);
+    let found = Solver::new().spare_clues_of_many(&puzzles.iter().map(|&it| it.into()).collect::<Vec<_>>());
     assert!(puzzles.len() > 10);
     for (puzzle, found) in puzzles.iter().zip(found) {
         let can_go = |&cell: &usize| {
@@ -27,7 +27,7 @@ fn agrees_with_the_reference() {
             std::mem::take(&mut givens[cell]) != 0
                 && reference::solutions(PuzzleRef { givens: &givens, ..*puzzle }, 2).len() == 1
         };
-        assert_eq!(found, Some((0..puzzle.givens.len()).filter(can_go).collect()));
+        assert_eq!(found.unwrap().cells, (0..puzzle.givens.len()).filter(can_go).collect::<Vec<_>>());
     }
 }
 
@@ -42,7 +42,7 @@ fn the_rules_that_can_go_agree_with_the_reference() {
     for sample in kinds.repeat(40).into_iter().filter_map(|kinds| Sample::with_rules(4, kinds, 16, &mut rng))
     {
         let [solution] = &reference::solutions(sample.puzzle(), 2)[..] else { continue };
-        let found = removable_rules(sample.puzzle(), solution, Budget::UNLIMITED).unwrap();
+        let found = Solver::new().spare_clues(&sample.puzzle().into()).unwrap().rules;
         for (position, rule) in sample.layout.clue_rules() {
             let layout = &sample.layout.keeping_rules(|other| other != position);
             let can_go =

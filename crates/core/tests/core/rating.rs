@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use sudokud_core::grid::{Alphabet, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
 use sudokud_core::rating::{Action, Board, Deductions, Technique, can_rate, explain, look_for, rate};
-use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_core::solve::{Answer, Budget, solve_one};
+use sudokud_samples::{self as sample, Rng, Sample};
 
 /// A minimal puzzle and its solution.
 pub fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>) {

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use fearless_simd::Level;
 use sudokud_core::grid::{self, Layout, LayoutKind, PuzzleRef, from_line};
-use sudokud_core::sample::{self, Rng, Sample};
 use sudokud_core::solve::*;
+use sudokud_samples::reference;
+use sudokud_samples::{self as sample, Rng, Sample};
 
 /// Every instruction set that this CPU has, and so every width of the lanes.
 pub fn levels() -> Vec<Level> {
@@ -275,7 +276,7 @@ fn counts_agree_with_the_reference_below_and_at_the_limit() {
     for (puzzle, limit) in puzzles_of(&samples).into_iter().zip([0, 1, 2, 3, 60, 60, 60].into_iter().cycle())
     {
         let expected = reference::solutions(puzzle, limit).len().min(limit);
-        assert_eq!(count_solutions(puzzle, limit as u64, Budget::UNLIMITED), Some(expected as u64));
+        assert_eq!(sudokud_core::Solver::new().count(&puzzle.into(), limit as u64), Ok(expected as u64));
         between += usize::from((3..limit).contains(&expected));
     }
     assert!(between > 20, "{between}");

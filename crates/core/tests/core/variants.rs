@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 use sudokud_core::grid::{self, ExtraRule, Layout, PuzzleRef, RuleKind};
-use sudokud_core::sample::{Rng, Sample};
 use sudokud_core::solve::*;
+use sudokud_samples::{Rng, Sample};
 
 use crate::solve::{compare_with_reference, levels, puzzles_of, solve_on};
 

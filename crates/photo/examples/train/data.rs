@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 use sudokud_core::solve::{self, Answers, Budget};
 use sudokud_photo::cells::{self, Crop};
 use sudokud_photo::classes::{Decoration, SYMBOLS, Style};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 use sudokud_photo::paint::Face;
 
 /// Folders below the font folder, as Debian's packages name them.

@@ -1,7 +1,7 @@
 //! Gradient descent with Adam, on two threads that each have their own seed.
 
 use ndarray::{Array2, Axis};
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 use sudokud_photo::classes::{OUTPUTS, Probabilities, QUESTIONS};
 use sudokud_photo::net::{Layer, Net, SHAPES};
 use sudokud_photo::paint::between;

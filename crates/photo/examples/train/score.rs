@@ -1,12 +1,12 @@
 //! Counts how many pictures are read rightly, and how many of the others get a warning.
 
 use sudokud_core::grid::{self, Layout};
-use sudokud_core::sample::{self, Rng};
 use sudokud_core::solve::Budget;
 use sudokud_photo::book::{Book, BookPage};
 use sudokud_photo::net::Net;
 use sudokud_photo::paint::{CellContent, DrawnPage, Medium, between, chance};
 use sudokud_photo::{Known, Picture, Remark};
+use sudokud_samples::{self as sample, Rng};
 
 use crate::data::Photo;
 use crate::fonts::{Fonts, pick};

@@ -174,7 +174,7 @@ fn is_earlier_solution(grid: &PictureGrid, page: &BookPage) -> bool {
 #[cfg(test)]
 mod tests {
     use sudokud_core::grid::Alphabet;
-    use sudokud_core::sample::{self, Rng};
+    use sudokud_samples::{self as sample, Rng};
 
     use super::*;
 

@@ -1,6 +1,6 @@
 //! Puts shapes and glyphs on a square picture, and wears it as a scanner or a camera would.
 
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 
 use super::face::GLYPH;
 use super::random::{between, chance};

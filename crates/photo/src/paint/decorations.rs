@@ -1,6 +1,6 @@
 //! Draws what variants and apps put in a cell besides its symbol.
 
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 
 use super::canvas::{Canvas, GlyphPlacement, Tones};
 use super::face::Face;

@@ -1,7 +1,7 @@
 //! The shapes of symbols, from a font or from a pen.
 
 use ab_glyph::{Font, FontRef, ScaleFont};
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 
 use super::random::{between, chance};
 use crate::classes::SYMBOLS;

@@ -1,7 +1,7 @@
 //! Draws one grid: its shading, its symbols and its lines.
 
 use sudokud_core::grid::Layout;
-use sudokud_core::sample::Rng;
+use sudokud_core::random::Rng;
 
 use super::canvas::{Canvas, GlyphPlacement, Tones};
 use super::decorations::{self, CellArea};

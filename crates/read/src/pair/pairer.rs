@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::ExtraRule;
 use sudokud_faults::{FileFault, GridFault, PuzzleFault, Quote};
 
 use super::item::{Extent, GridRole, Item, Nesting};

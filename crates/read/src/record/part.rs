@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use smol_str::SmolStr;
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::ExtraRule;
 
 use super::declared::MaybeDeclared;
 use crate::grid::Content;

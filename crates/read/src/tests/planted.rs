@@ -2,7 +2,7 @@
 //! whatever the container, the names, the position and the size.
 
 use super::*;
-use sudokud_core::sample;
+use sudokud_samples as sample;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fault {

@@ -1,6 +1,6 @@
 //! A broken puzzle in a spelling that no reader knows never passes, and other data is never taken for one.
 
-use sudokud_core::sample;
+use sudokud_samples as sample;
 
 use super::*;
 

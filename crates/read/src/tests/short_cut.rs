@@ -1,7 +1,7 @@
 //! The short cut, the cutting into chunks, and the guesses of workers must not change what is read.
 
 use super::*;
-use sudokud_core::sample;
+use sudokud_samples as sample;
 
 struct RegularFile {
     start: &'static str,

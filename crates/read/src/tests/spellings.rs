@@ -2,7 +2,7 @@
 
 use super::*;
 use sudokud_core::grid::{BoxShape, LayoutKind};
-use sudokud_core::sample::{self, Rng};
+use sudokud_samples::{self as sample, Rng};
 
 /// A puzzle with every digit among its givens, as real ones nearly always have.
 struct Writer {

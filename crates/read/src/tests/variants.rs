@@ -201,7 +201,7 @@ fn a_cage_file_is_read_as_people_save_it() {
 #[test]
 fn the_three_samurai_layouts_give_the_same_puzzle() {
     let samurai = grid::ExtraRule::whole_grid(grid::RuleKind::Samurai);
-    let sample = sudokud_core::sample::Sample::with_rules(9, &[samurai.kind], 300, &mut Rng::new(1)).unwrap();
+    let sample = sudokud_samples::Sample::with_rules(9, &[samurai.kind], 300, &mut Rng::new(1)).unwrap();
     let line = grid::to_line(&sample.givens);
     let cell = |cell: usize| if sample.givens[cell] == 0 { "0" } else { &line[cell..=cell] };
     let with_holes = |hole| -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sudokud_core::grid::ExtraRule;
+use sudokud_core::ExtraRule;
 use sudokud_faults::{AppFault, Fault, Marking};
 
 use crate::grid::{Damage, Mark, RawGrid, wrong_length};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use sudokud_core::Solver;
 use sudokud_core::grid::{self, Layout, PuzzleRef};
-use sudokud_core::solve::{Budget, count_solutions};
 use sudokud_faults::ReadingDoubt;
 
 use super::axis::{Occupancy, Search, Window, placings};
@@ -82,7 +82,7 @@ impl Cut {
             let clashes = grid::clashes(puzzle).len();
             // A larger grid could take too long to solve, and no puzzle has fewer clues than one in five.
             let may_be_unique = clashes == 0 && grid.size <= 9 && puzzle.clues() * 5 >= givens.len();
-            let is_unique = may_be_unique && count_solutions(puzzle, 2, Budget::UNLIMITED) == Some(1);
+            let is_unique = may_be_unique && Solver::new().solve(&puzzle.into()).is_ok();
             misfit.not_unique += usize::from(!is_unique);
             misfit.clashes += clashes;
         }

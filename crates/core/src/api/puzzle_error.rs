@@ -1,9 +1,8 @@
-//! The library's errors. Their fields count from 0, and their messages from 1, as people do.
+//! What can be wrong with the arguments that make a puzzle.
 
-use super::grid::Grid;
-use crate::grid::{Clash, MAX_SIZE};
+use crate::grid::MAX_SIZE;
 
-/// Why some text, digits or regions do not make a [`Puzzle`](crate::Puzzle).
+/// Why some text, digits, regions or rules do not make a [`Puzzle`](crate::Puzzle).
 ///
 /// Rows, columns and positions count from 0 in the fields, and from 1 in the messages.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -78,38 +77,24 @@ pub enum PuzzleError {
         /// How many it needs.
         size: usize,
     },
-}
-
-/// Why a puzzle has no single solution to give.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// Some givens clash. This is the first clash, in the order of rows, columns and regions.
-    #[error(transparent)]
-    Invalid(#[from] Clash),
-    /// No givens clash, but there is no solution.
-    #[error("the puzzle has no solution")]
-    Unsolvable,
-    /// There is more than one solution.
-    #[error("the puzzle has more than one solution")]
-    Multiple {
-        /// One solution.
-        first: Grid,
-        /// Another.
-        second: Grid,
+    /// New givens are not as many as the puzzle has cells, or packed puzzles do not end with a whole one.
+    #[error("{cells} cells do not fill a {size}x{size} puzzle")]
+    GridSize {
+        /// How many cells there are.
+        cells: usize,
+        /// The size of the puzzle.
+        size: usize,
     },
-    /// The deadline passed first.
-    #[error("{TimedOut}")]
-    TimedOut,
-}
-
-/// The solver's deadline passed before it had an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the deadline passed before the puzzle was decided")]
-pub struct TimedOut;
-
-impl From<TimedOut> for SolveError {
-    fn from(_: TimedOut) -> Self {
-        Self::TimedOut
-    }
+    /// A word in the text of some rules is no rule's name, no number and no cell.
+    #[error("{word:?} is no rule, number or cell; write rules like `diagonal killer=12:r1c1r1c2`")]
+    RuleWord {
+        /// The first such word.
+        word: String,
+    },
+    /// An extra rule makes no sense in this grid.
+    #[error("{reason}")]
+    RuleMisfit {
+        /// Which rule it is, and what is wrong with it.
+        reason: String,
+    },
 }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{Rng, Sample, full_grid, jigsaw_for, keep_clues};
-use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind, RuleSet, SAMURAI_SIZE};
-use crate::solve::{Budget, TickLimit, solve_one};
+use sudokud_core::grid::{
+    self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind, RuleSet, SAMURAI_SIZE,
+};
+use sudokud_core::solve::{Budget, TickLimit, solve_one};
 
 /// How often a random rule is drawn in the hope that it is true of the solution.
 const TRIES: usize = 60;

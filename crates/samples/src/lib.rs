@@ -1,41 +1,13 @@
-//! Generates puzzles for tests, benchmarks and the training of the photo model.
+//! Makes puzzles for tests and benchmarks, sound and faulty, and has the plain solver that they are checked with.
 //!
 //! The same seed always gives the same puzzles.
 
+pub mod reference;
 mod variant;
 
-use crate::grid::{BoxShape, Layout, LayoutKind};
-
-/// SplitMix64. A seed gives the same numbers in every release, which a general
-/// random-number crate does not promise.
-#[derive(Clone, Debug)]
-pub struct Rng(u64);
-
-impl Rng {
-    pub fn new(seed: u64) -> Self {
-        Self(seed)
-    }
-
-    pub fn word(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn below(&mut self, end: usize) -> usize {
-        ((u128::from(self.word()) * end as u128) >> 64) as usize
-    }
-
-    /// The numbers below `len` in random order.
-    pub fn order(&mut self, len: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..len).collect();
-        for last in (1..len).rev() {
-            order.swap(last, self.below(last + 1));
-        }
-        order
-    }
-}
+use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef};
+use sudokud_core::random::shuffle_lines;
+pub use sudokud_core::random::{Rng, relabel};
 
 fn standard_shape(size: usize) -> BoxShape {
     BoxShape::squarest(size).unwrap_or(BoxShape { height: 1, width: size })
@@ -65,24 +37,7 @@ pub fn full_grid(size: usize, rng: &mut Rng) -> Vec<u8> {
 
 /// The same standard puzzle with its digits, bands, stacks and lines shuffled.
 pub fn disguise(grid: &[u8], size: usize, rng: &mut Rng) -> Vec<u8> {
-    let shape = standard_shape(size);
-    let mut lines = |group: usize| -> Vec<usize> {
-        let groups = rng.order(size / group).into_iter();
-        groups.flat_map(|first| rng.order(group).into_iter().map(move |line| first * group + line)).collect()
-    };
-    let (rows, columns) = (lines(shape.height), lines(shape.width));
-    let transposed = shape.height == shape.width && rng.below(2) == 0;
-    let moved = (0..size * size).map(|cell| {
-        let (row, column) = (rows[cell / size], columns[cell % size]);
-        grid[if transposed { column * size + row } else { row * size + column }]
-    });
-    relabel(&moved.collect::<Vec<_>>(), size, rng)
-}
-
-pub fn relabel(grid: &[u8], size: usize, rng: &mut Rng) -> Vec<u8> {
-    let digits = rng.order(size);
-    let renamed = |digit: u8| digit.checked_sub(1).map_or(0, |index| digits[usize::from(index)] as u8 + 1);
-    grid.iter().copied().map(renamed).collect()
+    relabel(&shuffle_lines(grid, standard_shape(size), rng), size, rng)
 }
 
 /// `solution` with all but `clues` cells blanked.
@@ -149,7 +104,7 @@ impl Sample {
         Self::new(size, Layout::standard(size).kind(), rng)
     }
 
-    pub fn puzzle(&self) -> crate::grid::PuzzleRef<'_> {
-        crate::grid::PuzzleRef { givens: &self.givens, layout: &self.layout }
+    pub fn puzzle(&self) -> PuzzleRef<'_> {
+        PuzzleRef { givens: &self.givens, layout: &self.layout }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It shares no code with them but the rules' own definitions, and is written to be read, not to be quick.
 
-use crate::grid::{self, Layout, PuzzleRef, RulePart};
+use sudokud_core::grid::{self, Layout, PuzzleRef, RulePart};
 
 /// Up to `limit` solutions.
 pub fn solutions(puzzle: PuzzleRef, limit: usize) -> Vec<Vec<u8>> {
