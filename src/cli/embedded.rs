@@ -5,6 +5,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use clap::FromArgMatches;
@@ -27,13 +28,29 @@ pub struct CallOptions {
     pub regions: Option<String>,
 }
 
-/// A results file, in pieces that may end within a row.
+/// The settings that bear on a caller's own work.
+pub struct CallSettings {
+    pub workers: usize,
+    pub time_per_puzzle: Option<Duration>,
+}
+
+/// A results file in memory. It is in pieces, so that it is never moved as it grows.
 #[derive(Default)]
-pub struct ResultsText(pub Vec<Vec<u8>>);
+pub struct ResultsText(Vec<Vec<u8>>);
+
+impl ResultsText {
+    /// Each has whole rows.
+    pub fn pieces(&self) -> &[Vec<u8>] {
+        &self.0
+    }
+}
 
 impl Write for ResultsText {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.push(bytes.into());
+        match self.0.last_mut().filter(|piece| !piece.ends_with(b"\n")) {
+            Some(unfinished) => unfinished.extend_from_slice(bytes),
+            None => self.0.push(bytes.into()),
+        }
         Ok(bytes.len())
     }
 
@@ -99,6 +116,11 @@ impl CallOptions {
     /// An empty grid with the regions and the rules that `check` would give a puzzle of this size.
     pub fn blank_puzzle(&self, size: usize) -> Result<Puzzle> {
         generate::blank_puzzle(&self.parse("check", "-")?.1.load()?, Some(size), self.map())
+    }
+
+    pub fn settings(&self) -> Result<CallSettings> {
+        let settings = self.parse("check", "-")?.1.load()?;
+        Ok(CallSettings { workers: settings.workers, time_per_puzzle: settings.runtime.limit })
     }
 
     fn map(&self) -> Option<InputFile> {

@@ -145,6 +145,15 @@ impl Puzzle {
         self.borrowed().clues()
     }
 
+    /// The number of cells that are to be filled. The gaps between the grids of a samurai are none.
+    pub fn blanks(&self) -> usize {
+        self.givens
+            .digits()
+            .enumerate()
+            .filter(|&(cell, digit)| digit == 0 && !self.layout.is_hole(cell))
+            .count()
+    }
+
     /// Its extra rules, in a fixed order.
     pub fn rules(&self) -> &[ExtraRule] {
         self.layout.rules().map_or(&[], RuleSet::as_slice)
