@@ -6,6 +6,7 @@ mod budgets;
 mod catalogue;
 mod daemon;
 mod export;
+mod generate;
 mod kills;
 mod list;
 mod live;
@@ -59,6 +60,12 @@ enum What {
         /// Run by the shell with {} for a results file that holds the set. It may print `seconds=N`
         #[arg(long)]
         peer: String,
+    },
+    /// `generate --workers 1` against a peer, on minimal classic puzzles
+    Generate {
+        /// Run by the shell with a count, and `none` or `rotate180`, after it. It prints a puzzle on each line
+        #[arg(long)]
+        peer: Option<String>,
     },
     /// The median and the worst time that the rater takes for a puzzle of each set
     Ratings { files: Vec<PathBuf> },
@@ -143,6 +150,7 @@ fn main() -> anyhow::Result<()> {
         Some(What::Solver { files, peers, options, as_is }) => {
             solver::against_peers(scratch, &files, &peers, &options, as_is, runs)
         }
+        Some(What::Generate { peer }) => generate::against_peer(scratch, peer.as_deref(), runs),
         Some(What::Ratings { files }) => ratings::of_each_puzzle(scratch, &files, runs),
         Some(What::Workers { files }) => workers::speed_up(scratch, &files, runs),
         Some(What::Results { files }) => workers::results_cost(scratch, &files, runs),

@@ -80,6 +80,10 @@ impl CallOptions {
         may_go_on: &mut dyn FnMut() -> bool,
     ) -> Result<ResultsText> {
         let settings = &self.parse("check", "-")?.1.load()?;
+        if let Some(map) = self.map() {
+            // A wrong map is a wrong option, and no fault of each row.
+            generate::blank_puzzle(settings, settings.size, Some(map))?;
+        }
         let mut options = options(settings, may_go_on)?;
         (options.read.format, options.read.limits.collection.0) = (Some(Format::Lines), u64::MAX);
         // A row must not differ for being the only one.

@@ -10,6 +10,7 @@ mod daemon;
 mod expected;
 mod export;
 mod fault_first;
+mod generate;
 mod mend;
 mod nightly;
 mod own_files;

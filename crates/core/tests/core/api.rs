@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use sudokud_core::grid::{self, Layout, LayoutKind};
-use sudokud_core::{Grid, Puzzle, PuzzleError, SolveError, Solver, Technique, TimedOut, Unit};
+use sudokud_core::{
+    Answer, ExtraRule, Grid, Puzzle, PuzzleError, RuleKind, SolveError, Solver, Technique, TimedOut, Unit,
+};
 use sudokud_samples::reference;
 use sudokud_samples::{self as sample, Rng, Sample};
 
@@ -188,4 +190,96 @@ fn no_text_or_digits_cause_a_panic() {
         }
     }
     assert!(accepted > 1000, "{accepted}");
+}
+
+/// Small enough for the reference solver to list all their solutions.
+fn variants(seed: u64) -> Vec<Puzzle> {
+    let mut rng = Rng::new(seed);
+    let sample = |&kind: &RuleKind| Sample::with_rules(6, &[kind], 26, &mut rng);
+    let kinds = RuleKind::ALL.iter().filter(|&&kind| kind != RuleKind::Samurai);
+    kinds.filter_map(sample).map(|sample| sample.puzzle().into()).collect()
+}
+
+#[test]
+fn lists_of_solutions_and_true_candidates_agree_with_the_reference() {
+    let (solver, mut with_several) = (Solver::new(), 0);
+    for puzzle in samples(6).iter().filter(|it| it.layout.size() <= 9).map(puzzle_of).chain(variants(6)) {
+        let mut expected = reference::solutions(puzzle.borrowed(), 300);
+        if expected.len() == 300 {
+            continue;
+        }
+        expected.sort();
+        let listed = solver.solutions(&puzzle, 300).unwrap();
+        assert!(listed.iter().map(Grid::as_slice).eq(expected.iter().map(Vec::as_slice)), "{puzzle}");
+        let some = solver.solutions(&puzzle, 3).unwrap();
+        assert!(some.len() == expected.len().min(3) && some.is_sorted_by(Grid::lt), "{puzzle}");
+        assert!(some.iter().all(|grid| puzzle.is_solved_by(grid)));
+        for (cell, digits) in solver.candidates(&puzzle).unwrap().cells().enumerate() {
+            let wanted: std::collections::BTreeSet<_> = expected.iter().map(|grid| grid[cell]).collect();
+            assert!(wanted.into_iter().eq(digits), "{puzzle}, cell {cell}");
+        }
+        with_several += usize::from(expected.len() > 3);
+    }
+    assert!(with_several > 25, "{with_several}");
+    let all = solver.candidates(&Puzzle::empty(9).unwrap()).unwrap();
+    assert!(all.cells().all(|digits| digits.len() == 9) && all.get(9, 0).next().is_none());
+}
+
+#[test]
+fn text_and_disguises_keep_the_regions_and_the_rules() {
+    let (solver, mut changed) = (Solver::new(), 0);
+    let samurai = Sample::with_rules(9, &[RuleKind::Samurai], 100, &mut Rng::new(1)).unwrap().puzzle().into();
+    let turned_boxes = puzzle(&format!("12{}", ".".repeat(34))).with_boxes(3, 2).unwrap();
+    let all: Vec<_> =
+        samples(7).iter().map(puzzle_of).chain(variants(7)).chain([samurai, turned_boxes]).collect();
+    for (seed, original) in (0..).zip(&all) {
+        assert_eq!([original, original], [&puzzle(&original.to_string()), &puzzle(&format!("{original:#}"))]);
+        let disguise = original.shuffled(seed);
+        assert_eq!(disguise.canonical(), original.canonical(), "{original}");
+        for other in [&disguise, &original.canonical()] {
+            assert_eq!(solver.count(other, 4), solver.count(original, 4), "{original}");
+        }
+        changed += usize::from(disguise != *original);
+    }
+    assert!(changed * 4 > all.len() * 3, "{changed} of {}", all.len());
+}
+
+#[test]
+fn extra_rules_are_checked_and_applied() {
+    let ruled = |givens: &str, rules| puzzle(givens).with_rules(ExtraRule::list(rules)?);
+    assert_eq!(ruled(SMALL, "diagonal sudoko"), Err(PuzzleError::RuleWord { word: "sudoko".into() }));
+    assert!(ruled(SMALL, "killer=3:r1c1r1c5").unwrap_err().to_string().contains("r1c5 is not in the grid"));
+    let x = ruled(SMALL, "diagonal").unwrap();
+    assert!(x != puzzle(SMALL) && x.validate().is_ok());
+    assert_eq!(
+        Solver::new().solve(&x),
+        Err(SolveError::BrokenRule(ExtraRule::whole_grid(RuleKind::Diagonal)))
+    );
+    assert_eq!(x.clone().with_regions("AABB ACCB ACCB DDDD").unwrap().rules(), x.rules());
+    assert_eq!(x.with_rules([]), Ok(puzzle(SMALL)));
+    assert_eq!(Solver::new().explain(&ruled(SMALL, "even:r1c2").unwrap()), Err(SolveError::Unrated));
+}
+
+#[test]
+fn packed_puzzles_get_their_answers_with_no_allocation_for_each() {
+    let (solver, like, mut rng) = (Solver::new(), Puzzle::empty(9).unwrap(), Rng::new(8));
+    let puzzles: Vec<_> =
+        (0..20_000).map(|_| sample::keep_clues(&sample::full_grid(9, &mut rng), 40, &mut rng)).collect();
+    let expected =
+        solver.solve_many(&puzzles.iter().map(|it| like.with_givens(it).unwrap()).collect::<Vec<_>>());
+    let (cells, mut seen) = (puzzles.concat(), 0);
+    let allocations = allocation_counter::measure(|| {
+        let compare = |index: usize, answer: Answer| {
+            assert_eq!((index, matches!(answer, Answer::Unique(_))), (seen, expected[index].is_ok()));
+            assert!(expected[index].iter().all(|grid| answer.solution() == Some(grid.as_slice())));
+            seen += 1;
+        };
+        solver.solve_packed(&like, &cells, compare).unwrap();
+    });
+    assert!(seen == 20_000 && allocations.count_total < 200, "{seen}, {allocations:?}");
+    assert_eq!(
+        solver.solve_packed(&like, &[0; 100], |_, _| {}),
+        Err(PuzzleError::GridSize { cells: 19, size: 9 })
+    );
+    assert!(solver.solve_packed(&like, &[10; 81], |_, _| {}).is_err());
 }

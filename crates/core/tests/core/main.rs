@@ -4,8 +4,11 @@
 //! A unit test that solved a puzzle would compile the vector kernels a second time.
 
 mod api;
+mod generate;
 mod mend;
 mod minimal;
 mod rating;
 mod solve;
+#[cfg(feature = "serde")]
+mod stored;
 mod variants;
