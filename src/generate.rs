@@ -18,7 +18,7 @@ use crate::export::WantedSymmetry;
 use crate::pipeline::{Catalogue, DuplicateMode, Fingerprint, Fingerprinter};
 
 /// A worker sizes its batches to take about this long, so that little is lost when the run ends.
-const BATCH_TIME: Duration = Duration::from_millis(100);
+const BATCH_TIME: Duration = Duration::from_millis(250);
 const FIRST_BATCH: u64 = 16;
 /// How often the caller hears of the progress.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);

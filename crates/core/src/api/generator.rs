@@ -12,11 +12,11 @@ use crate::generate::{self, DigPlan, Orbits};
 use crate::grid::PuzzleRef;
 use crate::random::Rng;
 use crate::rating::{self, Difficulty, Technique};
-use crate::solve::{Budget, Clock};
+use crate::solve::{self, Budget, Clock};
 use crate::symmetry::Symmetry;
 
-/// So many classic puzzles keep the lanes full, and still fit in the cache.
-const MOST_AT_ONCE: u64 = 4096;
+/// Each round of searches ends with most lanes idle. With so many classic puzzles, that costs little.
+const MOST_AT_ONCE: u64 = 8192;
 
 /// Why there are not as many puzzles as were asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -191,7 +191,8 @@ impl Generator {
     pub fn most_at_once(&self) -> u64 {
         match self.blank.borrowed().layout {
             layout if layout.is_classic() => MOST_AT_ONCE,
-            layout if layout.size() <= 9 => 512,
+            layout if solve::can_use_lanes(layout) => 512,
+            layout if layout.size() <= 6 => 64,
             _ => 1,
         }
     }

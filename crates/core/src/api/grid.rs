@@ -69,8 +69,10 @@ impl FromStr for Grid {
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows: Vec<String> = self.cells.chunks(self.width()).map(to_line).collect();
-        f.write_str(&rows.join(if f.alternate() { "\n" } else { "" }))
+        if !f.alternate() {
+            return f.write_str(&to_line(&self.cells));
+        }
+        f.write_str(&self.cells.chunks(self.width()).map(to_line).collect::<Vec<_>>().join("\n"))
     }
 }
 

@@ -239,13 +239,13 @@ impl FromStr for Puzzle {
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.givens, f)?;
+        if self.layout.is_standard() && self.rules().is_empty() {
+            return Ok(());
+        }
         let map = || self.box_map().unwrap_or("none".into());
         let regions = if self.layout.is_standard() { String::new() } else { map() };
         let rest = format!(",{regions},{}", self.layout.rule_text());
-        match rest.trim_end_matches(',') {
-            "" => Ok(()),
-            rest => write!(f, "{}{rest}", if f.alternate() { "\n" } else { "" }),
-        }
+        write!(f, "{}{}", if f.alternate() { "\n" } else { "" }, rest.trim_end_matches(','))
     }
 }
 

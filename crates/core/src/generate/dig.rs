@@ -4,8 +4,8 @@
 
 use fearless_simd::Level;
 
+use super::glance::{ClueBits, ClueNeed, UnitBits};
 use super::orbits::Orbits;
-use super::singles::{ClueBits, UnitBits};
 use crate::grid::{Layout, PuzzleRef};
 use crate::random::Rng;
 use crate::solve::{self, Answer, Answers, Budget, KnownSolution};
@@ -58,7 +58,7 @@ pub fn dig(
             diggers.push(digger);
         }
     }
-    let mut answers = Answers::default();
+    let (mut diggers, mut answers): (Vec<_>, _) = (diggers.iter_mut().collect(), Answers::default());
     while !diggers.is_empty() {
         let trials: Vec<_> = diggers.iter().map(|it| PuzzleRef { givens: it.givens, layout }).collect();
         let known: Vec<_> =
@@ -92,9 +92,14 @@ impl Digger<'_> {
             }
             let digit = std::mem::take(&mut self.givens[self.cell]);
             let Some(units) = units else { return true };
-            self.clues.toggle(self.cell, digit);
-            if !units.is_single(&self.clues, self.cell, digit) {
-                return true;
+            self.clues.toggle(self.cell);
+            match units.need_of(&self.clues, self.cell, digit) {
+                ClueNeed::Spare => {}
+                ClueNeed::Needed => {
+                    self.put_back(true);
+                    is_in_orbit = false;
+                }
+                ClueNeed::Unknown => return true,
             }
         }
     }
@@ -117,7 +122,7 @@ impl Digger<'_> {
         loop {
             self.givens[cell] = self.solution[cell];
             if has_bits {
-                self.clues.toggle(cell, self.solution[cell]);
+                self.clues.toggle(cell);
             }
             if cell == self.cell {
                 return;

@@ -5,9 +5,9 @@
 
 mod dig;
 mod fill;
+mod glance;
 mod limits;
 mod orbits;
-mod singles;
 
 pub use self::dig::{DigPlan, dig};
 pub use self::fill::fill;

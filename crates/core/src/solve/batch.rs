@@ -8,11 +8,16 @@ use super::answers::{Answers, SearchEnd};
 use super::budget::Budget;
 use super::lanes::LaneFamily;
 use super::{clauses, lanes, shapes, variant};
-use crate::grid::{self, PuzzleRef};
+use crate::grid::{self, Layout, PuzzleRef};
 
 /// Decides each puzzle, replacing what `answers` held.
 pub fn solve_all(puzzles: &[PuzzleRef], budget: Budget, answers: &mut Answers) {
     solve_all_on(Level::new(), puzzles, budget, answers);
+}
+
+/// Whether many such puzzles are decided much sooner together than one by one.
+pub(crate) fn can_use_lanes(layout: &Layout) -> bool {
+    LaneFamily::of(layout).is_some()
 }
 
 /// Decides one puzzle; its answer has index 0.

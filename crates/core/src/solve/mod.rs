@@ -22,6 +22,7 @@ pub mod trace;
 mod variant;
 
 pub use self::answers::{Answer, Answers};
+pub(crate) use self::batch::can_use_lanes;
 pub use self::batch::{
     KnownSolution, solve_all, solve_all_by_clauses, solve_all_from, solve_all_on, solve_one, validate_all,
 };

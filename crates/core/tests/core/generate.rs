@@ -69,8 +69,14 @@ fn a_seed_gives_the_same_puzzles_on_any_cpu_and_in_any_batch() {
         }
     }
     // These hold the seeds to their puzzles on other machines too.
-    assert_eq!(generate(&Generator::new(blank(9, ""), 1), 1)[0].to_string(), "@@9@@");
-    assert_eq!(generate(&Generator::new(blank(6, ""), 1), 1)[0].to_string(), "@@6@@");
+    assert_eq!(
+        generate(&Generator::new(blank(9, ""), 1), 1)[0].to_string(),
+        "2.59.....8....72.9....1.....3..........2.417.4......2...9.5.31..27..14.......96.."
+    );
+    assert_eq!(
+        generate(&Generator::new(blank(6, ""), 1), 1)[0].to_string(),
+        ".....1..2....2.53...5..4.531....13.."
+    );
 }
 
 /// The rectangles of two digits that could change places. A grid that is drawn evenly from all has 11.6 of them.

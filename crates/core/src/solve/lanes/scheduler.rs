@@ -233,7 +233,10 @@ impl<'a, S: Simd, R: LaneRules<S, BLOCKS>, const BLOCKS: usize> LaneScheduler<'a
     #[inline(always)]
     fn stop(&mut self, lane: usize, end: SearchEnd) {
         let PuzzleSearch { puzzle, lanes, sharing, .. } = *self.search(lane);
-        if sharing == Sharing::Shared && end != SearchEnd::OutOfTime {
+        // A search that starts from a known solution only asks whether there is another, and not which.
+        let is_settled = end == SearchEnd::OutOfTime
+            || end == SearchEnd::Decided && self.answers.candidate_to_skip(puzzle).is_some();
+        if sharing == Sharing::Shared && !is_settled {
             self.answers.forget(puzzle);
             self.restarts.push(puzzle);
         } else {
