@@ -40,8 +40,8 @@ mod _native {
     ) -> PyResult<Results> {
         let (options, lines) = (CallOptions { flags, regions }, PuzzleLines::new(puzzles, solutions));
         let text = without_gil(py, |may_go_on| {
-            let len = lines.len();
-            options.check(lines, len, may_go_on)
+            let (format, len) = (lines.format(), lines.len());
+            options.check(lines, format, len, may_go_on)
         })?;
         Ok(Results::new(text, puzzles, solutions))
     }

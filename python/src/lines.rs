@@ -1,7 +1,11 @@
 //! The rows as a file of lines, which is made as the pipeline reads it. Row 1 is line 1, and so on.
+//!
+//! On a bare line, a complete grid would be taken for the solution of the puzzle above it. So where there may be one,
+//! the lines are JSON, whose keys say what each grid is.
 
 use std::io::{self, Read};
 
+use sudokud::embedded::Format;
 use sudokud_core::grid;
 
 use crate::grids::{GridRow, Grids};
@@ -11,6 +15,7 @@ const ROWS_AT_ONCE: usize = 512;
 pub struct PuzzleLines {
     puzzles: Grids,
     solutions: Grids,
+    is_json: bool,
     next_row: usize,
     text: io::Cursor<Vec<u8>>,
 }
@@ -34,7 +39,22 @@ pub fn solution_fault(puzzle: &[u8], solution: GridRow) -> Option<String> {
 
 impl PuzzleLines {
     pub fn new(puzzles: &Grids, solutions: &Grids) -> Self {
-        Self { puzzles: puzzles.clone(), solutions: solutions.clone(), next_row: 0, text: Default::default() }
+        let is_plain = |row| match puzzles.get(row) {
+            GridRow::Cells(cells) => cells.len() == 81 && cells.iter().any(|&digit| digit == 0),
+            _ => true,
+        };
+        let is_json = solutions.row_count() > 0 || !(0..puzzles.row_count()).all(is_plain);
+        Self {
+            puzzles: puzzles.clone(),
+            solutions: solutions.clone(),
+            is_json,
+            next_row: 0,
+            text: Default::default(),
+        }
+    }
+
+    pub fn format(&self) -> Format {
+        if self.is_json { Format::JsonLines } else { Format::Lines }
     }
 
     /// About how many bytes it has.
@@ -49,24 +69,33 @@ impl PuzzleLines {
         let text = self.text.get_mut();
         text.clear();
         for row in rows {
-            if let GridRow::Cells(puzzle) = self.puzzles.get(row) {
-                text.extend(puzzle.iter().map(|&digit| grid::symbol(digit)));
-                match self.solutions.get(row) {
-                    GridRow::Missing => {}
-                    GridRow::Cells(cells) if solution_fault(puzzle, GridRow::Cells(cells)).is_none() => {
-                        text.push(b',');
-                        text.extend(cells.iter().map(|&digit| grid::symbol(digit)));
-                    }
-                    // The reader could take it for a second puzzle, or for a remark. A grid of ones is surely wrong.
-                    _ => {
-                        text.push(b',');
-                        text.resize(text.len() + puzzle.len(), b'1');
-                    }
-                }
+            match self.puzzles.get(row) {
+                GridRow::Cells(puzzle) if self.is_json => write_object(text, puzzle, self.solutions.get(row)),
+                GridRow::Cells(puzzle) => write_grid(text, puzzle),
+                GridRow::Unreadable(_) | GridRow::Missing => {}
             }
             text.push(b'\n');
         }
     }
+}
+
+fn write_grid(text: &mut Vec<u8>, cells: &[u8]) {
+    text.extend(cells.iter().map(|&digit| grid::symbol(digit)));
+}
+
+fn write_object(text: &mut Vec<u8>, puzzle: &[u8], solution: GridRow) {
+    text.extend_from_slice(br#"{"puzzle":""#);
+    write_grid(text, puzzle);
+    if !matches!(solution, GridRow::Missing) {
+        text.extend_from_slice(br#"","solution":""#);
+    }
+    match solution {
+        GridRow::Missing => {}
+        GridRow::Cells(cells) if solution_fault(puzzle, solution).is_none() => write_grid(text, cells),
+        // The reader could take it for a second puzzle, or for a remark. A grid of ones is surely wrong.
+        _ => text.resize(text.len() + puzzle.len(), b'1'),
+    }
+    text.extend_from_slice(br#""}"#);
 }
 
 impl Read for PuzzleLines {

@@ -138,3 +138,9 @@ def test_disguises_share_the_form_of_the_results_file() -> None:
         assert sudokud.check(rows, duplicates="equivalent", **options)["canonical"] == sudokud.canonical(
             rows, **options
         )
+
+
+def test_a_complete_grid_is_not_taken_for_the_solution_of_the_row_above() -> None:
+    results = sudokud.check([PUZZLES[0], SOLUTIONS[0]])
+    assert results["kinds"] == ["", "no_blanks"]
+    assert results["stated_solution"][0] is False

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use clap::FromArgMatches;
 use sudokud_core::Puzzle;
-use sudokud_read::Format;
+pub use sudokud_read::Format;
 
 use super::args::{self, Cli, Command};
 use super::flags::given_settings;
@@ -72,10 +72,11 @@ pub struct GeneratedPuzzles {
 }
 
 impl CallOptions {
-    /// `lines` has a puzzle on each line, with any solution after a comma. It is `len` bytes long.
+    /// `lines` is a file of about `len` bytes.
     pub fn check(
         &self,
         lines: impl Read + Send + 'static,
+        format: Format,
         len: u64,
         may_go_on: &mut dyn FnMut() -> bool,
     ) -> Result<ResultsText> {
@@ -85,7 +86,7 @@ impl CallOptions {
             generate::blank_puzzle(settings, settings.size, Some(map))?;
         }
         let mut options = options(settings, may_go_on)?;
-        (options.read.format, options.read.limits.collection.0) = (Some(Format::Lines), u64::MAX);
+        (options.read.format, options.read.limits.collection.0) = (Some(format), u64::MAX);
         // A row must not differ for being the only one.
         if options.mend == MendMode::Lone {
             options.mend = MendMode::Never;
