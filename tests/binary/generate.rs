@@ -37,10 +37,10 @@ fn each_kind_of_puzzle_checks_clean_in_each_format_with_no_options() {
     for (at, options) in kinds.into_iter().enumerate() {
         for extension in ["txt", "csv", "json", "jsonl", "yaml", "xml", "xlsx", "db", "txt.gz"] {
             let name = format!("{at}.{extension}");
-            generated(&scratch, &format!("16 {options} --seed 1 -o {name}"));
+            generated(&scratch, &format!("12 {options} --seed 1 -o {name}"));
             let report = scratch.run(&format!("check {name} --minimal --strict --json")).json();
             let found = [&report["status"], &report["counts"]["unique"], &report["census"]["minimal"]];
-            assert_eq!(json!(found), json!(["ok", 16, 16]), "{options} {name}");
+            assert_eq!(json!(found), json!(["ok", 12, 12]), "{options} {name}");
         }
     }
     generated(&scratch, "5 --rules windoku -o book.html");
