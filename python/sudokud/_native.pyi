@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from typing import Any, TypedDict, final
 
+__all__ = ["VERSION", "Grids", "Results", "canonical", "check", "generate", "score"]
+
 VERSION: str
 
 @final

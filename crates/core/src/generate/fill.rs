@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
-use crate::grid::{self, Layout, MAX_SIZE, PuzzleRef};
-use crate::random::Rng;
+use crate::grid::{self, Layout, MAX_SIZE, PuzzleRef, RuleKind};
+use crate::random::{self, Rng};
 use crate::solve::{self, Answers, Budget, TickLimit};
 
 /// One cell in so many gets a digit. Most classic grids then still have solutions, and the solver's own habits
@@ -48,6 +48,13 @@ pub fn fill(level: Level, layout: &Layout, rngs: &mut [Rng], budget: Budget) -> 
         let mut is_solved = is_solved.into_iter();
         open.retain(|_| is_solved.next() == Some(false));
         tries += 1;
+    }
+    if layout.rule_kinds().iter().all(RuleKind::ignores_values) {
+        // The solver tries digits in a fixed order, which would favour some in each cell.
+        for (solution, rng) in solutions.chunks_mut(len).zip(rngs) {
+            let relabelled = random::relabel(solution, layout.digits(), rng);
+            solution.copy_from_slice(&relabelled);
+        }
     }
     Some(solutions)
 }

@@ -71,11 +71,11 @@ fn a_seed_gives_the_same_puzzles_on_any_cpu_and_in_any_batch() {
     // These hold the seeds to their puzzles on other machines too.
     assert_eq!(
         generate(&Generator::new(blank(9, ""), 1), 1)[0].to_string(),
-        "2.59.....8....72.9....1.....3..........2.417.4......2...9.5.31..27..14.......96.."
+        "..2..4........6943..17..68..49..8...3..........7...3..........9....451.75...93..6"
     );
     assert_eq!(
         generate(&Generator::new(blank(6, ""), 1), 1)[0].to_string(),
-        ".....1..2....2.53...5..4.531....13.."
+        ".....64...23....3..1..64..3...5.6..."
     );
 }
 
