@@ -1,6 +1,6 @@
 //! sudokud watches a folder for Sudoku puzzles, then validates and solves them.
 //!
-//! The product is the command line and its reports, and [`main`] is this library's only item. To
+//! The product is the command line and its reports, and [`main`] is this library's only stable item. To
 //! solve puzzles from Rust, use the `sudokud-core` crate.
 
 mod cli;

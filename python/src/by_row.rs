@@ -175,7 +175,7 @@ fn score_one(
     let givens = puzzle.givens().as_slice();
     let answer = match prediction {
         GridRow::Cells(cells) => Grid::from_digits(cells).ok().filter(|grid| grid.width() == puzzle.size()),
-        GridRow::Unreadable(row) => spelling::start_of_grid(&row.text, givens.len()),
+        GridRow::Unreadable(row) => spelling::part_of_grid(&row.text, puzzle.size()),
         GridRow::Missing => None,
     };
     let answer = answer.as_ref().unwrap_or(blank.givens());

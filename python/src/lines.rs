@@ -84,6 +84,8 @@ fn write_grid(text: &mut Vec<u8>, cells: &[u8]) {
 }
 
 fn write_object(text: &mut Vec<u8>, puzzle: &[u8], solution: GridRow) {
+    // Beside a solution, a grid of ones would be read as marking its givens. Alone it is invalid, as it should be.
+    let solution = if puzzle.iter().all(|&digit| digit == 1) { GridRow::Missing } else { solution };
     text.extend_from_slice(br#"{"puzzle":""#);
     write_grid(text, puzzle);
     if !matches!(solution, GridRow::Missing) {

@@ -10,6 +10,7 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use sudokud::embedded::ResultsText;
+use sudokud_core::grid;
 
 use crate::grids::{GridRow, Grids};
 use crate::lines::solution_fault;
@@ -17,6 +18,7 @@ use crate::lines::solution_fault;
 const ROWS_PER_SIGNAL_CHECK: usize = 1 << 14;
 const LINE_COLUMN: usize = 1;
 const VERDICT_COLUMN: usize = 3;
+const PUZZLE_COLUMN: usize = 4;
 
 #[pyclass(frozen, module = "sudokud._native")]
 pub struct Results {
@@ -100,13 +102,22 @@ impl Results {
         &self.text.pieces()[piece as usize][start as usize..]
     }
 
+    /// A row of the results counts only if it has the very grid that was given, or none.
+    fn is_about(&self, row: &[u8], index: usize) -> bool {
+        let GridRow::Cells(cells) = self.puzzles.get(index) else { return false };
+        let judged = field(row, PUZZLE_COLUMN);
+        let is_same = |all: bool, (symbol, &digit): (u8, &u8)| all & (symbol == grid::symbol(digit));
+        judged.is_empty() || judged.len() == cells.len() && judged.bytes().zip(cells).fold(true, is_same)
+    }
+
     fn find_places(&self) -> Vec<Option<RowPlace>> {
         let mut places = vec![None; self.puzzles.row_count()];
         for (piece, text) in (0..).zip(self.text.pieces()) {
             for start in [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|end| end + 1)) {
                 let line = field(&text[start..], LINE_COLUMN).parse::<usize>().ok();
-                if let Some(place) = line.and_then(|line| places.get_mut(line.checked_sub(1)?)) {
-                    place.get_or_insert(RowPlace { piece, start: start as u32 });
+                let index = line.and_then(|line| line.checked_sub(1));
+                if let Some(index) = index.filter(|&index| self.is_about(&text[start..], index)) {
+                    places[index].get_or_insert(RowPlace { piece, start: start as u32 });
                 }
             }
         }

@@ -47,15 +47,24 @@ pub fn read_into(text: &str, cells: &mut Vec<u8>) -> Result<(), String> {
 pub fn accept(grid: Result<Grid, sudokud_core::PuzzleError>, cells: &mut Vec<u8>) -> Result<(), String> {
     let grid = grid.map_err(|error| error.to_string())?;
     if grid.width() < LEAST_SIZE {
-        return Err(format!("it has only {} cells; a 9x9 grid has 81", grid.as_slice().len()));
+        return Err("it is too short; a 9x9 grid has 81 cells".into());
     }
     cells.extend_from_slice(grid.as_slice());
     Ok(())
 }
 
-/// The cells of an answer that was cut short, with blanks for the rest. `None` if the text is anything else.
-pub fn start_of_grid(text: &str, len: usize) -> Option<Grid> {
-    let mut start = without_rulings(text).replace(is_separator, "");
-    start.extend(std::iter::repeat_n('0', len.checked_sub(start.chars().count())?));
-    start.parse().ok()
+/// What can be read of an answer that is cut short, or has a few cells that are no digits. The rest is blank.
+/// `None` if the text is anything else.
+pub fn part_of_grid(text: &str, size: usize) -> Option<Grid> {
+    let text = without_rulings(text);
+    let words: Vec<_> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let digits: Vec<Option<u32>> = match words.len() == size * size {
+        true => words.iter().map(|word| word.parse().ok()).collect(),
+        false => words.concat().chars().map(|symbol| symbol.to_digit(size.max(9) as u32 + 1)).collect(),
+    };
+    let is_mostly_digits = 2 * digits.iter().flatten().count() > digits.len();
+    (is_mostly_digits && digits.len() <= size * size).then_some(())?;
+    let cell =
+        |at: usize| digits.get(at).copied().flatten().filter(|&it| it as usize <= size).unwrap_or(0) as u8;
+    Grid::from_digits(&(0..size * size).map(cell).collect::<Vec<_>>()).ok()
 }

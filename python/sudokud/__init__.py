@@ -97,7 +97,8 @@ def score(
       solutions does. `None` if the puzzle has no solution, or if `runtime` ran out for it.
     - `blanks`: how many the puzzle has. `None` if it is no puzzle.
 
-    An answer that is cut short is graded as far as it goes. Any other that is no grid counts as empty.
+    An answer that is cut short, or has cells that are no digits, is graded by the rest. One that is too long
+    counts as empty.
     """
     grids = _arguments.grids(puzzles, "puzzles")
     flags = _arguments.flags(rules=rules, boxes=boxes, runtime=runtime, workers=workers)
@@ -112,8 +113,9 @@ def canonical(
     regions: str | None = None,
     workers: int | None = None,
 ) -> list[str | None]:
-    """Returns a form that two puzzles share exactly if one is the other, relabelled or reordered.
+    """Returns a form that a puzzle shares with its disguised copies.
 
+    A copy may be relabelled, turned and flipped. A classic 9x9 one may also have its lines reordered.
     A row that is no puzzle gets `None`. Compare only forms that the same release made.
     """
     flags = _arguments.flags(rules=rules, boxes=boxes, workers=workers)

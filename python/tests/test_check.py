@@ -144,3 +144,7 @@ def test_a_complete_grid_is_not_taken_for_the_solution_of_the_row_above() -> Non
     results = sudokud.check([PUZZLES[0], SOLUTIONS[0]])
     assert results["kinds"] == ["", "no_blanks"]
     assert results["stated_solution"][0] is False
+
+
+def test_a_bad_row_alone_gets_its_own_cause() -> None:
+    assert "80 cells" in sudokud.check([PUZZLES[0][1:]])["message"][0]

@@ -47,3 +47,12 @@ def test_a_bad_puzzle_has_no_correct_answer() -> None:
         [False, False, False, None, None],
         [False, True, False, None, 79],
     ]
+
+
+def test_a_cell_that_is_no_digit_costs_only_that_cell() -> None:
+    cell = PUZZLE.index(".")
+    answers = [
+        f"{SOLUTION[:cell]}x{SOLUTION[cell + 1 :]}",
+        [10 if at == cell else int(it) for at, it in enumerate(SOLUTION)],
+    ]
+    assert rows([PUZZLE] * 2, answers) == [[False, False, True, BLANKS - 1, BLANKS]] * 2

@@ -92,7 +92,8 @@ fn named_input(puzzle: &Path, map: Option<&Path>, settings: &Settings) -> Result
     Ok(input)
 }
 
-/// A link holds its puzzle, and is never fetched. A grid must be whole, so that a mistyped name stays a missing file.
+/// A link holds its puzzle, and is never fetched. A short name that is mistyped stays a missing file.
 fn is_link_or_grid(text: &str) -> bool {
-    text.contains("://") || text.parse::<Grid>().is_ok_and(|grid| grid.width() >= 4)
+    let is_cells = text.len() >= 16 && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    text.contains("://") || is_cells || text.parse::<Grid>().is_ok_and(|grid| grid.width() >= 4)
 }

@@ -81,7 +81,11 @@ fn no_puzzle_repeats_the_catalogue_even_in_disguise() {
 
 #[test]
 fn a_wish_that_cannot_be_met_is_refused_with_its_fix() {
-    let scratch = Scratch::with(&[("map.txt", JIGSAW_MAP), ("bad.txt", "AABB\nAABB\nCCDD\nCCDA\n")]);
+    let scratch = Scratch::with(&[
+        ("stale.boxmap", JIGSAW_MAP),
+        ("map.txt", JIGSAW_MAP),
+        ("bad.txt", "AABB\nAABB\nCCDD\nCCDA\n"),
+    ]);
     for (options, words) in [
         ("--clues 16", "at least 17 clues"),
         ("--clues 45", "--spare-clues"),
@@ -96,6 +100,9 @@ fn a_wish_that_cannot_be_met_is_refused_with_its_fix() {
         ("--boxes missing.txt", "cannot be read"),
         ("--boxes map.txt -o map.txt", "will not be overwritten"),
         ("-o a.parquet", ".csv"),
+        ("--rules nonconsecutive --add band", "out of --add"),
+        ("--rules samurai --add solution", ".csv"),
+        ("-o stale.txt", "stale.boxmap"),
     ] {
         let output = scratch.run(&format!("generate 3 {options}"));
         assert!(
@@ -107,7 +114,7 @@ fn a_wish_that_cannot_be_met_is_refused_with_its_fix() {
 }
 
 #[test]
-fn a_rare_wish_ends_with_what_was_found_and_replaces_no_bank() {
+fn a_rare_wish_ends_with_what_was_found_and_no_run_replaces_a_file() {
     let scratch = Scratch::with(&[("old.txt", CLASSIC)]);
     let none = scratch.run("generate 3 --clues 17 --runtime 0.2 -o none.txt");
     assert!(
@@ -120,7 +127,7 @@ fn a_rare_wish_ends_with_what_was_found_and_replaces_no_bank() {
     let some = scratch.run(few);
     assert!(some.code == 1 && some.stderr.contains("repeats"), "{}", some.stderr);
     assert_eq!(scratch.run_with_input("check - --duplicates equivalent --strict", &some.stdout).code, 0);
-    assert_eq!(scratch.run(&format!("{few} -o old.txt")).code, 1);
+    assert_eq!(scratch.run("generate 1 -o old.txt").code, 2);
     assert_eq!(scratch.read("old.txt"), CLASSIC);
 }
 
@@ -158,4 +165,5 @@ fn the_argument_may_be_a_link_or_a_grid() {
     }
     assert_eq!(scratch.run("solve https://sudokupad.app/abc123").code, 1);
     assert_eq!(scratch.run("solve 1234").code, 2);
+    assert!(scratch.run(&format!("solve {}", &line[1..])).stdout.contains("80"));
 }

@@ -89,9 +89,8 @@ impl Destination {
         Ok((Self { path, place: OutputPlace::File(file), protected }, route))
     }
 
-    /// A bank that is not whole may only take a name that has no data.
-    pub fn may_take(&self, is_whole: bool) -> bool {
-        !matches!(&self.place, OutputPlace::File(file) if !file.may_commit(is_whole))
+    pub fn replaces_nothing(&self) -> bool {
+        matches!(&self.place, OutputPlace::File(file) if file.may_commit(false))
     }
 
     pub fn has_target_of(&self, other: &OutputFile) -> bool {

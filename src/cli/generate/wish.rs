@@ -156,9 +156,9 @@ pub fn shortfall(args: &GenerateArgs, counts: GenerationCounts) -> String {
             "{} of them were repeats, so there may be no more such puzzles. Ask for fewer.",
             grouped(repeats)
         )
-    } else if dropped > kept && args.filters.clues.is_some() && !args.spare_clues {
+    } else if dropped > kept && !args.spare_clues {
         format!(
-            "{} of them missed the filters. Widen those, raise RUNTIME, or for many clues add --spare-clues.",
+            "{} of them missed the filters. Widen those, or raise RUNTIME. Easy puzzles, and those with many clues, come sooner with --clues and --spare-clues.",
             grouped(dropped)
         )
     } else if dropped > kept {

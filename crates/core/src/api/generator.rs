@@ -117,7 +117,8 @@ impl Generator {
     }
 
     /// Stops taking clues away at a random number in this range, so the puzzles need not be minimal. This is the
-    /// way to puzzles with many givens, and the only quick way to grids over 16x16.
+    /// way to puzzles with many givens, and the only quick way to grids over 16x16. It takes the place of
+    /// [`with_clues`](Self::with_clues).
     #[must_use]
     pub fn with_spare_clues(self, clues: RangeInclusive<usize>) -> Self {
         Self { clues, keeps_spare_clues: true, ..self }
@@ -137,8 +138,8 @@ impl Generator {
         Self { level, ..self }
     }
 
-    /// The first `count` different puzzles. If few attempts meet the settings, this may take very long, so give the
-    /// solver a deadline.
+    /// The first `count` different puzzles. If few attempts meet the settings, this may take very long. If there
+    /// are not so many puzzles, it never ends. So give the solver a deadline.
     pub fn generate(&self, solver: &Solver<impl Clock>, count: usize) -> Result<Vec<Puzzle>, GenerateError> {
         self.check(solver)?;
         let (mut found, mut seen, mut tried) = (Vec::new(), HashSet::new(), 0);

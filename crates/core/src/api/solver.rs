@@ -144,7 +144,7 @@ impl<C: Clock> Solver<C> {
     }
 
     /// The solutions in sorted order, or `limit` of them if there are more. Which those are depends only on the
-    /// puzzle and the limit.
+    /// puzzle and the limit. They are all held in memory, and a puzzle may have billions.
     pub fn solutions(&self, puzzle: &Puzzle, limit: usize) -> Result<Vec<Grid>, TimedOut> {
         let mut solutions = Vec::new();
         self.each_solution(puzzle, limit as u64, |digits| solutions.push(Grid::new(digits)))?;
