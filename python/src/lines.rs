@@ -40,7 +40,7 @@ pub fn solution_fault(puzzle: &[u8], solution: GridRow) -> Option<String> {
 impl PuzzleLines {
     pub fn new(puzzles: &Grids, solutions: &Grids) -> Self {
         let is_plain = |row| match puzzles.get(row) {
-            GridRow::Cells(cells) => cells.len() == 81 && cells.iter().any(|&digit| digit == 0),
+            GridRow::Cells(cells) => cells.len() == 81 && cells.contains(&0),
             _ => true,
         };
         let is_json = solutions.row_count() > 0 || !(0..puzzles.row_count()).all(is_plain);
