@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyInt, PyString};
 use sudokud_core::Grid;
 
+use crate::pieces::{PiecePlace, Pieces};
 use crate::spelling;
 
 /// No more than this is kept of a row that is no grid.
@@ -20,12 +21,14 @@ pub struct Grids(Arc<StoredGrids>);
 
 #[derive(Default)]
 struct StoredGrids {
-    cells: Vec<u8>,
+    cells: Pieces,
+    /// The cells of the row that is being read.
+    row: Vec<u8>,
     rows: Vec<StoredRow>,
 }
 
 enum StoredRow {
-    Cells { start: usize, len: u16 },
+    Cells { place: PiecePlace, len: u16 },
     Unreadable(Box<UnreadableRow>),
     Missing,
 }
@@ -48,14 +51,14 @@ impl Grids {
     /// A row past the end is missing.
     pub fn get(&self, index: usize) -> GridRow<'_> {
         match self.0.rows.get(index) {
-            Some(&StoredRow::Cells { start, len }) => GridRow::Cells(&self.0.cells[start..][..len.into()]),
+            Some(&StoredRow::Cells { place, len }) => GridRow::Cells(&self.0.cells.from(place)[..len.into()]),
             Some(StoredRow::Unreadable(row)) => GridRow::Unreadable(row),
             Some(StoredRow::Missing) | None => GridRow::Missing,
         }
     }
 
     pub fn cell_count(&self) -> usize {
-        self.0.cells.len()
+        self.0.cells.iter().map(<[u8]>::len).sum()
     }
 
     fn stored(&mut self) -> PyResult<&mut StoredGrids> {
@@ -83,12 +86,11 @@ impl Grids {
             && digits.len().is_multiple_of(cells_in_row)
             && usize::from(digits.iter().copied().max().unwrap_or(0)) <= size;
         if !is_sound {
-            digits.chunks(cells_in_row.max(1)).for_each(|row| stored.add_cells(row));
-            return Ok(());
+            return digits.chunks(cells_in_row.max(1)).try_for_each(|row| stored.add_cells(row));
         }
-        let starts = (stored.cells.len()..).step_by(cells_in_row).take(digits.len() / cells_in_row);
-        stored.rows.extend(starts.map(|start| StoredRow::Cells { start, len: cells_in_row as u16 }));
-        stored.cells.extend_from_slice(digits);
+        let (PiecePlace { piece, start }, len) = (stored.cells.push(digits)?, cells_in_row as u16);
+        let starts = (start..).step_by(cells_in_row).take(digits.len() / cells_in_row);
+        stored.rows.extend(starts.map(|start| StoredRow::Cells { place: PiecePlace { piece, start }, len }));
         Ok(())
     }
 
@@ -100,51 +102,57 @@ impl Grids {
 }
 
 impl StoredGrids {
-    fn add(&mut self, read: impl FnOnce(&mut Vec<u8>) -> Result<(), String>, text: impl FnOnce() -> String) {
-        let start = self.cells.len();
-        self.rows.push(match read(&mut self.cells) {
-            Ok(()) => StoredRow::Cells { start, len: (self.cells.len() - start) as u16 },
+    fn add(
+        &mut self,
+        read: impl FnOnce(&mut Vec<u8>) -> Result<(), String>,
+        text: impl FnOnce() -> String,
+    ) -> PyResult<()> {
+        self.row.clear();
+        self.rows.push(match read(&mut self.row) {
+            Ok(()) => StoredRow::Cells { place: self.cells.push(&self.row)?, len: self.row.len() as u16 },
             Err(reason) => {
                 let text = text().chars().take(MOST_SHOWN).collect();
                 StoredRow::Unreadable(Box::new(UnreadableRow { text, reason }))
             }
         });
+        Ok(())
     }
 
-    fn add_cells(&mut self, digits: &[u8]) {
+    fn add_cells(&mut self, digits: &[u8]) -> PyResult<()> {
         // Python has put this in place of any value that fits no byte.
         let read = |cells: &mut Vec<u8>| match digits.iter().position(|&digit| digit == u8::MAX) {
             Some(cell) => Err(format!("cell {} is no digit; write 0 for a blank", cell + 1)),
             None => spelling::accept(Grid::from_digits(digits), cells),
         };
         let spell = |&digit: &u8| if digit == u8::MAX { "?".into() } else { digit.to_string() };
-        self.add(read, || digits.iter().map(spell).collect::<Vec<_>>().join(" "));
+        self.add(read, || digits.iter().map(spell).collect::<Vec<_>>().join(" "))
     }
 
-    fn add_text(&mut self, text: &str) {
+    fn add_text(&mut self, text: &str) -> PyResult<()> {
         if text.trim().is_empty() {
-            return self.rows.push(StoredRow::Missing);
+            self.rows.push(StoredRow::Missing);
+            return Ok(());
         }
-        self.add(|cells| spelling::read_into(text, cells), || text.into());
+        self.add(|cells| spelling::read_into(text, cells), || text.into())
     }
 
     fn add_item(&mut self, item: &Bound<PyAny>) -> PyResult<()> {
         let mut digits = Vec::new();
         if let Ok(text) = item.cast::<PyString>() {
-            self.add_text(&text.to_string_lossy());
+            self.add_text(&text.to_string_lossy())?;
         } else if let Ok(bytes) = item.cast::<PyBytes>() {
-            self.add_text(&String::from_utf8_lossy(bytes.as_bytes()));
+            self.add_text(&String::from_utf8_lossy(bytes.as_bytes()))?;
         } else if item.is_none() || item.cast::<PyFloat>().is_ok_and(|it| it.value().is_nan()) {
             self.rows.push(StoredRow::Missing);
         } else if add_numbers(item, 2, &mut digits) {
-            self.add_cells(&digits);
+            self.add_cells(&digits)?;
         } else {
             let reason = match item.is_instance_of::<PyInt>() || item.is_instance_of::<PyFloat>() {
                 true => "it is a number, which may have lost digits; read the column as strings",
                 false => "it is neither a string nor a sequence of digits",
             };
             let text = item.str().map(|text| text.to_string()).unwrap_or_default();
-            self.add(|_| Err(reason.into()), || text);
+            self.add(|_| Err(reason.into()), || text)?;
         }
         Ok(())
     }

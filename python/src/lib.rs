@@ -7,6 +7,7 @@ mod by_row;
 mod grids;
 mod interrupt;
 mod lines;
+mod pieces;
 mod results;
 mod spelling;
 
@@ -26,6 +27,7 @@ mod _native {
     use super::lines::PuzzleLines;
     #[pymodule_export]
     use super::results::Results;
+    use super::results::ResultsText;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -39,11 +41,9 @@ mod _native {
         regions: Option<String>,
     ) -> PyResult<Results> {
         let (options, lines) = (CallOptions { flags, regions }, PuzzleLines::new(puzzles, solutions));
-        let text = without_gil(py, |may_go_on| {
-            let (format, len) = (lines.format(), lines.len());
-            options.check(lines, format, len, may_go_on)
-        })?;
-        Ok(Results::new(text, puzzles, solutions))
+        let (format, len, text) = (lines.format(), lines.len(), ResultsText::default());
+        without_gil(py, |may_go_on| options.check(lines, format, len, Box::new(text.clone()), may_go_on))?;
+        Ok(Results::new(text.finish(), puzzles, solutions))
     }
 
     #[pyfunction]

@@ -3,17 +3,18 @@
 //! All columns of a million rows would take several times as long as the check, and most callers want two or three.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use sudokud::embedded::ResultsText;
 use sudokud_core::grid;
 
 use crate::grids::{GridRow, Grids};
 use crate::lines::solution_fault;
+use crate::pieces::{PiecePlace, Pieces};
 
 const ROWS_PER_SIGNAL_CHECK: usize = 1 << 14;
 const LINE_COLUMN: usize = 1;
@@ -22,18 +23,46 @@ const PUZZLE_COLUMN: usize = 4;
 
 #[pyclass(frozen, module = "sudokud._native")]
 pub struct Results {
-    text: ResultsText,
+    text: Pieces,
     puzzles: Grids,
     solutions: Grids,
     /// By row of the input.
-    places: OnceLock<Vec<Option<RowPlace>>>,
+    places: OnceLock<Vec<Option<PiecePlace>>>,
 }
 
-/// Where a row of the results file starts.
-#[derive(Clone, Copy)]
-struct RowPlace {
-    piece: u32,
-    start: u32,
+/// Takes the results file as it is written, and keeps each row in one piece.
+#[derive(Clone, Default)]
+pub struct ResultsText(Arc<Mutex<WrittenRows>>);
+
+#[derive(Default)]
+struct WrittenRows {
+    whole: Pieces,
+    unfinished: Vec<u8>,
+}
+
+impl ResultsText {
+    pub fn finish(self) -> Pieces {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner).whole)
+    }
+}
+
+impl Write for ResultsText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let WrittenRows { whole, unfinished } = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let end =
+            if unfinished.is_empty() { memchr::memrchr(b'\n', bytes) } else { memchr::memchr(b'\n', bytes) };
+        let Some(end) = end else { return unfinished.write(bytes) };
+        if unfinished.is_empty() {
+            whole.push(&bytes[..=end])?;
+        } else {
+            whole.push(&[&std::mem::take(unfinished), &bytes[..=end]].concat())?;
+        }
+        Ok(end + 1)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,29 +106,28 @@ impl ColumnType {
 /// A field of a row that ends with a line end. No field has one in it, and a `'` at its start only guards it.
 fn field(row: &[u8], column: usize) -> Cow<'_, str> {
     let (mut start, mut commas, mut is_quoted) = (0, 0, false);
-    for at in memchr::memchr3_iter(b',', b'"', b'\n', row) {
-        match row[at] {
+    let mut at = 0;
+    while let Some(&byte) = row.get(at) {
+        match byte {
             b'"' => is_quoted = !is_quoted,
             b',' if is_quoted => {}
             b',' if commas < column => (start, commas) = (at + 1, commas + 1),
-            _ => {
-                let text = String::from_utf8_lossy(&row[start..at]);
-                let inner = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-                let text = inner.map(|inner| inner.replace("\"\"", "\"")).map_or(text.clone(), Cow::Owned);
-                return text.strip_prefix('\'').map(str::to_owned).map_or(text, Cow::Owned);
-            }
+            b',' | b'\n' => break,
+            // Most fields are empty, so only a filled one is worth a search.
+            _ => at += memchr::memchr3(b',', b'"', b'\n', &row[at + 1..]).unwrap_or(0),
         }
+        at += 1;
     }
-    Cow::Borrowed("")
+    let text = str::from_utf8(&row[start..at]).unwrap_or_default();
+    let inner = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+    let unguarded = inner.unwrap_or(text);
+    let unguarded = unguarded.strip_prefix('\'').unwrap_or(unguarded);
+    if inner.is_some() { unguarded.replace("\"\"", "\"").into() } else { unguarded.into() }
 }
 
 impl Results {
-    pub fn new(text: ResultsText, puzzles: &Grids, solutions: &Grids) -> Self {
+    pub fn new(text: Pieces, puzzles: &Grids, solutions: &Grids) -> Self {
         Self { text, puzzles: puzzles.clone(), solutions: solutions.clone(), places: OnceLock::new() }
-    }
-
-    fn row(&self, RowPlace { piece, start }: RowPlace) -> &[u8] {
-        &self.text.pieces()[piece as usize][start as usize..]
     }
 
     /// A row of the results counts only if it has the very grid that was given, or none.
@@ -110,14 +138,14 @@ impl Results {
         judged.is_empty() || judged.len() == cells.len() && judged.bytes().zip(cells).fold(true, is_same)
     }
 
-    fn find_places(&self) -> Vec<Option<RowPlace>> {
+    fn find_places(&self) -> Vec<Option<PiecePlace>> {
         let mut places = vec![None; self.puzzles.row_count()];
-        for (piece, text) in (0..).zip(self.text.pieces()) {
+        for (piece, text) in (0..).zip(self.text.iter()) {
             for start in [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|end| end + 1)) {
                 let line = field(&text[start..], LINE_COLUMN).parse::<usize>().ok();
                 let index = line.and_then(|line| line.checked_sub(1));
                 if let Some(index) = index.filter(|&index| self.is_about(&text[start..], index)) {
-                    places[index].get_or_insert(RowPlace { piece, start: start as u32 });
+                    places[index].get_or_insert(PiecePlace { piece, start: start as u32 });
                 }
             }
         }
@@ -157,7 +185,7 @@ impl Results {
 #[pymethods]
 impl Results {
     fn names(&self) -> Vec<String> {
-        let header = self.text.pieces().first().and_then(|text| text.split(|&byte| byte == b'\n').next());
+        let header = self.text.iter().next().and_then(|text| text.split(|&byte| byte == b'\n').next());
         String::from_utf8_lossy(header.unwrap_or_default()).split(',').map(Into::into).collect()
     }
 
@@ -169,7 +197,8 @@ impl Results {
             .ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
         let places = py.detach(|| self.places.get_or_init(|| self.find_places()));
         let last = places.iter().flatten().next_back();
-        let has_run_out = last.is_some_and(|&place| field(self.row(place), VERDICT_COLUMN) == "timeout");
+        let has_run_out =
+            last.is_some_and(|&place| field(self.text.from(place), VERDICT_COLUMN) == "timeout");
         let (kind, values) = (ColumnType::of(name), PyList::empty(py));
         // Most values are the same as the one before, and can be the same object.
         let (mut last_text, mut last_value) = (Cow::Borrowed(""), kind.value(py, "")?);
@@ -184,10 +213,10 @@ impl Results {
                 }
                 (_, None) => self.unjudged_field(index, name, has_run_out).into(),
                 ("message", &Some(place)) => {
-                    let message = field(self.row(place), column);
+                    let message = field(self.text.from(place), column);
                     self.message_about_solution(index, &message).map_or(message, Cow::Owned)
                 }
-                (_, &Some(place)) => field(self.row(place), column),
+                (_, &Some(place)) => field(self.text.from(place), column),
             };
             if text != last_text {
                 (last_value, last_text) = (kind.value(py, &text)?, text);

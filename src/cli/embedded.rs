@@ -34,32 +34,7 @@ pub struct CallSettings {
     pub time_per_puzzle: Option<Duration>,
 }
 
-/// A results file in memory. It is in pieces, so that it is never moved as it grows.
-#[derive(Default)]
-pub struct ResultsText(Vec<Vec<u8>>);
-
-impl ResultsText {
-    /// Each has whole rows.
-    pub fn pieces(&self) -> &[Vec<u8>] {
-        &self.0
-    }
-}
-
-impl Write for ResultsText {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self.0.last_mut().filter(|piece| !piece.ends_with(b"\n")) {
-            Some(unfinished) => unfinished.extend_from_slice(bytes),
-            None => self.0.push(bytes.into()),
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl ResultsOutput for ResultsText {
+impl ResultsOutput for Box<dyn Write + Send> {
     fn keep_room(&mut self, _: usize) -> io::Result<Option<DraftSpace>> {
         Ok(None)
     }
@@ -72,14 +47,15 @@ pub struct GeneratedPuzzles {
 }
 
 impl CallOptions {
-    /// `lines` is a file of about `len` bytes.
+    /// `lines` is a file of about `len` bytes. Its results CSV goes to `results`.
     pub fn check(
         &self,
         lines: impl Read + Send + 'static,
         format: Format,
         len: u64,
+        results: Box<dyn Write + Send>,
         may_go_on: &mut dyn FnMut() -> bool,
-    ) -> Result<ResultsText> {
+    ) -> Result<()> {
         let settings = &self.parse("check", "-")?.1.load()?;
         if let Some(map) = self.map() {
             // A wrong map is a wrong option, and no fault of each row.
@@ -93,10 +69,11 @@ impl CallOptions {
         }
         let file = InputFile { name: "puzzles".into(), source: InputSource::Open(Box::new(lines)) };
         let input = Input { maps: self.map().into_iter().collect(), len, ..file.into() };
-        let sinks = Sinks { results: Some(ResultsWriter::new(ResultsText::default())), ..Sinks::default() };
+        let sinks = Sinks { results: Some(ResultsWriter::new(results)), ..Sinks::default() };
         let (_, sinks) =
             on_pool(settings, move |job| pipeline::run(job, vec![input], options, sinks), may_go_on)??;
-        Ok(sinks.results.map(ResultsWriter::finish).transpose()?.unwrap_or_default())
+        sinks.results.map(ResultsWriter::finish).transpose()?;
+        Ok(())
     }
 
     pub fn generate(&self, count: u64, may_go_on: &mut dyn FnMut() -> bool) -> Result<GeneratedPuzzles> {
