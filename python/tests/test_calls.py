@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,16 +38,21 @@ def test_generate_says_why_it_falls_short() -> None:
 @pytest.mark.parametrize(
     "endless",
     [
-        lambda: sudokud.generate(1, clues=17, runtime="none"),
-        lambda: sudokud.check([EMPTY_16], count=10**9, runtime="none"),
-        lambda: sudokud.score([EMPTY_16] * 100_000, [""] * 100_000, runtime="none"),
+        lambda: sudokud.generate(1, clues=17, runtime=60),
+        lambda: sudokud.check([EMPTY_16], count=10**9, runtime=60),
+        lambda: sudokud.score([EMPTY_16] * 100_000, [""] * 100_000, runtime=60),
     ],
 )
 def test_ctrl_c_stops_a_call(endless: Callable[[], object]) -> None:
+    # A process that a shell starts in the background ignores this signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only run if the call has released the GIL.
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+    started = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
         endless()
+    # Python would raise it too once the call had used up its runtime.
+    assert time.monotonic() - started < 60
 
 
 def test_the_guide_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
