@@ -56,7 +56,7 @@ impl CallOptions {
         results: Box<dyn Write + Send>,
         may_go_on: &mut dyn FnMut() -> bool,
     ) -> Result<()> {
-        let settings = &self.parse("check", "-")?.1.load()?;
+        let settings = &self.check_settings()?;
         if let Some(map) = self.map() {
             // A wrong map is a wrong option, and no fault of each row.
             generate::blank_puzzle(settings, settings.size, Some(map))?;
@@ -97,12 +97,16 @@ impl CallOptions {
 
     /// An empty grid with the regions and the rules that `check` would give a puzzle of this size.
     pub fn blank_puzzle(&self, size: usize) -> Result<Puzzle> {
-        generate::blank_puzzle(&self.parse("check", "-")?.1.load()?, Some(size), self.map())
+        generate::blank_puzzle(&self.check_settings()?, Some(size), self.map())
     }
 
     pub fn settings(&self) -> Result<CallSettings> {
-        let settings = self.parse("check", "-")?.1.load()?;
+        let settings = self.check_settings()?;
         Ok(CallSettings { workers: settings.workers, time_per_puzzle: settings.runtime.limit })
+    }
+
+    fn check_settings(&self) -> Result<Settings> {
+        Ok(self.parse("check", "-")?.1.load()?)
     }
 
     fn map(&self) -> Option<InputFile> {

@@ -24,6 +24,7 @@ mod spool;
 mod verify;
 mod writer;
 
+pub use self::convert::LEAST_SIZE;
 pub use self::error::ExportError;
 pub use self::filter::{ExportFilter, LeftOut, WantedSymmetry, parse_range, parse_symmetry};
 pub use self::ledger::{ExportCounts, Ledger};

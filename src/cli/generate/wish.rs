@@ -15,14 +15,12 @@ use sudokud_read::BoxesSetting;
 use crate::cli::args::GenerateArgs;
 use crate::cli::export;
 use crate::config::{FlagValue, Settings, Sources};
-use crate::export::WantedSymmetry;
+use crate::export::{LEAST_SIZE, WantedSymmetry};
 use crate::generate::{Generation, GenerationCounts};
 use crate::input::{self, InputFile};
 use crate::pipeline::{Catalogue, DuplicateMode, Goal};
 use crate::spell::{counted, grouped};
 
-/// In a table or a tree, a smaller grid is not told from other values.
-const LEAST_SIZE: usize = 4;
 /// Whether any grid obeys the rules is nearly always known at once. If not, the search for puzzles is left to find out.
 const TIME_TO_REFUSE: Duration = Duration::from_secs(1);
 

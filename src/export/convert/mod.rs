@@ -7,6 +7,7 @@ mod table;
 mod workbook;
 
 pub use self::carry::Carrying;
+pub use self::puzzles::LEAST_SIZE;
 pub use self::puzzles::{Converter, convert_member};
 pub use self::table::spreadsheet_text;
 pub use self::workbook::WorkbookWriter;

@@ -24,7 +24,8 @@ const MOST_SHARED_BYTES: usize = 2000;
 /// Nor are more of them than this.
 const MOST_SHARED_FIELDS: usize = 100;
 
-const LEAST_SIZE: usize = 4;
+/// In a table or a tree, a smaller grid is not told from other values.
+pub const LEAST_SIZE: usize = 4;
 
 pub struct Converter<'a> {
     bank: BankWriter<'a>,
