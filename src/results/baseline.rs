@@ -142,19 +142,18 @@ impl Baseline {
             baseline.totals[file].before += 1;
             baseline.may_lack_texts |= stored.verdict == Verdict::Malformed && stored.row().item.is_none();
             baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
-            let (key, health) = baseline.describe(
-                &stored.row(),
-                stored.part(),
+            let (row, part) = (stored.row(), stored.part());
+            let (key, health) = baseline.describe(&row, part,
                 Repeats::of(stored.is_duplicate, stored.is_in_catalogue),
                 !stored.message.is_empty(),
             );
             rows.push(EarlierRow::new(
                 key,
                 health,
-                Place::new(file, baseline.places.push(&stored.row(), stored.part())),
+                Place::new(file, baseline.places.push(&row, part)),
             ));
             if strict {
-                baseline.claims.add_row(stored);
+                baseline.claims.add_row(stored.clone());
             }
         }
         baseline.claims.end_file();
@@ -182,6 +181,7 @@ impl Baseline {
         number
     }
 
+    #[inline(always)]
     fn describe(&self, row: &Row, part: Part, repeats: Repeats, has_problems: bool) -> (Fingerprint, Health) {
         let by_text = || self.fingerprinter.of_bytes(identifying_text(row, part).as_bytes(), 1);
         let has_warning =

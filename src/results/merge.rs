@@ -140,7 +140,7 @@ impl ShardSet {
                     let row = readers[shard]
                         .next_row()?
                         .ok_or_else(|| ResultsError::new(&self.0[shard].path, too_short))?;
-                    chunk.push(row);
+                    chunk.push(row.clone());
                     left -= 1;
                 }
                 chunk.identify(options.duplicates, options.catalogue.as_deref());

@@ -11,6 +11,7 @@ mod field;
 mod merge;
 mod place_list;
 mod reader;
+mod record;
 mod shard;
 mod sinks;
 mod stored_chunk;

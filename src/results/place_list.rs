@@ -26,6 +26,7 @@ struct PlaceRun {
 
 impl PlaceList {
     /// Returns the number of the row.
+    #[inline(always)]
     pub fn push(&mut self, row: &Row, part: Part) -> u64 {
         if self.parts.last().is_none_or(|last| last.part() != part) {
             self.parts.push_mut(WholePlace::default()).set_part(part);
@@ -54,6 +55,7 @@ impl PlaceList {
         number
     }
 
+    #[inline]
     pub fn id(&self, number: u64) -> &[u8] {
         let end_before = |row: usize| {
             row.checked_sub(1).map_or(0, |last| self.id_ends.get(last).copied().unwrap_or(self.ids.len()))

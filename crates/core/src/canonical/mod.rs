@@ -3,6 +3,7 @@
 //! Two puzzles are equivalent if relabelling the digits and a symmetry of the grid turn one into the
 //! other. They have the same form exactly when they are equivalent.
 
+mod colours;
 mod full_grid;
 mod puzzle;
 mod variant;

@@ -1,76 +1,13 @@
 //! The canonical form of a puzzle.
 //!
-//! A classic grid has 3,359,232 arrangements of its rows and columns, too many to try. So each line
-//! first gets a colour: a hash of its givens that no rearrangement or relabelling changes. Only the
-//! arrangements that have their lines in order of colour are tried, and usually there is just one. The
-//! least of them is the form. Lines with the same colour only mean more arrangements to try, so the
-//! form is exact.
+//! A classic grid has 3,359,232 arrangements of its rows and columns, too many to try. So each line first gets one of
+//! the `colours`. Only the arrangements that have their lines in order of colour are tried, and usually there is just
+//! one. The least of them is the form. Lines with the same colour only mean more arrangements to try, so the form is
+//! exact.
 
+use super::colours::{self, Given, LineColours};
 use super::full_grid::{self, GridDigits};
 use crate::grid::{self, Layout, PuzzleRef};
-
-fn mix(value: u64) -> u64 {
-    let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd134_2543_de82_ef95;
-    (product >> 64) as u64 ^ product as u64
-}
-
-/// The colours of the rows or of the columns, and of their bands, triads and digits.
-#[derive(Clone, Copy, Default)]
-struct LineColours {
-    lines: [u64; 9],
-    bands: [u64; 3],
-    /// By line, then crossing band.
-    triads: [[u64; 3]; 9],
-    /// By band, then digit.
-    digits: [[u64; 10]; 3],
-}
-
-impl LineColours {
-    fn view(&self, line: usize, across: usize, digit: usize) -> u64 {
-        let parts = self.lines[line]
-            ^ self.bands[line / 3].rotate_left(13)
-            ^ self.triads[line][across / 3].rotate_left(29);
-        mix(parts ^ self.digits[line / 3][digit].rotate_left(47))
-    }
-
-    fn add(&mut self, line: usize, across: usize, digit: usize, colour: u64) {
-        let sums = [
-            &mut self.lines[line],
-            &mut self.bands[line / 3],
-            &mut self.triads[line][across / 3],
-            &mut self.digits[line / 3][digit],
-        ];
-        sums.into_iter().for_each(|sum| *sum = sum.wrapping_add(colour));
-    }
-
-    fn total(&self) -> u64 {
-        self.bands.iter().fold(0, |sum, &band| sum.wrapping_add(mix(band)))
-    }
-}
-
-/// The colours of the rows and of the columns. In each of three passes, a given takes its colour
-/// from those of its lines, bands, box and digit, and then adds it to theirs.
-fn colour(givens: &[u8]) -> [LineColours; 2] {
-    let cells: Vec<_> = (0..81)
-        .filter(|&cell| givens[cell] != 0)
-        .map(|cell| [cell / 9, cell % 9, givens[cell].into()])
-        .collect();
-    let (mut colours, mut digits, mut boxes) = ([LineColours::default(); 2], [0u64; 10], [[0u64; 3]; 3]);
-    for _ in 0..3 {
-        let old = (std::mem::take(&mut colours), std::mem::take(&mut digits), std::mem::take(&mut boxes));
-        for &[row, column, digit] in &cells {
-            let (by_row, by_column) = (old.0[0].view(row, column, digit), old.0[1].view(column, row, digit));
-            let own = mix(by_row.wrapping_add(by_column)
-                ^ old.1[digit]
-                ^ old.2[row / 3][column / 3].rotate_left(21));
-            colours[0].add(row, column, digit, mix(own ^ by_row));
-            colours[1].add(column, row, digit, mix(own ^ by_column));
-            digits[digit] = digits[digit].wrapping_add(own);
-            boxes[row / 3][column / 3] = boxes[row / 3][column / 3].wrapping_add(own);
-        }
-    }
-    colours
-}
 
 /// The lines that may come next after `order`. Where lines or bands have the very same cells,
 /// only one of them needs to be tried.
@@ -152,16 +89,46 @@ impl ArrangementSearch<'_> {
 
 /// The form of a classic puzzle, row by row.
 pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
+    let mut room = [Given::default(); 81];
+    let listed = colours::list_givens(givens, &mut room);
+    let colours = colours::colours_of(listed);
+    if colours::are_distinct(&colours) { only_arrangement(listed, &colours) } else { least_arrangement(givens, &colours) }
+}
+
+/// The digits are numbered in order of first appearance. `%` spares the bounds checks.
+fn only_arrangement(givens: &[Given], [rows, columns]: &[LineColours; 2]) -> GridDigits {
+    let [down, across] = if rows.total < columns.total { [9, 1] } else { [1, 9] };
+    let (mut by_row, mut by_column) = ([0; 16], [0; 16]);
+    by_row[..9].copy_from_slice(&rows.places().map(|place| place * down));
+    by_column[..9].copy_from_slice(&columns.places().map(|place| place * across));
+    let cell_of = |given: &Given| by_row[usize::from(given.row % 16)] + by_column[usize::from(given.column % 16)];
+    let mut firsts = [u8::MAX; 16];
+    for given in givens {
+        let first = &mut firsts[usize::from(given.digit % 16)];
+        *first = cell_of(given).min(*first);
+    }
+    let mut labels = [1; 16];
+    for other in &firsts[1..=9] {
+        labels.iter_mut().zip(&firsts).for_each(|(label, first)| *label += u8::from(other < first));
+    }
+    let mut form = [[0; 9]; 9];
+    for given in givens {
+        form.as_flattened_mut()[usize::from(cell_of(given))] = labels[usize::from(given.digit % 16)];
+    }
+    form
+}
+
+fn least_arrangement(givens: &[u8], colours: &[LineColours; 2]) -> GridDigits {
     let grids: [GridDigits; 2] = [[9, 1], [1, 9]].map(|[down, along]| {
         std::array::from_fn(|line| std::array::from_fn(|place| givens[line * down + place * along]))
     });
     if !givens.contains(&0) && grid::is_solution(PuzzleRef { givens, layout: Layout::standard(9) }, givens) {
         return full_grid::form(&grids);
     }
-    let colours = colour(givens);
+    
     let mut best = [[u8::MAX; 9]; 9];
     for (first, second) in [(0, 1), (1, 0)] {
-        if colours[first].total() <= colours[second].total() {
+        if colours[first].total <= colours[second].total {
             let (by_rows, by_columns) = (&grids[first], &grids[second]);
             ArrangementSearch {
                 by_rows,
@@ -222,6 +189,11 @@ mod tests {
             let form = classic(&givens);
             (0..3).for_each(|_| assert_eq!(classic(&sample::disguise(&givens, 9, &mut rng)), form));
             assert_eq!(classic(form.as_flattened()), form);
+            // The plain search must take the form for an arrangement of the same puzzle.
+            let searched = |cells: &[u8]| {
+                least_arrangement(cells, &colours::colours_of(colours::list_givens(cells, &mut [Given::default(); 81])))
+            };
+            assert_eq!(searched(&givens), form);
         }
     }
 
