@@ -7,6 +7,7 @@ mod catalogue;
 mod daemon;
 mod export;
 mod generate;
+mod jobs;
 mod kills;
 mod list;
 mod live;
@@ -69,6 +70,13 @@ enum What {
     },
     /// The median and the worst time that the rater takes for a puzzle of each set
     Ratings { files: Vec<PathBuf> },
+    /// `nightly`, equivalents and a catalogue on a million classic puzzles, against a bare `check`
+    Jobs {
+        file: PathBuf,
+        /// Another build of sudokud, which is measured first
+        #[arg(long)]
+        other: Option<PathBuf>,
+    },
     /// Two workers against one, and the share of the serial steps
     Workers { files: Vec<PathBuf> },
     /// The CPU that the results file takes, in `check` and in the daemon
@@ -152,6 +160,7 @@ fn main() -> anyhow::Result<()> {
         }
         Some(What::Generate { peer }) => generate::against_peer(scratch, peer.as_deref(), runs),
         Some(What::Ratings { files }) => ratings::of_each_puzzle(scratch, &files, runs),
+        Some(What::Jobs { file, other }) => jobs::against_check(scratch, &file, other.as_deref(), runs),
         Some(What::Workers { files }) => workers::speed_up(scratch, &files, runs),
         Some(What::Results { files }) => workers::results_cost(scratch, &files, runs),
         Some(What::Stalls { files }) => solver::stalls(scratch, &files),

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::index::StampedFile;
-use super::source_hash::{OpenedFile, source_hash};
+use super::source_hash::{OpenedFile, SourceHasher};
 use super::writers::Writers;
 use crate::config::Settings;
 use crate::pool::PoolJob;
@@ -52,7 +52,7 @@ pub fn archive(
     };
     // A stamp can miss a change, such as one through a memory map.
     let mut opened: Vec<_> = files.iter().map(|file| OpenedFile::open(&inbox, file)).collect();
-    let source_hash = source_hash(settings, &mut opened, job);
+    let source_hash = SourceHasher::new(settings).hash(&mut opened, job);
     drop(opened);
     let reports = Folder::open(&settings.outbox, key.folder()).ok();
     let report = reports.and_then(|reports| outbox::read_report(&reports, &key.name));

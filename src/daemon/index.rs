@@ -64,6 +64,8 @@ pub struct StampedFile {
 pub enum JobState {
     /// It waits until this time: for its files to settle, for the grace period, or to try again.
     Waiting(Instant),
+    /// It has a report, which will be compared with it among many others.
+    Rechecking,
     Queued,
     Running,
     Done(Grade),
@@ -82,6 +84,21 @@ pub struct IndexEntry {
     pub failed_writes: u8,
     /// When it last finished. A scan that started before then may have missed its report.
     pub done_at: Instant,
+}
+
+impl IndexEntry {
+    pub fn new(stamp: Stamp, now: Instant) -> Self {
+        let state = JobState::Queued;
+        Self {
+            stamp,
+            unchanged_since: now,
+            is_complete: false,
+            state,
+            may_retry: true,
+            failed_writes: 0,
+            done_at: now,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -126,6 +143,16 @@ impl Index {
             JobState::Done(_) => {}
             _ => self.unfinished = self.unfinished.saturating_add_signed(by),
         }
+    }
+
+    /// Replaces the state of a file that still has this stamp and the state `before`. Says whether it did.
+    pub fn change_state(&mut self, file: &StampedFile, before: JobState, after: JobState) -> bool {
+        let mut is_as_it_was = false;
+        self.update(&file.key, |entry| {
+            is_as_it_was = entry.state == before && entry.stamp == file.stamp;
+            entry.state = if is_as_it_was { after } else { entry.state };
+        });
+        is_as_it_was
     }
 
     pub fn insert(&mut self, key: Arc<InboxPath>, entry: IndexEntry) {

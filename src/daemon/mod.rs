@@ -14,6 +14,7 @@ mod clean;
 mod clean_request;
 mod clock;
 mod crash_guard;
+mod current;
 mod folders;
 #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the web page asks"))]
 mod handle;

@@ -26,43 +26,59 @@ impl OpenedFile {
     }
 }
 
-/// `files` are the input and then its maps. One that cannot be read gets its error instead.
-pub fn source_hash(settings: &Settings, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
-    let mut hasher = Xxh3::new();
-    hasher.update(format!("{REVISION} {}", settings.report_signature()).as_bytes());
-    // The patterns decide which members of a zip archive are read, and change no other report.
-    if files[0].stamped.key.to_text().to_lowercase().ends_with(".zip") {
-        hasher.update(settings.ignore.patterns().join("\n").as_bytes());
-    }
-    // The expected puzzles may be many, so their files count by their sizes and times.
-    for input in settings.expected_inputs() {
-        if let InputSource::Path(path) = &input.file.source {
-            hasher.update(
-                format!("{path:?} {} {:?}", input.len, path.metadata().and_then(|it| it.modified()).ok())
-                    .as_bytes(),
-            );
-        }
-    }
-    for OpenedFile { stamped, file } in files {
-        let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
-        let mut len = 0;
-        while let Ok(open) = file {
-            let is_enough = len > settings.max_collection_size.0 || job.progress().is_cancelled();
-            match if is_enough { Ok(0) } else { open.read(&mut buffer) } {
-                Ok(0) => match open.rewind() {
-                    Ok(()) => break,
-                    Err(error) => *file = Err(error),
-                },
-                Ok(read) => {
-                    hasher.update(&buffer[..read]);
-                    len += read as u64;
-                    job.yield_if_due();
-                }
-                Err(error) => *file = Err(error),
+/// Holds what all the jobs with some settings have in common.
+pub struct SourceHasher<'a> {
+    settings: &'a Settings,
+    signature: String,
+    expected: String,
+}
+
+impl<'a> SourceHasher<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        // The expected puzzles may be many, so their files count by their sizes and times.
+        let mut expected = String::new();
+        for input in settings.expected_inputs() {
+            if let InputSource::Path(path) = &input.file.source {
+                expected += &format!(
+                    "{path:?} {} {:?}",
+                    input.len,
+                    path.metadata().and_then(|it| it.modified()).ok()
+                );
             }
         }
-        let error = file.as_ref().err().and_then(io::Error::raw_os_error).unwrap_or(0);
-        hasher.update(format!("\0{len}\0{error}\0{}\0", stamped.key.to_text()).as_bytes());
+        Self { settings, signature: format!("{REVISION} {}", settings.report_signature()), expected }
     }
-    ContentHash::of(&hasher)
+
+    /// `files` are the input and then its maps. One that cannot be read gets its error instead.
+    pub fn hash(&self, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
+        let (settings, mut hasher) = (self.settings, Xxh3::new());
+        hasher.update(self.signature.as_bytes());
+        // The patterns decide which members of a zip archive are read, and change no other report.
+        if files[0].stamped.key.to_text().to_lowercase().ends_with(".zip") {
+            hasher.update(settings.ignore.patterns().join("\n").as_bytes());
+        }
+        hasher.update(self.expected.as_bytes());
+        for OpenedFile { stamped, file } in files {
+            let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
+            let mut len = 0;
+            while let Ok(open) = file {
+                let is_enough = len > settings.max_collection_size.0 || job.progress().is_cancelled();
+                match if is_enough { Ok(0) } else { open.read(&mut buffer) } {
+                    Ok(0) => match open.rewind() {
+                        Ok(()) => break,
+                        Err(error) => *file = Err(error),
+                    },
+                    Ok(read) => {
+                        hasher.update(&buffer[..read]);
+                        len += read as u64;
+                        job.yield_if_due();
+                    }
+                    Err(error) => *file = Err(error),
+                }
+            }
+            let error = file.as_ref().err().and_then(io::Error::raw_os_error).unwrap_or(0);
+            hasher.update(format!("\0{len}\0{error}\0{}\0", stamped.key.to_text()).as_bytes());
+        }
+        ContentHash::of(&hasher)
+    }
 }

@@ -13,16 +13,17 @@ use super::catalogues::LoadedCatalogue;
 use super::clean::{CleanFile, CleanPlan, good_puzzles};
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
+use super::current::{Chances, published_report, summary_if_current};
 use super::hooks::PendingHook;
 use super::index::{FileRole, InboxPath, StampedFile};
-use super::source_hash::{OpenedFile, source_hash};
+use super::source_hash::{OpenedFile, SourceHasher};
 use super::summary::{Grade, JobSummary};
 use super::writers::Writers;
 use crate::config::Settings;
 use crate::export::ExportError;
 use crate::hash::ContentHash;
 use crate::input::{Input, InputFile, InputSource, has_live_journal};
-use crate::outcome::{Outcome, Problem, ProblemKind, messages};
+use crate::outcome::{Outcome, ProblemKind, messages};
 use crate::pipeline::{self, ExpectedError, PipelineOptions, RunError, SinkPair};
 use crate::pool::PoolJob;
 use crate::report::html;
@@ -30,7 +31,7 @@ use crate::report::json::{CleanReport, Report};
 use crate::report::text::{self, Palette};
 use crate::results::{ResultsWriter, Sinks};
 use crate::spell::path_text;
-use crate::store::{Folder, ReportKind, StagedCopy, StagedReports, StagedResults, outbox};
+use crate::store::{Folder, ReportKind, StagedCopy, StagedReports, StagedResults};
 
 /// A list of the open files may be this much older than a job, if it is newer than the job's files.
 const OPEN_FILES_AGE: Duration = Duration::from_millis(200);
@@ -114,7 +115,7 @@ impl Task {
         }
         let mut opened: Vec<_> = files().map(|file| OpenedFile::open(&inbox, file)).collect();
         let used_before = job.used();
-        let hash = source_hash(&self.settings, &mut opened, job);
+        let hash = SourceHasher::new(&self.settings).hash(&mut opened, job);
         if is_outdated() {
             return Ok(TaskEnd::Outdated);
         } else if job.progress().is_cancelled() {
@@ -193,26 +194,17 @@ impl Task {
 
     fn published_report(&self) -> Option<Report> {
         let key = &self.input.key;
-        let folder = Folder::open(&self.settings.outbox, key.folder()).ok()?;
-        // The report of a file that has been archived is not that of a new one, however alike they are.
-        outbox::read_complete_report(&folder, &key.name).filter(|report| report.archived_as.is_none())
+        published_report(&Folder::open(&self.settings.outbox, key.folder()).ok()?, &key.name)
     }
 
     /// The summary of the job's published reports, unless they need to be redone.
     fn current_report(&self, hash: ContentHash, files: &[OpenedFile]) -> Option<JobSummary> {
-        let report = self.published_report()?;
-        let summary = JobSummary::new(&report, Duration::ZERO);
-        let is_short_of =
-            |problem: &Problem| matches!(problem.kind, ProblemKind::OutOfMemory | ProblemKind::AuditTimeout);
-        let retries_timeout =
-            self.may_retry && (report.counts.timeout > 0 || report.problems.iter().any(is_short_of));
-        // A read that failed halfway through the last run may work now, although the hash is the same.
-        let is_readable_now =
-            summary.grade == Grade::Unreadable && files.iter().all(|opened| opened.file.is_ok());
-        let has_catalogue_now = self.catalogue.as_ref().is_some_and(|catalogue| catalogue.result.is_ok())
-            && report.problems.iter().any(|problem| problem.kind == ProblemKind::CatalogueUnreadable);
-        (report.source_hash == Some(hash) && !retries_timeout && !is_readable_now && !has_catalogue_now)
-            .then_some(summary)
+        let chances = Chances {
+            may_retry: self.may_retry,
+            is_readable: files.iter().all(|opened| opened.file.is_ok()),
+            has_catalogue: self.catalogue.as_ref().is_some_and(|catalogue| catalogue.result.is_ok()),
+        };
+        summary_if_current(&self.published_report()?, hash, chances)
     }
 
     fn solve(

@@ -7,11 +7,20 @@ use serde::{Deserialize, Serialize};
 pub const DATABASE_EXTENSIONS: [&str; 4] = ["db", "db3", "sqlite", "sqlite3"];
 
 /// Where in a zip archive, a workbook, a database or a PDF something is. It is empty for any other file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct Part<'a> {
     pub member: &'a str,
     pub sheet: &'a str,
     pub page: Option<u32>,
+}
+
+impl PartialEq for Part<'_> {
+    /// It is asked for every row. On some CPUs, the C library takes 100 ns to compare two empty strings.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |one: &str, other: &str| one.len() == other.len() && (one.is_empty() || one == other);
+        self.page == other.page && is_same(self.member, other.member) && is_same(self.sheet, other.sheet)
+    }
 }
 
 impl Part<'_> {

@@ -143,15 +143,13 @@ impl Baseline {
             baseline.may_lack_texts |= stored.verdict == Verdict::Malformed && stored.row().item.is_none();
             baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
             let (row, part) = (stored.row(), stored.part());
-            let (key, health) = baseline.describe(&row, part,
+            let (key, health) = baseline.describe(
+                &row,
+                part,
                 Repeats::of(stored.is_duplicate, stored.is_in_catalogue),
                 !stored.message.is_empty(),
             );
-            rows.push(EarlierRow::new(
-                key,
-                health,
-                Place::new(file, baseline.places.push(&row, part)),
-            ));
+            rows.push(EarlierRow::new(key, health, Place::new(file, baseline.places.push(&row, part))));
             if strict {
                 baseline.claims.add_row(stored.clone());
             }

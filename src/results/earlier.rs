@@ -85,7 +85,8 @@ impl EarlierRows {
     }
 
     fn new(rows: Vec<EarlierRow>, is_by_file: bool) -> Self {
-        let mut index: Vec<_> = rows.iter().enumerate().map(|(at, row)| IndexEntry::new(row.key, at)).collect();
+        let mut index: Vec<_> =
+            rows.iter().enumerate().map(|(at, row)| IndexEntry::new(row.key, at)).collect();
         index.sort_unstable();
         let mut this = Self { rows, is_by_file, ..Self::default() };
         for near in index.chunk_by_mut(|one, next| one.hash() == next.hash()).filter(|near| near.len() > 1) {
@@ -104,7 +105,8 @@ impl EarlierRows {
             let mut rest = near;
             while let Some(&first) = rest.first() {
                 let twins;
-                (twins, rest) = rest.split_at(rest.partition_point(|&it| self.row(it).key == self.row(first).key));
+                (twins, rest) =
+                    rest.split_at(rest.partition_point(|&it| self.row(it).key == self.row(first).key));
                 let has_twin = twins.iter().any(|&it| self.row(it).has_twin || self.row(it).is_matched);
                 twins.iter().for_each(|it| self.rows[it.row()].has_twin = has_twin);
             }
@@ -145,9 +147,11 @@ impl EarlierRows {
         }
         let mut rest = self.entries_from(key, file);
         while let Some(&first) = rest.first().filter(|&&first| is_like(self.row(first))) {
-            let is_alike = |&it: &IndexEntry| it.hash() == first.hash() && self.sort_key(it) == self.sort_key(first);
+            let is_alike =
+                |&it: &IndexEntry| it.hash() == first.hash() && self.sort_key(it) == self.sort_key(first);
             let alike;
-            (alike, rest) = rest.split_at(if self.row(first).is_repeated { rest.partition_point(is_alike) } else { 1 });
+            (alike, rest) =
+                rest.split_at(if self.row(first).is_repeated { rest.partition_point(is_alike) } else { 1 });
             let left = alike.get(alike.partition_point(|&it| self.row(it).is_matched));
             if let Some(left) = left.filter(|_| wanted(self.row(first).health)) {
                 return Some(left.row());
@@ -194,13 +198,22 @@ mod tests {
             let mut plain: Vec<_> = (0..400).map(|line| random_row(&mut rng, line)).collect();
             let (mut earlier, mut matched_keys) = (EarlierRows::by_file(plain.clone()), Vec::new());
             for old in plain.clone() {
-                let EarlierRow { key, health, place, .. } = if rng.below(4) == 0 { random_row(&mut rng, 0) } else { old };
-                let like = plain.iter().position(|it| (it.key, it.health, it.place.file()) == (key, health, place.file()));
+                let EarlierRow { key, health, place, .. } =
+                    if rng.below(4) == 0 { random_row(&mut rng, 0) } else { old };
+                let like = plain
+                    .iter()
+                    .position(|it| (it.key, it.health, it.place.file()) == (key, health, place.file()));
                 matched_keys.extend(like.map(|_| key));
-                assert_eq!(earlier.take(key, place.file(), |it| it == health), like.map(|at| plain.remove(at).place));
+                assert_eq!(
+                    earlier.take(key, place.file(), |it| it == health),
+                    like.map(|at| plain.remove(at).place)
+                );
             }
             let left: Vec<_> = earlier.into_left().iter().map(|row| (row.place, row.has_twin)).collect();
-            assert_eq!(left, Vec::from_iter(plain.iter().map(|row| (row.place, matched_keys.contains(&row.key)))));
+            assert_eq!(
+                left,
+                Vec::from_iter(plain.iter().map(|row| (row.place, matched_keys.contains(&row.key))))
+            );
         }
     }
 }

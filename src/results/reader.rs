@@ -136,7 +136,8 @@ fn facts_of(record: &ResultsRecord, columns: &Columns, givens: &[u8]) -> Option<
         removable_rules: ExtraRule::parse_all(record.get(columns.removable_rules)).ok()?,
         has_unread_clues: false,
         solutions: optional(record.get(columns.solutions))?,
-        repairs: is_mended.then(|| Repairs { mends: vec![Mend::between(givens, mended)], ..Repairs::default() }),
+        repairs: is_mended
+            .then(|| Repairs { mends: vec![Mend::between(givens, mended)], ..Repairs::default() }),
     })
 }
 
@@ -192,8 +193,9 @@ impl StoredRow {
             (regions, rules) => Some(layout_of(regions, rules, self.givens.len())?),
         };
         let Columns { minimal, rating, band, removable_rules, solutions, mended, .. } = *columns;
-        let has_facts =
-            [minimal, rating, band, removable_rules, solutions, mended].iter().any(|&it| !record.get(it).is_empty());
+        let has_facts = [minimal, rating, band, removable_rules, solutions, mended]
+            .iter()
+            .any(|&it| !record.get(it).is_empty());
         self.facts = if has_facts { Some(facts_of(record, columns, &self.givens)?) } else { None };
         (self.givens.is_empty() == (self.verdict == Verdict::Malformed) || self.verdict == Verdict::Timeout)
             .then_some(())
@@ -256,7 +258,9 @@ impl ResultsReader {
         let Self { reader, record, columns, row, .. } = self;
         match record.read(reader) {
             Ok(false) => Ok(None),
-            Ok(true) if record.fields() == self.header.len() && row.set(record, columns).is_some() => Ok(Some(row)),
+            Ok(true) if record.fields() == self.header.len() && row.set(record, columns).is_some() => {
+                Ok(Some(row))
+            }
             _ => Err(ResultsError::new(
                 &self.path,
                 format!("line {} is damaged or cut short; use the file as --results wrote it", record.line),

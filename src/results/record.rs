@@ -85,14 +85,17 @@ mod tests {
         for style in [csv::QuoteStyle::Necessary, csv::QuoteStyle::Always] {
             let mut field = || (0..rng.below(5)).map(|_| pieces[rng.below(pieces.len())]).collect::<String>();
             let rows: Vec<Vec<String>> = (0..2000).map(|_| (0..9).map(|_| field()).collect()).collect();
-            let mut writer =
-                csv::WriterBuilder::new().quote_style(style).terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+            let mut writer = csv::WriterBuilder::new()
+                .quote_style(style)
+                .terminator(csv::Terminator::CRLF)
+                .from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
             let (bytes, mut record) = (writer.into_inner().unwrap(), ResultsRecord::default());
             let mut bytes = &bytes[..];
             for row in rows {
                 assert!(record.read(&mut bytes).unwrap());
-                let fields: Vec<_> = (0..record.fields()).map(|at| record.get(at).replace("\"\"", "\"")).collect();
+                let fields: Vec<_> =
+                    (0..record.fields()).map(|at| record.get(at).replace("\"\"", "\"")).collect();
                 assert_eq!(fields, row);
             }
             assert!(!record.read(&mut bytes).unwrap());

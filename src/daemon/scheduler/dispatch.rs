@@ -73,7 +73,8 @@ impl Scheduler {
             new_jobs += 1;
         }
         self.restart_or_make_room(old_jobs);
-        let must_look = !self.ready.is_empty()
+        let must_look = self.start_rechecks()
+            || !self.ready.is_empty()
             || !self.put_back.is_empty()
             || self.working.len() > self.max_old_jobs()
             || self.catalogues.is_loading()

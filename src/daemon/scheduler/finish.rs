@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::state::{Attempt, JobEvent, JobStep, MAX_BACK_OFF, Scheduler, WorkingJob};
 use crate::daemon::crash_guard::Suspicion;
 use crate::daemon::handle::OutboxChange;
-use crate::daemon::index::{InboxPath, JobState};
+use crate::daemon::index::{InboxPath, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::{self, RecentFailure};
 use crate::daemon::summary::{Grade, JobSummary};
@@ -22,6 +22,9 @@ const LONG_OPEN: Duration = Duration::from_secs(1);
 
 impl Scheduler {
     pub fn finish(&mut self, JobEvent { key, step }: JobEvent) {
+        if let JobStep::Rechecked(files, summaries) = step {
+            return self.finish_recheck(&files, summaries);
+        }
         let working = self.working.remove(&key);
         self.publishing.remove(&key);
         let is_ahead = self.ahead.contains_key(&key);
@@ -34,6 +37,7 @@ impl Scheduler {
             self.open_fault.remove(&key);
         }
         match step {
+            JobStep::Rechecked(..) => {}
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
             JobStep::Published(Ok(()), report) => {
                 let NewReport { summary, hook } = *report;
@@ -100,6 +104,20 @@ impl Scheduler {
         self.ahead.remove(&key);
         if self.index.get(&key).is_some_and(|entry| entry.state == JobState::Queued) {
             self.enqueue(vec![key]);
+        }
+    }
+
+    /// Whatever has happened to a file meanwhile has changed its state, and then its summary does not count.
+    fn finish_recheck(&mut self, files: &[StampedFile], summaries: Vec<Option<JobSummary>>) {
+        self.running_rechecks -= 1;
+        let mut summaries = summaries.into_iter();
+        for file in files {
+            let summary = summaries.next().flatten();
+            match (self.index.change_state(file, JobState::Rechecking, JobState::Queued), summary) {
+                (true, Some(summary)) => self.complete_with(&file.key, summary),
+                (true, None) => self.reschedule(&file.key),
+                (false, _) => {}
+            }
         }
     }
 

@@ -13,8 +13,9 @@
 //!
 //! `state` has the [`Scheduler`], and `queue`, `crowds` and `faults` are parts of it. The other files add its methods, and each uses only those above it here:
 //!
-//! - `observe` takes in events and scans.
 //! - `launch` starts one job on the pool.
+//! - `rechecks` has many old reports compared with their files in one job. Those that are still right go straight to Done.
+//! - `observe` takes in events and scans.
 //! - `dispatch` decides which jobs are in the pool.
 //! - `archiving` moves finished inputs away.
 //! - `finish` takes in how jobs ended.
@@ -30,6 +31,7 @@ mod finish;
 mod launch;
 mod observe;
 mod queue;
+mod rechecks;
 mod state;
 #[cfg(test)]
 mod tests;

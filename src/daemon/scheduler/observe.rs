@@ -51,18 +51,7 @@ impl Scheduler {
             Some(_) => self.index.update(&key, |entry| {
                 (entry.stamp, entry.unchanged_since, entry.is_complete) = (stamp, now, is_complete)
             }),
-            None => {
-                let entry = IndexEntry {
-                    stamp,
-                    unchanged_since: now,
-                    is_complete,
-                    state: JobState::Queued,
-                    may_retry: true,
-                    failed_writes: 0,
-                    done_at: now,
-                };
-                self.index.insert(key.clone(), entry);
-            }
+            None => self.index.insert(key.clone(), IndexEntry { is_complete, ..IndexEntry::new(stamp, now) }),
         }
         self.reschedule(&key);
         if is_new || key.role == FileRole::Map {
@@ -116,6 +105,7 @@ impl Scheduler {
         }
         for file in scan.files {
             match self.index.get(&file.key) {
+                None if self.may_recheck(&file) => self.add_recheck(file),
                 None => self.record(file.key, file.stamp, FileChange::Other),
                 Some(entry) if entry.stamp != file.stamp => doubtful.push(file.key.path()),
                 // A report has been deleted, or a map that is in use has one.

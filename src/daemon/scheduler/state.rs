@@ -20,6 +20,7 @@ use crate::daemon::hooks::HookRunner;
 use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
 use crate::daemon::status::RecentFailure;
+use crate::daemon::summary::JobSummary;
 use crate::daemon::task::{NewReport, TaskEnd};
 use crate::daemon::writers::Writers;
 use crate::pool::{Pool, PoolJob};
@@ -76,6 +77,9 @@ pub struct Scheduler {
     pub(super) ready: FolderQueue<Attempt>,
     /// Jobs that were stopped for want of room.
     pub(super) put_back: BTreeSet<Attempt>,
+    /// The files of each are in one folder.
+    pub(super) rechecks: VecDeque<Vec<StampedFile>>,
+    pub(super) running_rechecks: usize,
     pub(super) catalogues: Catalogues,
     pub(super) awaiting_catalogue: Vec<Attempt>,
     pub(super) next_dispatch: Option<Instant>,
@@ -110,6 +114,8 @@ pub enum JobStep {
     /// The reports of a map that now has a puzzle were removed.
     Cleared(io::Result<()>),
     Archived(io::Result<ArchiveEnd>, Vec<StampedFile>),
+    /// A file that has no summary needs a job of its own.
+    Rechecked(Vec<StampedFile>, Vec<Option<JobSummary>>),
 }
 
 impl Scheduler {
@@ -143,6 +149,8 @@ impl Scheduler {
             timers: BinaryHeap::new(),
             ready: FolderQueue::default(),
             put_back: BTreeSet::new(),
+            rechecks: VecDeque::new(),
+            running_rechecks: 0,
             catalogues,
             awaiting_catalogue: Vec::new(),
             next_dispatch: None,

@@ -69,7 +69,8 @@ impl LineColours {
             [ab + ac, 1 - ab + bc, 2 - ac - bc]
         };
         let mut places = [[0; 3]; 3];
-        for ((places, &lines), band) in places.iter_mut().zip(self.lines.as_chunks().0).zip(ranks(self.bands)) {
+        for ((places, &lines), band) in places.iter_mut().zip(self.lines.as_chunks().0).zip(ranks(self.bands))
+        {
             *places = ranks(lines).map(|line| 3 * band + line);
         }
         std::array::from_fn(|line| places[line / 3][line % 3])

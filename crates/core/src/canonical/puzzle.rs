@@ -92,7 +92,11 @@ pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
     let mut room = [Given::default(); 81];
     let listed = colours::list_givens(givens, &mut room);
     let colours = colours::colours_of(listed);
-    if colours::are_distinct(&colours) { only_arrangement(listed, &colours) } else { least_arrangement(givens, &colours) }
+    if colours::are_distinct(&colours) {
+        only_arrangement(listed, &colours)
+    } else {
+        least_arrangement(givens, &colours)
+    }
 }
 
 /// The digits are numbered in order of first appearance. `%` spares the bounds checks.
@@ -101,7 +105,8 @@ fn only_arrangement(givens: &[Given], [rows, columns]: &[LineColours; 2]) -> Gri
     let (mut by_row, mut by_column) = ([0; 16], [0; 16]);
     by_row[..9].copy_from_slice(&rows.places().map(|place| place * down));
     by_column[..9].copy_from_slice(&columns.places().map(|place| place * across));
-    let cell_of = |given: &Given| by_row[usize::from(given.row % 16)] + by_column[usize::from(given.column % 16)];
+    let cell_of =
+        |given: &Given| by_row[usize::from(given.row % 16)] + by_column[usize::from(given.column % 16)];
     let mut firsts = [u8::MAX; 16];
     for given in givens {
         let first = &mut firsts[usize::from(given.digit % 16)];
@@ -125,7 +130,7 @@ fn least_arrangement(givens: &[u8], colours: &[LineColours; 2]) -> GridDigits {
     if !givens.contains(&0) && grid::is_solution(PuzzleRef { givens, layout: Layout::standard(9) }, givens) {
         return full_grid::form(&grids);
     }
-    
+
     let mut best = [[u8::MAX; 9]; 9];
     for (first, second) in [(0, 1), (1, 0)] {
         if colours[first].total <= colours[second].total {
@@ -191,7 +196,10 @@ mod tests {
             assert_eq!(classic(form.as_flattened()), form);
             // The plain search must take the form for an arrangement of the same puzzle.
             let searched = |cells: &[u8]| {
-                least_arrangement(cells, &colours::colours_of(colours::list_givens(cells, &mut [Given::default(); 81])))
+                least_arrangement(
+                    cells,
+                    &colours::colours_of(colours::list_givens(cells, &mut [Given::default(); 81])),
+                )
             };
             assert_eq!(searched(&givens), form);
         }

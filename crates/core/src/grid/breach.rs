@@ -3,7 +3,7 @@
 //! On a full grid it is exact, and every solution passes it. On givens it finds what can be seen with no search.
 
 use super::extra_rule::ExtraRule;
-use super::layout::SAMURAI_TOP_DIGITS;
+use super::layout::{Layout, SAMURAI_TOP_DIGITS};
 use super::puzzle_ref::PuzzleRef;
 use super::rule_kind::RuleKind;
 use super::rule_parts::{RulePart, each_part, region_visits};
@@ -26,9 +26,32 @@ pub struct Breach<'a> {
 }
 
 pub fn breaches(puzzle: PuzzleRef<'_>) -> Vec<Breach<'_>> {
+    breaches_of(puzzle, puzzle.layout.rules().iter().flat_map(|rules| rules.as_slice()))
+}
+
+/// Whether a full grid obeys every extra rule. A killer or a grid of pencil marks has dozens, so those have short tests.
+pub fn is_obeyed_by(layout: &Layout, grid: &[u8]) -> bool {
+    let (size, rules) = (layout.size(), layout.rules().map_or(&[][..], |rules| rules.as_slice()));
+    let is_plainly_obeyed = |rule: &ExtraRule| match (rule.kind, &rule.numbers[..]) {
+        (RuleKind::Killer, &[sum]) => {
+            // The bits of different digits add up to their union.
+            let (mut total, mut bits, mut union) = (0, 0, 0);
+            for digit in rule.cells.iter().map(|cell| grid[cell.index(size)]) {
+                (total, bits, union) = (total + u32::from(digit), bits + (1u64 << digit), union | 1 << digit);
+            }
+            (total == u32::from(sum)) & (bits == union)
+        }
+        (RuleKind::Candidates, digits) => digits.contains(&grid[rule.cells[0].index(size)].into()),
+        _ => false,
+    };
+    breaches_of(PuzzleRef { givens: grid, layout }, rules.iter().filter(|rule| !is_plainly_obeyed(rule)))
+        .is_empty()
+}
+
+fn breaches_of<'a>(puzzle: PuzzleRef<'a>, rules: impl Iterator<Item = &'a ExtraRule>) -> Vec<Breach<'a>> {
     let (layout, mut found) = (puzzle.layout, Vec::new());
     let digit = |cell: usize| u32::from(puzzle.givens[cell]);
-    for rule in layout.rules().iter().flat_map(|rules| rules.as_slice()) {
+    for rule in rules {
         let mut report = |kind, cells: &[usize]| found.push(Breach { rule, kind, cells: cells.to_vec() });
         if rule.kind == RuleKind::Samurai {
             let is_stray = |&cell: &usize| digit(cell) > SAMURAI_TOP_DIGITS[cell].into();

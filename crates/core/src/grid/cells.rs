@@ -55,7 +55,8 @@ pub fn read_line(line: &str, cells: &mut Vec<u8>) -> bool {
     };
     cells.clear();
     cells.extend(line.bytes().map(digit));
-    size_for(cells.len()).is_some_and(|size| usize::from(cells.iter().fold(0, |most, &it| it.max(most))) <= size)
+    size_for(cells.len())
+        .is_some_and(|size| usize::from(cells.iter().fold(0, |most, &it| it.max(most))) <= size)
 }
 
 /// A cell's name in messages, such as `r3c7`.

@@ -99,6 +99,13 @@ impl ExtraRule {
         Self { kind, cells: cells.into_iter().collect(), numbers: numbers.into_iter().collect() }
     }
 
+    /// Like [`Self::new`], and quicker.
+    #[doc(hidden)]
+    #[inline]
+    pub fn of_few(kind: RuleKind, cells: &[CellAt], numbers: &[u16]) -> Self {
+        Self { kind, cells: SmallVec::from_slice(cells), numbers: SmallVec::from_slice(numbers) }
+    }
+
     /// The cells that it lists.
     pub fn cells(&self) -> &[CellAt] {
         &self.cells
@@ -171,11 +178,15 @@ pub struct RuleSet {
 
 impl RuleSet {
     pub fn new(mut rules: Vec<ExtraRule>) -> Self {
-        let halves = [RuleKind::RisingDiagonal, RuleKind::FallingDiagonal].map(ExtraRule::whole_grid);
-        let both = ExtraRule::whole_grid(RuleKind::Diagonal);
-        if rules.contains(&both) || halves.iter().all(|half| rules.contains(half)) {
-            rules.retain(|rule| !halves.contains(rule));
-            rules.push(both);
+        let listed: RuleKinds = rules.iter().map(|rule| rule.kind).collect();
+        let halves = [RuleKind::RisingDiagonal, RuleKind::FallingDiagonal];
+        if halves.iter().any(|&half| listed.has(half)) {
+            let (halves, both) =
+                (halves.map(ExtraRule::whole_grid), ExtraRule::whole_grid(RuleKind::Diagonal));
+            if rules.contains(&both) || halves.iter().all(|half| rules.contains(half)) {
+                rules.retain(|rule| !halves.contains(rule));
+                rules.push(both);
+            }
         }
         for rule in &mut rules {
             if rule.kind.cells() != RuleCells::Line {
@@ -183,8 +194,11 @@ impl RuleSet {
             }
             rule.numbers.sort_unstable();
         }
-        rules.sort_unstable();
-        rules.dedup();
+        // Most readers list them in order, and their first cells show that.
+        if !rules.is_sorted_by(|one, next| (one.kind, one.cells.first()) < (next.kind, next.cells.first())) {
+            rules.sort_unstable();
+            rules.dedup();
+        }
         Self { kinds: rules.iter().map(|rule| rule.kind).collect(), hash: hash_of(&rules), rules }
     }
 

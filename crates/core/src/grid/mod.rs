@@ -18,11 +18,12 @@ mod rules;
 pub use self::alphabet::Alphabet;
 pub use self::breach::{Breach, BreachKind, breaches};
 pub use self::cells::{
-    MAX_SIZE, bits, cell_name, clue_bits, from_line, nibble_of, pack_nibbles, read_line, size_for, symbol, to_line, turn,
+    MAX_SIZE, bits, cell_name, clue_bits, from_line, nibble_of, pack_nibbles, read_line, size_for, symbol,
+    to_line, turn,
 };
 pub use self::extra_rule::{CellAt, ExtraRule, RuleSet};
 pub use self::layout::{BoxShape, Layout, LayoutKind, SAMURAI_CORNERS, SAMURAI_SIZE, Unit, is_samurai_hole};
 pub use self::puzzle_ref::PuzzleRef;
 pub use self::rule_kind::{RuleCells, RuleKind, RuleKinds};
-pub use self::rule_parts::{Relation, RulePart, each_part, region_visits};
+pub use self::rule_parts::{Relation, RulePart, allowed_digits, each_part, region_visits};
 pub use self::rules::{Clash, clashes, is_invalid, is_solution, is_solution_with};

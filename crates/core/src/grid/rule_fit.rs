@@ -25,8 +25,9 @@ impl Layout {
         if rules.as_slice().iter().map(|rule| rule.cells.len()).sum::<usize>() > MAX_LISTED_CELLS {
             return Err(format!("The extra rules list more than {MAX_LISTED_CELLS} cells. Use fewer."));
         }
+        let boxes = layout.nominal_boxes();
         for rule in rules.as_slice() {
-            if let Some(fault) = misfit(rule, &layout) {
+            if let Some(fault) = misfit(rule, &layout, boxes) {
                 let text = rule.to_string();
                 let shown = &text[..text.len().min(60)];
                 return Err(format!(
@@ -67,7 +68,9 @@ impl Layout {
     }
 }
 
-fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
+/// `boxes` are the layout's nominal ones.
+#[inline(always)]
+fn misfit(rule: &ExtraRule, layout: &Layout, boxes: Option<BoxShape>) -> Option<String> {
     use RuleKind as Kind;
     let (size, digits, len, number) =
         (layout.size(), layout.digits(), rule.cells.len(), rule.number() as usize);
@@ -77,7 +80,7 @@ fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
     {
         return Some(format!("{cell} is not in the grid"));
     }
-    let (boxes, has_regions) = (layout.nominal_boxes(), !layout.regions().is_empty());
+    let has_regions = !layout.regions().is_empty();
     let is_house = || {
         let (mut cells, first) = (rule.cells.iter(), rule.cells[0]);
         let is_line =
@@ -89,7 +92,10 @@ fn misfit(rule: &ExtraRule, layout: &Layout) -> Option<String> {
         (RuleCells::One, _) if len != 1 => "it takes one cell",
         (RuleCells::Two, _) if len != 2 => "it takes two cells",
         (RuleCells::Set | RuleCells::Line, _) if len == 0 => "its cells are not given",
-        (RuleCells::Two | RuleCells::Set, _) if has_repeat(rule) => "it lists a cell twice",
+        // These have their cells sorted.
+        (RuleCells::Two | RuleCells::Set, _) if !rule.cells.is_sorted_by(|one, next| one != next) => {
+            "it lists a cell twice"
+        }
         _ if rule.numbers.len() < *rule.kind.numbers().start() => "its number is missing",
         _ if rule.numbers.len() > *rule.kind.numbers().end() => "it has too many numbers",
         (_, Kind::Candidates | Kind::Quadruple)

@@ -41,11 +41,13 @@ macro_rules! rule_kinds {
             }
 
             #[doc(hidden)]
+            #[inline]
             pub fn cells(self) -> RuleCells {
                 match self { $(Self::$kind => RuleCells::$cells,)* }
             }
 
             /// How many numbers a rule of this kind has.
+            #[inline]
             pub fn numbers(self) -> std::ops::RangeInclusive<usize> {
                 match self { $(Self::$kind => $numbers,)* }
             }
@@ -129,6 +131,7 @@ pub struct RuleKinds(u64);
 impl RuleKinds {
     pub const NONE: Self = Self(0);
 
+    #[inline]
     pub fn has(self, kind: RuleKind) -> bool {
         self.0 >> kind as u32 & 1 == 1
     }
@@ -136,6 +139,11 @@ impl RuleKinds {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    #[inline]
+    pub fn without(self, kinds: &[RuleKind]) -> Self {
+        Self(self.0 & !kinds.iter().copied().collect::<Self>().0)
     }
 
     pub fn iter(self) -> impl Iterator<Item = RuleKind> {
@@ -148,6 +156,7 @@ impl RuleKinds {
 }
 
 impl FromIterator<RuleKind> for RuleKinds {
+    #[inline]
     fn from_iter<Kinds: IntoIterator<Item = RuleKind>>(kinds: Kinds) -> Self {
         Self(kinds.into_iter().fold(0, |set, kind| set | 1 << kind as u32))
     }

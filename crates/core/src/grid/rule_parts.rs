@@ -115,11 +115,7 @@ pub fn each_part(layout: &Layout, rule: &ExtraRule, take: &mut impl FnMut(RulePa
         Kind::Palindrome => {
             (0..len / 2).for_each(|at| take(RulePart::Pair(cells[at], cells[len - 1 - at], Relation::Equal)))
         }
-        Kind::Odd => take(RulePart::Digits(cells[0], 0xaaaa_aaaa)),
-        Kind::Even => take(RulePart::Digits(cells[0], 0x5555_5554)),
-        Kind::Candidates => {
-            take(RulePart::Digits(cells[0], rule.numbers.iter().fold(0, |set, it| set | 1 << it)))
-        }
+        Kind::Odd | Kind::Even | Kind::Candidates => take(RulePart::Digits(cells[0], allowed_digits(rule))),
         Kind::ExtraRegion => take(RulePart::Distinct(cells)),
         Kind::Killer if rule.numbers.is_empty() => take(RulePart::Distinct(cells)),
         Kind::Killer | Kind::Renban => {
@@ -158,6 +154,16 @@ pub fn each_part(layout: &Layout, rule: &ExtraRule, take: &mut impl FnMut(RulePa
             let corners = if layout.is_samurai() { &SAMURAI_CORNERS[..] } else { &[0] };
             corners.iter().for_each(|&corner| regions(layout, rule.kind, corner, take));
         }
+    }
+}
+
+/// Bit `d` is set for each digit `d` that a rule about the digit of one cell allows.
+#[inline]
+pub fn allowed_digits(rule: &ExtraRule) -> u32 {
+    match rule.kind {
+        RuleKind::Odd => 0xaaaa_aaaa,
+        RuleKind::Even => 0x5555_5554,
+        _ => rule.numbers.iter().fold(0, |set, it| set | 1 << it),
     }
 }
 

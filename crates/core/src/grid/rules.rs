@@ -7,7 +7,7 @@ use std::fmt;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32};
 
-use super::breach::breaches;
+use super::breach::{breaches, is_obeyed_by};
 use super::cells::MAX_SIZE;
 use super::layout::{SAMURAI_TOP_DIGITS, Unit};
 use super::puzzle_ref::PuzzleRef;
@@ -42,7 +42,7 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
         Unit::Column(column) => MAX_SIZE + column,
         Unit::Region(region) => 2 * MAX_SIZE + region,
     };
-    if puzzle.layout.is_samurai() {
+    if puzzle.layout.is_samurai() || !has_clash(puzzle) {
         return Vec::new();
     }
     let size = puzzle.size();
@@ -70,6 +70,25 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
             Clash { unit, cells }
         })
         .collect()
+}
+
+/// With a bit for each given's digit, the union of a unit's bits is less than their sum exactly if a digit repeats.
+fn has_clash(PuzzleRef { givens, layout }: PuzzleRef) -> bool {
+    let bit = |digit: u8| (1u32 << (digit % 32)) & !1;
+    let (mut columns, mut regions, mut sum, mut unions) = ([0; MAX_SIZE], [0; 32], 0, 0);
+    for row in givens.chunks(layout.size()) {
+        let mut union = 0;
+        for (column, &digit) in columns.iter_mut().zip(row) {
+            (union, *column) = (union | bit(digit), *column | bit(digit));
+            sum += u64::from(bit(digit));
+        }
+        unions += u64::from(union);
+    }
+    for (&region, &digit) in layout.regions().iter().zip(givens) {
+        regions[usize::from(region % 32)] |= bit(digit);
+    }
+    unions += columns.iter().chain(&regions).map(|&union| u64::from(union)).sum::<u64>();
+    unions < sum * if layout.regions().is_empty() { 2 } else { 3 }
 }
 
 /// Whether the givens alone break a rule, so that no search is needed.
@@ -102,7 +121,7 @@ fn is_any_solution(puzzle: PuzzleRef, grid: &[u8]) -> bool {
 }
 
 fn obeys_extra_rules(puzzle: PuzzleRef, grid: &[u8]) -> bool {
-    breaches(PuzzleRef { givens: grid, ..puzzle }).is_empty()
+    is_obeyed_by(puzzle.layout, grid)
 }
 
 fn keeps_givens(givens: &[u8], grid: &[u8]) -> bool {

@@ -100,7 +100,7 @@ fn search_one_by_one(
     let (plain, ruled): (Vec<_>, Vec<_>) =
         indexes.iter().partition(|&&index| puzzles[index].layout.rules().is_none());
     shapes::solve_plain(level, puzzles, &plain, budget, answers);
-    variant::solve_variants(puzzles, &ruled, budget, answers);
+    variant::solve_variants(level, puzzles, &ruled, budget, answers);
 }
 
 /// [`solve_all`] with clause learning alone, so that tests can try it on any puzzle whose rules it can apply.

@@ -1,9 +1,9 @@
 //! Checks the solvers against the reference solver under each extra rule.
 
 use fearless_simd::Level;
-use sudokud_core::grid::{self, ExtraRule, Layout, PuzzleRef, RuleKind};
+use sudokud_core::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleKind, RuleSet};
 use sudokud_core::solve::*;
-use sudokud_samples::{Rng, Sample};
+use sudokud_samples::{Rng, Sample, full_grid};
 
 use crate::solve::{compare_with_reference, levels, puzzles_of, solve_on};
 
@@ -101,6 +101,67 @@ fn implied_sums_keep_the_solution_of_a_killer() {
         checked += 1;
     }
     assert!(checked > 80, "{checked}");
+}
+
+/// Killers and pencil marks with the usual boxes, alone, together and with extra houses.
+fn for_wide_lanes(count: usize, rng: &mut Rng) -> Vec<Sample> {
+    use RuleKind::{Candidates, Diagonal, Killer, Odd, Windoku};
+    let families: [&[RuleKind]; 5] =
+        [&[Killer], &[Candidates], &[Killer, Candidates, Odd], &[Killer, Diagonal], &[Candidates, Windoku]];
+    let mut all: Vec<_> = families.iter().flat_map(|kinds| samples(&[9], kinds, count, rng)).collect();
+    all.retain(|sample| sample.layout.is_standard());
+    rng.order(all.len()).into_iter().map(|index| all[index].clone()).collect()
+}
+
+#[test]
+fn killers_and_pencil_marks_agree_with_the_reference_on_any_cpu_and_in_any_batch() {
+    let samples = for_wide_lanes(150, &mut Rng::new(5));
+    let puzzles = puzzles_of(&samples);
+    let best = solve_on(Level::new(), &puzzles);
+    let seen = compare_with_reference(&puzzles, &best);
+    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
+    for level in levels() {
+        let answers = solve_on(level, &puzzles);
+        (0..puzzles.len()).for_each(|index| assert_eq!(answers.get(index), best.get(index)));
+    }
+    for (index, &puzzle) in puzzles.iter().enumerate() {
+        assert_eq!(solve_one(puzzle, Budget::UNLIMITED).get(0), best.get(index));
+    }
+}
+
+/// These have too few givens for the reference. A rule that says nothing new sends each to the search of one puzzle.
+#[test]
+fn killers_and_pencil_marks_with_no_givens_agree_with_the_lone_search() {
+    let mut rng = Rng::new(6);
+    let mut samples = samples(&[9], &[RuleKind::Killer], 400, &mut rng);
+    samples.retain(|sample| sample.layout.is_standard() && sample.layout.clue_rules().count() > 20);
+    for _ in 0..100 {
+        let (solution, kept) = (full_grid(9, &mut rng), 2 + rng.below(2));
+        let marks = solution.iter().enumerate().map(|(cell, &digit)| {
+            let is_kept =
+                |other: &u16| if *other == digit.into() { rng.below(200) > 0 } else { rng.below(8) < kept };
+            ExtraRule::new(
+                RuleKind::Candidates,
+                [CellAt::of(cell, 9)],
+                (1..=9).filter(is_kept).collect::<Vec<_>>(),
+            )
+        });
+        let layout = Layout::standard(9).with_rules(RuleSet::new(marks.collect()).into()).unwrap();
+        samples.push(Sample { givens: solution, layout });
+    }
+    let mut seen = [0; 3];
+    for Sample { layout, .. } in &samples {
+        let same = layout.with_rule_text(&(layout.rule_text() + " extraregion:r1c1r1c2")).unwrap();
+        let [wide, lone] = [layout, &same]
+            .map(|layout| solve_one(PuzzleRef { givens: &[0; 81], layout }, Budget::UNLIMITED));
+        match (wide.get(0), lone.get(0)) {
+            (Answer::Unsolvable, Answer::Unsolvable) | (Answer::Invalid, Answer::Invalid) => seen[0] += 1,
+            (Answer::Unique(one), Answer::Unique(other)) if one == other => seen[1] += 1,
+            (Answer::Multiple { .. }, Answer::Multiple { .. }) => seen[2] += 1,
+            answers => panic!("{}: {answers:?}", layout.rule_text()),
+        }
+    }
+    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
 }
 
 #[test]

@@ -29,5 +29,7 @@ mod transpose;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
 
+pub use self::boxes::BOX_VISITS;
 pub use self::family::LaneFamily;
 pub use self::rounds::{instruction_set, solve_family};
+pub use self::rules::LaneStatus;

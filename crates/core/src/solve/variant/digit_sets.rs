@@ -34,7 +34,7 @@ pub struct Filling {
 /// It has no branch on the sets, so that the compiler tests them all at once.
 #[inline(always)]
 pub fn filling_by_table(cells: impl ExactSizeIterator<Item = u32>, sum: i32) -> Option<Filling> {
-    let sets = SETS.get(cells.len())?.get(usize::try_from(sum).ok()?)?;
+    let sets = sets_of(cells.len(), sum);
     let (mut misfits, mut available) = ([0u16; 16], 0);
     for digits in cells.map(|digits| digits as u16) {
         available |= digits;
@@ -77,4 +77,10 @@ pub fn span(least: i32, most: i32) -> u32 {
 #[inline(always)]
 pub fn complements(numbers: u64, sum: i32) -> u32 {
     if (0..64).contains(&sum) { (numbers.reverse_bits() >> (63 - sum)) as u32 } else { 0 }
+}
+
+/// The sets of `len` digits from 1 to 9 that add up to `sum`, and then zeros.
+#[inline(always)]
+pub fn sets_of(len: usize, sum: i32) -> &'static [u16; 16] {
+    SETS.get(len).and_then(|by_sum| by_sum.get(usize::try_from(sum).ok()?)).unwrap_or(&[0; 16])
 }

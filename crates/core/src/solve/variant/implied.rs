@@ -9,7 +9,7 @@ use crate::grid::{Layout, SAMURAI_CORNERS};
 use crate::solve::shapes::CellSet;
 
 /// A sum of more cells than this seldom removes a candidate.
-const MAX_CELLS: u32 = 6;
+pub const MAX_CELLS: u32 = 6;
 
 #[derive(Clone, Copy)]
 struct KnownSum<const W: usize> {

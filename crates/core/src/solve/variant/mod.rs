@@ -1,4 +1,4 @@
-//! Solves puzzles that have extra rules, one at a time.
+//! Solves puzzles that have extra rules. `wide` takes 9x9 killers and pencil marks, and the rest go one at a time.
 //!
 //! `lower` turns a layout and its rules into a `network` of a few kinds of constraint, and `implied` adds the
 //! sums that follow from the cages. The `search` then guesses, and after each guess the constraints remove
@@ -17,5 +17,6 @@ mod network;
 mod position;
 mod search;
 mod sums;
+mod wide;
 
 pub use self::search::solve_variants;

@@ -1,11 +1,13 @@
 //! The depth-first search over a network.
 
+use fearless_simd::Level;
+
 use super::choice::{Choice, Chooser};
 use super::implied::add_implied_constraints;
 use super::lower::{UnitsNetwork, lower};
 use super::network::{Constraint, Groups, Network};
 use super::position::{Narrowed, VariantPosition};
-use super::{houses, lines, sums};
+use super::{houses, lines, sums, wide};
 use crate::grid::{Layout, PuzzleRef};
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
@@ -19,9 +21,18 @@ const PLAIN_GUESSES: u64 = 64;
 const MAX_GUESSES: u64 = 2_000;
 
 /// Searches some of the puzzles, which have extra rules.
-pub fn solve_variants(puzzles: &[PuzzleRef], indexes: &[usize], budget: Budget, answers: &mut Answers) {
+pub fn solve_variants(
+    level: Level,
+    puzzles: &[PuzzleRef],
+    indexes: &[usize],
+    budget: Budget,
+    answers: &mut Answers,
+) {
+    let (side_by_side, single): (Vec<_>, Vec<_>) =
+        indexes.iter().partition(|&&index| wide::can_search(puzzles[index].layout));
+    wide::solve_wide(level, puzzles, &side_by_side, budget, answers);
     let (mut small, mut large) = (VariantSearch::<2>::default(), VariantSearch::<10>::default());
-    for &index in indexes {
+    for index in single {
         let Some(timer) = budget.start() else { return };
         let puzzle = puzzles[index];
         let offer = &mut |grid: &[u8]| answers.offer(index, puzzle, grid);
@@ -84,7 +95,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
         offer: &mut dyn FnMut(&[u8]) -> Acceptance,
     ) -> SearchEnd {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        if let Some(avx2) = Level::new().as_avx2() {
             return fearless_simd::Simd::vectorize(
                 avx2,
                 #[inline(always)]
@@ -114,7 +125,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
                 }
             }
             if let Err(cells) = propagate(network, &mut position, &mut steps) {
-                guessed.into_iter().for_each(|guessed| chooser.blame(guessed, cells));
+                guessed.into_iter().for_each(|guessed| chooser.weights.blame(guessed, cells));
             } else if let Some(Choice { cell, digit }) = chooser.choose(network, &position) {
                 (guesses, guessed) = (guesses + 1, Some(cell));
                 if guesses > max_guesses {

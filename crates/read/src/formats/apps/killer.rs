@@ -1,6 +1,8 @@
 //! The two texts that forums use for 9x9 killers.
 
-use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
+use std::hint::select_unpredictable;
+
+use sudokud_core::grid::{CellAt, ExtraRule, MAX_SIZE, RuleKind};
 use sudokud_faults::AppFault;
 
 use super::puzzle::{AppNote, AppPuzzle};
@@ -18,6 +20,7 @@ const POINTERS: [(u8, [isize; 2]); 8] = [
     (b',', [1, -1]),
     (b'.', [1, 1]),
 ];
+const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
 const SUMS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij";
 
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
@@ -53,15 +56,32 @@ pub fn cages(
     firsts: impl Iterator<Item = Option<usize>>,
     sum_at: impl Fn(usize) -> u16,
 ) -> Vec<ExtraRule> {
-    let mut cages: Vec<ExtraRule> = Vec::with_capacity(size * size / 2);
-    let mut cage_at = vec![u16::MAX; size * size];
-    let cells = (0..size as u8).flat_map(|row| (0..size as u8).map(move |column| CellAt { row, column }));
-    for (cell, first) in cells.zip(firsts).filter_map(|(cell, first)| Some((cell, first?))) {
-        if cage_at[first] == u16::MAX {
-            cage_at[first] = cages.len() as u16;
-            cages.push(ExtraRule::new(RuleKind::Killer, [], Some(sum_at(first)).filter(|&sum| sum > 0)));
+    // The cages are numbered with no branch, which a CPU could not predict. A cell in no cage has the last number.
+    let (area, mut count) = (size * size, 0);
+    let (mut cage_at, mut heads, mut cage_of) =
+        ([u16::MAX; MAX_CELLS + 1], [0; MAX_CELLS + 1], [0; MAX_CELLS]);
+    cage_at[area] = area as u16;
+    for (cage_of, first) in cage_of.iter_mut().zip(firsts) {
+        let first = first.unwrap_or(area);
+        let is_new = cage_at[first] == u16::MAX;
+        (cage_at[first], heads[count]) =
+            (select_unpredictable(is_new, count as u16, cage_at[first]), first as u16);
+        (*cage_of, count) = (cage_at[first], count + usize::from(is_new));
+    }
+    let cage = |&head: &u16| {
+        let sum = sum_at(head.into());
+        ExtraRule::of_few(RuleKind::Killer, &[], &[sum][..usize::from(sum > 0)])
+    };
+    // A diagonal may be added.
+    let mut cages = Vec::with_capacity(count + 1);
+    cages.extend(heads[..count].iter().map(cage));
+    for (row, cage_of) in (0..).zip(cage_of[..area].chunks(size)) {
+        for (column, &cage) in (0..).zip(cage_of) {
+            cages
+                .get_mut(usize::from(cage))
+                .into_iter()
+                .for_each(|cage| cage.cells.push(CellAt { row, column }));
         }
-        cages[usize::from(cage_at[first])].cells.push(cell);
     }
     cages
 }

@@ -10,6 +10,15 @@ use crate::place::Snippet;
 
 /// A mark for each digit of each cell of a 9x9 grid.
 const PENCIL_MARKS: usize = 729;
+/// Those of a grid in which every cell may have every digit.
+static ALL_MARKS: [u8; PENCIL_MARKS] = {
+    let (mut marks, mut at) = ([0; _], 0);
+    while at < PENCIL_MARKS {
+        marks[at] = b'1' + (at % 9) as u8;
+        at += 1;
+    }
+    marks
+};
 /// Andoku has these regions at the sizes that have no boxes.
 const ANDOKU_JIGSAWS: [&str; 2] =
     ["AAABBAAEBBCEEEBCCEDDCCDDD", "AAAABBBAAABBBBCCCDEEECDDDDDECCCDEEEFFFFGGGFFFGGGG"];
@@ -19,20 +28,14 @@ const ANDOKU_JIGSAWS: [&str; 2] =
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
     let is_mark =
         |byte: u8| matches!(byte, b':' | b'|' | b'+' | b'<' | b'>' | b'^' | b'#' | b'/' | b'`' | b'=');
-    let may_be = text.text.len() > PENCIL_MARKS - 30
-        || text.text.starts_with(links::BARE_START)
-        || text.text.len() > 4 && text.text.bytes().any(is_mark);
-    let parsers = [
-        andoku,
-        solo::parse,
-        hodoku,
-        links::parse,
-        sudokuwiki::parse,
-        opensudoku::parse,
-        killer::parse,
-        pencil_marks,
-    ];
-    let mut puzzle = may_be.then(|| parsers.iter().find_map(|parse| parse(text)))??;
+    let has_mark = text.text.len() > 4 && text.text.bytes().fold(false, |any, byte| any | is_mark(byte));
+    // Only pencil marks can do without a mark.
+    let may_be_any = has_mark || text.text.starts_with(links::BARE_START);
+    let parsers =
+        [andoku, solo::parse, hodoku, links::parse, sudokuwiki::parse, opensudoku::parse, killer::parse];
+    let puzzle = may_be_any.then(|| parsers.iter().find_map(|parse| parse(text))).flatten();
+    let mut puzzle =
+        puzzle.or_else(|| (text.text.len() > PENCIL_MARKS - 30).then(|| pencil_marks(text))?)?;
     let around = puzzle.span.iter().flat_map(|span| [&text.text[..span.start], &text.text[span.end..]]);
     for rest in around.filter(|rest| rest.len() > 60).collect::<Vec<_>>() {
         read_rest(text.part(rest), &mut puzzle);
@@ -121,25 +124,33 @@ fn andoku(text: Snippet) -> Option<AppPuzzle> {
 
 /// Each cell has nine places, and the place of each of its candidates holds that digit.
 fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
-    let fits = |(at, mark): &(usize, u8)| [b'.', b'0', b'1' + (at % 9) as u8].contains(mark);
+    let fits = |(mark, digit): (u8, &u8)| (mark == b'.') | (mark == b'0') | (mark == *digit);
+    let fitting =
+        |word: &str| usize::from(word.bytes().zip(&ALL_MARKS).map(|it| u16::from(fits(it))).sum::<u16>());
     // After a lost mark, the digits are out of place, but still in runs.
-    let is_marks =
-        |word: &str| word.bytes().enumerate().filter(fits).count() > 650 || word.matches("345").count() > 20;
+    let is_marks = |word: &str| fitting(word) > 650 || word.matches("345").count() > 20;
     let mut words = text.text.split([' ', '\t', ',', ';', '"']);
-    let word = words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word))?;
-    let misfit = word.bytes().enumerate().find(|it| !fits(it)).map(|(at, _)| at);
-    if let Some(at) = misfit.or((word.len() != PENCIL_MARKS).then_some(word.len())) {
+    let is_whole = |word: &str| word.len() == PENCIL_MARKS && fitting(word) == PENCIL_MARKS;
+    let word = Some(text.text).filter(|text| is_whole(text));
+    let word =
+        word.or_else(|| words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word)))?;
+    if !is_whole(word) {
+        let at = word.bytes().zip(&ALL_MARKS).take_while(|&it| fits(it)).count();
         let fault = AppFault::PencilMarks(CellAt::of((at / 9).min(80), 9));
         return Some(AppPuzzle::refused(fault).named_before(word, text));
     }
-    let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::new());
-    for (cell, places) in word.as_bytes().chunks(9).enumerate() {
-        let numbers: Vec<u16> =
-            places.iter().filter(|&&mark| mark > b'0').map(|mark| u16::from(mark - b'0')).collect();
-        match numbers[..] {
-            [digit] => givens[cell] = Mark::of_number(digit.into()),
-            _ if numbers.len() == 9 => {}
-            _ => rules.push(ExtraRule::new(RuleKind::Candidates, [CellAt::of(cell, 9)], numbers)),
+    let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::with_capacity(81));
+    for (cell, places) in word.as_bytes().as_chunks::<9>().0.iter().enumerate() {
+        // Each mark is written and perhaps written over, which spares a branch.
+        let (mut numbers, mut len) = ([0; 10], 0);
+        for &mark in places {
+            numbers[len] = u16::from(mark % 16);
+            len += usize::from(mark > b'0');
+        }
+        match len {
+            1 => givens[cell] = Mark::of_number(numbers[0].into()),
+            9 => {}
+            _ => rules.push(ExtraRule::of_few(RuleKind::Candidates, &[CellAt::of(cell, 9)], &numbers[..len])),
         }
     }
     Some(AppPuzzle { rules, ..AppPuzzle::of(Ok(givens)) }.named_before(word, text))

@@ -4,6 +4,8 @@
 //! The parameters are `3x3` for the rows and columns of a box, or `9j` for a jigsaw. After them, `x` adds
 //! the diagonals and `k` adds cages.
 
+use std::hint::select_unpredictable;
+
 use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleKind};
 use sudokud_faults::AppFault;
 
@@ -14,13 +16,16 @@ use crate::place::Snippet;
 use crate::words::Declaration;
 
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {
-    text.text.split_ascii_whitespace().find_map(|word| {
+    // Most ids are alone on their lines, and a search for a space is much quicker than a split.
+    let has_space = text.text.bytes().fold(false, |any, byte| any | byte.is_ascii_whitespace());
+    let parse_word = |word: &str| {
         // An id may end a link.
         let linked = word.split_once('#').filter(|(page, _)| page.ends_with(".html"));
         let id = linked
             .map_or(word.into(), |(_, id)| percent_encoding::percent_decode_str(id).decode_utf8_lossy());
         Some(parse_id(id.trim_matches(['"', '\'', '`', ',']))?.named_before(word, text))
-    })
+    };
+    if has_space { text.text.split_ascii_whitespace().find_map(parse_word) } else { parse_word(text.text) }
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
@@ -32,13 +37,15 @@ fn parse_id(id: &str) -> Option<AppPuzzle> {
     let (parameters, description) = id.split_once([':', '#'])?;
     let (height, rest) = leading_number(parameters)?;
     // With one number, the boxes are square. That could also be a time, or the number of a line.
-    let is_short = (2..=5).contains(&height)
-        && description.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_,".contains(&byte))
-        && rest.bytes().all(|byte| byte.is_ascii_lowercase())
-        && numbers(description.split(',').next()?, height * height).is_some();
+    let is_short = || {
+        (2..=5).contains(&height)
+            && description.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_,".contains(&byte))
+            && rest.bytes().all(|byte| byte.is_ascii_lowercase())
+            && description.split(',').next().and_then(|givens| numbers(givens, height * height)).is_some()
+    };
     let whole =
         rest.strip_prefix('x').and_then(leading_number).or(rest.starts_with('j').then_some((1, rest)));
-    let (width, flags) = whole.or(is_short.then_some((height, rest)))?;
+    let (width, flags) = whole.or_else(|| is_short().then_some((height, rest)))?;
     let (size, is_jigsaw) = (height * width, flags.contains('j'));
     let is_encoded = description
         .bytes()
@@ -76,9 +83,12 @@ fn describe(description: &str, size: usize, is_jigsaw: bool, is_killer: bool) ->
     if is_killer {
         let (firsts, clues) = (areas(parts.next()?, size)?, numbers(parts.next()?, size)?);
         let mut sums = vec![0; size * size];
-        for (&first, clue) in firsts.iter().zip(clues).filter(|(_, clue)| *clue > 0) {
-            (std::mem::replace(&mut sums[usize::from(first)], clue) == 0).then_some(())?;
+        let mut has_two_sums = false;
+        for (&first, clue) in firsts.iter().zip(clues) {
+            has_two_sums |= sums[usize::from(first)].min(clue) > 0;
+            sums[usize::from(first)] |= clue;
         }
+        (!has_two_sums).then_some(())?;
         puzzle.rules = cages(size, firsts.iter().map(|&first| Some(first.into())), |first| sums[first]);
     }
     parts.next().is_none().then_some(puzzle)
@@ -86,18 +96,18 @@ fn describe(description: &str, size: usize, is_jigsaw: bool, is_killer: bool) ->
 
 /// A number for each cell. `a` to `z` are 1 to 26 cells with none, and `_` only parts two numbers.
 fn numbers(text: &str, size: usize) -> Option<Vec<u16>> {
-    let mut numbers = vec![0u16; size * size];
-    let (mut cells, mut is_in_number) = (0, false);
+    // The digits and the letters of a killer come in no order that a CPU could predict, so there is no branch.
+    let (area, mut cells, mut number, mut most) = (size * size, 0, 0u16, 0);
+    let (mut numbers, mut is_in_number) = (vec![0; area + 1], false);
     for byte in text.bytes() {
-        if byte.is_ascii_digit() {
-            cells += usize::from(!is_in_number);
-            let number = numbers.get_mut(cells - 1).filter(|number| **number < 100)?;
-            *number = 10 * *number + u16::from(byte - b'0');
-        }
-        cells += usize::from(byte.saturating_sub(b'a' - 1));
-        is_in_number = byte.is_ascii_digit();
+        let is_digit = byte.is_ascii_digit();
+        number = select_unpredictable(is_digit, 10 * number.min(1000) + u16::from(byte % 16), 0);
+        cells += usize::from(is_digit & !is_in_number) + usize::from(byte.saturating_sub(b'a' - 1));
+        numbers[select_unpredictable(is_digit, cells.wrapping_sub(1), area).min(area)] = number;
+        (is_in_number, most) = (is_digit, most.max(number));
     }
-    (cells == size * size).then_some(numbers)
+    numbers.pop();
+    (cells == area && most < 1000).then_some(numbers)
 }
 
 /// For each cell, the first cell of the area that the walls put it in.
@@ -119,22 +129,30 @@ fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
     let mut firsts: Vec<u16> = (0..(size * size) as u16).collect();
     let (across, down) = is_open.split_at(edges / 2);
     for row in 0..size {
-        for column in 0..size {
-            let cell = row * size + column;
-            if column > 0 && across[row * (size - 1) + column - 1] {
-                firsts[cell] = firsts[cell - 1];
-            }
-            if row > 0 && down[column * (size - 1) + row - 1] {
-                let [one, other] = [cell, cell - size].map(|cell| first_of(&firsts, cell));
-                firsts[one.max(other)] = one.min(other) as u16;
-            }
+        for column in 1..size {
+            let (cell, is_open) = (row * size + column, across[row * (size - 1) + column - 1]);
+            firsts[cell] = select_unpredictable(is_open, firsts[cell - 1], cell as u16);
         }
+    }
+    // The cells below open edges are listed first, with no branch.
+    let (mut lower_cells, mut len) = (vec![0; edges / 2 + 1], 0);
+    for column in 0..size {
+        for row in 1..size {
+            lower_cells[len] = (row * size + column) as u16;
+            len += usize::from(down[column * (size - 1) + row - 1]);
+        }
+    }
+    for cell in lower_cells[..len].iter().map(|&cell| usize::from(cell)) {
+        let [one, other] = [cell, cell - size].map(|cell| first_of(&firsts, cell));
+        firsts[one.max(other)] = one.min(other) as u16;
     }
     (0..size * size).for_each(|cell| firsts[cell] = firsts[usize::from(firsts[cell])]);
     Some(firsts)
 }
 
-fn first_of(earlier: &[u16], mut cell: usize) -> usize {
+fn first_of(earlier: &[u16], cell: usize) -> usize {
+    // Two steps are nearly always enough, so the test of the loop is predicted well.
+    let mut cell = usize::from(earlier[usize::from(earlier[cell])]);
     while usize::from(earlier[cell]) != cell {
         cell = earlier[cell].into();
     }

@@ -6,4 +6,5 @@ mod propagate;
 mod rules;
 mod state;
 
+pub use self::propagate::BOX_VISITS;
 pub use self::rules::BoxRules;

@@ -10,7 +10,7 @@ use crate::solve::lanes::arithmetic::majority;
 
 /// The box to visit, then the other two of its band, then the other two of its stack. No box shares a line with
 /// the one before, so that the CPU can start on it before that one is stored.
-const VISITS: [[u8; 5]; 9] = [
+pub const BOX_VISITS: [[u8; 5]; 9] = [
     [0, 1, 2, 3, 6],
     [4, 3, 5, 1, 7],
     [8, 6, 7, 2, 5],
@@ -39,7 +39,7 @@ pub type UnsettledCells<S> = [[<S as Simd>::u8s; 9]; QUIET_VISITS];
 #[inline(always)]
 pub fn sweep<S: Simd>(simd: S, bits: &mut TriadBits<S>, unsettled: &mut UnsettledCells<S>) -> Swept<S> {
     let zero = S::u8s::splat(simd, 0);
-    for boxes in &VISITS {
+    for boxes in &BOX_VISITS {
         let mut visit = BoxVisit::start(simd, bits, boxes);
         visit.close_full_triads(Direction::Rows);
         visit.close_full_triads(Direction::Columns);
@@ -49,7 +49,7 @@ pub fn sweep<S: Simd>(simd: S, bits: &mut TriadBits<S>, unsettled: &mut Unsettle
     let mut swept = Swept { dead: zero, progressed: zero };
     for _ in 0..2 {
         swept.progressed = zero;
-        for (left, boxes) in (0..9).rev().zip(&VISITS) {
+        for (left, boxes) in (0..9).rev().zip(&BOX_VISITS) {
             let now = BoxVisit::start(simd, bits, boxes).apply_all_singles(&mut swept.dead);
             if let Some(before) = unsettled.get_mut(left) {
                 for cell in 0..9 {
@@ -61,7 +61,7 @@ pub fn sweep<S: Simd>(simd: S, bits: &mut TriadBits<S>, unsettled: &mut Unsettle
     }
     // A digit that has no place in one box soon has none in any, so it is enough to look at the last.
     for digit in 0..9 {
-        let [top, middle, bottom] = bits.lines(Direction::Rows.third(VISITS[8][0].into()), digit);
+        let [top, middle, bottom] = bits.lines(Direction::Rows.third(BOX_VISITS[8][0].into()), digit);
         swept.dead |= !(top | middle | bottom);
     }
     swept

@@ -1,0 +1,71 @@
+//! The candidates that a search starts from.
+
+use super::boxes::cell_of;
+use super::words::{ALL_DIGITS, LaneCandidates};
+use crate::grid::{self, ExtraRule, PuzzleRef, RuleCells, RuleKind};
+use crate::solve::variant::digit_sets::sets_of;
+
+/// The sum of more cells than this seldom rules out a digit.
+const MAX_INNIES: u32 = 4;
+
+/// What the givens and the rules about one cell leave.
+#[inline]
+pub fn candidates_of(puzzle: PuzzleRef) -> LaneCandidates {
+    let mut candidates = [0; _];
+    for (digits, &given) in candidates.iter_mut().zip(puzzle.givens) {
+        *digits = if given == 0 { ALL_DIGITS } else { 1 << given };
+    }
+    for rule in puzzle.layout.rules().map_or(&[][..], |rules| rules.as_slice()) {
+        if rule.kind.cells() == RuleCells::One {
+            candidates[rule.cells[0].index(9)] &= grid::allowed_digits(rule) as u16;
+        } else if let (RuleKind::Killer, &[cell], &[sum]) = (rule.kind, &rule.cells[..], &rule.numbers[..]) {
+            candidates[cell.index(9)] &= sets_of(1, sum.into())[0];
+        }
+    }
+    candidates
+}
+
+/// The cells of a house that are in none of the cages that lie in it, and their sum.
+#[derive(Clone, Copy)]
+struct Innies {
+    /// A bit for each place in the house.
+    places: u32,
+    sum: i32,
+}
+
+/// Keeps the digits that can make the sum of each house's innies. That is all that most killers need of the implied
+/// sums, and costs far less. `None` if two cages share a cell.
+#[inline]
+pub fn apply_innies(killers: &[ExtraRule], candidates: &mut LaneCandidates) -> Option<()> {
+    // By row, by column and by box.
+    let mut innies = [[Innies { places: 0x1ff, sum: 45 }; 9]; 3];
+    let mut is_caged = [false; 81];
+    for killer in killers {
+        let [mut rows, mut columns, mut boxes, mut places] = [0u32; 4];
+        for cell in &killer.cells {
+            (!std::mem::replace(&mut is_caged[cell.index(9)], true)).then_some(())?;
+            (rows, columns) = (rows | 1 << cell.row, columns | 1 << cell.column);
+            boxes |= 1 << (cell.row / 3 * 3 + cell.column / 3);
+            places |= 1 << (cell.row % 3 * 3 + cell.column % 3);
+        }
+        for (innies, [houses, places]) in
+            innies.iter_mut().zip([[rows, columns], [columns, rows], [boxes, places]])
+        {
+            // A product, unlike a branch, costs the same for any cage.
+            let counts = u32::from(houses.is_power_of_two() & !killer.numbers.is_empty());
+            let innies = &mut innies[houses.trailing_zeros() as usize];
+            innies.places &= !(places * counts);
+            innies.sum -= (killer.number() * counts) as i32;
+        }
+    }
+    for (kind, innies) in innies.iter().enumerate() {
+        for (house, it) in innies.iter().enumerate().filter(|(_, it)| it.places.count_ones() <= MAX_INNIES) {
+            let allowed =
+                sets_of(it.places.count_ones() as usize, it.sum).iter().fold(0, |all, set| all | set);
+            for place in grid::bits(it.places) {
+                candidates[[9 * house + place, 9 * place + house, cell_of(house, place)][kind]] &= allowed;
+            }
+        }
+    }
+    Some(())
+}
