@@ -77,7 +77,7 @@ pub struct StoredRow {
 fn set_text(text: &mut String, field: &str) {
     text.clear();
     if !field.is_empty() {
-        push_unquoted(text, field.strip_prefix('\'').unwrap_or(field));
+        push_unquoted(text, &field[usize::from(field.as_bytes()[0] == b'\'')..]);
     }
 }
 

@@ -42,7 +42,7 @@ impl ResultsRecord {
         match self.starts.get(index..).and_then(<[usize]>::first_chunk) {
             Some(&[start, next]) if start + 1 < next => {
                 let field = &self.text[start..next - 1];
-                field.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(field)
+                if let [b'"', .., b'"'] = field.as_bytes() { &field[1..field.len() - 1] } else { field }
             }
             _ => "",
         }

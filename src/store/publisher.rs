@@ -6,6 +6,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::sync::mpsc;
+use std::time::Duration;
 
 use super::folder::Folder;
 use super::ours::{self, OwnKind};
@@ -25,11 +26,12 @@ struct PublishRequest {
 pub struct Publisher(mpsc::Sender<PublishRequest>);
 
 impl Publisher {
-    /// The thread ends when the publisher is dropped.
-    pub fn start() -> Self {
+    /// It waits so long for more jobs before it publishes one. The thread ends when the publisher is dropped.
+    pub fn start(wait: Duration) -> Self {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             while let Ok(first) = receiver.recv() {
+                std::thread::sleep(wait);
                 publish_group([first].into_iter().chain(receiver.try_iter()).take(MAX_GROUP).collect());
             }
         });

@@ -28,6 +28,8 @@ use crate::store::Publisher;
 
 /// The longest pause before a failed write is tried again.
 pub const MAX_BACK_OFF: Duration = Duration::from_secs(8);
+/// The reports of a burst wait so long for others, since a sync of many costs little more than a sync of one.
+const GATHERING_TIME: Duration = Duration::from_millis(20);
 /// About the memory that a job takes for its thread and its first chunk.
 const FIRST_MEMORY: u64 = 2 << 20;
 
@@ -140,8 +142,8 @@ impl Scheduler {
             settings,
             mode,
             clock,
-            publisher: Publisher::start(),
-            quick_publisher: Publisher::start(),
+            publisher: Publisher::start(GATHERING_TIME),
+            quick_publisher: Publisher::start(Duration::ZERO),
             hooks,
             writers,
             results,

@@ -22,7 +22,7 @@ use crate::pipeline::duplicates::Fingerprint;
 use crate::pipeline::file::FileContext;
 use crate::pipeline::matching::{RowToIdentify, identify, look_up};
 use crate::pipeline::options::{AuditOptions, Goal, MendMode, PipelineOptions};
-use crate::pipeline::rows::ChunkSummary;
+use crate::pipeline::rows::{CatalogueLookup, ChunkSummary};
 
 /// What all the workers of a run share.
 pub struct Checker {
@@ -156,7 +156,12 @@ impl Checker {
 
         summary.has_rated_grades =
             options.audit.rate && (0..batch.len()).any(|index| batch.grade(index).is_some());
-        let may_warn_of_any = options.audit != AuditOptions::default() || wants_solution;
+        let is_compared = |index: usize| {
+            summary.fingerprints[index].is_some()
+                && summary.in_catalogue.get(index) != Some(&CatalogueLookup::OutOfTime)
+        };
+        let may_warn_of_any =
+            options.audit != AuditOptions::default() || wants_solution && !(0..batch.len()).all(is_compared);
         let (mut sound, mut failed) = (0, Vec::new());
         for (index, &at) in answer_indexes.iter().enumerate() {
             // Nearly every row is like this, and needs only to be counted.

@@ -36,7 +36,7 @@ impl Alphabet {
             Self::Letters { lowercase } => (digit + 9, lowercase),
         };
         let symbol = char::from_digit(value.into(), 36).unwrap_or('?');
-        if lowercase { symbol } else { symbol.to_ascii_uppercase() }.to_string()
+        String::from(if lowercase { symbol } else { symbol.to_ascii_uppercase() })
     }
 
     /// The symbols in use, such as `1-9 and A-G`.

@@ -99,11 +99,16 @@ impl ExtraRule {
         Self { kind, cells: cells.into_iter().collect(), numbers: numbers.into_iter().collect() }
     }
 
-    /// Like [`Self::new`], and quicker.
+    /// A rule with one cell, and with the first `len` of the numbers. Unlike [`Self::new`], it has no loop whose end a CPU
+    /// would have to guess.
     #[doc(hidden)]
-    #[inline]
-    pub fn of_few(kind: RuleKind, cells: &[CellAt], numbers: &[u16]) -> Self {
-        Self { kind, cells: SmallVec::from_slice(cells), numbers: SmallVec::from_slice(numbers) }
+    #[inline(always)]
+    pub fn at_cell(kind: RuleKind, cell: CellAt, numbers: [u16; 8], len: usize) -> Self {
+        Self {
+            kind,
+            cells: SmallVec::from_buf_and_len([cell; 8], 1),
+            numbers: SmallVec::from_buf_and_len(numbers, len),
+        }
     }
 
     /// The cells that it lists.
@@ -189,10 +194,13 @@ impl RuleSet {
             }
         }
         for rule in &mut rules {
-            if rule.kind.cells() != RuleCells::Line {
+            // To look first is much quicker than to start a sort.
+            if rule.kind.cells() != RuleCells::Line && !rule.cells.is_sorted() {
                 rule.cells.sort_unstable();
             }
-            rule.numbers.sort_unstable();
+            if !rule.numbers.is_sorted() {
+                rule.numbers.sort_unstable();
+            }
         }
         // Most readers list them in order, and their first cells show that.
         if !rules.is_sorted_by(|one, next| (one.kind, one.cells.first()) < (next.kind, next.cells.first())) {
@@ -226,11 +234,14 @@ impl RuleSet {
 
 fn hash_of(rules: &[ExtraRule]) -> u64 {
     // The hasher takes one long text much sooner than many short ones.
-    let mut bytes = Vec::with_capacity(16 * rules.len());
+    let mut bytes = vec![0; rules.iter().map(|rule| 2 * (2 + rule.numbers.len() + rule.cells.len())).sum()];
+    let mut pairs = bytes.as_chunks_mut().0.iter_mut();
     for rule in rules {
-        bytes.extend([u8::MAX, rule.kind as u8, rule.numbers.len() as u8]);
-        rule.numbers.iter().for_each(|number| bytes.extend(number.to_le_bytes()));
-        rule.cells.iter().for_each(|cell| bytes.extend([cell.row, cell.column]));
+        let mut put = |pair: [u8; 2]| pairs.next().into_iter().for_each(|next| *next = pair);
+        put([u8::MAX, rule.kind as u8]);
+        put((rule.numbers.len() as u16).to_le_bytes());
+        rule.numbers.iter().for_each(|number| put(number.to_le_bytes()));
+        rule.cells.iter().for_each(|cell| put([cell.row, cell.column]));
     }
     let mut hasher = DefaultHasher::new();
     hasher.write(&bytes);

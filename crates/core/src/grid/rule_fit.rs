@@ -98,8 +98,10 @@ fn misfit(rule: &ExtraRule, layout: &Layout, boxes: Option<BoxShape>) -> Option<
         }
         _ if rule.numbers.len() < *rule.kind.numbers().start() => "its number is missing",
         _ if rule.numbers.len() > *rule.kind.numbers().end() => "it has too many numbers",
+        // The numbers are sorted too.
         (_, Kind::Candidates | Kind::Quadruple)
-            if rule.numbers.iter().any(|&it| it == 0 || usize::from(it) > digits) =>
+            if rule.numbers.first() == Some(&0)
+                || rule.numbers.last().is_some_and(|&it| usize::from(it) > digits) =>
         {
             "it lists a number that is no digit of this grid"
         }

@@ -47,7 +47,7 @@ macro_rules! rule_kinds {
             }
 
             /// How many numbers a rule of this kind has.
-            #[inline]
+            #[inline(always)]
             pub fn numbers(self) -> std::ops::RangeInclusive<usize> {
                 match self { $(Self::$kind => $numbers,)* }
             }

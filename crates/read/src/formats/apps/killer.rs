@@ -70,7 +70,9 @@ pub fn cages(
     }
     let cage = |&head: &u16| {
         let sum = sum_at(head.into());
-        ExtraRule::of_few(RuleKind::Killer, &[], &[sum][..usize::from(sum > 0)])
+        let mut cage = ExtraRule::at_cell(RuleKind::Killer, CellAt::of(0, 1), [sum; _], usize::from(sum > 0));
+        cage.cells.clear();
+        cage
     };
     // A diagonal may be added.
     let mut cages = Vec::with_capacity(count + 1);

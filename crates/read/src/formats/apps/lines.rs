@@ -1,5 +1,7 @@
 //! Tries each format that fits on one line, and has the shortest of them.
 
+use std::hint::select_unpredictable;
+
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
 use sudokud_faults::{AppFault, Marking, Quote};
 
@@ -141,16 +143,17 @@ fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
     }
     let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::with_capacity(81));
     for (cell, places) in word.as_bytes().as_chunks::<9>().0.iter().enumerate() {
-        // Each mark is written and perhaps written over, which spares a branch.
-        let (mut numbers, mut len) = ([0; 10], 0);
-        for &mark in places {
-            numbers[len] = u16::from(mark % 16);
+        // The digits are gathered in one number, with no branch.
+        let (mut packed, mut len) = (0u128, 0);
+        for &mark in places.iter().rev() {
+            packed = select_unpredictable(mark > b'0', packed << 16 | u128::from(mark % 16), packed);
             len += usize::from(mark > b'0');
         }
+        let numbers = std::array::from_fn(|at| (packed >> (16 * at)) as u16);
         match len {
             1 => givens[cell] = Mark::of_number(numbers[0].into()),
             9 => {}
-            _ => rules.push(ExtraRule::of_few(RuleKind::Candidates, &[CellAt::of(cell, 9)], &numbers[..len])),
+            _ => rules.push(ExtraRule::at_cell(RuleKind::Candidates, CellAt::of(cell, 9), numbers, len)),
         }
     }
     Some(AppPuzzle { rules, ..AppPuzzle::of(Ok(givens)) }.named_before(word, text))
