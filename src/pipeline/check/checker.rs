@@ -3,6 +3,7 @@
 //! The code here runs for every puzzle, so it allocates nothing for one and words no message. It only
 //! notes which rows have problems; `problems` words those that get listed.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,6 +24,8 @@ use crate::pipeline::file::FileContext;
 use crate::pipeline::matching::{RowToIdentify, identify, look_up};
 use crate::pipeline::options::{AuditOptions, Goal, MendMode, PipelineOptions};
 use crate::pipeline::rows::{CatalogueLookup, ChunkSummary};
+
+const FORMS_PER_TICK: u32 = 8;
 
 /// What all the workers of a run share.
 pub struct Checker {
@@ -138,7 +141,14 @@ impl Checker {
             };
             RowToIdentify { id: batch.id(index), puzzle: at.filter(is_known).map(|at| puzzles[at]), solution }
         };
-        let has_time = || clock.tick().is_some();
+        // Most forms take less time than ten looks at the clock.
+        let (forms, had_time) = (Cell::new(0u32), Cell::new(true));
+        let has_time = || {
+            if forms.replace(forms.get() + 1).is_multiple_of(FORMS_PER_TICK) {
+                had_time.set(clock.tick().is_some());
+            }
+            had_time.get()
+        };
         identify(summary, options.duplicates, row_at, has_time);
         options.catalogue.iter().for_each(|it| look_up(summary, options.duplicates, it, row_at, has_time));
 

@@ -63,6 +63,7 @@ impl LineColours {
     }
 
     /// Where each line goes if the bands, and the lines in each, are put in order of colour. No two may be alike.
+    #[inline(always)]
     pub fn places(&self) -> [u8; 9] {
         let ranks = |[a, b, c]: [u64; 3]| {
             let [ab, ac, bc] = [a > b, a > c, b > c].map(u8::from);
@@ -88,7 +89,7 @@ struct Sums {
 
 impl Sums {
     #[inline(always)]
-    fn of(givens: &[Given], colour_of: impl Fn(Given) -> u64) -> Self {
+    fn of<const ONLY_LINES: bool>(givens: &[Given], colour_of: impl Fn(Given) -> u64) -> Self {
         let mut sums = Self::default();
         for &given in givens {
             let colour = colour_of(given);
@@ -97,8 +98,10 @@ impl Sums {
             };
             add(&mut sums.rows, given.row);
             add(&mut sums.columns, given.column);
-            add(&mut sums.boxes, given.in_box);
-            add(&mut sums.digits, given.digit);
+            if !ONLY_LINES {
+                add(&mut sums.boxes, given.in_box);
+                add(&mut sums.digits, given.digit);
+            }
         }
         sums
     }
@@ -112,7 +115,7 @@ impl Sums {
     }
 
     fn lines(&self) -> [LineColours; 2] {
-        [&self.rows, &self.columns].map(|sums| LineColours::new(std::array::from_fn(|line| mix(sums[line]))))
+        [&self.rows, &self.columns].map(|sums| LineColours::new(std::array::from_fn(|line| sums[line])))
     }
 }
 
@@ -123,13 +126,13 @@ pub fn are_distinct([rows, columns]: &[LineColours; 2]) -> bool {
 
 /// Those of the rows, and those of the columns.
 pub fn colours_of(givens: &[Given]) -> [LineColours; 2] {
-    let (mut sums, mut rounds) = (Sums::of(givens, |_| 1), 0);
+    let (mut sums, mut rounds) = (Sums::of::<false>(givens, |_| 1), 1);
     loop {
-        sums = Sums::of(givens, |given| sums.colour_of(given));
-        rounds += 1;
-        let colours = sums.lines();
+        // Most puzzles need just one round, and then the colours of the boxes and digits are never used.
+        let colours = Sums::of::<true>(givens, |given| sums.colour_of(given)).lines();
         if are_distinct(&colours) || rounds == MAX_ROUNDS {
             return colours;
         }
+        (sums, rounds) = (Sums::of::<false>(givens, |given| sums.colour_of(given)), rounds + 1);
     }
 }

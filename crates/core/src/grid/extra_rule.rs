@@ -235,13 +235,15 @@ impl RuleSet {
 fn hash_of(rules: &[ExtraRule]) -> u64 {
     // The hasher takes one long text much sooner than many short ones.
     let mut bytes = vec![0; rules.iter().map(|rule| 2 * (2 + rule.numbers.len() + rule.cells.len())).sum()];
-    let mut pairs = bytes.as_chunks_mut().0.iter_mut();
-    for rule in rules {
-        let mut put = |pair: [u8; 2]| pairs.next().into_iter().for_each(|next| *next = pair);
-        put([u8::MAX, rule.kind as u8]);
-        put((rule.numbers.len() as u16).to_le_bytes());
-        rule.numbers.iter().for_each(|number| put(number.to_le_bytes()));
-        rule.cells.iter().for_each(|cell| put([cell.row, cell.column]));
+    let mut rest = bytes.as_chunks_mut().0;
+    for ExtraRule { kind, cells, numbers } in rules {
+        let (start, of_numbers, of_cells);
+        (start, rest) = rest.split_at_mut(2);
+        (of_numbers, rest) = rest.split_at_mut(numbers.len());
+        (of_cells, rest) = rest.split_at_mut(cells.len());
+        start.copy_from_slice(&[[u8::MAX, *kind as u8], (numbers.len() as u16).to_le_bytes()]);
+        of_numbers.iter_mut().zip(numbers.as_slice()).for_each(|(pair, number)| *pair = number.to_le_bytes());
+        of_cells.iter_mut().zip(cells.as_slice()).for_each(|(pair, cell)| *pair = [cell.row, cell.column]);
     }
     let mut hasher = DefaultHasher::new();
     hasher.write(&bytes);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::extra_rule::{ExtraRule, RuleSet};
-use super::layout::{BoxShape, Layout, LayoutKind, SAMURAI_SIZE};
+use super::extra_rule::{CellAt, ExtraRule, RuleSet};
+use super::layout::{BoxShape, Layout, LayoutKind, SAMURAI_SIZE, is_samurai_hole};
 use super::rule_kind::{RuleCells, RuleKind};
 
 /// The rules of one puzzle may list this many cells together. It bounds the solver's memory.
@@ -74,10 +74,11 @@ fn misfit(rule: &ExtraRule, layout: &Layout, boxes: Option<BoxShape>) -> Option<
     use RuleKind as Kind;
     let (size, digits, len, number) =
         (layout.size(), layout.digits(), rule.cells.len(), rule.number() as usize);
+    let is_samurai = size != digits;
     let is_inside = |row: u8, column: u8| usize::from(row.max(column)) < size;
-    if let Some(cell) =
-        rule.cells.iter().find(|it| !is_inside(it.row, it.column) || layout.is_hole(it.index(size)))
-    {
+    let is_outside =
+        |it: &&CellAt| !is_inside(it.row, it.column) || is_samurai && is_samurai_hole(it.index(size));
+    if let Some(cell) = rule.cells.iter().find(is_outside) {
         return Some(format!("{cell} is not in the grid"));
     }
     let has_regions = !layout.regions().is_empty();

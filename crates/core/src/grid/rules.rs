@@ -42,7 +42,9 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
         Unit::Column(column) => MAX_SIZE + column,
         Unit::Region(region) => 2 * MAX_SIZE + region,
     };
-    if puzzle.layout.is_samurai() || !has_clash(puzzle) {
+    if puzzle.layout.is_samurai()
+        || puzzle.layout.is_standard() && puzzle.givens.try_into().is_ok_and(has_no_clash)
+    {
         return Vec::new();
     }
     let size = puzzle.size();
@@ -72,23 +74,26 @@ pub fn clashes(puzzle: PuzzleRef) -> Vec<Clash> {
         .collect()
 }
 
-/// With a bit for each given's digit, the union of a unit's bits is less than their sum exactly if a digit repeats.
-fn has_clash(PuzzleRef { givens, layout }: PuzzleRef) -> bool {
-    let bit = |digit: u8| (1u32 << (digit % 32)) & !1;
-    let (mut columns, mut regions, mut sum, mut unions) = ([0; MAX_SIZE], [0; 32], 0, 0);
-    for row in givens.chunks(layout.size()) {
-        let mut union = 0;
-        for (column, &digit) in columns.iter_mut().zip(row) {
-            (union, *column) = (union | bit(digit), *column | bit(digit));
-            sum += u64::from(bit(digit));
+/// A quick test that most classic puzzles pass. With a bit for each given's digit, the union of a unit's bits is less than
+/// their sum exactly if a digit repeats.
+fn has_no_clash(givens: &[u8; 81]) -> bool {
+    const BITS: [u32; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
+    let (mut columns, mut sum, mut unions) = ([0; 9], 0, 0);
+    for band in givens.as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut union = 0;
+            for (column, &digit) in row.iter().enumerate() {
+                let bit = BITS[usize::from(digit % 16)];
+                (sum, union) = (sum + bit, union | bit);
+                columns[column] |= bit;
+                boxes[column / 3] |= bit;
+            }
+            unions += union;
         }
-        unions += u64::from(union);
+        unions += boxes.iter().sum::<u32>();
     }
-    for (&region, &digit) in layout.regions().iter().zip(givens) {
-        regions[usize::from(region % 32)] |= bit(digit);
-    }
-    unions += columns.iter().chain(&regions).map(|&union| u64::from(union)).sum::<u64>();
-    unions < sum * if layout.regions().is_empty() { 2 } else { 3 }
+    unions + columns.iter().sum::<u32>() == 3 * sum
 }
 
 /// Whether the givens alone break a rule, so that no search is needed.

@@ -20,7 +20,7 @@ const POINTERS: [(u8, [isize; 2]); 8] = [
     (b',', [1, -1]),
     (b'.', [1, 1]),
 ];
-const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
+pub const MAX_CELLS: usize = MAX_SIZE * MAX_SIZE;
 const SUMS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij";
 
 pub fn parse(text: Snippet) -> Option<AppPuzzle> {

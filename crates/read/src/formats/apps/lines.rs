@@ -1,7 +1,5 @@
 //! Tries each format that fits on one line, and has the shortest of them.
 
-use std::hint::select_unpredictable;
-
 use sudokud_core::grid::{CellAt, ExtraRule, RuleKind};
 use sudokud_faults::{AppFault, Marking, Quote};
 
@@ -20,6 +18,19 @@ static ALL_MARKS: [u8; PENCIL_MARKS] = {
         at += 1;
     }
     marks
+};
+/// By a bit for each digit: the first eight of those digits. To pick them out one by one would take branches.
+static DIGITS_OF_SET: [[u16; 8]; 512] = {
+    let (mut digits, mut at) = ([[0; 8]; 512], 0);
+    while at < 512 * 9 {
+        let (set, bit) = (at / 9, at % 9);
+        let lower = (set & ((1usize << bit) - 1)).count_ones() as usize;
+        if set >> bit & 1 == 1 && lower < 8 {
+            digits[set][lower] = bit as u16 + 1;
+        }
+        at += 1;
+    }
+    digits
 };
 /// Andoku has these regions at the sizes that have no boxes.
 const ANDOKU_JIGSAWS: [&str; 2] =
@@ -143,13 +154,8 @@ fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
     }
     let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::with_capacity(81));
     for (cell, places) in word.as_bytes().as_chunks::<9>().0.iter().enumerate() {
-        // The digits are gathered in one number, with no branch.
-        let (mut packed, mut len) = (0u128, 0);
-        for &mark in places.iter().rev() {
-            packed = select_unpredictable(mark > b'0', packed << 16 | u128::from(mark % 16), packed);
-            len += usize::from(mark > b'0');
-        }
-        let numbers = std::array::from_fn(|at| (packed >> (16 * at)) as u16);
+        let set = places.iter().rev().fold(0, |set, &mark| set << 1 | usize::from(mark > b'0'));
+        let (numbers, len) = (DIGITS_OF_SET[set], set.count_ones() as usize);
         match len {
             1 => givens[cell] = Mark::of_number(numbers[0].into()),
             9 => {}

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use sudokud_core::grid::{BoxShape, ExtraRule, MAX_SIZE, RuleKind};
 use sudokud_faults::AppFault;
 
-use super::killer::cages;
+use super::killer::{MAX_CELLS, cages};
 use super::puzzle::{AppNote, AppPuzzle};
 use crate::grid::Mark;
 use crate::place::Snippet;
@@ -82,7 +82,7 @@ fn describe(description: &str, size: usize, is_jigsaw: bool, is_killer: bool) ->
     }
     if is_killer {
         let (firsts, clues) = (areas(parts.next()?, size)?, numbers(parts.next()?, size)?);
-        let mut sums = vec![0; size * size];
+        let mut sums = [0; MAX_CELLS];
         let mut has_two_sums = false;
         for (&first, clue) in firsts.iter().zip(clues) {
             has_two_sums |= sums[usize::from(first)].min(clue) > 0;
@@ -116,7 +116,7 @@ fn numbers(text: &str, size: usize) -> Option<Vec<u16>> {
 /// that many open edges and then a wall, and `_` is a wall alone.
 fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
     let edges = 2 * size * (size - 1);
-    let mut is_open = vec![true; edges + 1];
+    let is_open = &mut [true; 2 * MAX_CELLS][..edges + 1];
     let mut edge = 0;
     for byte in text.bytes() {
         // `z` has no wall after it. Solo writes it for 25 open edges.
@@ -135,7 +135,7 @@ fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
         }
     }
     // The cells below open edges are listed first, with no branch.
-    let (mut lower_cells, mut len) = (vec![0; edges / 2 + 1], 0);
+    let (mut lower_cells, mut len) = ([0; MAX_CELLS], 0);
     for column in 0..size {
         for row in 1..size {
             lower_cells[len] = (row * size + column) as u16;

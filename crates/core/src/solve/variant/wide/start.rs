@@ -8,8 +8,19 @@ use crate::solve::variant::digit_sets::sets_of;
 /// The sum of more cells than this seldom rules out a digit.
 const MAX_INNIES: u32 = 4;
 
+/// By cell, in four words: a bit for its row, for its column, for its box, and for its place in that.
+static WHEREABOUTS: [u64; 81] = {
+    let (mut bits, mut at) = ([0; 81], 0);
+    while at < 81 {
+        let cell = cell_of(at / 9, at % 9);
+        bits[cell] = 1 << (cell / 9) | 1 << (16 + cell % 9) | 1 << (32 + at / 9) | 1 << (48 + at % 9);
+        at += 1;
+    }
+    bits
+};
+
 /// What the givens and the rules about one cell leave.
-#[inline]
+#[inline(always)]
 pub fn candidates_of(puzzle: PuzzleRef) -> LaneCandidates {
     let mut candidates = [0; _];
     for (digits, &given) in candidates.iter_mut().zip(puzzle.givens) {
@@ -35,19 +46,19 @@ struct Innies {
 
 /// Keeps the digits that can make the sum of each house's innies. That is all that most killers need of the implied
 /// sums, and costs far less. `None` if two cages share a cell.
-#[inline]
+#[inline(always)]
 pub fn apply_innies(killers: &[ExtraRule], candidates: &mut LaneCandidates) -> Option<()> {
     // By row, by column and by box.
     let mut innies = [[Innies { places: 0x1ff, sum: 45 }; 9]; 3];
     let mut is_caged = [false; 81];
     for killer in killers {
-        let [mut rows, mut columns, mut boxes, mut places] = [0u32; 4];
-        for cell in &killer.cells {
-            (!std::mem::replace(&mut is_caged[cell.index(9)], true)).then_some(())?;
-            (rows, columns) = (rows | 1 << cell.row, columns | 1 << cell.column);
-            boxes |= 1 << (cell.row / 3 * 3 + cell.column / 3);
-            places |= 1 << (cell.row % 3 * 3 + cell.column % 3);
+        let mut lines = 0;
+        for cell in killer.cells.iter().map(|cell| cell.index(9)) {
+            (!std::mem::replace(&mut is_caged[cell], true)).then_some(())?;
+            lines |= WHEREABOUTS[cell];
         }
+        let [rows, columns, boxes, places] =
+            [0, 1, 2, 3].map(|word| u32::from((lines >> (16 * word)) as u16));
         for (innies, [houses, places]) in
             innies.iter_mut().zip([[rows, columns], [columns, rows], [boxes, places]])
         {
