@@ -65,11 +65,10 @@ fn find_starts<S: Simd>(simd: S, line: &[u8], starts: &mut Vec<usize>) {
         let quoted = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |bits, by| bits ^ bits << by) ^ open;
         open = (quoted >> 63).wrapping_neg();
         let mut commas = bytes.simd_eq(b',').to_bitmask() & !quoted;
-        starts.extend((0..commas.count_ones()).map(|_| {
-            let comma = commas.trailing_zeros() as usize;
+        while commas != 0 {
+            starts.push(64 * index + commas.trailing_zeros() as usize + 1);
             commas &= commas - 1;
-            64 * index + comma + 1
-        }));
+        }
     }
     starts.push(line.len() + 1);
 }

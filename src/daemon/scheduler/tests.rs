@@ -8,8 +8,10 @@ use tokio::sync::mpsc;
 use super::state::{JobEvent, Scheduler};
 use crate::config::{Settings, Sources};
 use crate::daemon::clock::SchedulerClock;
+use crate::daemon::handle::KnownJob;
 use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
+use crate::daemon::scan::scan;
 use crate::daemon::watcher::FileChange;
 
 const GOOD: &str = "1..4.4.2.1..4..1";
@@ -53,7 +55,7 @@ impl Rig {
     async fn pass(&mut self, seconds: f64) {
         *self.now.lock().unwrap() += Duration::from_secs_f64(seconds);
         self.scheduler.advance();
-        while self.scheduler.has_active_jobs() {
+        while self.scheduler.has_active_jobs() || self.scheduler.running_rechecks > 0 {
             self.scheduler.finish(self.events.recv().await.unwrap());
             self.scheduler.advance();
         }
@@ -81,6 +83,41 @@ async fn a_pass_waits_to_settle_and_a_failure_for_its_grace() {
             .map(|name| rig.has(&format!("outbox/{name}.report.json")));
         assert_eq!(has, [0, 1, 2, 3].map(|index| index < reported), "{seconds}");
     }
+}
+
+#[tokio::test]
+async fn a_restart_keeps_only_the_reports_that_are_still_right() {
+    let mut rig = Rig::new("settle = 1\ngrace = 0");
+    let names: Vec<_> = (0..300).map(|index| format!("{}/{index}", index % 2)).collect();
+    names.iter().for_each(|name| rig.put(name, GOOD, FileChange::Arrived));
+    rig.pass(0.0).await;
+    let (root, settings) = (rig.root.path().to_owned(), rig.scheduler.settings.clone());
+    let write = |name: &str, text: &str| std::fs::write(root.join(name), text).unwrap();
+    write("inbox/0/0", BAD);
+    write("inbox/0/2.boxmap", "AABBAABBCCDDCCDD");
+    write("outbox/0/4.solution.txt", "");
+    write("outbox/0/6.report.json", "");
+
+    let (clock, results) = (rig.scheduler.clock.clone(), rig.scheduler.results.clone());
+    rig.scheduler = Scheduler::new(settings.clone(), RunMode::Watch, clock, Arc::default(), results);
+    rig.scheduler.apply_scan(scan(&settings, vec!["".into()]));
+    rig.scheduler.advance();
+    // These two change after they have been found right, and before the scheduler has heard of that.
+    let rechecked = rig.events.recv().await.unwrap();
+    assert_eq!(rechecked.key.to_text(), "0/0");
+    rig.put("0/10", BAD, FileChange::Written);
+    rig.put("0/100.boxmap", "AABBAABBCCDDCCDD", FileChange::Written);
+    rig.scheduler.finish(rechecked);
+    rig.pass(0.0).await;
+    let is_unfinished =
+        |name: &&String| matches!(rig.scheduler.known_job(name.as_ref()), KnownJob::Unfinished);
+    assert_eq!(
+        Vec::from_iter(names.iter().filter(is_unfinished)),
+        ["0/0", "0/2", "0/4", "0/6", "0/10", "0/100"]
+    );
+    rig.pass(1.0).await;
+    assert!(rig.scheduler.is_idle() && rig.has("outbox/0/0.error.txt") && rig.has("outbox/0/10.error.txt"));
+    assert_eq!(rig.scheduler.history.passed, 4);
 }
 
 #[tokio::test]

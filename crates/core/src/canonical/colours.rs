@@ -4,6 +4,10 @@
 //! At first a colour stands for a number of givens. Then each given takes a colour from those of its row, column,
 //! box and digit, and adds it to theirs. That is repeated until the colours tell all lines apart.
 
+use fearless_simd::{Level, dispatch};
+
+use crate::grid::{clue_bits, mix};
+
 /// Lines that are still alike after so many rounds are mostly alike for good.
 const MAX_ROUNDS: usize = 3;
 
@@ -27,19 +31,17 @@ static BLANKS: [Given; 81] = {
     blanks
 };
 
-/// Lists the givens in `room`. A blank is written too and then written over, which spares a branch.
-pub fn list_givens<'a>(cells: &[u8], room: &'a mut [Given; 81]) -> &'a [Given] {
-    let mut len = 0;
-    for (&digit, &blank) in cells.iter().zip(&BLANKS) {
-        room[len] = Given { digit, ..blank };
-        len += usize::from(digit != 0);
+/// Lists the givens in `room`.
+pub fn list_givens<'a>(cells: &[u8; 81], room: &'a mut [Given; 81]) -> &'a [Given] {
+    let (clues, mut len) = (dispatch!(Level::new(), simd => clue_bits(simd, cells)), 0);
+    for (first, mut rest) in [(0, clues as u64), (64, (clues >> 64) as u64)] {
+        while rest != 0 {
+            let cell = first + rest.trailing_zeros() as usize;
+            room[len] = Given { digit: cells[cell], ..BLANKS[cell] };
+            (len, rest) = (len + 1, rest & (rest - 1));
+        }
     }
     &room[..len]
-}
-
-fn mix(value: u64) -> u64 {
-    let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd134_2543_de82_ef95;
-    (product >> 64) as u64 ^ product as u64
 }
 
 /// The colours of the rows or of the columns, and of their bands.
@@ -93,14 +95,15 @@ impl Sums {
         let mut sums = Self::default();
         for &given in givens {
             let colour = colour_of(given);
-            let add = |sums: &mut [u64; 16], at: u8| {
+            let add = |sums: &mut [u64; 16], at: u8, colour: u64| {
                 sums[usize::from(at % 16)] = sums[usize::from(at % 16)].wrapping_add(colour)
             };
-            add(&mut sums.rows, given.row);
-            add(&mut sums.columns, given.column);
+            add(&mut sums.rows, given.row, colour);
+            add(&mut sums.columns, given.column, colour);
             if !ONLY_LINES {
-                add(&mut sums.boxes, given.in_box);
-                add(&mut sums.digits, given.digit);
+                // Turning the bits keeps a box or a digit from counting as a line.
+                add(&mut sums.boxes, given.in_box, colour.rotate_left(21));
+                add(&mut sums.digits, given.digit, colour.rotate_left(42));
             }
         }
         sums
@@ -111,7 +114,7 @@ impl Sums {
     fn colour_of(&self, Given { row, column, in_box, digit }: Given) -> u64 {
         let of = |sums: &[u64; 16], at: u8| sums[usize::from(at % 16)];
         let lines = of(&self.rows, row).wrapping_add(of(&self.columns, column));
-        mix(lines ^ of(&self.boxes, in_box).rotate_left(21) ^ of(&self.digits, digit).rotate_left(42))
+        mix(lines ^ of(&self.boxes, in_box) ^ of(&self.digits, digit))
     }
 
     fn lines(&self) -> [LineColours; 2] {

@@ -5,6 +5,8 @@
 //! one. The least of them is the form. Lines with the same colour only mean more arrangements to try, so the form is
 //! exact.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+
 use super::colours::{self, Given, LineColours};
 use super::full_grid::{self, GridDigits};
 use crate::grid::{self, Layout, PuzzleRef};
@@ -90,7 +92,7 @@ impl ArrangementSearch<'_> {
 /// The form of a classic puzzle, row by row.
 pub fn classic(givens: &[u8]) -> [[u8; 9]; 9] {
     let mut room = [Given::default(); 81];
-    let listed = colours::list_givens(givens, &mut room);
+    let listed = colours::list_givens(givens.try_into().expect("a classic grid has 81 cells"), &mut room);
     let colours = colours::colours_of(listed);
     if colours::are_distinct(&colours) {
         only_arrangement(listed, &colours)
@@ -107,19 +109,23 @@ fn only_arrangement(givens: &[Given], [rows, columns]: &[LineColours; 2]) -> Gri
     by_column[..9].copy_from_slice(&columns.places().map(|place| place * across));
     let cell_of =
         |given: &Given| by_row[usize::from(given.row % 16)] + by_column[usize::from(given.column % 16)];
-    let mut firsts = [u8::MAX; 16];
+    let (mut form, mut firsts) = ([[0; 9]; 9], [u8::MAX; 16]);
     for given in givens {
-        let first = &mut firsts[usize::from(given.digit % 16)];
-        *first = cell_of(given).min(*first);
+        let (cell, first) = (cell_of(given), &mut firsts[usize::from(given.digit % 16)]);
+        (form.as_flattened_mut()[usize::from(cell)], *first) = (given.digit, cell.min(*first));
     }
     let mut labels = [1; 16];
     for other in &firsts[1..=9] {
         labels.iter_mut().zip(&firsts).for_each(|(label, first)| *label += u8::from(other < first));
     }
-    let mut form = [[0; 9]; 9];
-    for given in givens {
-        form.as_flattened_mut()[usize::from(cell_of(given))] = labels[usize::from(given.digit % 16)];
-    }
+    labels[0] = 0;
+    let cells = form.as_flattened_mut();
+    dispatch!(Level::new(), simd => {
+        for part in cells.as_chunks_mut::<16>().0 {
+            u8x16::from_slice(simd, &labels).swizzle_dyn_within_blocks(u8x16::from_slice(simd, part)).store_slice(part);
+        }
+    });
+    cells[80] = labels[usize::from(cells[80] % 16)];
     form
 }
 
@@ -198,7 +204,10 @@ mod tests {
             let searched = |cells: &[u8]| {
                 least_arrangement(
                     cells,
-                    &colours::colours_of(colours::list_givens(cells, &mut [Given::default(); 81])),
+                    &colours::colours_of(colours::list_givens(
+                        cells.try_into().unwrap(),
+                        &mut [Given::default(); 81],
+                    )),
                 )
             };
             assert_eq!(searched(&givens), form);

@@ -4,10 +4,12 @@
 //! files store it, so it must stay readable.
 
 use std::fmt::{self, Write};
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
+use super::mix::mix;
 use super::rule_kind::{RuleCells, RuleKind, RuleKinds};
 
 /// A cell by its row and its column, both from 0. A rule can be read before the size of its grid is known.
@@ -232,22 +234,19 @@ impl RuleSet {
     }
 }
 
+/// Its seed is random, so that no rules can be built to collide.
 fn hash_of(rules: &[ExtraRule]) -> u64 {
-    // The hasher takes one long text much sooner than many short ones.
-    let mut bytes = vec![0; rules.iter().map(|rule| 2 * (2 + rule.numbers.len() + rule.cells.len())).sum()];
-    let mut rest = bytes.as_chunks_mut().0;
-    for ExtraRule { kind, cells, numbers } in rules {
-        let (start, of_numbers, of_cells);
-        (start, rest) = rest.split_at_mut(2);
-        (of_numbers, rest) = rest.split_at_mut(numbers.len());
-        (of_cells, rest) = rest.split_at_mut(cells.len());
-        start.copy_from_slice(&[[u8::MAX, *kind as u8], (numbers.len() as u16).to_le_bytes()]);
-        of_numbers.iter_mut().zip(numbers.as_slice()).for_each(|(pair, number)| *pair = number.to_le_bytes());
-        of_cells.iter_mut().zip(cells.as_slice()).for_each(|(pair, cell)| *pair = [cell.row, cell.column]);
-    }
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&bytes);
-    hasher.finish()
+    static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
+    let of_rule = |seed: u64, ExtraRule { kind, cells, numbers }: &ExtraRule| {
+        let start = mix(seed ^ (numbers.len() as u64) << 8 ^ *kind as u64);
+        let with_numbers = numbers.iter().fold(start, |hash, &number| mix(hash ^ u64::from(number)));
+        cells
+            .iter()
+            .fold(with_numbers, |hash, cell| mix(hash ^ u64::from(cell.row) << 8 ^ u64::from(cell.column)))
+    };
+    // No rule is there twice, so a sum will do, and the CPU can work on several rules at once.
+    let seed = *SEED;
+    rules.iter().fold(0, |sum, rule| sum.wrapping_add(of_rule(seed, rule)))
 }
 
 impl PartialEq for RuleSet {

@@ -9,6 +9,7 @@ mod breach;
 mod cells;
 mod extra_rule;
 mod layout;
+mod mix;
 mod puzzle_ref;
 mod rule_fit;
 mod rule_kind;
@@ -23,6 +24,7 @@ pub use self::cells::{
 };
 pub use self::extra_rule::{CellAt, ExtraRule, RuleSet};
 pub use self::layout::{BoxShape, Layout, LayoutKind, SAMURAI_CORNERS, SAMURAI_SIZE, Unit, is_samurai_hole};
+pub(crate) use self::mix::mix;
 pub use self::puzzle_ref::PuzzleRef;
 pub use self::rule_kind::{RuleCells, RuleKind, RuleKinds};
 pub use self::rule_parts::{Relation, RulePart, allowed_digits, each_part, region_visits};
