@@ -155,6 +155,10 @@ fn ranked(puzzle: PuzzleRef, proved: Vec<Proved>, stated: Option<&[u8]>) -> Vec<
 
 fn is_first_picked(all: &[RankedMend], stated: Option<&[u8]>) -> bool {
     let [first, others @ ..] = all else { return false };
+    // Only one way to add several givens is looked for, and there are many.
+    if first.mend.kind == MendKind::Added && first.mend.cells.len() > 1 {
+        return false;
+    }
     let is_rival =
         |other: &&RankedMend| other.rank.off_stated == 0 && other.rank.symmetries == first.rank.symmetries;
     // If the stated solution has the new digit, clearing or moving that same given only says less.

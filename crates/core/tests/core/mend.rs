@@ -144,3 +144,9 @@ fn a_mistyped_cage_is_a_suspect_and_in_a_conflict_that_has_no_solution() {
     }
     assert!(tried > 10, "{tried}");
 }
+
+#[test]
+fn one_of_many_ways_to_add_several_givens_is_not_probable() {
+    let repairs = sudokud_core::Solver::new().mend(&sudokud_core::Puzzle::empty(4).unwrap(), None);
+    assert!(repairs.mends[0].cells.len() > 1 && !repairs.is_first_probable, "{repairs:?}");
+}

@@ -138,8 +138,9 @@ fn killers_and_pencil_marks_with_no_givens_agree_with_the_lone_search() {
     for _ in 0..100 {
         let (solution, kept) = (full_grid(9, &mut rng), 2 + rng.below(2));
         let marks = solution.iter().enumerate().map(|(cell, &digit)| {
-            let is_kept =
-                |other: &u16| if *other == digit.into() { rng.below(200) > 0 } else { rng.below(8) < kept };
+            let is_kept = |other: &u16| {
+                if *other == u16::from(digit) { rng.below(200) > 0 } else { rng.below(8) < kept }
+            };
             ExtraRule::new(
                 RuleKind::Candidates,
                 [CellAt::of(cell, 9)],
@@ -162,6 +163,23 @@ fn killers_and_pencil_marks_with_no_givens_agree_with_the_lone_search() {
         }
     }
     assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
+}
+
+/// Each has a contradiction that the rules of the 16 lanes do not see.
+#[test]
+fn sparse_killers_with_no_solution_are_soon_decided() {
+    let cases = [
+        "killer=18:r6c5r6c6r5c5 killer=29:r2c8r1c8r2c9r1c7r3c9 killer=28:r1c6r1c5r1c4r1c3r2c4 killer=32:r7c6r7c5r7c4r8c6r9c6 \
+         killer:r2c1r2c2r2c3r2c4r2c5r2c6r2c7r2c8r3c9",
+        "killer:r7c1r6c1r5c1r7c2r7c3r7c4r8c2r5c2r4c2 killer:r1c7r1c8r1c6r2c7r1c5r1c4r2c8r1c9r2c6 killer=14:r2c1r2c2r3c1 \
+         killer=15:r4c4r4c3r4c5 killer=29:r3c2r3c3r3c4r2c4r2c5r3c5 killer=33:r9c2r9c1r9c3r9c4r9c5r8c1r9c6",
+    ];
+    for rules in cases {
+        let layout = Layout::standard(9).with_rule_text(rules).unwrap();
+        let budget = Budget { clock: &TickLimit::new(Budget::UNLIMITED.clock, 2000), per_puzzle: None };
+        let answers = solve_one(PuzzleRef { givens: &[0; 81], layout: &layout }, budget);
+        assert_eq!(answers.get(0), Answer::Unsolvable, "{rules}");
+    }
 }
 
 #[test]

@@ -30,16 +30,29 @@ pub fn solve_variants(
 ) {
     let (side_by_side, single): (Vec<_>, Vec<_>) =
         indexes.iter().partition(|&&index| wide::can_search(puzzles[index].layout));
-    wide::solve_wide(level, puzzles, &side_by_side, budget, answers);
+
     let (mut small, mut large) = (VariantSearch::<2>::default(), VariantSearch::<10>::default());
+    wide::solve_wide(
+        level,
+        puzzles,
+        &side_by_side,
+        budget,
+        answers,
+        &mut |index, max_guesses, timer, answers| {
+            small.run(puzzles[index], max_guesses, timer, &mut |grid| {
+                answers.offer(index, puzzles[index], grid)
+            })
+        },
+    );
     for index in single {
         let Some(timer) = budget.start() else { return };
         let puzzle = puzzles[index];
         let offer = &mut |grid: &[u8]| answers.offer(index, puzzle, grid);
+        let max_guesses = if house_rules(puzzle.layout).is_some() { MAX_GUESSES } else { u64::MAX };
         let end = if puzzle.givens.len() <= 128 {
-            small.run(puzzle, timer, offer)
+            small.run(puzzle, max_guesses, timer, offer)
         } else {
-            large.run(puzzle, timer, offer)
+            large.run(puzzle, max_guesses, timer, offer)
         };
         answers.end(index, end);
     }
@@ -65,6 +78,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
     fn run(
         &mut self,
         puzzle: PuzzleRef<'a>,
+        max_guesses: u64,
         timer: Timer,
         offer: &mut dyn FnMut(&[u8]) -> Acceptance,
     ) -> SearchEnd {
@@ -78,7 +92,7 @@ impl<'a, const W: usize> VariantSearch<'a, W> {
                 self.layout = None;
                 add_implied_constraints(layout, &mut self.network);
                 self.network.link();
-                let max_guesses = if house_rules(layout).is_some() { MAX_GUESSES } else { u64::MAX };
+
                 self.search(puzzle.givens, max_guesses, timer, offer)
             }
             end => end,

@@ -9,22 +9,26 @@ use super::lane::{LaneSearch, UntriedHalf};
 use super::shared_rules::SharedRules;
 use super::start::{apply_innies, candidates_of};
 use super::words::{LANES, LaneCandidates};
-use crate::grid::{self, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind};
+use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind};
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
-use crate::solve::budget::{Budget, Clock};
+use crate::solve::budget::{Budget, Timer};
 use crate::solve::lanes::LaneStatus;
 use crate::solve::variant::choice::Weights;
 
 /// Most puzzles are decided within this many guesses, before implied sums could pay for their making.
 const PLAIN_GUESSES: u64 = 48;
 const ROUNDS_PER_TICK: u64 = 128;
+const FIRST_LONE_TURN: u64 = 4096;
+/// This gives the lone search about a fifth of the time.
+const ROUNDS_PER_LONE_GUESS: u64 = 32;
 const ALL_LANES: u32 = (1 << LANES) - 1;
 
 fn killers_of(layout: &Layout) -> &[ExtraRule] {
     layout.rules().map_or(&[], |rules| rules.of_kind(RuleKind::Killer))
 }
 
-/// Whether it has the usual boxes, some cages or pencil marks, and no other rule but houses for the whole grid.
+/// Whether it has the usual boxes, some cages that lie apart or some pencil marks, and no other rule but houses for the
+/// whole grid.
 pub fn can_search(layout: &Layout) -> bool {
     use RuleKind as Kind;
     const HOUSES: [Kind; 7] = [
@@ -41,8 +45,17 @@ pub fn can_search(layout: &Layout) -> bool {
         && layout.is_standard()
         && !clues.is_empty()
         && clues.without(&[Kind::Killer, Kind::Candidates, Kind::Odd, Kind::Even]).is_empty()
-        && killers_of(layout).iter().all(|killer| killer.cells.len() <= 9)
+        && lie_apart(killers_of(layout))
 }
+
+fn lie_apart(killers: &[ExtraRule]) -> bool {
+    let mut is_caged = [false; 81];
+    let mut is_first = |cell: &CellAt| !std::mem::replace(&mut is_caged[cell.index(9)], true);
+    killers.iter().all(|killer| killer.cells.len() <= 9 && killer.cells.iter().all(&mut is_first))
+}
+
+/// Searches the puzzle with this index in another way, for up to so many guesses.
+pub type LoneSearch<'a> = &'a mut dyn FnMut(usize, u64, Timer, &mut Answers) -> SearchEnd;
 
 /// Searches some of the puzzles, of which [`can_search`] is true.
 pub fn solve_wide(
@@ -51,6 +64,7 @@ pub fn solve_wide(
     indexes: &[usize],
     budget: Budget,
     answers: &mut Answers,
+    lone_search: LoneSearch,
 ) {
     let mut by_houses = BTreeMap::<_, Vec<usize>>::new();
     for &index in indexes {
@@ -61,11 +75,8 @@ pub fn solve_wide(
     }
     for alike in by_houses.values() {
         let rules = SharedRules::of_houses(puzzles[alike[0]].layout);
-        run(
-            level,
-            WideWork { puzzles, indexes: alike, rules, clock: budget.clock, is_shared: false },
-            answers,
-        );
+        let may_go_on = &mut |_, _: &mut Answers| budget.clock.tick().is_some();
+        run(level, WideWork { puzzles, indexes: alike, rules, may_go_on, is_shared: false }, answers);
     }
     for index in indexes {
         if answers.forget_if_given_up(*index)
@@ -73,7 +84,19 @@ pub fn solve_wide(
         {
             let (indexes, rules) =
                 (std::slice::from_ref(index), SharedRules::of_puzzle(puzzles[*index].layout));
-            run(level, WideWork { puzzles, indexes, rules, clock: &timer, is_shared: true }, answers);
+            // Each search is blind to some contradictions that the other sees at once. So the lone one gets a turn
+            // whenever the time has doubled.
+            let may_go_on = &mut |round: u64, answers: &mut Answers| {
+                let is_decided = round >= FIRST_LONE_TURN
+                    && round.is_power_of_two()
+                    && lone_search(*index, round / ROUNDS_PER_LONE_GUESS, timer, answers)
+                        == SearchEnd::Decided;
+                if is_decided {
+                    answers.end(*index, SearchEnd::Decided);
+                }
+                !is_decided && !timer.expired()
+            };
+            run(level, WideWork { puzzles, indexes, rules, may_go_on, is_shared: true }, answers);
         }
     }
 }
@@ -82,7 +105,8 @@ struct WideWork<'a> {
     puzzles: &'a [PuzzleRef<'a>],
     indexes: &'a [usize],
     rules: SharedRules,
-    clock: &'a dyn Clock,
+    /// It is asked now and then, with the number of the round.
+    may_go_on: &'a mut dyn FnMut(u64, &mut Answers) -> bool,
     /// All lanes work on one puzzle.
     is_shared: bool,
 }
@@ -93,7 +117,7 @@ fn run(level: Level, work: WideWork, answers: &mut Answers) {
 
 #[inline(always)]
 fn run_rounds<S: Simd>(simd: S, work: WideWork, answers: &mut Answers) {
-    let WideWork { puzzles, indexes, rules, clock, is_shared } = work;
+    let WideWork { puzzles, indexes, rules, may_go_on, is_shared } = work;
     let board = WideBoard::new(simd, rules);
     // A cell starts with the number of its rules. Its row and its column count too.
     let mut first_weights = Weights::new(vec![2.0; 96]);
@@ -104,7 +128,7 @@ fn run_rounds<S: Simd>(simd: S, work: WideWork, answers: &mut Answers) {
     let mut scheduler =
         WideScheduler { simd, board, puzzles, waiting, answers, is_shared, first_weights, lanes, busy: 0 };
     for round in 0u64.. {
-        if round % ROUNDS_PER_TICK == 0 && clock.tick().is_none() {
+        if round % ROUNDS_PER_TICK == 0 && !may_go_on(round, scheduler.answers) {
             break;
         }
         scheduler.fill_idle_lanes();
@@ -145,21 +169,15 @@ impl<S: Simd> WideScheduler<'_, S> {
 
     #[inline(always)]
     fn start_puzzle(&mut self, lane: usize) -> Option<LaneCandidates> {
-        for &puzzle in self.waiting.by_ref() {
-            let killers = if self.is_shared { &[] } else { killers_of(self.puzzles[puzzle].layout) };
-            let mut candidates = candidates_of(self.puzzles[puzzle]);
-            // A cell has only one copy, so cages that overlap must have all the lanes.
-            if apply_innies(killers, &mut candidates).is_none() {
-                self.answers.end(puzzle, SearchEnd::TooManyGuesses);
-                continue;
-            }
-            self.board.own_cages.set(self.simd, lane, killers, &mut self.board.grid);
-            let search = &mut self.lanes[lane];
-            (search.puzzle, search.guessed, search.guesses) = (puzzle, None, 0);
-            search.weights.copy_from(&self.first_weights);
-            return Some(candidates);
-        }
-        None
+        let &puzzle = self.waiting.next()?;
+        let killers = if self.is_shared { &[] } else { killers_of(self.puzzles[puzzle].layout) };
+        let mut candidates = candidates_of(self.puzzles[puzzle]);
+        apply_innies(killers, &mut candidates);
+        self.board.own_cages.set(self.simd, lane, killers, &mut self.board.grid);
+        let search = &mut self.lanes[lane];
+        (search.puzzle, search.guessed, search.guesses) = (puzzle, None, 0);
+        search.weights.copy_from(&self.first_weights);
+        Some(candidates)
     }
 
     /// Takes the oldest untried half of the deepest lane. That is likely to be the largest subtree.

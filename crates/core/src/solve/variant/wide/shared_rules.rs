@@ -74,7 +74,7 @@ impl SharedRules {
         for killer in killers.iter().filter(|killer| killer.numbers.is_empty()) {
             shared.cages.push(PlainCage {
                 cells: killer.cells.iter().map(|it| it.index(9) as u16).collect(),
-                sum: None,
+                sum: (killer.cells.len() == 9).then_some(45),
             });
         }
         shared

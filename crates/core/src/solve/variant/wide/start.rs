@@ -45,18 +45,14 @@ struct Innies {
 }
 
 /// Keeps the digits that can make the sum of each house's innies. That is all that most killers need of the implied
-/// sums, and costs far less. `None` if two cages share a cell.
+/// sums, and costs far less. No two cages may share a cell.
 #[inline(always)]
-pub fn apply_innies(killers: &[ExtraRule], candidates: &mut LaneCandidates) -> Option<()> {
+pub fn apply_innies(killers: &[ExtraRule], candidates: &mut LaneCandidates) {
     // By row, by column and by box.
     let mut innies = [[Innies { places: 0x1ff, sum: 45 }; 9]; 3];
-    let mut is_caged = [false; 81];
+
     for killer in killers {
-        let mut lines = 0;
-        for cell in killer.cells.iter().map(|cell| cell.index(9)) {
-            (!std::mem::replace(&mut is_caged[cell], true)).then_some(())?;
-            lines |= WHEREABOUTS[cell];
-        }
+        let lines = killer.cells.iter().fold(0, |lines, cell| lines | WHEREABOUTS[cell.index(9)]);
         let [rows, columns, boxes, places] =
             [0, 1, 2, 3].map(|word| u32::from((lines >> (16 * word)) as u16));
         for (innies, [houses, places]) in
@@ -78,5 +74,4 @@ pub fn apply_innies(killers: &[ExtraRule], candidates: &mut LaneCandidates) -> O
             }
         }
     }
-    Some(())
 }
