@@ -36,9 +36,9 @@ impl EarlierRow {
 
 /// A part of a row's key above the row's number. Plain numbers sort much sooner than rows would.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct IndexEntry(u64);
+struct HashedRow(u64);
 
-impl IndexEntry {
+impl HashedRow {
     const ROW_BITS: u32 = 36;
 
     fn new(key: Fingerprint, row: usize) -> Self {
@@ -58,7 +58,7 @@ impl IndexEntry {
 pub struct EarlierRows {
     rows: Vec<EarlierRow>,
     /// In the order of the rows' [`SortKey`]s. Like rows are matched from the first on.
-    index: Vec<IndexEntry>,
+    index: Vec<HashedRow>,
     /// The row after the one that was matched last. Most runs have their puzzles in the same order, so it is tried first.
     next: usize,
     /// If this is false, every row counts as one of file 0.
@@ -86,7 +86,7 @@ impl EarlierRows {
 
     fn new(rows: Vec<EarlierRow>, is_by_file: bool) -> Self {
         let mut index: Vec<_> =
-            rows.iter().enumerate().map(|(at, row)| IndexEntry::new(row.key, at)).collect();
+            rows.iter().enumerate().map(|(at, row)| HashedRow::new(row.key, at)).collect();
         index.sort_unstable();
         let mut this = Self { rows, is_by_file, ..Self::default() };
         for near in index.chunk_by_mut(|one, next| one.hash() == next.hash()).filter(|near| near.len() > 1) {
@@ -115,7 +115,7 @@ impl EarlierRows {
         self.rows
     }
 
-    fn row(&self, entry: IndexEntry) -> &EarlierRow {
+    fn row(&self, entry: HashedRow) -> &EarlierRow {
         &self.rows[entry.row()]
     }
 
@@ -123,15 +123,15 @@ impl EarlierRows {
         if self.is_by_file { row.place.file() } else { 0 }
     }
 
-    fn sort_key(&self, entry: IndexEntry) -> SortKey {
+    fn sort_key(&self, entry: HashedRow) -> SortKey {
         let row = self.row(entry);
         SortKey { key: row.key, file: self.file_of(row), health: row.health }
     }
 
     /// The entries from the first whose row has this content, in this file or a later one.
-    fn entries_from(&self, key: Fingerprint, file: usize) -> &[IndexEntry] {
-        let hash = IndexEntry::new(key, 0).hash();
-        let is_before = |&entry: &IndexEntry| {
+    fn entries_from(&self, key: Fingerprint, file: usize) -> &[HashedRow] {
+        let hash = HashedRow::new(key, 0).hash();
+        let is_before = |&entry: &HashedRow| {
             let row = || (self.row(entry).key, self.file_of(self.row(entry)));
             entry.hash() < hash || entry.hash() == hash && row() < (key, file)
         };
@@ -148,7 +148,7 @@ impl EarlierRows {
         let mut rest = self.entries_from(key, file);
         while let Some(&first) = rest.first().filter(|&&first| is_like(self.row(first))) {
             let is_alike =
-                |&it: &IndexEntry| it.hash() == first.hash() && self.sort_key(it) == self.sort_key(first);
+                |&it: &HashedRow| it.hash() == first.hash() && self.sort_key(it) == self.sort_key(first);
             let alike;
             (alike, rest) =
                 rest.split_at(if self.row(first).is_repeated { rest.partition_point(is_alike) } else { 1 });

@@ -1,6 +1,7 @@
 //! What users stored with an earlier release must open whole in this one.
 
 use serde_json::Value;
+use sudokud_core::{canonical, grid};
 
 use crate::support::*;
 
@@ -139,6 +140,10 @@ fn stored_shards_merge_into_the_stored_report() {
         // Release 0.2.0 went by a killer's givens alone. This one's cages have no symmetry.
         for killer in stored.iter_mut().filter(|row| row["file"].ends_with("killer.txt")) {
             killer.insert("symmetry".into(), "none".into());
+        }
+        // A classic puzzle's form may differ between releases, but the old one must be a disguise of the new.
+        for form in stored.iter_mut().filter_map(|row| row.get_mut("canonical")).filter(|it| it.len() == 81) {
+            *form = grid::to_line(canonical::classic(&grid::from_line(form).unwrap()).as_flattened());
         }
         rows.iter_mut().for_each(|row| row.retain(|column, _| stored[0].contains_key(column)));
         assert_eq!(rows, stored);

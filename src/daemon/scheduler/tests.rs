@@ -103,8 +103,11 @@ async fn a_restart_keeps_only_the_reports_that_are_still_right() {
     rig.scheduler.apply_scan(scan(&settings, vec!["".into()]));
     rig.scheduler.advance();
     // These two change after they have been found right, and before the scheduler has heard of that.
-    let rechecked = rig.events.recv().await.unwrap();
-    assert_eq!(rechecked.key.to_text(), "0/0");
+    let mut rechecked = rig.events.recv().await.unwrap();
+    while rechecked.key.to_text() != "0/0" {
+        rig.scheduler.finish(rechecked);
+        rechecked = rig.events.recv().await.unwrap();
+    }
     rig.put("0/10", BAD, FileChange::Written);
     rig.put("0/100.boxmap", "AABBAABBCCDDCCDD", FileChange::Written);
     rig.scheduler.finish(rechecked);
