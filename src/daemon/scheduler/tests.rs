@@ -17,6 +17,8 @@ use crate::daemon::watcher::FileChange;
 const GOOD: &str = "1..4.4.2.1..4..1";
 const BAD: &str = "11.4.4.2.1..4..1";
 
+const MAP: &str = "AABB\nAABB\nCCDD\nCCDD\n";
+
 struct Rig {
     scheduler: Scheduler,
     events: mpsc::UnboundedReceiver<JobEvent>,
@@ -94,7 +96,7 @@ async fn a_restart_keeps_only_the_reports_that_are_still_right() {
     let (root, settings) = (rig.root.path().to_owned(), rig.scheduler.settings.clone());
     let write = |name: &str, text: &str| std::fs::write(root.join(name), text).unwrap();
     write("inbox/0/0", BAD);
-    write("inbox/0/2.boxmap", "AABBAABBCCDDCCDD");
+    write("inbox/0/2.boxmap", MAP);
     write("outbox/0/4.solution.txt", "");
     write("outbox/0/6.report.json", "");
 
@@ -109,7 +111,7 @@ async fn a_restart_keeps_only_the_reports_that_are_still_right() {
         rechecked = rig.events.recv().await.unwrap();
     }
     rig.put("0/10", BAD, FileChange::Written);
-    rig.put("0/100.boxmap", "AABBAABBCCDDCCDD", FileChange::Written);
+    rig.put("0/100.boxmap", MAP, FileChange::Written);
     rig.scheduler.finish(rechecked);
     rig.pass(0.0).await;
     let is_unfinished =
