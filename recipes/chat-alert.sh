@@ -4,6 +4,7 @@
 #   on_failure = ["/usr/share/sudokud/chat-alert.sh", "https://chat.example.org/hooks/KEY"]
 #
 # It posts {"text": "..."}, as Slack and Mattermost take it. Put --discord or --teams first for those chats.
+# In Teams, make the webhook with the Workflows app, and let anyone trigger it.
 # The other arguments go to curl. To keep the address out of the settings, use "--config", FILE in its place.
 set -euo pipefail
 

@@ -40,7 +40,7 @@ until_true sh -c 'systemctl show -p StatusText sudokud | grep -q "1 done"'
 # Poppler must work in the sandbox.
 as_member cp /usr/share/sudokud/book.pdf inbox/
 until_true test -e outbox/book.pdf.report.json
-has '4 unique' outbox/book.pdf.solution.txt
+has '4 with one solution' outbox/book.pdf.solution.txt
 
 first=$(pid)
 printf 'after = "archive"\narchive_after = 0\n' >>/etc/sudokud/sudokud.toml
@@ -62,7 +62,7 @@ cat >>/tmp/posted
 SERVER
 systemd-socket-activate --listen 127.0.0.1:8099 --inetd --accept sh /tmp/chat &
 echo 'on_failure = ["/usr/share/sudokud/chat-alert.sh", "http://127.0.0.1:8099/hook"]' >>/etc/sudokud/sudokud.toml
-sed -n '/^### An alert/,/^## /p' /usr/share/doc/sudokud/docs/teams.md | sed -n '/^\[Service\]/,/^```/p' | grep -v '```' \
+sed -n '/^### An alert/,/^## /p' /usr/share/doc/sudokud/docs/daemon.md | sed -n '/^\[Service\]/,/^```/p' | grep -v '```' \
   >/etc/systemd/system/sudokud.service.d/alert.conf
 systemctl daemon-reload
 systemctl restart sudokud
@@ -78,7 +78,7 @@ systemctl start sudokud-nightly.timer
 systemctl start sudokud-nightly
 as_member sh -c "printf '$puzzle' >collections/good.txt; cp /usr/share/sudokud/book.pdf collections/"
 systemctl start sudokud-nightly
-as_member grep -q '5 unique' reports/latest/report.txt
+as_member grep -q '5 with one solution' reports/latest/report.txt
 as_member sh -c "echo 11 >collections/bad.txt"
 if systemctl start sudokud-nightly; then false; fi
 has malformed reports/latest/report.txt

@@ -13,6 +13,7 @@ use crate::sets::{self, Set};
 use crate::solver::{grow, name};
 
 /// The share of a one-worker run that goes to reading, to the tally, and to starting and ending.
+/// The speed-ups that follow from it by Amdahl's law leave out that those steps overlap, and that cores compete for memory.
 fn serial_share(options: &str, file: &Path, runs: usize) -> Result<f64> {
     let command = format!("SUDOKUD_LOG_LEVEL=debug {}", check(&format!("--workers 1 {options}")));
     let (mut parallel, mut whole) = (0.0, 0.0);

@@ -56,7 +56,7 @@ def test_ctrl_c_stops_a_call(endless: Callable[[], object]) -> None:
 
 
 def test_the_guide_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    guide = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    guide = (Path(__file__).parents[2] / "docs/guide/python.md").read_text()
     monkeypatch.chdir(tmp_path)
     puzzles = sudokud.generate(30, seed=4)
     solutions = sudokud.check(puzzles)["solution"].tolist()

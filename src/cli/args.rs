@@ -10,7 +10,14 @@ use crate::config::FlagGroup;
 use crate::export::{self, AddedField, WantedSymmetry};
 use crate::pipeline::Shard;
 
+const FILTERS: &str = "Which puzzles";
 const AFTER_HELP: &str = "\
+Examples:
+  sudokud check puzzles.csv      Does each puzzle have one solution?
+  sudokud solve photo.jpg        Print the solution of one
+  sudokud                        Watch inbox/, and write reports into outbox/
+  sudokud check --help           List the options of a command
+
 Environment:
   RUNTIME   The budget of every job, in seconds or `none` (default: 60 a puzzle)
   DEBUG     `yes` shows every solving step of a single puzzle
@@ -18,7 +25,7 @@ Environment:
 
 Exit status: 0 passed, 1 a puzzle or file failed, 2 the command could not run.";
 
-/// Watches a folder for Sudoku puzzles, then validates and solves them.
+/// Checks and solves Sudoku puzzles. To begin, run `sudokud check FILE`.
 #[derive(Debug, Parser)]
 #[command(name = "sudokud", version, after_help = AFTER_HELP)]
 pub struct Cli {
@@ -33,14 +40,14 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Run the daemon (the default)
+    /// Check that each puzzle in some files or folders has exactly one solution
+    Check(CheckArgs),
+    /// Run the daemon, which checks each file that comes into a folder (the default)
     Watch(WatchArgs),
     /// Solve one file or link, and print its report
     Solve(SolveArgs),
-    /// Say whether the filled cells break no rule, with no search
+    /// Only test that no filled cells clash. This is weaker than `check`: it proves no solution
     Validate(ValidateArgs),
-    /// Validate files and folders as one collection
-    Check(CheckArgs),
     /// Write a file again without what fails, or join files into one bank
     Export(ExportArgs),
     /// Make new puzzles, each with one solution and no clue to spare
@@ -61,10 +68,11 @@ pub enum Command {
 
 /// The whole command line, with each command's flags for settings.
 pub fn command() -> clap::Command {
-    use FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
+    use FlagGroup::{Audit, Comparing, Daemon, Judging, Reading, Running};
     let with = |groups| move |command: clap::Command| command.args(setting_flags(groups));
-    let (daemon, solving) = (with(&[Daemon, Reading, Solving, Judging]), with(&[Reading, Solving, Judging]));
-    let comparing = with(&[Reading, Solving, Judging, Comparing]);
+    let (daemon, solving) =
+        (with(&[Daemon, Reading, Audit, Judging, Running]), with(&[Reading, Audit, Judging, Running]));
+    let comparing = with(&[Reading, Audit, Judging, Running, Comparing]);
     let outbox = setting_flags(&[Daemon]).filter(|flag| flag.get_id() == "outbox");
     let folders = setting_flags(&[Daemon]).filter(|flag| flag.get_id() != "listen");
     daemon(Cli::command())
@@ -82,17 +90,17 @@ pub fn command() -> clap::Command {
 
 /// The settings that bear on new puzzles. Most mean something else there than for a file.
 fn generating_flags() -> impl Iterator<Item = clap::Arg> {
-    setting_flags(&[FlagGroup::Reading, FlagGroup::Solving, FlagGroup::Judging]).filter_map(|flag| {
+    setting_flags(&[FlagGroup::Reading, FlagGroup::Judging, FlagGroup::Running]).filter_map(|flag| {
         let help = match flag.get_id().as_str() {
             "size" => "The number of rows and columns (default: 9)",
             "rules" => "Extra rules: diagonal, windoku, disjoint, centerdot, asterisk, antiknight, antiking, nonconsecutive, samurai",
             "runtime" => "Stop after so long, or `none` (default: stop after 60 seconds with no new puzzle)",
             "against" => "A catalogue of puzzles that must not be repeated; may be given several times",
             "duplicates" => "What counts as a repeat: exact, equivalent or solution (default: auto, which is exact among the new puzzles and equivalent against a catalogue)",
-            "workers" => return Some(flag),
+            "workers" => return Some(flag.help_heading(None)),
             _ => return None,
         };
-        Some(flag.help(help))
+        Some(flag.help(help).help_heading(None))
     })
 }
 
@@ -144,6 +152,7 @@ pub struct CheckArgs {
 }
 
 #[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     /// Print one JSON document
     #[arg(long)]
@@ -185,23 +194,23 @@ pub struct ExportArgs {
     #[command(flatten)]
     pub filters: FilterArgs,
     /// No more than the first N
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help_heading = FILTERS)]
     pub limit: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct FilterArgs {
     /// Only puzzles rated from A to B, such as 3..5.5
-    #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
+    #[arg(long, value_name = "A..B", value_parser = export::parse_range, help_heading = FILTERS)]
     pub rating: Option<RangeInclusive<f64>>,
     /// Only these bands: easy, medium, hard, expert or extreme, or those of [bands]
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = FILTERS)]
     pub band: Vec<String>,
     /// Only puzzles with A to B clues
-    #[arg(long, value_name = "A..B", value_parser = export::parse_range)]
+    #[arg(long, value_name = "A..B", value_parser = export::parse_range, help_heading = FILTERS)]
     pub clues: Option<RangeInclusive<f64>>,
     /// Only puzzles whose clues have this symmetry, such as rotate180, any or none
-    #[arg(long, value_name = "NAME", value_parser = export::parse_symmetry)]
+    #[arg(long, value_name = "NAME", value_parser = export::parse_symmetry, help_heading = FILTERS)]
     pub symmetry: Option<WantedSymmetry>,
 }
 
@@ -219,7 +228,7 @@ pub struct GenerateArgs {
     #[command(flatten)]
     pub filters: FilterArgs,
     /// Stop taking clues away within --clues, so that the puzzles need not be minimal
-    #[arg(long, requires = "clues")]
+    #[arg(long, requires = "clues", help_heading = FILTERS)]
     pub spare_clues: bool,
     /// auto, none, HxW, or the file of a box map for jigsaws
     #[arg(long = "boxes", value_name = "BOXES")]

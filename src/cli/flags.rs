@@ -9,11 +9,12 @@ use crate::config::{Flag, FlagGroup, FlagValue, SETTINGS};
 /// Flags that are switches or take a value, for the settings in `groups`.
 pub fn setting_flags(groups: &'static [FlagGroup]) -> impl Iterator<Item = Arg> {
     SETTINGS.iter().filter_map(|setting| {
-        let Flag { value_name, help, is_repeatable, .. } =
+        let Flag { group, value_name, help, is_repeatable } =
             setting.flag.filter(|flag| groups.contains(&flag.group))?;
         let arg = Arg::new(setting.key)
             .long(setting.key.replace('_', "-"))
             .help(help)
+            .help_heading(group.heading())
             .value_parser(value_parser!(OsString));
         Some(match value_name {
             Some(name) if is_repeatable => arg.value_name(name).action(ArgAction::Append),

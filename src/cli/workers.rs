@@ -117,7 +117,7 @@ pub fn on_pool<T: Send + 'static>(
     let finished = watched_job(settings, move |job| work(job, inputs), &mut |progress| {
         if shows_bar {
             let bar = bar.get_or_insert_with(|| progress_bar(total));
-            bar.set_position(progress.bytes.load(Relaxed));
+            bar.set_position(progress.done_of(total));
             bar.set_message(grouped(progress.puzzles.load(Relaxed)));
         }
     });

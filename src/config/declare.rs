@@ -33,9 +33,23 @@ pub struct Flag {
 pub enum FlagGroup {
     Daemon,
     Reading,
-    Solving,
+    Audit,
+    Running,
     Judging,
     Comparing,
+}
+
+impl FlagGroup {
+    /// What its flags stand under in the help.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Daemon => "The daemon",
+            Self::Reading => "How files are read",
+            Self::Audit => "More about each puzzle",
+            Self::Running => "Time, cores and memory",
+            Self::Judging | Self::Comparing => "What else fails",
+        }
+    }
 }
 
 impl<S> Setting<S> {

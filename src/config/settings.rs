@@ -14,7 +14,7 @@ use sudokud_read::{BoxesSetting, Format, Limits};
 use tracing::Level;
 
 use super::bands;
-use super::declare::FlagGroup::{Comparing, Daemon, Judging, Reading, Solving};
+use super::declare::FlagGroup::{Audit, Comparing, Daemon, Judging, Reading, Running};
 use super::declare::declare_settings;
 use super::values::{self, AfterSuccess, FieldName, HookCommand, MemoryLimit, Runtime};
 use crate::input::IgnoreRules;
@@ -50,22 +50,22 @@ declare_settings! {
         repeatable_flag(Reading, "GLOB", "Skip files and zip members with such a name; may be repeated");
 
     workers: usize = std::thread::available_parallelism().map_or(1, usize::from), values::count::<1024>,
-        flag(Solving, "N", "Size of the worker pool (default: the number of cores)"), global();
+        flag(Running, "N", "Size of the worker pool (default: the number of cores)"), global();
     max_memory: MemoryLimit = MemoryLimit::Auto, values::memory_limit, global(),
-        flag(Solving, "SIZE", "What the running jobs may hold together (default: 2 GiB in the daemon, else no limit)");
+        flag(Running, "SIZE", "What the running jobs may hold together (default: 2 GiB in the daemon, else no limit)");
     runtime: Runtime = Runtime { limit: Some(Duration::from_secs(60)), covers_files: false }, values::runtime,
-        flag(Solving, "SECONDS", "The budget of every job, or `none`");
+        flag(Running, "SECONDS", "The budget of every job, or `none`");
     /// The budget of a collection in the daemon, unless `runtime` covers files.
     collection_runtime: Option<Duration> = Some(Duration::from_secs(3600)), values::budget;
     rate: bool = false, values::switch,
-        switch(Solving, "Rate each puzzle, and name the hardest technique that it needs");
+        switch(Audit, "Rate each puzzle, and name the hardest technique that it needs");
     bands: Arc<Bands> = Arc::default(), bands::parse;
     minimal: bool = false, values::switch,
-        switch(Solving, "Find the clues that each puzzle can do without");
+        switch(Audit, "Find the clues that each puzzle can do without");
     mend: MendMode = MendMode::Lone, values::mend,
-        switch(Solving, "Suggest repairs for every faulty puzzle (default: only for a lone puzzle)");
+        switch(Audit, "Suggest repairs for every faulty puzzle (default: only for a lone puzzle)");
     count: Option<u64> = None, values::solution_count,
-        flag(Solving, "N", "Count each puzzle's solutions, up to N");
+        flag(Audit, "N", "Count each puzzle's solutions, up to N");
     debug: bool = false, values::switch_or_empty;
 
     strict: bool = false, values::switch,

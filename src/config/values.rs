@@ -341,7 +341,7 @@ pub fn ignore(value: &RawValue) -> Result<IgnoreRules, BadValue> {
     if has_path && (ignores_all || matches!(value, RawValue::Flag(_))) {
         return Err("a pattern matches one name, not a path: to skip a folder, give its name alone".into());
     }
-    IgnoreRules::new(&value.list()?).map_err(|error| error.to_string().into())
+    Ok(IgnoreRules::new(&value.list()?)?)
 }
 
 pub fn log_level(value: &RawValue) -> Result<Level, BadValue> {

@@ -19,7 +19,7 @@ use crate::outcome::Counts;
 /// The daemon has changed the reports of an input.
 #[derive(Clone, Debug)]
 pub enum OutboxChange {
-    Published { input: PathBuf, failed: bool, at: SystemTime },
+    Published { input: PathBuf, failed: bool, has_multiple: bool, at: SystemTime },
     Removed { input: PathBuf },
 }
 

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use sd_notify::NotifyState;
 use tokio::signal::unix::{SignalKind, signal};
@@ -59,6 +59,7 @@ struct Service {
     next_folder_scan: Instant,
     next_folder_check: Instant,
     next_pruning: Instant,
+    started: SystemTime,
     scan_errors: BTreeSet<String>,
     skipped: BTreeSet<String>,
     /// A sentence for each folder that is not the one that it was.
@@ -157,6 +158,7 @@ impl Service {
         results: mpsc::UnboundedSender<JobEvent>,
         scans: mpsc::UnboundedSender<Scan>,
     ) -> Result<Self, StartError> {
+        let started = SystemTime::now();
         folders::prepare(&settings)?;
         let (inbox, outbox) = (path_text(&settings.inbox), path_text(&settings.outbox));
         let lock = folders::lock_outbox(&settings)?;
@@ -197,6 +199,7 @@ impl Service {
             next_folder_scan: now,
             next_folder_check: now,
             next_pruning: now,
+            started,
             scan_errors: BTreeSet::new(),
             skipped: BTreeSet::new(),
             unknown_folders: BTreeSet::new(),
@@ -309,13 +312,14 @@ impl Service {
         self.is_scanning = true;
         let (settings, scans, is_first) =
             (self.scheduler.settings.clone(), self.scans.clone(), !self.has_scanned);
+        let started = self.started;
         let pruning_interval =
             settings.pruning_interval().filter(|_| is_full && self.next_pruning <= Instant::now());
         self.next_pruning = pruning_interval.map_or(self.next_pruning, |interval| Instant::now() + interval);
         tokio::task::spawn_blocking(move || {
             if is_first {
                 for folder in settings.archive_folders().iter().chain([&settings.outbox]) {
-                    TempKind::General.remove_leftovers(folder, usize::MAX);
+                    TempKind::General.remove_leftovers(folder, usize::MAX, started);
                 }
             }
             // These are found first, so that the scan after it tells which inputs have only just gone.

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::pool::BookProgress;
 use crate::spell::{counted, grouped, printable, utc_time};
 use crate::store::{OutboxLock, own_files};
 
@@ -48,8 +49,10 @@ pub struct StatusSnapshot {
 pub struct RunningJob {
     pub input: String,
     pub puzzles: u64,
-    /// How much of its file has been read.
+    /// How much of its file is done with.
     pub percent: u8,
+    #[serde(flatten)]
+    pub book: Option<BookProgress>,
     pub seconds: u64,
 }
 
@@ -126,13 +129,11 @@ impl DaemonStatus {
         lines.extend(snapshot.next.iter().map(|input| format!("  {input}")));
         lines.push(format!("Running:  {}", snapshot.running.len()));
         lines.extend(snapshot.running.iter().map(|job| {
-            format!(
-                "  {}: {}% read, {} done, {} s",
-                job.input,
-                job.percent,
-                counted(job.puzzles, "puzzle"),
-                job.seconds
-            )
+            let reached = match job.book {
+                Some(BookProgress { page, pages }) => format!("page {page} of {pages}"),
+                None => format!("{} done", counted(job.puzzles, "puzzle")),
+            };
+            format!("  {}: {}% read, {reached}, {} s", job.input, job.percent, job.seconds)
         }));
         lines.extend((!snapshot.recent_failures.is_empty()).then(|| "Recent failures:".into()));
         lines.extend(

@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 
-use globset::{GlobBuilder, GlobSet};
 use sudokud_read::NameFilter;
 
 use super::journal::is_journal;
@@ -41,7 +40,7 @@ const BUILT_IN: &[&str] = &[
     "*:zone.identifier",
 ];
 
-/// `globset` would have to compile these at every start, which takes longer than solving a puzzle.
+/// Every name of every scan is tried against them all, so this is simpler than a full glob.
 fn matches_built_in(pattern: &str, name: &[u8]) -> bool {
     let Some((start, end)) = pattern.split_once('*') else {
         return name.eq_ignore_ascii_case(pattern.as_bytes());
@@ -61,23 +60,24 @@ pub fn is_conflict_copy(name: &OsStr) -> bool {
 }
 
 /// The built-in patterns, and those of the `ignore` setting.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct IgnoreRules {
     patterns: Vec<String>,
-    extra: GlobSet,
-}
-
-impl PartialEq for IgnoreRules {
-    fn eq(&self, other: &Self) -> bool {
-        self.patterns == other.patterns
-    }
+    /// The same, as `fast_glob` takes them.
+    globs: Vec<String>,
 }
 
 impl IgnoreRules {
-    pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
-        let glob = |pattern: &String| GlobBuilder::new(pattern).case_insensitive(true).build();
-        let extra = GlobSet::new(patterns.iter().map(glob).collect::<Result<Vec<_>, _>>()?)?;
-        Ok(Self { patterns: patterns.into(), extra })
+    pub fn new(patterns: &[String]) -> Result<Self, String> {
+        for pattern in patterns {
+            fast_glob::validate(pattern).map_err(|error| format!("in `{pattern}`: {error}"))?;
+        }
+        // A `!` in front would make it match every other name.
+        let glob = |pattern: &String| {
+            let escape = if pattern.starts_with('!') { "\\" } else { "" };
+            escape.to_owned() + &pattern.to_ascii_lowercase()
+        };
+        Ok(Self { patterns: patterns.into(), globs: patterns.iter().map(glob).collect() })
     }
 
     /// Those of the setting.
@@ -89,7 +89,10 @@ impl IgnoreRules {
         BUILT_IN.iter().any(|pattern| matches_built_in(pattern, name.as_encoded_bytes()))
             || is_conflict_copy(name)
             || is_journal(name.as_encoded_bytes())
-            || self.extra.is_match(name)
+            || self
+                .globs
+                .iter()
+                .any(|glob| fast_glob::glob_match(glob, name.as_encoded_bytes().to_ascii_lowercase()))
     }
 }
 
@@ -105,7 +108,8 @@ mod tests {
 
     #[test]
     fn ignores_built_in_and_extra_patterns_in_any_case() {
-        let ignore = IgnoreRules::new(&["*.md".into()]).unwrap();
+        let ignore =
+            IgnoreRules::new(&["*.md", "!*", "Draft?.{CSV,txt}", "v[0-9]"].map(String::from)).unwrap();
         for name in [
             ".DS_Store",
             "THUMBS.DB",
@@ -114,6 +118,9 @@ mod tests {
             "p.txt.PART",
             "a.boxmap.bak",
             "README.MD",
+            "!old",
+            "draft1.csv",
+            "V2",
             "Icon\r",
             "a\nb~",
             ".a.",
@@ -122,8 +129,9 @@ mod tests {
         ] {
             assert!(ignore.matches(name.as_ref()), "{name}");
         }
-        for name in ["p.txt", "#", "#1.txt", "49130", "part", "-p.txt"] {
+        for name in ["p.txt", "#", "#1.txt", "49130", "part", "-p.txt", "draft.csv", "vv"] {
             assert!(!ignore.matches(name.as_ref()), "{name}");
         }
+        assert!(IgnoreRules::new(&["a[".into()]).is_err());
     }
 }

@@ -83,14 +83,24 @@ impl Adviser<'_> {
             for twins in cells.chunk_by(|&one, &next| self.givens[one] == self.givens[next]) {
                 let (digit, cells) =
                     (self.alphabet.spell(self.givens[twins[0]]), twins.iter().map(|&it| self.cell(it)));
-                let sentence = format!("The {digit} is repeated in {}.", and(cells.collect()));
-                sentences.extend((!sentences.contains(&sentence)).then_some(sentence));
+                sentences.push(format!("The {digit} is repeated in {}.", and(cells.collect())));
             }
         }
         sentences
     }
 
-    pub fn repairs(self, repairs: &Repairs) -> Vec<String> {
+    /// What these cells of a stated solution should be. Its digits take the place of the givens.
+    pub fn corrections(self, right: &[u8], cells: &[usize]) -> Option<String> {
+        let correction = |&cell: &usize| {
+            let [stated, right] = [self.givens[cell], right[cell]].map(|digit| self.alphabet.spell(digit));
+            format!("{} has {stated} where {right} is right", self.cell(cell))
+        };
+        (!cells.is_empty())
+            .then(|| format!("In the answer, {}.", first_few(cells.iter().map(correction).collect())))
+    }
+
+    /// `has_clash` says that other sentences name givens which cannot stand together.
+    pub fn repairs(self, repairs: &Repairs, has_clash: bool) -> Vec<String> {
         let mut sentences = Vec::from_iter(suspects(&repairs.suspects));
         match &repairs.mends[..] {
             [] => {}
@@ -99,10 +109,7 @@ impl Adviser<'_> {
                 sentences.push(format!("{} The puzzle then has one solution.", self.likeliest(best)));
                 if !others.is_empty() {
                     sentences.extend((!repairs.is_first_probable).then(|| how_many_fit(repairs)));
-                    sentences.push(format!(
-                        "Any of these would do instead: {}.",
-                        self.changes(others, MAX_OTHERS)
-                    ));
+                    sentences.push(format!("Or instead: {}.", self.changes(others, MAX_OTHERS)));
                 }
             }
             all => {
@@ -122,7 +129,9 @@ impl Adviser<'_> {
             if !repairs.is_cut_short && repairs.mends.is_empty() {
                 sentences.push("No change of one given leaves one solution.".into());
             }
-            sentences.push(format!("These givens cannot stand together: {}.", and(givens.collect())));
+            if !has_clash {
+                sentences.push(format!("These givens cannot stand together: {}.", and(givens.collect())));
+            }
         }
         if repairs.is_cut_short {
             sentences.push("The time for mending ran out before every change was tried.".into());
@@ -152,7 +161,7 @@ impl Adviser<'_> {
         let cell = mend.cells[0];
         let [old, new] = [self.givens[cell], mend.givens[cell]].map(|digit| self.alphabet.spell(digit));
         match mend.kind {
-            MendKind::Added => format!("To be sure, add {}.", self.additions(mend)),
+            MendKind::Added => format!("One repair is to add {}.", self.additions(mend)),
             MendKind::OtherDigit => format!("{} is probably {new}, not {old}.", self.cell(cell)),
             MendKind::Removed => format!("{} is probably blank, not {old}.", self.cell(cell)),
             MendKind::Moved => {

@@ -66,6 +66,8 @@ impl LonePuzzle {
 
 /// A collection of up to this many puzzles has its solutions drawn.
 pub const MAX_DRAWN: usize = 24;
+/// A book may have this many, since its grids were read from pictures, and someone may want to look them over.
+pub const MAX_DRAWN_OF_BOOK: usize = 1200;
 
 /// A puzzle of such a small collection.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use std::io;
 
 use sudokud_core::Difficulty;
 use sudokud_core::grid::{
-    self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, PuzzleRef, RuleKind, cell_name,
+    self, Alphabet, BoxShape, Breach, BreachKind, Clash, Layout, LayoutKind, PuzzleRef, RuleKind, list_cells,
 };
 use sudokud_faults::{Fix, Message};
 use sudokud_read::ReadPuzzle;
@@ -23,8 +23,7 @@ pub const AUDIT_TIMEOUT: &str = "The puzzle has one solution, but the time ran o
 pub const COUNT_TIMEOUT: &str = "The time ran out while the solutions were counted.";
 pub const PICTURE_TIMEOUT: &str = "The time ran out while the picture was read.";
 
-pub const NO_BLANKS: &str =
-    "This is a complete grid, with no blank to fill. If it is a solution, put it beside its puzzle.";
+pub const NO_BLANKS: &str = "This is a complete grid, with no blank to fill. If it is a solution, give it in one text with its puzzle.";
 pub const CATALOGUE_TIMEOUT: &str = "The time ran out before the puzzle was compared with the catalogue.";
 pub const NOT_RATED: &str = "Samurais, and puzzles with dots, lines or other rules about values, have no rating. So any grades that they state were not checked.";
 
@@ -39,6 +38,8 @@ pub enum LikelyCause {
     BoxesTurned(BoxShape),
     /// It can be solved with rows and columns only.
     NoBoxesMeant,
+    /// Several boxes have a clash, and no row or column has.
+    MapIsMissing,
     MapCannotBeFilled,
     /// Its cages cover the grid, and their sums are off by this much.
     CageTotal(i32),
@@ -49,6 +50,9 @@ pub fn with_cause(message: Message, cause: LikelyCause) -> Message {
     match cause {
         LikelyCause::BoxesTurned(shape) => message.and(Fix::TurnBoxes(shape.to_string())),
         LikelyCause::NoBoxesMeant => message.and(Fix::TryNoBoxes),
+        LikelyCause::MapIsMissing => {
+            message.and(Message::from("Only boxes have a clash, so it may be a jigsaw.")).and(Fix::AddMap)
+        }
         LikelyCause::CageTotal(excess) => {
             let (amount, side) = (excess.abs(), if excess > 0 { "more" } else { "less" });
             format!(
@@ -68,9 +72,21 @@ pub fn unsolvable(layout: &Layout) -> String {
     format!("{UNSOLVABLE} Check {what} against their source.")
 }
 
-pub fn multiple(differing: &[usize], size: usize) -> Message {
-    Message::from(format!("{MULTIPLE} Two of them differ in {}.", list_cells(differing, size)))
-        .and(Fix::AddGivenOrMap)
+pub fn multiple(differing: &[usize], puzzle: PuzzleRef) -> Message {
+    let (layout, size) = (puzzle.layout, puzzle.size());
+    // A jigsaw that lacks its map clashes with the usual boxes, unless it has very few givens.
+    let may_lack_map = layout.rules().is_none()
+        && match layout.kind() {
+            LayoutKind::Map => false,
+            LayoutKind::Latin => true,
+            LayoutKind::Boxes(_) => puzzle.clues() < 2 * size,
+        };
+    let fix = if may_lack_map {
+        Fix::AddGivenOrMap.into()
+    } else {
+        Message::from("Add a given in one of those cells.")
+    };
+    Message::from(format!("{MULTIPLE} Two of them differ in {}.", list_cells(differing, size))).and(fix)
 }
 
 /// Quotes each clashing unit as the user typed it.
@@ -90,7 +106,7 @@ pub fn clashes(clashes: &[Clash], breaches: &[Breach], puzzle: &ReadPuzzle, layo
 /// A puzzle's report names no more broken rules than this.
 pub const MAX_BREACHES: usize = 20;
 
-fn breach(Breach { rule, kind, cells }: &Breach, layout: &Layout) -> String {
+pub fn breach(Breach { rule, kind, cells }: &Breach, layout: &Layout) -> String {
     let (name, meaning, listed) = (rule.kind.name(), rule.kind.meaning(), list_cells(cells, layout.size()));
     let has_clue = rule.numbers.len() == 1 && ![RuleKind::Arrow, RuleKind::Candidates].contains(&rule.kind);
     let clue = if has_clue { format!(" with the number {}", rule.number()) } else { String::new() };
@@ -113,8 +129,7 @@ fn breach(Breach { rule, kind, cells }: &Breach, layout: &Layout) -> String {
 
 /// `place` is where the solution is printed, if it is in a picture or a PDF.
 pub fn wrong_solution(puzzle: PuzzleRef, stated: &[u8], place: Option<&str>) -> String {
-    let changed: Vec<_> =
-        (0..stated.len()).filter(|&cell| ![0, stated[cell]].contains(&puzzle.givens[cell])).collect();
+    let changed = grid::differing_cells(puzzle.givens, stated);
     let as_stated = PuzzleRef { givens: stated, ..puzzle };
     let is_missing = |cell: usize| stated[cell] == 0 && !puzzle.layout.is_hole(cell);
     let reason = match grid::clashes(as_stated).first() {
@@ -202,12 +217,4 @@ pub fn out_of_memory(needed: u64) -> Message {
 
 pub fn unreadable(error: &io::Error) -> String {
     format!("The file cannot be read: {error}. Check that it exists and that this user may read it.")
-}
-
-pub fn list_cells(cells: &[usize], size: usize) -> String {
-    let names: Vec<_> = cells.iter().take(12).map(|&cell| cell_name(cell, size)).collect();
-    match cells.len() - names.len() {
-        0 => names.join(", "),
-        more => format!("{} and {more} more", names.join(", ")),
-    }
 }

@@ -25,9 +25,11 @@ pub use self::diff::{BaselineDiff, Change, ChangeKind, Flaw, ShrunkFile, Tracked
 pub use self::facts::{BandCount, Census, Facts, NO_FACTS, TechniqueCount, TechniqueName};
 pub use self::grade_scale::{GradeLabel, GradeScale};
 pub use self::layouts::LayoutKinds;
-pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, SolutionList, Steps};
+pub use self::lone::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, MAX_DRAWN_OF_BOOK, SolutionList, Steps};
 pub use self::place::{DATABASE_EXTENSIONS, Part, WholePlace};
-pub use self::problem::{FaultLine, ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, Severity};
+pub use self::problem::{
+    FaultLine, ListedMend, MAX_PROBLEMS, Problem, ProblemGrid, ProblemKind, ProblemPicture, Severity,
+};
 pub use self::row::{Likeness, Original, Row};
 pub use self::run::{FileDigest, FileOutcome, Outcome};
 pub use self::verdict::{Counts, Status, Verdict};

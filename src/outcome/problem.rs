@@ -2,10 +2,12 @@
 //!
 //! Its fields are those of the JSON report and of a shard's files, so they must not change.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, Unit};
-use sudokud_faults::Message;
-use sudokud_read::{Excerpt, Note, Warning, WarningKind};
+use sudokud_faults::{Fix, Message, Sentence};
+use sudokud_read::{Excerpt, Note, PhotoGrid, Warning, WarningKind};
 
 use super::claim::ClaimFault;
 use super::place::{Part, WholePlace};
@@ -79,6 +81,15 @@ impl ProblemGrid {
     }
 }
 
+/// The part of a picture that a problem is about.
+#[derive(Clone, Debug)]
+pub struct ProblemPicture {
+    pub seen: Arc<PhotoGrid>,
+    /// It is the printed answer, and not the puzzle.
+    pub is_answer: bool,
+    pub cells: Vec<usize>,
+}
+
 /// A repair that leaves one solution.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ListedMend {
@@ -123,6 +134,8 @@ pub struct Problem {
     pub is_first_mend_probable: bool,
     #[serde(skip)]
     pub grid: Option<ProblemGrid>,
+    #[serde(skip)]
+    pub picture: Option<ProblemPicture>,
 }
 
 impl Problem {
@@ -148,6 +161,7 @@ impl Problem {
             mends: Vec::new(),
             is_first_mend_probable: false,
             grid: None,
+            picture: None,
         }
     }
 
@@ -167,6 +181,10 @@ impl Problem {
             walls: warning.walls.clone(),
             ..Self::from_note(file, ProblemKind::Reading(warning.kind), &warning.note)
         }
+    }
+
+    pub fn has_fix(&self, fix: Fix) -> bool {
+        self.message.sentences.contains(&Sentence::Fix(fix))
     }
 
     pub fn in_part(mut self, part: Part) -> Self {

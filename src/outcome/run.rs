@@ -28,7 +28,7 @@ pub struct Outcome {
     pub problems_cut: bool,
     /// Set if the run had just one file, with just one puzzle.
     pub lone: Option<LonePuzzle>,
-    /// Every puzzle of a run that has no more than [`MAX_DRAWN`](super::MAX_DRAWN).
+    /// Every puzzle of a run that has no more than [`MAX_DRAWN`](super::MAX_DRAWN), or the first ones of a book.
     pub few: Vec<DrawnPuzzle>,
     /// Set if the steps were asked for.
     pub steps: Option<Steps>,

@@ -237,7 +237,7 @@ impl<S: Sink> Run<S> {
         mut buffers: ChunkBuffers,
         mut draft: Option<Draft>,
     ) -> FinishedChunk {
-        let NumberedChunk { file, chunk, starts_file, end, took, number, .. } = chunk;
+        let NumberedChunk { file, chunk, starts_file, end, took, number, bytes } = chunk;
         let on_the_clock = file.clock.start_work();
         let options = &self.checker.options;
         let started = Instant::now();
@@ -272,6 +272,7 @@ impl<S: Sink> Run<S> {
         if let Some(draft) = &mut draft {
             S::draft(&file.name, &checked, draft);
         }
+        self.job.progress().checked_bytes.fetch_add(bytes as u64, Relaxed);
         let took = read_time + clock.worked() + checked.mend_time;
         drop(on_the_clock);
         FinishedChunk { checked, draft, starts_file, end, is_cut_short, took }

@@ -1,12 +1,13 @@
 //! One job's part of the pool: its threads, their turns, and its memory.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::progress::Progress;
-use super::shared::Pool;
+use super::shared::{NewWork, Pool};
 use super::turns::JobId;
 use crate::sync::lock;
 
@@ -62,15 +63,6 @@ impl Drop for JobInPool {
     }
 }
 
-/// Gives up this thread's worker when it is dropped, even in a panic.
-struct HeldWorker<'a>(&'a PoolJob);
-
-impl Drop for HeldWorker<'_> {
-    fn drop(&mut self) {
-        self.0.release_worker();
-    }
-}
-
 /// Gets the worker back when it is dropped, even in a panic.
 struct LentWorker<'a>(&'a PoolJob);
 
@@ -103,19 +95,16 @@ impl PoolJob {
         self.pool().state().turns.used_by(self.0.id)
     }
 
-    /// Runs `work` on a new thread, once that has a worker.
+    /// Runs `work` on another thread, once there is a worker for it.
     pub fn spawn(&self, work: impl FnOnce(&Self) + Send + 'static) {
-        self.spawn_boxed(Box::new(work));
-    }
-
-    /// tokio's task code is compiled once for each type of closure, so all are given the same type.
-    fn spawn_boxed(&self, work: Box<dyn FnOnce(&Self) + Send>) {
         let job = self.clone();
-        self.pool().runtime.spawn_blocking(move || {
-            job.acquire_worker(None);
-            let _held = HeldWorker(&job);
-            work(&job);
-        });
+        let run = move || {
+            SLICE_START.set(Instant::now());
+            // The panic has been printed, and the worker must not be lost with it.
+            let _ = catch_unwind(AssertUnwindSafe(|| work(&job)));
+            job.pool().release_for_next(job.0.id, SLICE_START.get().elapsed())
+        };
+        self.pool().queue(self.0.id, NewWork(Box::new(run)));
     }
 
     /// Like [`Self::spawn`], if the pool can spare a helper and the `memory` for it. Returns whether it could.

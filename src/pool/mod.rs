@@ -13,6 +13,6 @@ mod shared;
 mod turns;
 
 pub use self::job::{JobMemory, JobRequest, PoolJob};
-pub use self::progress::Progress;
+pub use self::progress::{BookProgress, Progress};
 pub use self::shared::Pool;
 pub use self::turns::{FIRST_SLICE, SHORT_JOB};

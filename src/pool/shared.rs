@@ -1,5 +1,6 @@
 //! What the threads of all jobs share, and the handing over of workers between them.
 
+use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -28,8 +29,24 @@ pub(super) struct PoolState {
     /// Nor are there more threads than workers in calls that cannot yield.
     #[cfg_attr(not(feature = "photo"), expect(dead_code))]
     pub long_calls: usize,
-    pub turns: Turns<Arc<WaitingThread>>,
+    pub turns: Turns<Waiter>,
     pub memory: MemoryAccount,
+}
+
+#[derive(Debug)]
+pub(super) enum Waiter {
+    Thread(Arc<WaitingThread>),
+    /// It gets a thread only with its worker. So a burst of short jobs runs on a few threads, whose caches stay warm.
+    New(NewWork),
+}
+
+/// Work that has not begun. When it is done, it gives the next work for its worker, if that is new too.
+pub(super) struct NewWork(pub Box<dyn FnOnce() -> Option<NewWork> + Send>);
+
+impl fmt::Debug for NewWork {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("NewWork")
+    }
 }
 
 #[derive(Debug)]
@@ -39,14 +56,23 @@ pub(super) struct WaitingThread {
 }
 
 impl PoolState {
-    fn hand_out_workers(&mut self) {
+    /// Gives the new work that has got a worker. It must be started once the state is unlocked.
+    #[must_use]
+    fn assign_workers(&mut self) -> Vec<NewWork> {
+        let mut started = Vec::new();
         while self.busy < self.workers
             && let Some(waiter) = self.turns.take_next()
         {
             self.busy += 1;
-            waiter.has_worker.store(true, Release);
-            waiter.thread.unpark();
+            match waiter {
+                Waiter::Thread(waiter) => {
+                    waiter.has_worker.store(true, Release);
+                    waiter.thread.unpark();
+                }
+                Waiter::New(work) => started.push(work),
+            }
         }
+        started
     }
 }
 
@@ -75,15 +101,46 @@ impl Pool {
         let mut state = self.state();
         state.workers = workers;
         state.memory.set_limit(max_memory);
-        state.hand_out_workers();
+        self.hand_out_workers(state);
+    }
+
+    fn hand_out_workers(&self, mut state: MutexGuard<'_, PoolState>) {
+        let started = state.assign_workers();
+        drop(state);
+        started.into_iter().for_each(|work| self.start_thread(work));
+    }
+
+    fn start_thread(&self, work: NewWork) {
+        self.runtime.spawn_blocking(move || {
+            let mut next = Some(work);
+            while let Some(work) = next {
+                next = (work.0)();
+            }
+        });
+    }
+
+    pub(super) fn queue(&self, job: JobId, work: NewWork) {
+        let mut state = self.state();
+        state.turns.add_waiter(job, Waiter::New(work));
+        self.hand_out_workers(state);
+    }
+
+    /// Like [`Self::release`], for a thread that has no more to do. It must run the work that this gives.
+    #[must_use]
+    pub(super) fn release_for_next(&self, job: JobId, held: Duration) -> Option<NewWork> {
+        let mut state = self.state();
+        state.turns.charge(job, held);
+        state.busy -= 1;
+        let mut started = state.assign_workers();
+        drop(state);
+        let own = started.pop();
+        started.into_iter().for_each(|work| self.start_thread(work));
+        own
     }
 
     /// Frees the worker that this thread has had for `held`.
     pub(super) fn release(&self, job: JobId, held: Duration) {
-        let mut state = self.state();
-        state.turns.charge(job, held);
-        state.busy -= 1;
-        state.hand_out_workers();
+        self.release_for_next(job, held).into_iter().for_each(|work| self.start_thread(work));
     }
 
     /// Waits for a worker. If the thread has had one for `held`, it competes for that one too.
@@ -97,9 +154,8 @@ impl Pool {
             return state.busy += 1;
         }
         let waiter = Arc::new(WaitingThread { thread: std::thread::current(), has_worker: false.into() });
-        state.turns.add_waiter(job, waiter.clone());
-        state.hand_out_workers();
-        drop(state);
+        state.turns.add_waiter(job, Waiter::Thread(waiter.clone()));
+        self.hand_out_workers(state);
         while !waiter.has_worker.load(Acquire) {
             std::thread::park();
         }

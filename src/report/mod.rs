@@ -11,4 +11,5 @@ pub mod phrases;
 pub mod sarif;
 pub mod steps;
 pub mod text;
+mod titles;
 mod trace;

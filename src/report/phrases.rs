@@ -11,13 +11,16 @@ use crate::outcome::{
 };
 use crate::spell::{counted, grouped, printable};
 
-/// Such as `3 puzzles: 2 unique, 1 invalid`.
+/// Such as `3 puzzles: 2 with one solution, 1 invalid`.
 pub fn counts(counts: Counts) -> String {
     // A complete grid is `unique` too, but nobody would call it that.
     let of = |verdict| {
         counts.of(verdict).saturating_sub(if verdict == Verdict::Unique { counts.no_blanks } else { 0 })
     };
-    let verdicts = Verdict::COUNTED.map(|verdict| (of(verdict), verdict.name()));
+    // Beside duplicates, "unique" would read as "not repeated".
+    let words =
+        |verdict: Verdict| if verdict == Verdict::Unique { "with one solution" } else { verdict.name() };
+    let verdicts = Verdict::COUNTED.map(|verdict| (of(verdict), words(verdict)));
     let others = [
         (counts.no_blanks, if counts.no_blanks == 1 { "complete grid" } else { "complete grids" }),
         (counts.duplicate, "duplicate"),
@@ -118,11 +121,17 @@ pub fn facts(lone: &LonePuzzle, audience: Audience) -> Vec<String> {
     let Some(puzzle) = lone.puzzle().filter(|_| lone.facts.is_audited()) else {
         return Vec::from_iter(count);
     };
-    let mut lines =
-        vec![format!("Clues: {}", puzzle.clues()), format!("Symmetry: {}", Symmetry::of(puzzle).name())];
+    let mut lines = vec![
+        format!("Clues: {}", puzzle.clues()),
+        format!("Symmetry: {}", symmetry(Symmetry::of(puzzle), audience)),
+    ];
     lines.extend(count);
     if let Some(rating) = lone.facts.rating {
-        lines.push(format!("Rating: {} ({})", rating.difficulty, rating.technique.name()));
+        let hardest = match audience {
+            Audience::Shell => rating.technique.name().into(),
+            Audience::Page => technique(rating.technique),
+        };
+        lines.push(format!("Rating: {} ({hardest})", rating.difficulty));
         lines.push(format!("Band: {}", printable(lone.facts.band.as_deref().unwrap_or(ABOVE_BANDS))));
     }
     let removable = lone
@@ -137,6 +146,23 @@ pub fn facts(lone: &LonePuzzle, audience: Audience) -> Vec<String> {
         false => format!("Minimal: no; any one of these can go: {}", names.join(" ")),
     }));
     lines
+}
+
+/// The shell gets the names that `--symmetry` takes.
+fn symmetry(symmetry: Symmetry, audience: Audience) -> String {
+    const WORDS: [&str; 6] = [
+        "half turn",
+        "quarter turn",
+        "left and right",
+        "top and bottom",
+        "falling diagonal",
+        "rising diagonal",
+    ];
+    if audience == Audience::Shell || symmetry == Symmetry::NONE {
+        return symmetry.name().into();
+    }
+    let held = Symmetry::EACH.into_iter().zip(WORDS).filter(|&(way, _)| symmetry.includes(way));
+    held.map(|(_, words)| words).collect::<Vec<_>>().join(", ")
 }
 
 /// Such as `1 newly broken, 0 fixed, 2 added, 0 gone, 0 files vanished`.
@@ -164,7 +190,7 @@ pub fn old_faults(diff: &BaselineDiff, passed: bool) -> String {
 
 /// What follows the name of the file, such as `has lost 48 of its 50 puzzles`.
 pub fn loss(file: &ShrunkFile) -> String {
-    let limit = if file.fails { ", which is more than max_loss" } else { "" };
+    let limit = if file.fails { ", which is more than max_loss allows" } else { "" };
     format!("has lost {} of its {}{limit}", grouped(file.lost), counted(file.before, "puzzle"))
 }
 

@@ -1,7 +1,7 @@
 //! Words the steps of `solve --explain`, for a player to follow.
 
-use sudokud_core::grid::cell_name;
-use sudokud_core::{Action, Explanation, Rating};
+use sudokud_core::grid::{Alphabet, Layout, cell_name};
+use sudokud_core::{Action, Explanation, Rating, SolvingStep};
 use sudokud_faults::Audience;
 
 use super::phrases;
@@ -10,7 +10,9 @@ use crate::outcome::{LonePuzzle, Outcome, Steps, messages};
 /// A line for each step, and a last one that sums up. `None` if the steps were not asked for.
 pub fn lines(outcome: &Outcome, audience: Audience) -> Option<Vec<String>> {
     Some(match (outcome.steps.as_ref()?, &outcome.lone) {
-        (Steps::Found(explanation), Some(lone)) => explained(explanation, lone),
+        (Steps::Found(explanation), Some(LonePuzzle { layout: Some(layout), alphabet, .. })) => {
+            explained(explanation, layout, *alphabet)
+        }
         (Steps::HasOtherRules, _) => {
             vec!["There are no steps to show, and no rating: the techniques do not know all the rules of this puzzle.".into()]
         }
@@ -21,35 +23,35 @@ pub fn lines(outcome: &Outcome, audience: Audience) -> Option<Vec<String>> {
     })
 }
 
-fn explained(explanation: &Explanation, lone: &LonePuzzle) -> Vec<String> {
-    let size = lone.givens.len().isqrt();
+/// What a step does, its technique, and its reason.
+pub fn step_words(step: &SolvingStep, layout: &Layout, alphabet: Alphabet) -> String {
     let describe = |action: &Action| match *action {
         Action::Place { cell, digit } => {
-            format!("{} = {}", cell_name(cell, size), lone.alphabet.spell(digit))
+            format!("{} = {}", cell_name(cell, layout.size()), alphabet.spell(digit))
         }
         Action::Remove { cell, digit } => {
-            format!("{} is not {}", cell_name(cell, size), lone.alphabet.spell(digit))
+            format!("{} is not {}", cell_name(cell, layout.size()), alphabet.spell(digit))
         }
     };
-    let mut lines = Vec::new();
-    for (number, step) in (1..).zip(&explanation.steps) {
-        // A cage's sum may rule out most digits of a cell at once.
-        let has_rules = lone.layout.as_ref().is_some_and(|layout| layout.rules().is_some());
-        let is_same_cell = |one: &Action, next: &Action| matches!((one, next), (Action::Remove { cell, .. }, Action::Remove { cell: other, .. }) if has_rules && cell == other);
-        let in_one_cell = |actions: &[Action]| {
-            let or_digit = |&(Action::Remove { digit, .. } | Action::Place { digit, .. }): &Action| {
-                format!(" or {}", lone.alphabet.spell(digit))
-            };
-            describe(&actions[0]) + &actions[1..].iter().map(or_digit).collect::<String>()
-        };
-        let actions: Vec<_> = step.actions.chunk_by(is_same_cell).map(in_one_cell).collect();
-        lines.push(format!(
-            "{number}. {} ({}). {}",
-            actions.join(", "),
-            phrases::technique(step.technique),
-            step.reason
-        ));
-    }
+    // A cage's sum may rule out most digits of a cell at once.
+    let is_same_cell = |one: &Action, next: &Action| match (one, next) {
+        (Action::Remove { cell, .. }, Action::Remove { cell: other, .. }) => {
+            cell == other && layout.rules().is_some()
+        }
+        _ => false,
+    };
+    let or_digit = |&(Action::Remove { digit, .. } | Action::Place { digit, .. }): &Action| {
+        format!(" or {}", alphabet.spell(digit))
+    };
+    let in_one_cell =
+        |actions: &[Action]| describe(&actions[0]) + &actions[1..].iter().map(or_digit).collect::<String>();
+    let actions: Vec<_> = step.actions.chunk_by(is_same_cell).map(in_one_cell).collect();
+    format!("{} ({}). {}", actions.join(", "), phrases::technique(step.technique), step.reason)
+}
+
+fn explained(explanation: &Explanation, layout: &Layout, alphabet: Alphabet) -> Vec<String> {
+    let numbered = |(number, step)| format!("{number}. {}", step_words(step, layout, alphabet));
+    let mut lines: Vec<_> = (1usize..).zip(&explanation.steps).map(numbered).collect();
     let Rating { difficulty, technique } = explanation.rating;
     lines.push(match technique {
         _ if !explanation.is_complete => format!(

@@ -93,6 +93,7 @@ impl Rows for StoredChunk {
             let is_unverified =
                 matches!(problem.kind, ProblemKind::Reading(_)) && problem.severity == Severity::Error;
             if is_unverified
+                || problem.kind == ProblemKind::WrongSolution
                 || matches!(problem.kind, ProblemKind::Verdict(verdict) if verdict != Verdict::Malformed)
             {
                 problem.grid =

@@ -9,6 +9,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use tempfile::{Builder, TempPath};
 use walkdir::WalkDir;
@@ -57,11 +58,18 @@ impl TempKind {
     }
 
     /// Removes the files of this kind that other processes have left, down to `max_depth` below `root`.
-    pub fn remove_leftovers(self, root: &Path, max_depth: usize) {
+    /// One that has changed since the daemon `started` belongs to a command that still runs.
+    pub fn remove_leftovers(self, root: &Path, max_depth: usize, started: SystemTime) {
         for entry in WalkDir::new(root).max_depth(max_depth).into_iter().flatten() {
             if self.is_leftover(entry.file_name()) {
                 let folder = Folder::open(root, entry.relative_path().parent().unwrap_or(Path::new("")));
-                let _ = folder.and_then(|folder| folder.remove(entry.file_name()));
+                let is_in_use = |folder: &Folder| {
+                    folder.stamp(entry.file_name()).is_some_and(|it| it.changed_at() > started)
+                };
+                let _ = folder
+                    .ok()
+                    .filter(|folder| !is_in_use(folder))
+                    .map(|folder| folder.remove(entry.file_name()));
             }
         }
     }
@@ -112,4 +120,23 @@ impl TempFile {
 pub(super) fn replace_link(folder: &Path, name: &str, target: &str) -> io::Result<()> {
     let ((), link) = TempKind::General.make_in(folder, |path| std::os::unix::fs::symlink(target, path))?;
     Ok(link.persist(folder.join(name))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn another_process_keeps_the_file_that_it_is_writing() {
+        let folder = tempfile::tempdir().unwrap();
+        let temp = folder.path().join(".sudokud-0123456789abcdef-x.tmp");
+        std::fs::write(&temp, "").unwrap();
+        let (now, minute) = (SystemTime::now(), Duration::from_secs(60));
+        TempKind::General.remove_leftovers(folder.path(), 1, now - minute);
+        assert!(temp.exists());
+        TempKind::General.remove_leftovers(folder.path(), 1, now + minute);
+        assert!(!temp.exists());
+    }
 }

@@ -21,27 +21,35 @@ macro_rules! asset {
     };
 }
 
-pub static ASSETS: &[Asset] = &[
-    Asset { path: "/", ..asset!("index.html", "text/html; charset=utf-8") },
-    Asset { path: "/report.css", content_type: STYLES, bytes: html::STYLE.as_bytes() },
-    asset!("app.css", STYLES),
-    asset!("api.js", SCRIPT),
-    asset!("app.js", SCRIPT),
-    asset!("dom.js", SCRIPT),
-    asset!("draft.js", SCRIPT),
-    asset!("editor.js", SCRIPT),
-    asset!("forms.js", SCRIPT),
-    asset!("grid.js", SCRIPT),
-    asset!("job.js", SCRIPT),
-    asset!("list.js", SCRIPT),
-    asset!("puzzle.js", SCRIPT),
-    asset!("rules.js", SCRIPT),
-    asset!("send.js", SCRIPT),
-    asset!("unsent.js", SCRIPT),
-    asset!("manifest.webmanifest", "application/manifest+json"),
-    asset!("icon-192.png", "image/png"),
-    asset!("icon-512.png", "image/png"),
-];
+macro_rules! assets {
+    ($($content_type:expr => [$($name:literal),*],)*) => {
+        &[
+            Asset { path: "/", ..asset!("index.html", "text/html; charset=utf-8") },
+            Asset { path: "/report.css", content_type: STYLES, bytes: html::STYLE.as_bytes() },
+            $($(asset!($name, $content_type),)*)*
+            // It keeps a copy of all the others, so it is told their paths.
+            Asset {
+                path: "/offline.js",
+                content_type: SCRIPT,
+                bytes: concat!(
+                    "const PATHS = ['/', '/report.css'", $($(", '/", $name, "'",)*)* "];\n",
+                    include_str!("assets/offline.js"),
+                ).as_bytes(),
+            },
+        ]
+    };
+}
+
+pub static ASSETS: &[Asset] = assets! {
+    SCRIPT => [
+        "api.js", "app.js", "cages.js", "cursor.js", "digits.js", "dom.js", "draft.js",
+        "editor.js", "forms.js", "grid.js", "hints.js", "job.js", "list.js", "paste.js",
+        "presses.js", "puzzle.js", "regions.js", "report.js", "rules.js", "send.js", "unsent.js"
+    ],
+    STYLES => ["app.css", "editor.css"],
+    "application/manifest+json" => ["manifest.webmanifest"],
+    "image/png" => ["icon-192.png", "icon-512.png"],
+};
 
 pub fn is_asset(path: &str) -> bool {
     ASSETS.iter().any(|asset| asset.path == path)

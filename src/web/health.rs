@@ -15,7 +15,7 @@ use crate::outcome::{Status, Verdict};
 const HANG_TIME: Duration = Duration::from_secs(4);
 
 async fn state_unless_hanging(web: &WebState) -> Result<DaemonState, ApiError> {
-    let message = "The daemon hangs, perhaps on a share that does not answer. Tell whoever runs it.";
+    let message = "The server hangs, perhaps on a share that does not answer. Tell whoever runs it.";
     let state = tokio::time::timeout(HANG_TIME, web.daemon_state()).await;
     state.map_err(|_| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message))?
 }

@@ -12,7 +12,7 @@ pub fn check(path: &Path, settings: &Settings) -> Result<(), ApiError> {
     let refused = |message: &str| Err(ApiError::new(StatusCode::BAD_REQUEST, message));
     if !will_be_read(path, settings) {
         return refused(
-            "The daemon ignores files of this name, or this deep in folders. Choose another name.",
+            "The server ignores files of this name, or this deep in folders. Choose another name.",
         );
     }
     match path.iter().all(|part| part.to_str().is_some_and(|part| for_windows(part) == part)) {

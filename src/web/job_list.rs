@@ -14,7 +14,8 @@ use serde::Serialize;
 
 use super::listed_job::ListedJob;
 use super::reply::{self, ApiError};
-use super::report_index::IndexedReports;
+use super::report_index::{IndexedReport, IndexedReports};
+use super::search::{NameSearch, searchable};
 use super::state::{WebState, blocking};
 use crate::daemon::{DaemonQuery, InboxPath, StatusSnapshot, UnfinishedJob};
 use crate::spell::path_text;
@@ -26,22 +27,39 @@ const MAX_LIMIT: usize = 1000;
 struct ListQuery {
     offset: usize,
     limit: usize,
-    only_failed: bool,
-    lowercase_search: String,
+    filter: StateFilter,
+    search: NameSearch,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum StateFilter {
+    All,
+    Failed,
+    /// Those that have failed, or have a puzzle with several solutions.
+    Faulty,
+}
+
+impl StateFilter {
+    fn keeps(self, report: &IndexedReport) -> bool {
+        self == Self::All || report.failed || self == Self::Faulty && report.has_multiple
+    }
 }
 
 impl ListQuery {
     fn parse(parameters: &[(String, String)]) -> Result<Self, ApiError> {
         let mut query =
-            Self { offset: 0, limit: DEFAULT_LIMIT, only_failed: false, lowercase_search: String::new() };
+            Self { offset: 0, limit: DEFAULT_LIMIT, filter: StateFilter::All, search: NameSearch::new("") };
         for (key, value) in parameters {
             match (key.as_str(), value.parse()) {
                 ("offset", Ok(offset)) => query.offset = offset,
                 ("limit", Ok(limit @ 1..=MAX_LIMIT)) => query.limit = limit,
-                ("state", _) if value == "error" => query.only_failed = true,
-                ("q", _) => query.lowercase_search = value.to_lowercase(),
+                ("state", _) if value == "error" => query.filter = StateFilter::Failed,
+                ("state", _) if value == "faulty" => query.filter = StateFilter::Faulty,
+                ("q", _) => query.search = NameSearch::new(value),
                 _ => {
-                    let message = format!("Use offset=N, limit=N up to {MAX_LIMIT}, state=error, or q=TEXT.");
+                    let message = format!(
+                        "Use offset=N, limit=N up to {MAX_LIMIT}, state=error, state=faulty, or q=TEXT."
+                    );
                     return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
                 }
             }
@@ -125,7 +143,7 @@ impl<'a> ListSelection<'a> {
     /// After a restart every file waits to be compared with its report. One that is older than a report from
     /// before `started` stays listed by that report meanwhile, or all failures would vanish from the list.
     fn add_unfinished(&mut self, jobs: &'a [UnfinishedJob], status: &StatusSnapshot, started: SystemTime) {
-        let (mut path, search) = (PathBuf::new(), self.query.lowercase_search.as_str());
+        let (mut path, search) = (PathBuf::new(), &self.query.search);
         for job in jobs {
             job.input.folder().clone_into(&mut path);
             path.push(&job.input.name);
@@ -137,7 +155,9 @@ impl<'a> ListSelection<'a> {
                 }
                 self.redone.insert(input);
             }
-            if !self.query.only_failed && (search.is_empty() || name.to_lowercase().contains(search)) {
+            if self.query.filter == StateFilter::All
+                && (search.is_empty() || search.finds(&searchable(&name)))
+            {
                 if is_running { &mut self.running } else { &mut self.queued }.push(&job.input);
             }
         }
@@ -146,8 +166,8 @@ impl<'a> ListSelection<'a> {
     fn finish(self) -> SelectedJobs {
         let Self { query, reports, redone, running, queued } = self;
         let wanted = reports.iter().filter(|(input, report)| {
-            (report.failed || !query.only_failed)
-                && report.lowercase_name.contains(&query.lowercase_search)
+            query.filter.keeps(report)
+                && query.search.finds(&report.searchable_name)
                 && !redone.contains(input.as_os_str())
         });
         let mut reported: Vec<_> =
@@ -184,7 +204,6 @@ impl<'a> ListSelection<'a> {
 mod tests {
     use std::time::Duration;
 
-    use super::super::report_index::{IndexedReport, lowercase_name};
     use super::*;
 
     #[test]
@@ -192,8 +211,11 @@ mod tests {
         let report = |number: u64| {
             let at = SystemTime::UNIX_EPOCH + Duration::from_secs(1000 - number / 2);
             let name = format!("Job{number:03}");
-            let lowercase_name = lowercase_name(name.as_ref());
-            (name.into(), IndexedReport { failed: number.is_multiple_of(3), at, lowercase_name })
+            let searchable_name = searchable(&name);
+            (
+                name.into(),
+                IndexedReport { failed: number.is_multiple_of(3), has_multiple: false, at, searchable_name },
+            )
         };
         let reports: IndexedReports = (0..200).map(report).collect();
         for (limit, only_failed, search) in
@@ -207,7 +229,8 @@ mod tests {
             expected.retain(|name| name.to_lowercase().contains(search));
             let mut listed = Vec::new();
             for offset in (0..300).step_by(limit) {
-                let query = ListQuery { offset, limit, only_failed, lowercase_search: search.into() };
+                let filter = if only_failed { StateFilter::Failed } else { StateFilter::All };
+                let query = ListQuery { offset, limit, filter, search: NameSearch::new(search) };
                 let input = |name: &str| InboxPath::of(name.as_ref()).unwrap().into();
                 let jobs =
                     unfinished.map(|name| UnfinishedJob { input: input(name), rechecks_file_of: None });

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::name;
 use crate::config::Settings;
 use crate::daemon::StatusSnapshot;
+use crate::pool::BookProgress;
 use crate::spell::{path_text, utc_time};
 use crate::store::{Folder, ReportKind, outbox};
 
@@ -43,6 +44,8 @@ pub struct ListedJob {
     percent: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzles: Option<u64>,
+    #[serde(flatten)]
+    book: Option<BookProgress>,
     #[serde(skip_serializing_if = "Option::is_none")]
     remark: Option<ListedRemark>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -58,6 +61,7 @@ impl ListedJob {
             finished: None,
             percent: None,
             puzzles: None,
+            book: None,
             remark: None,
             input_gone: false,
         }
@@ -70,6 +74,7 @@ impl ListedJob {
                 state: ListedState::Running,
                 percent: Some(job.percent),
                 puzzles: Some(job.puzzles),
+                book: job.book,
                 ..queued
             },
             None => queued,

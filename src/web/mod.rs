@@ -5,9 +5,11 @@
 
 mod assets;
 mod clean;
+mod edited_grid;
 mod freshness;
 mod guard;
 mod health;
+mod hint;
 mod inbox_name;
 mod job_list;
 mod listed_job;
@@ -19,6 +21,7 @@ mod report_index;
 mod reports;
 mod routes;
 mod rule_view;
+mod search;
 mod server;
 mod state;
 mod throttle;

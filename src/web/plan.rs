@@ -10,6 +10,7 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use sudokud_faults::CompanionKind;
 use sudokud_read::{Stem, companion_kind};
@@ -22,7 +23,7 @@ use crate::store::outbox;
 
 /// Enough for the names of some 100,000 files.
 const MAX_REQUEST: usize = 16 << 20;
-const LONGEST_ENDING: &str = ".boxmap.txt";
+const LONGEST_ENDING: &str = ".boxmap.xlsx";
 
 #[derive(Deserialize)]
 struct PlanRequest {
@@ -36,8 +37,8 @@ struct PickedFile {
     /// With its folders, if a folder was picked.
     name: String,
     size: u64,
-    /// The content of a small file, which may show that it is a box map.
-    text: Option<String>,
+    /// The content of a small file in Base64. It may show that the file is a box map.
+    content: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -102,7 +103,7 @@ fn make_plan(request: &PlanRequest, settings: &Settings) -> UploadPlan {
         let is_ignored = settings.ignores(&Path::new(&request.folder).join(&file.name));
         let checked = match is_ignored {
             true => {
-                Err("It is a hidden or temporary file, or its name is one that the daemon ignores.".into())
+                Err("It is a hidden or temporary file, or its name is one that the server ignores.".into())
             }
             false => inbox_name::check(&path, settings)
                 .and_then(|()| upload::check_size(file.size, settings))
@@ -114,11 +115,14 @@ fn make_plan(request: &PlanRequest, settings: &Settings) -> UploadPlan {
         }
     }
     let kind_of = |file: &PlacedFile| {
-        let text = request.files[file.index].text.as_deref().unwrap_or("");
         let by_content = || {
-            preview::are_cages(text)
-                .then_some(CompanionKind::Cages)
-                .or(preview::box_map_in(text).map(|_| CompanionKind::Map))
+            let bytes = BASE64_STANDARD.decode(request.files[file.index].content.as_ref()?).ok()?;
+            let is_map = || preview::box_map_in(&bytes).is_some() || preview::is_mistyped_map(&bytes);
+            if preview::are_cages(&bytes) {
+                Some(CompanionKind::Cages)
+            } else {
+                is_map().then_some(CompanionKind::Map)
+            }
         };
         companion_kind(&file.name().to_string_lossy()).or_else(by_content)
     };
@@ -162,7 +166,10 @@ fn free_path(folder: &str, name: &str, taken: &mut HashSet<String>) -> PathBuf {
 fn name_after(puzzle: &PlacedFile, map: &mut PlacedFile, kind: CompanionKind) {
     if !(map.is_map() && map.pair() == puzzle.pair()) {
         let mut name = Stem::of_puzzle(puzzle.name()).to_name();
-        name.push(format!(".{}.txt", kind.word()));
+        let workbook = ["xlsx", "xls", "ods"]
+            .into_iter()
+            .find(|it| map.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)));
+        name.push(format!(".{}.{}", kind.word(), workbook.unwrap_or("txt")));
         map.path = puzzle.path.with_file_name(name);
     }
 }
@@ -176,8 +183,11 @@ mod tests {
 
     /// The paths in their order, then the job, and then the indexes of the files that are refused.
     fn planned(files: &[(&str, &str)]) -> String {
-        let file =
-            |&(name, text): &(&str, &str)| PickedFile { name: name.into(), size: 9, text: Some(text.into()) };
+        let file = |&(name, text): &(&str, &str)| PickedFile {
+            name: name.into(),
+            size: 9,
+            content: Some(BASE64_STANDARD.encode(text)),
+        };
         let request = PlanRequest { folder: "f".into(), files: files.iter().map(file).collect() };
         let plan = make_plan(&request, &Settings::default());
         let paths: Vec<_> = plan.uploads.iter().map(|upload| &upload.path[2..]).collect();
@@ -198,6 +208,15 @@ mod tests {
             );
         }
         assert_eq!(planned(&[("p_boxmap", MAP), ("p", PUZZLE)]), "p_boxmap p > f/p []");
+    }
+
+    #[test]
+    fn a_map_with_a_typo_is_still_the_map() {
+        for typo in ["B", "Z", "?", "", "AA"] {
+            let map = MAP.replacen('A', typo, 1);
+            assert_eq!(planned(&[("p", PUZZLE), ("shapes.txt", &map)]), "p.boxmap.txt p > f/p []", "{typo}");
+        }
+        assert_eq!(planned(&[("a", PUZZLE), ("b", &PUZZLE.replace('-', "0"))]), "a b >  []");
     }
 
     #[test]

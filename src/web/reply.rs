@@ -49,6 +49,11 @@ impl ApiError {
         Self { status, message: message.into() }
     }
 
+    /// The request is well formed, but what it holds is of no use.
+    pub fn unusable(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
     pub fn no_such_job() -> Self {
         Self::new(StatusCode::NOT_FOUND, "There is no such job or report.")
     }
@@ -69,6 +74,6 @@ impl From<io::Error> for ApiError {
         let is_full = matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
         let status =
             if is_full { StatusCode::INSUFFICIENT_STORAGE } else { StatusCode::INTERNAL_SERVER_ERROR };
-        Self::new(status, format!("The folder cannot be used: {error}. Tell whoever runs the daemon."))
+        Self::new(status, format!("The folder cannot be used: {error}. Tell whoever runs the server."))
     }
 }

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::mpsc;
 use walkdir::WalkDir;
 
+use super::search::searchable;
 use crate::daemon::OutboxChange;
 use crate::spell::path_text;
 use crate::store::{Folder, ReportKind, outbox};
@@ -24,9 +25,11 @@ const SCAN_SPACING: u32 = 20;
 
 pub struct IndexedReport {
     pub failed: bool,
+    /// A puzzle with several solutions passes, but nobody would publish it.
+    pub has_multiple: bool,
     pub at: SystemTime,
     /// What a search looks in.
-    pub lowercase_name: Box<str>,
+    pub searchable_name: Box<str>,
 }
 
 /// By the path of their input below the inbox.
@@ -95,6 +98,16 @@ impl ReportIndex {
     fn rescan(&self, outbox: &Path) {
         self.current_state().during_scan = Some(Vec::new());
         let mut reports = scan(outbox);
+        for (input, report) in reports.iter_mut().filter(|(_, report)| !report.failed) {
+            // Only a report that the daemon has not told of needs to be read.
+            let known = self
+                .current_state()
+                .reports
+                .get(input)
+                .filter(|it| it.at >= report.at)
+                .map(|it| it.has_multiple);
+            report.has_multiple = known.or_else(|| has_multiple(outbox, input.as_ref())).unwrap_or(false);
+        }
         let mut state = self.current_state();
         // A file's time is a little earlier than the daemon's message. Rows must not change places for that.
         for (input, report) in &mut reports {
@@ -108,14 +121,16 @@ impl ReportIndex {
     }
 }
 
-pub fn lowercase_name(input: &Path) -> Box<str> {
-    path_text(input).to_lowercase().into()
+fn has_multiple(root: &Path, input: &Path) -> Option<bool> {
+    let report = outbox::read_report(&Folder::open(root, input.parent()?).ok()?, input.file_name()?)?;
+    Some(report.counts.multiple > 0)
 }
 
 fn apply(reports: &mut IndexedReports, change: OutboxChange) {
     match change {
-        OutboxChange::Published { input, failed, at } => {
-            let report = IndexedReport { failed, at, lowercase_name: lowercase_name(&input) };
+        OutboxChange::Published { input, failed, has_multiple, at } => {
+            let report =
+                IndexedReport { failed, has_multiple, at, searchable_name: searchable(&path_text(&input)) };
             reports.insert(input.into(), report)
         }
         OutboxChange::Removed { input } => reports.remove(input.as_os_str()),
@@ -133,9 +148,10 @@ fn scan(root: &Path) -> IndexedReports {
         let modified = || entry.path().symlink_metadata().and_then(|file| file.modified()).ok();
         match outbox::input_of(entry.file_name(), || Folder::open(root, folder).ok()) {
             Some((name, ReportKind::Error)) => drop(failed.insert(folder.join(name).into())),
-            Some((name, ReportKind::Json)) if let Some(at) = modified() => {
-                apply(&mut reports, OutboxChange::Published { input: folder.join(name), failed: false, at })
-            }
+            Some((name, ReportKind::Json)) if let Some(at) = modified() => apply(
+                &mut reports,
+                OutboxChange::Published { input: folder.join(name), failed: false, has_multiple: false, at },
+            ),
             _ => {}
         }
     }

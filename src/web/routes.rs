@@ -17,7 +17,7 @@ use super::assets::{self, ASSETS};
 use super::guard::Offer;
 use super::reply::{self, ApiError};
 use super::state::WebState;
-use super::{clean, health, job_list, plan, preview, reports, rule_view, upload};
+use super::{clean, health, hint, job_list, plan, preview, reports, rule_view, upload};
 
 const LOGOUT: &str = "/api/logout";
 
@@ -31,6 +31,7 @@ pub fn router(state: WebState) -> Router {
         .route("/api/plan", post(plan::plan))
         .route("/api/preview", post(preview::preview))
         .route("/api/rules", post(rule_view::show))
+        .route("/api/hint", post(hint::give))
         .route("/api/jobs", get(job_list::list));
     let by_name = [
         ("/api/inbox/", put(upload::receive)),

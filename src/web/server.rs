@@ -47,7 +47,7 @@ pub fn start(address: SocketAddr, settings: &Settings, daemon: DaemonHandle) -> 
             daemon.tell(DaemonQuery::Follow(follower)).await;
             // The daemon answers only once it has its lock. Any upload that is left is then not another's.
             if daemon.ask(DaemonQuery::State).await.is_some() {
-                TempKind::Upload.remove_leftovers(&inbox, 1);
+                TempKind::Upload.remove_leftovers(&inbox, 1, std::time::SystemTime::now());
             }
             let reports = ReportIndex::start(outbox, changes);
             let [senders, sender_turns, rating_turn] =

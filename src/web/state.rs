@@ -33,7 +33,7 @@ impl WebState {
         self.daemon
             .ask(query)
             .await
-            .ok_or_else(|| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The daemon is stopping."))
+            .ok_or_else(|| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping."))
     }
 
     pub async fn daemon_state(&self) -> Result<DaemonState, ApiError> {

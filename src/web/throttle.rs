@@ -46,7 +46,7 @@ impl Throttle {
                 .map(|doublings| FIRST_PAUSE * (1 << doublings.min(8)));
             tries.next_turn = now + wait + pause.unwrap_or_default().min(LONGEST_PAUSE);
             if tries.count > FREE_TRIES && tries.count.is_power_of_two() {
-                tracing::warn!(%address, tries = tries.count, "wrong tokens keep coming from one address, which is slowed down");
+                tracing::warn!(%address, tries = tries.count, "wrong tokens keep coming from one address, so someone may be trying to find the token; it is slowed down");
             }
         }
         (wait <= LONGEST_WAIT).then_some(wait)

@@ -26,7 +26,12 @@ fn assert_keeps(new: &Value, old: &Value) {
         Value::Object(fields) => {
             for (key, old) in fields {
                 match old.as_str().filter(|_| key == "message") {
-                    Some(message) => assert!(new[key].as_str().unwrap().starts_with(message), "{}", new[key]),
+                    Some(message) => {
+                        // That advice is now given only where a map could help.
+                        let [new, old] = [new[key].as_str().unwrap(), message]
+                            .map(|it| it.replace(", or the box map if it is a jigsaw", ""));
+                        assert!(new.starts_with(&old), "{new}");
+                    }
                     None => assert_keeps(&new[key], old),
                 }
             }

@@ -11,6 +11,7 @@ mod expected;
 mod export;
 mod fault_first;
 mod generate;
+mod manual;
 mod mend;
 mod nightly;
 mod own_files;

@@ -49,7 +49,7 @@ fn a_collection_is_mended_only_on_request_and_keeps_its_verdicts() {
     let text = scratch.run("check c --mend").stdout;
     assert!(
         text.contains("cannot stand together: 1 in r1c1, 2 in r1c2 and 4 in r2c4.")
-            && text.contains("  To be sure, add "),
+            && text.contains("  One repair is to add "),
         "{text}"
     );
 }

@@ -34,7 +34,7 @@ fn one_new_fault_among_old_ones_on_the_same_line_has_the_one_badge_and_the_link(
         assert_eq!(json!({"member": listed[0]["member"], "item": listed[0]["item"]}), place, "{listed}");
         let page = scratch.read("r.html");
         assert_eq!(page.matches(">New<").count(), 1);
-        let (_, card) = page.split_once(r#"id="problem-0" data-givens=""#).unwrap();
+        let (_, card) = page.split_once(r#"id="problem-0"><span hidden data-givens=""#).unwrap();
         assert!(page.contains(r##"href="#problem-0""##) && card.starts_with(&lines[3]));
     }
 }

@@ -151,3 +151,35 @@ fn a_missing_path_cannot_run_and_a_closed_pipe_is_quiet() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn a_text_report_starts_with_its_verdict_and_repeats_nothing() {
+    let classic = one_line(CLASSIC);
+    let (clash, loose) = (format!("6{}", &classic[1..]), format!(".....{}", &classic[5..]));
+    let scratch = Scratch::with(&[
+        ("sound", &classic),
+        ("clash", &clash),
+        ("loose", &loose),
+        ("bare", &".".repeat(81)),
+        ("boxes", &format!("{:.<81}", "1..2......1..2")),
+    ]);
+    assert!(scratch.run("solve sound --explain").stdout.starts_with("SUCCESS!"));
+    let text = scratch.run("solve clash").stdout;
+    assert!(text.starts_with("FAILED: Givens clash.\n"), "{text}");
+    assert_eq!((text.matches("ERROR:").count(), text.matches("r1c2").count()), (2, 1), "{text}");
+    assert_eq!(
+        ["clash", "loose", "bare", "boxes"]
+            .map(|name| scratch.run(&format!("solve {name}")).stdout.contains(" map")),
+        [false, false, true, true]
+    );
+    assert!(scratch.run("solve loose --strict").stdout.starts_with("FAILED: Several solutions.\n"));
+}
+
+#[test]
+fn the_help_leads_to_check_and_groups_its_options() {
+    let [help, of_check] = ["--help", "check --help"].map(|line| Scratch::new().run(line).stdout);
+    assert!(help.lines().next().unwrap().contains("sudokud check") && help.contains("weaker than `check`"));
+    let (_, reports) = of_check.split_once("\nReports:").unwrap();
+    let group = reports.split("\n\n").next().unwrap();
+    assert!(group.contains("--html") && !group.contains("--workers"), "{of_check}");
+}

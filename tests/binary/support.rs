@@ -191,6 +191,6 @@ pub fn with_typo(line: &str) -> String {
 
 /// A report without the time at which an HTML page was made.
 pub fn without_date(report: &str) -> String {
-    let around = report.split_once("<time>").zip(report.split_once("</time>"));
+    let around = report.split_once("<time").zip(report.split_once("</time>"));
     around.map_or(report.into(), |(before, after)| [before.0, after.1].concat())
 }

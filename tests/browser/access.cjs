@@ -10,6 +10,9 @@ const { CLASSIC, DESKTOP, eventually, startDaemon, test } = require('./support.c
 const TOKEN = 'öffne sesame';
 
 test('each daemon on a host has a sign-in of its own', async (person, daemon, context) => {
+  // A cookie is for one `listen` setting, and the first start had no port in that.
+  await daemon.stop();
+  await daemon.start();
   await person.signIn('wrong');
   await person.sees('#sign-in', /not the right token/);
   await person.look('sign-in');
@@ -29,6 +32,14 @@ test('each daemon on a host has a sign-in of its own', async (person, daemon, co
 
   await person.open(`http://${daemon.address}/`);
   await person.sees('#range', /no jobs yet/);
+
+  await daemon.stop();
+  await person.button('Sign out');
+  await person.find('#token');
+  await daemon.start();
+  const cookies = () => person.page.browserContext().cookies();
+  await eventually(cookies, []);
+  await person.find('#token');
 }, { settings: `token = "${TOKEN}"` });
 
 async function freePort() {

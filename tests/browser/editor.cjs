@@ -12,11 +12,14 @@ test('the pad fills, skips and erases, and clashes are marked', async (person) =
   await eventually(person.grid, '.53.5');
   assert.deepStrictEqual(await person.texts('[aria-invalid=true]'), ['5', '5']);
   await person.sees('#grid-note', /3 givens, of which 2 clash/);
-  assert((await person.isInView('#grid')) && (await person.isInView('#pad')));
+  await person.seesWholeEditor();
   await person.look('typing');
   await person.pressCell(1, 2);
   await person.button('Erase');
   await eventually(person.grid, '..3.5');
+  await person.pressCell(1, 4);
+  await person.button('Erase');
+  assert.strictEqual(await person.grid(), '..3.5');
   assert.strictEqual(await person.count('[aria-invalid=true]'), 0);
 });
 
@@ -37,7 +40,7 @@ test('keys do what the help says, and none spoils a given', async (person, daemo
   await person.keys('Enter');
   await person.type('123456789');
   await person.keys('Enter', '4', 'ArrowUp', 'Delete', 'Backspace');
-  assert.strictEqual(await person.grid(), '73..9......34567894');
+  assert.strictEqual(await person.grid(), '73..9....1.34567894');
   assert.deepStrictEqual(daemon.uploads(), []);
 }, onDesktop);
 
@@ -78,23 +81,25 @@ test('a second tab does not write over the first', async (person, daemon) => {
 }, onDesktop);
 
 test('a pasted puzzle, map or row fills the grid', async (person) => {
-  const paste = async (text, row = 1) => {
-    await person.copy(text);
-    await person.pressCell(row, 1);
-    await person.holding('Control', 'v');
-  };
-  await paste(sample('jigsaw.boxmap.txt'));
+  await person.paste(sample('jigsaw.boxmap.txt'));
   await eventually(person.regions, JIGSAW_MAP);
-  await paste(JIGSAW, 5);
+  await person.paste(JIGSAW, 5);
   await eventually(person.grid, trimmed(JIGSAW));
   assert.strictEqual(await person.regions(), JIGSAW_MAP);
   await person.choose('boxes', 'jigsaw');
   assert.strictEqual(await person.regions(), JIGSAW_MAP);
-  await paste(CLASSIC.slice(1));
+  await person.paste(CLASSIC.slice(1));
   await person.sees('#grid-note', /Nothing was pasted.*80/);
   await person.button('Clear');
-  await paste('1,2,,4', 2);
+  await person.paste('1,2,,4', 2);
   await eventually(person.grid, '.........12.4');
+  await person.paste('5\t\t6\n\t7\t\n8\t\t9\n', 1, 7);
+  await eventually(person.grid, '......5.612.4...7.......8.9');
+  await person.paste('1\t2\n3\t4', 1, 9);
+  await person.sees('#grid-note', /Nothing was pasted.*do not fit/);
+  await person.paste(`My puzzle:\n${CLASSIC}\n\n${sample('classic.txt')}`);
+  await eventually(person.grid, trimmed(CLASSIC));
+  assert.strictEqual(await person.count('#grid-note.error, #grid-note.warning'), 0);
 }, onDesktop);
 
 test('a 16x16 takes long numbers, or other symbols', async (person) => {
@@ -112,10 +117,10 @@ test('a 16x16 takes long numbers, or other symbols', async (person) => {
 test('a drag paints, and a slip in painting is named before anything is sent', async (person, daemon) => {
   await person.typeGrid('1');
   await person.button('Paint');
-  await person.press('#keys button', 'B');
+  await person.press('#pad button', 'B');
   await person.drag(person.cell(2, 1), person.cell(2, 9));
   await eventually(async () => (await person.regions()).slice(9, 18), 'BBBBBBBBB');
-  assert.deepStrictEqual((await person.texts('#keys small')).slice(0, 4), ['6/9', '15/9', '6/9', '9/9']);
+  assert.deepStrictEqual((await person.texts('#pad small')).slice(0, 4), ['6/9', '15/9', '6/9', '9/9']);
   await person.look('painting');
   await person.button('Solve');
   await person.sees('#grid-note', /A has 6, B has 15, C has 6/);
@@ -168,3 +173,44 @@ test('a ticked rule is drawn, marks its clashes, and is solved with', async (per
   await person.button('Edit');
   await person.sees('#rule-names', /Diagonals/);
 });
+
+test('rows can be typed with Space and Enter, and no key goes past the end', async (person) => {
+  const rows = CLASSIC.replaceAll('.', ' ').match(/.{9}/g);
+  for (const typed of [rows, rows.map((row) => row.trimEnd())]) {
+    await person.button('Clear');
+    await person.typeGrid(`${typed.join('\n')}\n77`);
+    assert.strictEqual(await person.grid(), trimmed(CLASSIC));
+    await person.sees('#grid-note', /That was the last cell/);
+  }
+}, onDesktop);
+
+test('a second press on Solve changes nothing', async (person, daemon) => {
+  await person.typeGrid(`6${CLASSIC.slice(1, -1)}`);
+  const typed = await person.grid();
+  // First the answer comes between the presses, and then the notice that it has not.
+  await person.pressTwice('#solve', 120);
+  await person.sees('#report h1', /Givens clash/);
+  await person.press('#back');
+  await daemon.stop();
+  const place = await person.find('#solve');
+  await person.pressTwice('#solve', 120);
+  await person.sees('#sendings', /Trying again/);
+  await person.sees('#alarm', /does not answer/);
+  assert(Math.abs((await person.find('#solve')).y - place.y) < 2);
+  assert.strictEqual(await person.grid(), typed);
+  assert.deepStrictEqual(daemon.uploads(), ['typed.txt']);
+});
+
+test('a pasted puzzle has nothing of the one before, and Paint ends with its grid', async (person) => {
+  await person.paste(`# Variant: killer=45:r1c1r1c2r1c3r1c4r1c5r1c6r1c7r1c8r1c9\n${'.'.repeat(81)}`);
+  await person.sees('#rule-names', /killer/);
+  await person.paste(CLASSIC);
+  await person.sees('#rule-names', /none/);
+  await person.choose('size', '6×6');
+  await person.button('Paint');
+  await person.press('#pad button', 'B');
+  await person.choose('size', '9×9');
+  const regions = await person.regions();
+  await person.pressCell(9, 9);
+  assert.deepStrictEqual([await person.regions(), await person.texts('#tools [aria-pressed=true]')], [regions, ['Givens']]);
+}, onDesktop);

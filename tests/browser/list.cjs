@@ -50,6 +50,7 @@ test('running jobs come first, and a job whose input is gone is marked', async (
   await person.look('running');
   await person.press('#jobs a', 'z.txt');
   await person.sees('#report', /Checking/);
+  assert(await person.page.$eval('#report progress', (bar) => bar.position >= 0 && bar.position < 1));
   await person.look('checking');
 }, { settings: 'workers = 1' });
 
@@ -103,4 +104,20 @@ test('that a job is missing is said only while it is', async (person, daemon) =>
   daemon.write('inbox/late.txt', CLASSIC);
   await person.sees('#report h1', /One solution/);
   await eventually(async () => /no such job/.test(await person.texts('main')), false);
+}, onDesktop);
+
+test('several solutions count as a failure, also after a restart, and search takes words', async (person, daemon) => {
+  daemon.write('inbox/Sunday Times 12 Ra\u0308tsel.txt', `.....${CLASSIC.slice(5)}`);
+  daemon.write('inbox/sound.txt', CLASSIC);
+  await person.sees('#range, #busy', /^1–2 of 2\s*$/);
+  await person.press('#failures');
+  await person.sees('#jobs', /^Not unique\s+Sunday[^\n]*\s+[^\n]*$/);
+  await daemon.stop();
+  await daemon.start();
+  await person.page.reload();
+  await person.press('#search');
+  await person.type('sunday 12 rät');
+  await person.sees('#jobs', /^Not unique/);
+  await person.type('x');
+  await person.sees('#range', /No job matches/);
 }, onDesktop);

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert');
 const fs = require('node:fs');
-const { CLASSIC, DESKTOP, JIGSAW_MAP, eventually, made, test } = require('./support.cjs');
+const { CLASSIC, DESKTOP, JIGSAW_MAP, PHONE, eventually, made, test } = require('./support.cjs');
 
 async function sendText(person, text) {
   await person.button('Paste');
@@ -16,7 +16,7 @@ test('the answer comes first, with the rating, the steps and the downloads', asy
   await person.button('Solve');
   await person.sees('#report h1', /One solution/);
   assert((await person.isInView('#report svg')) && (await person.isInView('#actions')));
-  await person.sees('.facts', /Clues: 25[^]*Rating: 3.3[^]*Band: hard/);
+  await person.sees('.facts', /Clues: 25[^]*Rating: 3.3 \(claiming\)[^]*Band: hard/);
   await person.look('solved');
   assert.strictEqual(await person.count('.more .list li'), 0);
   await person.button('Show the steps');
@@ -35,6 +35,13 @@ test('a mend is one press', async (person) => {
   await person.look('clash');
   await person.button('Change r1c1 from 6 to 5');
   await person.sees('#report h1', /One solution/);
+  await person.sees('#report header', /givens were changed.*r1c1 from 6 to 5/);
+  await person.look('mended');
+  await person.sees('.about', /^mended.txt /);
+  await person.press('#back');
+  await eventually(person.grid, CLASSIC.replace(/\.+$/, ''));
+  await eventually(() => person.count('#jobs li'), 2);
+  assert.doesNotMatch((await person.texts('#jobs')).join(), /web\//);
 });
 
 test('several solutions do not look like a pass', async (person) => {
@@ -58,31 +65,42 @@ test('a rule that is only named is not verified, and the page says what to do', 
   assert.doesNotMatch((await person.texts('#report')).join(), /Passed|--accept-unverified/);
   assert.strictEqual(await person.count('.mends button'), 0);
   await person.look('unverified');
-  await person.button('Edit');
-  await person.button('Solve');
+  await person.button('It is right as read');
   await person.sees('#report h1', /One solution/);
 });
 
-test('a photo stays through two corrections', async (person) => {
+test('a photo stays through two corrections', async (person, daemon) => {
   await person.pick('Take a photo', [made('misprint.png')]);
   await person.sees('#report h1', /Givens clash/);
+  await person.pick('Take it again', [made('misprint.png')]);
+  await eventually(daemon.uploads.bind(daemon), ['misprint.png', 'misprint.png']);
+  await person.sees('#sendings', /^$/);
+  await person.sees('#report h1', /Givens clash/);
   await person.look('photo');
+  const [reading, picture] = [await person.find('.lone svg.grid'), await person.find('.lone .picture')];
+  assert(Math.abs(reading.y - picture.y) < 400 && (await person.page.$eval('.picture', (it) => it.clientWidth > 250)));
+  await person.press('.enlarge');
+  await eventually(() => person.page.$eval('#zoom img', (it) => it.clientWidth > 600));
+  await person.look('enlarged');
+  await person.button('Close');
   for (const [digit, headline] of [['3', /Givens clash/], ['5', /One solution/]]) {
     await person.button('Edit');
     await eventually(() => person.page.$eval('#photo img', (image) => image.naturalWidth > 300));
     await person.look('correcting');
     await person.pressCell(1, 1);
-    await person.press('#keys button', digit);
+    await person.press('#pad button', digit);
     await person.button('Solve');
     await person.sees('#report h1', headline);
   }
 });
 
-test('a doubt about a photo is on the first screen, with the answer', async (person) => {
+test('a doubt about a photo is on the first screen, and the answer is one press away', async (person) => {
   await person.pick('Take a photo', [made('doubtful.png')]);
   await person.sees('.finding', /Please check/);
-  assert((await person.isInView('.finding')) && (await person.isInView('#report svg')));
+  assert((await person.isInView('.finding')) && (await person.isInView('.choices')));
   await person.look('doubt');
+  await person.button('Show the solution');
+  await person.sees('figcaption', /^The solution/);
 });
 
 test('a doubtful wall of a photo can be repainted', async (person) => {
@@ -93,8 +111,12 @@ test('a doubtful wall of a photo can be repainted', async (person) => {
   assert.strictEqual(await person.regions(), JIGSAW_MAP);
   assert.strictEqual(await person.count('#grid .doubtful'), 2);
   await person.look('walls');
+  await person.seesWholeEditor();
+  assert.match(await person.page.$eval('#grid .doubtful', (it) => getComputedStyle(it).backgroundImage), /gradient/);
+  await person.drag(person.cell(8, 5), person.cell(2, 5));
+  assert.strictEqual(await person.regions(), JIGSAW_MAP);
   for (const region of ['I', JIGSAW_MAP[0]]) {
-    await person.press('#keys button', region);
+    await person.press('#pad button', region);
     await person.pressCell(1, 1);
     await eventually(person.regions, region + JIGSAW_MAP.slice(1));
   }
@@ -109,7 +131,7 @@ test('a small collection has its solutions drawn, and its faults can be edited',
   await person.look('files');
   await person.pick('Choose files', [daemon.write('week.txt', [...lines, `6${CLASSIC.slice(1)}`].join('\n'))]);
   await person.sees('#report h1', /1 of 4 puzzles needs attention/);
-  assert.deepStrictEqual(await person.texts('figure:has(.filled) figcaption'), ['Line 1', 'Line 2', 'Line 3']);
+  assert.deepStrictEqual(await person.texts('figure:has(.filled) figcaption'), ['Line 1\nEdit', 'Line 2\nEdit', 'Line 3\nEdit']);
   assert(await person.isInView('#actions'));
   await person.look('collection');
   await person.press('.problem button', 'Edit');
@@ -154,3 +176,31 @@ test('a collection offers its good puzzles', async (person, daemon) => {
   await person.look('clean');
   assert.strictEqual(await person.download('Download the 2 good puzzles', daemon.path('saved')), good);
 });
+
+test('a book tells its page, shows the evidence for a wrong answer, and keeps the place', async (person) => {
+  await person.button('Files');
+  await person.pick('Choose files', [made('book.pdf')]);
+  await person.sees('#report', /Page \d+ of 12/);
+  await person.sees('#report h1', /1 of 28 puzzles needs attention/);
+  await person.sees('.problem', /puzzle 6[^]*In the answer, r1c1 has \d where \d is right/);
+  const marks = await person.page.$$eval('.problem :is(.marks, .picture path)', (all) => all.map((it) => it.getAttribute('d')));
+  assert(marks.length === 2 && marks[0] && marks[0] === marks[1]);
+  await person.find('.problem .picture');
+  await person.look('book');
+  await person.press('.problem button', 'Edit');
+  await eventually(() => person.count('#photo img'), 1);
+  await person.page.goBack();
+
+  await person.button('28 grids');
+  await person.press('.solutions figure:nth-child(20) button');
+  await person.sees('#grid-note', /givens|Undo/);
+  await person.page.goBack();
+  await eventually(() => person.isInView('.solutions figure:nth-child(20) button'));
+  await person.look('book-grids');
+}, { devices: [PHONE] });
+
+test('duplicates have a heading, and times are local', async (person) => {
+  await sendText(person, `${CLASSIC}\n${CLASSIC}\n`);
+  await person.sees('#report h2', /^Duplicates/);
+  assert.doesNotMatch((await person.texts('#report')).join(), /UTC|\dZ|web\/|daemon|unique/);
+}, { devices: [DESKTOP] });

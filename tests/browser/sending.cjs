@@ -26,13 +26,16 @@ test('a photo that is taken offline is sent later', async (person, daemon) => {
   assert.deepStrictEqual(daemon.uploads(), ['misprint.png']);
 });
 
-test('what is not sent yet outlasts the page', async (person, daemon) => {
+test('the page opens with no server, and keeps what is not sent yet', async (person, daemon) => {
+  await person.page.evaluate(() => navigator.serviceWorker.ready);
   await daemon.stop();
   await person.pick('Take a photo', [made('misprint.png')]);
   await person.sees('#sendings', /Trying again/);
   await person.page.goto('about:blank');
-  await daemon.start();
   await person.open(`http://${daemon.address}/`);
+  await person.sees('#alarm', /not sent yet are kept/);
+  await person.sees('#sendings', /misprint.png is not sent yet/);
+  await daemon.start();
   await person.press('#sendings a', 'See the result');
   await person.sees('#report h1', /Givens clash/);
 }, onDesktop);
@@ -76,6 +79,12 @@ test('a puzzle and a map that are picked together are a pair', async (person, da
     await person.sees('#report', /One solution[^]*box map .*monday.boxmap.txt/);
     await person.press('#back');
   }
+  await person.pick('Choose files', [daemon.path('Monday.txt'), made('shapes.xlsx')]);
+  await person.sees('#report', /One solution[^]*box map monday.boxmap.xlsx/);
+  await person.press('#back');
+  const typo = daemon.write('typo.txt', `B${sample('jigsaw.boxmap.txt').slice(1)}`);
+  await person.pick('Choose files', [daemon.path('Monday.txt'), typo]);
+  await person.sees('#report', /Not read[^]*monday.boxmap.txt/);
 });
 
 test('a pasted map does not stay for the next puzzle, and unsent text outlasts a reload', async (person, daemon) => {

@@ -11,8 +11,8 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const puppeteer = require('puppeteer-core');
 
 /** How long a test waits before it fails. No test depends on being quicker than this. */
-const PATIENCE_MS = 40_000;
-const DESKTOP = { name: 'desktop', viewport: { width: 1100, height: 800 } };
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 40_000);
+const DESKTOP = { name: 'desktop', viewport: { width: 1280, height: 800 } };
 const PHONE = { name: 'phone', viewport: { width: 360, height: 640, hasTouch: true, isMobile: true } };
 const isFirefox = process.env.BROWSER === 'firefox';
 
@@ -97,6 +97,9 @@ class Person {
     const locate = (nodes, words) => {
       const node = nodes.find((it) => it.checkVisibility() && it.textContent.includes(words));
       node?.scrollIntoView({ block: 'nearest' });
+      // The notices stay at the top of the screen.
+      const covered = document.getElementById('notices').getBoundingClientRect().bottom - node?.getBoundingClientRect().top;
+      if (covered > 0 && !node.closest('#notices, dialog')) scrollBy(0, -covered);
       const box = node?.getBoundingClientRect();
       return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     };
@@ -109,6 +112,10 @@ class Person {
 
   async press(target, words) {
     const { x, y } = await this.find(target, words);
+    // Nobody aims anew as quickly as this could. The page would take it for a double press.
+    const { last } = this;
+    if (last && last.aim !== target + words && Math.hypot(x - last.x, y - last.y) < 40) await last.aimedAnew;
+    this.last = { x, y, aim: target + words, aimedAnew: sleep(900) };
     await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
   }
 
@@ -127,7 +134,22 @@ class Person {
     await this.page.keyboard.up(modifier);
   }
 
-  /** The grid's options come just before it, so Shift and Tab lead to them. */
+  /** Two presses at one spot, as an impatient person makes them. */
+  async pressTwice(target, pause) {
+    const { x, y } = await this.find(target);
+    const press = () => (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
+    await press();
+    await sleep(pause);
+    await press();
+  }
+
+  async paste(text, row = 1, column = 1) {
+    await this.copy(text);
+    await this.pressCell(row, column);
+    await this.holding('Control', 'v');
+  }
+
+  /** The grid's options come before it, so Shift and Tab lead to them. */
   async choose(id, words) {
     await this.pressCell(1, 1);
     while ((await this.page.evaluate(() => document.activeElement.id)) !== id) await this.holding('Shift', 'Tab');
@@ -158,7 +180,8 @@ class Person {
   async copy(text) {
     await this.button('Paste');
     await this.press('#text');
-    await this.type(text);
+    // A typed tab would leave the box.
+    for (const part of text.split(/(\t)/)) await (part === '\t' ? this.page.keyboard.sendCharacter(part) : this.type(part));
     await this.holding('Control', 'a');
     await this.holding('Control', 'x');
     await this.button('Type');
@@ -207,6 +230,11 @@ class Person {
       // Scrolling goes by whole pixels.
       return height > 0 && top > -1 && bottom < innerHeight + 1;
     });
+
+  /** Checks that the grid, the keys and Solve can be used with no scrolling. */
+  async seesWholeEditor() {
+    for (const part of ['#tools', '#grid', '#pad', '#solve']) assert(await this.isInView(part), `${part} is off the screen`);
+  }
 
   /** Checks that nothing is wider than the screen. With SHOTS set to a folder, it saves both themes there. */
   async look(name) {

@@ -60,7 +60,7 @@ impl Symmetry {
                 break;
             }
         }
-        let drawn = puzzle.layout.rules().map_or(&[][..], |rules| rules.as_slice());
+        let drawn = puzzle.layout.extra_rules();
         let is_kept = |way: &usize| pattern_of(drawn, Some(*way), size) == pattern_of(drawn, None, size);
         Self(grid::bits(holds.into()).filter(is_kept).fold(0, |set, way| set | 1 << way))
     }

@@ -7,7 +7,7 @@ use crate::spell::{Bytes, Quote};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileFault {
     #[error(
-        "The file is empty, or holds no puzzle. Write one row a line or one puzzle a line; in JSON or XML, give each grid as one string."
+        "The file is empty, or holds no puzzle. Write one row a line, or one puzzle a line. If it is not meant to hold any, move it away or have its name ignored."
     )]
     NoPuzzle,
     #[error("This line holds no puzzle. Give it a grid as a string or an array, or remove it.")]

@@ -56,6 +56,7 @@ pub enum Fix {
     RaiseLimit(String),
     ChooseFormat,
     ChooseField,
+    CheckHandwriting,
 }
 
 impl Fix {
@@ -97,15 +98,16 @@ impl Fix {
             Self::RaiseLimit(setting) => format!("Or else raise {setting}."),
             Self::ChooseFormat => "Set the format to lines or grid to decide.".into(),
             Self::ChooseField => "If it is a puzzle, give it a line of its own, or set puzzle_field.".into(),
+            Self::CheckHandwriting => {
+                "To check it, type it into a text file as the solution of the puzzle.".into()
+            }
         }
     }
 
     fn for_the_page(&self) -> String {
         match self {
             Self::FixAndRerun => String::new(),
-            Self::AcceptUnverified => {
-                "If it is meant just as it was read, press Edit and solve it there.".into()
-            }
+            Self::AcceptUnverified => "If it is meant just as it was read, confirm that.".into(),
             Self::TryRules(rules) => format!("Press Edit, and under Extra rules choose {rules}."),
             Self::TurnBoxes(shape) => {
                 format!("With the boxes turned it has one solution: press Edit, and set Boxes to {shape}.")
@@ -120,19 +122,22 @@ impl Fix {
             Self::AddMapToPicture => {
                 "Send it together with its box map, or press Edit and paint its regions.".into()
             }
-            Self::AddCages => "Send it together with its cage file.".into(),
+            Self::AddCages => {
+                "Press Edit and draw its cages under Cages, or send it together with its cage file.".into()
+            }
             Self::AddPuzzle(_) => "Send it together with its puzzle.".into(),
             Self::TypePuzzle => "Type it into the grid.".into(),
             Self::CorrectReading(line) => format!("The best reading: {line}"),
             Self::AllowMoreTime | Self::AllowMoreTimeToCount => {
-                "Whoever runs the daemon can allow more time.".into()
+                "Whoever runs the server can allow more time.".into()
             }
-            Self::AskForRatings => "Whoever runs the daemon can have collections rated.".into(),
-            Self::RaiseLimit(_) => "Or else ask whoever runs the daemon to raise the limit.".into(),
+            Self::AskForRatings => "Whoever runs the server can have collections rated.".into(),
+            Self::RaiseLimit(_) => "Or else ask whoever runs the server to raise the limit.".into(),
             Self::ChooseFormat => {
                 "Put an empty line after each puzzle, or spaces between the cells, to decide.".into()
             }
             Self::ChooseField => "If it is a puzzle, give it a line of its own.".into(),
+            Self::CheckHandwriting => "To check it, enter it under My digits, and press Check.".into(),
         }
     }
 }

@@ -124,8 +124,13 @@ impl GridFault {
                 cells.map_or("cells that cannot be told apart".into(), |cells| counted(cells, "cell"))
             ),
             Self::NotSquare { rows, width } => format!(
-                "The {noun} is not square: it has {} of {width} cells. Add or remove rows or cells until the two are equal.",
-                counted(rows, "row")
+                "The {noun} is not square: it has {} of {width} cells. {}",
+                counted(rows, "row"),
+                if rows + 2 > 2 * width {
+                    "If these are several grids, one has lost or gained a row: put an empty line after each, to see which."
+                } else {
+                    "Add or remove rows or cells until the two are equal."
+                }
             ),
             Self::TooLarge { rows, width } => {
                 format!("The {noun} is {rows}x{width}, past the size limit of {MAX_SIZE}x{MAX_SIZE}.")

@@ -33,8 +33,6 @@ mod marks;
 pub mod mesh;
 pub mod net;
 mod order;
-#[cfg(feature = "paint")]
-pub mod paint;
 mod picture;
 mod reader;
 mod reading;

@@ -151,9 +151,9 @@ impl GridReader<'_> {
             rules: rule.map(ExtraRule::whole_grid).into_iter().collect(),
             remarks,
             jpeg: if self.known.skips_pictures {
-                Vec::new()
+                Default::default()
             } else {
-                decode::to_jpeg(&mesh.straighten(image, (396 / size).max(32)))
+                decode::to_jpeg(&mesh.straighten(image, (396 / size).max(32))).into()
             },
         };
         let row = mesh.corner(0, size) - mesh.corner(0, 0);

@@ -1,6 +1,9 @@
 //! What a grid was read as, and what the user is told about that.
 
-use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKind, cell_name};
+use std::sync::Arc;
+
+use sudokud_core::grid::{Alphabet, ExtraRule, Layout, RuleKind, cell_name, list_cells};
+use sudokud_faults::{Fix, Message};
 
 use crate::error::PhotoError;
 use crate::mesh::Edge;
@@ -54,7 +57,7 @@ pub struct GridReading {
     pub rules: Vec<ExtraRule>,
     pub remarks: Vec<Remark>,
     /// The grid, straightened and upright. It is empty if that was not asked for.
-    pub jpeg: Vec<u8>,
+    pub jpeg: Arc<[u8]>,
 }
 
 /// A cell that the user should check against the picture.
@@ -104,8 +107,17 @@ impl Remark {
         edges.iter().map(|edge| [edge.before, edge.after]).collect()
     }
 
-    pub fn message(&self, reading: &GridReading) -> String {
-        let name = |cell: usize| cell_name(cell, reading.givens.len().isqrt());
+    pub fn message(&self, reading: &GridReading) -> Message {
+        Message::from(self.what_was_seen(reading)).and(match self {
+            Self::NoWalls => Some(Fix::AddMapToPicture),
+            Self::Handwriting(_) => Some(Fix::CheckHandwriting),
+            _ => None,
+        })
+    }
+
+    fn what_was_seen(&self, reading: &GridReading) -> String {
+        let size = reading.givens.len().isqrt();
+        let name = |cell: usize| cell_name(cell, size);
         let spell = |digit: u8| if digit == 0 { "empty".into() } else { reading.alphabet.spell(digit) };
         let doubt =
             |&Doubt { cell, repaired_from }: &Doubt| match (repaired_from, spell(reading.givens[cell])) {
@@ -122,20 +134,26 @@ impl Remark {
             )
         };
         match self {
-            Self::Doubts(doubts) => format!("Please check these cells against the picture: {}.", list(doubts, doubt)),
-            Self::DoubtfulWalls(edges) => format!("Please check these walls against the picture: {}.", list(edges, wall)),
-            Self::NoWalls => "No boxes could be made out, so the usual ones were assumed. If it has others, put its box map beside it.".into(),
-            Self::Handwriting(cells) => format!(
-                "Handwriting was left out in {}. All other digits were read as printed givens.",
-                list(cells, |&cell| name(cell))
-            ),
+            Self::Doubts(doubts) => {
+                format!("Please check these cells against the picture: {}.", list(doubts, doubt))
+            }
+            Self::DoubtfulWalls(edges) => {
+                format!("Please check these walls against the picture: {}.", list(edges, wall))
+            }
+            Self::NoWalls => "No boxes could be made out, so the usual ones were assumed.".into(),
+            Self::Handwriting(cells) => {
+                format!(
+                    "Handwriting was left out in {}. It was not checked, and may be right or wrong. All other digits were read as printed givens.",
+                    list_cells(cells, size)
+                )
+            }
             Self::OtherInk(cells) => format!(
                 "The digits in {} have another colour, and may be a player's. They were read as givens.",
                 list(cells, |&cell| name(cell))
             ),
-            Self::Marks(mark) => format!(
-                "The grid has {mark}, which may stand for rules that were not applied."
-            ),
+            Self::Marks(mark) => {
+                format!("The grid has {mark}, which may stand for rules that were not applied.")
+            }
             Self::RuleApplied(kind) => {
                 format!("The shading or the lines were read as the rule {}: {}.", kind.name(), kind.meaning())
             }

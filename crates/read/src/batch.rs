@@ -180,7 +180,7 @@ pub struct Batch {
     /// How many have been taken out after each of its entries.
     entries_between: u64,
     /// How many of its entries the short cut has read.
-    pub(crate) short_cut_hits: usize,
+    pub short_cut_hits: usize,
 }
 
 /// A 9x9 puzzle that is typed as digits, with one symbol for all its blanks.
@@ -311,6 +311,7 @@ impl Batch {
 
     /// The parts of the input that hold an entry: its record, and then a solution or a map that stands apart.
     /// Puzzles on one line or in one value share that. A picture has none, and neither has a fault of a whole file.
+    /// Cutting out a puzzle's ranges must leave just the other puzzles, since `export` does that.
     pub fn ranges(&self, index: usize) -> Vec<InputRange> {
         let Packed { range: PackedRange { start, len, is_bytes }, extra, .. } = self.entries[index];
         match extra.map(|at| &self.extras[at as usize].ranges) {

@@ -39,8 +39,6 @@ mod resolve;
 mod setup;
 mod short_cut;
 mod supervision;
-#[cfg(test)]
-mod tests;
 mod unparsed;
 mod words;
 
@@ -69,6 +67,6 @@ pub use self::setup::CompanionFiles;
 pub use self::supervision::{Supervision, Supervisor};
 pub use self::unparsed::UnparsedFile;
 pub use self::words::{
-    Caption, GradeReader, Label, Role, StatedGrade, UnappliedRules, grade_key, is_same_grade, is_usual_grade,
-    whole_grid_rules,
+    Caption, GradeReader, Label, Role, StatedGrade, UnappliedRules, grade_key, is_plain_sudoku,
+    is_same_grade, is_usual_grade, whole_grid_rules,
 };

@@ -61,6 +61,7 @@ pub struct PictureOrigin {
     /// Such as `grid 2 of page 9`.
     pub answer_place: Option<String>,
     pub grid: Option<Arc<PhotoGrid>>,
+    pub answer_grid: Option<Arc<PhotoGrid>>,
     /// What a PDF's text says beside the grid, and beside its answer. Both are empty unless grades are read.
     pub caption: Caption,
     pub answer_caption: Caption,
@@ -70,7 +71,7 @@ pub struct PictureOrigin {
 #[derive(Debug)]
 pub struct PhotoGrid {
     /// That part of the picture, straightened and upright.
-    pub jpeg: Vec<u8>,
+    pub jpeg: Arc<[u8]>,
     pub reading: Vec<u8>,
     pub layout: Layout,
     pub alphabet: Alphabet,

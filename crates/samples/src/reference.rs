@@ -17,7 +17,7 @@ pub fn solutions(puzzle: PuzzleRef, limit: usize) -> Vec<Vec<u8>> {
         limit,
     };
     // The plain test of each rule would be enough. Knowing these peers only saves time.
-    for rule in layout.rules().iter().flat_map(|rules| rules.as_slice()) {
+    for rule in layout.extra_rules() {
         grid::each_part(layout, rule, &mut |part| {
             if let RulePart::Distinct(cells) = part {
                 cells.iter().for_each(|&cell| search.peers[cell].extend(cells));

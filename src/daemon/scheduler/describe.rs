@@ -43,11 +43,12 @@ impl Scheduler {
 
     pub fn describe(&self, snapshot: &mut StatusSnapshot) {
         let describe = |(key, working): (&Arc<InboxPath>, &WorkingJob)| {
-            let progress = working.job.progress();
+            let (progress, len) = (working.job.progress(), working.len?);
             Some(RunningJob {
                 input: key.to_text(),
                 puzzles: progress.puzzles.load(Relaxed),
-                percent: (progress.bytes.load(Relaxed) * 100 / working.len?.max(1)).min(100) as u8,
+                percent: (progress.done_of(len) * 100 / len.max(1)) as u8,
+                book: progress.book(),
                 seconds: self.clock.now().saturating_duration_since(working.started).as_secs(),
             })
         };

@@ -21,10 +21,14 @@ const RECENT_FAILURES: usize = 10;
 const LONG_OPEN: Duration = Duration::from_secs(1);
 
 impl Scheduler {
-    pub fn finish(&mut self, JobEvent { key, step }: JobEvent) {
-        if let JobStep::Rechecked(files, summaries) = step {
-            return self.finish_recheck(&files, summaries);
+    pub fn finish(&mut self, event: JobEvent) {
+        match event {
+            JobEvent::Step(key, step) => self.finish_step(key, step),
+            JobEvent::Rechecked(files, summaries) => self.finish_recheck(&files, summaries),
         }
+    }
+
+    fn finish_step(&mut self, key: Arc<InboxPath>, step: JobStep) {
         let working = self.working.remove(&key);
         self.publishing.remove(&key);
         let is_ahead = self.ahead.contains_key(&key);
@@ -37,14 +41,18 @@ impl Scheduler {
             self.open_fault.remove(&key);
         }
         match step {
-            JobStep::Rechecked(..) => {}
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
             JobStep::Published(Ok(()), report) => {
                 let NewReport { summary, hook } = *report;
                 summary.log(&key.to_text());
                 self.history.add(&summary);
-                let failed = summary.grade.is_failure();
-                self.announce(OutboxChange::Published { input: key.path(), failed, at: SystemTime::now() });
+                let (failed, has_multiple) = (summary.grade.is_failure(), summary.counts.multiple > 0);
+                self.announce(OutboxChange::Published {
+                    input: key.path(),
+                    failed,
+                    has_multiple,
+                    at: SystemTime::now(),
+                });
                 hook.into_iter().for_each(|hook| self.hooks.start(hook, &self.settings));
                 if is_current {
                     self.complete_with(&key, summary);
@@ -63,7 +71,7 @@ impl Scheduler {
                 let (publisher, results) =
                     (if is_ahead { &self.quick_publisher } else { &self.publisher }, self.results.clone());
                 return publisher.publish(staged, move |result| {
-                    drop(results.send(JobEvent { key, step: JobStep::Published(result, report) }))
+                    drop(results.send(JobEvent::Step(key, JobStep::Published(result, report))))
                 });
             }
             JobStep::Worked(TaskEnd::Current(summary)) => self.complete_with(&key, summary),

@@ -108,7 +108,7 @@ impl Scheduler {
                 )))
             };
             let step = catch_unwind(AssertUnwindSafe(|| work(job))).unwrap_or_else(panicked);
-            let _ = results.send(JobEvent { key, step });
+            let _ = results.send(JobEvent::Step(key, step));
         });
         let (arrived, started) = (attempt.arrived, self.clock.now());
         self.working

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::state::{Attempt, JobEvent, JobStep, Scheduler};
+use super::state::{Attempt, JobEvent, Scheduler};
 use crate::daemon::current::Recheck;
 use crate::daemon::index::{FileRole, IndexEntry, JobState, StampedFile};
 use crate::daemon::scan::ScannedFile;
@@ -50,7 +50,7 @@ impl Scheduler {
             job.spawn(move |job| {
                 let summaries =
                     catch_unwind(AssertUnwindSafe(|| recheck.run(job))).ok().flatten().unwrap_or_default();
-                let _ = results.send(JobEvent { key, step: JobStep::Rechecked(recheck.files, summaries) });
+                let _ = results.send(JobEvent::Rechecked(recheck.files, summaries));
             });
         }
         !self.rechecks.is_empty()

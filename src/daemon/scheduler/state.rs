@@ -105,9 +105,10 @@ pub struct Scheduler {
 }
 
 /// A message from another thread, that a job has finished a step.
-pub struct JobEvent {
-    pub(super) key: Arc<InboxPath>,
-    pub(super) step: JobStep,
+pub enum JobEvent {
+    Step(Arc<InboxPath>, JobStep),
+    /// A file that has no summary needs a job of its own.
+    Rechecked(Vec<StampedFile>, Vec<Option<JobSummary>>),
 }
 
 pub enum JobStep {
@@ -116,8 +117,6 @@ pub enum JobStep {
     /// The reports of a map that now has a puzzle were removed.
     Cleared(io::Result<()>),
     Archived(io::Result<ArchiveEnd>, Vec<StampedFile>),
-    /// A file that has no summary needs a job of its own.
-    Rechecked(Vec<StampedFile>, Vec<Option<JobSummary>>),
 }
 
 impl Scheduler {

@@ -106,7 +106,7 @@ async fn a_restart_keeps_only_the_reports_that_are_still_right() {
     rig.scheduler.advance();
     // These two change after they have been found right, and before the scheduler has heard of that.
     let mut rechecked = rig.events.recv().await.unwrap();
-    while rechecked.key.to_text() != "0/0" {
+    while !matches!(&rechecked, JobEvent::Rechecked(files, _) if files[0].key.to_text() == "0/0") {
         rig.scheduler.finish(rechecked);
         rechecked = rig.events.recv().await.unwrap();
     }

@@ -2,7 +2,7 @@
 //!
 //! A cause only adds advice to a message. It never changes a verdict.
 
-use sudokud_core::grid::{BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
+use sudokud_core::grid::{self, BoxShape, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet, Unit};
 use sudokud_core::solve::{Answer, Answers};
 use sudokud_read::BoxesSetting;
 
@@ -33,6 +33,12 @@ pub fn find(
         // Small puzzles are printed with their boxes either way round, or with none.
         LayoutKind::Boxes(shape) if options.read.boxes == BoxesSetting::Auto && puzzle.size() < 9 => {
             other_boxes(puzzle, shape, verdict, solve)
+        }
+        LayoutKind::Boxes(_) if options.read.boxes == BoxesSetting::Auto && verdict == Verdict::Invalid => {
+            // One mistyped given spoils only one box.
+            let clashes = grid::clashes(puzzle);
+            (clashes.len() > 1 && clashes.iter().all(|clash| matches!(clash.unit, Unit::Region(_))))
+                .then_some(LikelyCause::MapIsMissing)
         }
         _ => None,
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use sudokud_core::Answer;
-use sudokud_core::grid::{self, Breach, Clash};
+use sudokud_core::grid::{self, Breach, Clash, PuzzleRef};
 use sudokud_core::{Conflict, Mend, Repairs};
 use sudokud_faults::{Fix, Message};
 use sudokud_read::{Batch, EntryBody, Note, ReadPuzzle, Unread, Warning};
@@ -16,8 +16,8 @@ use super::judgement::Searched;
 use crate::outcome::advice::Adviser;
 use crate::outcome::unverified::{ONLY_AS_READ, RuleSource};
 use crate::outcome::{
-    ClaimFault, FaultLine, ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, Row, Severity,
-    Verdict, messages,
+    ClaimFault, FaultLine, ListedMend, LonePuzzle, Part, Problem, ProblemGrid, ProblemKind, ProblemPicture,
+    Row, Severity, Verdict, messages,
 };
 use crate::pipeline::rows::{ChunkSummary, Detail, Rows, kinds_of};
 
@@ -57,17 +57,25 @@ impl Rows for CheckedChunk {
         };
         problems
             .extend(row.has_no_blanks().then(|| problem(ProblemKind::NoBlanks, messages::NO_BLANKS.into())));
-        if let (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), .. }), Some(puzzle)) =
+        if let (EntryBody::Puzzle(ReadPuzzle { stated: Some(stated), alphabet, .. }), Some(puzzle)) =
             (entry.body, row.puzzle)
             && row.wrong_solution
         {
             let place =
                 self.buffers.batch.picture_origin(index).and_then(|origin| origin.answer_place.as_deref());
             let line = self.buffers.batch.solution_line(index);
-            problems.push(Problem {
+            let right =
+                row.solution.filter(|right| row.verdict == Verdict::Unique && right.len() == stated.len());
+            let right = right.unwrap_or_default();
+            let cells = grid::differing_cells(stated, right);
+            let wrong = Problem {
                 fault_at: (line != entry.line).then(|| FaultLine { file: self.file.name.clone(), line }),
+                advice: Vec::from_iter(Adviser { givens: stated, alphabet }.corrections(right, &cells)),
+                grid: Some(ProblemGrid::new(puzzle, alphabet, None)),
+                cells,
                 ..problem(ProblemKind::WrongSolution, messages::wrong_solution(puzzle, stated, place).into())
-            });
+            };
+            problems.push(Problem { picture: self.answer_picture(index, &wrong.cells), ..wrong });
         }
 
         if let Some(rating) = row.facts.rating.filter(|_| row.wrong_grade) {
@@ -88,6 +96,17 @@ impl Rows for CheckedChunk {
             .enumerate()
             .filter(|&(at, warning)| self.proof(index).is_none_or(|it| it.keeps(at, warning)));
         problems.extend(kept.map(|(at, warning)| self.warning_problem(index, at, warning)));
+        if let Some(seen) = self.buffers.batch.picture_origin(index).and_then(|origin| origin.grid.as_ref()) {
+            let puzzle = row.puzzle.unwrap_or(PuzzleRef { givens: &seen.reading, layout: &seen.layout });
+            for Problem { grid, picture, cells, .. } in &mut problems {
+                grid.get_or_insert_with(|| ProblemGrid::new(puzzle, seen.alphabet, None));
+                picture.get_or_insert_with(|| ProblemPicture {
+                    seen: seen.clone(),
+                    is_answer: false,
+                    cells: cells.clone(),
+                });
+            }
+        }
         // The problems of a map file are in no part of the puzzle's file.
         let placed = |problem: Problem| match problem.place.file == self.file.name {
             true => problem.of_row(&row, self.part(index)),
@@ -141,6 +160,11 @@ impl CheckedChunk {
         }
     }
 
+    fn answer_picture(&self, index: usize, cells: &[usize]) -> Option<ProblemPicture> {
+        let seen = self.buffers.batch.picture_origin(index)?.answer_grid.clone()?;
+        Some(ProblemPicture { seen, is_answer: true, cells: cells.into() })
+    }
+
     fn joined_messages(&self, index: usize) -> String {
         let problems = self.problems(index, Detail::Brief).into_iter();
         problems.map(|problem| problem.message.to_string()).collect::<Vec<_>>().join(" ")
@@ -157,7 +181,7 @@ impl CheckedChunk {
             (problem.place.line, problem.place.column, problem.excerpt) = (Some(row.line), None, None);
         }
         if unread == Unread::AnswerDigits {
-            problem.cells.clear();
+            problem.picture = self.answer_picture(index, &std::mem::take(&mut problem.cells));
         }
         match (
             proof.unverified.filter(|_| row.verdict == Verdict::Unverified),
@@ -242,19 +266,20 @@ impl CheckedChunk {
                 )]
             }
             Answer::Multiple { first, second } => {
-                let cells: Vec<_> = (0..first.len()).filter(|&cell| first[cell] != second[cell]).collect();
-                vec![problem(Verdict::Multiple, messages::multiple(&cells, puzzle.size()), cells, None)]
+                let cells = grid::differing_cells(first, second);
+                vec![problem(Verdict::Multiple, messages::multiple(&cells, puzzle), cells, None)]
             }
             Answer::Invalid => {
-                let invalid = |clashes: &[Clash], breaches: &[Breach], unit| {
+                // A slip that clashes in a row and in a box has the same advice in both.
+                let mut said = BTreeSet::new();
+                let mut invalid = |clashes: &[Clash], breaches: &[Breach], unit| {
                     let broken = breaches.iter().map(|breach| &breach.cells);
                     let cells =
                         clashes.iter().map(|clash| &clash.cells).chain(broken).flatten().copied().collect();
                     let message = messages::clashes(clashes, breaches, as_read, puzzle.layout);
-                    Problem {
-                        advice: adviser(as_read).clashes(clashes),
-                        ..problem(Verdict::Invalid, message, cells, unit)
-                    }
+                    let mut advice = adviser(as_read).clashes(clashes);
+                    advice.retain(|sentence| said.insert(sentence.clone()));
+                    Problem { advice, ..problem(Verdict::Invalid, message, cells, unit) }
                 };
                 let (clashes, mut breaches) = (grid::clashes(puzzle), grid::breaches(puzzle));
                 // Two grids of a samurai may both have a clash in the box that they share.
@@ -263,9 +288,10 @@ impl CheckedChunk {
                 match detail {
                     Detail::Brief => vec![invalid(&clashes, &breaches, None)],
                     Detail::Full => {
-                        let in_units =
-                            clashes.chunks(1).map(|clash| invalid(clash, &[], Some(clash[0].unit)));
-                        in_units.chain(breaches.chunks(1).map(|breach| invalid(&[], breach, None))).collect()
+                        let mut problems: Vec<_> =
+                            clashes.chunks(1).map(|clash| invalid(clash, &[], Some(clash[0].unit))).collect();
+                        problems.extend(breaches.chunks(1).map(|breach| invalid(&[], breach, None)));
+                        problems
                     }
                 }
             }
@@ -296,5 +322,8 @@ fn add_repairs(problems: &mut [Problem], repairs: &Repairs, puzzle: &ReadPuzzle)
             problem.cells = cells.into_iter().collect();
         }
     }
-    problems.last_mut().into_iter().for_each(|last| last.advice.extend(adviser(puzzle).repairs(repairs)));
+    if let Some(last) = problems.last_mut() {
+        last.advice
+            .extend(adviser(puzzle).repairs(repairs, last.kind == ProblemKind::Verdict(Verdict::Invalid)));
+    }
 }

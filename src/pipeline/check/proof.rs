@@ -114,7 +114,7 @@ impl Evidence<'_> {
         let layout = self.puzzle.layout;
         let plain = if layout.is_samurai() { Layout::standard(layout.size()) } else { layout };
         // The applied rules go along, since a dot lifts a negative rule.
-        let applied = layout.rules().into_iter().flat_map(RuleSet::as_slice).cloned();
+        let applied = layout.extra_rules().iter().cloned();
         let rules = RuleSet::new(applied.chain([ExtraRule::whole_grid(kind)]).collect());
         plain
             .with_rules(Arc::new(rules))

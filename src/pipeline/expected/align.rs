@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sudokud_core::grid::{PuzzleRef, RuleSet};
+use sudokud_core::grid::PuzzleRef;
 
 use super::list::ListedPuzzle;
 use crate::pipeline::duplicates::Fingerprinter;
@@ -88,7 +88,7 @@ pub fn align(input: &[ListedPuzzle], expected: &[ListedPuzzle], pause: &dyn Fn()
 
 /// How many clues differ. `None` if that is over a third of them, so that it is another puzzle.
 fn misprints(one: PuzzleRef, other: PuzzleRef) -> Option<usize> {
-    let [own, others] = [one, other].map(|puzzle| puzzle.layout.rules().map_or(&[][..], RuleSet::as_slice));
+    let [own, others] = [one, other].map(|puzzle| puzzle.layout.extra_rules());
     let cells = one.givens.iter().zip(other.givens).filter(|(one, other)| one != other).count();
     let rules = others.iter().filter(|rule| own.binary_search(rule).is_err()).count();
     // The same givens are the same puzzle, whatever has become of its rules.

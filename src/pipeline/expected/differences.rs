@@ -1,6 +1,6 @@
 //! Words each way in which an input differs from the expected puzzles.
 
-use sudokud_core::grid::{Alphabet, ExtraRule, PuzzleRef, RuleSet, cell_name};
+use sudokud_core::grid::{Alphabet, ExtraRule, PuzzleRef, cell_name};
 
 use super::align::{Alignment, align};
 use super::captions::check_captions;
@@ -133,6 +133,6 @@ impl<'a> Differences<'a> {
 }
 
 fn rules_only_in<'a>(one: PuzzleRef<'a>, other: PuzzleRef<'a>) -> impl Iterator<Item = &'a ExtraRule> {
-    let [own, others] = [one, other].map(|puzzle| puzzle.layout.rules().map_or(&[][..], RuleSet::as_slice));
+    let [own, others] = [one, other].map(|puzzle| puzzle.layout.extra_rules());
     own.iter().filter(move |rule| others.binary_search(rule).is_err())
 }

@@ -12,8 +12,8 @@ use sudokud_core::rating;
 use super::problem_list::{ProblemList, Urgency, sort_by_place};
 use super::unread::{LastRead, UnreadRest};
 use crate::outcome::{
-    Counts, DrawnPuzzle, FileOutcome, GradeScale, MAX_DRAWN, Original, Outcome, Part, Problem, ProblemKind,
-    Severity, Verdict, messages,
+    Counts, DrawnPuzzle, FileOutcome, GradeScale, MAX_DRAWN, MAX_DRAWN_OF_BOOK, Original, Outcome, Part,
+    Problem, ProblemKind, Severity, Verdict, messages,
 };
 use crate::pipeline::claims::FileClaims;
 use crate::pipeline::duplicates::{DuplicateMode, FirstPlaces, Repeat};
@@ -238,10 +238,15 @@ impl<S: Sink> Tally<S> {
 
     fn keep_if_few(&mut self, rows: &impl Rows) {
         let lines = &rows.summary().lines;
-        if self.outcome.counts.puzzles + lines.len() as u64 > MAX_DRAWN as u64 {
+        let before = self.outcome.counts.puzzles;
+        if lines.is_empty() {
+            return;
+        }
+        let is_only_book = before == 0 && rows.batch().is_some_and(|batch| batch.picture_origin(0).is_some());
+        if !is_only_book && before + lines.len() as u64 > MAX_DRAWN as u64 {
             return self.outcome.few.clear();
         }
-        for (index, &line) in lines.iter().enumerate() {
+        for (index, &line) in lines.iter().enumerate().take(MAX_DRAWN_OF_BOOK) {
             let (file, id) =
                 (self.outcome.files.len() - 1, String::from_utf8_lossy(rows.row(index).id).into());
             let page = rows.part(index).page;

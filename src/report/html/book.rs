@@ -39,7 +39,7 @@ impl PrintedPuzzle<'_> {
         let figure = html! {
             figure.wide[self.puzzle.size() > 12] {
                 figcaption { b { "Puzzle " (self.number) } span { @if let Some(band) = self.band { (band) } } }
-                (drawing::grid(self.puzzle, self.alphabet, None, &[]))
+                (drawing::grid_to_print(self.puzzle, self.alphabet))
                 @for rule in rules.iter() { p { (rule.meaning()) } }
             }
         };
@@ -50,7 +50,7 @@ impl PrintedPuzzle<'_> {
         let figure = html! {
             figure.wide[self.puzzle.size() > 12] {
                 figcaption { b { "Answer " (self.number) } }
-                (drawing::grid(PuzzleRef { givens: self.solution, ..self.puzzle }, self.alphabet, None, &[]))
+                (drawing::grid_to_print(PuzzleRef { givens: self.solution, ..self.puzzle }, self.alphabet))
             }
         };
         figure.into_string() + "\n"

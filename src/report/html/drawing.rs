@@ -1,16 +1,51 @@
 //! Draws a grid as inline SVG. Its colours and line widths are all in the style sheet.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 use sudokud_core::grid::{Alphabet, Layout, PuzzleRef, to_line};
+use sudokud_read::PhotoGrid;
 
 use super::rule_drawing::{self, SIDE, square};
 
-/// The givens, any digits that `solution` adds, the outlines of the regions, and the `marked` cells.
+/// The room for the numbers of the rows and the columns.
+const NUMBER_ROOM: usize = 5;
+
+/// The givens, any digits that `solution` adds, the outlines of the regions, and the `marked` cells. Its rows and
+/// columns are numbered, as messages name them.
 pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, marked: &[usize]) -> Markup {
+    draw(puzzle, alphabet, solution, marked, NUMBER_ROOM)
+}
+
+pub fn grid_to_print(puzzle: PuzzleRef, alphabet: Alphabet) -> Markup {
+    draw(puzzle, alphabet, None, &[], 0)
+}
+
+/// A piece of a picture, with the `marked` cells framed. It is empty if the piece was not kept.
+pub fn picture(seen: &PhotoGrid, marked: &[usize]) -> Markup {
+    let size = seen.reading.len().isqrt();
+    html! {
+        @if !seen.jpeg.is_empty() {
+            span.picture {
+                img alt="The grid in the picture" src={ "data:image/jpeg;base64," (BASE64_STANDARD.encode(&seen.jpeg)) };
+                svg viewBox=(format!("0 0 {0} {0}", size * SIDE)) aria-hidden="true" { path d=(squares(marked, size)) {} }
+            }
+        }
+    }
+}
+
+fn squares(cells: &[usize], size: usize) -> String {
+    cells.iter().filter(|&&cell| cell < size * size).map(|&cell| square(cell, size)).collect()
+}
+
+fn draw(
+    puzzle: PuzzleRef,
+    alphabet: Alphabet,
+    solution: Option<&[u8]>,
+    marked: &[usize],
+    number_room: usize,
+) -> Markup {
     let size = puzzle.size();
     let full = size * SIDE;
-    let marks: String =
-        marked.iter().filter(|&&cell| cell < size * size).map(|&cell| square(cell, size)).collect();
     let lines: String = match puzzle.layout.is_samurai() {
         true => (0..size * size)
             .filter(|&cell| !puzzle.layout.is_hole(cell))
@@ -28,9 +63,17 @@ pub fn grid(puzzle: PuzzleRef, alphabet: Alphabet, solution: Option<&[u8]>, mark
             .collect()
     };
     html! {
-        svg.grid.large[size > 12] viewBox=(format!("-{margin} -{margin} {0} {0}", full + 2 * margin)) role="img"
+        svg.grid.large[size > 12] viewBox=(format!("-{0} -{0} {1} {1}", margin + number_room, full + 2 * margin + number_room)) role="img"
             aria-label={ (size) " by " (size) " grid: " (to_line(solution.unwrap_or(puzzle.givens))) } {
-            path.marks d=(marks) {}
+            @if number_room > 0 {
+                g.numbers {
+                    @for line in 0..size {
+                        text x=(line * SIDE + SIDE / 2) y={ "-" (margin + 1) } { (line + 1) }
+                        text x={ "-" (margin + 3) } y=(line * SIDE + 6) { (line + 1) }
+                    }
+                }
+            }
+            path.marks d=(squares(marked, size)) {}
             path.lines d=(lines) {}
             path.walls d=(walls(puzzle.layout)) {}
             (rule_drawing::rules(puzzle.layout))

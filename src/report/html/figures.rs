@@ -1,14 +1,17 @@
 //! The large drawings: a lone puzzle with its answer, and the solutions of a small collection.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_faults::Audience;
 
 use super::drawing;
+use super::editable::editable;
 use super::parts::{LIST_BYTES, LimitedList, Tone, user_text};
-use crate::outcome::{DrawnPuzzle, LonePuzzle, Outcome, Verdict};
+use crate::outcome::{DrawnPuzzle, LonePuzzle, MAX_DRAWN, Outcome, Verdict};
 use crate::report::phrases;
+use crate::spell::{counted, grouped};
+
+const BOOK_BYTES: usize = 4_000_000;
 
 fn figure(caption: impl maud::Render, content: Markup) -> Markup {
     html! { figure { (content) figcaption { (caption) } } }
@@ -32,8 +35,7 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
                             _ => "A solution of the puzzle as it was read",
                         };
                         (figure(caption, draw(puzzle, Some(solution))))
-                        @if let Some(second) = &lone.second_solution { (figure("Another", draw(puzzle, Some(second)))) }
-                    }
+                        }
                     (Some(puzzle), None, _) => (figure("The puzzle as read", draw(puzzle, None))),
                     (None, _, Some(photo)) => {
                         (figure("The best reading", drawing::grid(PuzzleRef { givens: &photo.reading, layout: &photo.layout }, photo.alphabet, None, &marked)))
@@ -41,8 +43,10 @@ pub fn lone_puzzle(lone: &LonePuzzle, outcome: &Outcome, findings: &Markup) -> M
                     (None, _, None) => {}
                 }
                 @if let Some(photo) = lone.photo.as_ref().filter(|photo| !photo.jpeg.is_empty()) {
-                    @let jpeg = BASE64_STANDARD.encode(&photo.jpeg);
-                    (figure("The picture, straightened", html! { img alt="The grid in the picture" src={ "data:image/jpeg;base64," (jpeg) }; }))
+                    (figure("The picture, straightened", drawing::picture(photo, &marked)))
+                }
+                @if let Some((puzzle, second)) = lone.puzzle().zip(lone.second_solution.as_ref()) {
+                    (figure("Another solution", draw(puzzle, Some(second))))
                 }
                 @if let Some(mended) = first_mend(lone, outcome) { (mended) }
             }
@@ -83,8 +87,25 @@ pub fn solutions(outcome: &Outcome) -> Markup {
             (place)
             @if !id.is_empty() { " (" (user_text(id)) ")" }
         };
-        Some(figure(caption, drawing::grid(it.puzzle()?, it.alphabet, Some(solution), &[])))
+        let puzzle = it.puzzle()?;
+        Some(figure(
+            caption,
+            html! { (drawing::grid(puzzle, it.alphabet, Some(solution), &[])) (editable(puzzle, it.alphabet, None)) },
+        ))
     };
-    let figures = LimitedList::new(LIST_BYTES, outcome.few.iter().filter_map(solved));
-    html! { @if figures.len > 0 { h2 { "Solutions" } div.figures { (figures.markup) } } }
+    let is_book = outcome.few.len() > MAX_DRAWN;
+    let figures = LimitedList::new(
+        if is_book { BOOK_BYTES } else { LIST_BYTES },
+        outcome.few.iter().filter_map(solved),
+    );
+    let (drawn, all) = (figures.len as u64, outcome.counts.unique);
+    html! {
+        @if drawn > 0 {
+            h2 { "Solutions" }
+            details.solutions open[!is_book] {
+                summary { @if drawn < all { "The first " (grouped(drawn)) " of " } (counted(all, "grid")) }
+                div.figures { (figures.markup) }
+            }
+        }
+    }
 }

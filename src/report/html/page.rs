@@ -5,15 +5,15 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::charts::charts;
 use super::figures;
 use super::grades::grades;
-use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text, verdict_words};
+use super::parts::{HANDWRITING, LIST_BYTES, LimitedList, Tone, badge, user_text};
 use super::problems::ProblemSection;
 use crate::outcome::{
     BaselineDiff, Change, ChangeKind, ClaimFault, FileOutcome, Flaw, Outcome, ProblemKind, Verdict,
 };
 use crate::report::phrases;
+use crate::report::titles::{IN_CATALOGUE, has_handwriting, kind_words, title, verdict_words};
 use crate::spell::{counted, grouped, utc_time};
 
-const IN_CATALOGUE: &str = "In the catalogue";
 pub const STYLE: &str = include_str!("report.css");
 
 /// The most bytes that the changes of one kind may take.
@@ -64,47 +64,11 @@ fn subject(outcome: &Outcome) -> Markup {
     }
 }
 
-fn title(outcome: &Outcome) -> String {
-    let counts = outcome.counts;
-    match (&outcome.lone, counts.faulty()) {
-        _ if outcome.files.is_empty() => "No puzzles were found".into(),
-        _ if outcome.baseline.is_some() && outcome.passed => "Nothing is newly broken".into(),
-        _ if outcome.baseline.is_some() => "There is news since the last check".into(),
-        (Some(_), _) if counts.wrong_solution > 0 && counts.unique > 0 => {
-            kind_words(ProblemKind::WrongSolution)
-        }
-        _ if outcome.files.iter().any(|file| file.differs) => "It is not what was expected".into(),
-        (Some(_), _) if counts.claims.has_error() => kind_words(ProblemKind::Claim(ClaimFault::WrongGrade)),
-        (Some(_), 0) if counts.in_catalogue > 0 => IN_CATALOGUE.into(),
-        (Some(_), 0) if counts.no_blanks > 0 => "A complete grid".into(),
-        (Some(lone), _) if lone.verdict == Verdict::Invalid && !outcome.files[0].rules.is_empty() => {
-            "A rule is broken".into()
-        }
-        (Some(lone), _) => verdict_words(lone.verdict).into(),
-        _ if outcome.files.iter().any(|file| file.unprocessed) => "Not everything could be read".into(),
-        _ if counts.puzzles == 0 => "No puzzles were found".into(),
-        (None, 0) if counts.in_catalogue > 0 => format!(
-            "{} of {} in the catalogue",
-            grouped(counts.in_catalogue),
-            counted(counts.puzzles, "puzzle")
-        ),
-        (None, 0) if counts.no_blanks > 0 => format!(
-            "{} among {}",
-            counted(counts.no_blanks, "complete grid"),
-            counted(counts.puzzles, "puzzle")
-        ),
-        (None, 0) => format!("All {} have one solution", counted(counts.puzzles, "puzzle")),
-        (None, 1) => format!("1 of {} needs attention", counted(counts.puzzles, "puzzle")),
-        (None, faulty) => {
-            format!("{} of {} need attention", grouped(faulty), counted(counts.puzzles, "puzzle"))
-        }
-    }
-}
-
 fn headline(outcome: &Outcome) -> Markup {
     let (tone, status) = match (outcome.passed, outcome.problems.is_empty()) {
         (true, _) if !outcome.counts.has_puzzles() => (Tone::Plain, "Nothing checked"),
         (true, true) => (Tone::Good, "Passed"),
+        (true, false) if has_handwriting(outcome) => (Tone::Warning, HANDWRITING),
         // A puzzle with several solutions is let through, but nobody would publish it.
         (true, false) if outcome.lone.is_some() && outcome.counts.multiple > 0 => {
             (Tone::Warning, "Not a proper puzzle")
@@ -123,7 +87,7 @@ fn headline(outcome: &Outcome) -> Markup {
             }
             @if let Some(finished) = outcome.finished {
                 p.quiet {
-                    "Checked at " time { (utc_time(finished)) }
+                    "Checked at " time datetime=(utc_time(finished)) { (finished.strftime("%H:%M UTC on %-d %B %Y")) }
                     @if let Some(diff) = &outcome.baseline { ", and compared with " (user_text(&diff.source)) }
                 }
             }

@@ -2,11 +2,13 @@
 
 use maud::{Markup, PreEscaped, Render, html};
 
-use crate::outcome::{ProblemKind, Severity, Verdict};
+use crate::outcome::Severity;
 use crate::spell::printable;
 
 /// The most bytes that a list of problems or of files may take.
 pub const LIST_BYTES: usize = 400_000;
+
+pub const HANDWRITING: &str = "Handwriting not checked";
 
 /// The colour of a part of the page. It renders as the name of a CSS class.
 #[derive(Clone, Copy)]
@@ -61,28 +63,5 @@ impl LimitedList {
             len += 1;
         }
         Self { markup: PreEscaped(markup), len }
-    }
-}
-
-pub fn verdict_words(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Unique => "One solution",
-        Verdict::Multiple => "Several solutions",
-        Verdict::Unsolvable => "No solution",
-        Verdict::Invalid => "Givens clash",
-        Verdict::Malformed => "Not read",
-        Verdict::Timeout => "Out of time",
-        Verdict::Unverified => "Not verified",
-        Verdict::Valid => "No givens clash",
-    }
-}
-
-/// The page's one name for each kind of problem.
-pub fn kind_words(kind: ProblemKind) -> String {
-    match kind {
-        ProblemKind::Verdict(verdict) => verdict_words(verdict).into(),
-        ProblemKind::WrongSolution => "Wrong solution stated".into(),
-        ProblemKind::NoBlanks => "Complete grid".into(),
-        other => other.name()[..1].to_uppercase() + &other.name()[1..].replace('_', " "),
     }
 }

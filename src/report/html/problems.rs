@@ -1,20 +1,21 @@
 //! The page's section of problems. News and failures come first, as cards with their grids. The rest are listed.
 
-use std::collections::HashSet;
-
 use maud::{Markup, html};
-use sudokud_core::grid::to_line;
+use sudokud_core::grid::PuzzleRef;
+use sudokud_faults::Fix;
 use sudokud_read::{Excerpt, Format};
 
-use super::parts::{LIST_BYTES, LimitedList, Tone, badge, kind_words, user_text};
+use super::editable::editable;
+use super::parts::{HANDWRITING, LIST_BYTES, LimitedList, Tone, badge, user_text};
 use super::{drawing, fixes};
 use crate::outcome::{FileOutcome, Outcome, Problem, ProblemKind, Severity, Verdict, WholePlace};
+use crate::report::titles::kind_words;
 use crate::spell::{counted, printable};
 
 const MAX_CARDS: usize = 120;
-/// As many as the advice names.
-const MAX_OFFERED_MENDS: usize = 7;
+
 const CARD_BYTES: usize = 700_000;
+const CARD_BYTES_WITH_PICTURES: usize = 6_000_000;
 /// A longer list starts out folded.
 const MAX_OPEN_LIST: usize = 12;
 
@@ -48,9 +49,9 @@ impl<'a> ProblemSection<'a> {
         };
         let mut shown: Vec<_> = outcome.problems.iter().collect();
         shown.sort_by_cached_key(|problem| {
-            (is_new(problem) == Some(false), problem.severity == Severity::Warning)
+            (is_new(problem) == Some(false), problem.severity == Severity::Warning, !has_card(problem))
         });
-        let mut all = shown.iter().enumerate().map(|(position, problem)| ShownProblem {
+        let all = shown.iter().enumerate().map(|(position, problem)| ShownProblem {
             problem,
             position,
             is_new: is_new(problem),
@@ -59,22 +60,25 @@ impl<'a> ProblemSection<'a> {
         if outcome.lone.is_some() {
             return Self { markup: findings(&all.collect::<Vec<_>>()), shown };
         }
-        let on_cards = all.clone().take_while(|it| it.problem.severity == Severity::Error).take(MAX_CARDS);
-        let cards = LimitedList::new(CARD_BYTES, on_cards.map(card));
-        let rest = LimitedList::new(LIST_BYTES, all.by_ref().skip(cards.len).map(list_item));
+        let on_cards = all.clone().take_while(|it| has_card(it.problem)).take(MAX_CARDS);
+        let has_pictures = shown.iter().any(|problem| problem.picture.is_some());
+        let cards = LimitedList::new(
+            if has_pictures { CARD_BYTES_WITH_PICTURES } else { CARD_BYTES },
+            on_cards.map(card),
+        );
+        let rest = all.skip(cards.len);
+        let listed = LimitedList::new(LIST_BYTES, rest.clone().map(list_item)).len;
+        let (duplicates, others): (Vec<_>, Vec<_>) =
+            rest.take(listed).partition(|it| it.problem.kind == ProblemKind::Duplicate);
         let markup = html! {
-            @if !shown.is_empty() { h2 { "Problems" } div.problems { (cards.markup) } }
-            @if rest.len > 0 {
-                details.card open[rest.len <= MAX_OPEN_LIST || is_new(shown[cards.len]) == Some(true)] {
-                    summary { @if cards.len > 0 { "Also listed: " } (counted(rest.len as u64, "problem")) }
-                    ul.list { (rest.markup) }
-                }
-            }
-            @if outcome.problems_cut || cards.len + rest.len < shown.len() {
+            @if cards.len + others.len() > 0 { h2 { "Problems" } div.problems { (cards.markup) } }
+            (list(if cards.len > 0 { "Also listed: " } else { "" }, "problem", &others))
+            @if !duplicates.is_empty() { h2 { "Duplicates" } (list("", "repeated puzzle", &duplicates)) }
+            @if outcome.problems_cut || cards.len + listed < shown.len() {
                 p.quiet { "There are more problems than this page lists. The results CSV has them all." }
             }
         };
-        shown.truncate(cards.len + rest.len);
+        shown.truncate(cards.len + listed);
         Self { markup, shown }
     }
 
@@ -88,10 +92,7 @@ impl<'a> ProblemSection<'a> {
 /// A lone puzzle is drawn beside these, so its problems of one kind share a card, and need no grid.
 fn findings(problems: &[ShownProblem]) -> Markup {
     let finding = |alike: &[ShownProblem]| {
-        // A slip that clashes in a row and in a box has the same advice in both.
-        let mut advice: Vec<_> = alike.iter().flat_map(|it| &it.problem.advice).collect();
-        let mut seen = HashSet::new();
-        advice.retain(|sentence| seen.insert(*sentence));
+        let advice = alike.iter().flat_map(|it| &it.problem.advice);
         html! {
             article.card.finding.(Tone::from(alike[0].problem.severity)) {
                 // The headline has the verdict.
@@ -111,21 +112,41 @@ fn findings(problems: &[ShownProblem]) -> Markup {
     LimitedList::new(CARD_BYTES, kinds.map(finding)).markup
 }
 
-/// The web page reads the `data` attributes, to edit the puzzle and to offer its mends.
+/// A doubt about a picture is only a warning, but cannot be settled without seeing it.
+fn has_card(problem: &Problem) -> bool {
+    problem.severity == Severity::Error || problem.picture.is_some()
+}
+
+fn list(lead: &str, noun: &str, problems: &[ShownProblem]) -> Markup {
+    html! {
+        @if let Some(first) = problems.first() {
+            details.card open[problems.len() <= MAX_OPEN_LIST || first.is_new == Some(true)] {
+                summary { (lead) (counted(problems.len() as u64, noun)) }
+                ul.list { @for &shown in problems { (list_item(shown)) } }
+            }
+        }
+    }
+}
+
+/// The grid, and its piece of the picture if it has one. The same cells are marked on both.
+fn evidence(problem: &Problem) -> Markup {
+    let Some(grid) = &problem.grid else { return html! {} };
+    let marked = problem.picture.as_ref().map_or(&problem.cells, |picture| &picture.cells);
+    let answer = problem.picture.as_ref().filter(|picture| picture.is_answer).map(|picture| &picture.seen);
+    let drawn =
+        answer.map_or(grid.puzzle(), |seen| PuzzleRef { givens: &seen.reading, layout: &seen.layout });
+    html! {
+        (editable(grid.puzzle(), grid.alphabet, Some(problem)))
+        (drawing::grid(drawn, grid.alphabet, None, marked))
+        @if let Some(picture) = &problem.picture { (drawing::picture(&picture.seen, marked)) }
+    }
+}
+
 fn card(shown: ShownProblem) -> Markup {
     let problem = shown.problem;
-    let grid = problem.grid.as_ref();
-    let mends: Vec<_> =
-        problem.mends.iter().take(MAX_OFFERED_MENDS).map(|mend| mend.givens.as_str()).collect();
     html! {
-        article.card.problem.(Tone::from(problem.severity)) id={ "problem-" (shown.position) }
-            data-givens=[grid.map(|grid| to_line(&grid.givens))]
-            data-regions=[grid.filter(|grid| !grid.layout.is_standard()).map(|grid| grid.layout.to_letters())]
-            data-rules=[grid.and_then(|grid| grid.layout.rules()).map(ToString::to_string)]
-            data-last-symbol=[grid.map(|grid| grid.alphabet.spell(grid.layout.size() as u8))]
-            data-mends=[(!mends.is_empty()).then(|| mends.join(" "))]
-            data-probable[problem.is_first_mend_probable] {
-            @if let Some(grid) = grid { (drawing::grid(grid.puzzle(), grid.alphabet, None, &problem.cells)) }
+        article.card.problem.(Tone::from(problem.severity)) id={ "problem-" (shown.position) } {
+            (evidence(problem))
             div {
                 (badges(shown))
                 h3 { (place(&problem.place, shown.outcome)) }
@@ -150,7 +171,7 @@ fn list_item(shown: ShownProblem) -> Markup {
 fn badges(shown: ShownProblem) -> Markup {
     html! {
         @if shown.is_new == Some(true) { span.badge.new { "New" } " " }
-        (badge(&kind_words(shown.problem.kind)))
+        @if shown.problem.has_fix(Fix::CheckHandwriting) { (badge(HANDWRITING)) } @else { (badge(&kind_words(shown.problem.kind))) }
     }
 }
 

@@ -4,13 +4,20 @@ use super::collection::{collection, input_line};
 use super::palette::Palette;
 use super::{lone, problems};
 use crate::outcome::{Outcome, Severity};
-use crate::report::{steps, trace};
+use crate::report::{steps, titles, trace};
 
 /// The report of one file, whether it holds one puzzle or many.
 pub fn job(outcome: &Outcome, palette: Palette) -> String {
-    let mut out = steps::text(outcome);
     if outcome.is_collection() {
-        return out + &collection(outcome, palette);
+        return steps::text(outcome) + &collection(outcome, palette);
+    }
+    let fails_for_warnings =
+        !outcome.passed && outcome.problems.iter().all(|problem| problem.severity == Severity::Warning);
+    let mut out = String::new();
+    if !outcome.passed {
+        let reason =
+            if fails_for_warnings && outcome.counts.multiple == 0 { ", but it has warnings" } else { "" };
+        out += &format!("{} {}{reason}.\n\n", palette.error("FAILED:"), titles::title(outcome));
     }
     if let Some(puzzle) = &outcome.lone {
         out += &trace::text(puzzle);
@@ -22,18 +29,18 @@ pub fn job(outcome: &Outcome, palette: Palette) -> String {
     if let Some(photo) = outcome.lone.as_ref().and_then(|puzzle| puzzle.photo.as_ref()) {
         out += &lone::photo_reading(photo);
     }
-    if !outcome.passed && outcome.problems.iter().all(|problem| problem.severity == Severity::Warning) {
+    if fails_for_warnings {
         out +=
             &format!("{} Warnings fail in strict mode. Please fix and rerun.\n\n", palette.error("ERROR:"));
     }
-    out + &problems::notes(outcome) + &inputs(outcome)
+    out + &steps::text(outcome) + &problems::notes(outcome) + &inputs(outcome)
 }
 
 /// `true` or `false` for whether the board is valid, and then the reasons.
 pub fn validation(outcome: &Outcome, palette: Palette) -> String {
     let mut out = format!("{}\n", outcome.passed);
     if outcome.passed {
-        out += "No filled cells clash. That does not prove that a solution exists.\n\n";
+        out += "No filled cells clash. That does not prove that a solution exists: `sudokud check` does.\n\n";
     }
     out += &if outcome.is_collection() {
         problems::list(outcome, palette)

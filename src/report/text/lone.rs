@@ -41,7 +41,7 @@ pub fn solution(lone: &LonePuzzle, outcome: &Outcome, palette: Palette) -> Strin
             outcome.elapsed.as_secs_f64()
         ),
         false if lone.verdict == Verdict::Unverified => {
-            "Not verified. As it was read, the puzzle has this solution:".into()
+            "As it was read, the puzzle has this solution:".into()
         }
         false => "A solution:".into(),
     };

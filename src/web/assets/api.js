@@ -1,7 +1,7 @@
-// Requests to the daemon.
+// Requests to the server.
 
 const TIMEOUT_MS = 8000;
-const NO_ANSWER = 'The daemon does not answer.';
+const NO_ANSWER = 'The server does not answer.';
 
 export class ApiError extends Error {
   /** `status` is 0 if no answer came. `body` may be a proxy's own page. */

@@ -25,5 +25,10 @@ export function onPress(node, work) {
 export const button = (label, work, className = '') =>
   onPress(element('button', { type: 'button', className }, label), work);
 
+/** Each sending has a folder of its own, which means nothing to a person. `send.js` names them. */
+export const withoutFolders = (text) => text.replaceAll(/web\/\d{4}-\d\d-\d\dT\d{6}-\w+\//g, '');
+
+export const localTime = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+
 /** Such as `1 job` or `2,000 jobs`. */
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

@@ -25,7 +25,8 @@ export function store(key, value) {
   }
 }
 
-const steps = recall('grid') ?? [emptyPuzzle(9)];
+/** A stored grid may lack some parts. */
+const steps = (recall('grid') ?? [{ size: 9 }]).map((puzzle) => ({ ...emptyPuzzle(puzzle.size), ...puzzle }));
 const undone = [];
 /** The grid of another tab. It is stored as the oldest step, or this tab would write over its only lasting copy. */
 let otherTab = [];
@@ -61,9 +62,10 @@ export function redo() {
   save();
 }
 
-/** `source` is `{ puzzle }` or `{ text, map }`. A report cannot give back what could not be read. */
+/** `source` is `{ puzzle }` with its origin, or `{ text, map }`. A report cannot give back what could not be read. */
 export function rememberSent(job, source) {
   store('sent', [...(recall('sent') ?? []), { job, source }].slice(-MAX_SENT));
 }
 
+export const wasSent = (puzzle) => recall('sent')?.some(({ source }) => JSON.stringify(source.puzzle) === JSON.stringify(puzzle));
 export const sourceOf = (job) => recall('sent')?.find((sent) => sent.job === job)?.source;

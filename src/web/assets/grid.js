@@ -1,10 +1,9 @@
 // Draws the editor's grid and its pad. `editor.js` says what a press or a key does.
 
 import { byId, element, setText } from './dom.js';
-import { range, regionAreas, regionName, spell } from './puzzle.js';
+import { range, regionName, spell } from './puzzle.js';
 
 let cells = [];
-let keys = [];
 
 function tint(node, region) {
   // The golden angle keeps the hues of any number of regions apart.
@@ -12,45 +11,57 @@ function tint(node, region) {
 }
 
 function build(size) {
-  cells = range(size * size).map(() => element('div', { role: 'gridcell' }));
+  cells = range(size * size).map(() => element('div', { role: 'gridcell' }, element('span')));
   const row = (index) => element('div', { role: 'row' }, ...cells.slice(index * size, (index + 1) * size));
   byId('grid').replaceChildren(...range(size).map(row));
-  byId('grid').style.setProperty('--size', size);
-  const key = (value) =>
-    element('button', { type: 'button', value, tabIndex: -1 }, element('span'), element('small'));
-  keys = range(size).map(key);
-  byId('keys').replaceChildren(...keys);
-  byId('pad').classList.toggle('long', size > 9);
+  byId('board').style.setProperty('--size', size);
+  for (const id of ['row-numbers', 'column-numbers']) {
+    byId(id).replaceChildren(...range(size).map((line) => element('span', {}, String(line + 1))));
+  }
 }
 
-/** `brush` is the region that is being painted, or `undefined` while digits are typed. */
-export function draw(puzzle, { cursor, brush, clashing }) {
-  const { size, digits, regions } = puzzle;
-  const isPainting = brush !== undefined;
-  if (keys.length !== size) build(size);
-  byId('editor').classList.toggle('painting', isPainting);
+/** `clashing` and `shaded` are sets of cells, and `placed` and `removed` have the digits of a hint. */
+export function draw(puzzle, { cursor, clashing, shaded, placed, removed }) {
+  const { size, digits, entries, regions } = puzzle;
+  if (cells.length !== digits.length) build(size);
+  const hinted = (all, cell) => all.flatMap((it) => (it.cell === cell ? spell(puzzle, it.digit) : [])).join('');
   cells.forEach((node, cell) => {
     const [row, column] = [Math.floor(cell / size), cell % size];
-    const symbol = spell(puzzle, digits[cell]);
-    setText(node, symbol);
+    const symbol = spell(puzzle, digits[cell] || entries[cell]);
+    setText(node.firstChild, symbol);
     tint(node, regions[cell]);
     node.dataset.region = regionName(regions[cell]);
+    node.firstChild.dataset.placed = hinted(placed, cell);
+    node.firstChild.dataset.removed = hinted(removed, cell);
     node.classList.toggle('top', row > 0 && regions[cell] !== regions[cell - size]);
     node.classList.toggle('left', column > 0 && regions[cell] !== regions[cell - 1]);
+    node.classList.toggle('entry', entries[cell] > 0);
+    node.classList.toggle('shaded', shaded.has(cell));
     node.classList.toggle('doubtful', puzzle.doubtful.includes(cell));
     // Tab leaves the grid in one step, and the arrows move inside it.
     node.tabIndex = cell === cursor ? 0 : -1;
     node.ariaSelected = cell === cursor;
     node.ariaInvalid = clashing.has(cell);
-    node.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${node.dataset.region}: ${symbol || 'blank'}`;
+    const content = entries[cell] ? `your ${symbol}` : symbol || 'blank';
+    node.ariaLabel = `Row ${row + 1}, column ${column + 1}, region ${node.dataset.region}: ${content}`;
   });
-  regionAreas(puzzle).forEach((area, index) => {
-    const key = keys[index];
-    setText(key.firstChild, isPainting ? regionName(index) : spell(puzzle, index + 1));
-    setText(key.lastChild, isPainting ? `${area}/${size}` : '');
-    tint(key, index);
-    key.classList.toggle('uneven', area !== size);
-    key.ariaPressed = isPainting ? index === brush : null;
+}
+
+/** A button's value is its position in `keys`. */
+export function drawPad(keys) {
+  const pad = byId('pad');
+  const made = (_, value) => element('button', { type: 'button', value, tabIndex: -1 }, element('span'), element('small'));
+  if (pad.children.length !== keys.length) pad.replaceChildren(...keys.map(made));
+  pad.style.setProperty('--keys', keys.length);
+  pad.classList.toggle('long', keys.length > 12);
+  keys.forEach(({ label, detail = '', region = 0, isWord = false, isUneven = false, isPressed = null }, index) => {
+    const key = pad.children[index];
+    setText(key.firstChild, label);
+    setText(key.lastChild, detail);
+    tint(key, region);
+    key.classList.toggle('word', isWord);
+    key.classList.toggle('uneven', isUneven);
+    key.ariaPressed = isPressed;
   });
 }
 
@@ -58,4 +69,4 @@ export const focus = (cell) => cells[cell].focus({ preventScroll: true });
 export const reveal = (cell) => cells[cell].scrollIntoView({ block: 'nearest' });
 
 /** -1 outside the grid. */
-export const cellAt = (x, y) => cells.indexOf(document.elementFromPoint(x, y));
+export const cellAt = (x, y) => cells.indexOf(document.elementFromPoint(x, y)?.closest('[role=gridcell]'));

@@ -1,7 +1,8 @@
 // The list of jobs. Its search, filter and page are in the address, as in `#?q=week&state=error&page=2`.
+// `sent` keeps it to the folder of one sending.
 
 import { requestJson } from './api.js';
-import { byId, counted, element, setText } from './dom.js';
+import { byId, counted, element, localTime, setText, withoutFolders } from './dom.js';
 
 const PAGE_SIZE = 20;
 /** Rows stay where they are for this long after the pointer was last used on them. */
@@ -38,16 +39,14 @@ function turnTo(page) {
 /** How far a running job is. */
 export function progress(job) {
   if (job.state !== 'running') return [];
-  // The share is that of the file which has been read. It says nothing once all has been.
-  const share = job.percent < 100 ? { max: 100, value: job.percent } : {};
-  return [element('small', {}, counted(job.puzzles, 'puzzle')), element('progress', share)];
+  const reached = job.page ? `Page ${job.page} of ${job.pages}` : counted(job.puzzles, 'puzzle');
+  return [element('small', {}, reached), element('progress', { max: 100, value: job.percent })];
 }
 
 function fill(row, job) {
   const { tone, words } = BADGES[job.remark ?? job.state];
   const cut = job.name.lastIndexOf('/') + 1;
-  const time = job.finished && new Date(job.finished).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' });
-  const details = [job.name.slice(0, cut), time].filter(Boolean).join(' · ');
+  const details = [withoutFolders(job.name.slice(0, cut)), job.finished && localTime(job.finished)].filter(Boolean).join(' · ');
   const gone = job.input_gone && element('small', { className: 'gone' }, 'Its file has left the inbox');
   const name = element('span', { className: 'name' }, job.name.slice(cut), element('small', {}, details), gone);
   row.className = tone;
@@ -73,7 +72,7 @@ function drawRows(jobs) {
 
 function drawTotals({ total, offset, jobs, unfinished, counting }) {
   const range = `${(offset + 1).toLocaleString()}–${(offset + jobs.length).toLocaleString()} of ${total.toLocaleString()}`;
-  const nothing = parameters().has('q') || parameters().has('state') ? 'No job matches.' : 'There are no jobs yet.';
+  const nothing = ['q', 'state', 'sent'].some((it) => parameters().has(it)) ? 'No job matches.' : 'There are no jobs yet.';
   setText(byId('range'), total ? range : nothing);
   const busy = unfinished ? `Still checking ${counted(unfinished, 'job')}, so there may be more failures.` : '';
   setText(byId('busy'), counting ? 'Still counting the files in the inbox…' : busy);
@@ -86,8 +85,10 @@ function drawTotals({ total, offset, jobs, unfinished, counting }) {
 export async function refresh() {
   const address = location.hash;
   const [search, isFailures] = [parameters().get('q') ?? '', parameters().get('state') === 'error'];
-  const query = new URLSearchParams({ q: search.trim(), offset: (pageNumber() - 1) * PAGE_SIZE, limit: PAGE_SIZE });
-  if (isFailures) query.set('state', 'error');
+  const sent = parameters().get('sent') ?? '';
+  const query = new URLSearchParams({ q: `${sent} ${search}`.trim(), offset: (pageNumber() - 1) * PAGE_SIZE, limit: PAGE_SIZE });
+  if (isFailures) query.set('state', 'faulty');
+  byId('only-sent').hidden = !sent;
   if (byId('search').value !== search) byId('search').value = search;
   byId('failures').checked = isFailures;
 

@@ -4,12 +4,13 @@
  * @typedef {object} Puzzle
  * @property {number} size
  * @property {number[]} digits In reading order, with 0 for a blank.
+ * @property {number[]} entries A player's own digits, likewise. No cell has both.
  * @property {number[]} regions Each cell's region, from 0.
  * @property {keyof SYMBOLS} symbols
  * @property {number[]} doubtful The cells that a report has asked to check.
  * @property {boolean} [hasDoubtfulWalls] Some of those are beside a wall that a picture left in doubt.
- * @property {string} [rules] Its extra rules, as the daemon spells them.
- * @property {string} [photo] The job whose picture it was read from.
+ * @property {string} rules Its extra rules, as the daemon spells them.
+ * @property {string} [photo] The job whose picture it was read from, and after a `#` its card in a book's report.
  */
 
 const base36 = (value) => value.toString(36).toUpperCase();
@@ -26,6 +27,11 @@ export const range = (length) => Array.from({ length }, (_, index) => index);
 export const spell = (puzzle, digit) => (digit ? SYMBOLS[puzzle.symbols](digit) : '');
 export const regionName = (region) => SYMBOLS.letters(region + 1);
 export const cellName = ({ size }, cell) => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
+
+export const hasLongNumbers = ({ size, symbols }) => size > 9 && symbols === 'numbers';
+export const ruleList = ({ rules }) => rules.split(' ').filter(Boolean);
+export const cellsNamedIn = (text, { size }) =>
+  [...text.matchAll(/r(\d+)c(\d+)/g)].map(([, row, column]) => (row - 1) * size + (column - 1));
 
 /** 0 if the text is no symbol of this puzzle. */
 export const digitOf = (puzzle, text) =>
@@ -46,10 +52,23 @@ const usualRegions = (size) => boxRegions(size, boxHeights(size).findLast((heigh
 export const emptyPuzzle = (size) => ({
   size,
   digits: Array(size * size).fill(0),
+  entries: Array(size * size).fill(0),
   regions: usualRegions(size),
+  rules: '',
   symbols: 'numbers',
   doubtful: [],
 });
+
+/**
+ * Writes each `[cell, digit]`. A given takes the place of an entry, and an entry never that of a given.
+ * @param {'digits' | 'entries'} layer
+ */
+export function withDigits(puzzle, layer, written) {
+  const changed = { ...puzzle, [layer]: [...puzzle[layer]] };
+  for (const [cell, digit] of written) changed[layer][cell] = digit;
+  const entries = changed.entries.map((entry, cell) => (changed.digits[cell] ? 0 : entry));
+  return { ...changed, entries, doubtful: puzzle.doubtful.filter((it) => !written.some(([cell]) => cell === it)) };
+}
 
 export const isEmpty = (puzzle) => !puzzle.digits.some(Boolean) && !hasOwnRegions(puzzle) && !puzzle.rules;
 const hasOwnRegions = (puzzle) => String(puzzle.regions) !== String(usualRegions(puzzle.size));
@@ -61,7 +80,7 @@ export const regionsFrom = (letters) => digitsFrom(letters).map((value) => value
  * Takes the fields of a JSON report. Empty `regions` mean no boxes.
  * @returns {Puzzle}
  */
-export function fromReport({ givens, regions, rules, last_symbol: last }) {
+export function fromReport({ givens, regions, rules = '', last_symbol: last }) {
   const size = Math.sqrt(givens.length);
   const endsInLast = (name) => SYMBOLS[name](size) === (last ?? base36(size)).toUpperCase();
   const symbols = Object.keys(SYMBOLS).find(endsInLast) ?? 'numbers';
@@ -70,21 +89,28 @@ export function fromReport({ givens, regions, rules, last_symbol: last }) {
   return regions ? { ...puzzle, regions: regionsFrom(regions) } : puzzle;
 }
 
-/** The cells whose digit is repeated in a row, a column or a region. */
-export function clashes({ size, digits, regions }) {
-  const filled = range(digits.length).filter((cell) => digits[cell]);
+/** The cells whose digit is repeated in a row, a column or a region. A given is never blamed for an entry. */
+export function clashes({ size, digits, entries, regions }) {
+  const shown = digits.map((digit, cell) => digit || entries[cell]);
+  const filled = range(shown.length).filter((cell) => shown[cell]);
   const sees = (one, other) =>
     Math.floor(one / size) === Math.floor(other / size) || one % size === other % size || regions[one] === regions[other];
-  return filled.filter((cell) => filled.some((it) => it !== cell && digits[it] === digits[cell] && sees(cell, it)));
+  const isRepeatOf = (cell, it) => it !== cell && (digits[cell] ? digits : shown)[it] === shown[cell] && sees(cell, it);
+  return filled.filter((cell) => filled.some((it) => isRepeatOf(cell, it)));
 }
 
 const countOf = (values, wanted) => values.filter((value) => value === wanted).length;
 export const regionAreas = ({ size, regions }) => range(size).map((region) => countOf(regions, region));
 
-/** Its cells and its regions, as a JSON report has them. */
-export const toLines = ({ digits, regions }) => ({
-  givens: digits.map((digit) => (digit ? base36(digit) : '.')).join(''),
-  regions: regions.map(regionName).join(''),
+const toLine = (digits) => digits.map((digit) => (digit ? base36(digit) : '.')).join('');
+
+/** As the server takes it. */
+export const toFields = (puzzle) => ({
+  givens: toLine(puzzle.digits),
+  entries: toLine(puzzle.entries),
+  regions: puzzle.regions.map(regionName).join(''),
+  rules: puzzle.rules,
+  last_symbol: spell(puzzle, puzzle.size),
 });
 
 /** The text of its file, and that of its box map unless the boxes are the usual ones. */

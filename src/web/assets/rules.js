@@ -2,7 +2,7 @@
 
 import { requestJson } from './api.js';
 import { byId, element, setText } from './dom.js';
-import { toLines } from './puzzle.js';
+import { ruleList, toFields } from './puzzle.js';
 
 const OFFERED = {
   diagonal: 'Diagonals (X)',
@@ -15,35 +15,34 @@ const OFFERED = {
   nonconsecutive: 'Non-consecutive',
 };
 
-const listOf = (puzzle) => puzzle.rules?.split(' ').filter(Boolean) ?? [];
 const boxes = Object.keys(OFFERED).map((name) => element('input', { type: 'checkbox', value: name }));
 byId('rule-list').append(...boxes.map((box) => element('label', {}, box, ` ${OFFERED[box.value]}`)));
 
 /** The puzzle with the rules that are ticked. */
 export function withTicked(puzzle) {
   const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
-  return { ...puzzle, rules: [...ticked, ...listOf(puzzle).filter((rule) => !(rule in OFFERED))].join(' ') };
+  return { ...puzzle, rules: [...ticked, ...ruleList(puzzle).filter((rule) => !(rule in OFFERED))].join(' ') };
 }
 
-/** The daemon's last answer, and the question that it is for. */
+/** The server's last answer, and the question that it is for. */
 let known = {};
 
 /**
  * Shows the rules, and gives the cells that break them and any fault, as far as those are known yet.
- * `redraw` is called when the daemon has told more.
+ * `redraw` is called when the server has told more.
  */
 export function draw(puzzle, redraw) {
-  const list = listOf(puzzle);
+  const list = ruleList(puzzle);
   for (const box of boxes) box.checked = list.includes(box.value);
   const names = new Set(list.map((rule) => rule.match(/\w+/)[0]));
   setText(byId('rule-names'), [...names].map((name) => OFFERED[name] ?? name).join(', ') || 'none');
-  const body = list.length ? JSON.stringify({ ...toLines(puzzle), rules: puzzle.rules }) : undefined;
+  const body = list.length ? JSON.stringify(toFields(puzzle)) : undefined;
   if (body === known.body) return known;
   known = { body };
   const show = (answer) => {
     if (body !== known.body) return;
     known = { body, ...answer };
-    // The daemon has made this drawing from nothing but numbers.
+    // The server has made this drawing from nothing but numbers.
     byId('drawing').innerHTML = answer.drawing ?? '';
     if (body) redraw();
   };

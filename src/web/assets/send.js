@@ -16,8 +16,8 @@ import * as unsent from './unsent.js';
  */
 
 const RETRY_MS = 2000;
-/** A file may be a box map whatever its name, so the daemon gets to see the small files of a small pick. */
-const MAX_SHOWN = { files: 8, bytes: 8000 };
+/** A file may be a box map whatever its name, so the server gets to see the small files of a small pick. */
+const MAX_SHOWN = { files: 8, bytes: 64_000 };
 /** The sendings in progress, each as the text of its source, so that none is started twice. */
 const inProgress = new Set();
 let lastInput = 0;
@@ -38,12 +38,16 @@ export function sendTexts(stem, { text, map }, source) {
   return sendFiles([named(`${stem}.txt`, text), ...maps], source);
 }
 
-export const sendPuzzle = (puzzle) => sendTexts('typed', toTexts(puzzle), { puzzle });
+/** `origin` may have the words of the `mend` that made it, or say that it `isConfirmed`. */
+export const sendPuzzle = (puzzle, { stem = 'typed', ...origin } = {}) =>
+  sendTexts(stem, toTexts(puzzle), { puzzle, ...origin });
+
+const toBase64 = async (file) => btoa(String.fromCharCode(...new Uint8Array(await file.arrayBuffer())));
 
 async function askForPlan({ folder, files }) {
   const describe = async ({ name, file }) => {
     const isShown = files.length <= MAX_SHOWN.files && file.size <= MAX_SHOWN.bytes;
-    return { name, size: file.size, text: isShown ? await file.text().catch(() => null) : null };
+    return { name, size: file.size, content: isShown ? await toBase64(file).catch(() => null) : null };
   };
   const body = JSON.stringify({ folder, files: await Promise.all(files.map(describe)) });
   return requestJson('/api/plan', { method: 'POST', body });
@@ -58,7 +62,8 @@ async function persist(sending, card, work) {
     } catch (error) {
       card.signal.throwIfAborted();
       if (!error.isPassing) throw error;
-      const cause = error.status === 401 ? 'Sign in to send it.' : error.message;
+      // The alarm says so if there is no answer at all.
+      const cause = { 0: '', 401: 'Sign in to send it.' }[error.status] ?? error.message;
       if (!isRepeat) await unsent.keep(sending);
       card.say(`${card.subject} is not sent yet. ${cause} Trying again…`);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -124,7 +129,7 @@ function showCard({ files }) {
 
 function showEnd({ folder, files, plan }, card, mayLeave) {
   const sent = files.length - plan.refused.length;
-  const href = plan.job ? `#job/${plan.job}` : `#?${new URLSearchParams({ q: folder })}`;
+  const href = plan.job ? `#job/${plan.job}` : `#?${new URLSearchParams({ sent: folder })}`;
   const refusal = ({ index, error }) => element('li', {}, element('b', {}, files[index].name), ` was not sent. ${error}`);
   const open = element('a', { href }, 'See the result');
   open.onclick = () => {
@@ -147,7 +152,10 @@ async function run(sending, { isResumed = false } = {}) {
     await uploadAll(sending, card, isResumed);
     if (sending.source && sending.plan.job) rememberSent(sending.plan.job, sending.source);
     // Someone who has gone on to other work meanwhile is not taken away from it.
+    const address = location.hash;
     showEnd(sending, card, !isResumed && lastInput < started + 1000);
+    // Until the page has turned to the result, the button that sent this can be pressed again.
+    if (location.hash !== address) await new Promise((turned) => addEventListener('hashchange', turned, { once: true }));
     return sending.plan.refused.length === 0;
   } catch (error) {
     card.end('error', `${card.subject} was not sent. ${error.message}`);

@@ -87,7 +87,7 @@ fn a_file_that_is_opened_after_its_verdict_stays_until_it_is_closed() {
     daemon.start();
     daemon.drop_in("other", CLASSIC);
     daemon.until("the other to leave", || daemon.has("archive/other"));
-    pause(0.5);
+    daemon.has_its_turn();
     assert!(daemon.has("inbox/p"));
     drop(file);
     daemon.until("the move", || daemon.has("archive/p"));

@@ -5,6 +5,14 @@ use sudokud_core::grid::Layout;
 use super::*;
 use crate::pictures;
 
+fn map_as_workbook() -> Vec<u8> {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let rows =
+        include_str!("../../../inbox/jigsaw.boxmap.txt").lines().map(|row| row.chars().map(String::from));
+    workbook.add_worksheet().write_row_matrix(0, 0, rows).unwrap();
+    workbook.save_to_buffer().unwrap()
+}
+
 fn run_in(browser: &str, files: &[&str]) {
     let samples = Scratch::with(&[
         ("collection.txt", &collection(3, 1)),
@@ -15,6 +23,9 @@ fn run_in(browser: &str, files: &[&str]) {
     samples.write("misprint.png", pictures::scan(&format!("6{}", &classic[1..]), Layout::standard(9)));
     samples.write("doubtful.png", pictures::doubtful_scan(&classic));
     samples.write("faint-wall.png", pictures::jigsaw_with_a_faint_wall());
+    samples.write("handwritten.png", pictures::scan_with_handwriting(&classic));
+    samples.write("book.pdf", pictures::book_with_a_wrong_answer());
+    samples.write("shapes.xlsx", map_as_workbook());
     let status = Command::new("node")
         .args(["--test", "--test-reporter=spec"])
         .args(std::env::var("ONLY").map(|name| format!("--test-name-pattern={name}")))
@@ -28,7 +39,7 @@ fn run_in(browser: &str, files: &[&str]) {
 #[test]
 #[ignore = "needs Chromium, nginx, openssl, Node.js, and puppeteer-core on NODE_PATH"]
 fn the_page_works_in_chromium() {
-    run_in("chromium", &["access", "editor", "list", "results", "sending"]);
+    run_in("chromium", &["access", "editor", "list", "player", "results", "sending"]);
 }
 
 #[test]

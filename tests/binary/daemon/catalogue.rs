@@ -16,8 +16,8 @@ fn a_catalogue_is_loaded_once_and_followed_and_finished_reports_stay() {
     daemon.write("published/later.txt", &lines[1]);
     daemon.drop_in("again", &lines[1]);
     assert_eq!(daemon.solved("again")["counts"]["in_catalogue"], 1);
-    daemon.signal(Signal::HUP);
-    pause(0.3);
+    daemon.reload();
+    daemon.has_its_turn();
     daemon.idle_with(3);
     assert_eq!((daemon.jobs(), &daemon.solved("new")["counts"]["in_catalogue"]), (3, &0.into()));
 }

@@ -90,7 +90,7 @@ fn a_database_waits_until_its_journal_is_gone() {
     daemon.write("inbox/z.txt", CLASSIC);
     daemon.start();
     daemon.until("the other file", || daemon.has("outbox/z.txt.report.json"));
-    pause(0.5);
+    daemon.has_its_turn();
     assert!(daemon.list("outbox").iter().all(|name| name.starts_with("z.txt")));
     Connection::open(daemon.path("inbox/a.db")).unwrap().execute_batch("PRAGMA wal_checkpoint").unwrap();
     daemon.until("the report", || daemon.has("outbox/a.db.report.json"));

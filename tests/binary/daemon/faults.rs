@@ -14,7 +14,7 @@ fn s13_an_unreadable_file_is_named_and_then_read() {
         report["problems"][0]["message"].as_str().unwrap().contains("Permission denied")
             && report["counts"]["puzzles"] == 0
     );
-    pause(0.7);
+    daemon.has_its_turn();
     assert_eq!(daemon.jobs(), 1);
     daemon.shell("chmod 644 other");
     daemon.solved("p");
@@ -81,7 +81,8 @@ fn s18_folders_may_go_and_return() {
         daemon.rename(folder, format!("old-{folder}"));
         let says = format!("the {folder} is gone");
         daemon.until(&says, || daemon.log().contains(&says));
-        pause(0.6);
+        // Each reload has it look for its folders again.
+        (0..2).for_each(|_| daemon.reload());
         daemon.shell(&format!("mkdir {folder}"));
         daemon.write(format!("inbox/after-{folder}"), CLASSIC);
         daemon.solved(&format!("after-{folder}"));
@@ -208,7 +209,7 @@ fn s12_what_is_skipped_is_named_once_and_a_closed_lost_and_found_is_no_fault() {
     daemon.launch(daemon.unprivileged());
     daemon.idle_with(1);
     daemon.until("the warnings", || daemon.status()["warnings"].as_array().unwrap().len() == 2);
-    pause(0.5);
+    daemon.has_its_turn();
     let count = |words| daemon.log().matches(words).count();
     assert_eq!((count("link is a link"), count("is a conflict copy")), (1, 1));
     assert_eq!(daemon.status()["watching"], "events");

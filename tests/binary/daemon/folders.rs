@@ -11,7 +11,7 @@ fn wait_for_warning(daemon: &Daemon, folder: &str) {
         warnings.contains(&format!("{folder} is not the folder that it was"))
             && warnings.contains("confirm-folders")
     });
-    pause(1.0);
+    daemon.has_its_turn();
 }
 
 #[test]
@@ -30,7 +30,8 @@ fn reports_outlast_an_inbox_that_is_away_until_the_move_is_confirmed() {
             assert_eq!(daemon.list("outbox"), reports);
         }
         daemon.start();
-        assert_eq!(daemon.run("confirm-folders --config s.toml").code, 0);
+        let confirmed = daemon.run("confirm-folders --config s.toml");
+        assert_eq!(confirmed.code, 0, "{}", confirmed.stderr);
         daemon.until("the reports to go", || daemon.list("outbox").is_empty());
     }
 }

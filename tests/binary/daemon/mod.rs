@@ -1,4 +1,4 @@
-//! A live daemon. The numbers in the tests' names are those of the scenarios in `docs/inbox.md`.
+//! A live daemon. The tests whose names start with a number are about the faults that `docs/daemon.md` lists.
 
 mod archive;
 #[cfg(all(feature = "web", feature = "photo"))]
@@ -28,10 +28,11 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const QUICK: &str = "settle = 0.05\ngrace = 0.3\nscan_interval = 0.2\nworkers = 2\n";
+const QUICK: &str = "settle = 0.05\ngrace = 0.3\nscan_interval = 0.2\nworkers = 2\nlog_level = \"debug\"\n";
 /// How long a test waits before it fails. No test depends on being quicker than this.
 const PATIENCE: Duration = Duration::from_secs(90);
 
+/// Only for polling, and to pace a writer or a kill. No test may rely on what the daemon gets done meanwhile.
 pub fn pause(seconds: f64) {
     std::thread::sleep(Duration::from_secs_f64(seconds));
 }
@@ -132,7 +133,12 @@ impl Daemon {
                 Instant::now() < deadline,
                 "gave up on {what}\n{:?}\n{}",
                 self.list("outbox").iter().take(30).collect::<Vec<_>>(),
-                self.log().lines().take(60).collect::<Vec<_>>().join("\n")
+                self.log()
+                    .lines()
+                    .filter(|line| !line.contains(" scanned "))
+                    .take(60)
+                    .collect::<Vec<_>>()
+                    .join("\n")
             );
             pause(0.01);
         }
@@ -169,6 +175,24 @@ impl Daemon {
             let status = self.status();
             status["done"] == files && status["queued"] == 0 && status["running"] == Value::Array(Vec::new())
         });
+    }
+
+    /// Comes before a test that nothing has happened. The daemon has then scanned the inbox for longer than `grace`, and
+    /// has ended the jobs that this set off.
+    #[track_caller]
+    pub fn has_its_turn(&self) {
+        let scans = || self.log().matches("is_full=true").count();
+        let before = scans();
+        self.until("three scans", || scans() >= before + 3);
+        self.until("the jobs to end", || self.status()["running"] == Value::Array(Vec::new()));
+    }
+
+    #[track_caller]
+    pub fn reload(&self) {
+        let reloads = || self.log().matches("settings reloaded").count();
+        let before = reloads();
+        self.signal(Signal::HUP);
+        self.until("the reload", || reloads() > before);
     }
 
     #[track_caller]

@@ -12,7 +12,7 @@ fn s10_litter_is_ignored() {
     litter.split(' ').for_each(|name| daemon.write(format!("inbox/{name}"), CLASSIC));
     daemon.write("inbox/p.txt", CLASSIC);
     daemon.solved("p.txt");
-    pause(0.5);
+    daemon.has_its_turn();
     assert_eq!(daemon.list("outbox").len(), 2);
 }
 

@@ -39,7 +39,7 @@ fn a_timeout_is_tried_once_more_after_a_reload() {
     daemon.write("inbox/a", collection(50, 1));
     daemon.expect("a", "/counts/timeout", 50);
     daemon.shell("touch inbox/a");
-    pause(0.8);
+    daemon.has_its_turn();
     assert_eq!(daemon.jobs(), 1);
     daemon.configure("");
     daemon.signal(Signal::HUP);

@@ -61,8 +61,8 @@ fn the_days_count_from_when_the_input_was_seen_to_go() {
     daemon.idle_with(1);
     daemon.shell("touch -d '30 days ago' outbox/p.*; rm inbox/p");
     daemon.idle_with(0);
-    daemon.signal(Signal::HUP);
-    pause(0.5);
+    daemon.reload();
+    daemon.has_its_turn();
     assert!(daemon.try_report("p").is_some());
     daemon.configure("keep_reports = 0.000001");
     daemon.signal(Signal::HUP);

@@ -128,7 +128,7 @@ fn s08_touching_and_restarting_redo_nothing_but_deleting_the_report_does() {
     };
     let before = inodes(&daemon);
     daemon.shell("touch inbox/good; chmod 640 inbox/bad");
-    pause(0.8);
+    daemon.has_its_turn();
     assert_eq!(daemon.stop(Signal::INT), Some(0));
     assert_eq!(daemon.run("watch --once").code, 1);
     daemon.start();
@@ -167,13 +167,17 @@ fn s15_new_folders_and_moved_trees_are_found_by_events() {
 
 #[test]
 fn s17_reading_the_inbox_sets_off_no_scan() {
-    let daemon = Daemon::new("scan_interval = 600\nlog_level = \"debug\"");
+    let daemon = Daemon::new("scan_interval = 600");
     daemon.write("inbox/sub/p", CLASSIC);
     daemon.idle_with(1);
     let log = daemon.log();
     daemon.shell("for i in 1 2 3 4 5; do grep -r 5 inbox; done");
-    pause(0.5);
-    assert!(log.contains("scanned") && daemon.log() == log);
+    // Its event comes after those of the reading.
+    daemon.drop_in("last", CLASSIC);
+    daemon.solved("last");
+    assert!(
+        log.contains("scanned") && daemon.log().matches("scanned").count() == log.matches("scanned").count()
+    );
 }
 
 /// Writes half a bank, pauses with the file open, and writes the rest.
@@ -182,7 +186,7 @@ pub fn write_with_a_pause(daemon: &Daemon, mut file: File) {
     daemon.drop_in("quick", CLASSIC);
     daemon.solved("quick");
     daemon.until("the warning", || daemon.status()["warnings"].to_string().contains("slow"));
-    pause(1.0);
+    daemon.has_its_turn();
     assert!(daemon.try_report("slow").is_none() && daemon.has("inbox/slow"));
     file.write_all(collection(5, 2).as_bytes()).unwrap();
     drop(file);

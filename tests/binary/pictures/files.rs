@@ -37,7 +37,7 @@ fn every_theme_turn_and_file_type_is_read() {
 #[test]
 fn faint_hairlines_between_black_walls_are_found() {
     let scratch = Scratch::with(&[("p.boxmap", JIGSAW_MAP)]);
-    scratch.write("p.png", include_bytes!("../../../docs/page.png"));
+    scratch.write("p.png", include_bytes!("screenshot.png"));
     assert_eq!(scratch.run("solve --json p.png").json()["puzzle"]["givens"], one_line(JIGSAW));
 }
 

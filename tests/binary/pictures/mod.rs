@@ -10,10 +10,12 @@ mod variants;
 use image::{DynamicImage, GrayImage, ImageFormat};
 use serde_json::Value;
 use sudokud_core::grid::{self, Layout};
+use sudokud_paint::{CellContent, DrawnPage, Face, Medium};
 use sudokud_photo::gray::Gray;
-use sudokud_photo::paint::{CellContent, DrawnPage, Face, Medium};
 use sudokud_samples::{self as sample, Rng};
 
+#[cfg(feature = "web")]
+pub use self::pdf::book_with_a_wrong_answer;
 #[cfg(feature = "web")]
 pub use self::regions::jigsaw_with_a_faint_wall;
 use crate::support::*;
@@ -100,6 +102,15 @@ pub fn scan(line: &str, layout: &Layout) -> Vec<u8> {
     encode(&page(line, layout, Medium::Scan, CellContent::Empty, 1).image, ImageFormat::Png)
 }
 
+/// Some of its blanks have a handwritten 7.
+pub fn scan_with_handwriting(line: &str) -> Vec<u8> {
+    let hand = Face::handwritten(&mut Rng::new(1));
+    encode(
+        &page(line, Layout::standard(9), Medium::Scan, CellContent::Written(&hand, 7), 1).image,
+        ImageFormat::Png,
+    )
+}
+
 /// A picture that is read rightly, with a `please_check` warning, since a second grid is cut off.
 pub fn doubtful_scan(line: &str) -> Vec<u8> {
     let one = plain_page(line, Layout::standard(9)).image;
@@ -108,6 +119,17 @@ pub fn doubtful_scan(line: &str) -> Vec<u8> {
         &Gray::from_fn(both.width, both.height * 4 / 5, |x, y| both.pixels[y * both.width + x]),
         ImageFormat::Png,
     )
+}
+
+#[test]
+fn a_report_says_that_handwriting_was_not_checked() {
+    let scratch = Scratch::new();
+    scratch.write("p.png", scan_with_handwriting(&one_line(CLASSIC)));
+    assert!(scratch.run("check p.png --html r.html").stdout.contains("It was not checked"));
+    assert!(
+        scratch.read("r.html").contains("Handwriting not checked")
+            && !scratch.read("r.html").contains("Passed")
+    );
 }
 
 fn solve(bytes: &[u8]) -> Value {

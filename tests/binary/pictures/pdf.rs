@@ -81,6 +81,15 @@ fn solutions(lines: &[String]) -> Vec<String> {
     lines.iter().map(|line| solution_of(line)).collect()
 }
 
+/// It has 28 puzzles on 12 pages, and the first digit of the sixth answer is wrong.
+#[cfg(feature = "web")]
+pub fn book_with_a_wrong_answer() -> Vec<u8> {
+    let lines = unique_lines(28, 1);
+    let mut answers = solutions(&lines);
+    answers[5] = format!("{}{}", &answers[5][1..2], &answers[5][1..]);
+    book(&lines, &answers)
+}
+
 fn one_page() -> Vec<u8> {
     pdf(&pages_of(&[one_line(CLASSIC)], "Easy", 1, 1))
 }
@@ -108,6 +117,12 @@ fn a_book_is_read_with_its_answers_and_the_wrong_ones_are_caught() {
         report["problems"][0]["page"] == 4 && message(&report, 0).contains("grid 6 of page 6"),
         "{report}"
     );
+    let [stated, right] = [&answers[5], &solutions(&unique_lines(12, 1))[5]].map(|line| line[..1].to_owned());
+    assert_eq!(
+        report["problems"][0]["advice"][0],
+        format!("In the answer, r1c1 has {stated} where {right} is right.")
+    );
+    assert_eq!(scratch.read("outbox/book.pdf.report.html").matches("<img").count(), 2);
     assert!(scratch.read("outbox/book.pdf.error.txt").contains("book.pdf:9 (page 5)"));
     assert!(scratch.read("outbox/book.pdf.report.html").contains("Puzzle 2, page 3"));
 }

@@ -156,7 +156,7 @@ impl Puzzle {
 
     /// Its extra rules, in a fixed order.
     pub fn rules(&self) -> &[ExtraRule] {
-        self.layout.rules().map_or(&[], RuleSet::as_slice)
+        self.layout.extra_rules()
     }
 
     /// The symmetries of the pattern of its clues, whatever their digits. Cages, dots and lines are clues too.

@@ -26,12 +26,12 @@ pub struct Breach<'a> {
 }
 
 pub fn breaches(puzzle: PuzzleRef<'_>) -> Vec<Breach<'_>> {
-    breaches_of(puzzle, puzzle.layout.rules().iter().flat_map(|rules| rules.as_slice()))
+    breaches_of(puzzle, puzzle.layout.extra_rules().iter())
 }
 
 /// Whether a full grid obeys every extra rule. A killer or a grid of pencil marks has dozens, so those have short tests.
 pub fn is_obeyed_by(layout: &Layout, grid: &[u8]) -> bool {
-    let (size, rules) = (layout.size(), layout.rules().map_or(&[][..], |rules| rules.as_slice()));
+    let (size, rules) = (layout.size(), layout.extra_rules());
     let is_plainly_obeyed = |rule: &ExtraRule| match (rule.kind, &rule.numbers[..]) {
         (RuleKind::Killer, &[sum]) => {
             // The bits of different digits add up to their union.

@@ -64,6 +64,20 @@ pub fn cell_name(cell: usize, size: usize) -> String {
     format!("r{}c{}", cell / size + 1, cell % size + 1)
 }
 
+/// The names of some cells, and how many more there are if they are many.
+pub fn list_cells(cells: &[usize], size: usize) -> String {
+    let names: Vec<_> = cells.iter().take(12).map(|&cell| cell_name(cell, size)).collect();
+    match cells.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
+
+/// The cells that are filled in `grid`, and have something else in `other`.
+pub fn differing_cells(grid: &[u8], other: &[u8]) -> Vec<usize> {
+    (0..grid.len().min(other.len())).filter(|&cell| grid[cell] != 0 && grid[cell] != other[cell]).collect()
+}
+
 /// The positions of a mask's set bits, lowest first.
 #[inline]
 pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {

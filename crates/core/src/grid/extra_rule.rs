@@ -195,21 +195,20 @@ impl RuleSet {
                 rules.push(both);
             }
         }
-        for rule in &mut rules {
-            // To look first is much quicker than to start a sort.
-            if rule.kind.cells() != RuleCells::Line && !rule.cells.is_sorted() {
-                rule.cells.sort_unstable();
-            }
-            if !rule.numbers.is_sorted() {
+        // Most readers list all in order. To look first is much quicker than to start a sort.
+        let mut scan = RuleScan::of(&rules);
+        if !scan.is_in_order {
+            for rule in &mut rules {
+                if rule.kind.cells() != RuleCells::Line {
+                    rule.cells.sort_unstable();
+                }
                 rule.numbers.sort_unstable();
             }
-        }
-        // Most readers list them in order, and their first cells show that.
-        if !rules.is_sorted_by(|one, next| (one.kind, one.cells.first()) < (next.kind, next.cells.first())) {
             rules.sort_unstable();
             rules.dedup();
+            scan = RuleScan::of(&rules);
         }
-        Self { kinds: rules.iter().map(|rule| rule.kind).collect(), hash: hash_of(&rules), rules }
+        Self { kinds: scan.kinds, hash: scan.hash, rules }
     }
 
     #[inline]
@@ -234,19 +233,37 @@ impl RuleSet {
     }
 }
 
-/// Its seed is random, so that no rules can be built to collide.
-fn hash_of(rules: &[ExtraRule]) -> u64 {
-    static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
-    let of_rule = |seed: u64, ExtraRule { kind, cells, numbers }: &ExtraRule| {
-        let start = mix(seed ^ (numbers.len() as u64) << 8 ^ *kind as u64);
-        let with_numbers = numbers.iter().fold(start, |hash, &number| mix(hash ^ u64::from(number)));
-        cells
-            .iter()
-            .fold(with_numbers, |hash, cell| mix(hash ^ u64::from(cell.row) << 8 ^ u64::from(cell.column)))
-    };
-    // No rule is there twice, so a sum will do, and the CPU can work on several rules at once.
-    let seed = *SEED;
-    rules.iter().fold(0, |sum, rule| sum.wrapping_add(of_rule(seed, rule)))
+/// What one pass over some rules finds. A CPU cannot predict where each short list ends, so passes are costly.
+struct RuleScan {
+    kinds: RuleKinds,
+    hash: u64,
+    /// Whether the rules, their cells and their numbers all rise. That leaves nothing to sort.
+    is_in_order: bool,
+}
+
+impl RuleScan {
+    fn of(rules: &[ExtraRule]) -> Self {
+        // It is random, so that no rules can be built to collide.
+        static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
+        let (seed, mut last_start) = (*SEED, 0);
+        let mut scan = Self { kinds: RuleKinds::NONE, hash: 0, is_in_order: true };
+        let key_of = |cell: &CellAt| 1 + (u64::from(cell.row) << 8 | u64::from(cell.column));
+        for ExtraRule { kind, cells, numbers } in rules {
+            let start = (*kind as u64 + 1) << 32 | cells.first().map_or(0, key_of);
+            let mut hash = mix(seed ^ (numbers.len() as u64) << 8 ^ *kind as u64);
+            let mut add = |last: u64, value: u64| {
+                (hash, scan.is_in_order) = (mix(hash ^ value), scan.is_in_order & (last <= value));
+                value
+            };
+            numbers.iter().map(|&number| u64::from(number)).fold(0, &mut add);
+            cells.iter().map(key_of).fold(0, &mut add);
+            scan.is_in_order &= std::mem::replace(&mut last_start, start) < start;
+            scan.kinds |= RuleKinds::from_iter([*kind]);
+            // No rule is there twice, so a sum will do, and the CPU can work on several rules at once.
+            scan.hash = scan.hash.wrapping_add(hash);
+        }
+        scan
+    }
 }
 
 impl PartialEq for RuleSet {

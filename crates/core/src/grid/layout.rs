@@ -7,8 +7,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::cells::{MAX_SIZE, bits, size_for};
-use super::extra_rule::RuleSet;
-use super::rule_kind::RuleKinds;
+use super::extra_rule::{ExtraRule, RuleSet};
+use super::rule_kind::{RuleKind, RuleKinds};
 
 /// The height and width of a box, in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -215,6 +215,15 @@ impl Layout {
     #[inline]
     pub fn rules(&self) -> Option<&RuleSet> {
         self.rules.as_deref()
+    }
+
+    #[inline]
+    pub fn extra_rules(&self) -> &[ExtraRule] {
+        self.rules().map_or(&[], RuleSet::as_slice)
+    }
+
+    pub fn killers(&self) -> &[ExtraRule] {
+        self.rules().map_or(&[], |rules| rules.of_kind(RuleKind::Killer))
     }
 
     #[inline]

@@ -19,8 +19,8 @@ mod rules;
 pub use self::alphabet::Alphabet;
 pub use self::breach::{Breach, BreachKind, breaches};
 pub use self::cells::{
-    MAX_SIZE, bits, cell_name, clue_bits, from_line, nibble_of, pack_nibbles, read_line, size_for, symbol,
-    to_line, turn,
+    MAX_SIZE, bits, cell_name, clue_bits, differing_cells, from_line, list_cells, nibble_of, pack_nibbles,
+    read_line, size_for, symbol, to_line, turn,
 };
 pub use self::extra_rule::{CellAt, ExtraRule, RuleSet};
 pub use self::layout::{BoxShape, Layout, LayoutKind, SAMURAI_CORNERS, SAMURAI_SIZE, Unit, is_samurai_hole};

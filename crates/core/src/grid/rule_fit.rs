@@ -40,18 +40,14 @@ impl Layout {
 
     /// With only those of its rules for which `keep` is true. That is given each one's position.
     pub fn keeping_rules(&self, keep: impl Fn(usize) -> bool) -> Self {
-        let rules = self.rules().into_iter().flat_map(RuleSet::as_slice).enumerate();
+        let rules = self.extra_rules().iter().enumerate();
         let kept = rules.filter(|&(at, _)| keep(at)).map(|(_, rule)| rule.clone()).collect();
         self.clone().ruled_by(Arc::new(RuleSet::new(kept)))
     }
 
     /// The rules that a setter places as clues, such as cages, each with its position among all.
     pub fn clue_rules(&self) -> impl Iterator<Item = (usize, &ExtraRule)> {
-        self.rules()
-            .into_iter()
-            .flat_map(RuleSet::as_slice)
-            .enumerate()
-            .filter(|(_, rule)| rule.kind.is_clue())
+        self.extra_rules().iter().enumerate().filter(|(_, rule)| rule.kind.is_clue())
     }
 
     /// With rules as [`Layout::rule_text`] gives them. `None` if those are damaged.
@@ -75,11 +71,15 @@ fn misfit(rule: &ExtraRule, layout: &Layout, boxes: Option<BoxShape>) -> Option<
     let (size, digits, len, number) =
         (layout.size(), layout.digits(), rule.cells.len(), rule.number() as usize);
     let is_samurai = size != digits;
-    let is_inside = |row: u8, column: u8| usize::from(row.max(column)) < size;
-    let is_outside =
-        |it: &&CellAt| !is_inside(it.row, it.column) || is_samurai && is_samurai_hole(it.index(size));
-    if let Some(cell) = rule.cells.iter().find(is_outside) {
-        return Some(format!("{cell} is not in the grid"));
+    let is_outside = |it: &CellAt| {
+        (usize::from(it.row.max(it.column)) >= size) || is_samurai && is_samurai_hole(it.index(size))
+    };
+    let (mut last, mut has_twins) = (None, false);
+    for &cell in &rule.cells {
+        if is_outside(&cell) {
+            return Some(format!("{cell} is not in the grid"));
+        }
+        has_twins |= last.replace(cell) == Some(cell);
     }
     let has_regions = !layout.regions().is_empty();
     let is_house = || {
@@ -94,9 +94,7 @@ fn misfit(rule: &ExtraRule, layout: &Layout, boxes: Option<BoxShape>) -> Option<
         (RuleCells::Two, _) if len != 2 => "it takes two cells",
         (RuleCells::Set | RuleCells::Line, _) if len == 0 => "its cells are not given",
         // These have their cells sorted.
-        (RuleCells::Two | RuleCells::Set, _) if !rule.cells.is_sorted_by(|one, next| one != next) => {
-            "it lists a cell twice"
-        }
+        (RuleCells::Two | RuleCells::Set, _) if has_twins => "it lists a cell twice",
         _ if rule.numbers.len() < *rule.kind.numbers().start() => "its number is missing",
         _ if rule.numbers.len() > *rule.kind.numbers().end() => "it has too many numbers",
         // The numbers are sorted too.

@@ -116,6 +116,15 @@ impl<'a> Deductions<'a> {
         self.add(cells.iter().zip(kept).flat_map(from), reason);
     }
 
+    /// Drops the round, and says whether it had this step, for the same reason. The steps must be explained.
+    pub fn take_has(&mut self, step: &SolvingStep) -> bool {
+        let mut actions = self.actions.drain(..);
+        self.reasons.iter_mut().flat_map(|reasons| reasons.drain(..)).any(|reason| {
+            let own: Vec<_> = actions.by_ref().take(reason.actions).collect();
+            reason.text == step.reason && step.actions.iter().all(|action| own.contains(action))
+        })
+    }
+
     /// Carries out the whole round.
     pub fn apply_all(&mut self, board: &mut Board) {
         self.reasons.iter_mut().for_each(Vec::clear);

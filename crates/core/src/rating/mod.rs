@@ -10,6 +10,7 @@ mod cage;
 mod chains;
 mod deductions;
 mod extra_links;
+mod hint;
 mod killer;
 mod links;
 mod patterns;
@@ -23,6 +24,7 @@ mod variant;
 
 pub use self::board::Board;
 pub use self::deductions::{Action, Deductions, SolvingStep};
+pub use self::hint::hint;
 pub use self::rater::{Explanation, explain, look_for, rate};
 pub use self::technique::{Difficulty, Rating, Technique};
 pub use self::variant::can_rate;

@@ -68,13 +68,17 @@ pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<
     let rating = rate(puzzle, budget)?;
     let (mut board, mut steps) = (Board::new(puzzle, alphabet), Vec::new());
     while !board.is_full() {
-        let technique = find_easiest(techniques_for(&board), &mut found, |_, technique, found| {
-            look_for(technique, &board, found)
-        })?;
-        let Some(step) = found.apply_first(technique, &mut board) else { break };
+        let Some(step) = next_step(&mut board, &mut found)? else { break };
         steps.push(step);
     }
     Some(Explanation { steps, is_complete: board.is_full(), rating })
+}
+
+/// Takes the easiest step, if there is any. The outer `None` says that time ran out.
+pub(super) fn next_step(board: &mut Board, found: &mut Deductions) -> Option<Option<SolvingStep>> {
+    let technique =
+        find_easiest(techniques_for(board), found, |_, technique, found| look_for(technique, board, found))?;
+    Some(found.apply_first(technique, board))
 }
 
 fn techniques_for(board: &Board) -> &'static [Technique] {

@@ -4,24 +4,33 @@
 
 use crate::grid::{self, ExtraRule, Layout, RuleKind, RulePart};
 
+/// The rules for the whole grid that only add houses.
+pub const HOUSE_KINDS: [RuleKind; 7] = [
+    RuleKind::Diagonal,
+    RuleKind::RisingDiagonal,
+    RuleKind::FallingDiagonal,
+    RuleKind::Windoku,
+    RuleKind::Disjoint,
+    RuleKind::CenterDot,
+    RuleKind::Asterisk,
+];
+
+#[inline]
+fn adds_houses(rule: &ExtraRule, layout: &Layout) -> bool {
+    HOUSE_KINDS.contains(&rule.kind)
+        || rule.kind == RuleKind::ExtraRegion && rule.cells.len() == layout.size()
+}
+
 /// The layout's extra rules. `None` if any of them does something else than add houses.
 #[inline]
 pub fn house_rules(layout: &Layout) -> Option<&[ExtraRule]> {
-    use RuleKind as Kind;
-    let rules = layout.rules().map_or(&[][..], |rules| rules.as_slice());
-    let adds_houses = |rule: &ExtraRule| match rule.kind {
-        Kind::Diagonal | Kind::RisingDiagonal | Kind::FallingDiagonal => true,
-        Kind::Windoku | Kind::Disjoint | Kind::CenterDot | Kind::Asterisk => true,
-        Kind::ExtraRegion => rule.cells.len() == layout.size(),
-        _ => false,
-    };
-    rules.iter().all(adds_houses).then_some(rules)
+    Some(layout.extra_rules()).filter(|rules| rules.iter().all(|rule| adds_houses(rule, layout)))
 }
 
-/// The houses that the [`house_rules`] of a layout add or imply.
+/// The houses that the rules of a layout add or imply.
 pub fn extra_houses(layout: &Layout) -> Vec<Vec<usize>> {
     let mut houses = hidden_windows(layout);
-    for rule in house_rules(layout).unwrap_or_default() {
+    for rule in layout.extra_rules().iter().filter(|rule| adds_houses(rule, layout)) {
         grid::each_part(layout, rule, &mut |part| {
             if let RulePart::Distinct(cells) = part {
                 houses.push(cells.to_vec());

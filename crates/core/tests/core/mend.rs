@@ -121,7 +121,7 @@ fn a_mistyped_cage_is_a_suspect_and_in_a_conflict_that_has_no_solution() {
     let (mut rng, mut tried) = (Rng::new(8), 0);
     for _ in 0..60 {
         let Some(sound) = Sample::with_rules(6, &[RuleKind::Killer], 30, &mut rng) else { continue };
-        let mut rules = sound.layout.rules().unwrap().as_slice().to_vec();
+        let mut rules = sound.layout.extra_rules().to_vec();
         let at = rng.below(rules.len());
         rules[at].numbers.iter_mut().for_each(|sum| *sum += 1);
         let mistyped = rules[at].clone();

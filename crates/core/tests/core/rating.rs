@@ -69,7 +69,7 @@ fn transposed(sample: &Sample) -> Sample {
         (0..cells.len()).map(|cell| cells[cell % size * size + cell / size]).collect::<Vec<_>>()
     };
     let plain = Layout::from_keys(&turn(sample.layout.regions()), |_| String::new()).unwrap();
-    let mut rules = sample.layout.rules().unwrap().as_slice().to_vec();
+    let mut rules = sample.layout.extra_rules().to_vec();
     rules
         .iter_mut()
         .flat_map(|rule| &mut rule.cells)
@@ -226,4 +226,20 @@ fn each_step_as_printed_is_true_of_the_board_then_and_none_was_easier() {
         }
     }
     assert!(hard_steps > 100, "{hard_steps}");
+}
+
+#[test]
+fn a_hint_leads_to_the_first_digit_of_the_explanation_by_fewer_steps() {
+    let (mut in_hints, mut in_explanations) = (0, 0);
+    for (sample, _) in variants(3, &mut Rng::new(9)) {
+        let steps = explain(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN).unwrap().steps;
+        let first = steps.iter().position(|step| matches!(step.actions[0], Action::Place { .. }));
+        let hint = sudokud_core::rating::hint(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN);
+        assert_eq!(hint.as_ref().and_then(|hint| hint.last()), first.map(|first| &steps[first]));
+        assert!(hint.iter().flatten().all(|step| steps.contains(step)));
+        // The step that places the digit is in both.
+        in_hints += hint.map_or(0, |hint| hint.len() - 1);
+        in_explanations += first.unwrap_or(0);
+    }
+    assert!(2 * in_hints < in_explanations, "{in_hints} of {in_explanations}");
 }

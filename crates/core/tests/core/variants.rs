@@ -56,10 +56,9 @@ fn with_houses() -> Vec<Sample> {
     rng.order(all.len()).into_iter().map(|index| all[index].clone()).collect()
 }
 
-#[test]
-fn lanes_with_regions_and_houses_agree_with_the_reference_and_with_a_lone_search() {
-    let samples = with_houses();
-    let puzzles = puzzles_of(&samples);
+/// The first `alone` of the puzzles are also solved one by one.
+fn assert_right_on_any_cpu_and_alone(samples: &[Sample], alone: usize) {
+    let puzzles = puzzles_of(samples);
     let best = solve_on(Level::new(), &puzzles);
     let seen = compare_with_reference(&puzzles, &best);
     assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
@@ -67,9 +66,14 @@ fn lanes_with_regions_and_houses_agree_with_the_reference_and_with_a_lone_search
         let answers = solve_on(level, &puzzles);
         (0..puzzles.len()).for_each(|index| assert_eq!(answers.get(index), best.get(index)));
     }
-    for (index, &puzzle) in puzzles.iter().enumerate().take(300) {
+    for (index, &puzzle) in puzzles.iter().enumerate().take(alone) {
         assert_eq!(solve_one(puzzle, Budget::UNLIMITED).get(0), best.get(index));
     }
+}
+
+#[test]
+fn lanes_with_regions_and_houses_agree_with_the_reference_and_with_a_lone_search() {
+    assert_right_on_any_cpu_and_alone(&with_houses(), 300);
 }
 
 #[test]
@@ -115,18 +119,7 @@ fn for_wide_lanes(count: usize, rng: &mut Rng) -> Vec<Sample> {
 
 #[test]
 fn killers_and_pencil_marks_agree_with_the_reference_on_any_cpu_and_in_any_batch() {
-    let samples = for_wide_lanes(150, &mut Rng::new(5));
-    let puzzles = puzzles_of(&samples);
-    let best = solve_on(Level::new(), &puzzles);
-    let seen = compare_with_reference(&puzzles, &best);
-    assert!(seen.iter().all(|&count| count > 10), "{seen:?}");
-    for level in levels() {
-        let answers = solve_on(level, &puzzles);
-        (0..puzzles.len()).for_each(|index| assert_eq!(answers.get(index), best.get(index)));
-    }
-    for (index, &puzzle) in puzzles.iter().enumerate() {
-        assert_eq!(solve_one(puzzle, Budget::UNLIMITED).get(0), best.get(index));
-    }
+    assert_right_on_any_cpu_and_alone(&for_wide_lanes(150, &mut Rng::new(5)), usize::MAX);
 }
 
 /// These have too few givens for the reference. A rule that says nothing new sends each to the search of one puzzle.

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_core::random::Rng;
 use sudokud_core::solve::{self, Answers, Budget};
+use sudokud_paint::{CellContent, DrawnPage, Medium, between, chance};
 use sudokud_photo::cells::{self, Crop};
 use sudokud_photo::classes::{Decoration, SYMBOLS, Style};
 use sudokud_photo::gray::Gray;
 use sudokud_photo::mesh::Mesh;
 use sudokud_photo::net::{Net, Patch};
-use sudokud_photo::paint::{CellContent, DrawnPage, Medium, between, chance};
 use sudokud_photo::{GridShape, Picture, decode};
 
 use crate::fonts::{Fonts, pick};
@@ -128,7 +128,7 @@ pub fn drawn_examples(fonts: &Fonts, rng: &mut Rng) -> Vec<Example> {
 pub struct Photo {
     pub name: String,
     pub givens: Vec<u8>,
-    /// Its blanks have been filled in by hand, with the solution.
+    /// Its blanks have been filled with the solution, in pasted handwriting.
     pub is_filled: bool,
     solution: Option<Vec<u8>>,
     pub picture: Picture,

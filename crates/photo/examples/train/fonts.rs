@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use sudokud_core::random::Rng;
-use sudokud_photo::paint::Face;
+use sudokud_paint::Face;
 
 /// Folders below the font folder, as Debian's packages name them.
 const PRINT: &[&str] = &[
@@ -61,7 +61,7 @@ impl Fonts {
             let faces = family(name, false);
             ensure!(
                 !faces.is_empty(),
-                "the fonts in `{name}` are missing; docs/photos.md lists the packages"
+                "the fonts in `{name}` are missing; docs/development.md lists the packages"
             );
             Ok(faces)
         };

@@ -2,9 +2,9 @@
 
 use ndarray::{Array2, Axis};
 use sudokud_core::random::Rng;
+use sudokud_paint::between;
 use sudokud_photo::classes::{OUTPUTS, Probabilities, QUESTIONS};
 use sudokud_photo::net::{Layer, Net, SHAPES};
-use sudokud_photo::paint::between;
 
 use crate::data::{Example, Photo, drawn_examples};
 use crate::fonts::Fonts;

@@ -1,4 +1,4 @@
-//! Trains and measures the photo reader's network; see `docs/photos.md`.
+//! Trains and measures the photo reader's network; see `docs/development.md`.
 
 mod data;
 mod fonts;
@@ -22,7 +22,7 @@ const MIXED_STEPS: usize = 5000;
 struct Args {
     /// A folder of photos with a labels.tsv
     photos: PathBuf,
-    /// A folder with copies of some of the photos, whose blanks are filled in by hand
+    /// A folder with copies of some of the photos, whose blanks have handwriting pasted in
     filled: PathBuf,
     /// Where the weights go
     #[arg(long, default_value = "crates/photo/src/weights.bin")]

@@ -2,9 +2,9 @@
 
 use sudokud_core::grid::{self, Layout};
 use sudokud_core::solve::Budget;
+use sudokud_paint::{CellContent, DrawnPage, Medium, between, chance};
 use sudokud_photo::book::{Book, BookPage};
 use sudokud_photo::net::Net;
-use sudokud_photo::paint::{CellContent, DrawnPage, Medium, between, chance};
 use sudokud_photo::{Known, Picture, Remark};
 use sudokud_samples::{self as sample, Rng};
 

@@ -270,7 +270,7 @@ impl StreamState {
     /// Tries to learn a pattern from the two records that start `text`, by reading them apart from the file.
     fn learn(&self, text: &[u8], backoff: &mut Backoff, learned: &mut Option<Learned>) -> bool {
         let first_line = UTF_8.decode_without_bom_handling(&text[..line_end(text, 0).min(200)]).0;
-        let mut counts = match &self.syntax {
+        let counts = match &self.syntax {
             LineSyntax::Text(reader) => reader.record_lines(&first_line),
             LineSyntax::JsonLines(_) => 1..2,
             LineSyntax::Samurai(_) => 0..0,
@@ -283,7 +283,8 @@ impl StreamState {
             memchr::memchr_iter(b'\n', text).take(2 * counts.end).map(|newline| newline + 1).collect();
         let columns = self.lines().and_then(LineReader::columns);
         let lines = || self.lines().map(LineReader::emptied);
-        let pattern = counts.find_map(|count| {
+        let counts = self.lines().map_or(vec![1], |reader| reader.fitting_counts(text, counts));
+        let pattern = counts.into_iter().find_map(|count| {
             let (len, sample) = (*ends.get(count - 1)?, &text[..*ends.get(2 * count - 1)?]);
             // Records that are alike are about as long as each other.
             (len.abs_diff(sample.len() - len) * 4 < len && len >= 81).then_some(())?;

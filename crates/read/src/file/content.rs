@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::sync::Arc;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
@@ -131,12 +130,12 @@ pub fn open<Look>(
 
 /// `None` for UTF-8. A byte order mark overrides this guess.
 fn guess_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    // The detector is slow, and learns nothing from ASCII.
+    // Damage further on is reported with its line.
     let sample = &bytes[Encoding::ascii_valid_up_to(bytes)..];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample[..sample.len().min(1 << 10)], false);
+    let is_legacy =
+        str::from_utf8(&sample[..sample.len().min(1 << 10)]).is_err_and(|it| it.error_len().is_some());
     // Puzzles have too few letters to tell one legacy encoding from another.
-    (detector.guess(None, Utf8Detection::Allow) != UTF_8).then_some(WINDOWS_1252)
+    is_legacy.then_some(WINDOWS_1252)
 }
 
 /// The start of a stream, which has been read ahead.

@@ -81,20 +81,3 @@ impl Stem {
         stem(name).or_else(|| stem(without_extension(name))).map(Self)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn maps_pair_with_puzzles_by_stem() {
-        let map = |name: &str| Stem::of_companion(name.as_ref());
-        for puzzle in ["a", "a.txt", "A.csv.gz"] {
-            for name in ["a.boxmap", "a_boxmap", "a.boxmap.txt", "A_BoxMap.TXT", "a.cages", "a_cages.txt"] {
-                assert_eq!(map(name), Some(Stem::of_puzzle(puzzle.as_ref())), "{puzzle} {name}");
-            }
-        }
-        assert_eq!(map("a.b.boxmap"), Some(Stem::of_puzzle("a.b.txt".as_ref())));
-        assert_eq!([map("boxmap.txt"), map("a.boxmap.old.txt"), map("aboxmap")], [None, None, None]);
-    }
-}

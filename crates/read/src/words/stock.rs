@@ -91,34 +91,3 @@ pub fn is_denial(clause: &str) -> bool {
     };
     rest.next().is_some_and(|word| WordList::Denial.has(word)) && rest.all(is_denied)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_stock_sentences_are_plain_sudoku() {
-        for plain in [
-            "Normal Sudoku rules apply.",
-            "Standard 6x6 sudoku rules apply. Good luck!",
-            "Fill the grid so that every row, column and 3x3 box contains the digits 1 to 9.",
-            "Normal sudoku rules apply: Place the digits 1-9 once each in every row, column, and 3×3 box.",
-            "Digits may not repeat in a row, column or box.",
-            "Classic sudoku, no extra rules",
-        ] {
-            assert!(is_plain_sudoku(plain), "{plain}");
-        }
-        for other in [
-            "Normal sudoku rules do not apply.",
-            "Digits may repeat in a box.",
-            "Each row must contain the same digit twice.",
-            "Place the digits 0 to 8 in each row.",
-            "Every box contains a 5 in the cell 5.",
-            "No repeats on a diagonal.",
-            "No consecutive digits",
-            "Normal rules apply. 縦横に同じ数字は入りません",
-        ] {
-            assert!(!is_plain_sudoku(other), "{other}");
-        }
-    }
-}

@@ -98,7 +98,7 @@ impl EntryMaker<'_> {
                 if self.has_map && matches!(remark, Remark::DoubtfulWalls(_) | Remark::NoWalls) {
                     continue;
                 }
-                let note = Note::at_line(line, Message::from(remark.message(reading)));
+                let note = Note::at_line(line, remark.message(reading));
                 let plain = match unread_in(remark, &reading.givens) {
                     Some(unread) => unread.at(note),
                     None => WarningKind::PleaseCheck.at(note),
@@ -108,11 +108,9 @@ impl EntryMaker<'_> {
         }
         if let Some(PrintedAnswer { place, reading }) = &answer {
             let about_answer = |remark: &Remark| {
-                let message = format!("About its answer, {place}: {}", remark.message(reading));
-                Warning {
-                    cells: remark.cells(),
-                    ..Unread::AnswerDigits.at(Note::at_line(line, Message::from(message)))
-                }
+                let message =
+                    Message::from(format!("About its answer, {place}:")).and(remark.message(reading));
+                Warning { cells: remark.cells(), ..Unread::AnswerDigits.at(Note::at_line(line, message)) }
             };
             warnings.extend(reading.remarks.iter().map(about_answer));
         }
@@ -125,6 +123,7 @@ impl EntryMaker<'_> {
             }
         }));
 
+        let answer_grid = answer.as_ref().map(|answer| as_seen(&answer.reading));
         let answer_place = answer.as_ref().map(|answer| answer.place.to_string());
         let malformed = |message: Message| {
             let spot = match (place.page, grid.spot) {
@@ -141,15 +140,17 @@ impl EntryMaker<'_> {
             (Some(reading), None) => PictureBody::Puzzle(Box::new(self.puzzle(reading, answer))),
             (_, fault) => malformed(fault.unwrap_or(PhotoError::NoGrid).message()),
         };
-        let seen = grid.reading.map(|GridReading { givens, alphabet, layout, rules, jpeg, .. }| {
-            let plain = layout.unwrap_or_else(|| Layout::standard(givens.len().isqrt()).clone());
-            let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules))).ok());
-            Arc::new(PhotoGrid { jpeg, reading: givens, layout: ruled.flatten().unwrap_or(plain), alphabet })
-        });
+
         PictureEntry {
             body,
             warnings,
-            origin: PictureOrigin { page: place.page, answer_place, grid: seen, ..PictureOrigin::default() },
+            origin: PictureOrigin {
+                page: place.page,
+                answer_place,
+                grid: grid.reading.as_ref().map(as_seen),
+                answer_grid,
+                ..PictureOrigin::default()
+            },
         }
     }
 
@@ -168,6 +169,13 @@ impl EntryMaker<'_> {
                 .map(|it| if it.len() == cells { it } else { vec![0; cells] }),
         }
     }
+}
+
+fn as_seen(GridReading { givens, alphabet, layout, rules, jpeg, .. }: &GridReading) -> Arc<PhotoGrid> {
+    let plain = layout.as_ref().unwrap_or(Layout::standard(givens.len().isqrt()));
+    let ruled = (!rules.is_empty()).then(|| plain.with_rules(Arc::new(RuleSet::new(rules.clone()))).ok());
+    let layout = ruled.flatten().unwrap_or_else(|| plain.clone());
+    Arc::new(PhotoGrid { jpeg: jpeg.clone(), reading: givens.clone(), layout, alphabet: *alphabet })
 }
 
 fn caption_at(place: GridPlace, texts: &[PageWords]) -> Caption {

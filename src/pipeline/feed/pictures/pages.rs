@@ -2,9 +2,9 @@
 //!
 //! A page has the time of a puzzle to be made into a picture and searched, and the file that of a collection.
 
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use sudokud_core::grid::{ExtraRule, Layout};
@@ -19,11 +19,12 @@ use super::captions::captions;
 use super::poppler::{Pdf, USUAL_PAGE};
 use crate::pipeline::clock::{ChunkClock, FileClock};
 use crate::pool::JobMemory;
+use crate::sync::lock;
 
 /// A picture of up to this size is decoded within a few slices.
 const QUICK_PIXELS: u64 = 1_500_000;
-/// Only the report of a single puzzle shows its picture, so none are made after this many grids.
-const MAX_PICTURES: usize = 8;
+/// A report shows the straightened picture of each grid that has a problem. No more are made once they take this much.
+const MAX_PICTURE_BYTES: u64 = 48 << 20;
 
 #[derive(Clone, Debug)]
 pub struct PageOptions {
@@ -62,7 +63,9 @@ struct PageQueue {
     source: PageSource,
     options: PageOptions,
     next: AtomicUsize,
-    grids_read: AtomicUsize,
+    /// For the straightened pictures.
+    picture_memory: Mutex<JobMemory>,
+    has_room_for_pictures: AtomicBool,
 }
 
 /// What one thread needs for one page.
@@ -101,7 +104,16 @@ pub fn read_all(bytes: Vec<u8>, is_pdf: bool, options: PageOptions) -> (Vec<Book
         }
     };
     let (count, page_memory) = (source.len(), source.page_memory(&options.limits));
-    let queue = Arc::new(PageQueue { source, options, next: 0.into(), grids_read: 0.into() });
+    let queue = Arc::new(PageQueue {
+        source,
+        options,
+        next: 0.into(),
+        picture_memory: job.memory().into(),
+        has_room_for_pictures: true.into(),
+    });
+    if count > 1 {
+        job.progress().pages.fetch_add(count as u64, Relaxed);
+    }
     let (sender, results) = mpsc::channel();
     let mut threads = 1;
     while let Some(index) = queue.take() {
@@ -190,8 +202,18 @@ impl PageQueue {
         };
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(fill)).unwrap_or_else(crashed);
         read.page.grids.extend(result.err().map(PictureGrid::failed));
-        self.grids_read.fetch_add(read.page.grids.len(), Relaxed);
+        self.count_pictures(&read.page.grids);
+        if self.source.len() > 1 {
+            self.options.clock.job.progress().pages_read.fetch_add(1, Relaxed);
+        }
         read
+    }
+
+    fn count_pictures(&self, grids: &[PictureGrid]) {
+        let mut memory = lock(&self.picture_memory);
+        let pictures = grids.iter().flat_map(|grid| &grid.reading);
+        let bytes = memory.bytes() + pictures.map(|reading| reading.jpeg.len() as u64).sum::<u64>();
+        self.has_room_for_pictures.store(bytes < MAX_PICTURE_BYTES && memory.try_set(bytes), Relaxed);
     }
 
     fn fill(&self, read: &mut ReadPage, index: usize, work: &mut PageWork) -> Result<(), PhotoError> {
@@ -208,7 +230,7 @@ impl PageQueue {
             }
         };
         let PageOptions { map, rules, has_cages, .. } = &self.options;
-        let skips_pictures = self.grids_read.load(Relaxed) > MAX_PICTURES;
+        let skips_pictures = !self.has_room_for_pictures.load(Relaxed);
         let known = Known { map: map.as_deref(), rules, has_cages: *has_cages, skips_pictures };
         read.page.grids = sudokud_photo::read(&picture, Net::built_in(), known, work.budget, &work.timer)?;
         drop(picture);

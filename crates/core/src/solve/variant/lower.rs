@@ -46,7 +46,7 @@ pub fn lower<'a, const W: usize>(
     network.terms.clear();
     network.tables.clear();
     let mut builder = NetworkBuilder::new(network, layout);
-    let rules = layout.rules().map_or(&[][..], |rules| rules.as_slice());
+    let rules = layout.extra_rules();
     let mut whole_rules = Vec::new();
     for rule in rules {
         grid::each_part(layout, rule, &mut |part| match part {

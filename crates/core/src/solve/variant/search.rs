@@ -30,7 +30,6 @@ pub fn solve_variants(
 ) {
     let (side_by_side, single): (Vec<_>, Vec<_>) =
         indexes.iter().partition(|&&index| wide::can_search(puzzles[index].layout));
-
     let (mut small, mut large) = (VariantSearch::<2>::default(), VariantSearch::<10>::default());
     wide::solve_wide(
         level,

@@ -70,9 +70,7 @@ pub fn cages(
     }
     let cage = |&head: &u16| {
         let sum = sum_at(head.into());
-        let mut cage = ExtraRule::at_cell(RuleKind::Killer, CellAt::of(0, 1), [sum; _], usize::from(sum > 0));
-        cage.cells.clear();
-        cage
+        ExtraRule::new(RuleKind::Killer, [], (sum > 0).then_some(sum))
     };
     // A diagonal may be added.
     let mut cages = Vec::with_capacity(count + 1);

@@ -143,24 +143,39 @@ fn pencil_marks(text: Snippet) -> Option<AppPuzzle> {
     // After a lost mark, the digits are out of place, but still in runs.
     let is_marks = |word: &str| fitting(word) > 650 || word.matches("345").count() > 20;
     let mut words = text.text.split([' ', '\t', ',', ';', '"']);
-    let is_whole = |word: &str| word.len() == PENCIL_MARKS && fitting(word) == PENCIL_MARKS;
-    let word = Some(text.text).filter(|text| is_whole(text));
+    let is_whole = |word: &str| {
+        word.len() == PENCIL_MARKS && word.bytes().zip(&ALL_MARKS).fold(true, |all, it| all & fits(it))
+    };
+    let whole_line = Some(text.text).filter(|text| is_whole(text));
     let word =
-        word.or_else(|| words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word)))?;
-    if !is_whole(word) {
+        whole_line.or_else(|| words.find(|word| word.len().abs_diff(PENCIL_MARKS) < 30 && is_marks(word)))?;
+    if whole_line.is_none() && !is_whole(word) {
         let at = word.bytes().zip(&ALL_MARKS).take_while(|&it| fits(it)).count();
         let fault = AppFault::PencilMarks(CellAt::of((at / 9).min(80), 9));
         return Some(AppPuzzle::refused(fault).named_before(word, text));
     }
     let (mut givens, mut rules) = (vec![Mark(b'.'); 81], Vec::with_capacity(81));
-    for (cell, places) in word.as_bytes().as_chunks::<9>().0.iter().enumerate() {
-        let set = places.iter().rev().fold(0, |set, &mark| set << 1 | usize::from(mark > b'0'));
-        let (numbers, len) = (DIGITS_OF_SET[set], set.count_ones() as usize);
-        match len {
+    // The cells that lack a mark are listed first, with no branch.
+    let (mut narrowed, mut count) = ([(0, 0); 81], 0);
+    for (cell, places) in (0u8..).zip(word.as_bytes().as_chunks::<9>().0) {
+        let set = marked_digits(places);
+        narrowed[count] = (cell, set);
+        count += usize::from(set != 0x1ff);
+    }
+    for &(cell, set) in &narrowed[..count] {
+        let (cell, numbers) = (usize::from(cell), DIGITS_OF_SET[usize::from(set)]);
+        match set.count_ones() as usize {
             1 => givens[cell] = Mark::of_number(numbers[0].into()),
-            9 => {}
-            _ => rules.push(ExtraRule::at_cell(RuleKind::Candidates, CellAt::of(cell, 9), numbers, len)),
+            len => rules.push(ExtraRule::at_cell(RuleKind::Candidates, CellAt::of(cell, 9), numbers, len)),
         }
     }
     Some(AppPuzzle { rules, ..AppPuzzle::of(Ok(givens)) }.named_before(word, text))
+}
+
+/// A bit for each place of a cell that has a digit, and not `.` or `0`.
+fn marked_digits(&[ref first @ .., ninth]: &[u8; 9]) -> u16 {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    // The sum sets the top bit of each byte that is past `0`. The product brings those bits into one byte.
+    let is_digit = (u64::from_le_bytes(*first) + EACH_BYTE * u64::from(0x7f - b'0')) >> 7 & EACH_BYTE;
+    (is_digit.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16 | u16::from(ninth > b'0') << 8
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sudokud_core::grid::BoxShape;
 
-use super::blocks::{BlockLine, CutGrid, Cutter, Surroundings, diagnose};
+use super::blocks::{BlockLine, Cut, CutGrid, Cutter, Surroundings, diagnose};
 use super::inline;
 use super::line_kind::{DELIMITERS, LineKind};
 use super::plan::TextKind;
@@ -42,6 +42,9 @@ pub struct HeldLines<'a, 'text> {
     pub kind: TextKind,
     pub previous: Option<Next>,
     pub next: Next,
+    /// The lines that were read last ended in a run of rows that makes no whole grids. Nothing tells where a grid
+    /// starts in the rest of that run.
+    pub is_in_damaged_run: &'a mut bool,
     pub cutter: &'a mut Cutter,
     pub out: &'a mut Records,
 }
@@ -93,8 +96,14 @@ impl HeldLines<'_, '_> {
         while let Some(first) =
             (self.at..limit_of_grids).find(|&at| self.may_start_grid(at, widest_line == Some(0)))
         {
+            *self.is_in_damaged_run &= lines[..first].iter().all(|line| line.kind == LineKind::Bare);
             if !self.out.may_go_on() {
                 return lines.len();
+            } else if *self.is_in_damaged_run {
+                if self.write_damage(first, limit) {
+                    continue;
+                }
+                return self.at;
             } else if let Some(grid) = classic_grid(lines, self.at, first) {
                 self.write_remarks(first, true);
                 self.cover(first..first + 9);
@@ -108,9 +117,23 @@ impl HeldLines<'_, '_> {
                 is_edge: from == 0,
                 widest_line: widest_line.filter(|_| content().nth(1).is_none() || lines[first].row.len() > 1),
             };
+            // Grids with only rulings between them look faulty until the last of them is there.
+            let is_open_run = || {
+                let goes_on = |line: &BlockLine| {
+                    line.kind == LineKind::Content
+                        || line.kind == LineKind::Bare && !line.row.contains(DELIMITERS)
+                };
+                lines[first..].iter().all(goes_on)
+            };
             match self.cutter.cut(&lines[from..], first - from, around) {
                 // More rows may touch the last of these.
                 Some(cut) if from + cut.end > limit => {
+                    return self.at;
+                }
+                cut if self.next == Next::More
+                    && cut.as_ref().is_none_or(Cut::looks_wrong)
+                    && is_open_run() =>
+                {
                     return self.at;
                 }
                 Some(cut) => self.write_grids(cut.grids, cut.across, from, from + cut.start..from + cut.end),
@@ -272,6 +295,7 @@ impl HeldLines<'_, '_> {
         if end > limit {
             return false;
         }
+        *self.is_in_damaged_run = end == self.lines.len() && !self.kind.is_list;
         self.write_remarks(first, false);
         let is_large = found.rows >= 4 && found.width >= 4 && found.rows * 3 >= found.width.min(27);
         // The rows of a sheet have no set width.

@@ -34,6 +34,19 @@ pub struct LineCheckpoint {
     is_listed: bool,
 }
 
+/// Whether lines of these kinds surely start where a 9x9 grid does, and not between two of its bands.
+///
+/// Among grids that have only rulings between them, or the same gap as their bands have, that can be told only by
+/// counting from the first.
+fn starts_grid(kinds: &[LineKind]) -> bool {
+    let is_row = |kind: &&LineKind| **kind == LineKind::Content;
+    let rows_before = |at: usize| kinds[..at].iter().filter(is_row).count();
+    let mut breaks = (0..kinds.len()).filter(|&at| !matches!(kinds[at], LineKind::Content | LineKind::Bare));
+    let lead = || kinds.iter().take_while(|kind| !is_row(kind));
+    lead().any(|kind| matches!(kind, LineKind::Title | LineKind::SmallWords))
+        || lead().any(|&kind| kind != LineKind::Bare) && breaks.all(|at| rows_before(at).is_multiple_of(9))
+}
+
 /// Where a line leaves a quoted field of a table: open, closed, or `None` if it cannot be part of one.
 fn ends_in_quotes(line: &str, mut is_open: bool) -> Option<bool> {
     let (bytes, mut at) = (line.as_bytes(), 0);
@@ -189,6 +202,19 @@ impl LineReader {
             false if ends_grid() => 10..32,
             _ => 0..0,
         }
+    }
+
+    /// Those of the `counts` of lines that may cut two whole records from the start of `text`.
+    pub fn fitting_counts(&self, text: &[u8], counts: Range<usize>) -> Vec<usize> {
+        if self.text.kind.is_list {
+            return counts.collect();
+        }
+        let kind = |line| LineKind::of(String::from_utf8_lossy(line).trim_end());
+        let kinds: Vec<_> = text.split(|&byte| byte == b'\n').take(2 * counts.end).map(kind).collect();
+        let fits = |&count: &usize| {
+            kinds.get(count..2 * count).is_some_and(|next| *next == kinds[..count] && starts_grid(next))
+        };
+        counts.filter(fits).collect()
     }
 
     /// What kind of text it is, if that is a plain list of 9x9 puzzles.

@@ -43,6 +43,7 @@ pub struct TextReader {
     rows_in_run: usize,
     /// When this many lines are held, the first of them are read.
     next_flush: usize,
+    is_in_damaged_run: bool,
     cutter: Cutter,
     /// What came before the lines that are held. `None` at the start.
     pub previous: Option<Next>,
@@ -57,6 +58,7 @@ impl TextReader {
             empty_lines: 0,
             rows_in_run: 0,
             next_flush: FLUSH_LINES,
+            is_in_damaged_run: false,
             cutter: Cutter::default(),
             previous: None,
         }
@@ -190,7 +192,11 @@ impl TextReader {
         }
         self.rows_in_run = match kind {
             LineKind::Content => self.rows_in_run + 1,
-            LineKind::Bare => self.rows_in_run,
+            // A row of blanks has only walls or commas.
+            LineKind::Bare => {
+                let is_blank_row = line.text.chars().all(|symbol| " ,;\t|\u{2502}\u{2551}".contains(symbol));
+                self.rows_in_run + usize::from(is_blank_row)
+            }
             _ => 0,
         };
         let start = self.text.len();
@@ -207,17 +213,24 @@ impl TextReader {
         // In a list, each of these lines may become a fault, which takes far more memory than its text.
         let is_full = held > limit || self.kind.is_list && self.held.len() >= WHOLE_GRID_ROWS;
         if is_full && self.rows_in_run.is_multiple_of(WHOLE_GRID_ROWS) || held / 2 > limit {
-            self.flush(self.previous.unwrap_or(Next::OtherPuzzle), out);
+            self.read_held(self.previous.unwrap_or(Next::OtherPuzzle), out);
         } else if self.held.len() >= self.next_flush && !self.kind.is_list {
-            self.flush(Next::More, out);
+            self.read_held(Next::More, out);
         }
     }
 
-    /// Reads the lines that are held. If more may follow, the last few stay.
+    /// Reads the lines that are held, because something that is no row follows them.
     pub fn flush(&mut self, next: Next, out: &mut Records) {
+        self.read_held(next, out);
+        self.is_in_damaged_run = false;
+    }
+
+    /// If more may follow, the last few stay.
+    fn read_held(&mut self, next: Next, out: &mut Records) {
         let mut read = 0;
         if !self.held.is_empty() {
-            let mut cutter = std::mem::take(&mut self.cutter);
+            let (mut cutter, mut is_in_damaged_run) =
+                (std::mem::take(&mut self.cutter), self.is_in_damaged_run);
             let lines = block_lines(self.held.iter().map(|line| (self.snippet(line), line.kind)));
             let (kind, previous) = (self.kind, self.previous);
             read = HeldLines {
@@ -227,11 +240,12 @@ impl TextReader {
                 kind,
                 previous,
                 next,
+                is_in_damaged_run: &mut is_in_damaged_run,
                 cutter: &mut cutter,
                 out,
             }
             .read();
-            self.cutter = cutter;
+            (self.cutter, self.is_in_damaged_run) = (cutter, is_in_damaged_run);
             let kept = self.held.get(read).map_or(self.text.len(), |line| line.text.start);
             self.held.drain(..read);
             self.text.drain(..kept);

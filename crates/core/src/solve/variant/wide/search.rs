@@ -12,6 +12,7 @@ use super::words::{LANES, LaneCandidates};
 use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind};
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
+use crate::solve::houses::HOUSE_KINDS;
 use crate::solve::lanes::LaneStatus;
 use crate::solve::variant::choice::Weights;
 
@@ -23,35 +24,23 @@ const FIRST_LONE_TURN: u64 = 4096;
 const ROUNDS_PER_LONE_GUESS: u64 = 32;
 const ALL_LANES: u32 = (1 << LANES) - 1;
 
-fn killers_of(layout: &Layout) -> &[ExtraRule] {
-    layout.rules().map_or(&[], |rules| rules.of_kind(RuleKind::Killer))
-}
-
 /// Whether it has the usual boxes, some cages that lie apart or some pencil marks, and no other rule but houses for the
 /// whole grid.
 pub fn can_search(layout: &Layout) -> bool {
     use RuleKind as Kind;
-    const HOUSES: [Kind; 7] = [
-        Kind::Diagonal,
-        Kind::RisingDiagonal,
-        Kind::FallingDiagonal,
-        Kind::Windoku,
-        Kind::Disjoint,
-        Kind::CenterDot,
-        Kind::Asterisk,
-    ];
-    let clues = layout.rule_kinds().without(&HOUSES);
+    let clues = layout.rule_kinds().without(&HOUSE_KINDS);
     layout.size() == 9
         && layout.is_standard()
         && !clues.is_empty()
         && clues.without(&[Kind::Killer, Kind::Candidates, Kind::Odd, Kind::Even]).is_empty()
-        && lie_apart(killers_of(layout))
+        && lie_apart(layout.killers())
 }
 
 fn lie_apart(killers: &[ExtraRule]) -> bool {
-    let mut is_caged = [false; 81];
-    let mut is_first = |cell: &CellAt| !std::mem::replace(&mut is_caged[cell.index(9)], true);
-    killers.iter().all(|killer| killer.cells.len() <= 9 && killer.cells.iter().all(&mut is_first))
+    let caged = |cells: u128, cell: &CellAt| cells | 1 << cell.index(9);
+    let cells = killers.iter().fold(0, |cells, killer| killer.cells.iter().fold(cells, caged));
+    let lens = || killers.iter().map(|killer| killer.cells.len());
+    lens().all(|len| len <= 9) && lens().sum::<usize>() == cells.count_ones() as usize
 }
 
 /// Searches the puzzle with this index in another way, for up to so many guesses.
@@ -69,7 +58,7 @@ pub fn solve_wide(
     let mut by_houses = BTreeMap::<_, Vec<usize>>::new();
     for &index in indexes {
         // Rules are sorted by kind, and those for the whole grid come first.
-        let rules = puzzles[index].layout.rules().map_or(&[][..], |rules| rules.as_slice());
+        let rules = puzzles[index].layout.extra_rules();
         let houses = rules.iter().take_while(|rule| rule.kind.cells() == RuleCells::None).count();
         by_houses.entry(&rules[..houses]).or_default().push(index);
     }
@@ -170,7 +159,7 @@ impl<S: Simd> WideScheduler<'_, S> {
     #[inline(always)]
     fn start_puzzle(&mut self, lane: usize) -> Option<LaneCandidates> {
         let &puzzle = self.waiting.next()?;
-        let killers = if self.is_shared { &[] } else { killers_of(self.puzzles[puzzle].layout) };
+        let killers = if self.is_shared { &[] } else { self.puzzles[puzzle].layout.killers() };
         let mut candidates = candidates_of(self.puzzles[puzzle]);
         apply_innies(killers, &mut candidates);
         self.board.own_cages.set(self.simd, lane, killers, &mut self.board.grid);

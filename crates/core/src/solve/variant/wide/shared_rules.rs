@@ -5,8 +5,8 @@ use fearless_simd::{Simd, prelude::*};
 use super::cages::{Overlap, WideCage};
 use super::sums::ImpliedSum;
 use super::words::{FILLER, Words};
-use crate::grid::{self, Layout, RuleCells, RuleKind, RulePart};
-use crate::solve::houses::hidden_windows;
+use crate::grid::Layout;
+use crate::solve::houses::extra_houses;
 use crate::solve::variant::digit_sets::sets_of;
 use crate::solve::variant::implied::add_implied_constraints;
 use crate::solve::variant::lower::{UnitsNetwork, lower};
@@ -31,20 +31,11 @@ pub struct SharedRules {
 impl SharedRules {
     /// Those of the rules for the whole grid.
     pub fn of_houses(layout: &Layout) -> Self {
-        let mut houses = hidden_windows(layout);
-        let rules = layout.rules().map_or(&[][..], |rules| rules.as_slice());
-        for rule in rules.iter().filter(|rule| rule.kind.cells() == RuleCells::None) {
-            grid::each_part(layout, rule, &mut |part| {
-                if let RulePart::Distinct(cells) = part {
-                    houses.push(cells.to_vec());
-                }
-            });
-        }
         let cage = |cells: Vec<usize>| PlainCage {
             cells: cells.iter().map(|&it| it as u16).collect(),
             sum: Some(45),
         };
-        Self { cages: houses.into_iter().map(cage).collect(), sums: Vec::new() }
+        Self { cages: extra_houses(layout).into_iter().map(cage).collect(), sums: Vec::new() }
     }
 
     /// All that one puzzle has, and all that those imply.
@@ -70,8 +61,7 @@ impl SharedRules {
                 _ => {}
             }
         }
-        let killers = layout.rules().map_or(&[][..], |rules| rules.of_kind(RuleKind::Killer));
-        for killer in killers.iter().filter(|killer| killer.numbers.is_empty()) {
+        for killer in layout.killers().iter().filter(|killer| killer.numbers.is_empty()) {
             shared.cages.push(PlainCage {
                 cells: killer.cells.iter().map(|it| it.index(9) as u16).collect(),
                 sum: (killer.cells.len() == 9).then_some(45),

@@ -26,7 +26,7 @@ pub fn candidates_of(puzzle: PuzzleRef) -> LaneCandidates {
     for (digits, &given) in candidates.iter_mut().zip(puzzle.givens) {
         *digits = if given == 0 { ALL_DIGITS } else { 1 << given };
     }
-    for rule in puzzle.layout.rules().map_or(&[][..], |rules| rules.as_slice()) {
+    for rule in puzzle.layout.extra_rules() {
         if rule.kind.cells() == RuleCells::One {
             candidates[rule.cells[0].index(9)] &= grid::allowed_digits(rule) as u16;
         } else if let (RuleKind::Killer, &[cell], &[sum]) = (rule.kind, &rule.cells[..], &rule.numbers[..]) {

@@ -71,6 +71,11 @@ impl Cut {
         self.grids.iter().flat_map(|grid| &grid.content)
     }
 
+    /// Whether it has bad symbols, or is a run in which most grids lack one solution, as when it is cut wrongly.
+    pub fn looks_wrong(&self) -> bool {
+        self.flawed > 0 || self.grids.len() > self.across && 2 * self.misfit().not_unique > self.grids.len()
+    }
+
     /// A grid that is placed wrongly has its boxes in the wrong place. That shows as clashes, and nearly
     /// always costs it its one solution.
     fn misfit(&self) -> Misfit {
@@ -206,8 +211,8 @@ fn cut_grid(rows: &SplitRows, band: Window, columns: Window) -> Option<Cut> {
     let Ok(grid) = &content else { return Some(Cut { grids: placed(content), ..Cut::default() }) };
     let is_sound = Symbols::guess(grid, None).accepts(grid) || grid.is_map_like();
     // With many odd symbols, walls or commas have been taken for cells.
-    (is_sound || grid.count(|mark| !mark.is_blank() && mark.value().is_none()) * 4 <= grid.marks.len())
-        .then_some(())?;
+    let most_odd = (grid.marks.len() / 4).min(2 * grid.size - 1);
+    (is_sound || grid.count(|mark| !mark.is_blank() && mark.value().is_none()) <= most_odd).then_some(())?;
     Some(Cut {
         flawed: if is_sound { 0 } else { 1 + grid.count(|mark| !mark.fits(grid.size)) },
         filled_cells: grid.count(|mark| mark != Mark::EMPTY && mark != Mark::NOTE),

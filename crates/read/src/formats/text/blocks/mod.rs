@@ -12,7 +12,7 @@ mod rows;
 mod style;
 mod window;
 
-pub use self::cut::CutGrid;
+pub use self::cut::{Cut, CutGrid};
 pub use self::cutter::Cutter;
 pub use self::diagnose::diagnose;
 pub use self::readings::Surroundings;

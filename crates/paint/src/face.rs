@@ -3,9 +3,9 @@
 use ab_glyph::{Font, FontRef, ScaleFont};
 use sudokud_core::random::Rng;
 
-use super::random::{between, chance};
-use crate::classes::SYMBOLS;
-use crate::gray::{Gray, Point};
+use crate::random::{between, chance};
+use sudokud_photo::classes::SYMBOLS;
+use sudokud_photo::gray::{Gray, Point};
 
 /// Glyphs are kept on a square of this side, with a digit half as high, in its middle.
 pub const GLYPH: usize = 72;

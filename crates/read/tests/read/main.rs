@@ -10,14 +10,15 @@ mod short_cut;
 mod spellings;
 mod traps;
 mod variants;
+mod words;
 
 use std::io::{Cursor, Write};
 
 use sudokud_samples::Rng;
 
-use super::*;
 use bytesize::ByteSize;
 use sudokud_core::grid::{self, Layout};
+use sudokud_read::*;
 
 const JIGSAW_MAP: &str =
     "AAAABBBCC\nAAABBBBCC\nADDDBBCCC\nADDEEEECF\nDDDEEFFCF\nGDEEEFFFF\nGGGHHHFII\nGGHHHHIII\nGGGHHIIII\n";

@@ -2,9 +2,9 @@
 
 use sudokud_core::random::Rng;
 
-use super::face::GLYPH;
-use super::random::{between, chance};
-use crate::gray::{Gray, Point};
+use crate::face::GLYPH;
+use crate::random::{between, chance};
+use sudokud_photo::gray::{Gray, Point};
 
 pub struct Canvas {
     pub image: Gray,

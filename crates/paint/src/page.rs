@@ -3,13 +3,13 @@
 use sudokud_core::grid::Layout;
 use sudokud_core::random::Rng;
 
-use super::canvas::{Canvas, GlyphPlacement, Tones};
-use super::decorations::{self, CellArea};
-use super::face::Face;
-use super::random::{between, chance};
-use crate::classes::{Decoration, SYMBOLS};
-use crate::gray::{Gray, Point};
-use crate::mesh::{Edge, Mesh};
+use crate::canvas::{Canvas, GlyphPlacement, Tones};
+use crate::decorations::{self, CellArea};
+use crate::face::Face;
+use crate::random::{between, chance};
+use sudokud_photo::classes::{Decoration, SYMBOLS};
+use sudokud_photo::gray::{Gray, Point};
+use sudokud_photo::mesh::{Edge, Mesh};
 
 /// A symbol is an index of [`SYMBOLS`].
 #[derive(Clone, Copy)]

@@ -173,9 +173,11 @@ fn chunks_that_are_parsed_ahead_of_their_turn_read_the_same() {
     }
 }
 
-impl ReadAt for Vec<u8> {
+struct InMemory(Vec<u8>);
+
+impl ReadAt for InMemory {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> std::io::Result<usize> {
-        std::io::Read::read(&mut self.get(offset as usize..).unwrap_or_default(), buffer)
+        std::io::Read::read(&mut self.0.get(offset as usize..).unwrap_or_default(), buffer)
     }
 }
 
@@ -183,7 +185,7 @@ fn read_by_range(text: &[u8], limits: Limits) -> Vec<Read> {
     let options = ReadOptions { limits, file_len: text.len() as u64, ..ReadOptions::default() };
     let mut reader = Reader::open_file(
         Cursor::new(text.to_vec()),
-        Some(std::sync::Arc::new(text.to_vec())),
+        Some(std::sync::Arc::new(InMemory(text.to_vec()))),
         Default::default(),
         options,
     );
@@ -214,4 +216,92 @@ fn chunks_that_are_read_by_range_give_the_same() {
             );
         }
     }
+}
+
+/// Ways to draw a grid. Each has the text above it, a row, the text between its bands, and the text below it.
+const DRAWINGS: &[[&str; 4]] = &[
+    ["+---+---+---+\n", "|###|###|###|\n", "+---+---+---+\n", "+---+---+---+\n"],
+    ["+-------+-------+-------+\n", "| # # # | # # # | # # # |\n", "+-------+-------+-------+\n", ""],
+    ["", "### ### ###\n", "\n", "\n"],
+    ["", "#########\n", "---------\n", "\n"],
+    ["Puzzle\n", "### ### ###\n", "\n", "\n"],
+    ["", "#########\n", "", ""],
+    ["+-+-+-+-+-+-+-+-+-+\n", "|_|_|_|_|_|_|_|_|_|\n", "+-+-+-+-+-+-+-+-+-+\n", ""],
+];
+
+/// `#` is a cell, and `_` one whose blank is a space.
+fn drawn(givens: &str, [above, row, between, below]: [&str; 4]) -> String {
+    let mut cells = givens.chars();
+    let fill = |symbol| match symbol {
+        '#' => cells.next().unwrap(),
+        '_' => cells.next().filter(|&cell| cell != '.').unwrap_or(' '),
+        other => other,
+    };
+    format!("{above}{}{below}", vec![row.repeat(3); 3].join(between)).chars().map(fill).collect()
+}
+
+/// Every tenth has a blank row.
+fn sparse_puzzles(count: usize, clues: usize, rng: &mut Rng) -> Vec<String> {
+    let full = sample::full_grid(9, rng);
+    let puzzle = |index: usize| {
+        let mut givens = sample::keep_clues(&sample::disguise(&full, 9, rng), clues, rng);
+        givens[36..if index % 10 == 5 { 45 } else { 36 }].fill(0);
+        grid::to_line(&givens)
+    };
+    (0..count).map(puzzle).collect()
+}
+
+#[test]
+fn grids_that_follow_each_other_are_never_cut_between_their_bands() {
+    let mut rng = Rng::new(6);
+    // Its rulings could be rows of blanks, so a lost row cannot always be noticed.
+    let with_dashes = ["", "#########\n", "---------\n", ""];
+    for &drawing in DRAWINGS.iter().chain([&with_dashes]) {
+        // With so few clues, grids that are cut at its rulings seldom clash.
+        let sparse = (drawing == with_dashes).then_some((60, 24));
+        for (count, clues) in [(4, 40), (13, 40), (18, 40), (120, 40)].into_iter().chain(sparse) {
+            let puzzles = sparse_puzzles(count, clues, &mut rng);
+            let text: String = puzzles.iter().map(|givens| drawn(givens, drawing)).collect();
+            for chunk in [1, 3000, 1 << 16] {
+                let found = read_with(&text, &ReadOptions::default(), chunk).0;
+                let wrong = found.iter().zip(&puzzles).find(|(read, givens)| read.givens != **givens);
+                assert_eq!((wrong, found.len()), (None, count), "{drawing:?} {chunk}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_run_of_grids_that_lost_a_row_gives_no_other_puzzle() {
+    let mut rng = Rng::new(8);
+    for &drawing in DRAWINGS {
+        for count in (2..60).step_by(3) {
+            let puzzles = sparse_puzzles(count, 40, &mut rng);
+            let text: String = puzzles.iter().map(|givens| drawn(givens, drawing)).collect();
+            let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+            let rows: Vec<_> = (0..lines.len()).filter(|&at| lines[at].contains(char::is_numeric)).collect();
+            let lost = rows[rng.below(rows.len())];
+            lines.remove(lost);
+            let found = read(lines.concat());
+            let is_sound = |read: &&Read| read.faults.is_empty() && read.warnings.is_empty();
+            let other = found.iter().filter(is_sound).find(|read| !puzzles.contains(&read.givens));
+            assert_eq!(other, None, "{drawing:?} {count} {lost}");
+        }
+    }
+}
+
+#[test]
+fn a_run_of_grids_past_the_look_ahead_is_read_or_refused() {
+    let puzzles = sparse_puzzles(1300, 40, &mut Rng::new(7));
+    let read_ahead = |drawing, lookahead| {
+        let text: String = puzzles.iter().map(|givens| drawn(givens, drawing)).collect();
+        let limits = Limits { lookahead: ByteSize::kib(lookahead), ..Limits::default() };
+        read_with(&text, &ReadOptions { limits, ..ReadOptions::default() }, 1 << 16).0
+    };
+    let with_blank_rows = DRAWINGS[DRAWINGS.len() - 1];
+    assert!(read_ahead(with_blank_rows, 300).iter().map(|read| &read.givens).eq(&puzzles));
+    // With so little, the run has to be cut at any row.
+    let found = read_ahead(DRAWINGS[1], 8);
+    assert!(found.iter().any(|read| !read.faults.is_empty()));
+    assert_eq!(found.iter().find(|read| read.faults.is_empty() && !puzzles.contains(&read.givens)), None);
 }

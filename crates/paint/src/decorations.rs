@@ -2,11 +2,11 @@
 
 use sudokud_core::random::Rng;
 
-use super::canvas::{Canvas, GlyphPlacement, Tones};
-use super::face::Face;
-use super::random::{between, chance};
-use crate::classes::Decoration;
-use crate::gray::Point;
+use crate::canvas::{Canvas, GlyphPlacement, Tones};
+use crate::face::Face;
+use crate::random::{between, chance};
+use sudokud_photo::classes::Decoration;
+use sudokud_photo::gray::Point;
 
 const SIDES: [Point; 4] = [
     Point { x: 1.0, y: 0.0 },

@@ -318,7 +318,7 @@ fn no_row_of_a_large_map_is_taken_for_a_word() {
         (0..size).for_each(|_| regions.swap(rng.below(size * size), rng.below(size * size)));
         let rows = regions.chunks(size).map(|row| row.iter().map(|region| first + region).chain(*b"\n"));
         let text: Vec<u8> = rows.flatten().collect();
-        let map = crate::read_map(Cursor::new(text.clone()), Limits::default()).unwrap();
+        let map = read_map(Cursor::new(text.clone()), Limits::default()).unwrap();
         assert!(map.is_ok_and(|map| map.layout.size() == size), "{}", String::from_utf8_lossy(&text));
     }
 }
