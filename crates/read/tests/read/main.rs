@@ -6,6 +6,7 @@ mod corpus;
 mod planted;
 mod remainder;
 mod roles;
+mod runs;
 mod short_cut;
 mod spellings;
 mod traps;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sudokud_core::grid::BoxShape;
 
-use super::blocks::{BlockLine, Cut, CutGrid, Cutter, Surroundings, diagnose};
+use super::blocks::{BlockLine, CutGrid, Cutter, Surroundings, diagnose};
 use super::inline;
 use super::line_kind::{DELIMITERS, LineKind};
 use super::plan::TextKind;
@@ -115,27 +115,12 @@ impl HeldLines<'_, '_> {
             let around = Surroundings {
                 is_sheet: self.kind.is_sheet,
                 is_edge: from == 0,
+                has_more: self.next == Next::More,
                 widest_line: widest_line.filter(|_| content().nth(1).is_none() || lines[first].row.len() > 1),
-            };
-            // Grids with only rulings between them look faulty until the last of them is there.
-            let is_open_run = || {
-                let goes_on = |line: &BlockLine| {
-                    line.kind == LineKind::Content
-                        || line.kind == LineKind::Bare && !line.row.contains(DELIMITERS)
-                };
-                lines[first..].iter().all(goes_on)
             };
             match self.cutter.cut(&lines[from..], first - from, around) {
                 // More rows may touch the last of these.
-                Some(cut) if from + cut.end > limit => {
-                    return self.at;
-                }
-                cut if self.next == Next::More
-                    && cut.as_ref().is_none_or(Cut::looks_wrong)
-                    && is_open_run() =>
-                {
-                    return self.at;
-                }
+                Some(cut) if cut.is_open || from + cut.end > limit => return self.at,
                 Some(cut) => self.write_grids(cut.grids, cut.across, from, from + cut.start..from + cut.end),
                 None if self.write_damage(first, limit) => {}
                 None => return self.at,

@@ -15,6 +15,8 @@ pub enum Occupancy {
     EmptyLine,
     /// A title, or the end of the input.
     Closed,
+    /// It has not been read yet.
+    Unread,
 }
 
 /// The rows or the columns of one grid. There is one space after every `band` of them.
@@ -43,20 +45,87 @@ pub struct Search {
     /// The slot that must be in the grid.
     pub first: usize,
     pub size: usize,
+    /// How many slots were passed over before the last grid. The next one most likely has as many.
+    pub usual_space: Option<usize>,
     /// A blank slot may be a ruling anywhere, and not only a space between square boxes.
     pub has_rulings: bool,
 }
 
-/// The possible placings, likeliest first. Each is one grid, or several with no space between them.
-pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Vec<Vec<Window>> {
-    let &Search { from, is_edge, first, size, has_rulings } = search;
-    let mut fits = |window: Window| {
+/// The windows that have the first filled slot in them, likeliest first.
+#[derive(Default)]
+pub struct Placings {
+    /// No filled slot follows these at once.
+    pub apart: Vec<Window>,
+    /// Each of these can only be the first of several grids with no space between them.
+    pub touching: Vec<Window>,
+}
+
+/// Grids with no space between them.
+pub enum Run {
+    Whole {
+        windows: Vec<Window>,
+        /// Most of them have a blank slot, as when spaces between grids are taken for rows.
+        has_many_blanks: bool,
+    },
+    /// It makes no whole grids. So a row is lost, and there is no telling from which.
+    Broken,
+    /// It goes on past what has been read.
+    Open,
+}
+
+struct Fit {
+    filled: usize,
+    /// Nothing before it could be part of the grid.
+    is_anchored: bool,
+    is_apart: bool,
+}
+
+impl Search {
+    pub fn placings(&self, mut slot: impl FnMut(usize) -> Occupancy) -> Placings {
+        let &Self { from, first, size, .. } = self;
+        let mut found = Placings::default();
+        for band in (1..=size).rev().filter(|band| size.is_multiple_of(*band)) {
+            let earliest = (first + 1).saturating_sub(Window { start: 0, band, size }.end()).max(from);
+            let mut starts: Vec<usize> = (earliest..=first).rev().collect();
+            starts.sort_by_key(|start| self.usual_space.map(|space| start.abs_diff(from + space)));
+            let known = found.apart.len();
+            for window in starts.into_iter().map(|start| Window { start, band, size }) {
+                match self.fit(window, &mut slot) {
+                    Some(Fit { is_apart: true, is_anchored: true, .. }) => found.apart.insert(known, window),
+                    Some(Fit { is_apart: true, .. }) => found.apart.push(window),
+                    Some(fit) if size >= 4 && (fit.is_anchored || [from, first].contains(&window.start)) => {
+                        found.touching.insert(0, window)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+
+    /// The run that starts with a touching window.
+    pub fn run(&self, mut window: Window, mut slot: impl FnMut(usize) -> Occupancy) -> Run {
+        let (mut windows, mut with_blanks) = (Vec::new(), 0);
+        while slot(window.end()) != Occupancy::Unread {
+            let is_used = |fit: &Fit| windows.is_empty() || fit.filled * 2 >= self.size;
+            let Some(fit) = self.fit(window, &mut slot).filter(is_used) else { return Run::Broken };
+            windows.push(window);
+            with_blanks += usize::from(fit.filled < self.size);
+            if fit.is_apart {
+                return Run::Whole { has_many_blanks: 2 * with_blanks > windows.len(), windows };
+            }
+            window.start = window.end();
+        }
+        Run::Open
+    }
+
+    fn fit(&self, window: Window, mut slot: impl FnMut(usize) -> Occupancy) -> Option<Fit> {
         let is_space = |slot: Occupancy| {
             matches!(slot, Occupancy::Gap | Occupancy::EmptyLine)
                 || matches!(slot, Occupancy::Blank | Occupancy::Noted)
-                    && (has_rulings || window.band == 3 && size == 9)
+                    && (self.has_rulings || window.band == 3 && self.size == 9)
         };
-        let mut may_have_empty_line = window.band == size && size > 4;
+        let mut may_have_empty_line = window.band == self.size && self.size > 4;
         let mut is_right =
             |at: usize, slot: Occupancy| match (at - window.start + 1).is_multiple_of(window.band + 1) {
                 true => is_space(slot),
@@ -70,8 +139,8 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
             filled += usize::from(slot(at) == Occupancy::Filled);
             is_right(at, slot(at))
         });
-        let is_anchored = if window.start == from {
-            is_edge
+        let is_anchored = if window.start == self.from {
+            self.is_edge
         } else {
             matches!(
                 slot(window.start - 1),
@@ -79,43 +148,5 @@ pub fn placings(search: &Search, mut slot: impl FnMut(usize) -> Occupancy) -> Ve
             )
         };
         is_whole.then(|| Fit { filled, is_anchored, is_apart: slot(window.end()) != Occupancy::Filled })
-    };
-    let (mut apart, mut touching) = (Vec::new(), Vec::new());
-    for band in (1..=size).rev().filter(|band| size.is_multiple_of(*band)) {
-        let earliest = (first + 1).saturating_sub(Window { start: 0, band, size }.end()).max(from);
-        let known = apart.len();
-        for window in (earliest..=first).rev().map(|start| Window { start, band, size }) {
-            match fits(window) {
-                Some(Fit { is_apart: true, is_anchored: true, .. }) => apart.insert(known, vec![window]),
-                Some(Fit { is_apart: true, .. }) => apart.push(vec![window]),
-                Some(fit) if fit.is_anchored || [from, first].contains(&window.start) => {
-                    touching.push(window)
-                }
-                _ => {}
-            }
-        }
     }
-    if !apart.is_empty() || size < 4 {
-        return apart;
-    }
-    // Unless such a run makes whole grids, a row is lost, and there is no telling from which.
-    let whole_run = |mut window: Window| {
-        let mut run = vec![window];
-        loop {
-            window.start = window.end();
-            run.push(window);
-            if fits(window).filter(|fit| fit.filled * 2 >= size)?.is_apart {
-                return Some(run);
-            }
-        }
-    };
-    touching.into_iter().rev().filter_map(whole_run).collect()
-}
-
-struct Fit {
-    filled: usize,
-    /// Nothing before it could be part of the grid.
-    is_anchored: bool,
-    /// No filled slot follows it at once.
-    is_apart: bool,
 }

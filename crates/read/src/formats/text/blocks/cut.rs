@@ -1,18 +1,13 @@
-//! Places grids among rows that have been split under one reading.
+//! Cuts grids out of rows that have been split under one reading: first by rows, and then by columns.
 
 use std::ops::Range;
 
-use sudokud_core::Solver;
-use sudokud_core::grid::{self, Layout, PuzzleRef};
-use sudokud_faults::ReadingDoubt;
-
-use super::axis::{Occupancy, Search, Window, placings};
-use super::readings::Surroundings;
-use super::rows::{BlockLine, Reading, SplitRows, counts_up, is_filled};
+use super::axis::{Occupancy, Search, Window};
+use super::choose::{Axis, place};
+use super::rows::{BlockLine, Reading, SplitRows, Surroundings, counts_up, is_filled};
 use super::window::read_window;
 use crate::grid::alphabet::Symbols;
 use crate::grid::{Content, Mark, RawGrid};
-use crate::note::{Note, WarningKind};
 
 /// A few numbers beside the grids of a sheet are a note.
 const LEAST_FILLED_CELLS: usize = 4;
@@ -31,33 +26,84 @@ pub struct Cut {
     /// The lines that they take up.
     pub start: usize,
     pub end: usize,
+    /// How many rows come before them.
+    pub space: usize,
     /// How many of them stand side by side.
     pub across: usize,
     /// Zero unless some have symbols that are not allowed.
     pub flawed: usize,
     pub filled_cells: usize,
+    /// It is only the start of a run that goes on past the lines, so nothing is decided yet.
+    pub is_open: bool,
 }
 
 /// The grids that have `lines[first]` in them, if the reading gives any.
-pub fn attempt(lines: &[BlockLine], first: usize, reading: Reading, around: Surroundings) -> Option<Cut> {
-    let mut rows = SplitRows::new(lines, reading, around.is_sheet);
+pub fn attempt(
+    lines: &[BlockLine],
+    first: usize,
+    reading: Reading,
+    around: Surroundings,
+    usual_space: Option<usize>,
+) -> Option<Cut> {
+    let mut rows = SplitRows::new(lines, reading, around);
     let first = rows.row_of(first)?;
     let has_rulings = !reading.style.has_fields() && !reading.style.may_be_padded();
-    let search = Search { from: 0, is_edge: around.is_edge, first, size: reading.size, has_rulings };
-    let placings = placings(&search, |row| rows.slot(row));
-    let cut_run = |run: Vec<Window>| {
-        let Range { start, end } = rows.lines_of(run[0].start..run[run.len() - 1].end());
-        let mut cut = Cut { start, end, ..Cut::default() };
-        for window in &run {
-            let band = cut_band(&rows, *window)?;
+    let search =
+        Search { from: 0, is_edge: around.is_edge, first, size: reading.size, usual_space, has_rulings };
+    place(&search, &mut rows)
+}
+
+impl Axis for SplitRows<'_, '_> {
+    fn slot(&mut self, at: usize) -> Occupancy {
+        self.occupancy(at)
+    }
+
+    fn cut(&self, windows: &[Window]) -> Option<Cut> {
+        let Range { start, end } = self.lines_of(windows.first()?.start..windows.last()?.end());
+        let mut cut = Cut { start, end, space: windows[0].start, ..Cut::default() };
+        for window in windows {
+            let band = cut_band(self, *window)?;
             cut.across = band.grids.len();
             cut.append(band);
         }
         // A row of another length spoils only its own grid, if enough sound ones show where that lies.
         let damaged = cut.grids.iter().filter(|grid| grid.content.is_err()).count();
         (damaged * 2 <= cut.grids.len()).then_some(cut)
-    };
-    best(placings.into_iter().filter_map(cut_run).collect())
+    }
+}
+
+/// The fields of a band of rows.
+struct Columns<'a> {
+    rows: &'a SplitRows<'a, 'a>,
+    band: Window,
+    /// How many of them can be cells.
+    room: usize,
+}
+
+impl Columns<'_> {
+    fn filled_in(&self, column: usize) -> usize {
+        self.band.slots().filter(|&row| self.rows.cells(row).get(column).is_some_and(is_filled)).count()
+    }
+}
+
+impl Axis for Columns<'_> {
+    fn slot(&mut self, at: usize) -> Occupancy {
+        if at >= self.room {
+            Occupancy::Closed
+        } else if self.filled_in(at) > 0 {
+            Occupancy::Filled
+        } else {
+            Occupancy::Blank
+        }
+    }
+
+    fn cut(&self, windows: &[Window]) -> Option<Cut> {
+        let mut cut = Cut { end: windows.last()?.end(), ..Cut::default() };
+        for &columns in windows {
+            cut.append(cut_grid(self.rows, self.band, columns)?);
+        }
+        (cut.filled_cells >= LEAST_FILLED_CELLS || !self.rows.is_sheet).then_some(cut)
+    }
 }
 
 impl Cut {
@@ -67,64 +113,9 @@ impl Cut {
         self.filled_cells += other.filled_cells;
     }
 
-    fn sound_grids(&self) -> impl Iterator<Item = &RawGrid> {
+    pub fn sound_grids(&self) -> impl Iterator<Item = &RawGrid> {
         self.grids.iter().flat_map(|grid| &grid.content)
     }
-
-    /// Whether it has bad symbols, or is a run in which most grids lack one solution, as when it is cut wrongly.
-    pub fn looks_wrong(&self) -> bool {
-        self.flawed > 0 || self.grids.len() > self.across && 2 * self.misfit().not_unique > self.grids.len()
-    }
-
-    /// A grid that is placed wrongly has its boxes in the wrong place. That shows as clashes, and nearly
-    /// always costs it its one solution.
-    fn misfit(&self) -> Misfit {
-        let mut misfit = Misfit::default();
-        for grid in self.sound_grids() {
-            let mut givens = Vec::new();
-            Symbols::guess(grid, None).decode(grid, &mut givens);
-            let puzzle = PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) };
-            let clashes = grid::clashes(puzzle).len();
-            // A larger grid could take too long to solve, and no puzzle has fewer clues than one in five.
-            let may_be_unique = clashes == 0 && grid.size <= 9 && puzzle.clues() * 5 >= givens.len();
-            let is_unique = may_be_unique && Solver::new().solve(&puzzle.into()).is_ok();
-            misfit.not_unique += usize::from(!is_unique);
-            misfit.clashes += clashes;
-        }
-        misfit
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Misfit {
-    not_unique: usize,
-    clashes: usize,
-}
-
-/// Chooses among the placings of a grid that has an empty row or column at its edge.
-fn best(mut cuts: Vec<Cut>) -> Option<Cut> {
-    let rank = |cut: &Cut| (cut.flawed, std::cmp::Reverse(cut.filled_cells));
-    let least = cuts.iter().map(rank).min()?;
-    cuts.retain(|cut| rank(cut) == least);
-    if cuts.len() == 1 {
-        return cuts.pop();
-    }
-    let misfits: Vec<Misfit> = cuts.iter().map(Cut::misfit).collect();
-    // One clash may be a true fault, so it does not count against the likeliest placing.
-    let chosen = (0..cuts.len()).min_by_key(|&at| {
-        (misfits[at].not_unique, misfits[at].clashes.saturating_sub(usize::from(at == 0)))
-    })?;
-    let differs = |at: usize| {
-        !cuts[at].sound_grids().map(|it| &it.marks).eq(cuts[chosen].sound_grids().map(|it| &it.marks))
-    };
-    let is_doubtful = (0..cuts.len()).any(|at| misfits[at] <= misfits[chosen] && differs(at));
-    let mut cut = cuts.swap_remove(chosen);
-    if let Some(Ok(grid)) = cut.grids.first_mut().map(|it| &mut it.content).filter(|_| is_doubtful) {
-        grid.warn(
-            WarningKind::AmbiguousFormat.at(Note::at_line(grid.place.line, ReadingDoubt::UnclearPlacing)),
-        );
-    }
-    Some(cut)
 }
 
 /// The grids that stand side by side in some rows.
@@ -146,46 +137,41 @@ fn cut_band(rows: &SplitRows, band: Window) -> Option<Cut> {
         return Some(cut);
     }
     let width = band.slots().map(|row| rows.cells(row).len()).max()?;
-    let filled_in = |column: usize| {
-        band.slots().filter(|&row| rows.cells(row).get(column).is_some_and(is_filled)).count()
-    };
+    let mut columns = Columns { rows, band, room: 0 };
     // The fields outside the walls of a frame are no cells.
-    let frame =
-        usize::from(!style.may_be_padded() && width >= size + 2 && filled_in(0) + filled_in(width - 1) == 0);
-    let room = if rows.is_sheet {
+    let frame = usize::from(
+        !style.may_be_padded()
+            && width >= size + 2
+            && columns.filled_in(0) + columns.filled_in(width - 1) == 0,
+    );
+    columns.room = if rows.is_sheet {
         usize::MAX
     } else if style.may_be_padded() {
         width.max(size.min(width + 2))
     } else {
         width - frame
     };
-    let slot = |column| {
-        if column >= room {
-            Occupancy::Closed
-        } else if filled_in(column) > 0 {
-            Occupancy::Filled
-        } else {
-            Occupancy::Blank
-        }
-    };
     let mut from = frame;
-    while let Some(first) = (from..width).find(|&column| filled_in(column) > 0) {
-        let search = Search { from, is_edge: cut.grids.is_empty(), first, size, has_rulings: false };
-        let cut_run = |run: Vec<Window>| {
-            let mut cut = Cut { end: run[run.len() - 1].end(), ..Cut::default() };
-            run.iter().try_for_each(|&columns| cut_grid(rows, band, columns).map(|grid| cut.append(grid)))?;
-            (cut.filled_cells >= LEAST_FILLED_CELLS || !rows.is_sheet).then_some(cut)
+    while let Some(first) = (from..width).find(|&column| columns.filled_in(column) > 0) {
+        let search = Search {
+            from,
+            is_edge: cut.grids.is_empty(),
+            first,
+            size,
+            usual_space: None,
+            has_rulings: false,
         };
-        if let Some(found) = best(placings(&search, slot).into_iter().filter_map(cut_run).collect()) {
+        if let Some(found) = place(&search, &mut columns) {
             from = found.end;
             cut.append(found);
         } else {
-            from = (first..=width).find(|&column| filled_in(column) == 0)?;
+            from = (first..=width).find(|&column| columns.filled_in(column) == 0)?;
             let is_after_note = first > 0
                 && band
                     .slots()
                     .any(|row| rows.cells(row).get(first - 1).is_some_and(|it| it.mark == Mark::NOTE));
-            let is_note = (first..from).map(filled_in).sum::<usize>() < LEAST_FILLED_CELLS
+            let is_note = (first..from).map(|column| columns.filled_in(column)).sum::<usize>()
+                < LEAST_FILLED_CELLS
                 && (rows.is_sheet || is_after_note);
             is_note.then_some(())?;
         }

@@ -3,8 +3,8 @@
 use sudokud_core::grid::{MAX_SIZE, size_for};
 
 use super::cut::{Cut, CutGrid, attempt};
-use super::readings::{Surroundings, is_header, may_precede, readings};
-use super::rows::{BlockLine, Reading, is_stray};
+use super::readings::{is_header, may_precede, readings};
+use super::rows::{BlockLine, Reading, Surroundings, is_stray};
 use crate::formats::text::line_kind::{DELIMITERS, LineKind};
 use crate::grid::{Mark, RawGrid, WrittenCell};
 
@@ -15,6 +15,7 @@ const MAX_STRAYS: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Cutter {
     pub last: Option<Reading>,
+    last_space: Option<usize>,
 }
 
 impl Cutter {
@@ -42,11 +43,14 @@ impl Cutter {
                 } else {
                     (0..first).rfind(|&at| lines[at].kind == LineKind::Content)? + 1
                 };
-                let Some(mut cut) = attempt(&lines[from..], first - from, reading, around) else { continue };
+                let Some(mut cut) = attempt(&lines[from..], first - from, reading, around, self.last_space)
+                else {
+                    continue;
+                };
                 (cut.start, cut.end) = (cut.start + from, cut.end + from);
                 cut.grids.iter_mut().for_each(|it| it.lines = it.lines.start + from..it.lines.end + from);
                 if cut.flawed == 0 {
-                    self.last = Some(reading);
+                    (self.last, self.last_space) = (Some(reading), Some(cut.space));
                     return Some(cut);
                 } else if flawed.as_ref().is_none_or(|(_, best)| cut.flawed < best.flawed) {
                     flawed = Some((reading, cut));

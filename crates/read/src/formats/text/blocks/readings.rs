@@ -2,19 +2,10 @@
 
 use sudokud_core::grid::MAX_SIZE;
 
-use super::rows::{BlockLine, Reading, counts_up, is_stray};
+use super::rows::{BlockLine, Reading, Surroundings, counts_up, is_stray};
 use super::style::RowStyle;
 use crate::formats::text::line_kind::{DELIMITERS, LineKind, is_wall};
 use crate::grid::Mark;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Surroundings {
-    pub is_sheet: bool,
-    /// No grid comes before the lines.
-    pub is_edge: bool,
-    /// Grids under 4x4 are too easily seen in other text, so they count only in a file with nothing wider.
-    pub widest_line: Option<usize>,
-}
 
 /// Whether a line numbers or letters the columns.
 pub fn is_header(line: BlockLine) -> bool {

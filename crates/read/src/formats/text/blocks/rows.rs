@@ -112,6 +112,17 @@ fn is_title_of_fields(lines: &[BlockLine]) -> bool {
         || below().take_while(has_digits).count() == 9 && lines[0].row.starts_with(field)
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Surroundings {
+    pub is_sheet: bool,
+    /// No grid comes before the lines.
+    pub is_edge: bool,
+    /// More lines may follow.
+    pub has_more: bool,
+    /// Grids under 4x4 are too easily seen in other text, so they count only in a file with nothing wider.
+    pub widest_line: Option<usize>,
+}
+
 /// One guess at how a grid is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reading {
@@ -139,6 +150,8 @@ pub struct SplitRows<'a, 'lines> {
     pub reading: Reading,
     /// A sheet does not store its empty cells, so it has blank ones beyond its last.
     pub is_sheet: bool,
+    /// What comes after the last line.
+    beyond: Occupancy,
     pub rows: Vec<SplitRow>,
     cells: Vec<WrittenCell<'a>>,
     next_line: usize,
@@ -149,8 +162,21 @@ pub fn is_filled(cell: &WrittenCell) -> bool {
 }
 
 impl<'a, 'lines> SplitRows<'a, 'lines> {
-    pub fn new(lines: &'lines [BlockLine<'a>], reading: Reading, is_sheet: bool) -> Self {
-        Self { lines, reading, is_sheet, rows: Vec::new(), cells: Vec::with_capacity(128), next_line: 0 }
+    pub fn new(lines: &'lines [BlockLine<'a>], reading: Reading, around: Surroundings) -> Self {
+        let beyond = match around {
+            Surroundings { has_more: true, .. } => Occupancy::Unread,
+            Surroundings { is_sheet: true, .. } => Occupancy::Blank,
+            _ => Occupancy::Closed,
+        };
+        Self {
+            lines,
+            reading,
+            is_sheet: around.is_sheet,
+            beyond,
+            rows: Vec::new(),
+            cells: Vec::with_capacity(128),
+            next_line: 0,
+        }
     }
 
     pub fn cells(&self, row: usize) -> &[WrittenCell<'a>] {
@@ -171,13 +197,11 @@ impl<'a, 'lines> SplitRows<'a, 'lines> {
         self.rows.iter().rposition(|row| row.line == line)
     }
 
-    pub fn slot(&mut self, row: usize) -> Occupancy {
+    pub fn occupancy(&mut self, row: usize) -> Occupancy {
         while self.rows.len() <= row && self.next_line < self.lines.len() {
             self.split_next();
         }
-        self.rows
-            .get(row)
-            .map_or(if self.is_sheet { Occupancy::Blank } else { Occupancy::Closed }, |row| row.slot)
+        self.rows.get(row).map_or(self.beyond, |row| row.slot)
     }
 
     fn split_next(&mut self) {
