@@ -316,7 +316,7 @@ fn with_test_fault(file: InputFile, key: &InboxPath) -> InputFile {
             panic!("SUDOKUD_TEST_PANIC names this file")
         }
     }
-    let is_named =
-        cfg!(debug_assertions) && std::env::var_os("SUDOKUD_TEST_PANIC").is_some_and(|name| name == key.name);
+    let is_named = sudokud_core::IS_DEBUG_BUILD
+        && std::env::var_os("SUDOKUD_TEST_PANIC").is_some_and(|name| name == key.name);
     if is_named { InputFile { source: InputSource::Open(Box::new(Panics)), ..file } } else { file }
 }

@@ -60,6 +60,10 @@ pub mod rating;
 #[doc(hidden)]
 pub mod solve;
 
+/// Whether Cargo's profile is `dev` or `test`. Debug assertions do not tell, since they can be turned off.
+#[doc(hidden)]
+pub const IS_DEBUG_BUILD: bool = cfg!(debug_build);
+
 pub use self::api::{
     Candidates, GenerateError, Generator, Grid, Puzzle, PuzzleError, SolveError, Solver, SpareClues, TimedOut,
 };

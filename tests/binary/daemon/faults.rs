@@ -170,8 +170,11 @@ fn s20_kill_at_any_moment_tears_nothing() {
 }
 
 #[test]
-#[cfg(debug_assertions)]
 fn s21_a_panic_spoils_only_its_own_job() {
+    // Only a debug build can be told to panic.
+    if !sudokud_core::IS_DEBUG_BUILD {
+        return;
+    }
     let mut daemon = Daemon::prepare("");
     daemon.launch(daemon.command("SUDOKUD_TEST_PANIC=bad --config s.toml"));
     daemon.write("inbox/bad", CLASSIC);

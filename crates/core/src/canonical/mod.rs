@@ -8,6 +8,6 @@ mod full_grid;
 mod puzzle;
 mod variant;
 
-pub use self::puzzle::{classic, general};
+pub use self::puzzle::{classic, classic_by_search, general};
 pub use self::variant::{VariantForm, of_variant};
 pub(crate) use self::variant::{turned_rule, ways_to_turn};

@@ -28,4 +28,4 @@ pub(crate) use self::mix::mix;
 pub use self::puzzle_ref::PuzzleRef;
 pub use self::rule_kind::{RuleCells, RuleKind, RuleKinds};
 pub use self::rule_parts::{Relation, RulePart, allowed_digits, each_part, region_visits};
-pub use self::rules::{Clash, clashes, is_invalid, is_solution, is_solution_with};
+pub use self::rules::{Clash, clashes, has_each_digit_once, is_invalid, is_solution, is_solution_with};

@@ -139,7 +139,8 @@ fn fills_samurai(grid: &[u8]) -> bool {
     grid.iter().zip(&SAMURAI_TOP_DIGITS).fold(true, |all, cell| all & fits(cell))
 }
 
-fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {
+/// The plain check of rows, columns and regions, for a grid of any size.
+pub fn has_each_digit_once(puzzle: PuzzleRef, grid: &[u8]) -> bool {
     let size = puzzle.size();
     let all = (2 << size) - 2;
     let bit = |digit: u8| 1u32 << digit.min(31);
@@ -205,51 +206,4 @@ fn xor_of_three<S: Simd>(bytes: u8x32<S>, [a, b, c]: &[[u8; 32]; 3]) -> u8x32<S>
     bytes.swizzle_dyn(u8x32::from_slice(simd, a))
         ^ bytes.swizzle_dyn(u8x32::from_slice(simd, b))
         ^ bytes.swizzle_dyn(u8x32::from_slice(simd, c))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::grid::{Layout, from_line};
-    use sudokud_samples::{Rng, full_grid};
-
-    #[test]
-    fn lists_every_clashing_unit_with_its_cells() {
-        let givens = from_line("11....2...2.....").unwrap();
-        let found = clashes(PuzzleRef { givens: &givens, layout: Layout::standard(4) });
-        let units: Vec<_> = found.iter().map(|clash| clash.unit).collect();
-        assert_eq!(units, [Unit::Row(0), Unit::Column(2), Unit::Region(0)]);
-        assert_eq!(found[1].cells, [6, 10]);
-    }
-
-    #[test]
-    fn the_classic_check_agrees_with_the_general_ones() {
-        let mut rng = Rng::new(1);
-        let layout = Layout::standard(9);
-        let mut accepted = 0;
-        for _ in 0..3000 {
-            let mut grid = full_grid(9, &mut rng);
-            let (a, b) = (rng.below(9), rng.below(9));
-            match rng.below(4) {
-                0 => grid[rng.below(81)] = rng.below(40) as u8,
-                1 => (0..9).for_each(|column| grid.swap(a * 9 + column, b * 9 + column)),
-                2 => grid.swap(a * 9 + b, a * 9 + b / 3 * 3),
-                _ => grid.swap(a * 9 + b, a / 3 * 27 + b),
-            }
-            let empty = PuzzleRef { givens: &[0; 81], layout };
-            let expected = grid.iter().all(|digit| (1..=9).contains(digit))
-                && clashes(PuzzleRef { givens: &grid, layout }).is_empty();
-            assert_eq!(is_solution(empty, &grid), expected);
-            assert_eq!(has_each_digit_once(empty, &grid), expected);
-            accepted += usize::from(expected);
-        }
-        assert!((300..2700).contains(&accepted));
-    }
-
-    #[test]
-    fn a_solution_must_keep_the_givens() {
-        let layout = Layout::standard(2);
-        assert!(is_solution(PuzzleRef { givens: &[1, 0, 0, 0], layout }, &[1, 2, 2, 1]));
-        assert!(!is_solution(PuzzleRef { givens: &[2, 0, 0, 0], layout }, &[1, 2, 2, 1]));
-    }
 }

@@ -131,5 +131,7 @@ fn grids_whose_givens_do_not_tell_where_they_lie_keep_the_spacing_of_the_last() 
     puzzles.iter_mut().for_each(|givens| givens.replace_range(..9, "........."));
     let text: String =
         puzzles.iter().map(|givens| drawn(givens, ["", "|_|_|_|_|_|_|_|_|_|\n", "", ""])).collect();
-    assert_eq!(read(text).into_iter().map(|read| read.givens).collect::<Vec<_>>(), puzzles);
+    // A chunk of one byte leaves no room for the short cut.
+    let found = read_with(&text, &ReadOptions::default(), 1).0;
+    assert_eq!(found.into_iter().map(|read| read.givens).collect::<Vec<_>>(), puzzles);
 }

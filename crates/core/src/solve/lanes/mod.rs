@@ -10,7 +10,7 @@
 //! jigsaws and extra houses.
 //!
 //! The kernel is written once, and compiled once for each instruction set. All of its hot code must
-//! be `#[inline(always)]`, because only code that is inlined into `dispatch!` gets to use that set.
+//! be `#[inline(always)]`, because only code that is inlined into `with_kernel!` gets to use that set.
 
 #![expect(clippy::needless_range_loop, reason = "one index walks several arrays")]
 
@@ -31,5 +31,5 @@ mod x86;
 
 pub use self::boxes::BOX_VISITS;
 pub use self::family::LaneFamily;
-pub use self::rounds::{instruction_set, solve_family};
+pub use self::rounds::solve_family;
 pub use self::rules::LaneStatus;

@@ -1,6 +1,6 @@
 //! The main loop of the lanes, and the point where the instruction set is chosen.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::board::LaneBoard;
 use super::boxes::BoxRules;
@@ -12,26 +12,10 @@ use crate::grid::PuzzleRef;
 use crate::solve::answers::Answers;
 use crate::solve::budget::Budget;
 use crate::solve::houses::extra_houses;
+use crate::solve::kernels::with_kernel;
 
 /// Reading the clock costs time too, so it is done only once in this many rounds.
 const ROUNDS_PER_TICK: u32 = 16;
-
-/// The vector instructions in use on this CPU.
-pub fn instruction_set() -> &'static str {
-    let level = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let names = [
-        level.as_avx512().map(|_| "AVX-512"),
-        level.as_avx2().map(|_| "AVX2"),
-        level.as_sse4_2().map(|_| "SSE4.2"),
-        level.as_sse2().map(|_| "SSE2"),
-    ];
-    #[cfg(target_arch = "aarch64")]
-    let names = [level.as_neon().map(|_| "NEON")];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-    let names = [level.is_fallback().then_some("portable")];
-    names.into_iter().flatten().next().unwrap_or("portable")
-}
 
 /// Searches some of the puzzles, which are all of one family.
 pub fn solve_family(
@@ -44,10 +28,10 @@ pub fn solve_family(
 ) {
     let Some(&first) = indexes.first() else { return };
     if family == LaneFamily::Boxes {
-        dispatch!(level, simd => run(simd, BoxRules::new(simd), puzzles, indexes, budget, answers));
+        with_kernel!(level, simd => run(simd, BoxRules::new(simd), puzzles, indexes, budget, answers));
     } else {
         let houses = extra_houses(puzzles[first].layout);
-        dispatch!(level, simd => run(simd, RegionRules::new(simd, &houses), puzzles, indexes, budget, answers));
+        with_kernel!(level, simd => run(simd, RegionRules::new(simd, &houses), puzzles, indexes, budget, answers));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The depth-first search, and the choice of a geometry by the puzzle's size.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::geometry::Geometry;
 use super::large::LargeGeometry;
@@ -8,6 +8,7 @@ use super::small::SmallGeometry;
 use crate::grid::PuzzleRef;
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
+use crate::solve::kernels::with_kernel;
 
 /// Past this many guesses, clause learning does better.
 const MAX_GUESSES: u32 = 2_000;
@@ -22,7 +23,7 @@ pub fn solve_plain(
     answers: &mut Answers,
 ) {
     if !indexes.is_empty() {
-        dispatch!(level, simd => run(simd, puzzles, indexes, budget, answers));
+        with_kernel!(level, simd => run(simd, puzzles, indexes, budget, answers));
     }
 }
 

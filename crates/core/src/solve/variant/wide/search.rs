@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::board::WideBoard;
 use super::lane::{LaneSearch, UntriedHalf};
@@ -13,6 +13,7 @@ use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKin
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
 use crate::solve::houses::HOUSE_KINDS;
+use crate::solve::kernels::with_kernel;
 use crate::solve::lanes::LaneStatus;
 use crate::solve::variant::choice::Weights;
 
@@ -101,7 +102,7 @@ struct WideWork<'a> {
 }
 
 fn run(level: Level, work: WideWork, answers: &mut Answers) {
-    dispatch!(level, simd => run_rounds(simd, work, answers))
+    with_kernel!(level, simd => run_rounds(simd, work, answers))
 }
 
 #[inline(always)]

@@ -61,7 +61,7 @@ pub struct Placings {
 }
 
 /// Grids with no space between them.
-pub enum Run {
+pub enum TouchingRun {
     Whole {
         windows: Vec<Window>,
         /// Most of them have a blank slot, as when spaces between grids are taken for rows.
@@ -104,19 +104,19 @@ impl Search {
     }
 
     /// The run that starts with a touching window.
-    pub fn run(&self, mut window: Window, mut slot: impl FnMut(usize) -> Occupancy) -> Run {
+    pub fn run(&self, mut window: Window, mut slot: impl FnMut(usize) -> Occupancy) -> TouchingRun {
         let (mut windows, mut with_blanks) = (Vec::new(), 0);
         while slot(window.end()) != Occupancy::Unread {
             let is_used = |fit: &Fit| windows.is_empty() || fit.filled * 2 >= self.size;
-            let Some(fit) = self.fit(window, &mut slot).filter(is_used) else { return Run::Broken };
+            let Some(fit) = self.fit(window, &mut slot).filter(is_used) else { return TouchingRun::Broken };
             windows.push(window);
             with_blanks += usize::from(fit.filled < self.size);
             if fit.is_apart {
-                return Run::Whole { has_many_blanks: 2 * with_blanks > windows.len(), windows };
+                return TouchingRun::Whole { has_many_blanks: 2 * with_blanks > windows.len(), windows };
             }
             window.start = window.end();
         }
-        Run::Open
+        TouchingRun::Open
     }
 
     fn fit(&self, window: Window, mut slot: impl FnMut(usize) -> Occupancy) -> Option<Fit> {

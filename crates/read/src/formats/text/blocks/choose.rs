@@ -10,7 +10,7 @@ use sudokud_core::Solver;
 use sudokud_core::grid::{self, Layout, PuzzleRef};
 use sudokud_faults::ReadingDoubt;
 
-use super::axis::{Occupancy, Placings, Run, Search, Window};
+use super::axis::{Occupancy, Placings, Search, TouchingRun, Window};
 use super::cut::Cut;
 use crate::grid::alphabet::Symbols;
 use crate::note::{Note, WarningKind};
@@ -51,15 +51,15 @@ pub fn place(search: &Search, axis: &mut dyn Axis) -> Option<Cut> {
             continue;
         }
         match search.run(window, |at| axis.slot(at)) {
-            Run::Whole { windows, has_many_blanks } => {
+            TouchingRun::Whole { windows, has_many_blanks } => {
                 let at = if has_many_blanks { candidates.len() } else { 0 };
                 candidates
                     .splice(at..at, axis.cut(&windows).map(|cut| Candidate::new(cut, Some(window.start))));
             }
-            Run::Open if axis.cut(&[window]).is_some() => {
+            TouchingRun::Open if axis.cut(&[window]).is_some() => {
                 return axis.cut(&[window]).map(|first| Cut { is_open: true, ..first });
             }
-            Run::Open | Run::Broken => {}
+            TouchingRun::Open | TouchingRun::Broken => {}
         }
     }
     best(candidates)
