@@ -11,7 +11,7 @@ fn write_inputs(scratch: &Scratch) -> Vec<String> {
     scratch.write("c/b.txt", JIGSAW);
     scratch.write("c/b.boxmap", JIGSAW_MAP);
     scratch.write("c/c.txt", BROKEN);
-    scratch.write("c/d.txt", include_str!("../../../crates/read/corpus/variants/diagonal.ipuz"));
+    scratch.write("c/d.txt", include_str!("../../../crates/read-tests/corpus/variants/diagonal.ipuz"));
     [lines, vec![one_line(JIGSAW)]].concat()
 }
 

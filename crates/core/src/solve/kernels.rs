@@ -51,3 +51,20 @@ pub fn instruction_set() -> &'static str {
     let names = [level.is_fallback().then_some("portable")];
     names.into_iter().flatten().next().unwrap_or("portable")
 }
+
+/// A level for each kernel that this build has and this CPU can run, so that tests can try them all.
+pub fn levels() -> Vec<Level> {
+    let mut levels = vec![Level::new()];
+    #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(two_kernels)))]
+    levels.extend(
+        Level::new()
+            .as_avx2()
+            .map(Level::Avx2)
+            .into_iter()
+            .chain(Level::new().as_sse4_2().map(Level::Sse4_2)),
+    );
+    levels.push(Level::baseline());
+    #[cfg(feature = "test-all-kernels")]
+    levels.push(Level::fallback());
+    levels
+}

@@ -28,6 +28,6 @@ pub use self::batch::{
     KnownSolution, solve_all, solve_all_by_clauses, solve_all_from, solve_all_on, solve_one, validate_all,
 };
 pub use self::budget::{Budget, Clock, TickLimit, Timer, WallClock};
-pub use self::kernels::instruction_set;
+pub use self::kernels::{instruction_set, levels};
 pub(crate) use self::shapes::CellSet;
 pub(crate) use self::solutions::{each_solution, true_candidates};

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use sudokud_faults::{Bytes, FileFault};
+use sudokud_unpack::Packed;
 use zip::ZipArchive;
 
 use super::source::{ReadStop, Usage};
@@ -23,7 +24,7 @@ struct ListedMember {
 }
 
 pub struct Archive {
-    zip: ZipArchive<Cursor<Vec<u8>>>,
+    zip: ZipArchive<Packed<'static>>,
     limits: Limits,
     pub usage: Usage,
     /// The memory that is held between two members.
@@ -56,7 +57,7 @@ impl Archive {
     pub fn open(bytes: Vec<u8>, options: &ReadOptions, usage: &Usage) -> Result<Self, ReadStop> {
         let directory_entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").collect::<Vec<_>>();
         usage.hold(directory_entries.len() * BYTES_PER_MEMBER)?;
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+        let mut zip = sudokud_unpack::zip(Box::new(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
         // The library keeps one member of each name, and the others must not go unnoticed.
         if directory_entries.iter().filter(|&&at| at as u64 >= zip.central_directory_start()).count()
             > zip.len()

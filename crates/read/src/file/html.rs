@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::Token;
 use sudokud_faults::FileFault;
 
 use super::sheet::{NumberedLine, Sheet};
@@ -153,11 +153,9 @@ fn may_hold_grid(key: &str, value: &str) -> bool {
 }
 
 pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
-    let mut emitter = DefaultEmitter::<usize>::new_with_span();
-    emitter.naively_switch_states(true);
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
     let [mut keeps_lines, mut is_style, mut is_script, mut is_drawing] = [false; 4];
-    for (count, Ok(token)) in (1u64..).zip(Tokenizer::new_with_emitter(html, emitter)) {
+    for (count, token) in (1u64..).zip(sudokud_unpack::html_tokens(html)) {
         // A token makes one line at most, apart from the text that it holds.
         if count % 1024 == 0 && !supervision.hold_more(1024 * size_of::<NumberedLine>()) {
             break;

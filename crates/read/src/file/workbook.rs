@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Cursor, Read, Seek};
 
-use calamine::{Data, DataRef, Reader, SheetVisible, Xls, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
 use sudokud_faults::{FileFault, ForeignFormat};
 
 use super::sheet::{CellValue, Sheet, SheetBuilder, spell_number};
@@ -41,7 +41,7 @@ fn read_zipped(
     usage: &Usage,
     sheets: &mut SheetBuilder,
 ) -> Result<Option<Format>, ReadStop> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(ReadStop::damaged_archive)?;
+    let mut archive = sudokud_unpack::zip(Box::new(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
     let has = |name| archive.index_for_name(name).is_some();
     let format = match () {
         () if has("xl/workbook.xml") => Format::Xlsx,
@@ -161,7 +161,8 @@ fn odd_formats(
 /// Cell by cell, because the library's ranges take memory for every empty cell between two others.
 /// `is_stale` says that the workbook asks to be calculated, so that a formula's 0 may only hold its place.
 fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
-    let mut workbook = Xlsx::new(usage.supervised(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
+    let mut workbook = sudokud_unpack::xlsx(Box::new(usage.supervised(Cursor::new(bytes))))
+        .map_err(ReadStop::damaged_archive)?;
     for name in workbook.sheet_names() {
         let formats = odd_formats(&mut workbook, &name, usage)?;
         let mut cells = match workbook.worksheet_cells_reader(&name) {
@@ -208,7 +209,7 @@ fn read_xls(
         return Err(ReadStop::too_large(limits));
     }
     usage.hold(2 * area as usize * size_of::<Data>() + 2 * bytes.len())?;
-    let mut workbook = Xls::new(Cursor::new(bytes)).map_err(|error| unreadable(error.to_string()))?;
+    let mut workbook = sudokud_unpack::xls(bytes).map_err(|error| unreadable(error.to_string()))?;
     for name in workbook.sheet_names() {
         let range = workbook.worksheet_range(&name).map_err(ReadStop::damaged_archive)?;
         let (top, left) = range.start().unwrap_or_default();
@@ -233,10 +234,7 @@ fn read_xls(
 fn xls_area(bytes: &[u8]) -> io::Result<u64> {
     const SHEET_START: u64 = 0x809;
     const CELL_RECORDS: [u64; 9] = [0x06, 0xbd, 0xd6, 0xfd, 0x203, 0x204, 0x205, 0x27e, 0x406];
-    let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
-    let mut stream = Vec::new();
-    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
-    file.open_stream(name)?.take(bytes.len() as u64).read_to_end(&mut stream)?;
+    let stream = sudokud_unpack::xls_records(bytes)?;
     let word = |at: usize| stream.get(at..at + 2).map(|word| u64::from(word[0]) | u64::from(word[1]) << 8);
     let (mut at, mut area, mut rows, mut columns) = (0, 0, 0, 0);
     // A record is its kind, its length, and for a cell its row and its column.

@@ -62,7 +62,7 @@ fn a_seed_gives_the_same_puzzles_on_any_cpu_and_in_any_batch() {
         let generator = Generator::new(like, 5);
         let all = generator.attempts(solver, 0..120).unwrap();
         assert_eq!(all.len(), 120);
-        for level in crate::solve::levels() {
+        for level in sudokud_core::solve::levels() {
             let other = generator.clone().with_level(level);
             let parts = [0..1, 1..3, 3..20, 20..120].map(|numbers| other.attempts(solver, numbers).unwrap());
             assert_eq!(parts.concat(), all, "{level:?}");

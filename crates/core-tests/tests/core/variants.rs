@@ -5,7 +5,7 @@ use sudokud_core::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleKind, R
 use sudokud_core::solve::*;
 use sudokud_samples::{Rng, Sample, full_grid};
 
-use crate::solve::{compare_with_reference, levels, puzzles_of, solve_on};
+use crate::solve::{compare_with_reference, puzzles_of, solve_on};
 
 /// With more blanks than these, the reference may take minutes.
 fn sample(size: usize, kinds: &[RuleKind], rng: &mut Rng) -> Option<Sample> {

@@ -9,19 +9,6 @@ use sudokud_core::solve::*;
 use sudokud_samples::reference;
 use sudokud_samples::{self as sample, Rng, Sample};
 
-/// Every instruction set that this CPU and this build have.
-pub fn levels() -> Vec<Level> {
-    #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(two_kernels)))]
-    let between = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
-    #[cfg(any(not(any(target_arch = "x86", target_arch = "x86_64")), two_kernels))]
-    let between: [Option<Level>; 0] = [];
-    let mut levels = vec![Level::new(), Level::baseline()];
-    levels.extend(between.into_iter().flatten());
-    #[cfg(feature = "test-all-kernels")]
-    levels.push(Level::fallback());
-    levels
-}
-
 pub fn solve_on(level: Level, puzzles: &[PuzzleRef]) -> Answers {
     let mut answers = Answers::default();
     solve_all_on(level, puzzles, Budget::UNLIMITED, &mut answers);

@@ -1,4 +1,4 @@
-//! The tests are here and not beside the code, because unit tests would compile the crate a second time.
+//! The solvers agree with the reference solver, and the public items do what their docs say.
 
 mod api;
 mod canonical;
