@@ -3,8 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const CRATES: [&str; 5] =
-    ["src", "crates/faults/src", "crates/core/src", "crates/read/src", "crates/photo/src"];
+const CRATES: [&str; 6] = [
+    "src",
+    "crates/faults/src",
+    "crates/core/src",
+    "crates/read/src",
+    "crates/unpack/src",
+    "crates/photo/src",
+];
 
 /// A module's path within its crate. It is empty for the crate's root.
 type ModulePath = Vec<String>;
