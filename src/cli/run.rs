@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::slice;
 
 use anyhow::{Context, Result, bail};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgMatches, FromArgMatches};
 
 use super::args::{self, Cli, Command};
@@ -17,7 +18,7 @@ use crate::store::OwnKind;
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ExitCode {
-    match run(&args::command().get_matches()) {
+    match run(&args::command().try_get_matches().unwrap_or_else(|error| with_tip(error).exit())) {
         Ok(Status::Ok) => ExitCode::SUCCESS,
         Ok(Status::Error) => ExitCode::from(1),
         Err(error) => {
@@ -25,6 +26,15 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// A newcomer is likely to give a file where the command belongs.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::InvalidSubcommand && error.get(ContextKind::SuggestedSubcommand).is_none() {
+        let tip = "to check a file or a folder, run `sudokud check PATH`";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn run(matches: &ArgMatches) -> Result<Status> {

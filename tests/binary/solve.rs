@@ -183,3 +183,10 @@ fn the_help_leads_to_check_and_groups_its_options() {
     let group = reports.split("\n\n").next().unwrap();
     assert!(group.contains("--html") && !group.contains("--workers"), "{of_check}");
 }
+
+#[test]
+fn a_file_in_place_of_a_command_leads_to_check() {
+    let [file, slip] = ["monday.txt", "solv"].map(|line| Scratch::new().run(line).stderr);
+    assert!(file.contains("run `sudokud check PATH`"), "{file}");
+    assert!(slip.contains("'solve'") && !slip.contains("PATH"), "{slip}");
+}

@@ -125,13 +125,15 @@ fn a_blank_row_is_not_taken_for_the_space_between_grids_nor_the_space_for_a_row(
 
 #[test]
 fn grids_whose_givens_do_not_tell_where_they_lie_keep_the_spacing_of_the_last() {
-    let mut puzzles = sparse_puzzles(60, 18, &mut Rng::new(10));
+    let mut puzzles = sparse_puzzles(90, 18, &mut Rng::new(10));
     puzzles.retain(|givens| !givens.as_bytes().chunks(9).any(|row| row == b"........."));
     assert!(puzzles.len() > 10);
-    puzzles.iter_mut().for_each(|givens| givens.replace_range(..9, "........."));
-    let text: String =
-        puzzles.iter().map(|givens| drawn(givens, ["", "|_|_|_|_|_|_|_|_|_|\n", "", ""])).collect();
-    // A chunk of one byte leaves no room for the short cut.
-    let found = read_with(&text, &ReadOptions::default(), 1).0;
-    assert_eq!(found.into_iter().map(|read| read.givens).collect::<Vec<_>>(), puzzles);
+    // The first two show the spacing. Each of the others would also fit one row lower.
+    puzzles[2..].iter_mut().for_each(|givens| givens.replace_range(..9, "........."));
+    let drawing = ["", "_,_,_,_,_,_,_,_,_\n", "", ",,,,,,,,\n"];
+    let text: String = puzzles.iter().map(|givens| drawn(givens, drawing).replace(' ', "")).collect();
+    for chunk in [1, 1 << 16] {
+        let found = read_with(&text, &ReadOptions::default(), chunk).0;
+        assert_eq!(found.into_iter().map(|read| read.givens).collect::<Vec<_>>(), puzzles, "{chunk}");
+    }
 }
