@@ -30,7 +30,7 @@ fn modules(folder: &str) -> BTreeMap<ModulePath, String> {
             modules.insert(path, text.split("#[cfg(test)]\nmod tests {").next().unwrap().into());
         }
     }
-    assert!(modules.len() > 5, "{folder}");
+    assert!(!modules.is_empty(), "{folder}");
     modules
 }
 

@@ -20,6 +20,10 @@ pub enum FileFault {
         "These cells were not checked, because they stand outside a table, in a drawing or in attributes, where their order cannot be told. Give the grid as a table or as one string."
     )]
     LooseCells,
+    #[error(
+        "The page ends inside a tag, a comment, a table, a style or a drawing, so it may have been cut short. Save it again, or close what is open."
+    )]
+    PageCutShort,
     #[error("The reading was stopped before this part of the file. Check it again.")]
     Stopped,
     #[error(
@@ -52,7 +56,9 @@ pub enum FileFault {
     NestedArchive,
     #[error("This zip archive has no files, or only ones that are ignored. Add the puzzles to it.")]
     EmptyArchive,
-    #[error("The zip archive has two members of the same name. Pack it again, with each name once.")]
+    #[error(
+        "The zip archive has two members of the same name, or its list of them is damaged. Pack it again, with each name once."
+    )]
     RepeatedMember,
     #[error(
         "This member is encrypted, or packed in a way that is not read ({0}). Pack it as a plain zip archive."

@@ -16,13 +16,13 @@ pub trait ReadAndSeek: Read + Seek + Send + Sync {}
 impl<T: Read + Seek + Send + Sync> ReadAndSeek for T {}
 
 /// The bytes of a file.
-pub type Packed<'a> = Box<dyn ReadAndSeek + 'a>;
+pub type PackedBytes<'a> = Box<dyn ReadAndSeek + 'a>;
 
-pub fn zip(file: Packed) -> ZipResult<ZipArchive<Packed>> {
+pub fn zip(file: PackedBytes) -> ZipResult<ZipArchive<PackedBytes>> {
     ZipArchive::new(file)
 }
 
-pub fn xlsx(file: Packed) -> Result<Xlsx<Packed>, XlsxError> {
+pub fn xlsx(file: PackedBytes) -> Result<Xlsx<PackedBytes>, XlsxError> {
     Xlsx::new(file)
 }
 

@@ -1,5 +1,6 @@
 //! Sheets, web pages, trees of cells and archives.
 
+use super::damaged::{xls, xls_record, xls_records};
 use super::*;
 
 fn beside(left: &[Vec<String>], right: &[Vec<String>]) -> Vec<Vec<String>> {
@@ -162,24 +163,13 @@ fn an_opendocument_sheet_spells_out_its_runs() {
 
 /// An Excel 97 workbook with one sheet, whose cells are numbers.
 fn old_workbook(cells: impl Iterator<Item = ([u16; 2], f64)>) -> Vec<u8> {
-    let record =
-        |kind: u16, body: &[u8]| [&kind.to_le_bytes(), &(body.len() as u16).to_le_bytes(), body].concat();
-    let start = |part: u8| record(0x809, &[[0, 6, part, 0], [0; 4], [0; 4], [0; 4]].concat());
-    let globals = |sheet_offset: u8| {
-        [start(5), record(0x85, &[sheet_offset, 0, 0, 0, 0, 0, 1, 0, b'S']), record(0x0a, &[])].concat()
-    };
     let number = |([row, column], value): ([u16; 2], f64)| {
-        record(
+        xls_record(
             0x203,
             &[&row.to_le_bytes()[..], &column.to_le_bytes(), &[0, 0], &value.to_le_bytes()].concat(),
         )
     };
-    let stream =
-        [globals(globals(0).len() as u8), start(0x10), cells.flat_map(number).collect(), record(0x0a, &[])]
-            .concat();
-    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
-    file.create_stream("Workbook").unwrap().write_all(&stream).unwrap();
-    file.into_inner().into_inner()
+    xls(&xls_records(&[('S', cells.flat_map(number).collect())]))
 }
 
 #[test]

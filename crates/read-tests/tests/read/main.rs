@@ -3,6 +3,7 @@
 mod apps;
 mod containers;
 mod corpus;
+mod damaged;
 mod planted;
 mod remainder;
 mod roles;

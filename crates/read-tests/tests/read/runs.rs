@@ -137,3 +137,73 @@ fn grids_whose_givens_do_not_tell_where_they_lie_keep_the_spacing_of_the_last() 
         assert_eq!(found.into_iter().map(|read| read.givens).collect::<Vec<_>>(), puzzles, "{chunk}");
     }
 }
+
+/// As a table and as a sheet.
+fn assert_rows_give(rows: &[Vec<String>], puzzles: &[String]) {
+    let line = |row: &Vec<String>| {
+        (0..9)
+            .map(|at| row.get(at).map_or("", |cell| cell.trim_start_matches('=')))
+            .collect::<Vec<_>>()
+            .join(",")
+            + "\n"
+    };
+    let text: String = rows.iter().map(line).collect();
+    assert_eq!(givens(&text), puzzles, "{text}");
+    assert_eq!(givens(workbook(rows)), puzzles, "a sheet of\n{text}");
+}
+
+#[test]
+fn a_lone_digit_is_a_title_or_a_row_as_the_grids_require() {
+    let mut rng = Rng::new(11);
+    let full = sample::full_grid(9, &mut rng);
+    let puzzle = || {
+        let mut givens = sample::disguise(&full, 9, &mut rng);
+        givens[40..42].fill(0);
+        // Its first or its last row is blank, or has only its first given.
+        givens[72 * rng.below(2)..][rng.below(2)..9].fill(0);
+        grid::to_line(&givens)
+    };
+    let puzzles: Vec<_> = std::iter::repeat_with(puzzle).take(60).collect();
+    for puzzles in puzzles.chunks(3).chain(puzzles.chunks(12)).chain(puzzles.chunks(1).take(8)) {
+        let titled = |(number, givens): (usize, &String)| {
+            [vec![vec![format!("={number}")]], sheet_cells(givens)].concat()
+        };
+        assert_rows_give(&(1..).zip(puzzles).flat_map(titled).collect::<Vec<_>>(), puzzles);
+        assert_rows_give(&puzzles.iter().flat_map(|givens| sheet_cells(givens)).collect::<Vec<_>>(), puzzles);
+        for row in ["_________\n", "_ _ _ _ _ _ _ _ _\n"] {
+            let titled =
+                |(number, givens): (usize, &String)| drawn(givens, [&format!("{number}\n"), row, "", ""]);
+            let text: String = (1..).zip(puzzles).map(titled).collect();
+            assert_eq!(givens(&text), puzzles, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_lone_digit_that_clashes_is_not_taken_for_the_title_of_the_next_grid() {
+    let solution = solution();
+    let puzzles = [format!("{}{}........", &solution[..72], &solution[64..65]), LINE.into()];
+    assert_rows_give(&puzzles.iter().flat_map(|givens| sheet_cells(givens)).collect::<Vec<_>>(), &puzzles);
+}
+
+#[test]
+fn a_part_of_a_sparse_grid_is_not_taken_for_a_smaller_one() {
+    let puzzles =
+        [".3..5.4................2..1..2.4......1.....2...3..6.7...........7..1..8.4.6.....".to_string()];
+    assert_rows_give(&sheet_cells(&puzzles[0]), &puzzles);
+}
+
+#[test]
+fn spaces_between_boxes_do_not_make_a_grid_larger() {
+    let text = drawn(LINE, ["", "___ ___ ___\n", "\n", ""]);
+    let found = read(&text);
+    assert!(found.iter().all(|read| read.givens == LINE || !read.faults.is_empty()), "{found:?}");
+    assert!(!found.is_empty());
+}
+
+#[test]
+fn a_first_row_is_no_title_just_because_the_rest_has_one_solution() {
+    let puzzles =
+        ["4.............3.79237..16..9..8.....3...1.957..1...4.6.4..67...8721...6..96..8.13".to_string()];
+    assert_rows_give(&sheet_cells(&puzzles[0]), &puzzles);
+}

@@ -207,7 +207,7 @@ fn open_sheet(sheet: &Sheet, out: &mut Records) {
         Some(name) => out.push(RecordPart::OpenSheet(name.into())),
         None => out.open(RecordKind::Text, Label::default()),
     }
-    if let Some(note) = &sheet.unread {
+    for note in &sheet.unread {
         out.at(InputRange::Lines(note.line..note.line + 1));
         out.push(RecordPart::Unread(note.clone()));
     }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use sudokud_faults::{Bytes, FileFault};
-use sudokud_unpack::Packed;
+use sudokud_unpack::PackedBytes;
 use zip::ZipArchive;
 
 use super::source::{ReadStop, Usage};
@@ -24,7 +24,7 @@ struct ListedMember {
 }
 
 pub struct Archive {
-    zip: ZipArchive<Packed<'static>>,
+    zip: ZipArchive<PackedBytes<'static>>,
     limits: Limits,
     pub usage: Usage,
     /// The memory that is held between two members.
@@ -53,11 +53,20 @@ fn folder_and_name(path: &str) -> (&str, &str) {
     path.rsplit_once(['/', '\\']).unwrap_or(("", path))
 }
 
+pub fn open_zip(file: PackedBytes) -> Result<ZipArchive<PackedBytes>, ReadStop> {
+    let zip = sudokud_unpack::zip(file).map_err(ReadStop::damaged_archive)?;
+    // The library passes over whatever stands before the last archive in a file.
+    match zip.offset() {
+        0 => Ok(zip),
+        _ => Err(ReadStop::damaged_archive("it has extra bytes in front, as when two are joined")),
+    }
+}
+
 impl Archive {
     pub fn open(bytes: Vec<u8>, options: &ReadOptions, usage: &Usage) -> Result<Self, ReadStop> {
         let directory_entries = memchr::memmem::find_iter(&bytes, b"PK\x01\x02").collect::<Vec<_>>();
         usage.hold(directory_entries.len() * BYTES_PER_MEMBER)?;
-        let mut zip = sudokud_unpack::zip(Box::new(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
+        let mut zip = open_zip(Box::new(Cursor::new(bytes)))?;
         // The library keeps one member of each name, and the others must not go unnoticed.
         if directory_entries.iter().filter(|&&at| at as u64 >= zip.central_directory_start()).count()
             > zip.len()

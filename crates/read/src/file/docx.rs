@@ -15,12 +15,20 @@ pub const BODY: &str = "word/document.xml";
 /// The starts of the names of the parts that have text outside the body.
 const MARGINS: [&str; 4] = ["word/footnotes", "word/endnotes", "word/header", "word/footer"];
 
+fn is_margin(part: &str) -> bool {
+    MARGINS.iter().any(|start| part.starts_with(start))
+}
+
+pub fn has_text(part: &str) -> bool {
+    part == BODY || is_margin(part)
+}
+
 /// Its lines are its paragraphs and the rows of its tables.
 pub fn read(archive: &mut ZipArchive<impl Read + Seek>, usage: &Usage) -> Result<Sheet, ReadStop> {
     let names: Vec<String> = (0..archive.len())
         .filter_map(|index| Some(archive.by_index_raw(index).ok()?.name().ok()?.into()))
         .collect();
-    let margins = names.iter().filter(|name| MARGINS.iter().any(|start| name.starts_with(start)));
+    let margins = names.iter().filter(|name| is_margin(name));
     let mut page = String::new();
     for name in [BODY].into_iter().chain(margins.map(String::as_str)) {
         let part = archive.by_name(name).map_err(ReadStop::damaged_archive)?;

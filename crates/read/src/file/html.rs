@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use html5gum::Token;
+use html5gum::{Error, Token};
 use sudokud_faults::FileFault;
 
 use super::sheet::{NumberedLine, Sheet};
@@ -154,7 +154,7 @@ fn may_hold_grid(key: &str, value: &str) -> bool {
 
 pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
-    let [mut keeps_lines, mut is_style, mut is_script, mut is_drawing] = [false; 4];
+    let [mut keeps_lines, mut is_style, mut is_script, mut is_drawing, mut is_cut_short] = [false; 5];
     for (count, token) in (1u64..).zip(sudokud_unpack::html_tokens(html)) {
         // A token makes one line at most, apart from the text that it holds.
         if count % 1024 == 0 && !supervision.hold_more(1024 * size_of::<NumberedLine>()) {
@@ -186,12 +186,17 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                 }
                 continue;
             }
+            Token::Error(error) => {
+                is_cut_short |=
+                    matches!(error.value, Error::EofBeforeTagName | Error::EofInTag | Error::EofInComment);
+                continue;
+            }
             _ => continue,
         };
         let number = locator.move_to(html, offset).line;
         match (&*name, page.cells) {
             ("style", _) => is_style = is_start,
-            ("svg", _) => is_drawing = is_start,
+            ("svg", _) => is_drawing = matches!(&token, Token::StartTag(tag) if !tag.self_closing),
             _ if is_drawing => page.is_in_loose_cell = true,
             ("td" | "th", Some(cells)) if is_start => {
                 page.number.get_or_insert(number);
@@ -208,6 +213,10 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                 }
                 page.cells = (name == "tr" && is_start).then_some(0);
                 page.lines.extend((name == "table").then(|| NumberedLine { number, text: String::new() }));
+            }
+            ("body" | "html", _) if !is_start => {
+                (page.is_in_table, page.cells) = (false, None);
+                page.end_paragraph(number);
             }
             // A page may be laid out in a table, with whole paragraphs in a cell.
             ("pre" | "textarea" | "script", _) => {
@@ -233,12 +242,15 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
         }
     }
     let last = locator.move_to(html, html.len()).line;
+    is_cut_short |= page.is_in_table || is_style || is_drawing;
     page.is_in_table = false;
     page.end_paragraph(last);
     // Only a style sheet says whether such cells run by rows or by boxes.
-    let unread = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
+    let loose = page.loose_cells.first().filter(|_| page.loose_cells.len() >= LEAST_LOOSE_CELLS);
+    let loose = loose.map(|&line| Note::at_line(line, FileFault::LooseCells));
+    let cut_short = is_cut_short.then(|| Note::at_line(last, FileFault::PageCutShort));
     Sheet {
-        unread: unread.map(|&line| Note::at_line(line, FileFault::LooseCells)),
+        unread: loose.into_iter().chain(cut_short).collect(),
         mixed_table: page.mixed_table,
         rule_class: page.rule_class,
         lines: page.lines,

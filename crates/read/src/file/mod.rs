@@ -11,6 +11,7 @@ mod sheet;
 mod source;
 mod stem;
 mod workbook;
+mod xls_records;
 
 pub use self::archive::{Archive, Member, MemberContent, PackedFile};
 pub use self::content::{FileContent, Gunzipped, gunzip, open};

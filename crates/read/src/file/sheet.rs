@@ -24,8 +24,8 @@ pub struct Sheet {
     pub is_hidden: bool,
     /// Something is there that is not read, and may hold a puzzle.
     pub warning: Option<Warning>,
-    /// A grid that is there, but is not among the lines.
-    pub unread: Option<Note>,
+    /// Grids that are there, or should be, but are not among the lines.
+    pub unread: Vec<Note>,
     /// The line of a web page's table whose digits are not all marked alike.
     pub mixed_table: Option<u64>,
     /// A class of such a table's cells that names a rule.

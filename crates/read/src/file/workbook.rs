@@ -1,14 +1,15 @@
 //! Excel and OpenDocument workbooks, and the check of any packed Office file.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 
 use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
+use quick_xml::events::Event;
 use sudokud_faults::{FileFault, ForeignFormat};
 
 use super::sheet::{CellValue, Sheet, SheetBuilder, spell_number};
 use super::source::{ReadStop, Usage};
-use super::{docx, ods};
+use super::{archive, docx, ods, xls_records};
 use crate::format::Format;
 use crate::grid::alphabet::UNSAVED_FORMULA;
 use crate::limits::Limits;
@@ -41,7 +42,7 @@ fn read_zipped(
     usage: &Usage,
     sheets: &mut SheetBuilder,
 ) -> Result<Option<Format>, ReadStop> {
-    let mut archive = sudokud_unpack::zip(Box::new(Cursor::new(bytes))).map_err(ReadStop::damaged_archive)?;
+    let mut archive = archive::open_zip(Box::new(Cursor::new(bytes)))?;
     let has = |name| archive.index_for_name(name).is_some();
     let format = match () {
         () if has("xl/workbook.xml") => Format::Xlsx,
@@ -64,6 +65,15 @@ fn read_zipped(
         room = room.checked_sub(size).ok_or_else(|| ReadStop::too_large(limits))?;
         usage.add(size, limits)?;
     }
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(ReadStop::damaged_archive)?;
+        let name = part.name().map_err(ReadStop::damaged_archive)?.into_owned();
+        if may_have_cells(&name)
+            && !is_whole_xml(usage.supervised(part)).map_err(ReadStop::damaged_archive)?
+        {
+            return Err(ReadStop::damaged_archive("one of its parts ends too soon"));
+        }
+    }
     match format {
         Format::Docx => sheets.sheets.push(docx::read(&mut archive, usage)?),
         Format::Ods => ods::read(
@@ -80,6 +90,34 @@ fn read_zipped(
         }
     }
     Ok(Some(format))
+}
+
+fn may_have_cells(part: &str) -> bool {
+    let is_of_xlsx =
+        |(folder, name): (&str, &str)| ["xl", "xl/worksheets"].contains(&folder) && name.ends_with(".xml");
+    part == "content.xml" || part.rsplit_once('/').is_some_and(is_of_xlsx) || docx::has_text(part)
+}
+
+/// Whether it has an element, and closes each. The parsers take any end of the data for the end of the part.
+fn is_whole_xml(part: impl Read) -> quick_xml::Result<bool> {
+    let mut parser = quick_xml::Reader::from_reader(BufReader::new(part));
+    let (mut buffer, mut open, mut has_element) = (Vec::new(), 0u64, false);
+    loop {
+        buffer.clear();
+        match parser.read_event_into(&mut buffer)? {
+            Event::Start(_) => (open, has_element) = (open + 1, true),
+            Event::Empty(_) => has_element = true,
+            Event::End(_) => open = open.saturating_sub(1),
+            Event::Eof => return Ok(has_element && open == 0),
+            _ => {}
+        }
+    }
+}
+
+/// The library finds a sheet by its name, so a second of that name would not be read.
+fn distinct(names: Vec<String>) -> Result<Vec<String>, ReadStop> {
+    let is_distinct = names.iter().collect::<HashSet<_>>().len() == names.len();
+    is_distinct.then_some(names).ok_or_else(|| ReadStop::damaged_archive("two sheets have the same name"))
 }
 
 fn spell(value: DataRef) -> String {
@@ -163,7 +201,7 @@ fn odd_formats(
 fn read_xlsx(bytes: &[u8], is_stale: bool, usage: &Usage, sheets: &mut SheetBuilder) -> Result<(), ReadStop> {
     let mut workbook = sudokud_unpack::xlsx(Box::new(usage.supervised(Cursor::new(bytes))))
         .map_err(ReadStop::damaged_archive)?;
-    for name in workbook.sheet_names() {
+    for name in distinct(workbook.sheet_names())? {
         let formats = odd_formats(&mut workbook, &name, usage)?;
         let mut cells = match workbook.worksheet_cells_reader(&name) {
             Err(calamine::XlsxError::NotAWorksheet(_)) => continue,
@@ -204,16 +242,23 @@ fn read_xls(
     sheets: &mut SheetBuilder,
 ) -> Result<Format, ReadStop> {
     let unreadable = |_| ReadStop::bad(FileFault::Foreign(ForeignFormat::OldOffice));
-    let area = xls_area(bytes).map_err(|error| unreadable(error.to_string()))?;
-    if area.saturating_mul(size_of::<Data>() as u64) > limits.document.0 {
+    let records = sudokud_unpack::xls_records(bytes).map_err(|error| unreadable(error.to_string()))?;
+    let survey = xls_records::survey(&records);
+    drop(records);
+    let senseless = || ReadStop::damaged_archive("some of its records make no sense");
+    if survey.is_damaged {
+        return Err(senseless());
+    } else if survey.area.saturating_mul(size_of::<Data>() as u64) > limits.document.0 {
         return Err(ReadStop::too_large(limits));
     }
-    usage.hold(2 * area as usize * size_of::<Data>() + 2 * bytes.len())?;
+    usage.hold(2 * survey.area as usize * size_of::<Data>() + 2 * bytes.len())?;
     let mut workbook = sudokud_unpack::xls(bytes).map_err(|error| unreadable(error.to_string()))?;
-    for name in workbook.sheet_names() {
+    let mut texts = 0;
+    for name in distinct(workbook.sheet_names())? {
         let range = workbook.worksheet_range(&name).map_err(ReadStop::damaged_archive)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
+            texts += usize::from(matches!(value, Data::String(_)));
             let value = match value {
                 Data::Int(number) => DataRef::Int(*number),
                 Data::Float(number) => DataRef::Float(*number),
@@ -226,27 +271,9 @@ fn read_xls(
         }
         sheets.end_sheet(&name)?;
     }
+    if texts < survey.text_cells {
+        return Err(senseless());
+    }
     mark_hidden(workbook.sheets_metadata(), sheets);
     Ok(Format::Xls)
-}
-
-/// How many cells the library will make room for: on each sheet, all from its first to its last.
-fn xls_area(bytes: &[u8]) -> io::Result<u64> {
-    const SHEET_START: u64 = 0x809;
-    const CELL_RECORDS: [u64; 9] = [0x06, 0xbd, 0xd6, 0xfd, 0x203, 0x204, 0x205, 0x27e, 0x406];
-    let stream = sudokud_unpack::xls_records(bytes)?;
-    let word = |at: usize| stream.get(at..at + 2).map(|word| u64::from(word[0]) | u64::from(word[1]) << 8);
-    let (mut at, mut area, mut rows, mut columns) = (0, 0, 0, 0);
-    // A record is its kind, its length, and for a cell its row and its column.
-    while let Some((kind, len)) = word(at).zip(word(at + 2)) {
-        if kind == SHEET_START {
-            (area, rows, columns) = (area + rows * columns, 0, 0);
-        } else if CELL_RECORDS.contains(&kind) {
-            let run = if kind == 0xbd { len / 6 } else { 1 };
-            (rows, columns) =
-                (rows.max(word(at + 4).unwrap_or(0) + 1), columns.max(word(at + 6).unwrap_or(0) + run));
-        }
-        at += 4 + len as usize;
-    }
-    Ok(area + rows * columns)
 }

@@ -294,6 +294,10 @@ impl HeldLines<'_, '_> {
                 && inline::is_damaged(line.row.trim(), 3)
                 && line.row.trim().parse::<f64>().map_or(true, |it| it > 1e12 || line.row.starts_with('0'))
         };
+        // Where a list breaks off, even a few cells are the start of a puzzle.
+        let ends_list =
+            self.previous == Some(Next::ListedPuzzle) && self.next == Next::End && self.lines.len() == 1;
+        let is_cut_short = |line: &BlockLine| is_cut_short(line) || ends_list && is_start_of_grid(line.row);
         let is_lenient = self.kind.is_embedded || self.kind.is_sheet || self.kind.is_list;
         let is_grid = found.has_cells && (is_large || is_spare_row || found.rows >= 2 && !is_lenient)
             || found.rows >= 2 && self.out.setup.purpose == Purpose::Map;
@@ -321,6 +325,12 @@ impl HeldLines<'_, '_> {
         self.at = end;
         true
     }
+}
+
+/// Whether it has only digits and blanks, and is no number as people write one.
+fn is_start_of_grid(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.'))
+        && (text.matches('.').count() > 1 || text.starts_with('0') && text.len() > 1 && !text.contains('.'))
 }
 
 /// Nine lines of nine digits and dots, with nothing near them that could be part of a grid.

@@ -106,19 +106,29 @@ impl Candidate {
     }
 
     fn misfit(&self) -> Misfit {
-        *self.misfit.get_or_init(|| {
-            let (solver, mut unique, mut all_clashes) = (Solver::new(), 0, 0);
-            for grid in self.cut.sound_grids() {
-                let mut givens = Vec::new();
-                Symbols::guess(grid, None).decode(grid, &mut givens);
-                let puzzle = PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) };
-                let clashes = grid::clashes(puzzle).len();
-                // A larger grid could take too long to solve, and no puzzle has fewer clues than one in five.
-                let may_be_unique = clashes == 0 && grid.size <= 9 && puzzle.clues() * 5 >= givens.len();
-                unique += usize::from(may_be_unique && solver.solve(&puzzle.into()).is_ok());
-                all_clashes += clashes;
-            }
-            Misfit { is_unproven: 2 * unique <= self.cut.grids.len(), clashes: all_clashes }
-        })
+        *self.misfit.get_or_init(|| misfit_of(&self.cut))
     }
+}
+
+fn misfit_of(cut: &Cut) -> Misfit {
+    let (mut unique, mut clashes) = (0, 0);
+    for grid in cut.sound_grids() {
+        let mut givens = Vec::new();
+        Symbols::guess(grid, None).decode(grid, &mut givens);
+        let puzzle = PuzzleRef { givens: &givens, layout: Layout::standard(grid.size) };
+        unique += usize::from(has_one_solution(puzzle));
+        clashes += grid::clashes(puzzle).len();
+    }
+    Misfit { is_unproven: 2 * unique <= cut.grids.len(), clashes }
+}
+
+/// Whether most of its grids are shown to have one solution.
+pub fn is_proven(cut: &Cut) -> bool {
+    !misfit_of(cut).is_unproven
+}
+
+/// A grid over 9x9 could take too long to solve, and no puzzle has fewer clues than one in five.
+pub fn has_one_solution(puzzle: PuzzleRef) -> bool {
+    let cells = puzzle.givens.len();
+    cells <= 81 && puzzle.clues() * 5 >= cells && Solver::new().solve(&puzzle.into()).is_ok()
 }

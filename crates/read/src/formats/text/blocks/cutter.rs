@@ -2,6 +2,7 @@
 
 use sudokud_core::grid::{MAX_SIZE, size_for};
 
+use super::choose::is_proven;
 use super::cut::{Cut, CutGrid, attempt};
 use super::readings::{is_header, may_precede, readings};
 use super::rows::{BlockLine, Reading, Surroundings, is_stray};
@@ -32,8 +33,11 @@ impl Cutter {
                 + lines[first..].iter().take(MAX_SIZE).take_while(is_open).count();
             let has_room = room >= 4 || around.is_sheet || around.widest_line.is_some();
             let later = has_room.then_some(()).into_iter().flat_map(|()| readings(&lines[first..], around));
+            // A sheet has no edges, so a part of a sparse grid may pass for a smaller one.
+            let mut unproven: Option<(Reading, Cut)> = None;
             for reading in self.last.into_iter().chain(later) {
                 if reading.size > room && !around.is_sheet
+                    || unproven.as_ref().is_some_and(|(smaller, _)| reading.size <= smaller.size)
                     || !skipped.iter().all(|&line| may_precede(line, reading))
                 {
                     continue;
@@ -49,12 +53,17 @@ impl Cutter {
                 };
                 (cut.start, cut.end) = (cut.start + from, cut.end + from);
                 cut.grids.iter_mut().for_each(|it| it.lines = it.lines.start + from..it.lines.end + from);
-                if cut.flawed == 0 {
-                    (self.last, self.last_space) = (Some(reading), Some(cut.space));
-                    return Some(cut);
+                let may_be_part = around.is_sheet && reading.size < 9 && !cut.is_open;
+                if cut.flawed == 0 && (may_be_part || unproven.is_some()) && !is_proven(&cut) {
+                    unproven.get_or_insert((reading, cut));
+                } else if cut.flawed == 0 {
+                    return Some(self.remember(reading, cut));
                 } else if flawed.as_ref().is_none_or(|(_, best)| cut.flawed < best.flawed) {
                     flawed = Some((reading, cut));
                 }
+            }
+            if let Some((reading, cut)) = unproven {
+                return Some(self.remember(reading, cut));
             }
             // A mistyped row must not be passed over as a stray line.
             if flawed.is_some() && !lines[first].row.contains(char::is_lowercase) && !is_header(lines[first])
@@ -68,6 +77,11 @@ impl Cutter {
             skipped.push(lines[first]);
         }
         flawed.map(|(_, cut)| cut).or_else(|| one_cell_a_line(lines, first))
+    }
+
+    fn remember(&mut self, reading: Reading, cut: Cut) -> Cut {
+        (self.last, self.last_space) = (Some(reading), Some(cut.space));
+        cut
     }
 }
 

@@ -12,6 +12,7 @@ mod diagnose;
 mod readings;
 mod rows;
 mod style;
+mod titles;
 mod window;
 
 pub use self::cut::CutGrid;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::axis::Occupancy;
 use super::style::RowStyle;
+use super::titles::{lone_field, mark_titles};
 use crate::formats::text::line_kind::{DELIMITERS, LineKind, row_part};
 use crate::grid::{Mark, WrittenCell};
 use crate::place::Snippet;
@@ -53,11 +54,7 @@ pub fn block_lines<'a>(lines: impl Iterator<Item = (Snippet<'a>, LineKind)>) -> 
             lines[at].kind = LineKind::Content;
         }
     }
-    for at in 0..lines.len() {
-        if lines[at].kind == LineKind::Content && is_title_of_fields(&lines[at..]) {
-            lines[at].kind = LineKind::Title;
-        }
-    }
+    mark_titles(&mut lines);
     lines
 }
 
@@ -86,30 +83,6 @@ fn leave_out_totals(lines: &mut [BlockLine]) {
             }
         }
     }
-}
-
-/// The text of a row that has one short field and no other.
-fn lone_field(row: &str) -> Option<&str> {
-    Some(row.trim_matches(DELIMITERS)).filter(|field| field.len() < 8 && !field.contains(DELIMITERS))
-}
-
-/// Whether the first line is a title such as `P1`, `1.` or `1`, above rows of fields.
-fn is_title_of_fields(lines: &[BlockLine]) -> bool {
-    let Some(field) = lone_field(lines[0].row) else { return false };
-    let number =
-        field.strip_prefix(|letter: char| letter.is_ascii_uppercase() && letter != 'X').unwrap_or(field);
-    let is_number =
-        number.trim_matches(['-', '.', ' ', ')']).parse::<u32>().is_ok() && !field.starts_with('-');
-    let below = || lines[1..].iter().take(10);
-    if !is_number || !below().any(|line| line.kind == LineKind::Content && line.row.contains(DELIMITERS)) {
-        return false;
-    }
-    // A bare digit may be the only given of a first row, unless nine rows of digits follow it.
-    let has_digits = |line: &&BlockLine| {
-        line.kind == LineKind::Content && line.row.split(DELIMITERS).all(|field| field.len() < 2)
-    };
-    Mark::of(field).number().is_none()
-        || below().take_while(has_digits).count() == 9 && lines[0].row.starts_with(field)
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -72,8 +72,11 @@ fn is_plausible(rows: &SplitRows, grid: &RawGrid, is_padded: bool) -> bool {
     let used_columns = || (0..size).filter(is_used).count();
     let is_spaced_out =
         || size > 4 && (0..2).any(|first| !(first..size).step_by(2).any(|column| is_used(&column)));
+    let is_large = |mark: Mark| mark.value().is_some_and(|value| value > 9);
     match rows.reading.style {
         RowStyle::Spaced | RowStyle::Grouped => true,
+        // It is a 9x9 grid with spaces between its boxes.
+        _ if size > 9 && grid.marks.contains(&Mark(b' ')) && grid.count(is_large) == 0 => false,
         RowStyle::Compact => !(is_spelled() && (is_spaced_out() || size > 9 && used_columns() < size)),
         // A sheet has room for any size, so the cells must fill most of it.
         _ if rows.is_sheet => {
