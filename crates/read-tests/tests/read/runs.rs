@@ -207,3 +207,11 @@ fn a_first_row_is_no_title_just_because_the_rest_has_one_solution() {
         ["4.............3.79237..16..9..8.....3...1.957..1...4.6.4..67...8721...6..96..8.13".to_string()];
     assert_rows_give(&sheet_cells(&puzzles[0]), &puzzles);
 }
+
+#[test]
+fn titles_that_count_up_need_no_sound_puzzle() {
+    let puzzles = [LINE.replacen('.', "5", 1), LINE.into()];
+    let title = |number: &str| vec![vec![format!("={number}")]];
+    let rows = [title("1"), sheet_cells(&puzzles[0]), title("2"), sheet_cells(&puzzles[1])];
+    assert_rows_give(&rows.concat(), &puzzles);
+}

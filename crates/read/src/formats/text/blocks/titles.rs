@@ -63,6 +63,8 @@ fn is_bare_title(lines: &[BlockLine], at: usize, style: RowStyle, last_bare_titl
     let follows_titled_grid = at >= 10 && lines[at - 10].kind == LineKind::Title;
     let may_start_grid = follows_titled_grid || !lines[..at].last().is_some_and(has_digits);
     let has_nine_rows = || lines[at + 1..].iter().take(10).take_while(|line| has_digits(line)).count() == 9;
+    let number = |at: usize| lone_number(*lines.get(at)?)?.parse::<u64>().ok();
+    let next_title_counts_on = || number(at).zip(number(at + 10)).is_some_and(|(own, next)| own + 1 == next);
     // With a blank ninth row, the lines also make a grid without the title, and a shifted grid has one solution
     // now and then. So it must look like a first title as well.
     let is_first_title = || {
@@ -74,7 +76,7 @@ fn is_bare_title(lines: &[BlockLine], at: usize, style: RowStyle, last_bare_titl
         && last_bare_title.is_none_or(|title| title + 9 < at)
         && (last_bare_title.is_some()
             || has_nine_rows()
-            || is_first_title() && starts_proper_puzzle(&lines[at + 1..], style))
+            || is_first_title() && (next_title_counts_on() || starts_proper_puzzle(&lines[at + 1..], style)))
         && !(at.saturating_sub(8)..=at).any(|first| starts_proper_puzzle(&lines[first..], style))
 }
 
