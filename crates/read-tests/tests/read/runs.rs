@@ -215,3 +215,10 @@ fn titles_that_count_up_need_no_sound_puzzle() {
     let rows = [title("1"), sheet_cells(&puzzles[0]), title("2"), sheet_cells(&puzzles[1])];
     assert_rows_give(&rows.concat(), &puzzles);
 }
+
+#[test]
+fn the_first_and_last_rows_of_a_spaced_grid_are_no_titles() {
+    let puzzles = [format!("5........{}6........", &LINE[9..72])];
+    let rows = sheet_cells(&puzzles[0]);
+    assert_rows_give(&rows.chunks(3).collect::<Vec<_>>().join(&Vec::new()), &puzzles);
+}

@@ -64,7 +64,11 @@ fn is_bare_title(lines: &[BlockLine], at: usize, style: RowStyle, last_bare_titl
     let may_start_grid = follows_titled_grid || !lines[..at].last().is_some_and(has_digits);
     let has_nine_rows = || lines[at + 1..].iter().take(10).take_while(|line| has_digits(line)).count() == 9;
     let number = |at: usize| lone_number(*lines.get(at)?)?.parse::<u64>().ok();
-    let next_title_counts_on = || number(at).zip(number(at + 10)).is_some_and(|(own, next)| own + 1 == next);
+    // Ten lines on is also the last row of a grid that has spaces between its bands.
+    let next_title_counts_on = || {
+        number(at).zip(number(at + 10)).is_some_and(|(own, next)| own + 1 == next)
+            && (has_digits(&lines[at + 3]) || has_digits(&lines[at + 7]))
+    };
     // With a blank ninth row, the lines also make a grid without the title, and a shifted grid has one solution
     // now and then. So it must look like a first title as well.
     let is_first_title = || {
