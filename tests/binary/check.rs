@@ -292,7 +292,9 @@ fn an_older_cpu_gives_the_same_results() {
     let jigsaw = format!("{} {}\n", one_line(JIGSAW), one_line(JIGSAW_MAP));
     let scratch = Scratch::with(&[("inbox/a", &(collection(600, 1) + &jigsaw + &".".repeat(81)))]);
     scratch.run("--once");
-    for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", "SSE4.2"), ("Haswell", "AVX2")] {
+    // A debug build has no kernel for SSE4.2.
+    let on_nehalem = if sudokud_core::IS_DEBUG_BUILD { "SSE2" } else { "SSE4.2" };
+    for (cpu, name) in [("qemu64", "SSE2"), ("Nehalem", on_nehalem), ("Haswell", "AVX2")] {
         // Without the variable, the daemon would start itself again, outside the emulator.
         let emulator = format!("MALLOC_MMAP_THRESHOLD_=1048576 qemu-x86_64 -cpu {cpu}");
         scratch.shell(&format!("{emulator} {BINARY} --once --outbox {cpu} 2>log || [ $? = 1 ]"));
