@@ -21,7 +21,7 @@ pub enum FileFault {
     )]
     LooseCells,
     #[error(
-        "The page ends inside a tag, a comment, a table, a style or a drawing, so it may have been cut short. Save it again, or close what is open."
+        "The page ends inside a tag, a comment, a table or another element, so it may have been cut short. Save it again, or close what is open."
     )]
     PageCutShort,
     #[error("The reading was stopped before this part of the file. Check it again.")]
@@ -145,7 +145,7 @@ impl ForeignFormat {
             Self::Rtf => "an RTF file",
             Self::OpenDocumentText => "an OpenDocument file, and no spreadsheet",
             Self::OtherOffice => "an Office file that is not read",
-            Self::OldOffice => "an old or encrypted Word or Excel file that cannot be read",
+            Self::OldOffice => "an old Word file, or an Office file that is encrypted or was cut short",
             Self::Npy => "a NumPy file (npy)",
             Self::Parquet => "a Parquet file",
             Self::TathamSave => "a saved game of Simon Tatham's puzzles",

@@ -48,6 +48,7 @@ pub enum GridFault {
         width: usize,
     },
     UnclearCells,
+    LooseGivens,
     Rounded(Quote),
     Candidates,
     BoxOrder,
@@ -135,6 +136,9 @@ impl GridFault {
             Self::TooLarge { rows, width } => {
                 format!("The {noun} is {rows}x{width}, past the size limit of {MAX_SIZE}x{MAX_SIZE}.")
             }
+            Self::LooseGivens => format!(
+                "The digits from here on look like givens, but make no {noun}. Put a title such as \"Puzzle 1\" and an empty row between grids, and write their blanks as dots. If they are no givens, put a word in each row."
+            ),
             Self::UnclearCells => format!(
                 "These lines make no {noun}: their cells cannot be told apart. Write one row a line, and one character a cell."
             ),

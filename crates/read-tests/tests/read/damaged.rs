@@ -111,6 +111,10 @@ fn a_page_that_ends_inside_something_is_refused() {
     for open in ["<!-- ", "<style>", "<a href='", "<svg>"] {
         assert!(is_refused(&read(format!("{start}{open}<p>{LINE}</p></body></html>"))), "{open}");
     }
+    for open in ["<pre>.3.", "<ul><li>.3.", "<h2>Puz", "<div>"] {
+        assert!(is_refused(&read(format!("{start}{open}"))), "{open}");
+        assert_eq!(givens(format!("{start}{}</body>", open.replace(".3.", ""))), [LINE], "{open}");
+    }
     for rest in [format!("<table>{table}</body>"), format!("<svg/><p>{LINE}")] {
         assert_eq!(givens(format!("{start}{rest}")), [LINE; 2], "{rest}");
     }
@@ -126,4 +130,24 @@ fn a_list_that_ends_in_the_first_cells_of_a_puzzle_is_refused() {
     for footer in ["2", "0.52"] {
         assert_eq!(givens(format!("{LINE}\n{LINE}\n{footer}\n")), [LINE; 2]);
     }
+}
+
+#[test]
+fn grids_and_numbered_lists_that_end_in_a_few_cells_are_refused() {
+    let rows = |delimiter: &str, blank: &str| -> String {
+        let cells = cells_of(LINE, |cell| cell.to_string().replace('.', blank));
+        cells.iter().map(|row| row.join(delimiter) + "\n").collect()
+    };
+    for (whole, cut) in [
+        (format!("Puzzle 1\n{}\nPuzzle 2\n", rows("", ".")), ".3"),
+        (format!("Puzzle 1,,,,,,,,\n{}Puzzle 2,,,,,,,,\n", rows(",", "")), ",3,,,,"),
+        (format!("1. {LINE}\n"), "2. .3.."),
+    ] {
+        assert!(is_refused(&read(format!("{whole}{cut}"))), "{whole}{cut}");
+        for footer in ["", "12", "0.52", "1,000,000", "31.12.2024"] {
+            assert_eq!(givens(format!("{whole}\n{footer}")), [LINE], "{whole}{footer}");
+        }
+    }
+    let found = read("id,puzzle,level\n1,8...2..6.");
+    assert!(found.iter().all(|read| !read.faults.is_empty()), "{found:?}");
 }

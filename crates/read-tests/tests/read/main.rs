@@ -9,6 +9,7 @@ mod remainder;
 mod roles;
 mod runs;
 mod short_cut;
+mod small_grids;
 mod spellings;
 mod traps;
 mod variants;

@@ -18,6 +18,10 @@ const LEAST_LOOSE_CELLS: usize = 17;
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "big", "code", "em", "font", "i", "input", "label", "small", "span", "strong", "tt", "u"];
 
+/// Text stands in these, and their end tags may not be left out.
+const CLOSED_TAGS: [&str; 12] =
+    ["div", "h1", "h2", "h3", "h4", "h5", "h6", "ol", "pre", "script", "textarea", "ul"];
+
 #[derive(Default)]
 struct PageText {
     lines: Vec<NumberedLine>,
@@ -155,6 +159,7 @@ fn may_hold_grid(key: &str, value: &str) -> bool {
 pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
     let (mut page, mut locator) = (PageText::default(), Locator::new(TextPlace::start_of(1)));
     let [mut keeps_lines, mut is_style, mut is_script, mut is_drawing, mut is_cut_short] = [false; 5];
+    let mut open_tags = 0usize;
     for (count, token) in (1u64..).zip(sudokud_unpack::html_tokens(html)) {
         // A token makes one line at most, apart from the text that it holds.
         if count % 1024 == 0 && !supervision.hold_more(1024 * size_of::<NumberedLine>()) {
@@ -194,6 +199,9 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
             _ => continue,
         };
         let number = locator.move_to(html, offset).line;
+        if CLOSED_TAGS.contains(&&*name) {
+            open_tags = open_tags.saturating_add_signed(if is_start { 1 } else { -1 });
+        }
         match (&*name, page.cells) {
             ("style", _) => is_style = is_start,
             ("svg", _) => is_drawing = matches!(&token, Token::StartTag(tag) if !tag.self_closing),
@@ -215,7 +223,7 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
                 page.lines.extend((name == "table").then(|| NumberedLine { number, text: String::new() }));
             }
             ("body" | "html", _) if !is_start => {
-                (page.is_in_table, page.cells) = (false, None);
+                (page.is_in_table, page.cells, open_tags) = (false, None, 0);
                 page.end_paragraph(number);
             }
             // A page may be laid out in a table, with whole paragraphs in a cell.
@@ -242,7 +250,7 @@ pub fn html_lines(html: &str, supervision: &Supervision) -> Sheet {
         }
     }
     let last = locator.move_to(html, html.len()).line;
-    is_cut_short |= page.is_in_table || is_style || is_drawing;
+    is_cut_short |= open_tags > 0 || page.is_in_table || is_style || is_drawing;
     page.is_in_table = false;
     page.end_paragraph(last);
     // Only a style sheet says whether such cells run by rows or by boxes.

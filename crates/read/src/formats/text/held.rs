@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use sudokud_core::grid::BoxShape;
+use sudokud_faults::GridFault;
 
-use super::blocks::{BlockLine, CutGrid, Cutter, Surroundings, diagnose};
+use super::blocks::{BlockLine, CutGrid, Cutter, Surroundings, diagnose, loose_givens};
 use super::inline;
 use super::line_kind::{DELIMITERS, LineKind};
 use super::plan::TextKind;
 use super::remarks::{is_prose, name_and_value, read_remark, write_remainder};
 use crate::grid::{Damage, RawGrid};
+use crate::note::Note;
 use crate::place::Snippet;
 use crate::record::{InputRange, RecordPart, Records};
 use crate::setup::Purpose;
@@ -39,6 +41,8 @@ pub struct HeldLines<'a, 'text> {
     pub at: usize,
     /// The first line that is neither covered by a grid nor written as remainder.
     pub uncovered: usize,
+    /// The first line that has not been searched for givens that are in no grid.
+    pub checked_for_givens: usize,
     pub kind: TextKind,
     pub previous: Option<Next>,
     pub next: Next,
@@ -59,6 +63,7 @@ impl HeldLines<'_, '_> {
 
     /// Notes that a grid, sound or damaged, takes up these lines. Those before them are remainder.
     fn cover(&mut self, lines: Range<usize>) {
+        self.write_loose_givens(lines.start);
         for line in self.lines.get(self.uncovered..lines.start).unwrap_or_default() {
             if self.out.may_go_on() {
                 write_remainder(line.whole, self.out);
@@ -68,6 +73,18 @@ impl HeldLines<'_, '_> {
         if !lines.is_empty() {
             self.out.at(InputRange::Lines(self.numbers(lines)));
         }
+    }
+
+    /// Reports the rows before `end` that were left out of a sheet's grids. A small grid has too few givens for the
+    /// test of the remainder.
+    fn write_loose_givens(&mut self, end: usize) {
+        let from = self.uncovered.max(self.checked_for_givens);
+        let left = self.lines.get(from..end).filter(|_| self.kind.is_sheet && !self.kind.is_list);
+        if let Some(first) = left.and_then(loose_givens) {
+            self.out.at_line(first.whole);
+            self.out.damage(Note::at_line(first.whole.place.line, GridFault::LooseGivens));
+        }
+        self.checked_for_givens = from.max(end);
     }
 
     /// The numbers of some lines, with the rulings that frame them.
@@ -163,6 +180,10 @@ impl HeldLines<'_, '_> {
         let mut rules_key: Option<(Label, usize)> = None;
         for index in self.at..end {
             let BlockLine { whole, kind, .. } = self.lines[index];
+            if kind == LineKind::Title {
+                // The title belongs to the next grid, so it must come after them.
+                self.write_loose_givens(index);
+            }
             let (text, indent) = (whole.text.trim_start(), whole.text.len() - whole.text.trim_start().len());
             let starts_item =
                 text.starts_with("- ") && text.contains(':') || text.starts_with("[[") || text == "---";
@@ -294,10 +315,11 @@ impl HeldLines<'_, '_> {
                 && inline::is_damaged(line.row.trim(), 3)
                 && line.row.trim().parse::<f64>().map_or(true, |it| it > 1e12 || line.row.starts_with('0'))
         };
-        // Where a list breaks off, even a few cells are the start of a puzzle.
-        let ends_list =
-            self.previous == Some(Next::ListedPuzzle) && self.next == Next::End && self.lines.len() == 1;
-        let is_cut_short = |line: &BlockLine| is_cut_short(line) || ends_list && is_start_of_grid(line.row);
+        // Where a text of puzzles breaks off, even a few cells are the start of another.
+        let is_last_line = self.next == Next::End && first + 1 == self.lines.len() && !self.kind.is_sheet;
+        let ends_puzzles = is_last_line && (self.previous.is_some() || self.uncovered > 0);
+        let is_cut_short =
+            |line: &BlockLine| is_cut_short(line) || ends_puzzles && is_start_of_grid(line.row);
         let is_lenient = self.kind.is_embedded || self.kind.is_sheet || self.kind.is_list;
         let is_grid = found.has_cells && (is_large || is_spare_row || found.rows >= 2 && !is_lenient)
             || found.rows >= 2 && self.out.setup.purpose == Purpose::Map;
@@ -329,8 +351,14 @@ impl HeldLines<'_, '_> {
 
 /// Whether it has only digits and blanks, and is no number as people write one.
 fn is_start_of_grid(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.'))
-        && (text.matches('.').count() > 1 || text.starts_with('0') && text.len() > 1 && !text.contains('.'))
+    let cells = text.trim_end_matches(DELIMITERS);
+    let has_blanks = cells.matches(['.', '\t', ';', ',']).count() > 1
+        || cells.starts_with(['.', '\t', ';', ','])
+        || cells.starts_with('0') && cells.len() > 1 && !cells.contains('.');
+    let is_cell = |field: &str| field.len() < 2 || !text.contains(DELIMITERS);
+    has_blanks
+        && text.bytes().all(|byte| byte.is_ascii_digit() || b". \t;,".contains(&byte))
+        && text.split(DELIMITERS).all(is_cell)
 }
 
 /// Nine lines of nine digits and dots, with nothing near them that could be part of a grid.

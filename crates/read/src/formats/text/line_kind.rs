@@ -205,7 +205,7 @@ fn is_short_title(line: &str) -> bool {
 
 /// Whether a line starts with a date or a hash, or with a short name such as `id` before a number.
 fn is_other_data(line: &str) -> bool {
-    let mut parts = line.split([' ', 'T']);
+    let mut parts = line.trim_end_matches(DELIMITERS).split([' ', 'T']);
     let (first, second) = (parts.next().unwrap_or(""), parts.next().unwrap_or(""));
     let is_hash = |word: &str| {
         [32, 40, 64].contains(&word.len())
@@ -222,16 +222,20 @@ fn is_other_data(line: &str) -> bool {
 
 fn is_date(line: &str) -> bool {
     let parts = || line.split(['-', '/', '.']);
-    let is_year = |part: &str| part.starts_with("19") || part.starts_with("20");
+    let has_slashes = line.matches('/').count() == 2;
+    let is_year = |part: &str| match part.len() {
+        4 => part.starts_with("19") || part.starts_with("20"),
+        len => len == 2 && has_slashes,
+    };
     // With dots or dashes, a shorter one may be a row.
-    (line.len() == 10 || (8..10).contains(&line.len()) && line.matches('/').count() == 2)
+    (line.len() == 10 || line.len() < 10 && has_slashes)
         && parts().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()))
         && match parts().collect::<Vec<_>>()[..] {
             [first, middle, last] => {
                 middle.len() <= 2
                     && [[first, last], [last, first]]
                         .iter()
-                        .any(|[year, day]| year.len() == 4 && is_year(year) && day.len() <= 2)
+                        .any(|[year, day]| is_year(year) && day.len() <= 2)
             }
             _ => false,
         }

@@ -237,6 +237,7 @@ impl TextReader {
                 lines: &lines,
                 at: 0,
                 uncovered: 0,
+                checked_for_givens: 0,
                 kind,
                 previous,
                 next,

@@ -72,8 +72,8 @@ fn best(mut candidates: Vec<Candidate>) -> Option<Cut> {
         others.any(|other| other.outdoes(&candidates[at]))
     };
     let left: Vec<usize> = (0..candidates.len()).filter(|&at| !is_outdone(at)).collect();
-    if left.len() == 1 {
-        return Some(candidates.swap_remove(left[0]).cut);
+    if left == [0] {
+        return Some(candidates.swap_remove(0).cut);
     }
     // One clash may be a true fault, so it does not count against the likeliest placing.
     let &chosen = left.iter().min_by_key(|&&at| {
@@ -82,8 +82,16 @@ fn best(mut candidates: Vec<Candidate>) -> Option<Cut> {
     })?;
     let marks = |at: usize| candidates[at].cut.sound_grids().map(|grid| &grid.marks);
     let is_as_good = |at: usize| candidates[at].misfit() <= candidates[chosen].misfit();
-    let is_doubtful =
-        left.iter().any(|&at| is_as_good(at) && marks(at).zip(marks(chosen)).any(|(a, b)| a != b));
+    // A 4x4 grid that is placed wrongly has one solution too often for that to rule out a likelier placing.
+    let is_tiny = candidates[chosen].cut.sound_grids().all(|grid| grid.size <= 4);
+    let is_possible = |&at: &usize| {
+        let other = &candidates[at];
+        is_tiny
+            && other.cut.filled_cells == candidates[chosen].cut.filled_cells
+            && other.misfit().clashes == 0
+    };
+    let mut rivals = left.iter().copied().filter(|&at| is_as_good(at)).chain((0..chosen).filter(is_possible));
+    let is_doubtful = rivals.any(|at| marks(at).zip(marks(chosen)).any(|(a, b)| a != b));
     let mut cut = candidates.swap_remove(chosen).cut;
     if let Some(Ok(grid)) = cut.grids.first_mut().map(|it| &mut it.content).filter(|_| is_doubtful) {
         grid.warn(

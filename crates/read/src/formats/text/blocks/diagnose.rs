@@ -3,6 +3,7 @@
 use sudokud_core::grid::MAX_SIZE;
 use sudokud_faults::GridFault;
 
+use super::readings::is_header;
 use super::rows::{BlockLine, Reading, is_filled};
 use super::style::RowStyle;
 use crate::formats::text::line_kind::{LineKind, is_wall};
@@ -129,6 +130,19 @@ pub fn diagnose(lines: &[BlockLine], last: Option<Reading>) -> Diagnosis {
     let first_digits = fields.iter().filter(|field| field.mark.0.is_ascii_digit()).count();
     let has_cells = !is_notes && (remains == Remains::Map || fitting * 3 > symbols().count() * 2);
     Diagnosis { len, damage: Damage { notes, remains }, rows: count, width, has_cells, first_digits }
+}
+
+/// The first row of a sheet that has only digits, if such rows have three or more and do not line up as a list does.
+pub fn loose_givens<'a, 'text>(lines: &'a [BlockLine<'text>]) -> Option<&'a BlockLine<'text>> {
+    let is_given_or_empty = |field: &str| matches!(field.as_bytes(), [] | [b'0'..=b'9']);
+    let rows = || {
+        let content = lines.iter().filter(|line| line.kind == LineKind::Content && !is_header(**line));
+        content.filter(|line| line.row.split('\t').all(is_given_or_empty))
+    };
+    let filled = |line: &BlockLine| line.row.split('\t').map(|field| !field.is_empty()).collect::<Vec<_>>();
+    let first = rows().next()?;
+    let givens: usize = rows().map(|line| line.row.matches(char::is_numeric).count()).sum();
+    (givens >= 3 && rows().any(|line| filled(line) != filled(first))).then_some(first)
 }
 
 /// A framed grid whose walls stand at other places from row to row.

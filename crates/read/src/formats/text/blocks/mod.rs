@@ -17,5 +17,5 @@ mod window;
 
 pub use self::cut::CutGrid;
 pub use self::cutter::Cutter;
-pub use self::diagnose::diagnose;
+pub use self::diagnose::{diagnose, loose_givens};
 pub use self::rows::{BlockLine, Surroundings, block_lines};

@@ -74,7 +74,8 @@ pub fn readings(lines: &[BlockLine], around: Surroundings) -> Vec<Reading> {
         let margins = if around.is_sheet {
             &[][..]
         } else if style.may_be_padded() {
-            &[0, 1]
+            // With a margin, a part of a 4x4 grid would pass for a smaller one.
+            if widest > 4 { &[0, 1][..] } else { &[0] }
         } else {
             &[2, 0]
         };

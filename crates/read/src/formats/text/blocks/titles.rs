@@ -1,5 +1,5 @@
-//! Finds titles such as `P1`, `1.` or `1` above grids whose blanks are empty fields or spaces. There, a bare digit may
-//! also be a row with one given.
+//! Finds titles such as `P1`, `1.`, `1.3.24` or `1` above grids whose blanks are empty fields or spaces. There, a bare
+//! digit may also be a row with one given.
 
 use sudokud_core::grid::{Layout, PuzzleRef};
 
@@ -11,7 +11,7 @@ use crate::grid::Mark;
 
 /// The text of a row that has one short field and no other.
 pub fn lone_field(row: &str) -> Option<&str> {
-    Some(row.trim_matches(DELIMITERS)).filter(|field| field.len() < 8 && !field.contains(DELIMITERS))
+    Some(row.trim_matches(DELIMITERS)).filter(|field| field.len() <= 8 && !field.contains(DELIMITERS))
 }
 
 pub fn mark_titles(lines: &mut [BlockLine]) {
@@ -21,7 +21,9 @@ pub fn mark_titles(lines: &mut [BlockLine]) {
         let Some(style) = style_of(&lines[at + 1..]) else { continue };
         if Mark::of(field).number().is_none() {
             lines[at].kind = if style.has_fields() { LineKind::Title } else { lines[at].kind };
-        } else if lines[at].row.starts_with(field) && is_bare_title(lines, at, style, last_bare_title) {
+        } else if lines[at].row.starts_with(field)
+            && (BareNumber { lines, at, style, size: size_near(lines, at, style) }).is_title(last_bare_title)
+        {
             (lines[at].kind, last_bare_title) = (LineKind::Title, Some(at));
         }
     }
@@ -32,9 +34,10 @@ fn lone_number(line: BlockLine<'_>) -> Option<&str> {
         Some(line).filter(|line| line.kind == LineKind::Content).and_then(|line| lone_field(line.row))?;
     let number =
         field.strip_prefix(|letter: char| letter.is_ascii_uppercase() && letter != 'X').unwrap_or(field);
-    let is_number =
-        number.trim_matches(['-', '.', ' ', ')']).parse::<u32>().is_ok() && !field.starts_with('-');
-    is_number.then_some(field)
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let is_date = field.split('.').map(is_number).eq([true; 3]);
+    (is_number(number.trim_matches(['-', '.', ' ', ')'])) && !field.starts_with('-') || is_date)
+        .then_some(field)
 }
 
 /// The style of the grid that starts the lines, if it writes its blanks as empty fields or as spaces.
@@ -49,6 +52,14 @@ fn style_of(lines: &[BlockLine]) -> Option<RowStyle> {
     })
 }
 
+/// The smallest of the usual grids that has room for the fields around a line.
+fn size_near(lines: &[BlockLine], at: usize, style: RowStyle) -> usize {
+    let RowStyle::Delimited(delimiter) = style else { return 9 };
+    let near = lines[at.saturating_sub(8)..].iter().take(18).filter(|line| line.kind == LineKind::Content);
+    let width = near.map(|line| line.row.trim_end_matches(delimiter).split(delimiter).count()).max();
+    [4, 6].into_iter().find(|&size| width <= Some(size)).unwrap_or(9)
+}
+
 fn has_givens_and_spaces(row: &str) -> bool {
     row.bytes().all(|byte| matches!(byte, b'1'..=b'9' | b' '))
 }
@@ -58,48 +69,83 @@ fn has_digits(line: &BlockLine) -> bool {
         && (line.row.split(DELIMITERS).all(|field| field.len() < 2) || has_givens_and_spaces(line.row))
 }
 
-/// A title stands where a grid can start, and is no row of a puzzle with one solution.
-fn is_bare_title(lines: &[BlockLine], at: usize, style: RowStyle, last_bare_title: Option<usize>) -> bool {
-    let follows_titled_grid = at >= 10 && lines[at - 10].kind == LineKind::Title;
-    let may_start_grid = follows_titled_grid || !lines[..at].last().is_some_and(has_digits);
-    let has_nine_rows = || lines[at + 1..].iter().take(10).take_while(|line| has_digits(line)).count() == 9;
-    let number = |at: usize| lone_number(*lines.get(at)?)?.parse::<u64>().ok();
-    // Ten lines on is also the last row of a grid that has spaces between its bands.
-    let next_title_counts_on = || {
-        number(at).zip(number(at + 10)).is_some_and(|(own, next)| own + 1 == next)
-            && (has_digits(&lines[at + 3]) || has_digits(&lines[at + 7]))
-    };
-    // With a blank ninth row, the lines also make a grid without the title, and a shifted grid has one solution
-    // now and then. So it must look like a first title as well.
-    let is_first_title = || {
-        lines.get(at + 9).is_some_and(has_digits)
-            || lone_field(lines[at].row) == Some("1")
-                && lines[..at].last().is_none_or(|line| line.kind != LineKind::Title)
-    };
-    may_start_grid
-        && last_bare_title.is_none_or(|title| title + 9 < at)
-        && (last_bare_title.is_some()
-            || has_nine_rows()
-            || is_first_title() && (next_title_counts_on() || starts_proper_puzzle(&lines[at + 1..], style)))
-        && !(at.saturating_sub(8)..=at).any(|first| starts_proper_puzzle(&lines[first..], style))
+/// A line with only a number, among grids of one style and size.
+struct BareNumber<'a, 'text> {
+    lines: &'a [BlockLine<'text>],
+    at: usize,
+    style: RowStyle,
+    size: usize,
 }
 
-/// Whether the first nine cells of the first nine lines have one solution. A sheet has no lines for its last
-/// blank rows.
-fn starts_proper_puzzle(lines: &[BlockLine], style: RowStyle) -> bool {
-    let mut givens = [0; 81];
-    for (row, line) in givens.chunks_mut(9).zip(lines) {
-        let mut cells = Vec::new();
-        if style.split(line.row, 9, &mut cells).is_none() {
+impl BareNumber<'_, '_> {
+    /// A title stands where a grid can start, and is no row of a puzzle with one solution.
+    fn is_title(&self, last_bare_title: Option<usize>) -> bool {
+        let &Self { lines, at, size, .. } = self;
+        let follows_titled_grid = at > size && lines[at - size - 1].kind == LineKind::Title;
+        let may_start_grid = follows_titled_grid || !lines[..at].last().is_some_and(has_digits);
+        if !may_start_grid || last_bare_title.is_some_and(|title| at <= title + size) {
             return false;
         }
-        for (given, mark) in row.iter_mut().zip(cells.iter().map(|cell| cell.mark)) {
-            match mark.number() {
-                _ if mark.is_blank() => {}
-                Some(digit @ 1..=9) if line.kind == LineKind::Content => *given = digit as u8,
-                _ => return false,
-            }
+        let rows_after = lines[at + 1..].iter().take(size + 1).take_while(|line| has_digits(line)).count();
+        // The same line is also the last row of a 9x9 grid that has spaces between its bands.
+        let next_title_counts_on = || {
+            self.counts_on(at, at + size + 1)
+                && (size < 9 || has_digits(&lines[at + 3]) || has_digits(&lines[at + 7]))
+        };
+        // With a blank last row, the lines also make a grid without the title, and a shifted grid has one solution
+        // now and then. So it must look like a first title as well.
+        let is_first_title = || {
+            lines.get(at + size).is_some_and(has_digits)
+                || self.number(at) == Some(1)
+                    && lines[..at].last().is_none_or(|line| line.kind != LineKind::Title)
+        };
+        let may_be_title = last_bare_title.is_some()
+            || rows_after == size
+            || is_first_title() && (next_title_counts_on() || self.starts_proper_puzzle(at + 1));
+        let is_row = || (at.saturating_sub(size - 1)..=at).any(|first| self.starts_proper_puzzle(first));
+        // A shifted small grid often has one solution, so that does not outweigh a run of titles.
+        size < 9 && self.is_in_run(last_bare_title) || may_be_title && !is_row()
+    }
+
+    /// Whether it is one of some titles that have a grid between each and the next, and at most one empty row.
+    fn is_in_run(&self, last_bare_title: Option<usize>) -> bool {
+        let &Self { lines, at, size, .. } = self;
+        let has_last_row = |title: usize| lines.get(title + size).is_some_and(has_digits);
+        let heads_puzzle = |title: usize| has_last_row(title) && self.starts_proper_puzzle(title + 1);
+        let next = (at + size + 1..=at + size + 2).find(|&next| self.counts_on(at, next));
+        match (last_bare_title, next) {
+            (Some(last), _) => at <= last + size + 2 && (has_last_row(at) || self.counts_on(last, at)),
+            (None, Some(next)) => heads_puzzle(at) || heads_puzzle(next),
+            (None, None) => at + size + 1 == lines.len() && heads_puzzle(at),
         }
     }
-    has_one_solution(PuzzleRef { givens: &givens, layout: Layout::standard(9) })
+
+    fn number(&self, at: usize) -> Option<u64> {
+        self.lines.get(at)?.row.trim_end_matches(DELIMITERS).parse().ok()
+    }
+
+    fn counts_on(&self, first: usize, next: usize) -> bool {
+        self.number(first).zip(self.number(next)).is_some_and(|(first, next)| first + 1 == next)
+    }
+
+    /// Whether the grid that starts on a line has one solution. A sheet has no lines for its last blank rows.
+    fn starts_proper_puzzle(&self, first: usize) -> bool {
+        let mut givens = vec![0; self.size * self.size];
+        for (row, line) in givens.chunks_mut(self.size).zip(&self.lines[first..]) {
+            let mut cells = Vec::new();
+            if self.style.split(line.row, self.size, &mut cells).is_none() {
+                return false;
+            }
+            for (given, mark) in row.iter_mut().zip(cells.iter().map(|cell| cell.mark)) {
+                match mark.number() {
+                    _ if mark.is_blank() => {}
+                    Some(digit) if mark.fits(self.size) && line.kind == LineKind::Content => {
+                        *given = digit as u8
+                    }
+                    _ => return false,
+                }
+            }
+        }
+        has_one_solution(PuzzleRef { givens: &givens, layout: Layout::standard(self.size) })
+    }
 }
