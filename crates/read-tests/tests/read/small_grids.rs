@@ -48,7 +48,10 @@ fn numbers_and_dates_are_titles_at_every_size() {
         for (titles, gap) in titles.iter().flat_map(|titles| [(titles, 0), (titles, 1)]) {
             let rows = stacked(titles, &puzzles, gap);
             let text = table(&rows, size);
-            assert_eq!(givens(&text), puzzles, "{text}");
+            let quoted = text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect();
+            for text in [text.clone(), text.replace(',', ", "), quoted] {
+                assert_eq!(givens(&text), puzzles, "{text}");
+            }
             assert_eq!(givens(workbook(&rows)), puzzles, "a sheet of\n{text}");
         }
     }

@@ -156,13 +156,15 @@ impl LineKind {
         // A row of a spreadsheet may have a note beside its cells.
         let has_cells =
             || DELIMITERS.iter().any(|&it| line.split(it).count() > 4 && line.split(it).any(is_cell));
+        // A spreadsheet pads a title with empty fields.
+        let unpadded = row.trim_end_matches([',', ';', '\t', '"', ' ']).trim_start_matches('"');
         let kind = match () {
             () if row.is_empty() => Self::Gap,
             () if row.as_bytes().windows(3).any(is_capitalised)
                 || !row.is_ascii()
                     && row.starts_with(char::is_uppercase)
                     && row.chars().skip(1).take(3).all(char::is_lowercase)
-                || row.starts_with(char::is_alphanumeric) && is_other_data(row)
+                || unpadded.starts_with(char::is_alphanumeric) && is_other_data(unpadded)
                 || is_app_line(row)
                 || is_short_title(row) =>
             {
@@ -205,7 +207,7 @@ fn is_short_title(line: &str) -> bool {
 
 /// Whether a line starts with a date or a hash, or with a short name such as `id` before a number.
 fn is_other_data(line: &str) -> bool {
-    let mut parts = line.trim_end_matches(DELIMITERS).split([' ', 'T']);
+    let mut parts = line.split([' ', 'T']);
     let (first, second) = (parts.next().unwrap_or(""), parts.next().unwrap_or(""));
     let is_hash = |word: &str| {
         [32, 40, 64].contains(&word.len())

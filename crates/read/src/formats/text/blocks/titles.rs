@@ -6,12 +6,17 @@ use sudokud_core::grid::{Layout, PuzzleRef};
 use super::choose::has_one_solution;
 use super::rows::BlockLine;
 use super::style::RowStyle;
-use crate::formats::text::line_kind::{DELIMITERS, LineKind};
+use crate::formats::text::line_kind::{DELIMITERS, LineKind, unquote};
 use crate::grid::Mark;
+
+fn fields(row: &str) -> impl Iterator<Item = &str> {
+    row.split(DELIMITERS).map(unquote)
+}
 
 /// The text of a row that has one short field and no other.
 pub fn lone_field(row: &str) -> Option<&str> {
-    Some(row.trim_matches(DELIMITERS)).filter(|field| field.len() <= 8 && !field.contains(DELIMITERS))
+    let mut filled = fields(row).filter(|field| !field.is_empty());
+    filled.next().filter(|field| field.len() <= 8 && filled.next().is_none())
 }
 
 pub fn mark_titles(lines: &mut [BlockLine]) {
@@ -21,7 +26,7 @@ pub fn mark_titles(lines: &mut [BlockLine]) {
         let Some(style) = style_of(&lines[at + 1..]) else { continue };
         if Mark::of(field).number().is_none() {
             lines[at].kind = if style.has_fields() { LineKind::Title } else { lines[at].kind };
-        } else if lines[at].row.starts_with(field)
+        } else if first_number(lines[at]).is_some()
             && (BareNumber { lines, at, style, size: size_near(lines, at, style) }).is_title(last_bare_title)
         {
             (lines[at].kind, last_bare_title) = (LineKind::Title, Some(at));
@@ -36,8 +41,14 @@ fn lone_number(line: BlockLine<'_>) -> Option<&str> {
         field.strip_prefix(|letter: char| letter.is_ascii_uppercase() && letter != 'X').unwrap_or(field);
     let is_number = |text: &str| text.parse::<u32>().is_ok();
     let is_date = field.split('.').map(is_number).eq([true; 3]);
-    (is_number(number.trim_matches(['-', '.', ' ', ')'])) && !field.starts_with('-') || is_date)
-        .then_some(field)
+    let is_marked_number = is_number(number.trim_matches(['-', '.', ' ', ')'])) && !field.starts_with('-');
+    (is_marked_number || is_date || first_number(line).is_some()).then_some(field)
+}
+
+/// The number of a line that has nothing else, if it stands at the start.
+fn first_number(line: BlockLine) -> Option<u32> {
+    let field = lone_field(line.row).filter(|field| line.row.trim_start_matches('"').starts_with(field))?;
+    Mark::of(field).number()
 }
 
 /// The style of the grid that starts the lines, if it writes its blanks as empty fields or as spaces.
@@ -54,9 +65,12 @@ fn style_of(lines: &[BlockLine]) -> Option<RowStyle> {
 
 /// The smallest of the usual grids that has room for the fields around a line.
 fn size_near(lines: &[BlockLine], at: usize, style: RowStyle) -> usize {
-    let RowStyle::Delimited(delimiter) = style else { return 9 };
+    if !style.has_fields() {
+        return 9;
+    }
     let near = lines[at.saturating_sub(8)..].iter().take(18).filter(|line| line.kind == LineKind::Content);
-    let width = near.map(|line| line.row.trim_end_matches(delimiter).split(delimiter).count()).max();
+    let columns = near.flat_map(|line| (1..).zip(fields(line.row)));
+    let width = columns.filter(|(_, field)| !field.is_empty()).map(|(column, _)| column).max();
     [4, 6].into_iter().find(|&size| width <= Some(size)).unwrap_or(9)
 }
 
@@ -65,8 +79,8 @@ fn has_givens_and_spaces(row: &str) -> bool {
 }
 
 fn has_digits(line: &BlockLine) -> bool {
-    line.kind == LineKind::Content
-        && (line.row.split(DELIMITERS).all(|field| field.len() < 2) || has_givens_and_spaces(line.row))
+    let is_cell = |field: &str| field.len() < 2 || Mark::of(field).0.is_ascii_digit();
+    line.kind == LineKind::Content && (fields(line.row).all(is_cell) || has_givens_and_spaces(line.row))
 }
 
 /// A line with only a number, among grids of one style and size.
@@ -120,8 +134,8 @@ impl BareNumber<'_, '_> {
         }
     }
 
-    fn number(&self, at: usize) -> Option<u64> {
-        self.lines.get(at)?.row.trim_end_matches(DELIMITERS).parse().ok()
+    fn number(&self, at: usize) -> Option<u32> {
+        first_number(*self.lines.get(at)?)
     }
 
     fn counts_on(&self, first: usize, next: usize) -> bool {
