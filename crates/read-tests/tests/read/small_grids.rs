@@ -102,3 +102,15 @@ fn a_small_grid_that_has_one_solution_only_away_from_its_title_gets_a_warning() 
     let found = read(workbook(&stacked(&["Monday"], &["....3....1.2.31."], 0)));
     assert_eq!(found[0].warnings, [WarningKind::AmbiguousFormat]);
 }
+
+#[test]
+fn a_row_in_one_field_is_no_title() {
+    for rows in
+        [&["..3.", "1..4", "0200", "4..1"][..], &["1.3.24", "000050", "..2...", "4...1.", ".5.6..", "6.1.3."]]
+    {
+        for [open, close] in [["\"", "\","], ["", ","], ["'", "',"]] {
+            let text: String = rows.iter().map(|row| format!("{open}{row}{close}\n")).collect();
+            assert_eq!(givens(&text), [rows.concat().replace('0', ".")], "{text}");
+        }
+    }
+}

@@ -54,7 +54,10 @@ fn first_number(line: BlockLine) -> Option<u32> {
 /// The style of the grid that starts the lines, if it writes its blanks as empty fields or as spaces.
 fn style_of(lines: &[BlockLine]) -> Option<RowStyle> {
     let rows = || lines.iter().take(9).filter(|line| line.kind == LineKind::Content).map(|line| line.row);
-    let delimiter = rows().find_map(|row| DELIMITERS.into_iter().find(|&it| row.contains(it)));
+    // A delimiter may also end a row that is one field.
+    let has_cell = |row: &&str| fields(row).any(|field| Mark::of(field).number().is_some());
+    let delimiter =
+        rows().filter(has_cell).find_map(|row| DELIMITERS.into_iter().find(|&it| row.contains(it)));
     delimiter.map(RowStyle::Delimited).or_else(|| {
         let has_spaces = rows().all(has_givens_and_spaces) && rows().any(|row| row.contains("  "));
         has_spaces.then(|| {
