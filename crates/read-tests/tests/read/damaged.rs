@@ -127,6 +127,11 @@ fn a_list_that_ends_in_the_first_cells_of_a_puzzle_is_refused() {
             assert!(is_refused(&read(format!("{LINE}\n{LINE}\n{}", &line[..end]))), "{}", &line[..end]);
         }
     }
+    let sheet = |last: &[&str]| {
+        workbook(&[&[LINE], &[LINE], last].map(|row| row.iter().map(|&it| it.into()).collect()))
+    };
+    assert!(is_refused(&read(sheet(&[".3.."]))));
+    assert_eq!(givens(sheet(&["", "=2"])), [LINE; 2]);
     for footer in ["2", "0.52"] {
         assert_eq!(givens(format!("{LINE}\n{LINE}\n{footer}\n")), [LINE; 2]);
     }

@@ -316,8 +316,10 @@ impl HeldLines<'_, '_> {
                 && line.row.trim().parse::<f64>().map_or(true, |it| it > 1e12 || line.row.starts_with('0'))
         };
         // Where a text of puzzles breaks off, even a few cells are the start of another.
-        let is_last_line = self.next == Next::End && first + 1 == self.lines.len() && !self.kind.is_sheet;
-        let ends_puzzles = is_last_line && (self.previous.is_some() || self.uncovered > 0);
+        let is_last_line = self.next == Next::End && first + 1 == self.lines.len();
+        // A sheet cannot break off between the fields of a row.
+        let may_be_cut = !(self.kind.is_sheet && self.lines[first].row.contains('\t'));
+        let ends_puzzles = is_last_line && may_be_cut && (self.previous.is_some() || self.uncovered > 0);
         let is_cut_short =
             |line: &BlockLine| is_cut_short(line) || ends_puzzles && is_start_of_grid(line.row);
         let is_lenient = self.kind.is_embedded || self.kind.is_sheet || self.kind.is_list;
