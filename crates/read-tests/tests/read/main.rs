@@ -143,6 +143,15 @@ fn sheet_cells(grid: &str) -> Vec<Vec<String>> {
     cells_of(grid, |symbol| if symbol == '.' { String::new() } else { format!("={symbol}") })
 }
 
+/// The rows that `workbook` takes, as a spreadsheet saves them in a CSV file.
+fn csv_of(rows: &[Vec<String>], width: usize) -> String {
+    let line = |row: &Vec<String>| {
+        let field = |at: usize| row.get(at).map_or("", |cell| cell.trim_start_matches('='));
+        (0..width).map(field).collect::<Vec<_>>().join(",") + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();

@@ -140,14 +140,7 @@ fn grids_whose_givens_do_not_tell_where_they_lie_keep_the_spacing_of_the_last() 
 
 /// As a table and as a sheet.
 fn assert_rows_give(rows: &[Vec<String>], puzzles: &[String]) {
-    let line = |row: &Vec<String>| {
-        (0..9)
-            .map(|at| row.get(at).map_or("", |cell| cell.trim_start_matches('=')))
-            .collect::<Vec<_>>()
-            .join(",")
-            + "\n"
-    };
-    let text: String = rows.iter().map(line).collect();
+    let text = csv_of(rows, 9);
     assert_eq!(givens(&text), puzzles, "{text}");
     assert_eq!(givens(workbook(rows)), puzzles, "a sheet of\n{text}");
 }

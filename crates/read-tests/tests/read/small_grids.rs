@@ -11,14 +11,6 @@ fn stacked(titles: &[&str], puzzles: &[impl AsRef<str>], gap: usize) -> Vec<Vec<
     titles.iter().zip(puzzles.iter().map(AsRef::as_ref)).flat_map(titled).collect()
 }
 
-fn table(rows: &[Vec<String>], width: usize) -> String {
-    let line = |row: &Vec<String>| {
-        let field = |at: usize| row.get(at).map_or("", |cell| cell.trim_start_matches('='));
-        (0..width).map(field).collect::<Vec<_>>().join(",") + "\n"
-    };
-    rows.iter().map(line).collect()
-}
-
 /// Puzzles with one solution, and a given in every row and column.
 fn proper_puzzles(size: usize, rng: &mut Rng) -> Vec<String> {
     let puzzle = || {
@@ -47,7 +39,7 @@ fn numbers_and_dates_are_titles_at_every_size() {
         let puzzles = proper_puzzles(size, &mut rng);
         for (titles, gap) in titles.iter().flat_map(|titles| [(titles, 0), (titles, 1)]) {
             let rows = stacked(titles, &puzzles, gap);
-            let text = table(&rows, size);
+            let text = csv_of(&rows, size);
             let quoted = text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect();
             for text in [text.clone(), text.replace(',', ", "), quoted] {
                 assert_eq!(givens(&text), puzzles, "{text}");
@@ -92,7 +84,7 @@ fn a_grid_keeps_its_size_below_a_larger_one() {
 
 #[test]
 fn a_part_of_a_small_grid_is_no_grid() {
-    let found = read(table(&stacked(&["Mon", "Tue"], &["....13......2...", "4....3....12.1.3"], 0), 4));
+    let found = read(csv_of(&stacked(&["Mon", "Tue"], &["....13......2...", "4....3....12.1.3"], 0), 4));
     assert!(found.iter().all(|read| read.givens.len() == 16 || !read.faults.is_empty()), "{found:?}");
     assert_eq!(found.len(), 2);
 }

@@ -23,11 +23,16 @@ pub fn mark_titles(lines: &mut [BlockLine]) {
     let mut last_bare_title = None;
     for at in 0..lines.len() {
         let Some(field) = lone_number(lines[at]) else { continue };
+        let could_be_cell = Mark::of(field).number().is_some();
+        // Most lone digits are rows with one given, and stand further in.
+        if could_be_cell && first_number(lines[at]).is_none() {
+            continue;
+        }
         let Some(style) = style_of(&lines[at + 1..]) else { continue };
-        if Mark::of(field).number().is_none() {
+        if !could_be_cell {
             lines[at].kind = if style.has_fields() { LineKind::Title } else { lines[at].kind };
-        } else if first_number(lines[at]).is_some()
-            && (BareNumber { lines, at, style, size: size_near(lines, at, style) }).is_title(last_bare_title)
+        } else if (BareNumber { lines, at, style, size: size_near(lines, at, style) })
+            .is_title(last_bare_title)
         {
             (lines[at].kind, last_bare_title) = (LineKind::Title, Some(at));
         }
@@ -104,7 +109,7 @@ impl BareNumber<'_, '_> {
             return false;
         }
         let rows_after = lines[at + 1..].iter().take(size + 1).take_while(|line| has_digits(line)).count();
-        // The same line is also the last row of a 9x9 grid that has spaces between its bands.
+        // The line of the next title is also the last row of a 9x9 grid that has spaces between its bands.
         let next_title_counts_on = || {
             self.counts_on(at, at + size + 1)
                 && (size < 9 || has_digits(&lines[at + 3]) || has_digits(&lines[at + 7]))
@@ -112,7 +117,7 @@ impl BareNumber<'_, '_> {
         // With a blank last row, the lines also make a grid without the title, and a shifted grid has one solution
         // now and then. So it must look like a first title as well.
         let is_first_title = || {
-            lines.get(at + size).is_some_and(has_digits)
+            self.has_last_row(at)
                 || self.number(at) == Some(1)
                     && lines[..at].last().is_none_or(|line| line.kind != LineKind::Title)
         };
@@ -127,14 +132,18 @@ impl BareNumber<'_, '_> {
     /// Whether it is one of some titles that have a grid between each and the next, and at most one empty row.
     fn is_in_run(&self, last_bare_title: Option<usize>) -> bool {
         let &Self { lines, at, size, .. } = self;
-        let has_last_row = |title: usize| lines.get(title + size).is_some_and(has_digits);
-        let heads_puzzle = |title: usize| has_last_row(title) && self.starts_proper_puzzle(title + 1);
+        let heads_puzzle = |title: usize| self.has_last_row(title) && self.starts_proper_puzzle(title + 1);
         let next = (at + size + 1..=at + size + 2).find(|&next| self.counts_on(at, next));
         match (last_bare_title, next) {
-            (Some(last), _) => at <= last + size + 2 && (has_last_row(at) || self.counts_on(last, at)),
+            (Some(last), _) => at <= last + size + 2 && (self.has_last_row(at) || self.counts_on(last, at)),
             (None, Some(next)) => heads_puzzle(at) || heads_puzzle(next),
             (None, None) => at + size + 1 == lines.len() && heads_puzzle(at),
         }
+    }
+
+    /// Whether the last row of the grid below a title has givens.
+    fn has_last_row(&self, title: usize) -> bool {
+        self.lines.get(title + self.size).is_some_and(has_digits)
     }
 
     fn number(&self, at: usize) -> Option<u32> {

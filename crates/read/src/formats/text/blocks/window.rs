@@ -81,12 +81,11 @@ fn is_plausible(rows: &SplitRows, grid: &RawGrid, is_padded: bool) -> bool {
         // A sheet has room for any size, so the cells must fill most of it.
         _ if rows.is_sheet => {
             let least = if [4, 6, 9].contains(&size) { size * 2 / 3 } else { size - size / 12 * 2 };
-            let is_smaller_grid = || {
-                [4, 6].contains(&least)
-                    && used_rows().max(used_columns()) == least
-                    && grid.marks.iter().all(|mark| mark.fits(least))
-            };
-            used_rows().min(used_columns()) >= least && !is_smaller_grid()
+            let (height, width) = (used_rows(), used_columns());
+            let is_smaller_grid = [4, 6].contains(&least)
+                && height.max(width) == least
+                && grid.marks.iter().all(|mark| mark.fits(least));
+            height.min(width) >= least && !is_smaller_grid
         }
         RowStyle::Delimited(_) | RowStyle::Barred { .. } => !is_padded || !is_spelled() && has_inner_void(),
         RowStyle::Walled => !(grid.is_empty() || is_spelled() && grid.marks.contains(&Mark::EMPTY)),
