@@ -13,8 +13,10 @@ pub fn against_peer(scratch: &Path, peer: Option<&str>, runs: usize) -> Result<(
     println!("Microseconds a puzzle.\n\n| Symmetry | sudokud | Peer | Ratio |\n| --- | --- | --- | --- |");
     for symmetry in ["none", "rotate180"] {
         let ours = format!("'{BINARY}' generate {PUZZLES} --workers 1 --symmetry {symmetry}");
-        let commands: Vec<_> =
-            [ours].into_iter().chain(peer.map(|it| format!("{it} {PUZZLES} {symmetry}"))).collect();
+        let commands: Vec<_> = [ours]
+            .into_iter()
+            .chain(peer.map(|it| crate::process::peer(&format!("{it} {PUZZLES} {symmetry}"))))
+            .collect();
         let times = best(&commands, scratch, runs)?;
         ensure!(times.iter().all(|run| run.stdout.lines().count() == PUZZLES), "not all were made");
         let each: Vec<_> = times.iter().map(|run| run.seconds * 1e6 / PUZZLES as f64).collect();

@@ -63,6 +63,11 @@ pub fn best(commands: &[String], file: &Path, runs: usize) -> Result<Vec<Run>> {
     best.into_iter().map(|best| best.context("ask for one run or more")).collect()
 }
 
+/// A peer that fails must not pass for a quick one. Only sudokud may end with 1.
+pub fn peer(command: &str) -> String {
+    format!("({command}) || exit 2")
+}
+
 pub fn check(options: &str) -> String {
     format!("'{BINARY}' check {options} {{}}")
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{best, check, run};
+use crate::process::{best, check, peer, run};
 use crate::sets::{self, Set};
 
 pub fn name(file: &Path) -> String {
@@ -38,7 +38,7 @@ pub fn against_peers(
         .collect::<Result<Vec<_>>>()?;
     let ours = check(&format!("--workers 1 --json {options}"));
     let commands: Vec<_> =
-        [ours.clone()].into_iter().chain(peers.iter().map(|(_, command)| command.to_string())).collect();
+        [ours.clone()].into_iter().chain(peers.iter().map(|(_, command)| peer(command))).collect();
     let names: String = peers.iter().map(|(name, _)| format!(" {name} |")).collect();
     println!(
         "Microseconds a puzzle.\n\n| Set | Puzzles | sudokud |{names} Times the fastest peer |\n|{}",

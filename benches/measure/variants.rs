@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{best, check, run};
+use crate::process::{self, best, check, run};
 use crate::solver::name;
 
 /// Few disguises keep a variant's rules, so a set is grown by repeating its file. The peer gets the set once, as
@@ -28,7 +28,7 @@ pub fn against_peer(scratch: &Path, files: &[PathBuf], peer: &str, runs: usize) 
             rounds *= 2;
             std::fs::write(&grown, text.repeat(rounds))?;
         }
-        let theirs = peer.replace("{}", &format!("'{}'", results.display()));
+        let theirs = process::peer(&peer.replace("{}", &format!("'{}'", results.display())));
         let times = best(&[ours.clone(), theirs], &grown, runs)?;
         let (own, other) = (times[0].seconds / rounds as f64, times[1].seconds);
         let [own_each, other_each] = [own, other].map(|seconds| seconds * 1e6 / count);
