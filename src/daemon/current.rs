@@ -4,15 +4,13 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sudokud_read::Format;
-
 use super::index::StampedFile;
+use super::receipts::{ReceiptDraft, Receipts, StampHash, would_notice_change};
 use super::source_hash::{OpenedFile, SourceHasher};
 use super::summary::{Grade, JobSummary};
 use super::writers::Writers;
 use crate::config::Settings;
 use crate::hash::ContentHash;
-use crate::input::has_live_journal;
 use crate::outcome::{Problem, ProblemKind};
 use crate::pool::PoolJob;
 use crate::report::json::Report;
@@ -33,8 +31,22 @@ pub fn published_report(folder: &Folder, input: &OsStr) -> Option<Report> {
     outbox::read_complete_report(folder, input).filter(|report| report.archived_as.is_none())
 }
 
-/// The summary of a report, unless it needs to be redone. `hash` is that of the job's present files and settings.
-pub fn summary_if_current(report: &Report, hash: ContentHash, chances: Chances) -> Option<JobSummary> {
+/// A job's present files and settings.
+#[derive(Clone, Copy)]
+pub struct JobSource<'a> {
+    pub name: &'a OsStr,
+    pub hash: ContentHash,
+    /// `None` if its stamp cannot stand for it.
+    pub by_stamp: Option<StampHash>,
+}
+
+/// The summary of a report in `folder`, unless it needs to be redone.
+pub fn summary_if_current(
+    folder: &Folder,
+    report: &Report,
+    source: JobSource,
+    chances: Chances,
+) -> Option<JobSummary> {
     let summary = JobSummary::new(report, Duration::ZERO);
     let is_short_of =
         |problem: &Problem| matches!(problem.kind, ProblemKind::OutOfMemory | ProblemKind::AuditTimeout);
@@ -44,8 +56,10 @@ pub fn summary_if_current(report: &Report, hash: ContentHash, chances: Chances) 
     let is_readable_now = summary.grade == Grade::Unreadable && chances.is_readable;
     let has_catalogue_now = chances.has_catalogue
         && report.problems.iter().any(|problem| problem.kind == ProblemKind::CatalogueUnreadable);
-    (report.source_hash == Some(hash) && !retries_timeout && !is_readable_now && !has_catalogue_now)
-        .then_some(summary)
+    (report.source_hash == Some(source.hash) && !retries_timeout && !is_readable_now && !has_catalogue_now)
+        .then_some(())?;
+    let draft = source.by_stamp.and_then(|input| ReceiptDraft::new(input, report));
+    Some(JobSummary { receipt: draft.and_then(|draft| draft.finish(folder, source.name)), ..summary })
 }
 
 /// Small files of one folder that have reports and no maps, as a restart finds them. They share a job, since to
@@ -54,6 +68,7 @@ pub struct Recheck {
     pub files: Vec<StampedFile>,
     pub settings: Arc<Settings>,
     pub writers: Arc<Writers>,
+    pub receipts: Arc<Receipts>,
     pub found: Instant,
 }
 
@@ -65,17 +80,22 @@ impl Recheck {
             (Folder::open(&settings.inbox, folder).ok()?, Folder::open(&settings.outbox, folder).ok()?);
         let hasher = SourceHasher::new(settings);
         let recheck = |file: &StampedFile| {
-            let report = published_report(&outbox, &file.key.name)?;
-            let may_be_database = !report.format.is_some_and(Format::is_text);
-            if self.writers.hold_verdict(&settings.inbox, file, self.found, job)
-                || may_be_database && has_live_journal(&file.key.name, |journal| inbox.read(journal).ok())
-            {
+            let (name, by_stamp) = (&*file.key.name, hasher.of_stamp(file));
+            if self.writers.hold_verdict(&settings.inbox, file, self.found, job) {
+                return None;
+            } else if let Some(receipt) = self.receipts.find(by_stamp, &outbox, name) {
+                return Some(JobSummary::from_receipt(receipt));
+            }
+            let report = published_report(&outbox, name)?;
+            let by_stamp = would_notice_change(&inbox, file.stamp, false).then_some(by_stamp);
+            let mut opened = [OpenedFile::open(&inbox, file)];
+            if opened[0].has_live_journal(&inbox) {
                 return None;
             }
-            let hash = hasher.hash(&mut [OpenedFile::open(&inbox, file)], job);
             summary_if_current(
+                &outbox,
                 &report,
-                hash,
+                JobSource { name, hash: hasher.hash(&mut opened, job), by_stamp },
                 Chances { may_retry: true, is_readable: true, has_catalogue: true },
             )
         };

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::receipts::Receipt;
 use super::summary::Grade;
 use crate::spell::path_text;
 use crate::store::Stamp;
@@ -84,6 +85,8 @@ pub struct IndexEntry {
     pub failed_writes: u8,
     /// When it last finished. A scan that started before then may have missed its report.
     pub done_at: Instant,
+    /// It counts only while the job is done.
+    pub receipt: Option<Receipt>,
 }
 
 impl IndexEntry {
@@ -97,6 +100,7 @@ impl IndexEntry {
             may_retry: true,
             failed_writes: 0,
             done_at: now,
+            receipt: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The outbox is a function of the inbox: a job is due whenever no complete report carries the hash of
 //! its files and of the settings. Start-up, crashes, lost events and late maps are therefore all the
-//! same case, and the daemon needs no database. That must stay true.
+//! same case, and the daemon needs no database. That must stay true: the `receipts` only save time.
 //!
 //! The `watcher` and the `scan` only say which files to look at. The `scheduler` decides when each job
 //! runs, a `task` runs one, and the `service` is the loop around them all.
@@ -22,6 +22,7 @@ mod hooks;
 mod index;
 mod mode;
 mod prune;
+mod receipts;
 mod recognition;
 mod scan;
 mod scheduler;

@@ -352,6 +352,9 @@ impl Service {
             }
         }
         if is_full {
+            if !self.scheduler.paused {
+                self.scheduler.save_receipts();
+            }
             log_news(&mut self.scan_errors, scan_errors);
             log_news(&mut self.skipped, skipped);
             // The cost is capped by the number of files, so that one slow scan of a small inbox delays nothing.
@@ -508,6 +511,7 @@ impl Service {
         }
         self.scheduler.crash_guard.forget_running();
         if self.lock.is_some() {
+            self.scheduler.save_receipts();
             let settings = &self.scheduler.settings;
             self.scheduler.writers.unclosed.save(&settings.inbox, &settings.outbox);
         }

@@ -5,10 +5,11 @@ use std::io::{self, Read, Seek};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::index::StampedFile;
+use super::index::{InboxPath, StampedFile};
+use super::receipts::StampHash;
 use crate::config::Settings;
 use crate::hash::ContentHash;
-use crate::input::InputSource;
+use crate::input::{self, InputSource};
 use crate::pool::PoolJob;
 use crate::store::Folder;
 
@@ -23,6 +24,12 @@ pub struct OpenedFile {
 impl OpenedFile {
     pub fn open(inbox: &Folder, stamped: &StampedFile) -> Self {
         Self { stamped: stamped.clone(), file: inbox.read(&stamped.key.name) }
+    }
+
+    /// To look for a name that is not there takes far longer than to look at the start of the file.
+    pub fn has_live_journal(&self, inbox: &Folder) -> bool {
+        !self.file.as_ref().is_ok_and(input::is_no_database)
+            && input::has_live_journal(&self.stamped.key.name, |journal| inbox.read(journal).ok())
     }
 }
 
@@ -49,15 +56,28 @@ impl<'a> SourceHasher<'a> {
         Self { settings, signature: format!("{REVISION} {}", settings.report_signature()), expected }
     }
 
-    /// `files` are the input and then its maps. One that cannot be read gets its error instead.
-    pub fn hash(&self, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
-        let (settings, mut hasher) = (self.settings, Xxh3::new());
+    fn start_for(&self, input: &InboxPath) -> Xxh3 {
+        let mut hasher = Xxh3::new();
         hasher.update(self.signature.as_bytes());
         // The patterns decide which members of a zip archive are read, and change no other report.
-        if files[0].stamped.key.to_text().to_lowercase().ends_with(".zip") {
-            hasher.update(settings.ignore.patterns().join("\n").as_bytes());
+        if input.to_text().to_lowercase().ends_with(".zip") {
+            hasher.update(self.settings.ignore.patterns().join("\n").as_bytes());
         }
         hasher.update(self.expected.as_bytes());
+        hasher
+    }
+
+    /// It stands for an input with no map, as long as that keeps its stamp.
+    pub fn of_stamp(&self, StampedFile { key, stamp }: &StampedFile) -> StampHash {
+        let mut hasher = self.start_for(key);
+        hasher.update(&stamp.to_bytes());
+        hasher.update(key.path().as_os_str().as_encoded_bytes());
+        StampHash(hasher.digest())
+    }
+
+    /// `files` are the input and then its maps. One that cannot be read gets its error instead.
+    pub fn hash(&self, files: &mut [OpenedFile], job: &PoolJob) -> ContentHash {
+        let (settings, mut hasher) = (self.settings, self.start_for(&files[0].stamped.key));
         for OpenedFile { stamped, file } in files {
             let mut buffer = vec![0; stamped.stamp.len.clamp(64, 128 << 10) as usize];
             let mut len = 0;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tracing::{info, warn};
 
+use super::receipts::Receipt;
 use crate::outcome::{Counts, ProblemKind, Severity, Status};
 use crate::report::json::Report;
 use crate::spell::printable;
@@ -33,6 +34,7 @@ pub struct JobSummary {
     /// The first error, or else the first warning.
     pub first_problem: Option<String>,
     pub took: Duration,
+    pub receipt: Option<Receipt>,
 }
 
 impl JobSummary {
@@ -49,7 +51,13 @@ impl JobSummary {
         };
         let worst = report.problems.iter().min_by_key(|problem| problem.severity == Severity::Warning);
         let first_problem = worst.map(|problem| problem.message.to_string());
-        Self { grade, counts: report.counts, first_problem, took }
+        Self { grade, counts: report.counts, first_problem, took, receipt: None }
+    }
+
+    /// That of a job whose report was not read.
+    pub fn from_receipt(receipt: Receipt) -> Self {
+        let (counts, receipt) = (Counts::default(), Some(receipt));
+        Self { grade: Grade::Clean, counts, first_problem: None, took: Duration::ZERO, receipt }
     }
 
     /// Logs the one line that each job gets. Its fields can be searched in the journal.

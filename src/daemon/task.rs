@@ -13,16 +13,17 @@ use super::catalogues::LoadedCatalogue;
 use super::clean::{CleanFile, CleanPlan, good_puzzles};
 use super::clock::SchedulerClock;
 use super::crash_guard::{CrashGuard, Suspicion};
-use super::current::{Chances, published_report, summary_if_current};
+use super::current::{Chances, JobSource, published_report, summary_if_current};
 use super::hooks::PendingHook;
 use super::index::{FileRole, InboxPath, StampedFile};
+use super::receipts::{ReceiptDraft, would_notice_change};
 use super::source_hash::{OpenedFile, SourceHasher};
 use super::summary::{Grade, JobSummary};
 use super::writers::Writers;
 use crate::config::Settings;
 use crate::export::ExportError;
 use crate::hash::ContentHash;
-use crate::input::{Input, InputFile, InputSource, has_live_journal};
+use crate::input::{Input, InputFile, InputSource};
 use crate::outcome::{Outcome, ProblemKind, messages};
 use crate::pipeline::{self, ExpectedError, PipelineOptions, RunError, SinkPair};
 use crate::pool::PoolJob;
@@ -47,6 +48,8 @@ pub struct Task {
     pub arrived: Instant,
     /// When any of its files was last seen to change.
     pub changed: Instant,
+    /// An event has told of its arrival, so one would tell of a write too.
+    pub was_renamed: bool,
     /// A failure is not published before this time, because more of the file, or its map, may be coming.
     pub grace_ends: Instant,
     /// Whether a report of a job that ran out of time or memory should be redone.
@@ -59,6 +62,7 @@ pub struct Task {
 pub struct NewReport {
     pub summary: JobSummary,
     pub hook: Option<PendingHook>,
+    pub receipt: Option<ReceiptDraft>,
 }
 
 impl NewReport {
@@ -70,7 +74,7 @@ impl NewReport {
 
 pub enum TaskEnd {
     /// The outbox already has the right reports.
-    Current(JobSummary),
+    Current(Box<JobSummary>),
     Staged(StagedReports, Box<NewReport>),
     /// A file has changed.
     Outdated,
@@ -110,18 +114,24 @@ impl Task {
             files().find(|file| self.writers.hold_verdict(&self.settings.inbox, file, since, job))
         {
             return Ok(TaskEnd::BeingWritten(file.key.clone()));
-        } else if has_live_journal(&key.name, |journal| inbox.read(journal).ok()) {
-            return Ok(TaskEnd::BeingWritten(key.clone()));
         }
         let mut opened: Vec<_> = files().map(|file| OpenedFile::open(&inbox, file)).collect();
-        let used_before = job.used();
-        let hash = SourceHasher::new(&self.settings).hash(&mut opened, job);
+        if opened[0].has_live_journal(&inbox) {
+            return Ok(TaskEnd::BeingWritten(key.clone()));
+        }
+        let (used_before, hasher) = (job.used(), SourceHasher::new(&self.settings));
+        let by_stamp = (self.maps.is_empty()
+            && would_notice_change(&inbox, self.input.stamp, self.was_renamed))
+        .then(|| hasher.of_stamp(&self.input));
+        let hash = hasher.hash(&mut opened, job);
         if is_outdated() {
             return Ok(TaskEnd::Outdated);
         } else if job.progress().is_cancelled() {
             return Ok(TaskEnd::Stopped);
-        } else if let Some(summary) = self.current_report(hash, &opened) {
-            return Ok(TaskEnd::Current(summary));
+        } else if let Some(summary) =
+            self.current_report(JobSource { name: &key.name, hash, by_stamp }, &opened)
+        {
+            return Ok(TaskEnd::Current(summary.into()));
         } else if self.catalogue.as_ref().is_some_and(|catalogue| !catalogue.is_current_for(self.arrived)) {
             return Ok(TaskEnd::Stopped);
         } else if let Some(suspicion) = self.crash_guard.suspicion(hash)
@@ -172,7 +182,7 @@ impl Task {
         if summary.grade == Grade::Unreadable
             && self.published_report().is_some_and(|old| old.to_text() == report.to_text())
         {
-            return Ok(TaskEnd::Current(summary));
+            return Ok(TaskEnd::Current(summary.into()));
         }
         let mut staged = self.stage(&outcome, &report, results, job)?;
         staged.clean = copy;
@@ -180,7 +190,8 @@ impl Task {
         let record_hook =
             || job.release_during(|| PendingHook::record(&self.settings.outbox, key, hash, report.status));
         let hook = self.settings.hooks_for(report.status).next().map(|_| record_hook()).transpose()?;
-        Ok(TaskEnd::Staged(staged, Box::new(NewReport { summary, hook })))
+        let receipt = by_stamp.and_then(|input| ReceiptDraft::new(input, &report));
+        Ok(TaskEnd::Staged(staged, Box::new(NewReport { summary, hook, receipt })))
     }
 
     fn with_expected(
@@ -198,13 +209,14 @@ impl Task {
     }
 
     /// The summary of the job's published reports, unless they need to be redone.
-    fn current_report(&self, hash: ContentHash, files: &[OpenedFile]) -> Option<JobSummary> {
+    fn current_report(&self, source: JobSource, files: &[OpenedFile]) -> Option<JobSummary> {
         let chances = Chances {
             may_retry: self.may_retry,
             is_readable: files.iter().all(|opened| opened.file.is_ok()),
             has_catalogue: self.catalogue.as_ref().is_some_and(|catalogue| catalogue.result.is_ok()),
         };
-        summary_if_current(&self.published_report()?, hash, chances)
+        let folder = Folder::open(&self.settings.outbox, self.input.key.folder()).ok()?;
+        summary_if_current(&folder, &published_report(&folder, source.name)?, source, chances)
     }
 
     fn solve(

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 
 use crate::outcome::DATABASE_EXTENSIONS;
 
@@ -10,6 +11,12 @@ pub const LIVE_JOURNAL: &str = "it is a database with a live journal, so it is n
 
 /// How a write-ahead log and a rollback journal start while they hold anything.
 const JOURNALS: [(&str, &[u8; 3]); 2] = [("-wal", b"\x37\x7f\x06"), ("-journal", b"\xd9\xd5\x05")];
+
+/// SQLite writes the start of a new database last, so until then that is empty or zeros.
+pub fn is_no_database(file: &File) -> bool {
+    let mut start = [0; 6];
+    file.read_exact_at(&mut start, 0).is_ok() && start != *b"SQLite" && start != [0; 6]
+}
 
 /// `open` gives the file of that name beside it, if there is one.
 pub fn has_live_journal(name: &OsStr, open: impl Fn(&OsStr) -> Option<File>) -> bool {

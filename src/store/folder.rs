@@ -63,6 +63,16 @@ impl Stamp {
         self.len == other.len && self.modified.abs_diff(other.modified) <= 2_000_000_000
     }
 
+    /// False if its file system keeps only whole seconds.
+    pub fn has_fine_times(self) -> bool {
+        self.changed % 1_000_000_000 != 0
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        let Self { identity: Identity { device, inode }, len, modified, changed } = self;
+        [device, inode, len, modified.cast_unsigned(), changed.cast_unsigned()].map(u64::to_le_bytes).concat()
+    }
+
     /// When the file last changed or was moved, by the system's clock.
     pub fn changed_at(self) -> SystemTime {
         time_of(self.changed)
@@ -98,10 +108,10 @@ pub struct Folder {
     path: PathBuf,
 }
 
-/// The file systems on which `syncfs` is known to work: ext2 to ext4, XFS, Btrfs, F2FS, tmpfs and overlayfs.
-/// On others, such as FUSE, it may succeed and never reach the server.
+/// The file systems on which `syncfs` is known to work, and no program can set a file's change time: ext2 to ext4, XFS,
+/// Btrfs, F2FS, tmpfs and overlayfs. On others, such as FUSE, a sync may succeed and never reach the server.
 #[cfg(target_os = "linux")]
-const SYNCS_EVERYTHING: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x0102_1994, 0x794c_7630];
+const LOCAL_DISKS: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x0102_1994, 0x794c_7630];
 
 const READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC);
 const NO_LINK_OR_WAIT: OFlags =
@@ -264,11 +274,17 @@ impl Folder {
         }
     }
 
+    pub fn is_on_local_disk(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        return fs::fstatfs(&self.fd).is_ok_and(|system| LOCAL_DISKS.contains(&(system.f_type as u32)));
+        #[cfg(not(target_os = "linux"))]
+        false
+    }
+
     /// Syncs all of the file system that this folder is on, and says whether it could.
     pub fn sync_everything(&self) -> bool {
         #[cfg(target_os = "linux")]
-        return fs::fstatfs(&self.fd).is_ok_and(|system| SYNCS_EVERYTHING.contains(&(system.f_type as u32)))
-            && fs::syncfs(&self.fd).is_ok();
+        return self.is_on_local_disk() && fs::syncfs(&self.fd).is_ok();
         #[cfg(not(target_os = "linux"))]
         false
     }

@@ -1,4 +1,4 @@
-//! The daemon's own files, in `outbox/.sudokud/`: its lock, its status, its crash records and its journals.
+//! The daemon's own files, in `outbox/.sudokud/`: its lock, its status, its crash records, its receipts and its journals.
 
 use std::fs::File;
 use std::io;
@@ -22,9 +22,13 @@ pub fn make_folder(outbox: &Path) -> io::Result<Folder> {
     Folder::make_in_outbox(outbox, FOLDER.as_ref())
 }
 
-pub fn write_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::Result<()> {
+pub fn write(outbox: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
     let folder = make_folder(outbox)?;
-    TempFile::with_content(&folder, json::pretty(document).as_bytes())?.replace(&folder, name.as_ref())
+    TempFile::with_content(&folder, bytes)?.replace(&folder, name.as_ref())
+}
+
+pub fn write_json(outbox: &Path, name: &str, document: &impl Serialize) -> io::Result<()> {
+    write(outbox, name, json::pretty(document).as_bytes())
 }
 
 /// Like [`write_json`], for a file that must survive a power cut.
@@ -35,9 +39,13 @@ pub fn write_lasting_json(outbox: &Path, name: &str, document: &impl Serialize) 
     temp.replace(&folder, name.as_ref())
 }
 
+pub fn read(outbox: &Path, name: &str) -> Option<Vec<u8>> {
+    outbox::read(&folder(outbox).ok()?, name.as_ref())
+}
+
 /// `None` if the file is missing or damaged.
 pub fn read_json<T: DeserializeOwned>(outbox: &Path, name: &str) -> Option<T> {
-    serde_json::from_slice(&outbox::read(&folder(outbox).ok()?, name.as_ref())?).ok()
+    serde_json::from_slice(&read(outbox, name)?).ok()
 }
 
 /// A file that is written in place, because it changes with every job.

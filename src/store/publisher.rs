@@ -17,28 +17,45 @@ use super::staged::StagedReports;
 /// system, which is cheaper for many files but also waits for what other programs have written.
 const SMALL_GROUP: usize = 6;
 const MAX_GROUP: usize = 512;
+const MAX_WAITS: usize = 4;
 
 struct PublishRequest {
     reports: StagedReports,
-    when_done: Box<dyn FnOnce(io::Result<()>) + Send>,
+    when_done: Box<dyn FnOnce(io::Result<Folder>) + Send>,
 }
 
 pub struct Publisher(mpsc::Sender<PublishRequest>);
 
 impl Publisher {
-    /// It waits so long for more jobs before it publishes one. The thread ends when the publisher is dropped.
+    /// It waits so long for more jobs, and a few times more while they keep coming. The thread ends when the publisher is dropped.
     pub fn start(wait: Duration) -> Self {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             while let Ok(first) = receiver.recv() {
-                std::thread::sleep(wait);
-                publish_group([first].into_iter().chain(receiver.try_iter()).take(MAX_GROUP).collect());
+                let mut group = vec![first];
+                group.extend(receiver.try_iter().take(MAX_GROUP - 1));
+                for _ in 0..MAX_WAITS {
+                    let before = group.len();
+                    if before < MAX_GROUP {
+                        std::thread::sleep(wait);
+                        group.extend(receiver.try_iter().take(MAX_GROUP - before));
+                    }
+                    if group.len() == before {
+                        break;
+                    }
+                }
+                publish_group(group);
             }
         });
         Self(sender)
     }
 
-    pub fn publish(&self, reports: StagedReports, when_done: impl FnOnce(io::Result<()>) + Send + 'static) {
+    /// `when_done` gets the folder that the reports are in.
+    pub fn publish(
+        &self,
+        reports: StagedReports,
+        when_done: impl FnOnce(io::Result<Folder>) + Send + 'static,
+    ) {
         if let Err(mpsc::SendError(request)) =
             self.0.send(PublishRequest { reports, when_done: Box::new(when_done) })
         {
@@ -95,7 +112,7 @@ fn place_all_but_json(reports: &mut StagedReports) -> io::Result<Vec<OsString>> 
 }
 
 /// `synced` is a folder whose whole file system has just been synced, if there is one.
-fn place_json(reports: StagedReports, placed: &[OsString], synced: Option<&Folder>) -> io::Result<()> {
+fn place_json(reports: StagedReports, placed: &[OsString], synced: Option<&Folder>) -> io::Result<Folder> {
     let folder = reports.open_folder()?;
     if !synced.is_some_and(|synced| synced.is_on_device_of(&folder)) {
         let json = reports.files.iter().map(|file| file.temp.name());
@@ -109,5 +126,6 @@ fn place_json(reports: StagedReports, placed: &[OsString], synced: Option<&Folde
     reports
         .files
         .into_iter()
-        .try_for_each(|file| file.temp.replace(&folder, &file.kind.name_for(&reports.input)))
+        .try_for_each(|file| file.temp.replace(&folder, &file.kind.name_for(&reports.input)))?;
+    Ok(folder)
 }

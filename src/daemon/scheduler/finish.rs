@@ -43,7 +43,7 @@ impl Scheduler {
         match step {
             JobStep::Archived(result, files) => self.archived(&key, result, &files),
             JobStep::Published(Ok(()), report) => {
-                let NewReport { summary, hook } = *report;
+                let NewReport { summary, hook, .. } = *report;
                 summary.log(&key.to_text());
                 self.history.add(&summary);
                 let (failed, has_multiple) = (summary.grade.is_failure(), summary.counts.multiple > 0);
@@ -66,15 +66,17 @@ impl Scheduler {
             }
             JobStep::Worked(TaskEnd::Staged(_, report)) if !is_current => report.abandon(),
             _ if !is_current => {}
-            JobStep::Worked(TaskEnd::Staged(staged, report)) => {
+            JobStep::Worked(TaskEnd::Staged(staged, mut report)) => {
                 self.publishing.insert(key.clone());
                 let (publisher, results) =
                     (if is_ahead { &self.quick_publisher } else { &self.publisher }, self.results.clone());
                 return publisher.publish(staged, move |result| {
-                    drop(results.send(JobEvent::Step(key, JobStep::Published(result, report))))
+                    let finish = |folder| report.receipt?.finish(folder, &key.name);
+                    report.summary.receipt = result.as_ref().ok().and_then(finish);
+                    drop(results.send(JobEvent::Step(key, JobStep::Published(result.map(drop), report))))
                 });
             }
-            JobStep::Worked(TaskEnd::Current(summary)) => self.complete_with(&key, summary),
+            JobStep::Worked(TaskEnd::Current(summary)) => self.complete_with(&key, *summary),
             JobStep::Worked(TaskEnd::BeingWritten(file)) => self.wait_for_writer(&key, &file),
             JobStep::Cleared(Ok(())) => {
                 self.announce(OutboxChange::Removed { input: key.path() });
@@ -174,6 +176,8 @@ impl Scheduler {
             self.timers.push(Reverse((self.clock.now() + pause, key.clone())));
         }
         self.complete(key, summary.grade, summary.first_problem);
+        self.index.update(key, |entry| entry.receipt = summary.receipt);
+        self.has_new_receipts |= summary.receipt.is_some();
     }
 
     fn complete(&mut self, key: &Arc<InboxPath>, grade: Grade, problem: Option<String>) {

@@ -66,6 +66,7 @@ impl Scheduler {
                 catalogue,
                 arrived: attempt.arrived,
                 changed: unchanged_since,
+                was_renamed: entry.is_complete,
                 writers: self.writers.clone(),
                 may_retry: entry.may_retry,
                 may_wait: self.mode == RunMode::Watch,

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::state::{Attempt, JobEvent, Scheduler};
 use crate::daemon::current::Recheck;
 use crate::daemon::index::{FileRole, IndexEntry, JobState, StampedFile};
+use crate::daemon::receipts::Receipts;
 use crate::daemon::scan::ScannedFile;
+use crate::daemon::summary::Grade;
 
 /// A job takes a few milliseconds for so many files, of up to this size.
 const FILES_PER_JOB: usize = 128;
@@ -34,6 +36,21 @@ impl Scheduler {
         }
     }
 
+    /// The old ones stay until all have been looked at.
+    pub fn save_receipts(&mut self) {
+        if self.rechecks.is_empty()
+            && self.running_rechecks == 0
+            && std::mem::take(&mut self.has_new_receipts)
+        {
+            let done = self.index.iter().filter(|(_, entry)| entry.state == JobState::Done(Grade::Clean));
+            if let Err(error) =
+                Receipts::save(&self.settings.outbox, done.filter_map(|(_, entry)| entry.receipt))
+            {
+                tracing::debug!(%error, "cannot save the receipts");
+            }
+        }
+    }
+
     /// Returns whether some must wait.
     pub(super) fn start_rechecks(&mut self) -> bool {
         // One more than the workers keeps them all busy.
@@ -44,8 +61,9 @@ impl Scheduler {
         {
             let found = self.index.get(&key).map_or(self.clock.now(), |entry| entry.unchanged_since);
             let settings = self.settings.shared_for_folder(key.folder());
+            let (writers, receipts) = (self.writers.clone(), self.old_receipts.clone());
             let (recheck, results) =
-                (Recheck { files, settings, writers: self.writers.clone(), found }, self.results.clone());
+                (Recheck { files, settings, writers, receipts, found }, self.results.clone());
             self.running_rechecks += 1;
             job.spawn(move |job| {
                 let summaries =

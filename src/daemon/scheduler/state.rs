@@ -19,6 +19,7 @@ use crate::daemon::handle::{History, OutboxChange};
 use crate::daemon::hooks::HookRunner;
 use crate::daemon::index::{FileRole, InboxPath, Index, JobState, StampedFile};
 use crate::daemon::mode::RunMode;
+use crate::daemon::receipts::Receipts;
 use crate::daemon::status::RecentFailure;
 use crate::daemon::summary::JobSummary;
 use crate::daemon::task::{NewReport, TaskEnd};
@@ -82,6 +83,9 @@ pub struct Scheduler {
     /// The files of each are in one folder.
     pub(super) rechecks: VecDeque<Vec<StampedFile>>,
     pub(super) running_rechecks: usize,
+    pub(super) old_receipts: Arc<Receipts>,
+    /// Some in the index have not been saved.
+    pub(super) has_new_receipts: bool,
     pub(super) catalogues: Catalogues,
     pub(super) awaiting_catalogue: Vec<Attempt>,
     pub(super) next_dispatch: Option<Instant>,
@@ -138,6 +142,8 @@ impl Scheduler {
                 tokio::runtime::Handle::current(),
             ),
             crash_guard: Arc::new(CrashGuard::load(&settings.outbox, clock.now())),
+            old_receipts: Arc::new(Receipts::load(&settings.outbox)),
+            has_new_receipts: false,
             settings,
             mode,
             clock,

@@ -1,5 +1,6 @@
 //! The scheduler alone, with a clock that stands still until a test moves it.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use crate::daemon::index::{InboxPath, JobState};
 use crate::daemon::mode::RunMode;
 use crate::daemon::scan::scan;
 use crate::daemon::watcher::FileChange;
+use crate::store::Folder;
 
 const GOOD: &str = "1..4.4.2.1..4..1";
 const BAD: &str = "11.4.4.2.1..4..1";
@@ -63,6 +65,13 @@ impl Rig {
         }
     }
 
+    fn restart(&mut self, settings: Arc<Settings>) {
+        let (clock, results) = (self.scheduler.clock.clone(), self.scheduler.results.clone());
+        self.scheduler = Scheduler::new(settings.clone(), RunMode::Watch, clock, Arc::default(), results);
+        self.scheduler.apply_scan(scan(&settings, vec!["".into()]));
+        self.scheduler.advance();
+    }
+
     fn has(&self, path: &str) -> bool {
         self.root.path().join(path).exists()
     }
@@ -89,21 +98,26 @@ async fn a_pass_waits_to_settle_and_a_failure_for_its_grace() {
 
 #[tokio::test]
 async fn a_restart_keeps_only_the_reports_that_are_still_right() {
+    restart_after_changes(false).await;
+    restart_after_changes(true).await;
+}
+
+async fn restart_after_changes(has_receipts: bool) {
     let mut rig = Rig::new("settle = 1\ngrace = 0");
     let names: Vec<_> = (0..300).map(|index| format!("{}/{index}", index % 2)).collect();
     names.iter().for_each(|name| rig.put(name, GOOD, FileChange::Arrived));
     rig.pass(0.0).await;
-    let (root, settings) = (rig.root.path().to_owned(), rig.scheduler.settings.clone());
+    if has_receipts {
+        rig.scheduler.save_receipts();
+    }
+    let root = rig.root.path().to_owned();
     let write = |name: &str, text: &str| std::fs::write(root.join(name), text).unwrap();
     write("inbox/0/0", BAD);
     write("inbox/0/2.boxmap", MAP);
     write("outbox/0/4.solution.txt", "");
     write("outbox/0/6.report.json", "");
 
-    let (clock, results) = (rig.scheduler.clock.clone(), rig.scheduler.results.clone());
-    rig.scheduler = Scheduler::new(settings.clone(), RunMode::Watch, clock, Arc::default(), results);
-    rig.scheduler.apply_scan(scan(&settings, vec!["".into()]));
-    rig.scheduler.advance();
+    rig.restart(rig.scheduler.settings.clone());
     // These two change after they have been found right, and before the scheduler has heard of that.
     let mut rechecked = rig.events.recv().await.unwrap();
     while !matches!(&rechecked, JobEvent::Rechecked(files, _) if files[0].key.to_text() == "0/0") {
@@ -123,6 +137,54 @@ async fn a_restart_keeps_only_the_reports_that_are_still_right() {
     rig.pass(1.0).await;
     assert!(rig.scheduler.is_idle() && rig.has("outbox/0/0.error.txt") && rig.has("outbox/0/10.error.txt"));
     assert_eq!(rig.scheduler.history.passed, 4);
+}
+
+/// A job that is known by its receipt has no counts, since its report is not read.
+#[tokio::test]
+async fn a_receipt_holds_only_for_the_same_file_reports_and_settings() {
+    let mut rig = Rig::new("settle = 0\ngrace = 0");
+    let root = rig.root.path().to_owned();
+    let pair = format!("{GOOD}\n{}\n", GOOD.replace('1', "3"));
+    let names = ["kept", "kept pair", "rewritten", "swapped", "no results", "other report"];
+    for name in names {
+        rig.put(
+            name,
+            if ["kept pair", "no results"].contains(&name) { &pair } else { GOOD },
+            FileChange::Arrived,
+        );
+    }
+    rig.put("failed", BAD, FileChange::Arrived);
+    std::fs::write(root.join("older"), BAD).unwrap();
+    rig.pass(0.0).await;
+    rig.scheduler.save_receipts();
+
+    // The length and the time of these stay the same. Only the change time or the inode tells.
+    std::thread::sleep(Duration::from_millis(30));
+    let keeping_time = |path: &str, change: &dyn Fn(&Path)| {
+        let (path, time) = (root.join(path), root.join(path).metadata().unwrap().modified().unwrap());
+        change(&path);
+        std::fs::File::open(path).unwrap().set_modified(time).unwrap();
+    };
+    keeping_time("inbox/rewritten", &|path| std::fs::write(path, BAD).unwrap());
+    keeping_time("inbox/swapped", &|path| std::fs::rename(root.join("older"), path).unwrap());
+    keeping_time("outbox/other report.report.json", &|path| {
+        std::fs::write(path, " ".repeat(std::fs::read(path).unwrap().len())).unwrap()
+    });
+    std::fs::remove_file(root.join("outbox/no results.results.csv")).unwrap();
+
+    let settings = rig.scheduler.settings.clone();
+    let mut strict = settings.clone();
+    Arc::make_mut(&mut strict).strict = true;
+    let is_local = Folder::root(&root).unwrap().is_on_local_disk();
+    for (settings, expected) in [(strict, &[][..]), (settings, &names[..2 * usize::from(is_local)])] {
+        rig.restart(settings);
+        let Some(JobEvent::Rechecked(files, summaries)) = rig.events.recv().await else { panic!() };
+        let unread = files
+            .iter()
+            .zip(summaries)
+            .filter(|(_, it)| it.as_ref().is_some_and(|it| it.counts.puzzles == 0));
+        assert_eq!(Vec::from_iter(unread.map(|(file, _)| file.key.to_text())), expected);
+    }
 }
 
 #[tokio::test]
