@@ -13,6 +13,7 @@ mod hook;
 mod input;
 mod logging;
 mod outcome;
+mod page_cache;
 mod pipeline;
 mod pool;
 mod report;

@@ -42,9 +42,7 @@ impl Row<'_> {
 
     #[inline]
     pub fn is_part_filled(&self) -> bool {
-        let is_blank =
-            |puzzle: PuzzleRef, cell: usize| puzzle.givens[cell] == 0 && !puzzle.layout.is_hole(cell);
-        self.puzzle.is_some_and(|puzzle| (0..puzzle.givens.len()).any(|cell| is_blank(puzzle, cell)))
+        self.puzzle.is_some_and(|puzzle| puzzle.has_blank())
     }
 
     #[inline]

@@ -40,11 +40,6 @@ impl Verdict {
     ];
 
     #[inline]
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::COUNTED.into_iter().find(|verdict| verdict.name() == name)
-    }
-
-    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Unique => "unique",

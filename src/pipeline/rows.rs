@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sudokud_core::grid::RuleKinds;
 use sudokud_read::Batch;
 
-use super::duplicates::{ChunkIds, DuplicateTable, Fingerprint, Place, RowNames};
+use super::duplicates::{ChunkIds, DuplicateTable, Fingerprint, FormCells, Place, RowNames};
 use crate::outcome::{Census, Counts, LayoutKinds, LonePuzzle, Part, Problem, Row};
 
 /// Consecutive rows of one file.
@@ -56,7 +56,7 @@ pub struct ChunkSummary {
     pub stated_solutions: Vec<Option<bool>>,
     pub fingerprints: Vec<Option<Fingerprint>>,
     /// The next two have one too, or are empty. A form is empty if time ran out.
-    pub forms: Vec<Vec<u8>>,
+    pub forms: Vec<FormCells>,
     pub in_catalogue: Vec<CatalogueLookup>,
     pub names: Arc<RowNames>,
     /// It is empty unless duplicates are looked for.
@@ -108,6 +108,12 @@ impl ChunkSummary {
         self.boxes = LayoutKinds::default();
         self.rules = RuleKinds::default();
         self.census = Census::default();
+    }
+
+    /// [`Fingerprinter::exact`](super::Fingerprinter::exact) of a row's puzzle, if that is what it is compared by.
+    #[inline]
+    pub fn exact_fingerprint(&self, index: usize) -> Option<Fingerprint> {
+        self.fingerprints.get(index).copied().flatten().filter(|_| self.forms.is_empty())
     }
 
     #[inline]

@@ -19,7 +19,7 @@ use super::check::{CheckedChunk, Checker, ChunkBuffers, steps};
 use super::clock::ChunkClock;
 use super::duplicates::{DuplicateMode, DuplicateTable};
 use super::expected::LISTED_PUZZLE_BYTES;
-use super::feed::{Feed, NumberedChunk};
+use super::feed::{ChunkCost, Feed, NumberedChunk};
 use super::file::FileEnd;
 use super::options::PipelineOptions;
 use super::sink::{Draft, Sink};
@@ -195,8 +195,7 @@ impl<S: Sink> Run<S> {
 
     fn work(self: &Arc<Self>) -> Result<(), RunError> {
         let workers = self.job.pool().workers();
-        // The size of this worker's last chunk, and the time that it took.
-        let mut last: Option<(usize, Duration)> = None;
+        let mut last: Option<ChunkCost> = None;
         loop {
             self.job.yield_if_due();
             // Without this wait, finished chunks could fill the memory behind one slow chunk.
@@ -210,9 +209,7 @@ impl<S: Sink> Run<S> {
             drop(queue);
 
             let mut feed = self.lock_feed();
-            if let Some((bytes, took)) = last {
-                feed.adapt(bytes, took);
-            }
+            last.into_iter().for_each(|cost| feed.adapt(cost));
             let Some(chunk) = feed.next(&self.checker.options, std::mem::take(&mut buffers.batch)) else {
                 return Ok(());
             };
@@ -226,7 +223,11 @@ impl<S: Sink> Run<S> {
             let (number, bytes) = (chunk.number, chunk.bytes);
             let finished = self.check(chunk, buffers, draft);
             // The last chunk of a file may be short, so its time says nothing about its size.
-            last = finished.end.is_none().then_some((bytes, finished.took));
+            last = finished.end.is_none().then_some(ChunkCost {
+                bytes,
+                took: finished.took,
+                rules: finished.checked.rule_count,
+            });
             self.hand_in(number, finished)?;
         }
     }

@@ -10,6 +10,7 @@ use std::path::Path;
 use sudokud_core::grid::PuzzleRef;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::columns::Column;
 use super::earlier::{EarlierRow, EarlierRows, Health};
 use super::earlier_claims::{ComparedClaims, EarlierClaims};
 use super::error::ResultsError;
@@ -143,19 +144,16 @@ impl Baseline {
             baseline.may_lack_texts |= stored.verdict == Verdict::Malformed && stored.row().item.is_none();
             baseline.diff.had_puzzles |= stored.verdict != Verdict::Malformed;
             let (row, part) = (stored.row(), stored.part());
-            let (key, health) = baseline.describe(
-                &row,
-                part,
-                Repeats::of(stored.is_duplicate, stored.is_in_catalogue),
-                !stored.message.is_empty(),
-            );
+            let repeats = Repeats::of(stored.is_duplicate, stored.is_in_catalogue);
+            let (key, health) =
+                (baseline.key_of(&row, part), baseline.health_of(&row, repeats, !stored.message.is_empty()));
             rows.push(EarlierRow::new(key, health, Place::new(file, baseline.places.push(&row, part))));
             if strict {
                 baseline.claims.add_row(stored.clone());
             }
         }
         baseline.claims.end_file();
-        baseline.claims.has_only_ids = !reader.has_column("stated_solution");
+        baseline.claims.has_only_ids = !reader.has_column(Column::StatedSolution);
         baseline.earlier = EarlierRows::by_file(rows);
         Ok(baseline)
     }
@@ -180,8 +178,15 @@ impl Baseline {
     }
 
     #[inline(always)]
-    fn describe(&self, row: &Row, part: Part, repeats: Repeats, has_problems: bool) -> (Fingerprint, Health) {
-        let by_text = || self.fingerprinter.of_bytes(identifying_text(row, part).as_bytes(), 1);
+    fn key_of(&self, row: &Row, part: Part) -> Fingerprint {
+        match row.puzzle {
+            Some(puzzle) => self.fingerprinter.exact(puzzle),
+            None => self.fingerprinter.of_bytes(identifying_text(row, part).as_bytes(), 1),
+        }
+    }
+
+    #[inline(always)]
+    fn health_of(&self, row: &Row, repeats: Repeats, has_problems: bool) -> Health {
         let has_warning =
             self.strict && row.verdict == Verdict::Unique && (repeats == Repeats::EarlierRow || has_problems);
         // The results of release 0.1.1 also flag the stated solution of an invalid puzzle.
@@ -192,8 +197,7 @@ impl Baseline {
             () if row.wrong_grade => Some(Flaw::WrongGrade),
             () => has_warning.then_some(Flaw::Warning),
         };
-        let health = Health { verdict: row.verdict, flaw };
-        (row.puzzle.map_or_else(by_text, |puzzle| self.fingerprinter.exact(puzzle)), health)
+        Health { verdict: row.verdict, flaw }
     }
 
     pub fn add_rows(&mut self, file: &str, rows: &impl Rows, duplicates: &[Duplicate]) {
@@ -204,9 +208,10 @@ impl Baseline {
             let (row, is_duplicate) = (rows.row(index), duplicates.next_if_eq(&index).is_some());
             let part = rows.part(index);
             let repeats = Repeats::of(is_duplicate, rows.summary().is_in_catalogue(index));
-            let (mut key, health) = self.describe(&row, part, repeats, has_problems);
+            let mut key = rows.summary().exact_fingerprint(index).unwrap_or_else(|| self.key_of(&row, part));
+            let health = self.health_of(&row, repeats, has_problems);
             if self.may_lack_texts && !row.text.is_empty() && !self.earlier.had_anywhere(key, health) {
-                let (without_text, _) = self.describe(&Row { text: "", ..row }, part, repeats, has_problems);
+                let without_text = self.key_of(&Row { text: "", ..row }, part);
                 key = if self.earlier.had_anywhere(without_text, health) { without_text } else { key };
             }
             let fault = if health.is_broken() { fault_id(&row, part) } else { 0 };

@@ -4,6 +4,7 @@
 //! Stored files must stay readable. Columns are found by name, so new ones may be added at the end.
 
 mod baseline;
+mod columns;
 mod earlier;
 mod earlier_claims;
 mod error;

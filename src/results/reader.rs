@@ -2,46 +2,34 @@
 //!
 //! A row that does not make sense is an error that names its line. It is never skipped.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use fearless_simd::{Level, Simd, dispatch};
 use sudokud_core::grid::{self, ExtraRule, Layout, PuzzleRef};
 use sudokud_core::{Difficulty, Rating, Technique};
 use sudokud_core::{Mend, Repairs};
 
+use super::columns::{Column, ColumnSet, FieldPlaces, RowFields};
 use super::error::ResultsError;
-use super::record::ResultsRecord;
+use super::record::{ResultsRecords, unquoted};
 use crate::outcome::{ClaimFault, Facts, NO_FACTS, Part, Row, Verdict};
+use crate::page_cache::ReadOnce;
 
-macro_rules! columns {
-    ($($name:ident)*) => {
-        /// The index of each column in a file. One that an older release did not write is past the last.
-        struct Columns {
-            $($name: usize,)*
-        }
-
-        impl Columns {
-            fn of(header: &[String]) -> Self {
-                let index = |name: &str| header.iter().take_while(|column| *column != name).count();
-                Self { $($name: index(stringify!($name)),)* }
-            }
-        }
-    };
-}
-
-columns! {
-    file line id verdict puzzle solution regions duplicate_of message minimal rating technique removable wrong_solution
-    text member sheet solutions mended rules page in_catalogue item band removable_rules stated_solution stated_grade
-    kinds details
-}
-
-/// A merge has a buffer for each shard.
-const BUFFER: usize = 64 << 10;
 /// Every release has written these.
-const NEEDED_COLUMNS: [&str; 9] =
-    ["file", "line", "id", "verdict", "puzzle", "solution", "regions", "duplicate_of", "message"];
+const NEEDED: ColumnSet = {
+    use Column::*;
+    ColumnSet::of(&[File, Line, Id, Verdict, Puzzle, Solution, Regions, DuplicateOf, Message])
+};
+/// Most rows have nothing in any other.
+const USUAL: ColumnSet = {
+    use Column::*;
+    ColumnSet::of(&[File, Line, Id, Verdict, Puzzle, Solution, Item, StatedSolution, Other])
+};
+const FACTS: ColumnSet = {
+    use Column::*;
+    ColumnSet::of(&[Minimal, Rating, Band, RemovableRules, Solutions, Mended])
+};
 
 /// A row that owns its parts.
 #[derive(Clone)]
@@ -52,6 +40,8 @@ pub struct StoredRow {
     pub verdict: Verdict,
     /// Empty if it is malformed.
     givens: Vec<u8>,
+    /// That of its size. Any will do if it has no givens.
+    standard: &'static Layout,
     /// `None` for standard boxes and no extra rules.
     layout: Option<Layout>,
     /// Empty if it has none.
@@ -72,31 +62,34 @@ pub struct StoredRow {
     pub details: String,
 }
 
-/// Takes off what `field::csv_field` put on.
+/// Takes off what `field::csv_field` put on. Here and below, `None` says that a field is damaged.
 #[inline(always)]
-fn set_text(text: &mut String, field: &str) {
-    text.clear();
-    if !field.is_empty() {
-        push_unquoted(text, &field[usize::from(field.as_bytes()[0] == b'\'')..]);
+fn set_text(text: &mut String, field: &[u8]) -> Option<()> {
+    let field = field.strip_prefix(b"'").unwrap_or(field);
+    if field.is_empty() {
+        text.clear();
+    } else if field.iter().fold(false, |any, &byte| any | (byte == b'"')) {
+        *text = str::from_utf8(field).ok()?.replace("\"\"", "\"");
+    } else if field != text.as_bytes() {
+        // That test is quicker than this one, and a file's name is mostly that of the row before.
+        str::from_utf8(field).ok()?.clone_into(text);
     }
-}
-
-fn push_unquoted(text: &mut String, field: &str) {
-    if field.bytes().fold(false, |any, byte| any | (byte == b'"')) {
-        text.push_str(&field.replace("\"\"", "\""))
-    } else {
-        text.push_str(field)
-    }
+    Some(())
 }
 
 #[inline(always)]
-fn set_cells(cells: &mut Vec<u8>, field: &str) -> Option<()> {
-    cells.clear();
-    (field.is_empty() || grid::read_line(field, cells)).then_some(())
+fn set_cells(cells: &mut Vec<u8>, field: &[u8]) -> Option<()> {
+    (grid::read_line(field, cells) || field.is_empty()).then_some(())
 }
 
-/// The outer `None` says that the field is damaged.
+/// It spares the test for UTF-8, which would take longer than all the rest.
 #[inline(always)]
+fn number(field: &[u8]) -> Option<Option<u64>> {
+    let append =
+        |all: u64, &byte: &u8| all.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
+    Some(Some(field.iter().try_fold(0, append)?).filter(|_| !field.is_empty()))
+}
+
 fn optional<T: FromStr>(field: &str) -> Option<Option<T>> {
     if field.is_empty() { Some(None) } else { field.parse().ok().map(Some) }
 }
@@ -111,94 +104,108 @@ fn layout_of(regions: &str, rules: &str, cells: usize) -> Option<Layout> {
     if rules.is_empty() { Some(layout) } else { layout.with_rule_text(rules) }
 }
 
-fn facts_of(record: &ResultsRecord, columns: &Columns, givens: &[u8]) -> Option<Facts> {
+fn facts_of(fields: &RowFields, givens: &[u8]) -> Option<Facts> {
     let size = givens.len().isqrt();
     let cell = |name: &str| {
         let (row, column) = name.strip_prefix('r')?.split_once('c')?;
         let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < size);
         Some(index(row)? * size + index(column)?)
     };
-    let removable = match record.get(columns.minimal) {
+    let removable = match fields.text(Column::Minimal)? {
         "" => None,
-        _ => Some(record.get(columns.removable).split_whitespace().map(cell).collect::<Option<_>>()?),
+        _ => Some(fields.text(Column::Removable)?.split_whitespace().map(cell).collect::<Option<_>>()?),
     };
-    let rating = optional(record.get(columns.rating))?
-        .zip(Technique::from_name(record.get(columns.technique)))
+    let rating = optional(fields.text(Column::Rating)?)?
+        .zip(Technique::from_name(fields.text(Column::Technique)?))
         .map(|(value, technique)| Rating { difficulty: Difficulty::from_value(value), technique });
     let (mut band, mut mended) = (String::new(), Vec::new());
-    set_text(&mut band, record.get(columns.band));
-    set_cells(&mut mended, record.get(columns.mended))?;
+    set_text(&mut band, fields.get(Column::Band))?;
+    set_cells(&mut mended, fields.get(Column::Mended))?;
     let is_mended = !mended.is_empty() && mended.len() == givens.len();
     Some(Facts {
         rating,
         band: (!band.is_empty()).then(|| band.into()),
         removable,
-        removable_rules: ExtraRule::parse_all(record.get(columns.removable_rules)).ok()?,
+        removable_rules: ExtraRule::parse_all(fields.text(Column::RemovableRules)?).ok()?,
         has_unread_clues: false,
-        solutions: optional(record.get(columns.solutions))?,
+        solutions: optional(fields.text(Column::Solutions)?)?,
         repairs: is_mended
             .then(|| Repairs { mends: vec![Mend::between(givens, mended)], ..Repairs::default() }),
     })
 }
 
 impl StoredRow {
-    const EMPTY: Self = Self {
-        file: String::new(),
-        line: 0,
-        id: String::new(),
-        verdict: Verdict::Malformed,
-        givens: Vec::new(),
-        layout: None,
-        solution: Vec::new(),
-        wrong_solution: false,
-        states_solution: None,
-        grade: String::new(),
-        wrong_grade: false,
-        facts: None,
-        item: None,
-        is_duplicate: false,
-        is_in_catalogue: false,
-        message: String::new(),
-        text: String::new(),
-        member: String::new(),
-        sheet: String::new(),
-        page: None,
-        details: String::new(),
-    };
+    fn empty() -> Self {
+        Self {
+            file: String::new(),
+            line: 0,
+            id: String::new(),
+            verdict: Verdict::Malformed,
+            givens: Vec::new(),
+            standard: Layout::standard(9),
+            layout: None,
+            solution: Vec::new(),
+            wrong_solution: false,
+            states_solution: None,
+            grade: String::new(),
+            wrong_grade: false,
+            facts: None,
+            item: None,
+            is_duplicate: false,
+            is_in_catalogue: false,
+            message: String::new(),
+            text: String::new(),
+            member: String::new(),
+            sheet: String::new(),
+            page: None,
+            details: String::new(),
+        }
+    }
 
-    /// Replaces all that it held, and keeps its buffers. `None` if the fields contradict each other.
-    fn set(&mut self, record: &ResultsRecord, columns: &Columns) -> Option<()> {
-        set_text(&mut self.file, record.get(columns.file));
-        set_text(&mut self.id, record.get(columns.id));
-        set_text(&mut self.grade, record.get(columns.stated_grade));
-        set_text(&mut self.message, record.get(columns.message));
-        set_text(&mut self.text, record.get(columns.text));
-        set_text(&mut self.member, record.get(columns.member));
-        set_text(&mut self.sheet, record.get(columns.sheet));
-        set_text(&mut self.details, record.get(columns.details));
-        self.line = record.get(columns.line).parse().ok()?;
-        self.item = optional(record.get(columns.item))?;
-        self.page = optional(record.get(columns.page))?;
-        self.verdict = Verdict::from_name(record.get(columns.verdict))?;
-        self.wrong_solution = record.get(columns.wrong_solution) == "true";
-        self.states_solution = optional(record.get(columns.stated_solution))?;
+    /// These two replace all that it held, and keep its buffers. `None` if the fields contradict each other.
+    #[inline(always)]
+    fn set_usual(&mut self, fields: &RowFields) -> Option<()> {
+        set_text(&mut self.file, fields.get(Column::File))?;
+        set_text(&mut self.id, fields.get(Column::Id))?;
+        self.line = number(fields.get(Column::Line))??;
+        self.item = number(fields.get(Column::Item))?;
+        let verdict = fields.get(Column::Verdict);
+        self.verdict = Verdict::COUNTED.into_iter().find(|it| it.name().as_bytes() == verdict)?;
+        self.states_solution = match fields.get(Column::StatedSolution) {
+            b"" => None,
+            b"true" => Some(true),
+            b"false" => Some(false),
+            _ => return None,
+        };
+        set_cells(&mut self.givens, fields.get(Column::Puzzle))?;
+        set_cells(&mut self.solution, fields.get(Column::Solution))?;
+        if !self.givens.is_empty() && self.givens.len() != self.standard.size().pow(2) {
+            self.standard = Layout::standard(self.givens.len().isqrt());
+        }
+        (self.givens.is_empty() == (self.verdict == Verdict::Malformed) || self.verdict == Verdict::Timeout)
+            .then_some(())
+    }
+
+    fn set_others(&mut self, fields: &RowFields) -> Option<()> {
+        set_text(&mut self.grade, fields.get(Column::StatedGrade))?;
+        set_text(&mut self.message, fields.get(Column::Message))?;
+        set_text(&mut self.text, fields.get(Column::Text))?;
+        set_text(&mut self.member, fields.get(Column::Member))?;
+        set_text(&mut self.sheet, fields.get(Column::Sheet))?;
+        set_text(&mut self.details, fields.get(Column::Details))?;
+        self.page = optional(fields.text(Column::Page)?)?;
+        self.wrong_solution = fields.get(Column::WrongSolution) == b"true";
         self.wrong_grade = !self.grade.is_empty()
-            && record.get(columns.kinds).split(' ').any(|kind| kind == ClaimFault::WrongGrade.name());
-        self.is_duplicate = !record.get(columns.duplicate_of).is_empty();
-        self.is_in_catalogue = record.get(columns.in_catalogue) == "true";
-        set_cells(&mut self.givens, record.get(columns.puzzle))?;
-        set_cells(&mut self.solution, record.get(columns.solution))?;
-        self.layout = match (record.get(columns.regions), record.get(columns.rules)) {
+            && fields.text(Column::Kinds)?.split(' ').any(|kind| kind == ClaimFault::WrongGrade.name());
+        self.is_duplicate = !fields.get(Column::DuplicateOf).is_empty();
+        self.is_in_catalogue = fields.get(Column::InCatalogue) == b"true";
+        self.layout = match (fields.text(Column::Regions)?, fields.text(Column::Rules)?) {
             ("", "") => None,
             (regions, rules) => Some(layout_of(regions, rules, self.givens.len())?),
         };
-        let Columns { minimal, rating, band, removable_rules, solutions, mended, .. } = *columns;
-        let has_facts = [minimal, rating, band, removable_rules, solutions, mended]
-            .iter()
-            .any(|&it| !record.get(it).is_empty());
-        self.facts = if has_facts { Some(facts_of(record, columns, &self.givens)?) } else { None };
-        (self.givens.is_empty() == (self.verdict == Verdict::Malformed) || self.verdict == Verdict::Timeout)
-            .then_some(())
+        let has_facts = FACTS.iter().any(|column| !fields.get(column).is_empty());
+        self.facts = if has_facts { Some(facts_of(fields, &self.givens)?) } else { None };
+        Some(())
     }
 
     pub fn part(&self) -> Part<'_> {
@@ -207,13 +214,13 @@ impl StoredRow {
 
     #[inline(always)]
     pub fn row(&self) -> Row<'_> {
-        let layout = || self.layout.as_ref().unwrap_or_else(|| Layout::standard(self.givens.len().isqrt()));
+        let layout = self.layout.as_ref().unwrap_or(self.standard);
         Row {
             line: self.line,
             item: self.item,
             id: self.id.as_bytes(),
             verdict: self.verdict,
-            puzzle: (!self.givens.is_empty()).then(|| PuzzleRef { givens: &self.givens, layout: layout() }),
+            puzzle: (!self.givens.is_empty()).then_some(PuzzleRef { givens: &self.givens, layout }),
             solution: Some(&self.solution[..]).filter(|it| !it.is_empty() && it.len() == self.givens.len()),
             wrong_solution: self.wrong_solution,
             states_solution: self.states_solution,
@@ -227,44 +234,74 @@ impl StoredRow {
 
 pub struct ResultsReader {
     path: PathBuf,
-    reader: BufReader<File>,
-    header: Vec<String>,
-    columns: Columns,
-    record: ResultsRecord,
+    records: ResultsRecords<ReadOnce>,
+    /// In the order of the file.
+    header: Vec<Column>,
+    places: FieldPlaces,
     row: StoredRow,
 }
 
 impl ResultsReader {
     pub fn open(path: &Path) -> Result<Self, ResultsError> {
-        let file = File::open(path).map_err(|error| ResultsError::new(path, error))?;
-        let (mut reader, mut record) = (BufReader::with_capacity(BUFFER, file), ResultsRecord::default());
-        let fields = record.read(&mut reader).map_or(0, |_| record.fields());
-        // A spreadsheet may have saved it with a byte order mark.
-        let header: Vec<String> =
-            (0..fields).map(|index| record.get(index).trim_matches(['\u{feff}', '"']).into()).collect();
-        let columns = Columns::of(&header);
-        let reader = Self { path: path.into(), reader, header, columns, record, row: StoredRow::EMPTY };
-        if !NEEDED_COLUMNS.iter().all(|name| reader.has_column(name)) {
+        let file = ReadOnce::open(path).map_err(|error| ResultsError::new(path, error))?;
+        let (mut records, mut names, mut header) = (ResultsRecords::new(file), Vec::new(), Vec::new());
+        if records.find_line().map_err(|error| ResultsError::new(path, error))? {
+            let count =
+                dispatch!(Level::new(), simd => records.cut(simd, |index, at| names.push((index, at))));
+            header.resize(count, Column::Other);
+        }
+        for (index, place) in names {
+            // A spreadsheet may have saved it with a byte order mark.
+            let name = String::from_utf8_lossy(unquoted(&records.bytes()[place]));
+            let column = Column::named(name.trim_matches(['\u{feff}', '"']));
+            header[index] = if header.contains(&column) { Column::Other } else { column };
+        }
+        if !NEEDED.iter().all(|column| header.contains(&column)) {
             return Err(ResultsError::new(path, "this is not a results file; name one that --results wrote"));
         }
-        Ok(reader)
+        Ok(Self {
+            path: path.into(),
+            records,
+            header,
+            places: FieldPlaces::default(),
+            row: StoredRow::empty(),
+        })
     }
 
-    pub fn has_column(&self, name: &str) -> bool {
-        self.header.iter().any(|column| column == name)
+    pub fn has_column(&self, column: Column) -> bool {
+        self.header.contains(&column)
     }
 
     pub fn next_row(&mut self) -> Result<Option<&StoredRow>, ResultsError> {
-        let Self { reader, record, columns, row, .. } = self;
-        match record.read(reader) {
-            Ok(false) => Ok(None),
-            Ok(true) if record.fields() == self.header.len() && row.set(record, columns).is_some() => {
-                Ok(Some(row))
-            }
-            _ => Err(ResultsError::new(
+        if !self.records.find_line().map_err(|error| ResultsError::new(&self.path, error))? {
+            return Ok(None);
+        }
+        dispatch!(Level::new(), simd => self.read_row(simd)).ok_or_else(|| {
+            let line = self.records.line;
+            ResultsError::new(
                 &self.path,
-                format!("line {} is damaged or cut short; use the file as --results wrote it", record.line),
-            )),
+                format!("line {line} is damaged or cut short; use the file as --results wrote it"),
+            )
+        })?;
+        Ok(Some(&self.row))
+    }
+
+    #[inline(always)]
+    fn read_row<S: Simd>(&mut self, simd: S) -> Option<()> {
+        let Self { records, header, places, row, .. } = self;
+        let filled_before = std::mem::take(&mut places.filled);
+        let count = records.cut(
+            simd,
+            #[inline(always)]
+            |index, place| places.set(header.get(index).copied().unwrap_or(Column::Other), place),
+        );
+        (count == header.len()).then_some(())?;
+        let fields = RowFields { bytes: records.bytes(), places };
+        row.set_usual(&fields)?;
+        if USUAL.includes(places.filled) && USUAL.includes(filled_before) {
+            Some(())
+        } else {
+            row.set_others(&fields)
         }
     }
 }

@@ -1,103 +1,167 @@
-//! One line of a results file, cut into its fields.
+//! Cuts a results file into lines, and those into fields.
 //!
 //! A nightly run reads a row for each puzzle, and the `csv` crate takes longer over one than the puzzle takes to solve.
-//! No field of a results file has a line end in it.
+//! No field of a results file has a line end in it. Most fields are empty, and those cost nothing here.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, u8x64};
+use fearless_simd::{Simd, u8x64};
 
-#[derive(Default)]
-pub struct ResultsRecord {
-    text: String,
-    /// Where each field starts, and then where one more would.
-    starts: Vec<usize>,
-    /// How many lines have been read.
+/// A merge has a buffer for each shard.
+const BUFFER: usize = 64 << 10;
+/// So many bytes are looked at together. The buffer has as many to spare at its end.
+const BLOCK: usize = 64;
+
+pub struct ResultsRecords<R> {
+    source: R,
+    buffer: Vec<u8>,
+    /// The whole lines in the buffer that have not been cut yet.
+    lines: Range<usize>,
+    /// How much of the buffer has been read into.
+    filled: usize,
+    /// The number of the line that was cut last.
     pub line: u64,
+    line_ends: u64,
 }
 
-impl ResultsRecord {
-    /// Takes the next line that is not empty. False at the end of the file.
-    pub fn read(&mut self, reader: &mut impl BufRead) -> io::Result<bool> {
-        self.text.clear();
-        while self.text.is_empty() {
-            self.line += 1;
-            if reader.read_line(&mut self.text)? == 0 {
-                return Ok(false);
+impl<R: Read> ResultsRecords<R> {
+    pub fn new(source: R) -> Self {
+        Self { source, buffer: vec![0; BUFFER + BLOCK], lines: 0..0, filled: 0, line: 0, line_ends: 0 }
+    }
+
+    /// Moves on to the next line that is not empty. False at the end of the file.
+    #[inline(always)]
+    pub fn find_line(&mut self) -> io::Result<bool> {
+        while !self.lines.is_empty() || self.read_lines()? {
+            match self.buffer[self.lines.start] {
+                b'\n' => self.line_ends += 1,
+                b'\r' => {}
+                _ => {
+                    self.line = self.line_ends + 1;
+                    return Ok(true);
+                }
             }
-            self.text.truncate(self.text.trim_end_matches(['\r', '\n']).len());
+            self.lines.start += 1;
         }
-        dispatch!(Level::new(), simd => find_starts(simd, self.text.as_bytes(), &mut self.starts));
+        Ok(false)
+    }
+
+    fn read_lines(&mut self) -> io::Result<bool> {
+        self.buffer.copy_within(self.lines.end..self.filled, 0);
+        (self.filled, self.lines) = (self.filled - self.lines.end, 0..0);
+        while self.lines.is_empty() {
+            self.buffer.resize(self.buffer.len().max(2 * self.filled + BLOCK), 0);
+            let (before, end) = (self.filled, self.buffer.len() - BLOCK);
+            self.filled += self.source.read(&mut self.buffer[before..end])?;
+            if self.filled == 0 {
+                return Ok(false);
+            } else if self.filled == before {
+                // The last line has no end.
+                self.buffer[before] = b'\n';
+                self.filled += 1;
+            }
+            let last_end = memchr::memrchr(b'\n', &self.buffer[before..self.filled]);
+            self.lines.end = last_end.map_or(0, |at| before + at + 1);
+        }
         Ok(true)
     }
 
-    pub fn fields(&self) -> usize {
-        self.starts.len().saturating_sub(1)
+    /// Cuts the line that was found, and returns its number of fields. `take` is shown the index of each that is not
+    /// empty, and its place in [`Self::bytes`].
+    #[inline(always)]
+    pub fn cut<S: Simd>(&mut self, simd: S, mut take: impl FnMut(usize, Range<usize>)) -> usize {
+        let (mut at, mut fields, mut field_start) = (self.lines.start, 0, self.lines.start);
+        // All ones if the blocks so far have left a quote open.
+        let mut open = 0u64;
+        loop {
+            let bytes = u8x64::from_slice(simd, &self.buffer[at..at + BLOCK]);
+            // Each bit takes in all those below it, so that it tells whether an odd number of quotes has come.
+            let quotes = bytes.simd_eq(b'"').to_bitmask();
+            let quoted = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |bits, by| bits ^ bits << by) ^ open;
+            open = (quoted >> 63).wrapping_neg();
+            let line_ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
+            let in_line = line_ends ^ line_ends.wrapping_sub(1);
+            let ends = (bytes.simd_eq(b',').to_bitmask() & !quoted | line_ends) & in_line;
+            let start_after =
+                |ends: u64| if ends == 0 { field_start } else { at + BLOCK - ends.leading_zeros() as usize };
+            let mut filled_ends = ends & !(ends << 1 | u64::from(field_start == at));
+            while filled_ends != 0 {
+                let earlier = ends & !filled_ends & (filled_ends - 1);
+                let end = at + filled_ends.trailing_zeros() as usize;
+                take(fields + earlier.count_ones() as usize, start_after(earlier)..end);
+                filled_ends &= filled_ends - 1;
+            }
+            (fields, field_start) = (fields + ends.count_ones() as usize, start_after(ends));
+            if line_ends != 0 {
+                self.lines.start = field_start - 1;
+                return fields;
+            }
+            at += BLOCK;
+        }
     }
 
-    /// A field less the quotes around it. A quote inside it is still doubled. Past the last field, it is empty.
     #[inline(always)]
-    pub fn get(&self, index: usize) -> &str {
-        match self.starts.get(index..).and_then(<[usize]>::first_chunk) {
-            Some(&[start, next]) if start + 1 < next => {
-                let field = &self.text[start..next - 1];
-                if let [b'"', .., b'"'] = field.as_bytes() { &field[1..field.len() - 1] } else { field }
-            }
-            _ => "",
-        }
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer
     }
 }
 
+/// A field less the quotes around it. A quote inside it is still doubled.
 #[inline(always)]
-fn find_starts<S: Simd>(simd: S, line: &[u8], starts: &mut Vec<usize>) {
-    let (blocks, rest) = line.as_chunks::<64>();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    starts.clear();
-    starts.push(0);
-    // All ones if the blocks so far have left a quote open.
-    let mut open = 0u64;
-    for (index, block) in blocks.iter().chain([&last]).enumerate() {
-        let bytes = u8x64::from_slice(simd, block);
-        // Each bit takes in all those below it, so that it tells whether an odd number of quotes has come.
-        let quotes = bytes.simd_eq(b'"').to_bitmask();
-        let quoted = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |bits, by| bits ^ bits << by) ^ open;
-        open = (quoted >> 63).wrapping_neg();
-        let mut commas = bytes.simd_eq(b',').to_bitmask() & !quoted;
-        while commas != 0 {
-            starts.push(64 * index + commas.trailing_zeros() as usize + 1);
-            commas &= commas - 1;
-        }
-    }
-    starts.push(line.len() + 1);
+pub fn unquoted(field: &[u8]) -> &[u8] {
+    if let [b'"', inner @ .., b'"'] = field { inner } else { field }
 }
 
 #[cfg(test)]
 mod tests {
+    use fearless_simd::{Level, dispatch};
+
     use super::*;
+
+    /// Each line's number, and its fields.
+    fn cut_all(bytes: &[u8]) -> Vec<(u64, Vec<String>)> {
+        let (mut records, mut lines) = (ResultsRecords::new(bytes), Vec::new());
+        while records.find_line().unwrap() {
+            let mut filled = Vec::new();
+            let count =
+                dispatch!(Level::new(), simd => records.cut(simd, |index, at| filled.push((index, at))));
+            let mut fields = vec![String::new(); count];
+            for (index, place) in filled {
+                assert!(!place.is_empty());
+                fields[index] =
+                    str::from_utf8(unquoted(&records.bytes()[place])).unwrap().replace("\"\"", "\"");
+            }
+            lines.push((records.line, fields));
+        }
+        lines
+    }
 
     #[test]
     fn it_reads_back_what_the_csv_crate_writes() {
         let mut rng = sudokud_samples::Rng::new(1);
         let pieces = ["", "a", ",", "\"", "é", " ", "0123456789012345678901234567890"];
-        for style in [csv::QuoteStyle::Necessary, csv::QuoteStyle::Always] {
+        for (style, end) in [
+            (csv::QuoteStyle::Necessary, csv::Terminator::Any(b'\n')),
+            (csv::QuoteStyle::Always, csv::Terminator::CRLF),
+        ] {
             let mut field = || (0..rng.below(5)).map(|_| pieces[rng.below(pieces.len())]).collect::<String>();
-            let rows: Vec<Vec<String>> = (0..2000).map(|_| (0..9).map(|_| field()).collect()).collect();
-            let mut writer = csv::WriterBuilder::new()
-                .quote_style(style)
-                .terminator(csv::Terminator::CRLF)
-                .from_writer(Vec::new());
+            let mut rows: Vec<Vec<String>> = (0..2000).map(|_| (0..9).map(|_| field()).collect()).collect();
+            rows[1000][3] = "a,".repeat(2 * BUFFER);
+            let mut writer =
+                csv::WriterBuilder::new().quote_style(style).terminator(end).from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            let (bytes, mut record) = (writer.into_inner().unwrap(), ResultsRecord::default());
-            let mut bytes = &bytes[..];
-            for row in rows {
-                assert!(record.read(&mut bytes).unwrap());
-                let fields: Vec<_> =
-                    (0..record.fields()).map(|at| record.get(at).replace("\"\"", "\"")).collect();
-                assert_eq!(fields, row);
-            }
-            assert!(!record.read(&mut bytes).unwrap());
+            assert!(cut_all(&writer.into_inner().unwrap()) == Vec::from_iter((1..).zip(rows)));
+        }
+    }
+
+    #[test]
+    fn empty_lines_are_counted_and_the_last_needs_no_end() {
+        for len in [1, BUFFER - 8, BUFFER - 7, BUFFER - 6, BUFFER] {
+            let last = "b".repeat(len);
+            let expected = [(2, vec!["a".into(), String::new()]), (4, vec![last.clone()])];
+            assert!(cut_all(format!("\na,\r\n\r\n{last}").as_bytes()) == expected, "{len}");
         }
     }
 }

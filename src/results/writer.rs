@@ -166,7 +166,7 @@ fn write_rows<S: Simd>(
         }
         match rows.summary().forms.get(index) {
             None if std::ptr::eq(row.facts, &NO_FACTS) => out.extend_from_slice(b",,,,"),
-            form => write_findings(out, &row, form.map_or(&[], Vec::as_slice)),
+            form => write_findings(out, &row, form.map_or(&[], |form| form)),
         }
         out.push(b',');
         if !rows.summary().rules.is_empty()

@@ -1,18 +1,14 @@
 //! A file that does not fill the page cache as it grows.
 //!
-//! Taking a fresh page of memory for every 4 kB costs more CPU than solving the puzzles whose rows go in
-//! it. It also pushes out what other programs have cached. So the system is advised to write out the older
-//! parts of the file, and to reuse their pages.
+//! The system is advised to write out the older parts of the file, and to reuse their pages.
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
-use std::ops::Range;
 use std::sync::{Arc, mpsc};
 
+use crate::page_cache::{STEP, release};
 use crate::pipeline::DraftSpace;
 
-/// Advice is given each time that the file has grown by this much.
-const STEP: u64 = 2 << 20;
 /// A page is freed only once it is on the disk, so each piece of advice covers this much again.
 const WINDOW: u64 = 16 * STEP;
 
@@ -83,17 +79,6 @@ fn start_adviser(file: &Arc<File>) -> mpsc::Sender<u64> {
     });
     sender
 }
-
-#[cfg(target_os = "linux")]
-fn release(file: &File, part: Range<u64>) {
-    // With no length, the advice would be about the whole file.
-    if let len @ Some(_) = std::num::NonZeroU64::new(part.end - part.start) {
-        let _ = rustix::fs::fadvise(file, part.start, len, rustix::fs::Advice::DontNeed);
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn release(_: &File, _: Range<u64>) {}
 
 #[cfg(test)]
 mod tests {

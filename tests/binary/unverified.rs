@@ -142,6 +142,16 @@ fn a_player_s_digits_never_become_givens_unnoticed() {
 }
 
 #[test]
+fn the_holes_of_a_complete_samurai_are_no_blanks() {
+    let scratch = Scratch::with(&[("empty.csv", &format!("puzzle,rules\n{},samurai\n", ".".repeat(441)))]);
+    let results = scratch.run("check empty.csv --results -").stdout;
+    let full = results.lines().nth(1).unwrap().split(',').nth(5).unwrap();
+    scratch.write("mixed.csv", format!("puzzle,rules\n.{},samurai\n{full},samurai\n", &full[1..]));
+    let output = scratch.run("check mixed.csv --json");
+    assert_eq!((output.code, problems(&output.json())), (1, vec!["3:no_blanks".into()]));
+}
+
+#[test]
 fn a_complete_grid_is_an_error_only_among_puzzles() {
     let full = grid::to_line(&sample::full_grid(9, &mut Rng::new(1)));
     let scratch = Scratch::with(&[("alone", &full), ("mixed", &format!("{full}\n{}", collection(2, 1)))]);

@@ -55,6 +55,8 @@ pub struct CheckedChunk {
     /// The givens of the rows whose typos were corrected.
     corrected: BTreeMap<usize, Vec<u8>>,
     pub mend_time: Duration,
+    /// The extra rules of all its layouts.
+    pub rule_count: usize,
 }
 
 struct FailedRow<'a> {
@@ -177,7 +179,7 @@ impl Checker {
             // Nearly every row is like this, and needs only to be counted.
             let is_sound = |at: u32| {
                 answers.is_unique(at as usize)
-                    && has_early_blank(puzzles[at as usize].givens)
+                    && puzzles[at as usize].has_blank()
                     && batch.is_plain(index, || answers.get(at as usize).solution())
             };
             if !may_warn_of_any && at.is_some_and(is_sound) {
@@ -245,14 +247,26 @@ impl Checker {
         let mend_time = mending.elapsed();
 
         summary.counts += Counts { puzzles: sound, unique: sound, part_filled: sound, ..Counts::default() };
+        let mut rule_count = 0;
         for alike in puzzles.chunk_by(|one, next| std::ptr::eq(one.layout, next.layout)) {
             summary.boxes.insert(alike[0].layout.kind());
             summary.rules |= alike[0].layout.rule_kinds();
+            rule_count += alike[0].layout.extra_rules().len();
         }
         for (at, &puzzle) in (0..).zip(&puzzles).take_while(|_| options.census) {
             summary.census.add(puzzle, facts_at(&facts, Some(at)));
         }
-        CheckedChunk { checker: self.clone(), file, buffers, causes, facts, proofs, corrected, mend_time }
+        CheckedChunk {
+            checker: self.clone(),
+            file,
+            buffers,
+            causes,
+            facts,
+            proofs,
+            corrected,
+            mend_time,
+            rule_count,
+        }
     }
 
     #[inline(always)]
@@ -271,12 +285,6 @@ fn puzzle_of<'a>(entry: &Entry<'a>) -> Option<PuzzleRef<'a>> {
 #[inline(always)]
 fn facts_at(facts: &[Facts], answer_index: Option<u32>) -> &Facts {
     answer_index.and_then(|index| facts.get(index as usize)).unwrap_or(&NO_FACTS)
-}
-
-/// A quick test that nearly every puzzle passes, and no complete grid.
-#[inline(always)]
-fn has_early_blank(givens: &[u8]) -> bool {
-    givens.first_chunk::<16>().is_some_and(|start| start.iter().fold(false, |any, &digit| any | (digit == 0)))
 }
 
 /// `validate` and a catalogue have not searched, and a proof needs that.

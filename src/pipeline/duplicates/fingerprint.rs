@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
+use smallvec::SmallVec;
 use sudokud_core::canonical::{self, VariantForm};
 use sudokud_core::grid::{self, Layout, PuzzleRef, RuleSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
@@ -29,6 +30,7 @@ impl DuplicateMode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(Rust, packed(4))]
 pub struct Fingerprint {
     /// It is never 0, so that an `Option` of it is no larger.
     pub(super) tag: NonZeroU32,
@@ -43,7 +45,7 @@ impl Fingerprint {
 
     /// Sorted fingerprints have these in rising order, and evenly spread.
     pub fn top_bits(self, bits: u32) -> usize {
-        (u64::from(self.tag.get()) >> (32 - bits)) as usize
+        (u64::from(self.tag()) >> (32 - bits)) as usize
     }
 }
 
@@ -64,32 +66,37 @@ fn layout_hash(layout: &Layout) -> u64 {
     regions ^ layout.rules().map_or(0, RuleSet::hash)
 }
 
+/// That of a classic puzzle needs no allocation.
+pub type FormCells = SmallVec<[u8; 96]>;
+
 /// The canonical form of a puzzle.
 struct CanonicalForm {
     /// Its givens, followed by its regions unless it is classic.
-    cells: Vec<u8>,
+    cells: FormCells,
     /// It stands for the size and the extra rules.
     salt: u64,
 }
 
+#[inline(always)]
 fn form_of(puzzle: PuzzleRef) -> CanonicalForm {
     let size = puzzle.size() as u64;
     match puzzle.layout.rules() {
         Some(rules) => {
             let VariantForm { cells, rules } = canonical::of_variant(puzzle, rules);
-            CanonicalForm { cells, salt: size ^ RuleSet::new(rules).hash() }
+            CanonicalForm { cells: cells.into(), salt: size ^ RuleSet::new(rules).hash() }
         }
-        None if puzzle.layout.is_classic() => {
-            CanonicalForm { cells: canonical::classic(puzzle.givens).as_flattened().into(), salt: 0 }
-        }
-        None => CanonicalForm { cells: canonical::general(puzzle), salt: size },
+        None if puzzle.layout.is_classic() => CanonicalForm {
+            cells: FormCells::from_slice(canonical::classic(puzzle.givens).as_flattened()),
+            salt: 0,
+        },
+        None => CanonicalForm { cells: canonical::general(puzzle).into(), salt: size },
     }
 }
 
 /// How a puzzle is known where disguises count.
 pub struct FormedPuzzle {
     pub fingerprint: Fingerprint,
-    pub form: Vec<u8>,
+    pub form: FormCells,
 }
 
 impl Fingerprinter {
@@ -109,6 +116,7 @@ impl Fingerprinter {
     }
 
     /// `solution` is the puzzle's only one, if it has just one.
+    #[inline(always)]
     pub fn by_form(&self, mode: DuplicateMode, puzzle: PuzzleRef, solution: Option<&[u8]>) -> FormedPuzzle {
         let form = form_of(puzzle);
         let solved = solution

@@ -12,7 +12,7 @@ mod names;
 mod paged;
 mod table;
 
-pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter};
+pub use self::fingerprint::{DuplicateMode, Fingerprint, Fingerprinter, FormCells};
 pub use self::first_places::{FirstPlaces, Place, Repeat};
 pub use self::names::{NO_ID, RowNames};
 pub use self::table::{ChunkIds, DuplicateTable};

@@ -25,6 +25,17 @@ use crate::pool::PoolJob;
 const CHUNK_TIME: Duration = Duration::from_millis(30);
 const MIN_CHUNK: usize = 4 << 10;
 const MAX_CHUNK: usize = 960 << 10;
+/// Each killer or grid of pencil marks has dozens of rules, which every step goes through. So many stay in the cache.
+const CHUNK_RULES: usize = 8192;
+
+/// What a chunk that was not the last of its file has cost.
+#[derive(Clone, Copy)]
+pub struct ChunkCost {
+    /// The size that was asked for.
+    pub bytes: usize,
+    pub took: Duration,
+    pub rules: usize,
+}
 
 pub struct NumberedChunk {
     /// Its position in the run, from 0.
@@ -75,9 +86,9 @@ impl Feed {
         self.current.is_some() || self.inputs.len() > 0
     }
 
-    /// Sizes later chunks from the time that one of `bytes` took.
-    pub fn adapt(&mut self, bytes: usize, took: Duration) {
-        let scale = CHUNK_TIME.div_duration_f64(took).min(4.0);
+    /// Sizes later chunks by an earlier one.
+    pub fn adapt(&mut self, ChunkCost { bytes, took, rules }: ChunkCost) {
+        let scale = CHUNK_TIME.div_duration_f64(took).min(CHUNK_RULES as f64 / rules as f64).min(4.0);
         self.chunk_bytes = ((bytes as f64 * scale) as usize).clamp(MIN_CHUNK, MAX_CHUNK);
     }
 

@@ -6,4 +6,4 @@ mod metered;
 mod pictures;
 mod shard;
 
-pub use self::chunks::{Feed, NumberedChunk};
+pub use self::chunks::{ChunkCost, Feed, NumberedChunk};

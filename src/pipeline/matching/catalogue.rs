@@ -47,9 +47,24 @@ impl Catalogue {
         self.entries.len()
     }
 
-    pub fn find(&self, fingerprint: Fingerprint) -> Option<Place> {
+    #[inline(always)]
+    fn near(&self, fingerprint: Fingerprint) -> &[CatalogueEntry] {
         let value = fingerprint.top_bits(self.top_bits);
-        let near = &self.entries[self.starts[value]..self.starts[value + 1]];
-        near.iter().find(|entry| entry.fingerprint == fingerprint).map(|entry| entry.place)
+        &self.entries[self.starts[value]..self.starts[value + 1]]
+    }
+
+    /// Loads what [`Self::find`] will need into the cache. These loads do not depend on each other, so the CPU overlaps
+    /// them. It could not do so during the searches.
+    pub fn prepare(&self, fingerprints: &[Option<Fingerprint>]) {
+        let lists: Vec<_> = fingerprints.iter().flatten().map(|&it| self.near(it)).collect();
+        let touch = |entry: Option<&CatalogueEntry>| entry.map_or(0, |it| it.fingerprint.tag());
+        std::hint::black_box(
+            lists.iter().fold(0, |sum, near| sum ^ touch(near.first()) ^ touch(near.last())),
+        );
+    }
+
+    #[inline]
+    pub fn find(&self, fingerprint: Fingerprint) -> Option<Place> {
+        self.near(fingerprint).iter().find(|entry| entry.fingerprint == fingerprint).map(|entry| entry.place)
     }
 }

@@ -1,10 +1,15 @@
 //! Gives the rows of a chunk what they are compared by. It runs on the workers, and in a merge.
 
+use std::borrow::Cow;
+
 use sudokud_core::grid::PuzzleRef;
 
 use super::catalogue::Catalogue;
 use crate::pipeline::duplicates::{DuplicateMode, Fingerprinter, RowNames};
 use crate::pipeline::rows::{CatalogueLookup, ChunkSummary};
+
+/// The entries that so many lookups need fit in the first cache.
+const LOOKUPS_AT_ONCE: usize = 128;
 
 pub struct RowToIdentify<'a> {
     pub id: &'a [u8],
@@ -63,21 +68,29 @@ pub fn look_up<'a>(
     has_time: impl Fn() -> bool,
 ) {
     let fingerprinter = Fingerprinter::new();
-    let look_up = |index: usize| {
-        let RowToIdentify { puzzle: Some(puzzle), solution, .. } = row_at(index) else {
-            return CatalogueLookup::Absent;
-        };
-        let by_form =
-            || has_time().then(|| fingerprinter.by_form(catalogue.mode, puzzle, solution).fingerprint);
-        let Some(fingerprint) =
-            (if catalogue.mode == mode { summary.fingerprints[index] } else { by_form() })
-        else {
-            return CatalogueLookup::OutOfTime;
-        };
-        let exact_tag = || catalogue.mode.uses_forms().then(|| fingerprinter.exact(puzzle).tag());
-        catalogue
-            .find(fingerprint)
-            .map_or(CatalogueLookup::Absent, |first| CatalogueLookup::Found { first, exact_tag: exact_tag() })
+    let by_form = |index: usize| {
+        let RowToIdentify { puzzle, solution, .. } = row_at(index);
+        puzzle
+            .filter(|_| has_time())
+            .map(|it| fingerprinter.by_form(catalogue.mode, it, solution).fingerprint)
     };
-    summary.in_catalogue = (0..summary.lines.len()).map(look_up).collect();
+    let fingerprints: Cow<[_]> = match catalogue.mode == mode {
+        true => summary.fingerprints.as_slice().into(),
+        false => (0..summary.lines.len()).map(by_form).collect(),
+    };
+    for group in fingerprints.chunks(LOOKUPS_AT_ONCE) {
+        catalogue.prepare(group);
+        for fingerprint in group {
+            let index = summary.in_catalogue.len();
+            let exact_tag = || {
+                let puzzle = row_at(index).puzzle.filter(|_| catalogue.mode.uses_forms())?;
+                Some(fingerprinter.exact(puzzle).tag())
+            };
+            summary.in_catalogue.push(match fingerprint.map(|it| catalogue.find(it)) {
+                Some(Some(first)) => CatalogueLookup::Found { first, exact_tag: exact_tag() },
+                None if row_at(index).puzzle.is_some() => CatalogueLookup::OutOfTime,
+                _ => CatalogueLookup::Absent,
+            });
+        }
+    }
 }

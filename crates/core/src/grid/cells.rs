@@ -42,21 +42,30 @@ pub fn to_line(cells: &[u8]) -> String {
 /// The reverse of [`to_line`]. `None` if the text is not a grid.
 pub fn from_line(line: &str) -> Option<Vec<u8>> {
     let mut cells = Vec::new();
-    read_line(line, &mut cells).then_some(cells)
+    read_line(line.as_bytes(), &mut cells).then_some(cells)
 }
 
 /// [`from_line`] into a buffer that is used again. False if the text is not a grid.
-#[inline]
-pub fn read_line(line: &str, cells: &mut Vec<u8>) -> bool {
+#[inline(always)]
+pub fn read_line(line: &[u8], cells: &mut Vec<u8>) -> bool {
+    // Where the length is known ahead, there is no loop left.
+    if line.len() == 81 { read_symbols(&line[..81], cells) } else { read_symbols(line, cells) }
+}
+
+#[inline(always)]
+fn read_symbols(line: &[u8], cells: &mut Vec<u8>) -> bool {
     // It has no branch, so that the loops vectorise.
     let digit = |byte: u8| {
         let (number, letter) = (byte.wrapping_sub(b'0'), (byte | 0x20).wrapping_sub(b'a').saturating_add(10));
         (if number < 10 { number } else { letter }) * u8::from(byte != b'.')
     };
-    cells.clear();
-    cells.extend(line.bytes().map(digit));
-    size_for(cells.len())
-        .is_some_and(|size| usize::from(cells.iter().fold(0, |most, &it| it.max(most))) <= size)
+    cells.resize(line.len(), 0);
+    let mut most = 0;
+    for (cell, &byte) in cells[..line.len()].iter_mut().zip(line) {
+        *cell = digit(byte);
+        most = most.max(*cell);
+    }
+    size_for(line.len()).is_some_and(|size| usize::from(most) <= size)
 }
 
 /// A cell's name in messages, such as `r3c7`.

@@ -17,6 +17,15 @@ impl PuzzleRef<'_> {
         self.layout.size()
     }
 
+    /// The holes of a samurai do not count.
+    #[inline(always)]
+    pub fn has_blank(&self) -> bool {
+        // Nearly every puzzle has one among its first cells, and a samurai has no hole there.
+        let is_in = |start: &[u8; 8]| start.iter().fold(false, |any, &digit| any | (digit == 0));
+        self.givens.first_chunk().is_some_and(is_in)
+            || (0..self.givens.len()).any(|cell| self.givens[cell] == 0 && !self.layout.is_hole(cell))
+    }
+
     /// The number of cells that are not blank.
     #[inline]
     pub fn clues(&self) -> usize {
