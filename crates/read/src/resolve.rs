@@ -28,7 +28,7 @@ pub fn resolve(batch: &mut Batch, setup: &FileSetup) {
         || options.size.is_some()
         || options.boxes != BoxesSetting::Auto
         || !options.rules.is_empty();
-    let mut resolver = Resolver { setup, last: None };
+    let mut resolver = Resolver { setup, last: None, last_boxes: None };
     if *purpose == Purpose::Puzzles {
         batch.resolve(reaches_all, |size, line, extra| resolver.resolve(size, line, extra));
     }
@@ -37,6 +37,8 @@ pub fn resolve(batch: &mut Batch, setup: &FileSetup) {
 struct Resolver<'a> {
     setup: &'a FileSetup,
     last: Option<RuledLayout>,
+    /// The boxes that a puzzle has stated last.
+    last_boxes: Option<Arc<Layout>>,
 }
 
 /// Most puzzles have the same rules as the one before, and then share its layout.
@@ -112,13 +114,13 @@ impl Resolver<'_> {
 
     /// `None` stands for the standard boxes.
     fn regions(
-        &self,
+        &mut self,
         size: usize,
         line: u64,
         declared: &Declared,
         extra: &mut Extra,
     ) -> Result<Option<Arc<Layout>>, Vec<Note>> {
-        let own = own_regions(size, line, declared, extra)?;
+        let own = own_regions(size, line, declared, extra, &mut self.last_boxes)?;
         if let Some(file) = &self.setup.companions.map {
             let warning = || WarningKind::IgnoredField.at(Note::at_line(line, ReadingDoubt::OwnMapIgnored));
             extra.warnings.extend(own.map(|_| warning()));
@@ -174,6 +176,7 @@ fn own_regions(
     line: u64,
     declared: &Declared,
     extra: &mut Extra,
+    last_boxes: &mut Option<Arc<Layout>>,
 ) -> Result<Option<Arc<Layout>>, Vec<Note>> {
     if let Some(SharedMap { line, map, .. }) = &declared.map {
         let map = map.as_ref().as_ref().map_err(Vec::clone)?;
@@ -188,7 +191,9 @@ fn own_regions(
         (None, None) => return Ok(extra.layout.take()),
     };
     let misfit = || vec![Note::at_line(line, PuzzleFault::StatedBoxes { shape, size })];
-    (shape.area() == size).then(|| Some(Layout::boxes(shape).into())).ok_or_else(misfit)
+    (shape.area() == size).then_some(()).ok_or_else(misfit)?;
+    last_boxes.take_if(|last| last.kind() != LayoutKind::Boxes(shape));
+    Ok(Some(last_boxes.get_or_insert_with(|| Layout::boxes(shape).into()).clone()))
 }
 
 fn of_size(map: &Arc<Layout>, size: usize, line: u64) -> Result<Arc<Layout>, Vec<Note>> {

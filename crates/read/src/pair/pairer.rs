@@ -316,7 +316,7 @@ impl Pairer {
 
     fn add_rules(&mut self, mut rules: Vec<ExtraRule>) {
         if !rules.is_empty() && !self.section().has_known_facts {
-            self.section().facts.declared.get().rules.append(&mut rules);
+            self.section().facts.declared.get().take_rules(&mut rules);
         }
     }
 

@@ -174,7 +174,7 @@ impl Section {
         }
         // A killer has many rules, and they need no copy if no other puzzle wants them.
         if let Some(own) = declared.0.as_mut().filter(|own| is_lone && !own.rules.is_empty()) {
-            puzzle.declared.get().rules.append(&mut own.rules);
+            puzzle.declared.get().take_rules(&mut own.rules);
         }
         declared.copy_to(&mut puzzle.declared);
         if is_lone && !id.is_empty() && (puzzle.nesting == Nesting::Own || puzzle.id.is_empty()) {

@@ -51,6 +51,16 @@ pub struct Declared {
 }
 
 impl Declared {
+    /// Moves rules here. A killer has many, and the first need no copy.
+    pub fn take_rules(&mut self, rules: &mut Vec<ExtraRule>) {
+        if self.rules.is_empty() { std::mem::swap(&mut self.rules, rules) } else { self.rules.append(rules) }
+    }
+
+    /// On some CPUs, the C library takes 100 ns to compare two empty lists. So what is most often there is tried first.
+    fn is_empty(&self) -> bool {
+        self.box_height.is_none() && *self == Self::default()
+    }
+
     /// Where the map, the rules and the mentions stand.
     pub fn ranges(&self) -> Vec<InputRange> {
         let lines = self.rule_lines.iter().copied().chain(self.mentions.iter().map(|mention| mention.line()));
@@ -175,7 +185,7 @@ impl MaybeDeclared {
     /// Fills in what `other` does not say itself.
     #[inline]
     pub fn copy_to(&mut self, other: &mut Self) {
-        let Some(own) = self.0.as_deref_mut().filter(|own| **own != Declared::default()) else { return };
+        let Some(own) = self.0.as_deref_mut().filter(|own| !own.is_empty()) else { return };
         own.warnings.drain(..).for_each(|warning| other.warn(warning));
         other.state_grade(own.grade.clone());
         let other = other.get();

@@ -128,10 +128,11 @@ fn areas(text: &str, size: usize) -> Option<Vec<u16>> {
     // Each cell points to an earlier one of its area, or to itself.
     let mut firsts: Vec<u16> = (0..(size * size) as u16).collect();
     let (across, down) = is_open.split_at(edges / 2);
-    for row in 0..size {
-        for column in 1..size {
-            let (cell, is_open) = (row * size + column, across[row * (size - 1) + column - 1]);
-            firsts[cell] = select_unpredictable(is_open, firsts[cell - 1], cell as u16);
+    for (row, across) in firsts.chunks_exact_mut(size).zip(across.chunks_exact(size - 1)) {
+        let mut first = row[0];
+        for (cell, &is_open) in row[1..].iter_mut().zip(across) {
+            first = select_unpredictable(is_open, first, *cell);
+            *cell = first;
         }
     }
     // The cells below open edges are listed first, with no branch.

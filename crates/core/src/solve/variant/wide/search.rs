@@ -9,7 +9,7 @@ use super::lane::{LaneSearch, UntriedHalf};
 use super::shared_rules::SharedRules;
 use super::start::{apply_innies, candidates_of};
 use super::words::{LANES, LaneCandidates};
-use crate::grid::{self, CellAt, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind};
+use crate::grid::{self, ExtraRule, Layout, PuzzleRef, RuleCells, RuleKind};
 use crate::solve::answers::{Acceptance, Answers, SearchEnd};
 use crate::solve::budget::{Budget, Timer};
 use crate::solve::houses::HOUSE_KINDS;
@@ -38,10 +38,12 @@ pub fn can_search(layout: &Layout) -> bool {
 }
 
 fn lie_apart(killers: &[ExtraRule]) -> bool {
-    let caged = |cells: u128, cell: &CellAt| cells | 1 << cell.index(9);
-    let cells = killers.iter().fold(0, |cells, killer| killer.cells.iter().fold(cells, caged));
-    let lens = || killers.iter().map(|killer| killer.cells.len());
-    lens().all(|len| len <= 9) && lens().sum::<usize>() == cells.count_ones() as usize
+    let (mut is_caged, mut fits) = ([false; 81], true);
+    for cells in killers.iter().map(ExtraRule::cells) {
+        fits &= cells.len() <= 9;
+        cells.iter().for_each(|cell| fits &= !std::mem::replace(&mut is_caged[cell.index(9)], true));
+    }
+    fits
 }
 
 /// Searches the puzzle with this index in another way, for up to so many guesses.
