@@ -22,13 +22,14 @@ pub fn of_each_puzzle(scratch: &Path, files: &[PathBuf], runs: usize) -> Result<
             let row: HashMap<String, String> = row?;
             ensure!(row["verdict"] == "unique", "line {} is {}", row["line"], row["verdict"]);
             let givens = &grid::from_line(&row["puzzle"]).context("no puzzle")?;
+            let solution = &grid::from_line(&row["solution"]).context("no solution")?;
             let plain = Layout::from_letters(row["regions"].as_bytes());
             let plain = plain.as_ref().unwrap_or(Layout::standard(givens.len().isqrt()));
             let layout = &plain.with_rule_text(&row["rules"]).context("bad rules")?;
             ensure!(rating::can_rate(layout.rule_kinds()), "line {} has no rating", row["line"]);
             let time = |_| {
                 let started = Instant::now();
-                std::hint::black_box(rating::rate(PuzzleRef { givens, layout }, Budget::UNLIMITED));
+                std::hint::black_box(rating::rate(PuzzleRef { givens, layout }, solution, Budget::UNLIMITED));
                 started.elapsed().as_micros()
             };
             times.extend((0..runs).map(time).min());

@@ -52,7 +52,10 @@ impl AuditOptions {
         if self.rate {
             for &index in unique.iter().filter(|&&index| rating::can_rate(puzzles[index].layout.rule_kinds()))
             {
-                let rating = rating::rate(puzzles[index], budget);
+                let rating = answers
+                    .get(index)
+                    .solution()
+                    .and_then(|solution| rating::rate(puzzles[index], solution, budget));
                 let band = rating.and_then(|it| bands.of(it.difficulty)).map(|band| band.name.clone());
                 (facts[index].rating, facts[index].band) = (rating, band);
             }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use sudokud_core::grid::{Alphabet, Layout, LayoutKind, PuzzleRef, RuleKind, RuleSet};
-use sudokud_core::rating::{Action, Board, Deductions, Technique, can_rate, explain, look_for, rate};
+use sudokud_core::rating::{
+    Action, Board, Deductions, Explanation, Rating, Technique, can_rate, explain, look_for, rate,
+};
 use sudokud_core::solve::{Answer, Budget, solve_one};
 use sudokud_samples::{self as sample, Rng, Sample};
 
@@ -23,6 +25,18 @@ pub fn minimal(size: usize, kind: LayoutKind, rng: &mut Rng) -> (Sample, Vec<u8>
         }
     }
     (sample, solution)
+}
+
+fn solution_of(puzzle: PuzzleRef) -> Vec<u8> {
+    solve_one(puzzle, Budget::UNLIMITED).get(0).solution().unwrap().into()
+}
+
+fn rating_of(puzzle: PuzzleRef) -> Rating {
+    rate(puzzle, &solution_of(puzzle), Budget::UNLIMITED).unwrap()
+}
+
+fn explanation_of(puzzle: PuzzleRef) -> Explanation {
+    explain(puzzle, &solution_of(puzzle), Budget::UNLIMITED, Alphabet::PLAIN).unwrap()
 }
 
 /// Minimal puzzles under each rule that has a rating, and under some of them together.
@@ -81,7 +95,7 @@ fn transposed(sample: &Sample) -> Sample {
 fn a_variant_s_steps_are_sound_and_its_rating_does_not_depend_on_its_turn() {
     let mut techniques = BTreeSet::new();
     for (sample, solution) in variants(3, &mut Rng::new(6)) {
-        let explained = explain(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN).unwrap();
+        let explained = explanation_of(sample.puzzle());
         assert_eq!(
             explained.is_complete,
             explained.rating.technique != Technique::BeyondChains,
@@ -91,11 +105,7 @@ fn a_variant_s_steps_are_sound_and_its_rating_does_not_depend_on_its_turn() {
             assert!(step.actions.iter().all(|&action| is_sound(action, &solution)), "{step:?} in {sample:?}");
             techniques.insert(step.technique);
         }
-        assert_eq!(
-            rate(transposed(&sample).puzzle(), Budget::UNLIMITED),
-            Some(explained.rating),
-            "{sample:?}"
-        );
+        assert_eq!(rating_of(transposed(&sample).puzzle()), explained.rating, "{sample:?}");
     }
     assert!(techniques.contains(&Technique::LeftoverSum) && techniques.contains(&Technique::SeesAllPlaces));
     assert!(
@@ -148,14 +158,12 @@ fn no_technique_ever_removes_a_digit_of_the_solution() {
 #[test]
 fn equivalent_puzzles_get_the_same_rating_with_or_without_words() {
     let mut rng = Rng::new(2);
-    let budget = Budget::UNLIMITED;
     let mut techniques = BTreeSet::new();
     for _ in 0..100 {
         let (sample, _) = minimal(9, Layout::standard(9).kind(), &mut rng);
-        let rating = rate(sample.puzzle(), budget).unwrap();
+        let rating = rating_of(sample.puzzle());
         let disguise = sample::disguise(&sample.givens, 9, &mut rng);
-        let explained =
-            explain(PuzzleRef { givens: &disguise, ..sample.puzzle() }, budget, Alphabet::PLAIN).unwrap();
+        let explained = explanation_of(PuzzleRef { givens: &disguise, ..sample.puzzle() });
         assert_eq!(explained.rating, rating);
         let placed = explained
             .steps
@@ -187,10 +195,75 @@ fn the_rating_is_that_of_trying_every_technique_everywhere() {
             hardest = hardest.max((easiest.unwrap_or(Technique::BeyondChains), found.extra_difficulty));
             found.apply_all(&mut board);
         }
-        let rating = rate(sample.puzzle(), Budget::UNLIMITED).unwrap();
+        let rating = rating_of(sample.puzzle());
         let extra = 10.0 * (rating.difficulty.value() - rating.technique.difficulty().value());
         assert_eq!((rating.technique, extra.round() as u8), hardest, "{sample:?}");
     }
+}
+
+/// What the shortest chains of a kind remove, found by following those from each candidate on its own.
+fn removed_by_plain_chains(board: &Board, technique: Technique) -> Vec<Action> {
+    let size = board.size;
+    let in_cell = |cell: usize| (0..size).map(|digit| cell * size + digit).collect::<Vec<_>>();
+    let in_unit =
+        |at: usize| board.units[at / size].cells.iter().map(|cell| cell * size + at % size).collect();
+    let cells = (0..size * size).filter(|_| technique != Technique::XChain).map(in_cell);
+    let mut groups: Vec<Vec<usize>> = cells.chain((0..board.units.len() * size).map(in_unit)).collect();
+    groups.iter_mut().for_each(|group| group.retain(|it| board.has(it / size, it % size)));
+    groups.retain(|group| !group.is_empty());
+    let [mut rivals, mut partners] = [(); 2].map(|()| vec![Vec::new(); size.pow(3)]);
+    for group in &groups {
+        for &own in group {
+            let others = || group.iter().copied().filter(move |&other| other != own);
+            rivals[own].extend(others());
+            partners[own].extend(others().filter(|_| group.len() == 2));
+        }
+    }
+    let fewest_links = |start: usize| {
+        let (mut is_false, mut forced, mut has_grown) = (vec![false; size.pow(3)], vec![start], false);
+        for links in 0.. {
+            let mut new: Vec<_> = forced.iter().flat_map(|&it| &rivals[it]).copied().collect();
+            new.retain(|&it| !std::mem::replace(&mut is_false[it], true));
+            has_grown |= links > 0 && !new.is_empty();
+            let empties = || groups.iter().any(|group| group.iter().all(|&it| is_false[it]));
+            if is_false[start] || technique == Technique::ForcingChain && has_grown && empties() {
+                return Some(links);
+            }
+            forced = new.iter().flat_map(|&it| &partners[it]).copied().collect();
+            forced.first()?;
+        }
+        None
+    };
+    let lengths: Vec<Option<u32>> = (0..size.pow(3)).map(fewest_links).collect();
+    let least = lengths.iter().flatten().min().copied();
+    let removed = (0..size.pow(3)).filter(|&it| least.is_some() && lengths[it] == least);
+    removed.map(|it| Action::Remove { cell: it / size, digit: (it % size) as u8 + 1 }).collect()
+}
+
+#[test]
+fn chains_remove_what_a_plain_search_of_them_does() {
+    let (mut rng, mut most_candidates, mut removals) = (Rng::new(8), 0, [0; 3]);
+    let boxes = |size| (size, Layout::standard(size).kind());
+    for (size, kind) in
+        [boxes(9), boxes(9), boxes(10), (9, LayoutKind::Map), (7, LayoutKind::Latin)].repeat(4)
+    {
+        let (sample, _) = minimal(size, kind, &mut rng);
+        let mut board = Board::new(sample.puzzle(), Alphabet::PLAIN);
+        most_candidates = most_candidates.max(board.candidates.iter().map(|it| it.count_ones()).sum());
+        let kinds = [Technique::XChain, Technique::AlternatingChain, Technique::ForcingChain];
+        for (round, technique) in kinds.repeat(4).into_iter().enumerate() {
+            let mut found = Deductions::new(Budget::UNLIMITED.start().unwrap(), false);
+            look_for(technique, &board, &mut found);
+            assert_eq!(found.actions(), removed_by_plain_chains(&board, technique), "{sample:?}");
+            removals[round % 3] += found.actions().len();
+            found.apply_all(&mut board);
+        }
+    }
+    // A set of so many is cut into several blocks.
+    assert!(
+        most_candidates > 256 && removals.iter().all(|&count| count > 100),
+        "{most_candidates} {removals:?}"
+    );
 }
 
 #[test]
@@ -211,7 +284,7 @@ fn each_step_as_printed_is_true_of_the_board_then_and_none_was_easier() {
     for givens in random.chain(sudokud_core::grid::from_line(wings)) {
         let puzzle = PuzzleRef { givens: &givens, layout };
         let mut board = Board::new(puzzle, Alphabet::PLAIN);
-        for step in explain(puzzle, Budget::UNLIMITED, Alphabet::PLAIN).unwrap().steps {
+        for step in explanation_of(puzzle).steps {
             let mut found = Deductions::new(Budget::UNLIMITED.start().unwrap(), true);
             Technique::ALL
                 .iter()
@@ -232,7 +305,7 @@ fn each_step_as_printed_is_true_of_the_board_then_and_none_was_easier() {
 fn a_hint_leads_to_the_first_digit_of_the_explanation_by_fewer_steps() {
     let (mut in_hints, mut in_explanations) = (0, 0);
     for (sample, _) in variants(3, &mut Rng::new(9)) {
-        let steps = explain(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN).unwrap().steps;
+        let steps = explanation_of(sample.puzzle()).steps;
         let first = steps.iter().position(|step| matches!(step.actions[0], Action::Place { .. }));
         let hint = sudokud_core::rating::hint(sample.puzzle(), Budget::UNLIMITED, Alphabet::PLAIN);
         assert_eq!(hint.as_ref().and_then(|hint| hint.last()), first.map(|first| &steps[first]));

@@ -232,12 +232,13 @@ impl Generator {
             DigPlan { orbits: &orbits[way], fewest_clues, rng }
         };
         let mut plans: Vec<_> = rngs.into_iter().map(plan).collect();
-        for givens in generate::dig(self.level, layout, &solutions, &mut plans, budget)?.chunks(len) {
+        let dug = generate::dig(self.level, layout, &solutions, &mut plans, budget)?;
+        for (givens, solution) in dug.chunks(len).zip(solutions.chunks(len)) {
             let puzzle = PuzzleRef { givens, layout };
             let is_wanted = match &self.difficulties {
                 _ if !self.clues.contains(&puzzle.clues()) => false,
                 Some(_) if !rating::can_rate(layout.rule_kinds()) => false,
-                Some(wanted) => wanted.contains(&rating::rate(puzzle, budget)?.difficulty),
+                Some(wanted) => wanted.contains(&rating::rate(puzzle, solution, budget)?.difficulty),
                 None => true,
             };
             found.extend(is_wanted.then(|| puzzle.into()));

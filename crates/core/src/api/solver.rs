@@ -177,8 +177,8 @@ impl<C: Clock> Solver<C> {
 
     /// How hard the puzzle is for a person. Only a puzzle with exactly one solution has a rating.
     pub fn rate(&self, puzzle: &Puzzle) -> Result<Rating, SolveError> {
-        self.require_rating(puzzle)?;
-        rating::rate(puzzle.borrowed(), self.budget()).ok_or(SolveError::TimedOut)
+        let solution = self.solve_for_rating(puzzle)?;
+        rating::rate(puzzle.borrowed(), &solution.cells, self.budget()).ok_or(SolveError::TimedOut)
     }
 
     /// The steps that a player could take, each with the easiest technique that makes progress.
@@ -188,13 +188,14 @@ impl<C: Clock> Solver<C> {
 
     #[doc(hidden)]
     pub fn explain_in(&self, puzzle: &Puzzle, alphabet: Alphabet) -> Result<Explanation, SolveError> {
-        self.require_rating(puzzle)?;
-        rating::explain(puzzle.borrowed(), self.budget(), alphabet).ok_or(SolveError::TimedOut)
+        let solution = self.solve_for_rating(puzzle)?;
+        rating::explain(puzzle.borrowed(), &solution.cells, self.budget(), alphabet)
+            .ok_or(SolveError::TimedOut)
     }
 
-    fn require_rating(&self, puzzle: &Puzzle) -> Result<(), SolveError> {
-        self.solve(puzzle)?;
-        rating::can_rate(puzzle.borrowed().layout.rule_kinds()).then_some(()).ok_or(SolveError::Unrated)
+    fn solve_for_rating(&self, puzzle: &Puzzle) -> Result<Grid, SolveError> {
+        let solution = self.solve(puzzle)?;
+        rating::can_rate(puzzle.borrowed().layout.rule_kinds()).then_some(solution).ok_or(SolveError::Unrated)
     }
 
     /// The clues that a puzzle with one solution can do without. It is minimal if there are none.

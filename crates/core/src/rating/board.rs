@@ -70,8 +70,8 @@ impl BoardShape {
 /// Some of the units and some of the digits, with a bit for each.
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
-    units: u128,
-    digits: u32,
+    pub units: u128,
+    pub digits: u32,
 }
 
 impl Scope {

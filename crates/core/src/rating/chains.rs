@@ -4,11 +4,13 @@
 //! All candidates are followed at once, one link in each pass. So the first pass that finds a
 //! contradiction has found the shortest chains.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::board::Board;
 use super::deductions::Deductions;
 use super::links::{LinkedCandidate, Links};
+use super::reach::{Block, Reach};
 use crate::grid::bits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ struct EmptiedGroup {
 impl ChainWords<'_> {
     fn fact(&self, candidate: usize, verb: &str) -> String {
         let LinkedCandidate { cell, digit, .. } = self.links.candidates[candidate];
-        format!("{} {verb} {}", self.board.cell_name(cell), self.board.digit_name(digit))
+        format!("{} {verb} {}", self.board.cell_name(cell.into()), self.board.digit_name(digit.into()))
     }
 
     /// The shortest chain from `start` being true to `end` being false.
@@ -72,7 +74,7 @@ impl ChainWords<'_> {
     /// The first cell, or else the first digit of a unit, whose candidates are all ruled out.
     fn emptied(&self, is_ruled_out: impl Fn(usize) -> bool) -> Option<EmptiedGroup> {
         let (board, all) = (self.board, &self.links.candidates);
-        let index = |cell, digit| all.partition_point(|it| (it.cell, it.digit) < (cell, digit));
+        let index = |cell, digit| all.partition_point(|it| (it.cell.into(), it.digit.into()) < (cell, digit));
         let of_cell = |cell| EmptiedGroup {
             members: bits(board.candidates[cell]).map(|digit| index(cell, digit)).collect(),
             unit: None,
@@ -94,7 +96,8 @@ impl ChainWords<'_> {
         let Some(EmptiedGroup { members, unit }) = emptied else {
             return format!("{suppose} Then {}: a contradiction.", self.chain(candidate, candidate));
         };
-        let LinkedCandidate { cell, digit, .. } = self.links.candidates[members[0]];
+        let first = self.links.candidates[members[0]];
+        let (cell, digit) = (first.cell.into(), first.digit.into());
         let chains: Vec<_> = members.iter().map(|&member| self.chain(candidate, member)).collect();
         let left = match unit {
             Some(unit) => format!("no place for {} in {}", board.digit_name(digit), board.unit_name(unit)),
@@ -105,28 +108,32 @@ impl ChainWords<'_> {
 }
 
 pub fn find(board: &Board, found: &mut Deductions, kind: ChainKind) {
-    let mut graph = match kind {
+    let graph = &match kind {
         ChainKind::OneDigit => Links::new(board, board.digits_in_scope(), false),
         ChainKind::Alternating | ChainKind::Forcing => Links::new(board, u32::MAX, true),
     };
-    let mut ruled_out = graph.ruled_out_directly();
+    let is_forcing = kind == ChainKind::Forcing;
+    let starts: Cow<[u16]> =
+        if is_forcing { (0..graph.candidates.len() as u16).collect() } else { graph.partnered[..].into() };
+    let (mut blocks, words) = (Reach::all(board, graph, &starts), ChainWords { board, links: graph });
     for links in 1u8..=u8::MAX {
-        let before = (kind == ChainKind::Forcing).then(|| ruled_out.clone());
+        let has_grown = blocks.iter_mut().fold(false, |any, block| any | block.extend(graph, &starts));
         // On a small board, a pass takes little longer than a look at the clock.
-        if !graph.extend(&mut ruled_out) || board.size > 9 && found.timer.expired() {
+        if !has_grown || board.size > 9 && found.timer.expired() {
             return;
-        } else if before.is_none() && !ruled_out.has_any_by_itself() {
-            continue;
         }
-        let words = ChainWords { board, links: &graph };
-        let empties = if kind == ChainKind::Forcing { graph.empties_a_group(&ruled_out) } else { Vec::new() };
-        for (index, &LinkedCandidate { cell, digit, .. }) in graph.candidates.iter().enumerate() {
-            let empties = empties.get(index) == Some(&true)
-                && before.as_ref().is_some_and(|before| ruled_out.differs_for(before, index));
-            if empties || ruled_out.has(index, index) {
-                let emptied = || words.emptied(|member| empties && ruled_out.has(index, member));
-                found.remove(board, [cell], 1 << digit, || words.reason(index, emptied()));
-            }
+        for block in &blocks {
+            let emptying = if is_forcing { block.emptying_a_group(graph) } else { Block::NONE };
+            (block.by_itself | emptying).each(|bit| {
+                let index = block.first + bit;
+                // To empty a group directly is no chain.
+                let empties = emptying.has(bit) && blocks.iter().any(|block| block.has_grown_for(index));
+                if empties || block.by_itself.has(bit) {
+                    let LinkedCandidate { cell, digit, .. } = graph.candidates[index];
+                    let emptied = || words.emptied(|member| empties && block.is_ruled_out(index, member));
+                    found.remove(board, [cell.into()], 1 << digit, || words.reason(index, emptied()));
+                }
+            });
         }
         if !found.is_empty() {
             // Each kind's longest chain stays below the next kind's shortest.

@@ -1,6 +1,6 @@
 //! The links that extra rules add between candidates, besides those of cells, rows, columns and regions.
 
-use super::board::{Board, count};
+use super::board::Board;
 use crate::grid::bits;
 
 /// Candidates go by their numbers: in the order of their cells, and then of their digits.
@@ -10,19 +10,20 @@ pub struct ExtraLinks {
     pub rivals: Vec<[usize; 2]>,
     /// The places of each digit in each extra house.
     pub groups: Vec<Vec<usize>>,
-    /// The groups of two, both ways round.
+    /// The groups of two, both ways round, in order.
     pub partners: Vec<[usize; 2]>,
 }
 
 impl ExtraLinks {
-    /// Among the candidates of some digits. Without `joins_digits`, no link is between two digits.
-    pub fn new(board: &Board, digits: u32, joins_digits: bool) -> Self {
+    /// Among the candidates of some digits, which have a `number` by cell and digit. Without `joins_digits`, no link is between two digits.
+    pub fn new(
+        board: &Board,
+        digits: u32,
+        joins_digits: bool,
+        number: impl Fn(usize, usize) -> usize,
+    ) -> Self {
         let Some(variant) = &board.variant else { return Self::default() };
         let own = |cell: usize| board.candidates[cell] & digits;
-        let mut before = vec![0; board.candidates.len()];
-        (1..before.len()).for_each(|cell| before[cell] = before[cell - 1] + count(own(cell - 1)) as usize);
-        let number =
-            |cell: usize, digit: usize| before[cell] + count(own(cell) & ((1 << digit) - 1)) as usize;
 
         let mut rivals = Vec::new();
         for (cell, peers) in variant.peers.iter().enumerate() {
@@ -51,7 +52,8 @@ impl ExtraLinks {
             );
         }
         let pairs = groups.iter().filter(|group| group.len() == 2);
-        let partners = pairs.flat_map(|pair| [[pair[0], pair[1]], [pair[1], pair[0]]]).collect();
+        let mut partners: Vec<_> = pairs.flat_map(|pair| [[pair[0], pair[1]], [pair[1], pair[0]]]).collect();
+        partners.sort_by_key(|pair| pair[0]);
         Self { rivals, groups, partners }
     }
 }

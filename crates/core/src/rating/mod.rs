@@ -15,6 +15,8 @@ mod killer;
 mod links;
 mod patterns;
 mod rater;
+mod reach;
+mod set_filter;
 mod sets;
 mod singles;
 mod sums;

@@ -1,8 +1,10 @@
 //! Locked candidates (pointing, claiming, and their form under extra rules), and the XY and XYZ wings.
 
+use smallvec::SmallVec;
+
 use super::board::{Board, UnitKind, count, with_count};
 use super::deductions::Deductions;
-use crate::grid::bits;
+use crate::grid::{MAX_SIZE, bits};
 
 /// Calls `each(unit, other, digit)` where all of a unit's places for a digit lie in another unit.
 #[inline(always)]
@@ -51,35 +53,73 @@ pub fn seen_by_all(board: &Board, found: &mut Deductions) {
     });
 }
 
-/// Replaces `kept` with the cells that are wanted. It has no branch to mispredict.
-#[inline(always)]
-fn select(
-    kept: &mut Vec<usize>,
-    cells: impl ExactSizeIterator<Item = usize>,
-    is_wanted: impl Fn(usize) -> bool,
-) {
-    kept.resize(cells.len(), 0);
-    let mut len = 0;
-    for cell in cells {
-        kept[len] = cell;
-        len += usize::from(is_wanted(cell));
+/// Up to 64 cells that have two candidates. Each set here has a bit for each of them.
+struct PairCells {
+    cells: [u16; 64],
+    in_unit: [u64; 3 * MAX_SIZE],
+    with_digit: [u64; MAX_SIZE],
+}
+
+impl PairCells {
+    fn new(board: &Board, cells: &[u16]) -> Self {
+        let mut pairs = Self { cells: [0; _], in_unit: [0; _], with_digit: [0; _] };
+        for (at, &cell) in cells.iter().enumerate() {
+            let digits = board.candidates[usize::from(cell)];
+            pairs.cells[at] = cell;
+            board.unit_indexes(cell.into()).into_iter().for_each(|unit| pairs.in_unit[unit] |= 1 << at);
+            pairs.with_digit[digits.trailing_zeros() as usize] |= 1 << at;
+            pairs.with_digit[digits.ilog2() as usize] |= 1 << at;
+        }
+        pairs
     }
-    kept.truncate(len);
+
+    /// Those that see a pivot, and have all but one of its candidates.
+    fn pincers(&self, board: &Board, pivot: usize) -> u64 {
+        let own = board.candidates[pivot];
+        let [low, middle, high] = [own.trailing_zeros(), (own & (own - 1)).trailing_zeros(), own.ilog2()]
+            .map(|digit| self.with_digit[digit as usize]);
+        let fitting = if count(own) == 2 { low ^ high } else { low & (middle | high) | middle & high };
+        fitting
+            & match board.variant {
+                None => board.unit_indexes(pivot).into_iter().fold(0, |seen, unit| seen | self.in_unit[unit]),
+                Some(_) => (0..64)
+                    .fold(0, |seen, at| seen | u64::from(board.sees(pivot, self.cells[at].into())) << at),
+            }
+    }
+}
+
+/// The cells that have this many candidates. It has no branch to mispredict.
+#[inline(always)]
+fn cells_with<'a>(board: &Board, candidates: u32, room: &'a mut [u16; MAX_SIZE * MAX_SIZE + 1]) -> &'a [u16] {
+    let mut len = 0;
+    for (cell, &digits) in (0..).zip(&board.candidates) {
+        room[len] = cell;
+        len += usize::from(count(digits) == candidates);
+    }
+    &room[..len]
 }
 
 /// A pivot with two or three candidates, and two pincers with two each.
 pub fn wing(board: &Board, found: &mut Deductions, pivot_len: u32) {
-    let (mut pivots, mut pairs, mut pincers) = (Vec::new(), Vec::new(), Vec::new());
-    let (cells, has) =
-        (|| 0..board.candidates.len(), |cell: usize, len| count(board.candidates[cell]) == len);
-    // A new wing has a cell that has changed, and the pivot sees that.
-    select(&mut pivots, cells(), |cell| has(cell, pivot_len) & board.has_peer_in_scope(cell));
-    select(&mut pairs, cells(), |cell| has(cell, 2));
-    for pivot in pivots {
+    let (mut pair_room, mut pivot_room) = ([0; _], [0; _]);
+    let pairs = cells_with(board, 2, &mut pair_room);
+    let pivots = if pivot_len == 2 { pairs } else { cells_with(board, pivot_len, &mut pivot_room) };
+    let pairs: Vec<_> = pairs.chunks(64).map(|cells| PairCells::new(board, cells)).collect();
+    let mut pincers = SmallVec::<[usize; 32]>::new();
+    for pivot in pivots.iter().map(|&cell| usize::from(cell)) {
         let own = board.candidates[pivot];
-        let is_pincer =
-            |cell: usize| (count(board.candidates[cell] & own) == pivot_len - 1) & board.sees(pivot, cell);
-        select(&mut pincers, pairs.iter().copied(), is_pincer);
+        pincers.clear();
+        for some in &pairs {
+            let mut left = some.pincers(board, pivot);
+            // A new wing has a cell that has changed, and the pivot sees that.
+            if !board.has_peer_in_scope(pivot) | (left & left.wrapping_sub(1) == 0) & (pairs.len() == 1) {
+                break;
+            }
+            while left != 0 {
+                pincers.push(some.cells[left.trailing_zeros() as usize].into());
+                left &= left - 1;
+            }
+        }
         for (one, other) in
             (0..pincers.len()).flat_map(|at| pincers[at + 1..].iter().map(move |&other| (at, other)))
         {

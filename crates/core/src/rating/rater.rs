@@ -5,15 +5,36 @@ use std::sync::LazyLock;
 use super::board::{Board, Scope, UnitKind};
 use super::chains::{self, ChainKind};
 use super::deductions::{Deductions, SolvingStep};
+use super::set_filter::SetFilter;
 use super::technique::{Rating, Technique};
 use super::{killer, patterns, sets, singles, uniqueness};
 use crate::grid::{Alphabet, PuzzleRef};
 use crate::solve::Budget;
 
-/// Each of these places only what a harder technique and a hidden single would. Once the rating is past all those
-/// harder ones, leaving them out leads to the same board, and to the same rating.
-const SHORT_CUTS: [Technique; 3] =
-    [Technique::SingleByPointing, Technique::SingleByHiddenPair, Technique::SingleByHiddenTriple];
+/// Each of these three places only what a harder technique and a hidden single would, and takes longer to
+/// look for. Once the rating has reached that one, leaving it out leads to the same board, and to the same rating.
+fn is_needless(technique: Technique, rating: Rating) -> bool {
+    match technique {
+        Technique::SingleByPointing => rating.technique >= Technique::Pointing,
+        Technique::SingleByHiddenPair => rating.technique >= Technique::HiddenPair,
+        Technique::SingleByHiddenTriple => rating.technique >= Technique::HiddenTriple,
+        _ => false,
+    }
+}
+
+const SUBSETS: [Technique; 8] = {
+    use Technique::*;
+    [
+        SingleByHiddenPair,
+        SingleByHiddenTriple,
+        NakedPair,
+        HiddenPair,
+        NakedTriple,
+        HiddenTriple,
+        NakedQuad,
+        HiddenQuad,
+    ]
+};
 
 /// The steps of a solution, and the puzzle's rating.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,22 +49,31 @@ pub struct Explanation {
     pub rating: Rating,
 }
 
-/// The puzzle must have exactly one solution, and rules that [`can_rate`](super::can_rate) accepts. `None` if time ran out.
-pub fn rate(puzzle: PuzzleRef, budget: Budget) -> Option<Rating> {
+/// The puzzle must have no other solution, and rules that [`can_rate`](super::can_rate) accepts. `None` if time ran out.
+pub fn rate(puzzle: PuzzleRef, solution: &[u8], budget: Budget) -> Option<Rating> {
     let mut board = Board::new(puzzle, Alphabet::PLAIN);
     let mut found = Deductions::new(budget.start()?, false);
     let mut rating = Rating::of(Technique::None, 0);
     // A technique that has dealt with all that it found need only look where the board has changed since.
     let techniques = techniques_for(&board);
     let mut unseen = vec![board.scope; techniques.len()];
+    let mut filter = SetFilter::new(&board, solution);
     while !board.is_full() {
         let changed = std::mem::take(&mut board.changed);
         unseen.iter_mut().for_each(|scope| scope.add(changed));
+        filter.unseen.add(changed);
         let technique = find_easiest(techniques, &mut found, |index, technique, found| {
-            if rating.technique >= Technique::HiddenTriple && SHORT_CUTS.contains(&technique) {
+            if is_needless(technique, rating) {
                 return;
             }
             board.scope = unseen[index];
+            match technique {
+                Technique::XWing | Technique::Swordfish | Technique::Jellyfish => {
+                    filter.narrow_digits(&mut board)
+                }
+                _ if SUBSETS.contains(&technique) => filter.narrow_units(&mut board),
+                _ => {}
+            }
             look_for(technique, &board, found);
             // Of the chains, a round takes only the shortest.
             if found.is_empty() || technique < Technique::XChain {
@@ -63,9 +93,14 @@ pub fn rate(puzzle: PuzzleRef, budget: Budget) -> Option<Rating> {
 ///
 /// Unlike the rater, a player takes one step and then looks again. So each reason is true of the board as the
 /// steps before it have left it, and no easier step was free.
-pub fn explain(puzzle: PuzzleRef, budget: Budget, alphabet: Alphabet) -> Option<Explanation> {
+pub fn explain(
+    puzzle: PuzzleRef,
+    solution: &[u8],
+    budget: Budget,
+    alphabet: Alphabet,
+) -> Option<Explanation> {
     let mut found = Deductions::new(budget.start()?, true);
-    let rating = rate(puzzle, budget)?;
+    let rating = rate(puzzle, solution, budget)?;
     let (mut board, mut steps) = (Board::new(puzzle, alphabet), Vec::new());
     while !board.is_full() {
         let Some(step) = next_step(&mut board, &mut found)? else { break };

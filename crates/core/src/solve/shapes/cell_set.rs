@@ -21,8 +21,13 @@ impl<const W: usize> CellSet<W> {
     }
 
     /// The cells before `end`.
-    pub fn first(end: usize) -> Self {
-        Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32)))
+    pub const fn first(end: usize) -> Self {
+        let (mut words, mut word) = ([0; W], 0);
+        while word < W {
+            words[word] = !u64::MAX.unbounded_shl(end.saturating_sub(64 * word) as u32);
+            word += 1;
+        }
+        Self(words)
     }
 
     #[inline(always)]
