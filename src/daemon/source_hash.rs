@@ -56,6 +56,7 @@ impl<'a> SourceHasher<'a> {
         Self { settings, signature: format!("{REVISION} {}", settings.report_signature()), expected }
     }
 
+    /// It has taken in the settings that shape this input's reports.
     fn start_for(&self, input: &InboxPath) -> Xxh3 {
         let mut hasher = Xxh3::new();
         hasher.update(self.signature.as_bytes());

@@ -71,7 +71,7 @@ fn set_text(text: &mut String, field: &[u8]) -> Option<()> {
     } else if field.iter().fold(false, |any, &byte| any | (byte == b'"')) {
         *text = str::from_utf8(field).ok()?.replace("\"\"", "\"");
     } else if field != text.as_bytes() {
-        // That test is quicker than this one, and a file's name is mostly that of the row before.
+        // A file's name is mostly that of the row before, and then needs no test for UTF-8.
         str::from_utf8(field).ok()?.clone_into(text);
     }
     Some(())

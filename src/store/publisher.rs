@@ -27,7 +27,8 @@ struct PublishRequest {
 pub struct Publisher(mpsc::Sender<PublishRequest>);
 
 impl Publisher {
-    /// It waits so long for more jobs, and a few times more while they keep coming. The thread ends when the publisher is dropped.
+    /// It waits so long for more jobs, and a few times more while they keep coming. The thread ends when the
+    /// publisher is dropped.
     pub fn start(wait: Duration) -> Self {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {

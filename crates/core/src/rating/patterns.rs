@@ -106,15 +106,12 @@ pub fn wing(board: &Board, found: &mut Deductions, pivot_len: u32) {
     let pivots = if pivot_len == 2 { pairs } else { cells_with(board, pivot_len, &mut pivot_room) };
     let pairs: Vec<_> = pairs.chunks(64).map(|cells| PairCells::new(board, cells)).collect();
     let mut pincers = SmallVec::<[usize; 32]>::new();
-    for pivot in pivots.iter().map(|&cell| usize::from(cell)) {
+    // A new wing has a cell that has changed, and the pivot sees that.
+    for pivot in pivots.iter().map(|&cell| usize::from(cell)).filter(|&cell| board.has_peer_in_scope(cell)) {
         let own = board.candidates[pivot];
         pincers.clear();
         for some in &pairs {
             let mut left = some.pincers(board, pivot);
-            // A new wing has a cell that has changed, and the pivot sees that.
-            if !board.has_peer_in_scope(pivot) | (left & left.wrapping_sub(1) == 0) & (pairs.len() == 1) {
-                break;
-            }
             while left != 0 {
                 pincers.push(some.cells[left.trailing_zeros() as usize].into());
                 left &= left - 1;
