@@ -90,6 +90,16 @@ fn number(field: &[u8]) -> Option<Option<u64>> {
     Some(Some(field.iter().try_fold(0, append)?).filter(|_| !field.is_empty()))
 }
 
+/// A spreadsheet saves it in capitals.
+#[inline(always)]
+fn flag(field: &[u8]) -> Option<Option<bool>> {
+    match field {
+        [] => Some(None),
+        _ if field.eq_ignore_ascii_case(b"false") => Some(Some(false)),
+        _ => field.eq_ignore_ascii_case(b"true").then_some(Some(true)),
+    }
+}
+
 fn optional<T: FromStr>(field: &str) -> Option<Option<T>> {
     if field.is_empty() { Some(None) } else { field.parse().ok().map(Some) }
 }
@@ -171,12 +181,7 @@ impl StoredRow {
         self.item = number(fields.get(Column::Item))?;
         let verdict = fields.get(Column::Verdict);
         self.verdict = Verdict::COUNTED.into_iter().find(|it| it.name().as_bytes() == verdict)?;
-        self.states_solution = match fields.get(Column::StatedSolution) {
-            b"" => None,
-            b"true" => Some(true),
-            b"false" => Some(false),
-            _ => return None,
-        };
+        self.states_solution = flag(fields.get(Column::StatedSolution))?;
         set_cells(&mut self.givens, fields.get(Column::Puzzle))?;
         set_cells(&mut self.solution, fields.get(Column::Solution))?;
         if !self.givens.is_empty() && self.givens.len() != self.standard.size().pow(2) {
@@ -194,11 +199,11 @@ impl StoredRow {
         set_text(&mut self.sheet, fields.get(Column::Sheet))?;
         set_text(&mut self.details, fields.get(Column::Details))?;
         self.page = optional(fields.text(Column::Page)?)?;
-        self.wrong_solution = fields.get(Column::WrongSolution) == b"true";
+        self.wrong_solution = flag(fields.get(Column::WrongSolution))? == Some(true);
         self.wrong_grade = !self.grade.is_empty()
             && fields.text(Column::Kinds)?.split(' ').any(|kind| kind == ClaimFault::WrongGrade.name());
         self.is_duplicate = !fields.get(Column::DuplicateOf).is_empty();
-        self.is_in_catalogue = fields.get(Column::InCatalogue) == b"true";
+        self.is_in_catalogue = flag(fields.get(Column::InCatalogue))? == Some(true);
         self.layout = match (fields.text(Column::Regions)?, fields.text(Column::Rules)?) {
             ("", "") => None,
             (regions, rules) => Some(layout_of(regions, rules, self.givens.len())?),
@@ -248,7 +253,8 @@ impl ResultsReader {
         if records.find_line().map_err(|error| ResultsError::new(path, error))? {
             let count =
                 dispatch!(Level::new(), simd => records.cut(simd, |index, at| names.push((index, at))));
-            header.resize(count, Column::Other);
+            header.resize(count.unwrap_or(0), Column::Other);
+            names.retain(|_| count.is_some());
         }
         for (index, place) in names {
             // A spreadsheet may have saved it with a byte order mark.
@@ -257,7 +263,9 @@ impl ResultsReader {
             header[index] = if header.contains(&column) { Column::Other } else { column };
         }
         if !NEEDED.iter().all(|column| header.contains(&column)) {
-            return Err(ResultsError::new(path, "this is not a results file; name one that --results wrote"));
+            let message =
+                "this is not a results file, with commas between its columns; name one that --results wrote";
+            return Err(ResultsError::new(path, message));
         }
         Ok(Self {
             path: path.into(),
@@ -295,7 +303,7 @@ impl ResultsReader {
             #[inline(always)]
             |index, place| places.set(header.get(index).copied().unwrap_or(Column::Other), place),
         );
-        (count == header.len()).then_some(())?;
+        (count? == header.len()).then_some(())?;
         let fields = RowFields { bytes: records.bytes(), places };
         row.set_usual(&fields)?;
         if USUAL.includes(places.filled) && USUAL.includes(filled_before) {

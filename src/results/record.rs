@@ -1,7 +1,7 @@
 //! Cuts a results file into lines, and those into fields.
 //!
 //! A nightly run reads a row for each puzzle, and the `csv` crate takes longer over one than the puzzle takes to solve.
-//! No field of a results file has a line end in it. Most fields are empty, and those cost nothing here.
+//! Most fields are empty, and those cost nothing here. Only a column that a user has added may have a line end in it.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -19,8 +19,9 @@ pub struct ResultsRecords<R> {
     buffer: Vec<u8>,
     /// The whole lines in the buffer that have not been cut yet.
     lines: Range<usize>,
-    /// How much of the buffer has been read into.
+    /// How much of the buffer has been read into, and whether that ends inside quotes.
     filled: usize,
+    is_in_quotes: bool,
     /// The number of the line that was cut last.
     pub line: u64,
     line_ends: u64,
@@ -28,7 +29,15 @@ pub struct ResultsRecords<R> {
 
 impl<R: Read> ResultsRecords<R> {
     pub fn new(source: R) -> Self {
-        Self { source, buffer: vec![0; BUFFER + BLOCK], lines: 0..0, filled: 0, line: 0, line_ends: 0 }
+        Self {
+            source,
+            buffer: vec![0; BUFFER + BLOCK],
+            lines: 0..0,
+            filled: 0,
+            is_in_quotes: false,
+            line: 0,
+            line_ends: 0,
+        }
     }
 
     /// Moves on to the next line that is not empty. False at the end of the file.
@@ -60,29 +69,38 @@ impl<R: Read> ResultsRecords<R> {
             } else if self.filled == before {
                 // The last line has no end.
                 self.buffer[before] = b'\n';
-                self.filled += 1;
+                (self.filled, self.lines.end) = (before + 1, before + 1);
+                break;
             }
-            let last_end = memchr::memrchr(b'\n', &self.buffer[before..self.filled]);
+            let new = &self.buffer[before..self.filled];
+            self.is_in_quotes ^= memchr::memchr_iter(b'"', new).count() % 2 == 1;
+            let mut is_in_quotes = self.is_in_quotes;
+            let last_end = memchr::memrchr2_iter(b'\n', b'"', new).find(|&at| {
+                is_in_quotes ^= new[at] == b'"';
+                new[at] == b'\n' && !is_in_quotes
+            });
             self.lines.end = last_end.map_or(0, |at| before + at + 1);
         }
         Ok(true)
     }
 
-    /// Cuts the line that was found, and returns its number of fields. `take` is shown the index of each that is not
-    /// empty, and its place in [`Self::bytes`].
+    /// Cuts the line that was found, and returns its number of fields, or `None` if a quote is never closed. `take` is
+    /// shown the index of each field that is not empty, and its place in [`Self::bytes`].
     #[inline(always)]
-    pub fn cut<S: Simd>(&mut self, simd: S, mut take: impl FnMut(usize, Range<usize>)) -> usize {
+    pub fn cut<S: Simd>(&mut self, simd: S, mut take: impl FnMut(usize, Range<usize>)) -> Option<usize> {
         let (mut at, mut fields, mut field_start) = (self.lines.start, 0, self.lines.start);
         // All ones if the blocks so far have left a quote open.
         let mut open = 0u64;
-        loop {
+        while at < self.lines.end {
             let bytes = u8x64::from_slice(simd, &self.buffer[at..at + BLOCK]);
             // Each bit takes in all those below it, so that it tells whether an odd number of quotes has come.
             let quotes = bytes.simd_eq(b'"').to_bitmask();
             let quoted = [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |bits, by| bits ^ bits << by) ^ open;
             open = (quoted >> 63).wrapping_neg();
-            let line_ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
+            let feeds = bytes.simd_eq(b'\n').to_bitmask();
+            let line_ends = (feeds | bytes.simd_eq(b'\r').to_bitmask()) & !quoted;
             let in_line = line_ends ^ line_ends.wrapping_sub(1);
+            self.line_ends += u64::from((feeds & quoted & in_line).count_ones());
             let ends = (bytes.simd_eq(b',').to_bitmask() & !quoted | line_ends) & in_line;
             let start_after =
                 |ends: u64| if ends == 0 { field_start } else { at + BLOCK - ends.leading_zeros() as usize };
@@ -95,11 +113,14 @@ impl<R: Read> ResultsRecords<R> {
             }
             (fields, field_start) = (fields + ends.count_ones() as usize, start_after(ends));
             if line_ends != 0 {
+                // What lies past the lines is left from earlier ones.
+                (field_start <= self.lines.end).then_some(())?;
                 self.lines.start = field_start - 1;
-                return fields;
+                return Some(fields);
             }
             at += BLOCK;
         }
+        None
     }
 
     #[inline(always)]
@@ -127,7 +148,7 @@ mod tests {
             let mut filled = Vec::new();
             let count =
                 dispatch!(Level::new(), simd => records.cut(simd, |index, at| filled.push((index, at))));
-            let mut fields = vec![String::new(); count];
+            let mut fields = vec![String::new(); count.unwrap()];
             for (index, place) in filled {
                 assert!(!place.is_empty());
                 fields[index] =
@@ -141,7 +162,7 @@ mod tests {
     #[test]
     fn it_reads_back_what_the_csv_crate_writes() {
         let mut rng = sudokud_samples::Rng::new(1);
-        let pieces = ["", "a", ",", "\"", "é", " ", "0123456789012345678901234567890"];
+        let pieces = ["", "a", ",", "\"", "é", " ", "\n", "\r\n", "0123456789012345678901234567890"];
         for (style, end) in [
             (csv::QuoteStyle::Necessary, csv::Terminator::Any(b'\n')),
             (csv::QuoteStyle::Always, csv::Terminator::CRLF),
@@ -152,7 +173,25 @@ mod tests {
             let mut writer =
                 csv::WriterBuilder::new().quote_style(style).terminator(end).from_writer(Vec::new());
             rows.iter().for_each(|row| writer.write_record(row).unwrap());
-            assert!(cut_all(&writer.into_inner().unwrap()) == Vec::from_iter((1..).zip(rows)));
+            let mut next_line = 1;
+            let numbered = |row: Vec<String>| {
+                let lines = 1 + row.concat().matches('\n').count() as u64;
+                next_line += lines;
+                (next_line - lines, row)
+            };
+            assert!(cut_all(&writer.into_inner().unwrap()) == Vec::from_iter(rows.into_iter().map(numbered)));
+        }
+    }
+
+    #[test]
+    fn a_quote_that_is_never_closed_ends_no_line() {
+        for rest in [0, 1, 60, BUFFER, 3 * BUFFER] {
+            let text = format!("{}a,\"{}", "\"b\"\n".repeat(20), "c\n".repeat(rest));
+            let mut records = ResultsRecords::new(text.as_bytes());
+            while records.find_line().unwrap()
+                && dispatch!(Level::new(), simd => records.cut(simd, |_, _| {})).is_some()
+            {}
+            assert_eq!((records.line, records.lines.is_empty()), (21, false), "{rest}");
         }
     }
 

@@ -64,6 +64,18 @@ fn explain_places_every_blank() {
 }
 
 #[test]
+fn a_baseline_may_be_saved_by_a_spreadsheet_with_notes() {
+    let wrong = "1234341221434321".replace('1', "x").replace('2', "1").replace('x', "2");
+    let scratch = Scratch::with(&[("a.csv", &format!("puzzle,solution\n1..4.4.2.1..4..1,{wrong}\n"))]);
+    scratch.write("b.txt", collection(2, 1));
+    assert_eq!(scratch.run("check a.csv b.txt --results r.csv").code, 1);
+    let saved = scratch.read("r.csv").replace(",true", ",TRUE").replace(",false", ",FALSE");
+    assert!(saved.contains("TRUE,") && saved.contains("FALSE,"));
+    scratch.write("saved.csv", saved.replace('\n', ",\"my\nnote\"\r\n"));
+    assert_eq!(scratch.run("check a.csv b.txt --baseline saved.csv").code, 0);
+}
+
+#[test]
 fn a_baseline_makes_only_news_fail() {
     let good = unique_lines(4, 1);
     let (empty, clash) = (".".repeat(81), format!("11{}", ".".repeat(79)));
