@@ -23,7 +23,7 @@ use super::writers::Writers;
 use crate::config::Settings;
 use crate::export::ExportError;
 use crate::hash::ContentHash;
-use crate::input::{Input, InputFile, InputSource};
+use crate::input::{Input, InputFile, InputSource, LIVE_JOURNAL};
 use crate::outcome::{Outcome, ProblemKind, messages};
 use crate::pipeline::{self, ExpectedError, PipelineOptions, RunError, SinkPair};
 use crate::pool::PoolJob;
@@ -117,7 +117,11 @@ impl Task {
         }
         let mut opened: Vec<_> = files().map(|file| OpenedFile::open(&inbox, file)).collect();
         if opened[0].has_live_journal(&inbox) {
-            return Ok(TaskEnd::BeingWritten(key.clone()));
+            // The journal may stay for good, and the verdict on what the database had before must not.
+            if self.published_report().is_none() {
+                return Ok(TaskEnd::BeingWritten(key.clone()));
+            }
+            opened[0].file = Err(io::Error::other(LIVE_JOURNAL));
         }
         let (used_before, hasher) = (job.used(), SourceHasher::new(&self.settings));
         let by_stamp = (self.maps.is_empty()

@@ -9,5 +9,5 @@ mod walk;
 
 pub use self::file::{Input, InputFile, InputSource};
 pub use self::ignore::{CONFLICT_COPY, IgnoreRules, is_conflict_copy};
-pub use self::journal::{has_live_journal, is_no_database};
+pub use self::journal::{LIVE_JOURNAL, has_live_journal, is_no_database};
 pub use self::walk::{find_inputs, named_file, with_its_maps};

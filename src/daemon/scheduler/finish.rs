@@ -138,7 +138,7 @@ impl Scheduler {
     fn wait_for_writer(&mut self, key: &Arc<InboxPath>, file: &InboxPath) {
         let (now, name) = (self.clock.now(), file.to_text());
         let message = format!(
-            "{name} is still open for writing, or is a database with a live journal, and is not checked until it is closed; if no program has it, save or touch it again"
+            "{name} is still open for writing, or is a database with a live journal, and is not checked until it is closed; if no program has it, save or touch it again, or open and close a database once with sqlite3"
         );
         if self.mode == RunMode::Once {
             tracing::warn!(input = key.to_text(), "{}", crate::spell::printable(&message));

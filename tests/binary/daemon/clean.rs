@@ -97,3 +97,23 @@ fn a_database_waits_until_its_journal_is_gone() {
     assert_eq!(problems(&report(&daemon, "a.db")), ["2:invalid"]);
     assert_eq!(daemon.run("check outbox/a.db.clean.db").code, 0);
 }
+
+#[test]
+fn a_database_loses_its_verdict_to_a_live_journal() {
+    let (lines, daemon) = (unique_lines(2, 1), Daemon::prepare(""));
+    let open = Connection::open(daemon.path("a.db")).unwrap();
+    open.execute_batch(&format!("CREATE TABLE t (puzzle); INSERT INTO t VALUES ('{}')", lines[0])).unwrap();
+    daemon.shell("mkdir -p inbox; cp a.db inbox");
+    assert_eq!(daemon.run("watch --once").code, 0);
+    let broken = with_clash(&lines[1]);
+    open.execute_batch(&format!("PRAGMA journal_mode = wal; INSERT INTO t VALUES ('{broken}')")).unwrap();
+    daemon.shell("cp a.db a.db-wal a.db-shm inbox");
+    assert_eq!(daemon.run("watch --once").code, 1);
+    assert!(
+        !daemon.has("outbox/a.db.solution.txt")
+            && daemon.read("outbox/a.db.error.txt").contains("live journal")
+    );
+    Connection::open(daemon.path("inbox/a.db")).unwrap().execute_batch("PRAGMA wal_checkpoint").unwrap();
+    assert_eq!(daemon.run("watch --once").code, 1);
+    assert_eq!(problems(&report(&daemon, "a.db")), ["2:invalid"]);
+}
