@@ -310,7 +310,6 @@ impl Task {
             }
             None => self.no_reports(),
         };
-        let folder = staged.make_folder()?;
         for kind in kinds.into_iter().chain([ReportKind::Json]) {
             let text = match kind {
                 ReportKind::Solution | ReportKind::Error => text::job(outcome, Palette::PLAIN),
@@ -318,7 +317,7 @@ impl Task {
                 ReportKind::Json => report.to_text(),
                 ReportKind::Results => continue,
             };
-            staged.add(&folder, kind, &text)?;
+            staged.add(kind, text)?;
         }
         Ok(staged)
     }

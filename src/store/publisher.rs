@@ -1,4 +1,4 @@
-//! Puts staged reports in their places. It has a thread of its own, so that many jobs can share a sync.
+//! Puts staged reports in their places. One thread writes and renames them, while another has many jobs share a sync.
 //!
 //! The old `report.json` is removed first. The new one is renamed last, after a sync. So not even a power
 //! cut can leave a `report.json` whose other reports are missing or short.
@@ -24,13 +24,27 @@ struct PublishRequest {
     when_done: Box<dyn FnOnce(io::Result<Folder>) + Send>,
 }
 
+/// A job whose reports are in place, all but the JSON report.
+struct HalfPlaced {
+    request: PublishRequest,
+    names: Vec<OsString>,
+}
+
 pub struct Publisher(mpsc::Sender<PublishRequest>);
 
 impl Publisher {
-    /// It waits so long for more jobs, and a few times more while they keep coming. The thread ends when the
+    /// It waits so long for more jobs, and a few times more while they keep coming. The threads end when the
     /// publisher is dropped.
     pub fn start(wait: Duration) -> Self {
-        let (sender, receiver) = mpsc::channel();
+        let ((sender, requests), (placed, receiver)) = (mpsc::channel::<PublishRequest>(), mpsc::channel());
+        std::thread::spawn(move || {
+            for mut request in requests {
+                match place_all_but_json(&mut request.reports) {
+                    Ok(names) => drop(placed.send(HalfPlaced { request, names })),
+                    Err(error) => (request.when_done)(Err(error)),
+                }
+            }
+        });
         std::thread::spawn(move || {
             while let Ok(first) = receiver.recv() {
                 let mut group = vec![first];
@@ -65,18 +79,17 @@ impl Publisher {
     }
 }
 
-fn publish_group(mut group: Vec<PublishRequest>) {
-    let placed: Vec<_> = group.iter_mut().map(|request| place_all_but_json(&mut request.reports)).collect();
-    let outbox = Folder::root(&group[0].reports.outbox).ok();
+fn publish_group(group: Vec<HalfPlaced>) {
+    let outbox = Folder::root(&group[0].request.reports.outbox).ok();
     let synced = outbox.filter(|outbox| group.len() > SMALL_GROUP && outbox.sync_everything());
-    for (PublishRequest { reports, when_done }, placed) in group.into_iter().zip(placed) {
-        when_done(placed.and_then(|placed| place_json(reports, &placed, synced.as_ref())));
+    for HalfPlaced { request: PublishRequest { reports, when_done }, names } in group {
+        when_done(place_json(reports, &names, synced.as_ref()));
     }
 }
 
-/// Removes the old reports that nothing replaces, and renames the new ones. Returns their names.
+/// Writes what is still in memory, removes the old reports that nothing replaces, and renames the new ones. Returns their names.
 fn place_all_but_json(reports: &mut StagedReports) -> io::Result<Vec<OsString>> {
-    let folder = reports.open_folder()?;
+    let folder = reports.write_all()?;
     for file in &reports.files {
         ours::claim(&folder, &file.kind.name_for(&reports.input), file.kind.own_kind())?;
     }

@@ -1,4 +1,4 @@
-//! One job's reports, written under temporary names and waiting to be published.
+//! One job's reports, in memory or under temporary names, waiting to be published.
 //!
 //! Dropping them removes those that are not published yet.
 
@@ -19,6 +19,8 @@ use crate::results::ResultsOutput;
 /// A results file that is larger than this is synced by its own job. In the publisher, that would hold
 /// up the reports of other jobs.
 const LARGE_RESULTS: u64 = 1 << 20;
+/// A report of up to so many bytes waits in memory.
+const SHORT_REPORT: usize = 2 << 10;
 
 #[derive(Debug)]
 pub struct StagedReports {
@@ -27,6 +29,8 @@ pub struct StagedReports {
     relative_folder: PathBuf,
     pub(super) input: OsString,
     pub(super) files: Vec<StagedFile>,
+    /// The publisher writes these. A folder takes one new name at a time, so workers would wait for each other.
+    unwritten: Vec<ShortReport>,
     pub clean: Option<StagedCopy>,
 }
 
@@ -64,16 +68,22 @@ pub(super) struct StagedFile {
     pub temp: TempFile,
 }
 
+#[derive(Debug)]
+struct ShortReport {
+    kind: ReportKind,
+    text: String,
+}
+
 impl StagedReports {
     pub fn new(outbox: PathBuf, relative_folder: PathBuf, input: OsString) -> Self {
-        Self { outbox, relative_folder, input, files: Vec::new(), clean: None }
+        Self { outbox, relative_folder, input, files: Vec::new(), unwritten: Vec::new(), clean: None }
     }
 
     pub(super) fn open_folder(&self) -> io::Result<Folder> {
         Folder::open(&self.outbox, &self.relative_folder)
     }
 
-    pub fn make_folder(&self) -> io::Result<Folder> {
+    fn make_folder(&self) -> io::Result<Folder> {
         Folder::make_in_outbox(&self.outbox, &self.relative_folder)
     }
 
@@ -81,10 +91,19 @@ impl StagedReports {
         TempFile::create(&self.make_folder()?, TempKind::General).map(|(temp, file)| CopyDraft { temp, file })
     }
 
-    /// `folder` is the one from [`StagedReports::make_folder`].
-    pub fn add(&mut self, folder: &Folder, kind: ReportKind, text: &str) -> io::Result<()> {
-        self.files.push(StagedFile { kind, temp: TempFile::with_content(folder, text.as_bytes())? });
-        Ok(())
+    pub fn add(&mut self, kind: ReportKind, text: String) -> io::Result<()> {
+        let is_long = text.len() > SHORT_REPORT;
+        self.unwritten.push(ShortReport { kind, text });
+        if is_long { self.write_all().map(drop) } else { Ok(()) }
+    }
+
+    /// Returns the folder that they are in.
+    pub(super) fn write_all(&mut self) -> io::Result<Folder> {
+        let folder = self.make_folder()?;
+        for ShortReport { kind, text } in self.unwritten.drain(..) {
+            self.files.push(StagedFile { kind, temp: TempFile::with_content(&folder, text.as_bytes())? });
+        }
+        Ok(folder)
     }
 }
 
