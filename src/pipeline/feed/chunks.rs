@@ -26,7 +26,8 @@ const CHUNK_TIME: Duration = Duration::from_millis(30);
 const MIN_CHUNK: usize = 4 << 10;
 const MAX_CHUNK: usize = 960 << 10;
 /// Each killer or grid of pencil marks has dozens of rules, which every step goes through. So many stay in the cache.
-const CHUNK_RULES: usize = 8192;
+/// With fewer, the lanes would often be idle at the end of a chunk.
+const CHUNK_RULES: usize = 24 << 10;
 
 /// What a chunk that was not the last of its file has cost.
 #[derive(Clone, Copy)]
