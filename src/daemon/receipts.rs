@@ -12,7 +12,6 @@ use std::time::Duration;
 use sudokud_read::Format;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::outcome::Status;
 use crate::report::json::Report;
 use crate::store::{Folder, ReportKind, Stamp, own_files};
 
@@ -47,10 +46,8 @@ pub struct ReceiptDraft {
 impl ReceiptDraft {
     /// `None` if a restart must read the report for its problems or its clean copy, or must look for a database's journal.
     pub fn new(input: StampHash, report: &Report) -> Option<Self> {
-        let is_plain = report.status == Status::Ok
-            && report.problems.is_empty()
-            && report.stored_copy().is_none()
-            && report.format.is_some_and(Format::is_text);
+        let is_plain =
+            report.is_clean() && report.stored_copy().is_none() && report.format.is_some_and(Format::is_text);
         let beside = ReportKind::beside(report);
         let reports = [LONE, COLLECTION].into_iter().find(|kinds| is_plain && kinds[1..] == beside)?;
         Some(Self { input, reports })

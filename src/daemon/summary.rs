@@ -40,7 +40,7 @@ pub struct JobSummary {
 impl JobSummary {
     pub fn new(report: &Report, took: Duration) -> Self {
         let grade = match report.status {
-            Status::Ok if report.problems.is_empty() => Grade::Clean,
+            _ if report.is_clean() => Grade::Clean,
             Status::Ok => Grade::Warned,
             Status::Error
                 if report.problems.iter().any(|problem| problem.kind == ProblemKind::Unreadable) =>

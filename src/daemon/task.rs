@@ -207,9 +207,12 @@ impl Task {
         pipeline::load_expected(job, path_text(path), self.settings.expected_inputs(), options)
     }
 
+    fn report_folder(&self) -> Option<Folder> {
+        Folder::open(&self.settings.outbox, self.input.key.folder()).ok()
+    }
+
     fn published_report(&self) -> Option<Report> {
-        let key = &self.input.key;
-        published_report(&Folder::open(&self.settings.outbox, key.folder()).ok()?, &key.name)
+        published_report(&self.report_folder()?, &self.input.key.name)
     }
 
     /// The summary of the job's published reports, unless they need to be redone.
@@ -219,7 +222,7 @@ impl Task {
             is_readable: files.iter().all(|opened| opened.file.is_ok()),
             has_catalogue: self.catalogue.as_ref().is_some_and(|catalogue| catalogue.result.is_ok()),
         };
-        let folder = Folder::open(&self.settings.outbox, self.input.key.folder()).ok()?;
+        let folder = self.report_folder()?;
         summary_if_current(&folder, &published_report(&folder, source.name)?, source, chances)
     }
 

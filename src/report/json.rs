@@ -212,6 +212,11 @@ impl Report {
         }
     }
 
+    /// Whether it has passed with no warning.
+    pub fn is_clean(&self) -> bool {
+        self.status == Status::Ok && self.problems.is_empty()
+    }
+
     pub fn stored_copy(&self) -> Option<&StoredCopy> {
         self.clean.as_ref()?.copy.as_ref()
     }

@@ -12,7 +12,7 @@ use sudokud_core::{Mend, Repairs};
 
 use super::columns::{Column, ColumnSet, FieldPlaces, RowFields};
 use super::error::ResultsError;
-use super::record::{ResultsRecords, unquoted};
+use super::record::ResultsRecords;
 use crate::outcome::{ClaimFault, Facts, NO_FACTS, Part, Row, Verdict};
 use crate::page_cache::ReadOnce;
 
@@ -237,6 +237,20 @@ impl StoredRow {
     }
 }
 
+/// Cuts the line that was found. Of two columns with one name, the first counts.
+fn read_header(records: &mut ResultsRecords<ReadOnce>) -> Option<Vec<Column>> {
+    let mut names = Vec::new();
+    let count = dispatch!(Level::new(), simd => records.cut(simd, |index, at| names.push((index, at))))?;
+    let mut header = vec![Column::Other; count];
+    for (index, place) in names {
+        // A spreadsheet may have saved it with a byte order mark, and in quotes.
+        let column =
+            Column::named(String::from_utf8_lossy(&records.bytes()[place]).trim_matches(['\u{feff}', '"']));
+        header[index] = if header.contains(&column) { Column::Other } else { column };
+    }
+    Some(header)
+}
+
 pub struct ResultsReader {
     path: PathBuf,
     records: ResultsRecords<ReadOnce>,
@@ -249,19 +263,9 @@ pub struct ResultsReader {
 impl ResultsReader {
     pub fn open(path: &Path) -> Result<Self, ResultsError> {
         let file = ReadOnce::open(path).map_err(|error| ResultsError::new(path, error))?;
-        let (mut records, mut names, mut header) = (ResultsRecords::new(file), Vec::new(), Vec::new());
-        if records.find_line().map_err(|error| ResultsError::new(path, error))? {
-            let count =
-                dispatch!(Level::new(), simd => records.cut(simd, |index, at| names.push((index, at))));
-            header.resize(count.unwrap_or(0), Column::Other);
-            names.retain(|_| count.is_some());
-        }
-        for (index, place) in names {
-            // A spreadsheet may have saved it with a byte order mark.
-            let name = String::from_utf8_lossy(unquoted(&records.bytes()[place]));
-            let column = Column::named(name.trim_matches(['\u{feff}', '"']));
-            header[index] = if header.contains(&column) { Column::Other } else { column };
-        }
+        let mut records = ResultsRecords::new(file);
+        let has_line = records.find_line().map_err(|error| ResultsError::new(path, error))?;
+        let header = has_line.then(|| read_header(&mut records)).flatten().unwrap_or_default();
         if !NEEDED.iter().all(|column| header.contains(&column)) {
             let message =
                 "this is not a results file, with commas between its columns; name one that --results wrote";
